@@ -1,0 +1,13 @@
+"""The one error that users see."""
+
+from pathlib import Path
+
+
+class UserError(Exception):
+    """Bad input or a missing resource. The command line prints it as one message, with no traceback."""
+
+    def __init__(self, cause: str, *, mend: str = "", file: Path | str | None = None, line: int | None = None) -> None:
+        self.cause, self.mend, self.file, self.line = cause, mend, file, line
+        place = f"{file}:{line}" if file and line else str(file or (f"line {line}" if line else ""))
+        message = f"{cause.rstrip('.')}. {mend}" if mend else cause
+        super().__init__(f"{place}: {message}" if place else message)

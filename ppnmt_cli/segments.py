@@ -1,0 +1,152 @@
+"""The records that flow through the program: segments in, translations out."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from ppnmt_cli.errors import UserError
+
+# A code stands in a segment's text as one private-use character, so that string operations keep it whole.
+FIRST_MARKER = 0x100000
+MAX_CODES = 0xFFFD
+MARKER = re.compile("[\U00100000-\U0010fffd]")
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    """Something inline that translation must carry over untouched: a tag, an image, a placeholder."""
+
+    display: str
+    """What a reader sees in the diff. Plain-text formats also write it back."""
+    kind: Literal["standalone", "open", "close"] = "standalone"
+    """Within a segment, opening and closing codes nest properly. A half without its partner is standalone."""
+    payload: object = None
+    """Whatever the format needs to write the code back. None means that `display` is literal text."""
+    is_word: bool = True
+    """Whether a standalone code takes a word's place (a variable), or only sits between words (a bookmark)."""
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A line, paragraph or translation unit: one or more sentences."""
+
+    text: str
+    codes: tuple[Code, ...] = ()
+    location: str = ""
+    """Where a reviewer finds it: "line 12", "unit 7"."""
+    terms: tuple[tuple[str, str], ...] = ()
+    """Binding (source, target) terms for this segment alone."""
+
+    @classmethod
+    def build(
+        cls, parts: Iterable[str | Code], location: str = "", terms: tuple[tuple[str, str], ...] = ()
+    ) -> "Segment":
+        codes: list[Code] = []
+
+        def mark(code: Code) -> str:
+            if len(codes) == MAX_CODES:
+                raise UserError(f"{location or 'a segment'} has over {MAX_CODES:,} inline codes", mend="Split it.")
+            codes.append(code)
+            return chr(FIRST_MARKER + len(codes) - 1)
+
+        text = "".join(
+            mark(part) if isinstance(part, Code) else MARKER.sub(lambda found: mark(Code(found[0])), part)
+            for part in parts
+        )
+        return cls(text, tuple(codes), location, terms)
+
+    def code(self, marker: str) -> Code:
+        return self.codes[ord(marker) - FIRST_MARKER]
+
+    def parts(self, text: str | None = None) -> list[str | Code]:
+        """Split `text`, this segment's own or a translation of it, into strings and codes."""
+        pieces = re.split(f"({MARKER.pattern})", self.text if text is None else text)
+        return [self.code(piece) if index % 2 else piece for index, piece in enumerate(pieces) if piece]
+
+    def display(self, text: str | None = None) -> str:
+        return MARKER.sub(lambda found: self.code(found[0]).display, self.text if text is None else text)
+
+
+class Check(StrEnum):
+    """The names of findings. Scripts depend on them: add, never rename."""
+
+    NUMBER = "number"
+    PLACEHOLDER = "placeholder"
+    LETTER = "letter"
+    LENGTH = "length"
+    REPETITION = "repetition"
+    UNTRANSLATED = "untranslated"
+    TERM = "term"
+    FORBIDDEN = "forbidden-term"
+    REGISTER = "register"
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: Check
+    message: str
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why the adapted output differs from the unadapted one."""
+
+    kind: Literal["bag", "term"]
+    name: str
+    """The bag's name, or "source → target" for a term."""
+    words: tuple[str, ...]
+    """The words that it removed or brought in, by which a change in the diff is traced to it."""
+
+
+@dataclass(frozen=True)
+class TermUse:
+    source: str
+    target: str
+    found: str | None
+    """The term as it stands in the output, or None if it is missing."""
+    binding: bool = True
+    lexicon: str = ""
+
+
+@dataclass(frozen=True)
+class SentenceResult:
+    """One sentence for review. All text is as a reader sees it, with codes displayed."""
+
+    source: str
+    target: str
+    unadapted: str | None = None
+    """None unless the caller asked for it."""
+    causes: tuple[Cause, ...] = ()
+    terms: tuple[TermUse, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    alternatives: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class MemoryMatch:
+    source: str
+    target: str
+    similarity: float
+    memory: str
+
+
+@dataclass(frozen=True)
+class Translation:
+    segment: Segment
+    text: str
+    """The translation, with each of the segment's code markers exactly once, properly nested."""
+    sentences: tuple[SentenceResult, ...] = ()
+    origin: Literal["model", "memory", "copy"] = "model"
+    unadapted: str | None = None
+    """The whole unadapted segment, with codes displayed. None unless the caller asked for it."""
+    memory_match: MemoryMatch | None = None
+
+    @property
+    def target(self) -> str:
+        return self.segment.display(self.text)
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(finding for sentence in self.sentences for finding in sentence.findings)
