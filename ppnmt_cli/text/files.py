@@ -1,0 +1,59 @@
+"""Reading files, and turning their bytes into text."""
+
+from pathlib import Path
+
+from ppnmt_cli.errors import UserError
+
+MAX_FILE_BYTES = 512 * 2**20
+
+
+def read_bytes(path: Path | str) -> bytes:
+    too_large = UserError(f"the file is over {MAX_FILE_BYTES // 2**20} MiB", mend="Split it.", file=path)
+    try:
+        if Path(path).stat().st_size > MAX_FILE_BYTES:
+            raise too_large
+        with open(path, "rb") as file:
+            # Pipes and devices state no size, so the read is bounded too.
+            data = bytearray()
+            while chunk := file.read(2**20):
+                data += chunk
+                if len(data) > MAX_FILE_BYTES:
+                    raise too_large
+            return bytes(data)
+    except OSError as error:
+        raise UserError(f"cannot read it: {error.strerror or error}", mend="Check the path.", file=path) from error
+
+
+def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
+    """The text without its byte-order mark, and with its line ends as they are."""
+    text = _decode_as(data, name, encoding) if encoding else _decode_detected(data)
+    if text is None or "\0" in text:
+        raise UserError(
+            "this is a binary file, or text in an encoding that was not recognised",
+            mend="Save it as UTF-8 text, or name its encoding with --encoding.",
+            file=name,
+        )
+    return text.removeprefix("\ufeff")
+
+
+def read_text(path: Path | str, encoding: str | None = None) -> str:
+    return decode_text(read_bytes(path), str(path), encoding)
+
+
+def _decode_detected(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data).best()
+    return None if match is None else str(match)
+
+
+def _decode_as(data: bytes, name: str, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except LookupError:
+        raise UserError(f"unknown encoding {encoding!r}", mend="Use a name such as utf-8, utf-16 or cp1252.") from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise UserError(
+            f"the text is not valid {encoding}", mend="Name the right encoding with --encoding.", file=name, line=line
+        ) from error
