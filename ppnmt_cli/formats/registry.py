@@ -1,0 +1,61 @@
+"""Which format reads which file."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.formats.document import Document, ReadOptions
+
+
+class _Format(NamedTuple):
+    module: str
+    document: str
+    extensions: tuple[str, ...]
+
+
+_FORMATS = {
+    "text": _Format("plain", "PlainText", (".txt", ".text")),
+    "xliff": _Format("xliff", "Xliff", (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")),
+    "po": _Format("po", "Catalog", (".po", ".pot")),
+    "docx": _Format("docx", "WordDocument", (".docx", ".docm", ".dotx", ".dotm")),
+    "markdown": _Format("markdown", "Markdown", (".md", ".markdown", ".mdown", ".mkd")),
+    "html": _Format("html", "Html", (".html", ".htm", ".xhtml")),
+    "srt": _Format("subtitles", "Subtitles", (".srt",)),
+    "vtt": _Format("subtitles", "Subtitles", (".vtt",)),
+}
+FORMATS = tuple(_FORMATS)
+_DEFAULT_OPTIONS = ReadOptions()
+
+# Read as plain text, these would come out with their markup translated.
+_UNSUPPORTED = {
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pdf", ".pages"), "Save it as .docx."),
+    **dict.fromkeys(
+        (".pptx", ".xlsx", ".idml", ".epub", ".xml", ".json", ".resx", ".yaml", ".yml", ".properties"),
+        "Export it as XLIFF from a CAT tool, or pass --format text to translate it line by line.",
+    ),
+    **dict.fromkeys((".mqxlz", ".sdlppx", ".zip"), "Unpack it and name the files inside."),
+    ".tmx": "Pass a translation memory with --memory.",
+}
+
+
+def format_of(path: Path | str) -> str | None:
+    suffix = Path(path).suffix.lower()
+    return next((name for name, entry in _FORMATS.items() if suffix in entry.extensions), None)
+
+
+def open_document(
+    data: bytes, name: str, format_name: str | None = None, options: ReadOptions = _DEFAULT_OPTIONS
+) -> Document:
+    """Parse `data` as `format_name`, or else by the extension of `name`. An unknown extension means plain text."""
+    suffix = Path(name).suffix.lower()
+    if format_name is None and suffix in _UNSUPPORTED:
+        raise UserError(f"{suffix} files cannot be translated", mend=_UNSUPPORTED[suffix], file=name)
+    entry = _FORMATS.get((format_name or format_of(name) or "text").lower())
+    if entry is None:
+        raise UserError(f"unknown format {format_name!r}", mend=f"Choose one of {', '.join(FORMATS)}.")
+    document_class = getattr(import_module(f"ppnmt_cli.formats.{entry.module}"), entry.document)
+    try:
+        return document_class(data, name, options)
+    except RecursionError:
+        raise UserError("the markup is nested too deeply", mend="Flatten it.", file=name) from None
