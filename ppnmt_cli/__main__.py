@@ -1,0 +1,3 @@
+from ppnmt_cli.cli.app import main
+
+main()

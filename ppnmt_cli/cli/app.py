@@ -1,0 +1,75 @@
+"""The `ppnmt` command. Command modules keep heavy imports inside functions, so that `--help` is quick."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from ppnmt_cli import __version__
+from ppnmt_cli.cli.messages import ExitCode, complain
+from ppnmt_cli.errors import UserError
+
+
+class Commands(TyperGroup):
+    """Turns what can go wrong in any command into one message and an exit code."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            discard_stdout()
+            raise typer.Exit(ExitCode.CLOSED_PIPE) from None
+        except (UserError, OSError) as error:
+            complain(error)
+            raise typer.Exit(ExitCode.FAILED) from None
+
+
+def discard_stdout() -> None:
+    """Python flushes stdout once more as it exits, which would fail aloud."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+app = typer.Typer(
+    name="ppnmt",
+    cls=Commands,
+    help="Offline translation in the right register, with the client's terms, in translators' own file formats.",
+    no_args_is_help=True,
+    # Tracebacks that show local variables would put client text into bug reports.
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"ppnmt {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+for name, module in {"translate": "translate", "eval": "evaluate", "adapt": "adapt"}.items():
+    if find_spec(f"ppnmt_cli.cli.{module}"):
+        app.command(name)(getattr(import_module(f"ppnmt_cli.cli.{module}"), module))
+for name in ("profile", "bag", "glossary", "model", "cache"):
+    if find_spec(f"ppnmt_cli.cli.{name}"):
+        app.add_typer(import_module(f"ppnmt_cli.cli.{name}").app, name=name)
+
+
+def main() -> None:
+    app(prog_name="ppnmt")

@@ -1,0 +1,28 @@
+"""What goes to stderr, and the exit codes."""
+
+import sys
+from enum import IntEnum
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.report.harmless import harmless
+
+
+class ExitCode(IntEnum):
+    """Scripts depend on these. The last two are what a shell reports for SIGINT and SIGPIPE."""
+
+    OK = 0
+    FAILED = 1
+    USAGE = 2
+    FINDINGS = 3
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
+
+
+def notify(message: str) -> None:
+    print(harmless(message), file=sys.stderr, flush=True)
+
+
+def complain(error: UserError | OSError) -> None:
+    if isinstance(error, OSError):
+        error = UserError(error.strerror or str(error), file=error.filename)
+    notify(f"ppnmt: error: {error}")

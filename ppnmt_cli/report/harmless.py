@@ -1,0 +1,10 @@
+"""Make users' text safe to show: it must not drive the terminal or reorder what stands around it."""
+
+import re
+
+# Control characters but for tab and line feed, direction overrides, and the surrogates of undecodable file names.
+ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    return ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
