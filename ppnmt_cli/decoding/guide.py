@@ -1,0 +1,115 @@
+"""How steering and constraints plug into the search. Imports no torch."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, NamedTuple
+
+Tokens = tuple[int, ...]
+Move = tuple[float, Any]
+"""A bonus in nats, and the guide's next state."""
+
+
+class View(NamedTuple):
+    """One hypothesis at one step, as a guide sees it."""
+
+    tokens: Tokens
+    log_probs: Any
+    """Indexable by token."""
+    attention: Any
+    """The share of attention on each source position, where the job asked for it."""
+
+
+class Stake(NamedTuple):
+    """The tokens that perturbation should favour and oppose at this step."""
+
+    wanted: Sequence[int]
+    unwanted: Sequence[int]
+    force: float = 1.0
+
+
+class Guide:
+    """A state machine beside each hypothesis. This base class leaves the model alone."""
+
+    start: Any = None
+    is_free = True
+    """Whether the model's own best tokens are candidates, and the beam's margin applies."""
+
+    def stake(self, state: Any, view: View) -> Stake | None:
+        return None
+
+    def propose(self, state: Any, view: View) -> Iterable[int]:
+        """Tokens to consider beyond the model's best."""
+        return ()
+
+    def advance(self, state: Any, token: int, view: View) -> Iterable[Move]:
+        """The ways to take `token`; none forbids it."""
+        return ((0.0, state),)
+
+    def progress(self, state: Any) -> int:
+        """Hypotheses compete only with others of equal progress (dynamic beam allocation, Post and Vilar 2018)."""
+        return 0
+
+    def survivors(self, candidates: list["Hypothesis"]) -> list["Hypothesis"]:
+        """The candidates, best first, that are still worth a row."""
+        return candidates
+
+
+class Together(Guide):
+    def __init__(self, *guides: Guide) -> None:
+        self._guides = guides
+        self.start = tuple(guide.start for guide in guides)
+
+    def _each(self, state: Any) -> Iterable[tuple[Guide, Any]]:
+        return zip(self._guides, state, strict=True)
+
+    def stake(self, state: Any, view: View) -> Stake | None:
+        return next(filter(None, (guide.stake(own, view) for guide, own in self._each(state))), None)
+
+    def propose(self, state: Any, view: View) -> Iterable[int]:
+        return [token for guide, own in self._each(state) for token in guide.propose(own, view)]
+
+    def advance(self, state: Any, token: int, view: View) -> Iterable[Move]:
+        for moves in product(*(guide.advance(own, token, view) for guide, own in self._each(state))):
+            yield sum(bonus for bonus, _ in moves), tuple(own for _, own in moves)
+
+    def progress(self, state: Any) -> int:
+        return sum(guide.progress(own) for guide, own in self._each(state))
+
+
+@dataclass(frozen=True)
+class Job:
+    """One sentence to decode."""
+
+    source: Tokens
+    beam: int = 1
+    guide: Guide | None = None
+    prefix: Tokens = ()
+    """The output starts with these. Ending them with eos scores a finished translation."""
+    align: bool = False
+    wanted_results: int = 1
+    warmup: int = 0
+    """Padding tokens fed first, so that the first word has a past to perturb."""
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.guide or self.prefix or self.align)
+
+    @property
+    def breadth(self) -> int:
+        """How many of the model's best tokens each row needs: enough to fill the beam when some end or are refused."""
+        if self.guide:
+            return self.beam + 4 if self.guide.is_free else 1
+        return self.beam + 1 if self.beam > 1 else 1
+
+
+@dataclass(slots=True)
+class Hypothesis:
+    tokens: Tokens = ()
+    score: float = 0.0
+    """What the search ranks by: the model's score with steering's effects."""
+    log_prob: float = 0.0
+    """The model's score before each step's perturbation and bonuses."""
+    state: Any = None
+    row: int = 0
+    attention: tuple[Any, ...] = ()

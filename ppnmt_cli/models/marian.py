@@ -1,0 +1,83 @@
+"""Marian (Opus-MT): post-norm layers, sinusoidal positions and an output bias."""
+
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ppnmt_cli.models.activations import activation_named
+from ppnmt_cli.models.linear import Linear
+from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Network, Sublayer
+from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.models.weights import Weights
+
+_SHARED, _SOURCE, _TARGET = (f"model.{name}.weight" for name in ("shared", "encoder.embed_tokens", "decoder.embed_tokens"))
+
+
+class Marian(Network):
+    def __init__(self, config: dict[str, Any], weights: Weights, vocabulary: Vocabulary) -> None:
+        width = config["d_model"]
+        self.device, self.heads = weights.device, config["decoder_attention_heads"]
+        self.start_token, self.max_positions = config["decoder_start_token_id"], config["max_position_embeddings"]
+        self.activation = activation_named(config.get("activation_function", "gelu"))
+        self.encoder_norm = self.decoder_norm = lambda x: x
+        self._scale = width**0.5 if config.get("scale_embedding") else 1.0
+        self._positions = _sinusoids(self.max_positions, width).to(self.device)
+
+        def fused(*names: str) -> Linear:
+            scales = [(width // self.heads) ** -0.5 if name.endswith("q_proj") else 1.0 for name in names]
+            weight, bias = (
+                torch.cat([weights.get(f"{name}.{part}") * scale for name, scale in zip(names, scales, strict=True)])
+                for part in ("weight", "bias")
+            )
+            return Linear(weight, bias)
+
+        def sublayer(norm_name: str, project_in: Linear, project_out: Linear) -> Sublayer:
+            weight, bias = (weights.get(f"{norm_name}.{part}").clone() for part in ("weight", "bias"))
+            norm = partial(functional.layer_norm, normalized_shape=[width], weight=weight, bias=bias)
+            return Sublayer(norm, False, project_in, project_out)
+
+        def attention(block: str, inputs: str) -> Sublayer:
+            project_in = fused(*(f"{block}.{letter}_proj" for letter in inputs))
+            return sublayer(f"{block}_layer_norm", project_in, fused(f"{block}.out_proj"))
+
+        def feed_forward(layer: str) -> Sublayer:
+            return sublayer(f"{layer}.final_layer_norm", fused(f"{layer}.fc1"), fused(f"{layer}.fc2"))
+
+        self.encoder_layers = [
+            EncoderLayer(attention(f"{layer}.self_attn", "qkv"), feed_forward(layer))
+            for layer in (f"model.encoder.layers.{n}" for n in range(config["encoder_layers"]))
+        ]
+        self.decoder_layers = [
+            DecoderLayer(
+                attention(f"{layer}.self_attn", "qkv"),
+                attention(f"{layer}.encoder_attn", "q"),
+                fused(f"{layer}.encoder_attn.k_proj", f"{layer}.encoder_attn.v_proj"),
+                feed_forward(layer),
+            )
+            for layer in (f"model.decoder.layers.{n}" for n in range(config["decoder_layers"]))
+        ]
+        # A stored lm_head can be stale; the decoder's embedding is the head that Marian trained.
+        target = (_SHARED, _TARGET, _SOURCE) if config.get("share_encoder_decoder_embeddings", True) else (_TARGET,)
+        load_head = partial(weights.get, *target, "lm_head.weight")
+        size = len(load_head())
+        bias = weights.get("final_logits_bias")[0] if "final_logits_bias" in weights else torch.zeros(size)
+        self.set_head(load_head, bias.to(self.device), [config["pad_token_id"], *vocabulary.never_written(size)])
+        self._source_embedding = weights.source_embedding(*(target if len(target) > 1 else (_SOURCE,)), "lm_head.weight")
+
+    def embed_source(self, ids: Tensor) -> Tensor:
+        return self._source_embedding[ids] * self._scale + self._positions[: ids.shape[1]]
+
+    def embed_target(self, ids: Tensor, position: int) -> Tensor:
+        return self.head_weight[ids] * self._scale + self._positions[position]
+
+    def position_bias(self, length: int, decoder: bool) -> None:
+        return None
+
+
+def _sinusoids(positions: int, width: int) -> Tensor:
+    rates = 10000 ** (-torch.arange(0, width, 2, dtype=torch.float64) / width)
+    angles = torch.arange(positions)[:, None] * rates
+    return torch.cat([angles.sin(), angles.cos()], dim=1).float()

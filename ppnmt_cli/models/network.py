@@ -1,0 +1,127 @@
+"""The transformer that both model families are, for inference.
+
+Shapes: S sentences, T source positions, R rows (hypotheses), P target positions, H heads, K head size, D width.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.utils.rnn import pad_sequence
+
+from ppnmt_cli.models.linear import Linear
+
+Function = Callable[[Tensor], Tensor]
+attend = partial(scaled_dot_product_attention, scale=1.0)  # A family folds its scale into the query weights.
+_ENCODER_CHUNK_TOKENS = 512
+
+
+@dataclass(frozen=True)
+class Sublayer:
+    """Project in, mix, project out, and add to the residual stream."""
+
+    norm: Function
+    pre_norm: bool
+    project_in: Linear
+    project_out: Linear
+
+    def __call__(self, x: Tensor, mix: Function) -> Tensor:
+        if self.pre_norm:
+            return self.project_out(mix(self.project_in(self.norm(x)))).add_(x)
+        return self.norm(self.project_out(mix(self.project_in(x))).add_(x))
+
+
+@dataclass(frozen=True)
+class EncoderLayer:
+    attention: Sublayer
+    feed_forward: Sublayer
+
+
+@dataclass(frozen=True)
+class DecoderLayer:
+    attention: Sublayer
+    cross_attention: Sublayer
+    cross_keys_values: Linear
+    feed_forward: Sublayer
+
+
+class Network(ABC):
+    """A family fills in the fields and the three methods that differ."""
+
+    device: torch.device
+    heads: int
+    start_token: int
+    max_positions: int
+    activation: Function
+    encoder_layers: list[EncoderLayer]
+    decoder_layers: list[DecoderLayer]
+    encoder_norm: Function
+    decoder_norm: Function
+    head_weight: Tensor
+    head_bias: Tensor
+    head: Linear
+
+    @abstractmethod
+    def embed_source(self, ids: Tensor) -> Tensor:
+        """[S, T] -> [S, T, D]"""
+
+    @abstractmethod
+    def embed_target(self, ids: Tensor, position: int) -> Tensor:
+        """[R] -> [R, D]"""
+
+    @abstractmethod
+    def position_bias(self, length: int, decoder: bool) -> Tensor | None:
+        """[1, H, T, T] for the encoder, and [1, H, 1, P] for the decoder's newest position."""
+
+    def set_head(self, load: Callable[[], Tensor], bias: Tensor, banned: Sequence[int]) -> None:
+        # The ban sits in the bias, before any softmax, so that no score can forget it.
+        self.head_bias = bias.clone()
+        self.head_bias[list(banned)] = -1e9
+        self.head = Linear(load(), self.head_bias)
+        self.head_weight = load()  # Mapped anew, so that only the rows that are looked up take memory.
+
+    @torch.no_grad()
+    def encode(self, sources: Sequence[Sequence[int]]) -> list[Tensor]:
+        """Each source's encoder states, [T, D]."""
+        states: dict[int, Tensor] = {}
+        for chunk in batches([len(source) for source in sources], _ENCODER_CHUNK_TOKENS):
+            states.update(zip(chunk, self._encode_chunk([sources[index] for index in chunk]), strict=True))
+        return [states[index] for index in range(len(sources))]
+
+    def _encode_chunk(self, sources: list[Sequence[int]]) -> tuple[Tensor, ...]:
+        lengths = [len(source) for source in sources]
+        ids = pad_sequence([torch.tensor(source) for source in sources], batch_first=True).to(self.device)
+        mask = padding_mask(lengths, self.device)
+        if (bias := self.position_bias(ids.shape[1], decoder=False)) is not None:
+            mask = mask + bias
+
+        def mix(projected: Tensor) -> Tensor:
+            query, key, value = projected.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)  # [S, H, T, K]
+            return attend(query, key, value, mask).transpose(1, 2).flatten(2)
+
+        x = self.embed_source(ids)
+        for layer in self.encoder_layers:
+            x = layer.feed_forward(layer.attention(x, mix), self.activation)
+        return tuple(states[:length] for states, length in zip(self.encoder_norm(x), lengths, strict=True))
+
+
+def padding_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
+    """[S, 1, 1, T], to add to attention scores."""
+    beyond = torch.arange(max(lengths))[None] >= torch.tensor(lengths)[:, None]
+    return torch.zeros(beyond.shape).masked_fill(beyond, -torch.inf)[:, None, None].to(device)
+
+
+def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Indices, longest first, in groups whose padded size stays within `budget`."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
+        if batch and (len(batch) + 1) * lengths[batch[0]] > budget:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch

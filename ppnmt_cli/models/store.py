@@ -1,0 +1,100 @@
+"""Finding models on disk and fetching them from the Hugging Face hub. Only `pull` uses the network."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.models.checkpoint import FAMILIES, Checkpoint, family_of, is_complete, read_json, weight_files
+from ppnmt_cli.text.lemmas import base_language
+
+_HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+_T5_PAIRS = {("en", "de"), ("en", "fr"), ("en", "ro")}
+
+
+class Unavailable(UserError):
+    """The model is not on disk and could not be fetched; another one may do."""
+
+
+@dataclass(frozen=True)
+class LocalModel:
+    name: str
+    path: Path
+    family: str
+    size: int
+
+
+def default_models(source: str, target: str) -> tuple[str, ...]:
+    pair = base_language(source), base_language(target)
+    opus = "Helsinki-NLP/opus-mt-{}-{}".format(*pair)
+    return (opus, "google-t5/t5-base") if pair in _T5_PAIRS else (opus,)
+
+
+def find_local(name: str) -> Path | None:
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return folder
+    if not _HUB_ID.fullmatch(name):
+        return None
+    snapshots = _hub_cache().glob(f"models--{name.replace('/', '--')}/snapshots/*")
+    return max(filter(is_complete, snapshots), key=lambda snapshot: snapshot.stat().st_mtime, default=None)
+
+
+def local_models() -> list[LocalModel]:
+    models = []
+    for repository in sorted(_hub_cache().glob("models--*")):
+        name = repository.name.removeprefix("models--").replace("--", "/")
+        if (path := find_local(name)) and (family := FAMILIES.get(read_json(path / "config.json").get("model_type", ""))):
+            models.append(LocalModel(name, path, family, sum(file.stat().st_size for file in weight_files(path))))
+    return models
+
+
+def pull(name: str) -> Path:
+    if not _HUB_ID.fullmatch(name):
+        raise Unavailable(f"there is no model folder '{name}'", mend="Give a folder or a Hugging Face model id.")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import huggingface_hub as hub
+
+    hub.logging.set_verbosity_error()
+    try:
+        family_of(read_json(Path(hub.hf_hub_download(name, "config.json"))), name)
+        wanted = ["*.json", "*.spm", "spiece.model", "model*.safetensors"]
+        folder = Path(hub.snapshot_download(name, allow_patterns=wanted, ignore_patterns=["*/*"]))
+        if not weight_files(folder):
+            folder = Path(hub.snapshot_download(name, allow_patterns=["pytorch_model*.bin"]))
+    except UserError:
+        raise
+    except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
+        raise Unavailable(
+            f"cannot download {name} ({type(error).__name__})",
+            mend="Check the name and the connection, or give a model folder with --model.",
+        ) from error
+    return folder
+
+
+def choose_model(names: Sequence[str], notify: Callable[[str], None] = lambda message: None) -> Checkpoint:
+    """The first model that is on disk, else the first that downloads."""
+    name, path = next(((name, path) for name in names if (path := find_local(name))), None) or _download(names, notify)
+    if name != names[0]:
+        notify(f"Using {name}. The first choice, {names[0]}, is not on disk; get it with: ppnmt model pull {names[0]}")
+    return Checkpoint.open(name, path)
+
+
+def _download(names: Sequence[str], notify: Callable[[str], None]) -> tuple[str, Path]:
+    failures = []
+    for name in names:
+        try:
+            if _HUB_ID.fullmatch(name):
+                notify(f"Downloading {name}")
+            return name, pull(name)
+        except Unavailable as error:
+            failures.append(error)
+    raise UserError("; ".join(failure.cause for failure in failures), mend=failures[-1].mend)
+
+
+def _hub_cache() -> Path:
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HUB_CACHE)

@@ -1,0 +1,88 @@
+"""T5 and mT5: pre-norm layers, unscaled attention and a relative position bias."""
+
+import math
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ppnmt_cli.models.activations import activation_named
+from ppnmt_cli.models.linear import Linear
+from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Function, Network, Sublayer
+from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.models.weights import Weights
+
+_EMBEDDING = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
+
+
+class T5(Network):
+    def __init__(self, config: dict[str, Any], weights: Weights, vocabulary: Vocabulary) -> None:
+        self.device, self.heads, self.max_positions = weights.device, config["num_heads"], 512
+        self.start_token = config.get("decoder_start_token_id") or 0
+        self._max_distance = config.get("relative_attention_max_distance", 128)
+        self._embedding = weights.source_embedding(*_EMBEDDING)
+        self._relative = {
+            side == "decoder": weights.get(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
+            for side in ("encoder", "decoder")
+        }
+        kind = config.get("feed_forward_proj", "gated-gelu" if config["model_type"] == "mt5" else "relu")
+        gated = kind.startswith("gated-")
+        activate = activation_named("gelu_new" if kind == "gated-gelu" else kind.removeprefix("gated-"))
+        self.activation = (lambda x: activate(x.chunk(2, -1)[0]) * x.chunk(2, -1)[1]) if gated else activate
+
+        def norm(name: str, scale: float = 1.0) -> Function:
+            weight = weights.get(f"{name}.weight") * scale
+            epsilon = config.get("layer_norm_epsilon", 1e-6)
+            return partial(functional.rms_norm, normalized_shape=weight.shape, weight=weight, eps=epsilon)
+
+        def fused(block: str, names: list[str]) -> Linear:
+            return Linear(torch.cat([weights.get(f"{block}.{name}.weight") for name in names]))
+
+        def sublayer(layer: str, block: str, inputs: list[str], output: str) -> Sublayer:
+            block = f"{layer}.{block}"
+            return Sublayer(norm(f"{layer}.layer_norm"), True, fused(block, inputs), fused(block, [output]))
+
+        attention = partial(sublayer, block="SelfAttention", inputs=["q", "k", "v"], output="o")
+        feed_forward = partial(
+            sublayer, block="DenseReluDense", inputs=["wi_0", "wi_1"] if gated else ["wi"], output="wo"
+        )
+        self.encoder_layers = [
+            EncoderLayer(attention(f"encoder.block.{n}.layer.0"), feed_forward(f"encoder.block.{n}.layer.1"))
+            for n in range(config["num_layers"])
+        ]
+        self.decoder_layers = [
+            DecoderLayer(
+                attention(f"decoder.block.{n}.layer.0"),
+                sublayer(f"decoder.block.{n}.layer.1", "EncDecAttention", ["q"], "o"),
+                fused(f"decoder.block.{n}.layer.1.EncDecAttention", ["k", "v"]),
+                feed_forward(f"decoder.block.{n}.layer.2"),
+            )
+            for n in range(config.get("num_decoder_layers") or config["num_layers"])
+        ]
+        scaled = config["model_type"] == "t5" and config.get(
+            "scale_decoder_outputs", config.get("tie_word_embeddings", True)
+        )
+        self.encoder_norm = norm("encoder.final_layer_norm")
+        self.decoder_norm = norm("decoder.final_layer_norm", config["d_model"] ** -0.5 if scaled else 1.0)
+        load_head = partial(weights.get, "lm_head.weight", *_EMBEDDING)
+        size = len(load_head())
+        self.set_head(load_head, torch.zeros(size, device=self.device), vocabulary.never_written(size))
+
+    def embed_source(self, ids: Tensor) -> Tensor:
+        return self._embedding[ids]
+
+    def embed_target(self, ids: Tensor, position: int) -> Tensor:
+        return self._embedding[ids]
+
+    def position_bias(self, length: int, decoder: bool) -> Tensor:
+        table = self._relative[decoder]
+        positions = torch.arange(length, device=self.device)
+        offset = positions[None] - (positions[-1:, None] if decoder else positions[:, None])
+        per_side = len(table) if decoder else len(table) // 2
+        exact, distance = per_side // 2, offset.abs()
+        growth = torch.log(distance.clamp(min=1) / exact) / math.log(self._max_distance / exact)
+        far = (exact + (growth * (per_side - exact)).long()).clamp(max=per_side - 1)
+        bucket = torch.where(distance < exact, distance, far) + (offset > 0) * per_side
+        return table[bucket].permute(2, 0, 1)[None].contiguous()
