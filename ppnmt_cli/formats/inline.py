@@ -1,0 +1,143 @@
+"""Operations on running text with inline codes, whatever format it came from."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ppnmt_cli.segments import Code, Segment
+
+Part = str | Code
+CodeTest = Callable[[Code], bool]
+_LETTER = re.compile(r"[^\W\d_]")
+_LONGEST_DISPLAY = 32
+
+
+def has_words(parts: Iterable[Part]) -> bool:
+    return any(isinstance(part, str) and _LETTER.search(part) for part in parts)
+
+
+def plain_text(parts: Iterable[Part]) -> str:
+    """The words alone, on one line."""
+    pieces = (part if isinstance(part, str) else _plain_code(part) for part in parts)
+    return re.sub(r"[ \t\r\n]+", " ", "".join(pieces)).strip()
+
+
+def _plain_code(code: Code) -> str:
+    if code.payload is None:
+        return code.display
+    return " " if code.kind == "standalone" else ""
+
+
+def shorten(display: str) -> str:
+    display = " ".join(display.split())
+    return display if len(display) <= _LONGEST_DISPLAY else f"{display[: _LONGEST_DISPLAY - 2]}…{display[-1]}"
+
+
+def split_margins(text: str) -> tuple[str, str, str]:
+    """The leading white space, the rest, and the trailing white space."""
+    core = text.strip()
+    start = len(text) - len(text.lstrip())
+    return text[:start], core, text[start + len(core) :]
+
+
+def pair_up(parts: Sequence[Part], key: Callable[[Code], Hashable]) -> list[Part]:
+    """Make standalone every opening or closing code that lacks a partner with its key, or that would overlap."""
+    paired: set[int] = set()
+    opened: list[tuple[Hashable, int]] = []
+    for index, part in enumerate(parts):
+        if isinstance(part, Code) and part.kind == "open":
+            opened.append((key(part), index))
+        elif isinstance(part, Code) and part.kind == "close":
+            depth = next((depth for depth in reversed(range(len(opened))) if opened[depth][0] == key(part)), None)
+            if depth is not None:
+                paired |= {opened[depth][1], index}
+                del opened[depth:]
+    return [
+        replace(part, kind="standalone", is_word=False)
+        if isinstance(part, Code) and part.kind != "standalone" and index not in paired
+        else part
+        for index, part in enumerate(parts)
+    ]
+
+
+def is_nested(parts: Iterable[Part], segment: Segment) -> bool:
+    """Whether every pair of `segment` opens before it closes in `parts`, without overlapping another."""
+    partner = {segment.codes[start]: segment.codes[end] for start, end in partners(segment.codes).items()}
+    expected: list[Code] = []
+    for part in parts:
+        if isinstance(part, Code) and part.kind == "open":
+            expected.append(partner[part])
+        elif isinstance(part, Code) and part.kind == "close" and (not expected or expected.pop() is not part):
+            return False
+    return not expected
+
+
+def partners(parts: Sequence[Part]) -> dict[int, int]:
+    """The index of each opening code, with that of its closing code."""
+    found, opened = {}, []
+    for index, part in enumerate(parts):
+        if isinstance(part, Code) and part.kind == "open":
+            opened.append(index)
+        elif isinstance(part, Code) and part.kind == "close" and opened:
+            found[opened.pop()] = index
+    return found
+
+
+def in_source_order(parts: Sequence[Part], segment: Segment, is_bound: CodeTest) -> list[Part]:
+    """Deal the bound codes out again, in the source's order, over the places that the translation gave them."""
+    bound = (code for code in segment.codes if is_bound(code))
+    return [next(bound) if isinstance(part, Code) and is_bound(part) else part for part in parts]
+
+
+def is_mark(code: Code) -> bool:
+    """Whether the code only sits between words. Such codes may be the two ends of something, so they never swap."""
+    return code.kind == "standalone" and not code.is_word
+
+
+def passages(parts: Sequence[Part], is_break: CodeTest, is_link: CodeTest) -> Iterator[slice]:
+    """The stretches of a paragraph to translate, without the codes and the blank parts that merely surround them.
+
+    A break ends a passage unless a sentence runs on over it. Links with no words between them are a passage each.
+    """
+    closing = partners(parts)
+
+    def outermost(start: int, stop: int) -> Iterator[int]:
+        while start < stop:
+            yield start
+            start = closing.get(start, start) + 1
+
+    def is_margin(index: int) -> bool:
+        part = parts[index]
+        if isinstance(part, str):
+            return not part.strip()
+        return is_mark(part) or closing.get(index) == index + 1
+
+    def is_cut(index: int) -> bool:
+        part = parts[index]
+        return isinstance(part, Code) and is_break(part) and not _runs_on(parts, index)
+
+    def within(start: int, stop: int) -> Iterator[slice]:
+        for cut in [*filter(is_cut, outermost(start, stop)), stop]:
+            yield from line(start, cut)
+            start = cut + 1
+
+    def line(start: int, stop: int) -> Iterator[slice]:
+        if not has_words(parts[start:stop]):
+            return
+        kept = [index for index in outermost(start, stop) if not is_margin(index)]
+        codes = [part for index in kept if isinstance(part := parts[index], Code)]
+        if not has_words(parts[index] for index in kept) and (len(kept) == 1 or all(map(is_link, codes))):
+            for index in kept:
+                yield from within(index + 1, closing.get(index, index))
+        else:
+            yield slice(kept[0], closing.get(kept[-1], kept[-1]) + 1)
+
+    return within(0, len(parts))
+
+
+def _runs_on(parts: Sequence[Part], index: int) -> bool:
+    def nearest(indices: range) -> str:
+        return next((part.strip() for at in indices if isinstance(part := parts[at], str) and part.strip()), "")
+
+    before, after = nearest(range(index, -1, -1)), nearest(range(index, len(parts)))
+    return after[:1].islower() and before[-1:] not in ".!?:)"

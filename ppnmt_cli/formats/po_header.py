@@ -1,0 +1,63 @@
+"""The header of a gettext catalogue, and the plural forms that it declares."""
+
+import gettext
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from babel import UnknownLocaleError
+from babel.messages.plurals import get_plural
+
+_TEMPLATE_VALUE = re.compile(r"^$|PACKAGE VERSION|YEAR-MO-DA|FULL NAME|LL@li\.org|^ENCODING$")
+_NUMBERS_TRIED = range(1000)
+
+
+class Plurals(NamedTuple):
+    count: int  # type: ignore[assignment]
+    singular: int | None
+    """The slot for 1, unless the language has only one slot."""
+    singular_is_shared: bool
+    """Whether larger numbers use that slot too, as 21 does in Russian."""
+
+
+def parse_header(text: str) -> dict[str, str]:
+    fields = (line.partition(":") for line in text.split("\n") if line.strip())
+    return {key.strip(): value.strip() for key, _, value in fields}
+
+
+def parse_plurals(forms: str) -> Plurals | None:
+    found = re.search(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)", forms)
+    if found:
+        with suppress(ValueError, ZeroDivisionError):
+            slots = list(map(gettext.c2py(found[2].strip()), _NUMBERS_TRIED))
+            return Plurals(int(found[1]), slots[1] if int(found[1]) > 1 else None, slots[1] in slots[2:])
+    return None
+
+
+def complete_header(header: dict[str, str], name: str, target_lang: str, is_template: bool) -> dict[str, str]:
+    """Fill in what a template leaves open, as `msginit --no-translator` does."""
+    defaults = {
+        "Project-Id-Version": Path(name).stem,
+        "PO-Revision-Date": header.get("POT-Creation-Date") or datetime.now(UTC).strftime("%Y-%m-%d %H:%M%z"),
+        "Last-Translator": "Automatically generated",
+        "Language-Team": "none",
+        "Language": target_lang.replace("-", "_"),
+        "MIME-Version": "1.0",
+        "Content-Transfer-Encoding": "8bit",
+    }
+    stale = ("Language", "Language-Team") if is_template else ()
+    filled = {
+        key: value for key, value in defaults.items() if key in stale or _TEMPLATE_VALUE.search(header.get(key, ""))
+    }
+    if is_template or not parse_plurals(header.get("Plural-Forms", "")):
+        filled["Plural-Forms"] = _plural_forms(filled.get("Language") or header["Language"])
+    return header | filled | {"Content-Type": "text/plain; charset=UTF-8"}
+
+
+def _plural_forms(language: str) -> str:
+    for locale in (language, re.split("[-_@]", language)[0]):
+        with suppress(UnknownLocaleError, ValueError):
+            return get_plural(locale).plural_forms
+    return get_plural("en").plural_forms

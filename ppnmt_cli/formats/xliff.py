@@ -1,0 +1,134 @@
+"""XLIFF 1.2 and 2.x, with the Trados and memoQ dialects."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.formats.bilingual import Bitext, Unit, left_alone
+from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.inline import Part, has_words, in_source_order, is_mark, plain_text
+from ppnmt_cli.formats.xliff_units import Slot, TradosSlot, inherited, slots_of
+from ppnmt_cli.formats.xml_inline import Tag, read_inline, write_inline
+from ppnmt_cli.segments import Code, Segment, Translation
+from ppnmt_cli.text.languages import same_language
+from ppnmt_cli.text.xml import XML_SPACE, Element, local_name, parse_xml, serialize_xml
+
+_INDENTED_LINE_END = re.compile(r"(?<![ \t\n])[ \t\n]*\n[ \t]+")
+
+
+class Xliff(Document):
+    def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
+        self._data, self._name = data, name
+        self._slots = list(slots_of(self._parse()))
+        self._open = [index for index, slot in enumerate(self._slots) if _needs_translation(slot)]
+        pending = [self._slots[index] for index in self._open]
+        self.segments = [Segment.build(_source_parts(slot), slot.location) for slot in pending]
+        self.source_lang, self.target_lang = (self._language(pending or self._slots[:1], side) for side in (0, 1))
+        done = sum(has_words(read_inline(slot.source)) and not _needs_translation(slot) for slot in self._slots)
+        subflows = sum(len(slot.source.findall(".//{*}sub")) for slot in pending)
+        self.hints = [
+            *left_alone(done, "segment", "already translated, locked or not for translation"),
+            *left_alone(subflows, "<sub> text", "inside inline codes"),
+        ]
+
+    def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
+        if not self.segments:
+            return self._data
+        root = self._parse()
+        slots = list(slots_of(root))
+        for index, translation in zip(self._open, translations, strict=True):
+            target = slots[index].open_target(target_lang, from_memory=translation.origin == "memory")
+            write_inline(target, _target_parts(translation, slots[index]))
+        byte_order_mark = codecs.BOM_UTF8 if self._data.startswith(codecs.BOM_UTF8) else b""
+        return byte_order_mark + serialize_xml(root.getroottree())
+
+    def bitext(self) -> Bitext:
+        """The translations that the file already has."""
+        units = [
+            Unit(_unwrap(slot, read_inline(slot.source)), _unwrap(slot, read_inline(target)))
+            for slot in self._slots
+            if (target := slot.target()) is not None and _is_counterpart(slot, target)
+        ]
+        return Bitext(units, self.source_lang, self.target_lang)
+
+    def _parse(self) -> Element:
+        root = parse_xml(self._data, self._name).getroot()
+        if local_name(root) != "xliff":
+            raise UserError(
+                f"not an XLIFF file: it starts with <{local_name(root)}>",
+                mend="Check the file, or name its format with --format.",
+                file=self._name,
+                line=root.sourceline,
+            )
+        return root
+
+    def _language(self, slots: Sequence[Slot], side: int) -> str | None:
+        declared = [(lang, slot) for slot in slots if (lang := slot.languages[side])]
+        for lang, slot in declared:
+            if not same_language(lang, declared[0][0]):
+                raise UserError(
+                    f"the file mixes language pairs ({declared[0][0]} and {lang})",
+                    mend="Export one XLIFF file for each pair.",
+                    file=self._name,
+                    line=slot.unit.sourceline,
+                )
+        return declared[0][0] if declared else None
+
+
+def _needs_translation(slot: Slot) -> bool:
+    source = read_inline(slot.source)
+    if slot.is_locked() or not any(isinstance(part, Code) or part.strip() for part in source):
+        return False
+    target = slot.target()
+    parts = [] if target is None else read_inline(target)
+    if plain_text(parts):
+        return slot.is_marked_untranslated() and plain_text(parts) == plain_text(source)
+    return bool(plain_text(source)) or not any(isinstance(part, Code) for part in parts)
+
+
+def _is_counterpart(slot: Slot, target: Element) -> bool:
+    is_whole_for_part = local_name(slot.source) == "mrk" and local_name(target) != "mrk"
+    return not is_whole_for_part and not _needs_translation(slot)
+
+
+def _source_parts(slot: Slot) -> list[Part]:
+    return list(_protect_spans(slot, _unwrap(slot, read_inline(slot.source, slot.natives))))
+
+
+def _unwrap(slot: Slot, parts: list[Part]) -> list[Part]:
+    """Join the lines that only the indentation of the XML has broken."""
+    if isinstance(slot, TradosSlot) or inherited(slot.source, XML_SPACE) == "preserve":
+        return parts
+    return [_INDENTED_LINE_END.sub(" ", part) if isinstance(part, str) else part for part in parts]
+
+
+def _protect_spans(slot: Slot, parts: list[Part]) -> Iterator[Part]:
+    """Make literal codes of the text between <sm translate="no"/> and its <em/>, which may be segments apart."""
+    spans: set[str | None] = set()
+
+    def track(marker: Element) -> None:
+        if local_name(marker) == "sm" and marker.get("translate") == "no":
+            spans.add(marker.get("id"))
+        elif local_name(marker) == "em":
+            spans.discard(marker.get("startRef"))
+
+    for source in slot.unit.iterfind("{*}*/{*}source"):
+        if source is slot.source:
+            break
+        for marker in source.iter("{*}sm", "{*}em"):
+            track(marker)
+    for part in parts:
+        if isinstance(part, Code) and isinstance(part.payload, Tag):
+            track(part.payload.element)
+        yield Code(part) if spans and isinstance(part, str) and part.strip() else part
+
+
+def _target_parts(translation: Translation, slot: Slot) -> list[Part]:
+    segment = translation.segment
+    if translation.text == segment.text:
+        return read_inline(slot.source)
+    parts = segment.parts(translation.text)
+    if any(element.get("canReorder") in ("no", "firstNo") for element in slot.source.iter("{*}*")):
+        return in_source_order(parts, segment, lambda code: True)
+    return in_source_order(parts, segment, is_mark)

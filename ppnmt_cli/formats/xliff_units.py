@@ -1,0 +1,229 @@
+"""Where each XLIFF dialect keeps its source and target text, and how it marks machine output."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+
+from ppnmt_cli.formats.xml_inline import text_of
+from ppnmt_cli.text.xml import XML_LANG, XML_SPACE, Element
+
+SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+MEMOQ = "{MQXliff}"
+PHRASE = "{http://www.memsource.com/mxlf/2.0}"
+
+
+@dataclass
+class Slot(ABC):
+    """One of the file's own segments."""
+
+    unit: Element
+    source: Element
+    location: str
+    languages: tuple[str | None, str | None]
+    natives: Mapping[str, str]
+
+    @abstractmethod
+    def target(self) -> Element | None: ...
+
+    @abstractmethod
+    def is_locked(self) -> bool: ...
+
+    @abstractmethod
+    def is_marked_untranslated(self) -> bool:
+        """Whether the file says that work has not begun, so that a copy of the source is no translation."""
+
+    @abstractmethod
+    def open_target(self, target_lang: str, from_memory: bool) -> Element:
+        """The element to write the translation into, made if need be, and marked for review."""
+
+
+class Slot1(Slot):
+    """A whole XLIFF 1.x trans-unit."""
+
+    def target(self) -> Element | None:
+        return child(self.unit, "target")
+
+    def is_locked(self) -> bool:
+        return (
+            inherited(self.unit, "translate") == "no"
+            or self.unit.get("approved") == "yes"
+            or self._state() in ("final", "signed-off")
+            or self.unit.get(f"{MEMOQ}locked") in ("locked", "true")
+            or self.unit.get(f"{PHRASE}locked") == "true"
+        )
+
+    def is_marked_untranslated(self) -> bool:
+        return self._state() in ("new", "needs-translation") or self.unit.get(f"{MEMOQ}status") == "NotStarted"
+
+    def open_target(self, target_lang: str, from_memory: bool) -> Element:
+        target = self._unit_target(target_lang)
+        # One machine-made segment makes the whole unit machine output.
+        is_match = from_memory and target.get("state-qualifier") != "leveraged-mt"
+        target.set("state", "needs-review-translation")
+        target.set("state-qualifier", "exact-match" if is_match else "leveraged-mt")
+        if self.unit.get(f"{MEMOQ}status"):
+            self.unit.set(f"{MEMOQ}status", "PreTranslated" if is_match else "MachineTranslated")
+        return target
+
+    def _state(self) -> str | None:
+        target = child(self.unit, "target")
+        return None if target is None else target.get("state")
+
+    def _unit_target(self, target_lang: str) -> Element:
+        file = next(self.unit.iterancestors("{*}file"))
+        if not file.get("target-language"):
+            file.set("target-language", target_lang)
+        target = child(self.unit, "target")
+        if target is None:
+            source = [*self.unit.iterchildren("{*}source", "{*}seg-source")][-1]
+            target = _add_target(source)
+            if source.get(XML_LANG):
+                target.set(XML_LANG, file.get("target-language", ""))
+        return target
+
+
+class MarkedSlot1(Slot1):
+    """One <mrk mtype="seg"> of a segmented XLIFF 1.2 trans-unit."""
+
+    def target(self) -> Element | None:
+        whole = super().target()
+        if whole is None:
+            return None
+        marks = _segment_marks(whole)
+        if not marks:
+            return whole
+        own = (mark for mark in marks if mark.get("mid") == self.source.get("mid"))
+        # A segment with no counterpart was merged into a neighbour, and shares that one's fate.
+        return next(own, whole)
+
+    def is_locked(self) -> bool:
+        whole = super().target()
+        is_merged = whole is not None and self.target() is whole and bool(_segment_marks(whole))
+        return is_merged or super().is_locked()
+
+    def open_target(self, target_lang: str, from_memory: bool) -> Element:
+        super().open_target(target_lang, from_memory)
+        return self._own_mark(target_lang)
+
+    def _own_mark(self, target_lang: str) -> Element:
+        whole = self._unit_target(target_lang)
+        if not _segment_marks(whole):
+            layout = deepcopy(next(self.source.iterancestors("{*}seg-source")))
+            for mark in _segment_marks(layout):
+                mark.text, mark[:] = None, []
+            whole.text, whole[:] = layout.text, list(layout)
+        mark = self.target()
+        assert mark is not None
+        return mark
+
+
+class TradosSlot(MarkedSlot1):
+    """Trados keeps each segment's status in an <sdl:seg> of its own."""
+
+    def is_locked(self) -> bool:
+        return super().is_locked() or any(status.get("locked") == "true" for status in self._statuses())
+
+    def is_marked_untranslated(self) -> bool:
+        return any(status.get("origin") == "source" and not status.get("conf") for status in self._statuses())
+
+    def open_target(self, target_lang: str, from_memory: bool) -> Element:
+        if not self._statuses():
+            return super().open_target(target_lang, from_memory)
+        for status in self._statuses():
+            for stale in ("percent", "text-match", "struct-match"):
+                status.attrib.pop(stale, "")
+            status.attrib.update({"conf": "Draft", "origin": "tm" if from_memory else "mt", "origin-system": "ppnmt"})
+            if from_memory:
+                status.set("percent", "100")
+        return self._own_mark(target_lang)
+
+    def _statuses(self) -> list[Element]:
+        # The halves of a split segment are "4 a" in one place and "4_x0020_a" in the other.
+        number = self.source.get("mid", "").replace("_x0020_", " ")
+        return [status for status in self.unit.iter(f"{SDL}seg") if status.get("id") == number]
+
+
+class Slot2(Slot):
+    """An XLIFF 2 <segment>."""
+
+    @property
+    def _segment(self) -> Element:
+        return next(self.source.iterancestors())
+
+    def target(self) -> Element | None:
+        return child(self._segment, "target")
+
+    def is_locked(self) -> bool:
+        return inherited(self.unit, "translate") == "no" or self._segment.get("state") in ("reviewed", "final")
+
+    def is_marked_untranslated(self) -> bool:
+        return self._segment.get("state") == "initial"
+
+    def open_target(self, target_lang: str, from_memory: bool) -> Element:
+        root = self.unit.getroottree().getroot()
+        if not root.get("trgLang"):
+            root.set("trgLang", target_lang)
+        self._segment.set("state", "translated")
+        self._segment.set("subState", "ppnmt:exact-match" if from_memory else "ppnmt:machine-translation")
+        target = self.target()
+        return _add_target(self.source) if target is None else target
+
+
+def slots_of(root: Element) -> Iterator[Slot]:
+    for file in root.iterchildren("{*}file"):
+        yield from _slots_2(file, root) if root.get("version", "").startswith("2") else _slots_1(file)
+
+
+def _slots_1(file: Element) -> Iterator[Slot]:
+    languages = file.get("source-language") or None, file.get("target-language") or None
+    is_trados = file.get("datatype") == "x-sdlfilterframework2"
+    natives = {tag.get("id", ""): text_of(tag[0]) for tag in file.iter(f"{SDL}tag") if len(tag)}
+    for unit in file.iter(_sibling_tag(file, "trans-unit")):
+        location = f"unit {unit.get('id', '')}"
+        source, segmented = child(unit, "source"), child(unit, "seg-source")
+        marks = [] if segmented is None else _segment_marks(segmented)
+        for mark in marks:
+            if is_trados or unit.find(f"{SDL}seg-defs") is not None:
+                yield TradosSlot(unit, mark, f"segment {mark.get('mid')}", languages, natives)
+            else:
+                yield MarkedSlot1(unit, mark, f"{location}, segment {mark.get('mid')}", languages, natives)
+        # Trados leaves only its structure units unsegmented, unless the whole file is still unprepared.
+        if not marks and source is not None and not (is_trados and not text_of(source).strip()):
+            yield Slot1(unit, source, location, languages, natives)
+
+
+def _slots_2(file: Element, root: Element) -> Iterator[Slot]:
+    languages = root.get("srcLang") or None, root.get("trgLang") or None
+    for unit in file.iter(_sibling_tag(file, "unit")):
+        natives = {data.get("id", ""): text_of(data) for data in unit.iterfind("{*}originalData/{*}data")}
+        sources = unit.findall("{*}segment/{*}source")
+        for number, source in enumerate(sources, 1):
+            location = f"unit {unit.get('id', '')}" + (f", segment {number}" if len(sources) > 1 else "")
+            yield Slot2(unit, source, location, languages, natives)
+
+
+def child(element: Element, name: str) -> Element | None:
+    return element.find(_sibling_tag(element, name))
+
+
+def inherited(element: Element, attribute: str) -> str | None:
+    return next(filter(None, (each.get(attribute) for each in (element, *element.iterancestors()))), None)
+
+
+def _sibling_tag(element: Element, name: str) -> str:
+    return element.tag[: element.tag.rfind("}") + 1] + name
+
+
+def _segment_marks(element: Element) -> list[Element]:
+    return [mark for mark in element.iter("{*}mrk") if mark.get("mtype") == "seg"]
+
+
+def _add_target(source: Element) -> Element:
+    target = source.makeelement(_sibling_tag(source, "target"))
+    if space := source.get(XML_SPACE):
+        target.set(XML_SPACE, space)
+    parent, previous = next(source.iterancestors()), source.getprevious()
+    target.tail, source.tail = source.tail, parent.text if previous is None else previous.tail
+    parent.insert(parent.index(source) + 1, target)
+    return target
