@@ -1,0 +1,101 @@
+"""One glossary or dictionary, filed for look-up."""
+
+import hashlib
+import json
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ppnmt_cli import __version__
+from ppnmt_cli.glossary.base_forms import is_infinitive
+from ppnmt_cli.glossary.entries import Entry, Problem, TermList
+from ppnmt_cli.glossary.index_cache import load_index, save_index
+from ppnmt_cli.glossary.read import files_of, read_terms
+from ppnmt_cli.glossary.tokens import key_of
+from ppnmt_cli.settings import LexiconRef
+from ppnmt_cli.text.files import read_bytes
+
+if TYPE_CHECKING:
+    from ppnmt_cli.glossary.fuzzy import FuzzyIndex
+
+CACHED_FROM = 2000
+"""Smaller lexicons are read afresh, which is quick and leaves no copy of a client's terms."""
+_LAYOUT = 1
+_GLOSS = re.compile(r"(?<=.)(?: \([^()]*\)|\(e?s\))$")
+
+
+@dataclass
+class Lexicon:
+    name: str
+    binding: bool
+    keys: list[str]
+    """Sorted, so that one search finds both a term and the longer terms that begin with it."""
+    records: list[str]
+    """Each key's entries as JSON. Few are ever needed, and strings load far faster than objects."""
+    skipped: list[Problem]
+    cache_name: str = ""
+    stamp: str = ""
+
+    @classmethod
+    def of(cls, terms: TermList, name: str = "", binding: bool = True) -> "Lexicon":
+        filed = defaultdict(list)
+        for entry in terms.entries:
+            for spelling in spellings(entry, terms.target_lang or ""):
+                filed[key_of(spelling, terms.source_lang or "en")].append((spelling, *entry[1:5]))
+        keys = sorted(filed)
+        encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+        return cls(name, binding, keys, [encode(filed[key]) for key in keys], terms.skipped)
+
+    @classmethod
+    def load(cls, ref: LexiconRef, source_lang: str, target_lang: str) -> "Lexicon":
+        cache_name = repr((str(ref.path.absolute()), ref.columns, source_lang, target_lang))
+        digests = [hashlib.sha256(read_bytes(path)).hexdigest() for path in files_of(ref.path)]
+        stamp = repr((__version__, _LAYOUT, digests))
+        if saved := load_index(cache_name, stamp):
+            keys, records, skipped = json.loads(saved)
+            lexicon = cls(ref.path.name, ref.binding, keys, records, [Problem(*row) for row in skipped])
+        else:
+            lexicon = cls.of(read_terms(ref.path, source_lang, target_lang, ref.columns), ref.path.name, ref.binding)
+            if len(lexicon.keys) >= CACHED_FROM:
+                save_index(cache_name, stamp, json.dumps([lexicon.keys, lexicon.records, lexicon.skipped]).encode())
+        lexicon.cache_name, lexicon.stamp = cache_name, stamp
+        return lexicon
+
+    def entries(self, key: str) -> list[Entry]:
+        index = bisect_left(self.keys, key)
+        if index == len(self.keys) or self.keys[index] != key:
+            return []
+        return [
+            Entry(source, tuple(targets), tuple(forbidden), case_sensitive, line)
+            for source, targets, forbidden, case_sensitive, line in json.loads(self.records[index])
+        ]
+
+    def probe(self, key: str) -> tuple[bool, bool]:
+        """Whether `key` is a term, and whether a longer term begins with it."""
+        keys, index = self.keys, bisect_left(self.keys, key)
+        present = index < len(keys) and keys[index] == key
+        return present, index + present < len(keys) and keys[index + present].startswith(key + " ")
+
+    @cached_property
+    def forbidden_everywhere(self) -> tuple[str, ...]:
+        return tuple(term for entry in self.entries("") for term in entry.forbidden)
+
+    @cached_property
+    def fuzzy(self) -> "FuzzyIndex":
+        from ppnmt_cli.glossary.fuzzy import FuzzyIndex
+
+        return FuzzyIndex(self.keys, f"fuzzy {self.cache_name}", self.stamp)
+
+
+def spellings(entry: Entry, target_lang: str) -> Iterator[str]:
+    """A headword as it may stand in a sentence: "drive (motor)" as "drive", and the verb "to delete" as "delete"."""
+    source = entry.source
+    if source.startswith("to ") and entry.targets and is_infinitive(entry.targets[0], target_lang):
+        source = source.removeprefix("to ")
+    yield source
+    if source.endswith(")") and (bare := _GLOSS.sub("", source)) != source:
+        yield bare
