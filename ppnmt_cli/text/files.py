@@ -26,13 +26,10 @@ def read_bytes(path: Path | str) -> bytes:
 
 def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
     """The text without its byte-order mark, and with its line ends as they are."""
-    text = _decode_as(data, name, encoding) if encoding else _decode_detected(data)
+    encoding = encoding or _detect_encoding(data)
+    text = _decode_as(data, name, encoding) if encoding else None
     if text is None or "\0" in text:
-        raise UserError(
-            "this is a binary file, or text in an encoding that was not recognised",
-            mend="Save it as UTF-8 text, or name its encoding with --encoding.",
-            file=name,
-        )
+        raise binary_error(name)
     return text.removeprefix("\ufeff")
 
 
@@ -40,11 +37,18 @@ def read_text(path: Path | str, encoding: str | None = None) -> str:
     return decode_text(read_bytes(path), str(path), encoding)
 
 
-def _decode_detected(data: bytes) -> str | None:
-    from charset_normalizer import from_bytes
+def binary_error(name: str) -> UserError:
+    return UserError(
+        "this is a binary file, or text in an encoding that was not recognised",
+        mend="Save it as UTF-8 text, or name its encoding with --encoding.",
+        file=name,
+    )
 
-    match = from_bytes(data).best()
-    return None if match is None else str(match)
+
+def _detect_encoding(data: bytes) -> str | None:
+    from chardet import EncodingEra, detect
+
+    return detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
 
 
 def _decode_as(data: bytes, name: str, encoding: str) -> str:

@@ -112,7 +112,7 @@ class Sentence:
 
     def _in_filling_order(self, places: dict[Mask, Range], findings: list[Finding]) -> dict[Mask, str]:
         """A program fills "%s" and "%d" from left to right, and may crash if they change places."""
-        ordered = [mask for mask in self.masks if UNNUMBERED.search(self.segment.display(mask.original))]
+        ordered = [mask for mask in self.masks if UNNUMBERED.search(mask.original)]
         moved = sorted(ordered, key=lambda mask: (mask not in places, places.get(mask)))
         if moved != ordered and all(mask in places for mask in ordered):
             message = "{} must keep its turn, but the translation reorders the values: number the placeholders"

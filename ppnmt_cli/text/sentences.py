@@ -13,7 +13,7 @@ Range = tuple[int, int]
 
 _WINDOW = 4000
 _STOP = regex.compile(
-    rf"(?P<stop>[\p{{Sentence_Terminal}}…]++)(?P<closers>[\"'”’“»«)\]」』）{CLOSE}{POINT}]*+(?: [»](?=\s))?)(?P<gap>\s*+)"
+    rf"(?P<stop>[\p{{STerm}}…]++)(?P<closers>[\"'”’“»«)\]」』）{CLOSE}{POINT}]*+(?: [»](?=\s))?)(?P<gap>\s*+)"
 )
 _NEXT_LETTER = regex.compile(r"[^\p{L}\p{N}\ufffc]{0,12}+(.)")
 # The splitter never cuts inside quotes, but models drop the later sentences of a long quotation.

@@ -1,0 +1,82 @@
+"""Signs that a translation dropped words, looped, or copied its source."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import regex
+
+from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.text.lemmas import base_language
+from ppnmt_cli.text.scripts import UNSPACED
+
+_MARKUP = regex.compile(r"</?\w[^<>]*>|\{[^{}]*\}|`[^`]*`|(?<!\S)(?=\S*?(?:[@_\\]|://))[!-~]++|[%$&:][\w(]\w*")
+_DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+_WORD = regex.compile(rf"[{UNSPACED}](?<=\w)|(?:(?![{UNSPACED}])\w)+")
+_STUTTER = regex.compile(r"(\p{L}{2,12}?)\1{3}")
+_SHORTEST, _LONGEST, _SLACK = 0.6, 1.9, 12
+_LONGEST_LOOP = 8
+_COPIED_RUN = 6
+
+
+def check_length(source: str, target: str) -> Iterator[Finding]:
+    before, after = _weight(source), _weight(target)
+    if any(map(str.isalnum, source)) and not any(map(str.isalnum, target)):
+        yield Finding(Check.LENGTH, "the translation is empty")
+    elif after < (before - _SLACK) * _SHORTEST:
+        yield Finding(Check.LENGTH, f"the translation has {after / before:.0%} of the source's length")
+    elif after > (before + _SLACK) * _LONGEST:
+        yield Finding(Check.LENGTH, f"the translation is {after / max(before, 1):.1f} times as long as the source")
+
+
+def _weight(text: str) -> float:
+    """Length in letters, where an ideograph or a syllable block counts as several."""
+    text = " ".join(_MARKUP.sub("x", text).split())
+    return len(text) + (0 if text.isascii() else 2 * len(_DENSE.findall(text)))
+
+
+def check_repetition(source: str, target: str) -> Iterator[Finding]:
+    words = _WORD.findall(target.lower())
+    if (stutter := _STUTTER.search(target)) and not _STUTTER.search(source):
+        yield Finding(Check.REPETITION, f"“{stutter[1]}” is repeated")
+    elif len(set(words)) < len(words):
+        source_words = _WORD.findall(source.lower())
+        count, phrase = _longest_loop(words)
+        is_loop = count >= 3 or (count == 2 and len("".join(phrase)) > 8 and len(phrase) > 1)
+        if is_loop and count > _longest_loop(source_words)[0]:
+            yield Finding(Check.REPETITION, f"“{' '.join(phrase)}” comes {count} times in a row")
+            return
+        # A loop that drifts: one phrase keeps coming back, and no word of the source does.
+        for phrase, count in Counter(zip(words, words[1:], words[2:], strict=False)).most_common(1):
+            if count >= 3 and count > max(Counter(source_words).values(), default=0):
+                yield Finding(Check.REPETITION, f"“{' '.join(phrase)}” comes {count} times")
+
+
+def _longest_loop(words: Sequence[str]) -> tuple[int, Sequence[str]]:
+    """The phrase that comes most often in a row, and how often."""
+    best: tuple[int, Sequence[str]] = 1, ()
+    for size in range(1, min(_LONGEST_LOOP, len(words) // 2) + 1):
+        start = 0
+        for repeats, run in groupby(one == other for one, other in zip(words, words[size:], strict=False)):
+            length = len(list(run))
+            if repeats and length // size + 1 > best[0]:
+                best = length // size + 1, words[start : start + size]
+            start += length
+    return best
+
+
+def check_untranslated(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
+    if base_language(source_lang) == base_language(target_lang):
+        return
+    before, after = (_WORD.findall(_MARKUP.sub(" ", text)) for text in (source, target))
+    if [word.lower() for word in before] == [word.lower() for word in after]:
+        # Names and single words are often the same in both languages.
+        ordinary = [word for word in before if word.isalpha() and (source.isupper() or not word[0].isupper())]
+        if len(ordinary) >= 2 or (ordinary and sum(map(str.isalpha, before)) >= 2):
+            yield Finding(Check.UNTRANSLATED, "the translation is the same as the source")
+        return
+    runs = set(zip(*(before[offset:] for offset in range(_COPIED_RUN)), strict=False))
+    for run in zip(*(after[offset:] for offset in range(_COPIED_RUN)), strict=False):
+        if run in runs and sum(word.isalpha() and not word[0].isupper() for word in run) >= _COPIED_RUN - 1:
+            yield Finding(Check.UNTRANSLATED, f"“{' '.join(run)}” is left as in the source")
+            return
