@@ -1,0 +1,80 @@
+"""A bag's named sets: words or endings, each with or without a counterpart."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fnmatch import translate
+from functools import cached_property
+
+import regex
+
+from ppnmt_cli.bags.words import capitalised
+from ppnmt_cli.text.lemmas import word_forms
+
+_SHORTEST_HEAD = 4
+
+
+@dataclass(eq=False)
+class WordSet:
+    members: list[str] = field(default_factory=list)
+    """Words and wildcards that stand for themselves."""
+    pairs: dict[str, list[str]] = field(default_factory=dict)
+    """Whole words, and endings written `*en`."""
+    exclusions: list[str] = field(default_factory=list)
+
+    def reversed(self) -> "WordSet":
+        pairs: dict[str, list[str]] = {}
+        for word, counterparts in self.pairs.items():
+            for counterpart in counterparts:
+                pairs.setdefault(counterpart, []).append(word)
+        return WordSet(self.members, pairs, self.exclusions)
+
+    def counterpart(self, word: str, lang: str) -> str | None:
+        """None if `word` is not in the set. An ending counts only where it yields a real word."""
+        if word in self.pairs:
+            return self.pairs[word][0]
+        if self._excluded(word):
+            return None
+        if self._is_member(word):
+            return word
+        return next((new for new in self._with_new_ending(word) if _is_real(word, new, lang)), None)
+
+    def _with_new_ending(self, word: str) -> Iterator[str]:
+        for cut in range(len(word) + 1):
+            for ending in self.pairs.get("*" + word[cut:].lower(), ()):
+                new = word[:cut] + ending[1:]
+                yield capitalised(new) if word[0].isupper() else new
+
+    @cached_property
+    def _is_member(self) -> "_Wildcards":
+        return _Wildcards(self.members)
+
+    @cached_property
+    def _excluded(self) -> "_Wildcards":
+        return _Wildcards(self.exclusions)
+
+
+class _Wildcards:
+    """`*drucker` covers Drucker as well as Laserdrucker."""
+
+    def __init__(self, patterns: list[str]) -> None:
+        self._words = frozenset(patterns)
+        self._pattern = regex.compile("|".join(translate(each) for each in patterns if "*" in each) or "(?!)")
+
+    def __call__(self, word: str) -> bool:
+        return word in self._words or bool(self._pattern.match(word) or self._pattern.match(word.lower()))
+
+
+def _is_real(old: str, new: str, lang: str) -> bool:
+    """Whether `new` is a known word, or a compound of a known word and a known head."""
+    forms = word_forms(lang)
+    if new in forms or not forms:
+        return True
+
+    def known(word: str) -> bool:
+        return word.lower() in forms or capitalised(word) in forms
+
+    recase = capitalised if old[0].isupper() else str
+    return any(
+        recase(new[cut:]) in forms and recase(old[cut:]) in forms and (known(old[:cut]) or known(old[: cut - 1]))
+        for cut in range(3, len(old) - _SHORTEST_HEAD)
+    )

@@ -1,0 +1,116 @@
+"""`ppnmt bag`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ppnmt_cli.atomic import write_atomically
+from ppnmt_cli.cli.listing import print_table, print_text
+from ppnmt_cli.cli.messages import notify
+from ppnmt_cli.cli.options import language, names_of
+from ppnmt_cli.cli.outputs import check_outputs
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.profiles.catalogue import catalogue, find, is_bundled
+from ppnmt_cli.text.files import read_text
+
+app = typer.Typer(help="Build and inspect bags: the word lists that steer a translation.", no_args_is_help=True)
+
+
+class Method(StrEnum):
+    TFIDF = "tfidf"
+    CONTRASTIVE = "contrastive"
+
+
+@app.command()
+def build(
+    ctx: typer.Context,
+    sources: Annotated[
+        list[Path], Option("--from", metavar="FILE", help="Text in the wanted style or subject. May be repeated.")
+    ],
+    method: Annotated[Method, Option(help="tfidf finds a subject's words, contrastive two sides'.")] = Method.TFIDF,
+    against: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Text in an unwanted style or subject. May be repeated.")
+    ] = None,
+    top: Annotated[int, Option(metavar="K", min=1, help="How many words to keep from each side.")] = 30,
+    lang: Annotated[
+        str | None, Option("--lang", metavar="LANG", callback=language, help="The language. Guessed by default.")
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write the bag to a file.")] = None,
+) -> None:
+    """Build a bag from example text.
+
+    The text is in the target language, in any format that translate reads. Of a translation memory or another
+    bilingual file, the target side is read. The bag is printed unless -o is given.
+    """
+    from ppnmt_cli.bags.build import bag_text, contrastive, tfidf
+
+    against = against or []
+    if method is Method.CONTRASTIVE and not against:
+        ctx.fail("--method contrastive needs text for the other side: give it with --against FILE.")
+    output = None if output == Path("-") else output
+    check_outputs([output] if output else [], [*sources, *against])
+    texts = [text for path in sources for text in read_examples(path, lang)]
+    others = [read_examples(path, lang) for path in against]
+    lang = lang or guessed_language(texts, sources[0])
+    weights = (tfidf if method is Method.TFIDF else contrastive)(texts, others, lang, top)
+    if not weights:
+        raise UserError("no word sets this text apart", mend="Give more text, or text that differs more.", file=sources[0])
+    origin = " against ".join(", ".join(path.name for path in side) for side in (sources, against) if side)
+    text = bag_text(weights, f"Built by {method} from {origin} ({lang}). Delete the words that do not belong.")
+    if output:
+        write_atomically(output, text.encode(errors="backslashreplace"))
+        notify(f"Wrote {len(weights)} words to {output}.")
+    else:
+        print_text(text)
+
+
+def read_examples(path: Path, lang: str | None) -> list[str]:
+    from ppnmt_cli.formats.pairs import read_texts
+
+    texts = read_texts(path, lang)
+    if not any(character.isalpha() for text in texts for character in text):
+        raise UserError("there are no words in it", mend="Give text in the target language.", file=path)
+    return texts
+
+
+def guessed_language(texts: list[str], file: Path) -> str:
+    from ppnmt_cli.bags.word_counts import guess_language
+    from ppnmt_cli.text.languages import language_name
+
+    if not (lang := guess_language(texts)):
+        raise UserError("cannot tell its language", mend="Name it with --lang.", file=file)
+    notify(f"The text looks like {language_name(lang)}. If it is not, give --lang.")
+    return lang
+
+
+@app.command("list")
+def list_bags() -> None:
+    """List the bundled bags and your own."""
+    rows = [(name, "bundled" if is_bundled("bags", path) else "user", about(path)) for name, path in catalogue("bags").items()]
+    print_table(("Bag", "From", "About"), rows)
+
+
+def about(path: Path) -> str:
+    """A bag's opening comment."""
+    try:
+        first_line = read_text(path).partition("\n")[0]
+    except UserError as error:
+        return f"Broken: {error.cause}"
+    return first_line.lstrip("# ") if first_line.startswith("#") else ""
+
+
+@app.command()
+def show(
+    bag: Annotated[str, Argument(metavar="NAME|PATH", autocompletion=names_of("bags"), help="The bag.")],
+) -> None:
+    """Print a bag's file, and check it."""
+    from ppnmt_cli.bags.bag import read_bag
+
+    path = find("bags", bag)
+    print_text(read_text(path))
+    contents = read_bag(path)
+    unwanted = sum(entry.weight < 0 for entry in contents.entries)
+    notify(f"{path}: {len(contents.entries) - unwanted} wanted, {unwanted} unwanted, {len(contents.rules)} in pairs.")

@@ -1,0 +1,26 @@
+"""`ppnmt cache`."""
+
+import typer
+
+from ppnmt_cli.cli.listing import megabytes, print_text
+from ppnmt_cli.cli.messages import notify
+
+app = typer.Typer(help="Inspect and clear the cache, which holds client text.", no_args_is_help=True)
+
+
+@app.command()
+def info() -> None:
+    """Show where the cache is and how much it holds."""
+    from ppnmt_cli.cache import cache_info
+
+    cache = cache_info()
+    print_text(f"path: {cache.path}\nentries: {cache.entries}\nsize: {megabytes(cache.size)}\ncap: {megabytes(cache.cap)}\n")
+
+
+@app.command()
+def clear() -> None:
+    """Delete everything in the cache. Models stay."""
+    from ppnmt_cli.cache import clear_cache
+
+    clear_cache()
+    notify("The cache is empty.")

@@ -1,0 +1,138 @@
+"""`ppnmt eval`."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ppnmt_cli.cli.messages import notify
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.settings import LexiconRef, Profile
+
+if TYPE_CHECKING:
+    from ppnmt_cli.evaluation.comparison import Result
+
+
+def evaluate(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="TEST...", help="JSON Lines, a file of pairs, or a source file and a reference file."),
+    ],
+    profile: Annotated[
+        list[str] | None,
+        typer.Option("--profile", "-p", metavar="NAME|PATH", help="Repeat for more rows. A+B combines two in one."),
+    ] = None,
+    source: Annotated[str | None, typer.Option("--source", "-s", metavar="LANG", help="Source language.")] = None,
+    target: Annotated[str | None, typer.Option("--target", "-t", metavar="LANG", help="Target language.")] = None,
+    reference: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="formal, informal, feminine, masculine or reference. By default, the one in the profile's name.",
+        ),
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="ID|DIR", help="Use this model for every profile.")] = None,
+    glossary: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="Add a binding glossary to every profile. May repeat.")
+    ] = None,
+    terms: Annotated[bool, typer.Option(help="Give the translator each row's terms. They are counted anyway.")] = True,
+    beam: Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Beam size, for unadapted too.")] = None,
+    strength: Annotated[float | None, typer.Option(min=0, max=100, metavar="X", help="Steering strength.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Use the first N rows.")] = None,
+    bertscore: Annotated[bool, typer.Option("--bertscore", help="Add BERTScore F1. Needs the extra.")] = False,
+    save: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each profile's translations there, a line per row.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the table.")] = False,
+    device: Annotated[str, typer.Option(metavar="D", help="auto, cpu, cuda or mps.")] = "auto",
+    threads: Annotated[int | None, typer.Option(min=1, metavar="N", help="CPU threads.")] = None,
+    cache: Annotated[bool, typer.Option(help="Use and fill the translation cache.")] = True,
+) -> None:
+    """Measure profiles on a test set, beside unadapted output."""
+    from ppnmt_cli.evaluation.comparison import Comparison
+    from ppnmt_cli.evaluation.rows import choose_reference, read_rows
+    from ppnmt_cli.evaluation.scores import require_bertscore
+    from ppnmt_cli.cli.evaluate_table import print_results, track
+
+    if bertscore:
+        require_bertscore()
+    profiles = [_override(p, glossary or [], beam, strength) for p in _load_profiles(profile or [], source, target)]
+    rows = read_rows(files, profiles[0].source, profiles[0].target)[:limit]
+    wanted = [choose_reference(rows, each.name, reference) for each in profiles]
+    if save:
+        save.mkdir(parents=True, exist_ok=True)
+
+    comparison = Comparison(rows, device, threads, cache, terms, bertscore, notify, track)
+    has_terms = terms and any(row.terms for row in rows)
+    groups: dict[Result, list[Result]] = {}
+    for each, name in zip(profiles, wanted, strict=True):
+        group = groups.setdefault(comparison.measure_unadapted(each, name, model), [])
+        if profile or glossary or has_terms:
+            group.append(comparison.measure(each, name, model))
+    results = [result for unadapted, group in groups.items() for result in (unadapted, *group)]
+
+    if as_json:
+        report: dict[str, Any] = {"rows": len(rows), "results": [result.summary() for result in results]}
+        typer.echo(json.dumps(report, indent=2))
+    else:
+        print_results(results)
+    if save:
+        _save_outputs(results, save, files)
+
+
+def _load_profiles(names: Sequence[str], source: str | None, target: str | None) -> list[Profile]:
+    from ppnmt_cli.profiles import load_profile
+
+    source, target = language_option(source), language_option(target)
+    if not names:
+        if not (source and target):
+            raise UserError("there is nothing to measure", mend="Give --profile, or both -s and -t.")
+        return [Profile(source, target, "terms")]
+    combinations = ([name] if os.path.isfile(name) else name.split("+") for name in names)
+    profiles = [load_profile(*parts, source=source, target=target) for parts in combinations]
+    for profile in profiles:
+        check_pair(profile, source or profiles[0].source, target or profiles[0].target)
+    return profiles
+
+
+def language_option(name: str | None) -> str | None:
+    from ppnmt_cli.text.languages import language_code
+
+    if name and not language_code(name):
+        raise UserError(f"unknown language '{name}'", mend="Use a code such as en, de or pt-BR.")
+    return name and language_code(name)
+
+
+def check_pair(profile: Profile, source: str, target: str) -> None:
+    from ppnmt_cli.text.languages import same_language
+
+    if not (same_language(profile.source, source) and same_language(profile.target, target)):
+        cause = f"the profile {profile.name} is for {profile.source}-{profile.target}, not {source}-{target}"
+        raise UserError(cause, mend="Keep to one language pair in a run.")
+
+
+def _override(profile: Profile, glossaries: Sequence[str], beam: int | None, strength: float | None) -> Profile:
+    from ppnmt_cli.profiles.catalogue import find
+
+    return replace(
+        profile,
+        glossaries=(*(LexiconRef(find("lexicons", name)) for name in glossaries), *profile.glossaries),
+        decoding=replace(profile.decoding, beam=beam or profile.decoding.beam),
+        strength=profile.strength if strength is None else strength,
+    )
+
+
+def _save_outputs(results: Sequence["Result"], folder: Path, inputs: Sequence[Path]) -> None:
+    from ppnmt_cli.atomic import write_atomically
+
+    taken = {path.resolve() for path in inputs}
+    for name, outputs in dict.fromkeys((result.name, result.outputs) for result in results):
+        candidates = (folder / f"{name}{f'.{number}' if number > 1 else ''}.txt" for number in range(1, len(taken) + 2))
+        path = next(path for path in candidates if path.resolve() not in taken)
+        taken.add(path.resolve())
+        write_atomically(path, "".join(re.sub(r"[\r\n]+", " ", output) + "\n" for output in outputs).encode())

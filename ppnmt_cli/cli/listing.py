@@ -1,0 +1,30 @@
+"""Tables for the `list` commands: aligned on a terminal, and tab-separated without a header in a pipe."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+from ppnmt_cli.cli.outputs import write_stdout
+from ppnmt_cli.report.harmless import harmless
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    cells = [[harmless(" ".join(cell.split())) for cell in row] for row in rows]
+    if not sys.stdout.isatty():
+        write_stdout("".join("\t".join(row) + "\n" for row in cells).encode())
+        return
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(*(Column(name, overflow="fold", no_wrap=name != header[-1]) for name in header), box=None)
+    for row in cells:
+        table.add_row(*map(Text, row))
+    Console().print(table)
+
+
+def print_text(text: str) -> None:
+    write_stdout((harmless(text) if sys.stdout.isatty() else text).encode(errors="backslashreplace"))
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 2**20:,.1f} MiB"

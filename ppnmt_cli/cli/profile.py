@@ -1,0 +1,115 @@
+"""`ppnmt profile`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ppnmt_cli.atomic import write_atomically
+from ppnmt_cli.cli.listing import print_table, print_text
+from ppnmt_cli.cli.messages import ExitCode, complain, notify
+from ppnmt_cli.cli.options import language, names_of
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.paths import user_dir
+from ppnmt_cli.profiles import load_profile
+from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue, find, is_bundled, is_file
+from ppnmt_cli.profiles.check import problems
+from ppnmt_cli.profiles.write import profile_yaml, starter_yaml
+from ppnmt_cli.text.languages import same_language
+
+app = typer.Typer(help="List, show, start and check profiles.", no_args_is_help=True)
+
+Profiles = Annotated[
+    list[str],
+    Argument(metavar="NAME|PATH...", autocompletion=names_of("profiles"), help="A profile, or several to combine."),
+]
+
+
+@app.command("list")
+def list_profiles() -> None:
+    """List the bundled profiles and your own."""
+    print_table(("Profile", "Pair", "From", "About"), [listed(name, path) for name, path in catalogue("profiles").items()])
+
+
+def listed(name: str, path: Path) -> tuple[str, ...]:
+    origin = "bundled" if is_bundled("profiles", path) else "user"
+    try:
+        profile = load_profile(path, source="any", target="any")
+    except UserError as error:
+        return name, "", origin, f"Broken: {error}"
+    return name, f"{profile.source} → {profile.target}", origin, profile.description
+
+
+@app.command()
+def show(profiles: Profiles) -> None:
+    """Print a profile in full, with what it extends and every default."""
+    print_text(profile_yaml(load_profile(*profiles)))
+
+
+@app.command()
+def init(
+    ctx: typer.Context,
+    name: Annotated[
+        str, Argument(metavar="NAME|PATH", help="A name, for a profile in your user folder, or a path ending in .yaml.")
+    ],
+    extends: Annotated[
+        list[str] | None,
+        Option(metavar="NAME|PATH", autocompletion=names_of("profiles"), help="A profile to build on. May be repeated."),
+    ] = None,
+    source: Annotated[
+        str | None, Option("--source", "-s", metavar="LANG", callback=language, help="The source language.")
+    ] = None,
+    target: Annotated[
+        str | None, Option("--target", "-t", metavar="LANG", callback=language, help="The target language.")
+    ] = None,
+) -> None:
+    """Write a commented profile to start from, and print its path.
+
+    Without --extends, -s or -t, it is for English to German.
+    """
+    if not name.strip():
+        ctx.fail("The profile needs a name.")
+    path = new_profile_path(name)
+    base = load_profile(*extends or (), source=source or "en", target=target or "de")
+    for side, asked in (("source", source), ("target", target)):
+        if asked and not same_language(asked, getattr(base, side)):
+            ctx.fail(f"The {side} language of {base.name} is {getattr(base, side)}, not {asked}.")
+    references = [reference_from(path, reference) for reference in extends or ()]
+    write_atomically(path, starter_yaml(source or base.source, target or base.target, references).encode())
+    print_text(f"{path}\n")
+    notify(f"Edit it, then run: ppnmt profile check {path if path.parent != user_dir('profiles') else path.stem}")
+
+
+def new_profile_path(name: str) -> Path:
+    has_suffix = name.endswith(SUFFIXES["profiles"])
+    file = Path(name if has_suffix else f"{name}.yaml").expanduser()
+    path = file if has_suffix or os.path.dirname(name) else user_dir("profiles") / file
+    if os.path.lexists(path):
+        raise UserError("the file is already there", mend="Choose another name.", file=path)
+    return path
+
+
+def reference_from(profile: Path, reference: str) -> str:
+    """A name stays a name. A path is made relative to the new profile."""
+    found = find("profiles", reference)
+    is_name = not is_file(Path(reference)) and catalogue("profiles").get(reference) == found
+    return reference if is_name else os.path.relpath(found.resolve(), profile.resolve().parent)
+
+
+@app.command()
+def check(profiles: Profiles) -> None:
+    """Check a profile and read every file that it names."""
+    from ppnmt_cli.models.store import default_models, find_local
+
+    profile = load_profile(*profiles)
+    errors = list(problems(profile))
+    for error in errors:
+        complain(error)
+    if errors:
+        raise typer.Exit(ExitCode.FAILED)
+    models = profile.models or default_models(profile.source, profile.target)
+    on_disk = next(filter(find_local, models), None)
+    model = f"It will use {on_disk}" if on_disk else f"No model is on disk; the first run downloads {models[0]}"
+    print_text(f"{profile.name} is valid. {model}.\n")

@@ -1,0 +1,128 @@
+"""`ppnmt translate`: its options. `run` does the work."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ppnmt_cli.cli.options import filled, finite, language, names_of, one_of
+from ppnmt_cli.formats.document import ReadOptions
+from ppnmt_cli.formats.registry import FORMATS
+from ppnmt_cli.settings import PRESETS
+
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+
+
+def translate(
+    ctx: typer.Context,
+    files: Annotated[
+        list[Path] | None, Argument(metavar="[FILE]...", help="Files or folders. None, or -, is the standard input.")
+    ] = None,
+    profiles: Annotated[
+        list[str] | None,
+        Option(
+            "--profile",
+            "-p",
+            metavar="NAME|PATH",
+            autocompletion=names_of("profiles"),
+            help="How to translate. Repeat it to combine profiles.",
+        ),
+    ] = None,
+    source: Annotated[
+        str | None, Option("--source", "-s", metavar="LANG", callback=language, help="The source language.")
+    ] = None,
+    target: Annotated[
+        str | None, Option("--target", "-t", metavar="LANG", callback=language, help="The target language.")
+    ] = None,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="PATH", callback=filled, help="The output file, or a folder for several."),
+    ] = None,
+    glossaries: Annotated[
+        list[str] | None,
+        Option("--glossary", "-g", metavar="FILE", help="Binding terms, ahead of the profile's. May be repeated."),
+    ] = None,
+    memories: Annotated[
+        list[Path] | None,
+        Option("--memory", metavar="FILE", help="A translation memory, ahead of the profile's. May be repeated."),
+    ] = None,
+    model: Annotated[
+        str | None,
+        Option(metavar="ID|DIR", callback=filled, help="A Hugging Face model or a folder. It never falls back."),
+    ] = None,
+    strength: Annotated[
+        float | None,
+        Option(metavar="X", min=0, max=100, callback=finite, help="How hard the bags steer: 0 is off, 1 is normal."),
+    ] = None,
+    beam: Annotated[int | None, Option(metavar="N", min=1, max=64, help="The beam size: 1 is greedy.")] = None,
+    preset: Annotated[
+        str | None,
+        Option(metavar="NAME", callback=one_of(PRESETS), help=f"Decoding settings: {' or '.join(PRESETS)}."),
+    ] = None,
+    format_name: Annotated[
+        str | None,
+        Option(
+            "--format",
+            metavar="NAME",
+            callback=one_of(FORMATS),
+            help=f"The format, whatever the extension: {', '.join(FORMATS)}.",
+        ),
+    ] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding. Detected by default.")] = None,
+    unwrap: Annotated[bool, Option("--unwrap", help="Join the lines of hard-wrapped paragraphs.")] = False,
+    diff: Annotated[
+        bool | None,
+        Option("--diff/--no-diff", help="Compare with the unadapted translation. On by default on a terminal."),
+    ] = None,
+    json: Annotated[bool, Option("--json", help="Print one JSON object for each segment.")] = False,
+    alternatives: Annotated[
+        int, Option(metavar="N", min=0, max=16, show_default=False, help="Offer up to N other wordings in the review.")
+    ] = 0,
+    report: Annotated[Path | None, Option(metavar="FILE", help="Write the review as one HTML page.")] = None,
+    tmx: Annotated[Path | None, Option(metavar="FILE", help="Export the run as a translation memory.")] = None,
+    strict: Annotated[bool, Option("--strict", help="Exit with 3 if any segment has a finding.")] = False,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="No progress bar, and a summary only of findings.")] = False,
+    device: Annotated[str, Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")] = "auto",
+    threads: Annotated[int | None, Option(metavar="N", min=1, max=1024, help="CPU threads. All by default.")] = None,
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")] = False,
+) -> None:
+    """Translate text or documents under a profile.
+
+    A terminal shows each sentence with what the profile changed. A pipe, or the file named by -o, gets only the
+    translation, in the format of the input. Flags override the profile. With -s and -t and no profile, the
+    translation is unadapted.
+    """
+    from ppnmt_cli.cli.display import Display
+    from ppnmt_cli.cli.jobs import STDIN, plan
+    from ppnmt_cli.cli.outputs import check_outputs
+    from ppnmt_cli.cli.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, files_behind, requested_profile
+    from ppnmt_cli.cli.run import Request, Run
+
+    flags = Overrides(source, target, tuple(glossaries or ()), tuple(memories or ()), preset, beam, strength)
+    profile = requested_profile(profiles or [], flags)
+    json_file = Path(output) if json and output and output.lower().endswith(JSON_SUFFIXES) else None
+    jobs = plan(files or [], None if json_file or output == "-" else output, format_name)
+    if UNDETERMINED in (profile.source, profile.target) and all(job.is_text for job in jobs):
+        ctx.fail(f"Which languages? {NAME_THE_LANGUAGES}")
+    check_outputs(
+        filter(None, [*(job.output for job in jobs), json_file, report, tmx]),
+        [*(job.input for job in jobs if job.input != STDIN), *files_behind(profiles or [], profile, model)],
+        reads_stdin=any(job.input == STDIN for job in jobs),
+    )
+    display = Display(json=json and not json_file, diff=diff, saved=bool(json_file or jobs[0].output), quiet=quiet)
+    request = Request(
+        profile,
+        ReadOptions(encoding, unwrap),
+        model=model,
+        device=device,
+        threads=threads,
+        cache=not no_cache,
+        diff=diff,
+        alternatives=alternatives,
+        json_file=json_file,
+        report=report,
+        tmx=tmx,
+        strict=strict,
+    )
+    raise typer.Exit(Run(request, display).translate(jobs))

@@ -1,0 +1,81 @@
+"""A guide that makes terms and masks appear, each where its source is being translated."""
+
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ppnmt_cli.decoding.guide import Guide, Move, Tokens, View
+from ppnmt_cli.decoding.trie import Trie
+
+_MISPLACEMENT = 12.0
+"""Nats charged for starting a phrase while the model looks elsewhere in the source."""
+_FULL_ATTENTION = 0.4
+
+
+@dataclass(frozen=True)
+class Requirement:
+    spellings: tuple[Tokens, ...]
+    source_positions: tuple[int, ...]
+    literal: bool = False
+    """A mask or a code takes no ending and appears no more often than asked; a term may do both."""
+
+    @cached_property
+    def trie(self) -> Trie:
+        return Trie.of((spelling, 1.0) for spelling in self.spellings)
+
+
+class Progress(NamedTuple):
+    met: frozenset[int] = frozenset()
+    current: int = -1
+    node: Trie | None = None
+    """How far the requirement `current` has been spelled."""
+    after_literal: bool = False
+
+
+class Requirements(Guide):
+    start = Progress()
+
+    def __init__(self, requirements: Sequence[Requirement], content: slice, breaks: Container[int], eos: int) -> None:
+        """`content` is the source without its prefix and eos, on which idle attention rests."""
+        self._requirements, self._content, self._breaks, self._eos = requirements, content, breaks, eos
+        self._literals = {spelling for each in requirements if each.literal for spelling in each.spellings}
+
+    def progress(self, state: Progress) -> int:
+        return 2 * len(state.met) + (state.node is not None)
+
+    def propose(self, state: Progress, view: View) -> Iterable[int]:
+        if state.node:
+            return state.node.children
+        return [token for index in self._unmet(state) for token in self._requirements[index].trie.children]
+
+    def advance(self, state: Progress, token: int, view: View) -> Iterable[Move]:
+        if state.node:
+            if token in state.node.children:
+                yield from self._spell(state, state.current, state.node.children[token], 0.0)
+            return
+        if state.after_literal and token not in self._breaks:
+            return
+        unmet = self._unmet(state)
+        for index in unmet:
+            if node := self._requirements[index].trie.children.get(token):
+                yield from self._spell(state, index, node, -self._misplacement(index, view))
+        tokens = (*view.tokens, token)
+        repeats_literal = any(tokens[-len(literal) :] == literal for literal in self._literals)
+        if not repeats_literal and not (token == self._eos and unmet):
+            yield 0.0, Progress(state.met)
+
+    def _unmet(self, state: Progress) -> list[int]:
+        return [index for index in range(len(self._requirements)) if index not in state.met]
+
+    def _spell(self, state: Progress, index: int, node: Trie, bonus: float) -> Iterable[Move]:
+        if node.weight:
+            yield bonus, Progress(state.met | {index}, after_literal=self._requirements[index].literal)
+        if node.children:
+            yield bonus, Progress(state.met, index, node)
+
+    def _misplacement(self, index: int, view: View) -> float:
+        if not (positions := self._requirements[index].source_positions):
+            return 0.0
+        share = view.attention[list(positions)].sum() / view.attention[self._content].sum()
+        return _MISPLACEMENT * max(0.0, 1 - float(share) / _FULL_ATTENTION)

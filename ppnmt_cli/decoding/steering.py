@@ -1,0 +1,110 @@
+"""Guides that steer a free search towards some words and away from others."""
+
+import math
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ppnmt_cli.decoding.guide import Guide, Move, Stake, View
+from ppnmt_cli.decoding.trie import Trie
+
+_AT_STAKE = 0.05
+_PROPOSALS = 3
+_SHIFT_TOLL = 0.5
+"""Probability that is handed over loses this many nats, so that a tie goes to the model's own word."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """A profile's bags as tokens. Weights are in nats."""
+
+    wanted: Trie
+    unwanted: Trie
+    breaks: Container[int]
+    """The tokens that end the word before them."""
+    empty_pieces: Container[int] = ()
+    """Tokens that begin too many words to say anything about which comes."""
+
+
+class OpenLoop(Guide):
+    """The thesis's steering: perturb at every step, towards the first pieces of the words."""
+
+    def __init__(self, words: Words, force: float) -> None:
+        self._stake = Stake(list(words.wanted.children), list(words.unwanted.children), force)
+
+    def stake(self, state: None, view: View) -> Stake:
+        return self._stake
+
+
+class Spelling(NamedTuple):
+    wanted: tuple[Trie, ...] = ()
+    unwanted: tuple[Trie, ...] = ()
+    """The bags' words that the latest tokens could be the start of."""
+    promised: Trie | None = None
+    """Set while a wanted word that was handed probability has to be finished."""
+    rewarded: frozenset[Trie] = frozenset()
+
+
+class WordSteering(Guide):
+    """Scores whole words: a word counts once the token after it shows that it has ended."""
+
+    start = Spelling()
+
+    def __init__(self, words: Words, force: float, shift: bool, insist: bool) -> None:
+        """With `insist`, a wanted word that has a fair chance is at stake even where no unwanted one threatens."""
+        self._words, self._force, self._shift, self._insist = words, force, shift, insist
+        self._wanted_starts = list(words.wanted.children)
+        self._telling_starts = [token for token in self._wanted_starts if token not in words.empty_pieces]
+        self._unwanted_starts = [token for token in words.unwanted.children if token not in words.empty_pieces]
+
+    def stake(self, state: Spelling, view: View) -> Stake | None:
+        if state.promised or not self._force:
+            return None
+        threat, chance = _mass(view, self._unwanted_starts), _mass(view, self._telling_starts)
+        if threat > max(_AT_STAKE, chance):
+            return Stake(self._best_starts(view, 2 * _PROPOSALS), self._unwanted_starts, self._force)
+        if self._insist and _AT_STAKE < chance < 0.5:
+            return Stake(self._telling_starts, (), self._force)
+        return None
+
+    def propose(self, state: Spelling, view: View) -> Iterable[int]:
+        if state.promised:
+            return state.promised.children
+        return self._best_starts(view, _PROPOSALS) if self._handed_over(view) else ()
+
+    def advance(self, state: Spelling, token: int, view: View) -> Iterable[Move]:
+        words, promised = self._words, state.promised
+        if promised and token in promised.children:
+            bonus = -math.log(_mass(view, list(promised.children))) if not promised.weight else 0.0
+            yield bonus, self._follow(state, token)._replace(promised=promised.children[token])
+        if promised and not (promised.weight and token in words.breaks):
+            return
+        bonus, after = 0.0, self._follow(state, token)
+        if token in words.breaks:
+            finished = {node for node in state.wanted if node.weight} - state.rewarded
+            bonus = sum(node.weight for node in finished) - sum(node.weight for node in state.unwanted)
+            after = after._replace(rewarded=state.rewarded | finished)
+        if bonus > -math.inf:
+            yield bonus, after
+            if token in words.wanted.children and (gift := self._handed_over(view)):
+                yield bonus + gift, after._replace(promised=words.wanted.children[token])
+
+    def _follow(self, state: Spelling, token: int) -> Spelling:
+        wanted, unwanted = (
+            tuple(node.children[token] for node in (root, *nodes) if token in node.children)
+            for root, nodes in ((self._words.wanted, state.wanted), (self._words.unwanted, state.unwanted))
+        )
+        return Spelling(wanted, unwanted, None, state.rewarded)
+
+    def _handed_over(self, view: View) -> float:
+        """The bonus that gives the unwanted words' probability to the wanted ones, in proportion."""
+        if not self._shift or not self._wanted_starts or (threat := _mass(view, self._unwanted_starts)) < _AT_STAKE:
+            return 0.0
+        return max(0.0, math.log1p(threat / _mass(view, self._wanted_starts)) - _SHIFT_TOLL)
+
+    def _best_starts(self, view: View, count: int) -> list[int]:
+        return [self._wanted_starts[index] for index in view.log_probs[self._wanted_starts].argsort()[-count:]]
+
+
+def _mass(view: View, tokens: list[int]) -> float:
+    return float((math.e ** view.log_probs[tokens]).sum()) + 1e-30

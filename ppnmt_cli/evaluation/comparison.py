@@ -1,0 +1,91 @@
+"""Translating a test set under profiles, each beside unadapted output of the same model and beam."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from ppnmt_cli.evaluation.baseline import unadapted_profile
+from ppnmt_cli.evaluation.rows import Row
+from ppnmt_cli.evaluation.scores import Scores, score
+from ppnmt_cli.models.checkpoint import Checkpoint
+from ppnmt_cli.models.store import choose_model, default_models
+from ppnmt_cli.segments import Segment, Translation
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.translator import Translator
+
+Track = Callable[[Iterable[Translation], str, int], Iterable[Translation]]
+"""Wraps translations as they are made, given a name and their number, to show progress."""
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    model: str
+    beam: int
+    reference: str
+    scores: Scores
+    flagged: int
+    """Rows on which one of the translator's own checks found something."""
+    outputs: tuple[str, ...]
+
+    def summary(self) -> dict[str, Any]:
+        """Everything but the outputs, flat and ready for JSON."""
+        fields = asdict(self)
+        del fields["outputs"]
+        scores = fields.pop("scores")
+        return fields | scores
+
+
+@dataclass
+class Comparison:
+    """Unadapted output is made once for each model and beam, however many profiles are measured."""
+
+    rows: Sequence[Row]
+    device: str = "auto"
+    threads: int | None = None
+    cache: bool = True
+    terms: bool = True
+    """Whether the profiles are given each row's terms."""
+    bertscore: bool = False
+    notify: Callable[[str], None] = lambda message: None
+    track: Track = lambda translations, name, total: translations
+    _checkpoints: dict[tuple[str, ...], Checkpoint] = field(default_factory=dict, init=False)
+    _unadapted: dict[Profile, list[Translation]] = field(default_factory=dict, init=False)
+
+    def measure(self, profile: Profile, reference: str, model: str | None = None) -> Result:
+        stock, model = self._stock_profile(profile, model)
+        segments = [Segment.build([row.source], terms=row.terms if self.terms else ()) for row in self.rows]
+        return self._result(profile, model, reference, self._translate(profile, model, segments), stock)
+
+    def measure_unadapted(self, profile: Profile, reference: str, model: str | None = None) -> Result:
+        """What `profile` is measured against."""
+        stock, _ = self._stock_profile(profile, model)
+        return self._result(stock, stock.models[0], reference, self._stock_translations(stock), stock)
+
+    def _stock_profile(self, profile: Profile, model: str | None) -> tuple[Profile, str]:
+        """The unadapted counterpart of `profile`, and the model that `profile` itself runs on."""
+        names = (model,) if model else profile.models or default_models(profile.source, profile.target)
+        if names not in self._checkpoints:
+            self._checkpoints[names] = choose_model(names, self.notify)
+        return unadapted_profile(profile, self._checkpoints[names]), self._checkpoints[names].name
+
+    def _stock_translations(self, stock: Profile) -> list[Translation]:
+        if stock not in self._unadapted:
+            segments = [Segment.build([row.source]) for row in self.rows]
+            self._unadapted[stock] = self._translate(stock, stock.models[0], segments)
+        return self._unadapted[stock]
+
+    def _translate(self, profile: Profile, model: str, segments: list[Segment]) -> list[Translation]:
+        translator = Translator(
+            profile, model=model, device=self.device, threads=self.threads, cache=self.cache, notify=self.notify
+        )
+        return list(self.track(translator.translate(segments), profile.name, len(segments)))
+
+    def _result(
+        self, profile: Profile, model: str, reference: str, translations: list[Translation], stock: Profile
+    ) -> Result:
+        outputs = tuple(translation.target for translation in translations)
+        unadapted = [translation.target for translation in self._stock_translations(stock)]
+        scores = score(self.rows, outputs, unadapted, reference, profile.target, self.bertscore)
+        flagged = sum(bool(translation.findings) for translation in translations)
+        return Result(profile.name, model, profile.decoding.beam, reference, scores, flagged, outputs)

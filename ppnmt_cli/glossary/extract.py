@@ -1,0 +1,151 @@
+"""Proposing term pairs from past work: phrases typical of the texts, linked to those they keep company with."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from ppnmt_cli.glossary.base_forms import base_forms, fits_a_noun
+from ppnmt_cli.glossary.rarity import frequencies
+from ppnmt_cli.glossary.tokens import Token, tokenize
+from ppnmt_cli.text.lemmas import base_language, word_forms
+
+MIN_DICE = 0.5
+MIN_KEYNESS = 4.0
+"""How many times commoner than in general language a source term's rarest word must be."""
+_FUNCTION_WORD = 6e-4
+_UNSEEN = 5e-7
+_MAX_SEGMENT_TOKENS = 150
+
+
+class Proposal(NamedTuple):
+    source: str
+    target: str
+    together: int
+    """In how many segments the two stand opposite each other."""
+    segments: int
+    """In how many the source term occurs."""
+
+
+class _Place(NamedTuple):
+    tokens: range
+    position: float
+    text: str
+    inflected: bool
+
+
+@dataclass
+class _Side:
+    """One language's half of the segments."""
+
+    places: dict[str, dict[int, _Place]]
+    """For each phrase, its first place in each segment that has it."""
+    phrases: list[list[str]]
+    """For each segment."""
+    size: int
+
+
+def propose_terms(
+    pairs: Sequence[tuple[str, str]], source_lang: str, target_lang: str, min_count: int = 2
+) -> list[Proposal]:
+    """The most useful first. Repeated segments count once, since they are no new evidence."""
+    distinct = list(dict(pairs).items())
+    source = _side([pair[0] for pair in distinct], source_lang, min_count)
+    target = _side([pair[1] for pair in distinct], target_lang, min_count)
+    keyness = {phrase: _keyness(phrase, source, source_lang) for phrase in source.places}
+    # Ordinary phrases compete too, so that their translations are not left over for the terms.
+    links = sorted((link for phrase in source.places for link in _links(phrase, source, target, min_count)), reverse=True)
+    ranked = [
+        (proposal.together**1.5 / proposal.segments * math.log(keyness[phrase]), proposal)
+        for phrase, proposal in _settle(links, source, target, min_count)
+        if keyness[phrase] >= MIN_KEYNESS
+    ]
+    return [proposal for _, proposal in sorted(ranked, reverse=True)]
+
+
+def _side(texts: list[str], lang: str, min_count: int) -> _Side:
+    places: dict[str, dict[int, _Place]] = defaultdict(dict)
+    size = 0
+    for number, text in enumerate(texts):
+        tokens = tokenize(text, lang)[:_MAX_SEGMENT_TOKENS]
+        size += len(tokens)
+        for phrase, place in _phrases(text, tokens, lang):
+            places[phrase].setdefault(number, place)
+    frequent = {phrase: found for phrase, found in places.items() if len(found) >= min_count}
+    phrases: list[list[str]] = [[] for _ in texts]
+    for phrase, found in frequent.items():
+        for number in found:
+            phrases[number].append(phrase)
+    return _Side(frequent, phrases, size)
+
+
+def _phrases(text: str, tokens: list[Token], lang: str) -> Iterator[tuple[str, _Place]]:
+    """Runs of up to three content words that do not cut a hyphenated word."""
+    known = frequencies(lang)
+    keys = [_base(token, lang) for token in tokens]
+    content = [
+        len(token.key) > 2 and token.key.isalpha() and max(known.get(token.key, 0), known.get(key, 0)) < _FUNCTION_WORD
+        for token, key in zip(tokens, keys, strict=True)
+    ]
+    # Romance languages build terms with a preposition inside: "base de données".
+    linking = base_language(lang) in ("fr", "es", "it", "pt", "ro", "ca")
+    for first in (index for index, is_content in enumerate(content) if is_content):
+        for last in range(first, min(first + 3, len(tokens))):
+            if not content[last] and not (linking and tokens[last].key.isalpha()):
+                break
+            start, end = tokens[first].start, tokens[last].end
+            if content[last] and "-" not in (text[start - 1 : start], text[end : end + 1]):
+                surface = text[start:end]
+                if first == 0 and base_language(lang) != "de" and tokens[0].key in word_forms(lang):
+                    surface = surface[0].lower() + surface[1:] if surface[1:].islower() else surface
+                inflected = keys[last] != tokens[last].key
+                yield " ".join(keys[first : last + 1]), _Place(range(first, last + 1), first / len(tokens), surface, inflected)
+
+
+def _base(token: Token, lang: str) -> str:
+    forms = base_forms(token.text, lang) if fits_a_noun(token.key, lang) else ()
+    return forms[0] if forms else token.key
+
+
+def _keyness(phrase: str, side: _Side, lang: str) -> float:
+    general = min(frequencies(lang).get(word, _UNSEEN) for word in phrase.split())
+    return len(side.places[phrase]) / side.size / general
+
+
+def _links(phrase: str, source: _Side, target: _Side, min_count: int) -> Iterator[tuple[float, str, str]]:
+    """Dice's coefficient over segments. Likeness of place, length and spelling separates phrases that always co-occur."""
+    here = source.places[phrase]
+    for other, together in Counter(other for number in here for other in target.phrases[number]).items():
+        there = target.places[other]
+        dice = 2 * together / (len(here) + len(there))
+        if together >= min_count and dice >= MIN_DICE:
+            shift = sum(abs(here[number].position - there[number].position) for number in here.keys() & there) / together
+            balance = min(len(phrase), len(other)) / max(len(phrase), len(other))
+            likeness = Indel.normalized_similarity(phrase, other)
+            yield dice + 0.4 * (balance - shift) + 0.3 * likeness - 1 / together, phrase, other
+
+
+def _settle(
+    links: list[tuple[float, str, str]], source: _Side, target: _Side, min_count: int
+) -> Iterator[tuple[str, Proposal]]:
+    """Competitive linking (Melamed 2000): the strongest link takes its words, which then serve no other."""
+    used_source: dict[int, set[int]] = defaultdict(set)
+    used_target: dict[int, set[int]] = defaultdict(set)
+    settled = set()
+    for _, phrase, other in links:
+        here, there = source.places[phrase], target.places[other]
+        shared = sorted(here.keys() & there)
+        free = [n for n in shared if used_source[n].isdisjoint(here[n].tokens) and used_target[n].isdisjoint(there[n].tokens)]
+        if phrase in settled or len(free) < min_count:
+            continue
+        settled.add(phrase)
+        for number in free:
+            used_source[number].update(here[number].tokens)
+            used_target[number].update(there[number].tokens)
+        # Both spellings come from one segment, so that a singular is not paired with a plural.
+        spellings = Counter((here[n].inflected + there[n].inflected, here[n].text, there[n].text) for n in shared)
+        _, *texts = min(spellings, key=lambda spelling: (spelling[0], -spellings[spelling]))
+        yield phrase, Proposal(texts[0], texts[1], len(shared), len(here))

@@ -1,0 +1,132 @@
+"""What adaptation changed in a sentence, word by word, and why."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from os.path import commonprefix
+from typing import Literal
+
+import regex
+from rapidfuzz.distance import LCSseq, Levenshtein
+
+from ppnmt_cli.segments import Cause, SentenceResult
+
+# Scripts without spaces are compared a character at a time.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+TOKEN = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+|(?=\S)\X")
+# The longest common subsequence reads best, but needs memory in proportion to the product of the lengths.
+MAX_LCS_CELLS = 10**8
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A stretch of the unadapted text and what stands for it in the adapted one. Unchanged if they are equal."""
+
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Change(Edit):
+    causes: tuple[Cause, ...]
+    direct: bool
+    """False where no cause lists these words: they moved along with others, as a verb follows its pronoun."""
+
+    @property
+    def reason(self) -> str:
+        names = ", ".join(dict.fromkeys(f"{cause.kind} {cause.name}" for cause in self.causes))
+        return names if self.direct else f"follows from {names}" if names else "reworded"
+
+    @property
+    def wording(self) -> str:
+        return f"{self.old.strip() or '∅'} → {self.new.strip() or '∅'}"
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A run of text that is displayed in one style."""
+
+    text: str
+    kind: Literal["same", "old", "new"]
+    is_term: bool = False
+
+
+def edits(old: str, new: str) -> list[Edit]:
+    """Unchanged and changed stretches in turn, which add up to exactly `old` and `new`."""
+    if old == new:
+        return [Edit(old, new)] if old else []
+    small: list[Edit] = []
+    old_at = new_at = 0
+    for before, after in shared_tokens(old, new):
+        small += [*split_gap(old[old_at : before.start()], new[new_at : after.start()]), Edit(before[0], after[0])]
+        old_at, new_at = before.end(), after.end()
+    small += split_gap(old[old_at:], new[new_at:])
+    runs = (list(run) for _, run in groupby((e for e in small if e.old or e.new), lambda e: e.old == e.new))
+    return [Edit("".join(edit.old for edit in run), "".join(edit.new for edit in run)) for run in runs]
+
+
+def shared_tokens(old: str, new: str) -> Iterator[tuple[regex.Match[str], regex.Match[str]]]:
+    before, after = list(TOKEN.finditer(old)), list(TOKEN.finditer(new))
+    numbers: dict[str, int] = {}
+    sides = [[numbers.setdefault(token[0], len(numbers)) for token in side] for side in (before, after)]
+    align = LCSseq.opcodes if len(before) * len(after) <= MAX_LCS_CELLS else Levenshtein.opcodes
+    for block in align(sides[0], sides[1]).as_matching_blocks():
+        yield from zip(before[block.a : block.a + block.size], after[block.b : block.b + block.size], strict=True)
+
+
+def split_gap(old: str, new: str) -> list[Edit]:
+    """Keep the white space that both sides start or end with out of the change."""
+    lead = commonprefix([old.removesuffix(old.lstrip()), new])
+    old, new = old.removeprefix(lead), new.removeprefix(lead)
+    tail = commonprefix([old.removeprefix(old.rstrip())[::-1], new[::-1]])[::-1]
+    return [Edit(lead, lead), Edit(old.removesuffix(tail), new.removesuffix(tail)), Edit(tail, tail)]
+
+
+def marked(old: str, new: str) -> str:
+    """The difference as `git diff --word-diff` writes it."""
+    return "".join(
+        edit.new if edit.old == edit.new else (edit.old and f"[-{edit.old}-]") + (edit.new and f"{{+{edit.new}+}}")
+        for edit in edits(old, new)
+    )
+
+
+def sentence_edits(sentence: SentenceResult) -> list[Edit]:
+    return edits(sentence.target if sentence.unadapted is None else sentence.unadapted, sentence.target)
+
+
+def is_changed(sentence: SentenceResult) -> bool:
+    return sentence.unadapted not in (None, sentence.target)
+
+
+def changes(sentence: SentenceResult) -> list[Change]:
+    found = []
+    for edit in sentence_edits(sentence):
+        if edit.old != edit.new:
+            words = words_of(f"{edit.old} {edit.new}")
+            direct = tuple(cause for cause in sentence.causes if words & words_of(" ".join(cause.words)))
+            found.append(Change(edit.old, edit.new, direct or sentence.causes, bool(direct)))
+    return found
+
+
+def words_of(text: str) -> set[str]:
+    return {token.casefold() for token in TOKEN.findall(text) if token[0].isalnum()}
+
+
+def pieces(sentence: SentenceResult) -> Iterator[Piece]:
+    """The sentence's diff, cut wherever a change or a term begins or ends."""
+    in_term = iter(term_mask(sentence))
+    for edit in sentence_edits(sentence):
+        if edit.old and edit.old != edit.new:
+            yield Piece(edit.old, "old")
+        for is_term, run in groupby(zip(edit.new, in_term, strict=False), lambda pair: pair[1]):
+            yield Piece("".join(letter for letter, _ in run), "same" if edit.old == edit.new else "new", is_term)
+
+
+def term_mask(sentence: SentenceResult) -> list[bool]:
+    """For each character of the target, whether it belongs to a term."""
+    mask = [False] * len(sentence.target)
+    for term in {use.found for use in sentence.terms if use.found}:
+        whole_words = list(regex.finditer(rf"(?<!\w){regex.escape(term)}(?!\w)", sentence.target))
+        for found in whole_words or regex.finditer(regex.escape(term), sentence.target, regex.IGNORECASE):
+            mask[found.start() : found.end()] = [True] * len(found[0])
+    return mask

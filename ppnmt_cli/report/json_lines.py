@@ -1,0 +1,47 @@
+"""`--json`: one object for each segment. Scripts depend on these fields: add, never rename."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from ppnmt_cli.report.changes import changes
+from ppnmt_cli.report.harmless import ACTIVE
+from ppnmt_cli.segments import SentenceResult, Translation
+
+
+def json_line(file: str, translation: Translation) -> str:
+    sentences = [sentence_record(sentence) for sentence in translation.sentences]
+    record = {
+        "file": file,
+        "location": translation.segment.location,
+        "source": translation.segment.display(),
+        "translation": translation.target,
+        "unadapted": translation.unadapted,
+        "origin": translation.origin,
+        "findings": [finding for sentence in sentences for finding in sentence["findings"]],
+        "terms": [term for sentence in sentences for term in sentence["terms"]],
+        "memory_match": translation.memory_match and asdict(translation.memory_match),
+        "sentences": sentences,
+    }
+    # JSON allows some characters raw that terminals obey or that line readers split at.
+    return ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(record, ensure_ascii=False)) + "\n"
+
+
+def sentence_record(sentence: SentenceResult) -> dict[str, Any]:
+    return {
+        "source": sentence.source,
+        "translation": sentence.target,
+        "unadapted": sentence.unadapted,
+        "changes": [
+            {
+                "old": change.old,
+                "new": change.new,
+                "causes": [{"kind": cause.kind, "name": cause.name} for cause in change.causes],
+                "direct": change.direct,
+            }
+            for change in changes(sentence)
+        ],
+        "terms": [asdict(use) for use in sentence.terms],
+        "findings": [asdict(finding) for finding in sentence.findings],
+        "alternatives": list(sentence.alternatives),
+    }

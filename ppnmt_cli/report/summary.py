@@ -1,0 +1,63 @@
+"""The closing summary of a run."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ppnmt_cli.report.changes import is_changed
+from ppnmt_cli.segments import Translation
+
+MAX_LISTED = 10
+
+
+@dataclass
+class Summary:
+    segments: int = 0
+    sentences: int = 0
+    compared: bool = False
+    changed: int = 0
+    from_memory: int = 0
+    terms: int = 0
+    terms_found: int = 0
+    flagged: int = 0
+    findings: Counter[str] = field(default_factory=Counter)
+    first_findings: list[str] = field(default_factory=list)
+
+    def add(self, file: str, translation: Translation) -> None:
+        self.segments += bool(translation.segment.text.strip())
+        self.from_memory += translation.origin == "memory"
+        self.flagged += bool(translation.findings)
+        for sentence in translation.sentences:
+            self.sentences += 1
+            self.compared |= sentence.unadapted is not None
+            self.changed += is_changed(sentence)
+            self.terms += sum(use.binding for use in sentence.terms)
+            self.terms_found += sum(use.binding and use.found is not None for use in sentence.terms)
+        for finding in translation.findings:
+            self.findings[finding.check.value] += 1
+            if len(self.first_findings) < MAX_LISTED:
+                place = ", ".join(filter(None, (file, translation.segment.location)))
+                self.first_findings.append(f"{place}: {finding.check.value}: {finding.message}")
+
+    def totals(self) -> str:
+        parts = [f"{count(self.sentences, 'sentence')} in {count(self.segments, 'segment')}"]
+        if self.compared:
+            parts.append(f"{self.changed:,} adapted")
+        if self.from_memory:
+            parts.append(f"{self.from_memory:,} from memory")
+        if self.terms:
+            parts.append(f"{self.terms_found:,} of {count(self.terms, 'term')} used")
+        return ", ".join(parts) + "."
+
+    def verdict(self) -> str:
+        if not self.findings:
+            return "No findings."
+        kinds = ", ".join(f"{number:,} {check}" for check, number in self.findings.most_common())
+        return f"{count(self.findings.total(), 'finding')} in {count(self.flagged, 'segment')}: {kinds}."
+
+    def listing(self) -> list[str]:
+        rest = self.findings.total() - len(self.first_findings)
+        return self.first_findings + ([f"... and {rest:,} more; --report or --json shows them all"] if rest else [])
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,54 @@
+"""The choices that a training run takes."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Method(StrEnum):
+    LORA = "lora"
+    FULL = "full"
+
+
+class LexiconMode(StrEnum):
+    """The ways to train with a lexicon of Alabi and Bawden (2024)."""
+
+    INLINE = "inline"
+    CONCAT = "concat"
+    CONCAT_DIFF = "concat-diff"
+    INLINE_CONCAT = "inline+concat"
+    INLINE_CONCAT_DIFF = "inline+concat-diff"
+
+    @property
+    def annotates(self) -> bool:
+        return self.startswith("inline")
+
+    @property
+    def concatenates(self) -> bool:
+        return "concat" in self
+
+    @property
+    def marks_entries(self) -> bool:
+        return self.endswith("diff")
+
+
+PEAK_RATES = {Method.LORA: 2e-3, Method.FULL: 2e-4}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    method: Method = Method.LORA
+    lexicon_mode: LexiconMode | None = None
+    rare_below: int = 5
+    """A word is rare if the training sources hold it fewer times than this."""
+    lexicon_pairs: int = 5000
+    """The concat modes take a seeded sample of a lexicon that has more pairs."""
+    epochs: int = 4
+    max_steps: int = 2000
+    """Bounds the time that a large memory takes."""
+    rank: int = 16
+    learning_rate: float | None = None
+    seed: int = 0
+
+    @property
+    def peak_rate(self) -> float:
+        return self.learning_rate or PEAK_RATES[self.method]
