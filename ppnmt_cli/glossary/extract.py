@@ -57,7 +57,9 @@ def propose_terms(
     target = _side([pair[1] for pair in distinct], target_lang, min_count)
     keyness = {phrase: _keyness(phrase, source, source_lang) for phrase in source.places}
     # Ordinary phrases compete too, so that their translations are not left over for the terms.
-    links = sorted((link for phrase in source.places for link in _links(phrase, source, target, min_count)), reverse=True)
+    links = sorted(
+        (link for phrase in source.places for link in _links(phrase, source, target, min_count)), reverse=True
+    )
     ranked = [
         (proposal.together**1.5 / proposal.segments * math.log(keyness[phrase]), proposal)
         for phrase, proposal in _settle(links, source, target, min_count)
@@ -102,7 +104,10 @@ def _phrases(text: str, tokens: list[Token], lang: str) -> Iterator[tuple[str, _
                 if first == 0 and base_language(lang) != "de" and tokens[0].key in word_forms(lang):
                     surface = surface[0].lower() + surface[1:] if surface[1:].islower() else surface
                 inflected = keys[last] != tokens[last].key
-                yield " ".join(keys[first : last + 1]), _Place(range(first, last + 1), first / len(tokens), surface, inflected)
+                yield (
+                    " ".join(keys[first : last + 1]),
+                    _Place(range(first, last + 1), first / len(tokens), surface, inflected),
+                )
 
 
 def _base(token: Token, lang: str) -> str:
@@ -122,7 +127,9 @@ def _links(phrase: str, source: _Side, target: _Side, min_count: int) -> Iterato
         there = target.places[other]
         dice = 2 * together / (len(here) + len(there))
         if together >= min_count and dice >= MIN_DICE:
-            shift = sum(abs(here[number].position - there[number].position) for number in here.keys() & there) / together
+            shift = (
+                sum(abs(here[number].position - there[number].position) for number in here.keys() & there) / together
+            )
             balance = min(len(phrase), len(other)) / max(len(phrase), len(other))
             likeness = Indel.normalized_similarity(phrase, other)
             yield dice + 0.4 * (balance - shift) + 0.3 * likeness - 1 / together, phrase, other
@@ -138,7 +145,11 @@ def _settle(
     for _, phrase, other in links:
         here, there = source.places[phrase], target.places[other]
         shared = sorted(here.keys() & there)
-        free = [n for n in shared if used_source[n].isdisjoint(here[n].tokens) and used_target[n].isdisjoint(there[n].tokens)]
+        free = [
+            n
+            for n in shared
+            if used_source[n].isdisjoint(here[n].tokens) and used_target[n].isdisjoint(there[n].tokens)
+        ]
         if phrase in settled or len(free) < min_count:
             continue
         settled.add(phrase)

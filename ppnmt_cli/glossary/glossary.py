@@ -43,19 +43,24 @@ class Glossary:
     def load(
         cls,
         refs: Sequence[LexiconRef],
-        source_lang: str,
-        target_lang: str,
+        source_lang: str | None,
+        target_lang: str | None,
         notify: Callable[[str], None] = lambda message: None,
         *,
         is_rare: Callable[[str], bool] | None = None,
     ) -> "Glossary":
-        lexicons = [Lexicon.load(ref, source_lang, target_lang) for ref in refs]
-        for ref, lexicon in zip(refs, lexicons, strict=True):
+        """A language that is not given is that of the first lexicon that names it."""
+        lexicons = []
+        for ref in refs:
+            lexicons.append(lexicon := Lexicon.load(ref, source_lang, target_lang))
+            source_lang, target_lang = source_lang or lexicon.source_lang, target_lang or lexicon.target_lang
+            if not lexicon.keys:
+                notify(f"{ref.path}: the glossary is empty")
             if lexicon.skipped:
                 first, more = lexicon.skipped[0], len(lexicon.skipped) - 1
                 rest = f" (and {more:,} more; `ppnmt glossary check` lists them)" if more else ""
                 notify(f"{ref.path}:{first.line}: skipped: {first.message}{rest}")
-        return cls(lexicons, source_lang, target_lang, is_rare=is_rare)
+        return cls(lexicons, source_lang or "en", target_lang or "", is_rare=is_rare)
 
     def match(self, sentence: str, extra: Sequence[tuple[str, str]] = ()) -> list[TermMatch]:
         """The sentence's terms in order, none overlapping: `extra`, then binding, advisory and fuzzy ones."""

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 CACHED_FROM = 2000
 """Smaller lexicons are read afresh, which is quick and leaves no copy of a client's terms."""
-_LAYOUT = 1
+_LAYOUT = 2
 _GLOSS = re.compile(r"(?<=.)(?: \([^()]*\)|\(e?s\))$")
 
 
@@ -37,6 +37,8 @@ class Lexicon:
     records: list[str]
     """Each key's entries as JSON. Few are ever needed, and strings load far faster than objects."""
     skipped: list[Problem]
+    source_lang: str | None = None
+    target_lang: str | None = None
     cache_name: str = ""
     stamp: str = ""
 
@@ -48,20 +50,34 @@ class Lexicon:
                 filed[key_of(spelling, terms.source_lang or "en")].append((spelling, *entry[1:5]))
         keys = sorted(filed)
         encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-        return cls(name, binding, keys, [encode(filed[key]) for key in keys], terms.skipped)
+        return cls(
+            name,
+            binding,
+            keys,
+            [encode(filed[key]) for key in keys],
+            terms.skipped,
+            terms.source_lang,
+            terms.target_lang,
+        )
 
     @classmethod
-    def load(cls, ref: LexiconRef, source_lang: str, target_lang: str) -> "Lexicon":
+    def load(cls, ref: LexiconRef, source_lang: str | None, target_lang: str | None) -> "Lexicon":
+        def read() -> "Lexicon":
+            return cls.of(read_terms(ref.path, source_lang, target_lang, ref.columns), ref.path.name, ref.binding)
+
+        if not ref.path.is_file():  # a pipe can be read only once
+            return read()
         cache_name = repr((str(ref.path.absolute()), ref.columns, source_lang, target_lang))
         digests = [hashlib.sha256(read_bytes(path)).hexdigest() for path in files_of(ref.path)]
         stamp = repr((__version__, _LAYOUT, digests))
         if saved := load_index(cache_name, stamp):
-            keys, records, skipped = json.loads(saved)
-            lexicon = cls(ref.path.name, ref.binding, keys, records, [Problem(*row) for row in skipped])
+            keys, records, skipped, *languages = json.loads(saved)
+            lexicon = cls(ref.path.name, ref.binding, keys, records, [Problem(*row) for row in skipped], *languages)
         else:
-            lexicon = cls.of(read_terms(ref.path, source_lang, target_lang, ref.columns), ref.path.name, ref.binding)
+            lexicon = read()
             if len(lexicon.keys) >= CACHED_FROM:
-                save_index(cache_name, stamp, json.dumps([lexicon.keys, lexicon.records, lexicon.skipped]).encode())
+                parts = [lexicon.keys, lexicon.records, lexicon.skipped, lexicon.source_lang, lexicon.target_lang]
+                save_index(cache_name, stamp, json.dumps(parts).encode())
         lexicon.cache_name, lexicon.stamp = cache_name, stamp
         return lexicon
 
