@@ -1,3 +1,7 @@
+import hashlib
+import shutil
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
@@ -10,3 +14,27 @@ def home(tmp_path, monkeypatch):
     """Keep every test out of the real user folders."""
     monkeypatch.setenv("PPNMT_HOME", str(tmp_path / "ppnmt-home"))
     return tmp_path / "ppnmt-home"
+
+
+@pytest.fixture(scope="session")
+def t5_small() -> str:
+    """The name of a real model, downloaded if it is not on disk."""
+    from ppnmt_cli.models.store import choose_model
+
+    return choose_model(["google-t5/t5-small"]).name
+
+
+@pytest.fixture(scope="session")
+def toy_marian(pytestconfig, tmp_path_factory) -> Path:
+    """The folder of a Marian model that knows toy_grammar.py. pytest's cache keeps it until its recipe changes."""
+    recipe = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("tiny_models.py", "toy_grammar.py"))
+    folder = tmp_path_factory.mktemp("models") / "toy-marian"
+    cache, key = getattr(pytestconfig, "cache", None), hashlib.sha256(recipe).hexdigest()[:16]
+    kept = cache.mkdir(f"toy-marian-{key}") if cache else folder.parent / "kept"
+    if (kept / "complete").exists():
+        return shutil.copytree(kept, folder)
+    from tests.tiny_models import trained_marian
+
+    shutil.copytree(trained_marian(folder), kept, dirs_exist_ok=True)
+    (kept / "complete").touch()
+    return folder

@@ -13,7 +13,9 @@ from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Network, Sublay
 from ppnmt_cli.models.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 
-_SHARED, _SOURCE, _TARGET = (f"model.{name}.weight" for name in ("shared", "encoder.embed_tokens", "decoder.embed_tokens"))
+_SHARED, _SOURCE, _TARGET = (
+    f"model.{name}.weight" for name in ("shared", "encoder.embed_tokens", "decoder.embed_tokens")
+)
 
 
 class Marian(Network):
@@ -65,7 +67,9 @@ class Marian(Network):
         size = len(load_head())
         bias = weights.get("final_logits_bias")[0] if "final_logits_bias" in weights else torch.zeros(size)
         self.set_head(load_head, bias.to(self.device), [config["pad_token_id"], *vocabulary.never_written(size)])
-        self._source_embedding = weights.source_embedding(*(target if len(target) > 1 else (_SOURCE,)), "lm_head.weight")
+        self._source_embedding = weights.source_embedding(
+            *(target if len(target) > 1 else (_SOURCE,)), "lm_head.weight"
+        )
 
     def embed_source(self, ids: Tensor) -> Tensor:
         return self._source_embedding[ids] * self._scale + self._positions[: ids.shape[1]]

@@ -14,7 +14,14 @@ class Replay:
     def __init__(
         self, network: Network, x: Tensor, caches: list[Tensor], rows: list[int], cross: list[Tensor], mask: Tensor
     ) -> None:
-        self._network, self._x, self._caches, self._rows, self._cross, self._mask = network, x, caches, rows, cross, mask
+        self._network, self._x, self._caches, self._rows, self._cross, self._mask = (
+            network,
+            x,
+            caches,
+            rows,
+            cross,
+            mask,
+        )
         self._before = [cache[rows, :-1] for cache in caches]
         self._after: list[Tensor] = []
         self._bias = network.position_bias(caches[0].shape[1], decoder=True)

@@ -46,7 +46,9 @@ def local_models() -> list[LocalModel]:
     models = []
     for repository in sorted(_hub_cache().glob("models--*")):
         name = repository.name.removeprefix("models--").replace("--", "/")
-        if (path := find_local(name)) and (family := FAMILIES.get(read_json(path / "config.json").get("model_type", ""))):
+        if (path := find_local(name)) and (
+            family := FAMILIES.get(read_json(path / "config.json").get("model_type", ""))
+        ):
             models.append(LocalModel(name, path, family, sum(file.stat().st_size for file in weight_files(path))))
     return models
 
