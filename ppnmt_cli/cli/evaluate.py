@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ppnmt_cli.cli.messages import notify
+from ppnmt_cli.cli.options import filled, finite, language, names_of, one_of
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.settings import LexiconRef, Profile
+from ppnmt_cli.settings import PRESETS, Profile
 
 if TYPE_CHECKING:
+    from ppnmt_cli.cli.overrides import Overrides
     from ppnmt_cli.evaluation.comparison import Result
 
 
@@ -25,10 +27,20 @@ def evaluate(
     ],
     profile: Annotated[
         list[str] | None,
-        typer.Option("--profile", "-p", metavar="NAME|PATH", help="Repeat for more rows. A+B combines two in one."),
+        typer.Option(
+            "--profile",
+            "-p",
+            metavar="NAME|PATH",
+            autocompletion=names_of("profiles"),
+            help="Repeat for more rows. A+B combines two in one.",
+        ),
     ] = None,
-    source: Annotated[str | None, typer.Option("--source", "-s", metavar="LANG", help="Source language.")] = None,
-    target: Annotated[str | None, typer.Option("--target", "-t", metavar="LANG", help="Target language.")] = None,
+    source: Annotated[
+        str | None, typer.Option("--source", "-s", metavar="LANG", callback=language, help="Source language.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option("--target", "-t", metavar="LANG", callback=language, help="Target language.")
+    ] = None,
     reference: Annotated[
         str | None,
         typer.Option(
@@ -36,32 +48,47 @@ def evaluate(
             help="formal, informal, feminine, masculine or reference. By default, the one in the profile's name.",
         ),
     ] = None,
-    model: Annotated[str | None, typer.Option(metavar="ID|DIR", help="Use this model for every profile.")] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="ID|DIR", callback=filled, help="Use this model for every profile.")
+    ] = None,
     glossary: Annotated[
-        list[str] | None, typer.Option(metavar="FILE", help="Add a binding glossary to every profile. May repeat.")
+        list[str] | None,
+        typer.Option("--glossary", "-g", metavar="FILE", help="Add a binding glossary to every profile. May repeat."),
     ] = None,
     terms: Annotated[bool, typer.Option(help="Give the translator each row's terms. They are counted anyway.")] = True,
     beam: Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Beam size, for unadapted too.")] = None,
-    strength: Annotated[float | None, typer.Option(min=0, max=100, metavar="X", help="Steering strength.")] = None,
+    strength: Annotated[
+        float | None, typer.Option(min=0, max=100, metavar="X", callback=finite, help="Steering strength.")
+    ] = None,
+    preset: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", callback=one_of(PRESETS), help=f"Decoding settings: {' or '.join(PRESETS)}."),
+    ] = None,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Use the first N rows.")] = None,
     bertscore: Annotated[bool, typer.Option("--bertscore", help="Add BERTScore F1. Needs the extra.")] = False,
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each profile's translations there, a line per row.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the table.")] = False,
-    device: Annotated[str, typer.Option(metavar="D", help="auto, cpu, cuda or mps.")] = "auto",
-    threads: Annotated[int | None, typer.Option(min=1, metavar="N", help="CPU threads.")] = None,
+    device: Annotated[
+        str, typer.Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")
+    ] = "auto",
+    threads: Annotated[
+        int | None, typer.Option(min=1, max=1024, metavar="N", help="CPU threads. All by default.")
+    ] = None,
     cache: Annotated[bool, typer.Option(help="Use and fill the translation cache.")] = True,
 ) -> None:
     """Measure profiles on a test set, beside unadapted output."""
+    from ppnmt_cli.cli.evaluate_table import print_results, track
+    from ppnmt_cli.cli.overrides import Overrides
     from ppnmt_cli.evaluation.comparison import Comparison
     from ppnmt_cli.evaluation.rows import choose_reference, read_rows
     from ppnmt_cli.evaluation.scores import require_bertscore
-    from ppnmt_cli.cli.evaluate_table import print_results, track
 
     if bertscore:
         require_bertscore()
-    profiles = [_override(p, glossary or [], beam, strength) for p in _load_profiles(profile or [], source, target)]
+    flags = Overrides(source, target, tuple(glossary or ()), preset=preset, beam=beam, strength=strength)
+    profiles = _load_profiles(profile or [], flags)
     rows = read_rows(files, profiles[0].source, profiles[0].target)[:limit]
     wanted = [choose_reference(rows, each.name, reference) for each in profiles]
     if save:
@@ -85,46 +112,20 @@ def evaluate(
         _save_outputs(results, save, files)
 
 
-def _load_profiles(names: Sequence[str], source: str | None, target: str | None) -> list[Profile]:
-    from ppnmt_cli.profiles import load_profile
-
-    source, target = language_option(source), language_option(target)
-    if not names:
-        if not (source and target):
-            raise UserError("there is nothing to measure", mend="Give --profile, or both -s and -t.")
-        return [Profile(source, target, "terms")]
-    combinations = ([name] if os.path.isfile(name) else name.split("+") for name in names)
-    profiles = [load_profile(*parts, source=source, target=target) for parts in combinations]
-    for profile in profiles:
-        check_pair(profile, source or profiles[0].source, target or profiles[0].target)
-    return profiles
-
-
-def language_option(name: str | None) -> str | None:
-    from ppnmt_cli.text.languages import language_code
-
-    if name and not language_code(name):
-        raise UserError(f"unknown language '{name}'", mend="Use a code such as en, de or pt-BR.")
-    return name and language_code(name)
-
-
-def check_pair(profile: Profile, source: str, target: str) -> None:
+def _load_profiles(names: Sequence[str], flags: "Overrides") -> list[Profile]:
+    from ppnmt_cli.cli.overrides import NAME_THE_LANGUAGES, UNDETERMINED, requested_profile
     from ppnmt_cli.text.languages import same_language
 
-    if not (same_language(profile.source, source) and same_language(profile.target, target)):
-        cause = f"the profile {profile.name} is for {profile.source}-{profile.target}, not {source}-{target}"
-        raise UserError(cause, mend="Keep to one language pair in a run.")
-
-
-def _override(profile: Profile, glossaries: Sequence[str], beam: int | None, strength: float | None) -> Profile:
-    from ppnmt_cli.profiles.catalogue import find
-
-    return replace(
-        profile,
-        glossaries=(*(LexiconRef(find("lexicons", name)) for name in glossaries), *profile.glossaries),
-        decoding=replace(profile.decoding, beam=beam or profile.decoding.beam),
-        strength=profile.strength if strength is None else strength,
-    )
+    combinations = [[name] if os.path.isfile(name) else name.split("+") for name in names]
+    profiles = [requested_profile(parts, flags) for parts in combinations or [[]]]
+    first = profiles[0]
+    for profile in profiles:
+        if UNDETERMINED in (profile.source, profile.target):
+            raise UserError("the languages are not named", mend=NAME_THE_LANGUAGES)
+        if not (same_language(profile.source, first.source) and same_language(profile.target, first.target)):
+            cause = f"{profile.name} is for {profile.source} → {profile.target}, and {first.name} is not"
+            raise UserError(cause, mend="Keep to one language pair in a run.")
+    return profiles if names else [replace(first, name="terms")]
 
 
 def _save_outputs(results: Sequence["Result"], folder: Path, inputs: Sequence[Path]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ppnmt_cli.evaluation.baseline import unadapted_profile
-from ppnmt_cli.evaluation.rows import Row
+from ppnmt_cli.evaluation.rows import PLAIN, Row
 from ppnmt_cli.evaluation.scores import Scores, score
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.store import choose_model, default_models
@@ -55,12 +55,20 @@ class Comparison:
     def measure(self, profile: Profile, reference: str, model: str | None = None) -> Result:
         stock, model = self._stock_profile(profile, model)
         segments = [Segment.build([row.source], terms=row.terms if self.terms else ()) for row in self.rows]
-        return self._result(profile, model, reference, self._translate(profile, model, segments), stock)
+        translations = self._translate(profile, model, segments)
+        return self._result(profile, model, reference, translations, self._stock_translations(stock))
 
     def measure_unadapted(self, profile: Profile, reference: str, model: str | None = None) -> Result:
         """What `profile` is measured against."""
         stock, _ = self._stock_profile(profile, model)
-        return self._result(stock, stock.models[0], reference, self._stock_translations(stock), stock)
+        translations = self._stock_translations(stock)
+        return self._result(stock, stock.models[0], reference, translations, translations)
+
+    def before_and_after(self, before: Profile, after: Profile, model: str) -> list[Result]:
+        """Both measured against `before`, which runs on `model`. `after` names its own."""
+        segments = [Segment.build([row.source]) for row in self.rows]
+        old, new = self._translate(before, model, segments), self._translate(after, after.models[0], segments)
+        return [self._result(before, model, PLAIN, old, old), self._result(after, after.models[0], PLAIN, new, old)]
 
     def _stock_profile(self, profile: Profile, model: str | None) -> tuple[Profile, str]:
         """The unadapted counterpart of `profile`, and the model that `profile` itself runs on."""
@@ -82,10 +90,10 @@ class Comparison:
         return list(self.track(translator.translate(segments), profile.name, len(segments)))
 
     def _result(
-        self, profile: Profile, model: str, reference: str, translations: list[Translation], stock: Profile
+        self, profile: Profile, model: str, reference: str, translations: list[Translation], baseline: list[Translation]
     ) -> Result:
         outputs = tuple(translation.target for translation in translations)
-        unadapted = [translation.target for translation in self._stock_translations(stock)]
+        unadapted = [translation.target for translation in baseline]
         scores = score(self.rows, outputs, unadapted, reference, profile.target, self.bertscore)
         flagged = sum(bool(translation.findings) for translation in translations)
         return Result(profile.name, model, profile.decoding.beam, reference, scores, flagged, outputs)

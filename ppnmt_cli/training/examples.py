@@ -52,20 +52,22 @@ def sentence_pairs(pairs: Sequence[Pair], source_lang: str, target_lang: str) ->
 def encode(
     pairs: Iterable[Pair], vocabulary: Vocabulary, prefix: str, annotate: Callable[[str], str] = str
 ) -> list[Example]:
-    """Pairs longer than the translator would ever pass to the model are left out."""
+    """Pairs longer than the translator would ever pass to the model are left out, and so are endless annotations."""
     alphabet, limit = Alphabet(vocabulary), vocabulary.max_source_tokens
 
     def fold(text: str) -> str:
         return "".join(char if (form := alphabet.form_of(char)) is None else form for char in text)
 
-    examples = (
-        Example(
-            [*vocabulary.encode_source(prefix + annotate(fold(source))), vocabulary.eos],
-            [*vocabulary.encode_target(target), vocabulary.eos],
-        )
-        for source, target in pairs
-    )
-    return [example for example in examples if len(example.source) <= 1.5 * limit and len(example.target) <= 2 * limit]
+    def source_ids(text: str) -> list[int]:
+        return [*vocabulary.encode_source(prefix + text), vocabulary.eos]
+
+    examples = []
+    for source, target in pairs:
+        plain, target_ids = source_ids(fold(source)), [*vocabulary.encode_target(target), vocabulary.eos]
+        if len(plain) <= 1.5 * limit and len(target_ids) <= 2 * limit:
+            annotated = source_ids(annotate(fold(source)))
+            examples.append(Example(annotated if len(annotated) <= 3 * limit else plain, target_ids))
+    return examples
 
 
 def _sentences(text: str, lang: str) -> list[str]:

@@ -31,7 +31,7 @@ class Fit:
 
 
 Progress = Callable[[int, int, float | None], None]
-"""Called after each step with the step, the planned steps and the best held-out loss."""
+"""Called at the start and after each step with the step, the planned steps and the best held-out loss."""
 
 
 def fit(
@@ -50,6 +50,7 @@ def fit(
     interval = min(max(planned // CHECKS, 2), MAX_STEPS_BETWEEN_CHECKS)
     best = _Best(network, parameters, held_out) if held_out else None
 
+    progress(0, planned, best.loss if best else None)
     for step, batch in enumerate(islice(_epochs(examples, recipe.seed), planned), 1):
         network.train()
         (network(*_pad(batch)) / _target_tokens(batch)).backward()

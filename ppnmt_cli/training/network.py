@@ -61,7 +61,9 @@ class Network(nn.Module):
         if recipe.method is Method.LORA:
             linear = [name for name, module in self.model.named_modules() if isinstance(module, nn.Linear)]
             targets = [name for name in linear if name != "lm_head"]
-            inject_adapter_in_model(LoraConfig(r=recipe.rank, lora_alpha=recipe.rank, target_modules=targets), self.model)
+            inject_adapter_in_model(
+                LoraConfig(r=recipe.rank, lora_alpha=recipe.rank, target_modules=targets), self.model
+            )
         self.added_tokens: dict[str, int] = dict(checkpoint.config.get(ADDED_TOKENS_KEY, {}))
         self.added_tokens |= adapter.added_tokens if adapter else {}
         self._add_tokens([token for token in tokens if token not in self.added_tokens])
@@ -83,7 +85,9 @@ class Network(nn.Module):
             logits[..., config.pad_token_id] = -torch.inf
         # A character that the model cannot write is no lesson: it would learn to write the unknown token.
         labels = target.masked_fill(target == self.vocabulary.unknown, IGNORED)
-        return nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), ignore_index=IGNORED, reduction="sum")
+        return nn.functional.cross_entropy(
+            logits.flatten(0, 1), labels.flatten(), ignore_index=IGNORED, reduction="sum"
+        )
 
     def train(self, mode: bool = True) -> "Network":
         """Dropout is for full training only: a low-rank update does without it, and it is slow on a CPU."""

@@ -7,12 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import yaml
-
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue
-from ppnmt_cli.training.recipe import Method
+from ppnmt_cli.profiles.read import FORMAT
+from ppnmt_cli.profiles.write import dump
+from ppnmt_cli.settings import LexiconRef, Profile
+from ppnmt_cli.training.recipe import Method, Recipe
 
 HEADER = "# Written by `ppnmt adapt`, which may replace it. Keep your own changes in a profile that extends this one.\n"
 
@@ -20,12 +22,12 @@ HEADER = "# Written by `ppnmt adapt`, which may replace it. Keep your own change
 @dataclass(frozen=True)
 class Outputs:
     profile: Path
-    method: Method
+    recipe: Recipe
 
     @property
     def weights(self) -> Path:
         """The adapter file, or the folder of a fully trained model."""
-        return self.profile.with_suffix(".safetensors" if self.method is Method.LORA else ".model")
+        return self.profile.with_suffix(".safetensors" if self.recipe.method is Method.LORA else ".model")
 
     def check(self, inputs: Sequence[Path]) -> None:
         """Find what would stop the writing now, not after the training."""
@@ -42,11 +44,31 @@ class Outputs:
         with self._staging():
             pass
 
+    def settings(
+        self, base: Profile, checkpoint: Checkpoint, extends: Sequence[Path] = (), lexicons: Sequence[LexiconRef] = ()
+    ) -> dict[str, Any]:
+        """The new profile's keys. It extends the files of `base`, and adds `lexicons` to theirs."""
+        mode, weights = self.recipe.lexicon_mode, self._mention(self.weights)
+        is_adapter = self.recipe.method is Method.LORA
+        stock = self._mention(checkpoint.path) if Path(checkpoint.name).expanduser().is_dir() else checkpoint.name
+        settings = {
+            "format": FORMAT,
+            "description": f"Trained on past work, from {os.path.basename(os.path.abspath(stock))}",
+            "extends": [self._mention(path, "profiles") for path in extends],
+            "source": base.source,
+            "target": base.target,
+            "models": [stock if is_adapter else weights],
+            "adapter": weights if is_adapter else None,
+            "glossaries": [{"path": self._mention(ref.path, "lexicons"), "binding": ref.binding} for ref in lexicons],
+            "injection": "append" if mode and mode.annotates else None,
+        }
+        return {key: value for key, value in settings.items() if value}
+
     def write(self, settings: dict[str, Any], write_weights: Callable[[Path], object]) -> None:
         with self._staging() as folder:
             profile, weights = Path(folder, "profile"), Path(folder, "weights")
             write_weights(weights)
-            text = HEADER + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=1000)
+            text = HEADER + dump(settings)
             profile.write_bytes(text.encode())
             if self.weights.is_dir():
                 self.weights.replace(Path(folder, "replaced"))
@@ -60,7 +82,7 @@ class Outputs:
                         staged.replace(final)
                 raise
 
-    def mention(self, path: Path, kind: DataKind | None = None) -> str:
+    def _mention(self, path: Path, kind: DataKind | None = None) -> str:
         """How the new profile refers to a file: by its name if it has one, else by a relative path."""
         if kind and (listed := catalogue(kind).get(path.stem)) and listed.samefile(path):
             return path.stem

@@ -1,0 +1,106 @@
+"""`ppnmt adapt`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ppnmt_cli.cli.options import filled, finite, language, names_of
+from ppnmt_cli.training.recipe import LexiconMode, Method, Recipe
+
+
+def adapt(
+    sources: Annotated[
+        list[Path],
+        Option(
+            "--from", metavar="PAIRS", help="Past work: TSV, TMX, XLIFF or PO, or two parallel files. May be repeated."
+        ),
+    ],
+    output: Annotated[Path, Option("--output", "-o", metavar="NEW.yaml", help="The profile to write.")],
+    more_sources: Annotated[list[Path] | None, Argument(metavar="[PAIRS]...", help="More files for --from.")] = None,
+    profiles: Annotated[
+        list[str] | None,
+        Option(
+            "--profile",
+            "-p",
+            metavar="NAME|PATH",
+            autocompletion=names_of("profiles"),
+            help="The profile to build on. Its bags and glossaries still apply. May be repeated.",
+        ),
+    ] = None,
+    source: Annotated[
+        str | None, Option("--source", "-s", metavar="LANG", callback=language, help="The source language.")
+    ] = None,
+    target: Annotated[
+        str | None, Option("--target", "-t", metavar="LANG", callback=language, help="The target language.")
+    ] = None,
+    model: Annotated[
+        str | None, Option(metavar="ID|DIR", callback=filled, help="The model to train, instead of the profile's.")
+    ] = None,
+    method: Annotated[
+        Method, Option(help="lora trains a small adapter, full a copy of the whole model.")
+    ] = Method.LORA,
+    glossaries: Annotated[
+        list[str] | None,
+        Option("--glossary", "-g", metavar="FILE", help="Binding terms for the new profile. May be repeated."),
+    ] = None,
+    dictionaries: Annotated[
+        list[str] | None,
+        Option("--dictionary", metavar="FILE", help="An advisory lexicon for the new profile. May be repeated."),
+    ] = None,
+    lexicon_mode: Annotated[
+        LexiconMode | None,
+        Option(help="Train with the lexicons: as <def> annotations of rare words, as more pairs, or both."),
+    ] = None,
+    rare_below: Annotated[
+        int, Option(metavar="K", min=1, help="Annotate the words that occur fewer than K times in the pairs.")
+    ] = Recipe.rare_below,
+    epochs: Annotated[int, Option(metavar="N", min=1, help="Passes over the pairs, at most.")] = Recipe.epochs,
+    max_steps: Annotated[
+        int, Option(metavar="N", min=1, help="Updates at most, of about a dozen sentences each.")
+    ] = Recipe.max_steps,
+    rank: Annotated[int, Option(metavar="N", min=1, max=512, help="The adapter's rank.")] = Recipe.rank,
+    learning_rate: Annotated[
+        float | None, Option(metavar="X", min=1e-8, max=1, callback=finite, help="The peak rate. Set by the method.")
+    ] = None,
+    seed: Annotated[
+        int, Option(metavar="N", min=0, max=2**32, help="Decides the held-out pairs, the start and the order.")
+    ] = Recipe.seed,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="Show no progress.")] = False,
+    device: Annotated[
+        str, Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")
+    ] = "auto",
+    threads: Annotated[int | None, Option(metavar="N", min=1, max=1024, help="CPU threads. All by default.")] = None,
+) -> None:
+    """Train a model on past work, and write a profile that uses it.
+
+    Some pairs are held out. They decide when training stops, and are translated before and after. The weights are
+    stored beside the new profile.
+    """
+    from ppnmt_cli.cli.adapt_run import Request, run
+
+    recipe = Recipe(
+        method,
+        lexicon_mode,
+        rare_below,
+        epochs=epochs,
+        max_steps=max_steps,
+        rank=rank,
+        learning_rate=learning_rate,
+        seed=seed,
+    )
+    request = Request(
+        files=(*sources, *(more_sources or ())),
+        output=output,
+        recipe=recipe,
+        profiles=tuple(profiles or ()),
+        source=source,
+        target=target,
+        model=model,
+        glossaries=tuple(glossaries or ()),
+        dictionaries=tuple(dictionaries or ()),
+        quiet=quiet,
+        device=device,
+        threads=threads,
+    )
+    run(request)
