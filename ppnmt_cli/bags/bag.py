@@ -8,7 +8,7 @@ from pathlib import Path
 
 import regex
 
-from ppnmt_cli.bags.rules import GAP, Condition, Element, Replacement, Rule, Wording
+from ppnmt_cli.bags.rules import GAP, LONGEST_RUN, Condition, Counterpart, Element, Replacement, Rule, Wording
 from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.bags.words import split_words
 from ppnmt_cli.errors import UserError
@@ -19,8 +19,8 @@ _COMMENT = regex.compile(r"(^|\s)#(\s.*|$)|^#.*")
 # After a single space only a signed or decimal number is a weight, so that "Windows 10" stays a phrase.
 _WEIGHTED = regex.compile(r"(.*?)(?:\s*\t\s*(.+)|(?: {2,}|\s*;\s*)([-+]?[\d.,]+)| ([-+][\d.,]+|\d*\.\d+))")
 _SET = regex.compile(r"\{(~?)([\w-]+)\}([*?]?)")
-_ANCHORS = ("^^", "^", "$")
-_REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, 6)}
+_ANCHORS = ("^^^", "^^", "^", "$")
+_REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, LONGEST_RUN)}
 _DIRECTIVES = ("include", "set", "end", "when", "unless", "always", "keep", "hold", "resume", "ignore-case")
 
 
@@ -64,6 +64,8 @@ class _Parser:
     lines: list[str] = field(default_factory=list)
     ignore_case: bool = False
     _sets: dict[str, WordSet] = field(default_factory=dict)
+    _alternatives: dict[str, WordSet] = field(default_factory=dict)
+    """Shared between rules, so that a sentence is searched for each only once."""
     _open_set: WordSet | None = None
     _condition: Condition = field(default_factory=Condition)
     _files: list[Path] = field(default_factory=list)
@@ -90,7 +92,7 @@ class _Parser:
             name, *argument = line[1:].split(maxsplit=1) or [""]
             self._directive(name, "".join(argument))
         elif self._open_set:
-            _add_to_set(self._open_set, line)
+            self._add_to_set(self._open_set, line)
         elif "->" in line:
             self.rules.append(self._rule(*line.split("->", 1)))
         else:
@@ -110,7 +112,7 @@ class _Parser:
             case "set":
                 set_name, colon, members = argument.partition(":")
                 words = self._sets.setdefault(set_name.strip(), WordSet())
-                _add_to_set(words, members)
+                self._add_to_set(words, members)
                 self._open_set = None if colon else words
             case "end":
                 self._open_set = None
@@ -133,8 +135,8 @@ class _Parser:
                 return Rule(pattern, tuple((_wording("_".join(each)), *rest) for each in options), self._condition)
         if len(parts) == 1 and parts[0].startswith("*"):
             endings = WordSet()
-            _add_to_set(endings, f"{left}->{right}")
-            return Rule((Element(endings),), ((endings,),), self._condition)
+            _add_pairs(endings, f"{left}->{right}")
+            return Rule((Element(endings),), ((Counterpart(endings),),), self._condition)
         pattern = tuple(map(self._element, parts))
         return Rule(pattern, tuple(self._option(pattern, option) for option in options), self._condition)
 
@@ -145,7 +147,9 @@ class _Parser:
             return GAP
         if found := _SET.fullmatch(part):
             return Element(self._named_set(found), *_REPEATS[found[3]])
-        return Element(WordSet(part.split("/")))
+        if _SET.search(part):
+            raise UserError(f"'{part}' joins a set to other text", mend="Put spaces around the set.")
+        return Element(self._alternatives.setdefault(part, WordSet(part.split("/"))))
 
     def _option(self, pattern: tuple[Element, ...], parts: list[str]) -> tuple[Replacement, ...]:
         if len(parts) != (needed := sum(not element.anchor for element in pattern)):
@@ -153,11 +157,26 @@ class _Parser:
                 f"'{' '.join(parts)}' has {len(parts)} parts, but the pattern has {needed}",
                 mend="Give one for each, with = for a part that stays.",
             )
-        replacements = (
-            None if part == "=" else self._named_set(found) if (found := _SET.fullmatch(part)) else _wording(part)
-            for part in parts
-        )
+        replacements = map(self._replacement, parts)
         return tuple(None if element.anchor else next(replacements) for element in pattern)
+
+    def _replacement(self, part: str) -> Replacement:
+        if found := _SET.search(part):
+            before, after = (side.replace("_", " ") for side in (part[: found.start()], part[found.end() :]))
+            return Counterpart(self._named_set(found), before, after)
+        return None if part == "=" else _wording(part)
+
+    def _add_to_set(self, words: WordSet, line: str) -> None:
+        if "->" in line:
+            _add_pairs(words, line)
+            return
+        for part in line.split():
+            excluded = part.startswith("!") and len(part) > 1
+            word = part[1:] if excluded else part
+            if found := _SET.fullmatch(word):
+                (words.exclude if excluded else words.include)(self._named_set(found))
+            else:
+                (words.exclusions if excluded else words.members).append(word)
 
     def _named_set(self, found: regex.Match[str]) -> WordSet:
         if found[2] not in self._sets:
@@ -177,17 +196,14 @@ def _wording(part: str) -> Wording:
     return Wording(text.strip(), (stand_in or text).strip())
 
 
-def _add_to_set(words: WordSet, line: str) -> None:
-    if "->" not in line:
-        for word in line.split():
-            (words.exclusions if word.startswith("!") else words.members).append(word.removeprefix("!"))
-        return
+def _add_pairs(words: WordSet, line: str) -> None:
     for pair in filter(str.strip, line.split(",")):
         left, _, right = (side.strip() for side in pair.partition("->"))
         counterparts = [counterpart.strip() for counterpart in right.split("|")]
         if not left or not all(each and each.startswith("*") == left.startswith("*") for each in counterparts):
             raise UserError(f"'{pair.strip()}' is not a pair", mend="Write word -> word, or *ending -> *ending.")
-        words.pairs.setdefault(left, []).extend(counterparts)
+        for counterpart in counterparts:
+            words.add_pair(left, counterpart.removesuffix("!"), checked=not counterpart.endswith("!"))
 
 
 def _split_weight(line: str) -> tuple[str, float]:

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ppnmt_cli.bags.bag import Bag, Entry
-from ppnmt_cli.bags.rules import GAP, Reader, Rule, Wording
-from ppnmt_cli.bags.sets import WordSet
+from ppnmt_cli.bags.rules import GAP, Counterpart, Reader, Replacement, Rule, Wording
 from ppnmt_cli.bags.words import Word, capitalised, split_words
 
 Edits = dict[int, Wording]
@@ -32,10 +31,10 @@ def read_translation(bag: Bag, source: str, text: str, lang: str, use_pairs: boo
     reading = Reading(list(reader.words), spared=_held(bag, source, reader))
     claimed: set[int] = set()
     for rule in bag.rules:
-        if (use_pairs or not rule.options) and rule.condition.holds(source):
+        if (use_pairs or not rule.options) and reader.may_match(rule) and rule.condition.holds(source):
             for place in range(len(reader.words)):
                 _apply(rule, place, reader, reading, claimed)
-    lowered = text.lower()
+    lowered = text.lower().replace("’", "'")
     for entry in bag.entries:
         if _may_occur(entry, lowered) and entry.condition.holds(source):
             reading.hits += _hits(entry, reader, reading.spared)
@@ -84,14 +83,15 @@ def _apply(rule: Rule, place: int, reader: Reader, reading: Reading, claimed: se
         reading.choices.append([edits for index, edits in enumerate(changes) if edits not in changes[:index]])
 
 
-def _edits(option: tuple[Wording | WordSet | None, ...], match: tuple[range, ...], reader: Reader) -> Edits | None:
+def _edits(option: tuple[Replacement, ...], match: tuple[range, ...], reader: Reader) -> Edits | None:
     edits = {}
     for replacement, places in zip(option, match, strict=True):
         for place in places:
-            if isinstance(replacement, WordSet):
-                if (counterpart := reader.counterpart(replacement, place)) is None:
+            if isinstance(replacement, Counterpart):
+                if (counterpart := reader.counterpart(replacement.words, place)) is None:
                     return None
-                edits[place] = Wording(counterpart, counterpart)
+                text = replacement.before + counterpart + replacement.after
+                edits[place] = Wording(text, text)
             elif replacement is not None:
                 edits[place] = replacement
     for place, wording in edits.items():

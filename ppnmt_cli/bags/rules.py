@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import regex
@@ -9,7 +10,7 @@ import regex
 from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.bags.words import Word
 
-_LONGEST_GAP = 25
+LONGEST_RUN = 25
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Element:
     anchor: str = ""
 
 
-GAP = Element(None, 0, _LONGEST_GAP)
+GAP = Element(None, 0, LONGEST_RUN)
 
 
 class Wording(NamedTuple):
@@ -42,8 +43,16 @@ class Wording(NamedTuple):
     """What the model scores in its place: a word of the same grammar that it knows better."""
 
 
-Replacement = Wording | WordSet | None
-"""A fixed wording, each word's counterpart in a set, or no change."""
+class Counterpart(NamedTuple):
+    """Each word's counterpart in a set, with any text that goes around it."""
+
+    words: WordSet
+    before: str = ""
+    after: str = ""
+
+
+Replacement = Wording | Counterpart | None
+"""None is no change."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,12 @@ class Rule:
     """Each has one replacement for each element. A rule with none spares the words that it matches."""
     condition: Condition = Condition()
 
+    @cached_property
+    def cues(self) -> tuple[WordSet, ...]:
+        """Sets that every match has a word of, and that can be looked for without loading a dictionary."""
+        needed = (element.words for element in self.pattern if element.least)
+        return tuple(words for words in needed if words and not words.has_endings)
+
 
 class Reader:
     """Matches patterns against one sentence."""
@@ -60,6 +75,15 @@ class Reader:
     def __init__(self, words: Sequence[Word], lang: str, ignore_case: bool) -> None:
         self.words, self._lang, self.ignore_case = words, lang, ignore_case
         self._counterparts: dict[tuple[WordSet, int], str | None] = {}
+        self._occurs: dict[WordSet, bool] = {}
+
+    def may_match(self, rule: Rule) -> bool:
+        for words in rule.cues:
+            if words not in self._occurs:
+                self._occurs[words] = any(self.counterpart(words, place) for place in range(len(self.words)))
+            if not self._occurs[words]:
+                return False
+        return True
 
     def counterpart(self, words: WordSet, place: int) -> str | None:
         if (words, place) not in self._counterparts:
@@ -94,6 +118,8 @@ class Reader:
         if place == len(self.words):
             return anchor == "$"
         word = self.words[place]
+        if anchor == "^^^":
+            return not any(earlier.text[0].isalnum() for earlier in self.words[:place])
         if anchor == "$":
             return word.breaks_clause or word.text in '"“”»'
         return word.opens_sentence or (anchor == "^" and self.words[place - 1].breaks_clause)

@@ -20,29 +20,53 @@ class WordSet:
     pairs: dict[str, list[str]] = field(default_factory=dict)
     """Whole words, and endings written `*en`."""
     exclusions: list[str] = field(default_factory=list)
+    unchecked: set[tuple[str, str]] = field(default_factory=set)
+    """Pairs of endings that hold even for words which the dictionary lacks."""
+
+    def add_pair(self, word: str, counterpart: str, checked: bool = True) -> None:
+        self.pairs.setdefault(word, []).append(counterpart)
+        if not checked:
+            self.unchecked.add((word, counterpart))
+
+    def include(self, other: "WordSet") -> None:
+        self.members += other.members
+        self.exclusions += other.exclusions
+        self.unchecked |= other.unchecked
+        for word, counterparts in other.pairs.items():
+            self.pairs[word] = self.pairs.get(word, []) + counterparts
+
+    def exclude(self, other: "WordSet") -> None:
+        self.exclusions += [*other.members, *other.pairs]
+
+    @cached_property
+    def has_endings(self) -> bool:
+        return any(word.startswith("*") for word in self.pairs)
 
     def reversed(self) -> "WordSet":
         pairs: dict[str, list[str]] = {}
         for word, counterparts in self.pairs.items():
             for counterpart in counterparts:
                 pairs.setdefault(counterpart, []).append(word)
-        return WordSet(self.members, pairs, self.exclusions)
+        return WordSet(self.members, pairs, self.exclusions, {(new, old) for old, new in self.unchecked})
 
     def counterpart(self, word: str, lang: str) -> str | None:
-        """None if `word` is not in the set. An ending counts only where it yields a real word."""
-        if word in self.pairs:
-            return self.pairs[word][0]
+        """None if `word` is not in the set. The longest ending that yields a real word wins."""
+        if word in self.pairs and not word.startswith("*"):
+            return self.pairs[word][0].replace("_", " ")
         if self._excluded(word):
             return None
         if self._is_member(word):
             return word
-        return next((new for new in self._with_new_ending(word) if _is_real(word, new, lang)), None)
+        return next(self._with_new_ending(word, lang), None) if self.has_endings else None
 
-    def _with_new_ending(self, word: str) -> Iterator[str]:
+    def _with_new_ending(self, word: str, lang: str) -> Iterator[str]:
         for cut in range(len(word) + 1):
-            for ending in self.pairs.get("*" + word[cut:].lower(), ()):
+            old_ending = "*" + word[cut:].lower()
+            for ending in self.pairs.get(old_ending, ()):
                 new = word[:cut] + ending[1:]
-                yield capitalised(new) if word[0].isupper() else new
+                new = capitalised(new) if word[0].isupper() else new
+                if new and ((old_ending, ending) in self.unchecked or _is_real(word, new, lang)):
+                    yield new
 
     @cached_property
     def _is_member(self) -> "_Wildcards":
