@@ -2,14 +2,13 @@
 
 import os
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from ppnmt_cli import __version__
+from ppnmt_cli.cli import adapt, bag, cache, evaluate, glossary, model, profile, translate
 from ppnmt_cli.cli.messages import ExitCode, complain
 from ppnmt_cli.errors import UserError
 
@@ -63,12 +62,14 @@ def options(
     pass
 
 
-for name, module in {"translate": "translate", "eval": "evaluate", "adapt": "adapt"}.items():
-    if find_spec(f"ppnmt_cli.cli.{module}"):
-        app.command(name)(getattr(import_module(f"ppnmt_cli.cli.{module}"), module))
-for name in ("profile", "bag", "glossary", "model", "cache"):
-    if find_spec(f"ppnmt_cli.cli.{name}"):
-        app.add_typer(import_module(f"ppnmt_cli.cli.{name}").app, name=name)
+app.command("translate")(translate.translate)
+app.command("eval")(evaluate.evaluate)
+app.command("adapt")(adapt.adapt)
+app.add_typer(profile.app, name="profile")
+app.add_typer(bag.app, name="bag")
+app.add_typer(glossary.app, name="glossary")
+app.add_typer(model.app, name="model")
+app.add_typer(cache.app, name="cache")
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.profiles.catalogue import catalogue, find, is_bundled
 from ppnmt_cli.text.files import read_text
 
-app = typer.Typer(help="Build and inspect bags: the word lists that steer a translation.", no_args_is_help=True)
+app = typer.Typer(help="Build and inspect the word lists that steer a translation.", no_args_is_help=True)
 
 
 class Method(StrEnum):
@@ -30,7 +30,9 @@ def build(
     sources: Annotated[
         list[Path], Option("--from", metavar="FILE", help="Text in the wanted style or subject. May be repeated.")
     ],
-    method: Annotated[Method, Option(help="tfidf finds a subject's words, contrastive two sides'.")] = Method.TFIDF,
+    method: Annotated[
+        Method, Option(metavar="NAME", help="tfidf finds a subject's words; contrastive, what sets two texts apart.")
+    ] = Method.TFIDF,
     against: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Text in an unwanted style or subject. May be repeated.")
     ] = None,
@@ -57,7 +59,9 @@ def build(
     lang = lang or guessed_language(texts, sources[0])
     weights = (tfidf if method is Method.TFIDF else contrastive)(texts, others, lang, top)
     if not weights:
-        raise UserError("no word sets this text apart", mend="Give more text, or text that differs more.", file=sources[0])
+        raise UserError(
+            "no word sets this text apart", mend="Give more text, or text that differs more.", file=sources[0]
+        )
     origin = " against ".join(", ".join(path.name for path in side) for side in (sources, against) if side)
     text = bag_text(weights, f"Built by {method} from {origin} ({lang}). Delete the words that do not belong.")
     if output:
@@ -89,7 +93,10 @@ def guessed_language(texts: list[str], file: Path) -> str:
 @app.command("list")
 def list_bags() -> None:
     """List the bundled bags and your own."""
-    rows = [(name, "bundled" if is_bundled("bags", path) else "user", about(path)) for name, path in catalogue("bags").items()]
+    rows = [
+        (name, "bundled" if is_bundled("bags", path) else "user", about(path))
+        for name, path in catalogue("bags").items()
+    ]
     print_table(("Bag", "From", "About"), rows)
 
 

@@ -14,7 +14,9 @@ def info() -> None:
     from ppnmt_cli.cache import cache_info
 
     cache = cache_info()
-    print_text(f"path: {cache.path}\nentries: {cache.entries}\nsize: {megabytes(cache.size)}\ncap: {megabytes(cache.cap)}\n")
+    print_text(
+        f"path: {cache.path}\nentries: {cache.entries}\nsize: {megabytes(cache.size)}\ncap: {megabytes(cache.cap)}\n"
+    )
 
 
 @app.command()

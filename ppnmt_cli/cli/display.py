@@ -1,16 +1,20 @@
 """What the standard output carries, and whether there is a progress bar beside it."""
 
 import sys
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from rich.console import Console
 
+from ppnmt_cli.cli.jobs import Job
 from ppnmt_cli.cli.outputs import stream_identity, write_stdout
+from ppnmt_cli.errors import UserError
 from ppnmt_cli.report import terminal
 from ppnmt_cli.report.changes import marked
 from ppnmt_cli.report.harmless import harmless
 from ppnmt_cli.report.json_lines import json_line
 from ppnmt_cli.segments import Translation
+from ppnmt_cli.text.files import decode_text
 
 
 class View(Enum):
@@ -26,6 +30,7 @@ class Display:
         self.on_terminal = sys.stdout.isatty()
         self.console = Console(highlight=False, markup=False, emoji=False)
         self.quiet = quiet
+        self.line_is_open = False
         if json:
             self.view = View.JSON
         elif diff or (diff is None and self.on_terminal and not saved):
@@ -33,19 +38,30 @@ class Display:
         else:
             self.view = View.NOTHING if saved else View.TRANSLATION
 
-    def progress_console(self) -> Console | None:
-        """None where the bar would be drawn through other output, as with `ppnmt translate FILE | less`."""
-        if self.quiet or not sys.stderr.isatty():
+    def check_fits(self, jobs: Sequence[Job]) -> None:
+        """Refuse what the standard output cannot carry."""
+        if self.view is not View.TRANSLATION:
+            return
+        if len(jobs) > 1 and any(job.format not in (None, "text") for job in jobs):
+            raise UserError("several documents cannot share the standard output", mend="Give -o a folder.")
+        if self.on_terminal and jobs[0].format == "docx":
+            raise UserError("a terminal cannot show a Word file", mend="Save it with -o.", file=jobs[0].name)
+
+    def progress_console(self, reads_stdin: bool) -> Console | None:
+        """None where the bar would be drawn through typing or other output, as with `ppnmt translate FILE | less`."""
+        if self.quiet or not sys.stderr.isatty() or (reads_stdin and sys.stdin.isatty()):
             return None
         if self.on_terminal:
             return self.console
         return Console(stderr=True) if self.view is View.NOTHING or stream_identity(sys.stdout) else None
 
-    def start_file(self, name: str) -> None:
-        if self.view is View.REVIEW:
+    def start_file(self, name: str, named: bool) -> None:
+        if self.line_is_open:
+            self.write("\n")
+        if named and self.view is View.REVIEW:
             terminal.show_file_name(self.console, name)
 
-    def show(self, name: str, translation: Translation, ending: str) -> None:
+    def show_review(self, name: str, translation: Translation, ending: str) -> None:
         if self.view is View.REVIEW:
             terminal.show_translation(self.console, translation)
         elif self.view is View.JSON:
@@ -54,8 +70,19 @@ class Display:
             old = translation.target if translation.unadapted is None else translation.unadapted
             self.write(marked(old, translation.target) + ending)
 
+    def show_line(self, line: str) -> None:
+        if self.view is View.TRANSLATION:
+            self.write(line)
+
+    def show_document(self, data: bytes) -> None:
+        if self.view is View.TRANSLATION and self.on_terminal:
+            self.write(decode_text(data, "the translation"))
+        elif self.view is View.TRANSLATION:
+            write_stdout(data)
+
     def write(self, text: str) -> None:
         if self.on_terminal:
-            self.console.out(harmless(text).removesuffix("\n"))
+            self.console.out(harmless(text.rstrip("\r\n")))
         else:
             write_stdout(text.encode())
+            self.line_is_open = not text.endswith(("\n", "\r"))

@@ -54,7 +54,9 @@ def renamed(path: Path) -> Path:
 
 def check_folder(folder: Path, files: Sequence[Path]) -> None:
     if STDIN in files:
-        raise UserError("the standard input has no name to give a file in this folder", mend="Name a file.", file=folder)
+        raise UserError(
+            "the standard input has no name to give a file in this folder", mend="Name a file.", file=folder
+        )
     if not folder.is_dir() and (folder.exists() or format_of(folder)):
         raise UserError("several files need a folder for their output", mend="Give -o a folder.", file=folder)
 
@@ -70,7 +72,9 @@ def documents_in(folder: Path, destination: Path | None, format_name: str | None
     files = list(visible_files(folder, destination))
     documents = [path for path in files if format_name or format_of(path)]
     if not documents:
-        raise UserError("the folder holds no file of a known format", mend="Name the format with --format.", file=folder)
+        raise UserError(
+            "the folder holds no file of a known format", mend="Name the format with --format.", file=folder
+        )
     if skipped := [str(path.relative_to(folder)) for path in files if not (format_name or format_of(path))]:
         rest = f" and {len(skipped) - MAX_NAMED:,} more" if len(skipped) > MAX_NAMED else ""
         notify(f"{folder}: left out, because the format is unknown: {', '.join(skipped[:MAX_NAMED])}{rest}")

@@ -18,6 +18,16 @@ class ExitCode(IntEnum):
     CLOSED_PIPE = 141
 
 
+EXIT_MEANINGS = {
+    ExitCode.OK: "Done.",
+    ExitCode.FAILED: "Bad input or a missing resource. Of several files, the others were translated.",
+    ExitCode.USAGE: "A wrong command or option.",
+    ExitCode.FINDINGS: "With --strict: the output is written, and a segment has a finding.",
+    ExitCode.INTERRUPTED: "Interrupted by Ctrl-C.",
+    ExitCode.CLOSED_PIPE: "The reader of the standard output closed it.",
+}
+
+
 def notify(message: str) -> None:
     print(harmless(message), file=sys.stderr, flush=True)
 

@@ -29,7 +29,7 @@ def pull(
     names: Annotated[
         list[str],
         typer.Argument(
-            metavar="ID|PROFILE...",
+            metavar="ID|PROFILE",
             autocompletion=names_of("profiles"),
             help="Hugging Face model ids, or profiles, for their first choice of model.",
         ),

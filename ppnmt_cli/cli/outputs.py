@@ -59,7 +59,9 @@ def check_writable(path: Path) -> None:
     try:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise UserError(f"cannot write in {folder}: {error.strerror}", mend="Choose another place.", file=path) from error
+        raise UserError(
+            f"cannot write in {folder}: {error.strerror}", mend="Choose another place.", file=path
+        ) from error
 
 
 def write_stdout(data: bytes) -> None:

@@ -15,7 +15,6 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.paths import user_dir
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue, find, is_bundled, is_file
-from ppnmt_cli.profiles.check import problems
 from ppnmt_cli.profiles.write import profile_yaml, starter_yaml
 from ppnmt_cli.text.languages import same_language
 
@@ -23,14 +22,16 @@ app = typer.Typer(help="List, show, start and check profiles.", no_args_is_help=
 
 Profiles = Annotated[
     list[str],
-    Argument(metavar="NAME|PATH...", autocompletion=names_of("profiles"), help="A profile, or several to combine."),
+    Argument(metavar="NAME|PATH", autocompletion=names_of("profiles"), help="A profile, or several to combine."),
 ]
 
 
 @app.command("list")
 def list_profiles() -> None:
     """List the bundled profiles and your own."""
-    print_table(("Profile", "Pair", "From", "About"), [listed(name, path) for name, path in catalogue("profiles").items()])
+    print_table(
+        ("Profile", "Pair", "From", "About"), [listed(name, path) for name, path in catalogue("profiles").items()]
+    )
 
 
 def listed(name: str, path: Path) -> tuple[str, ...]:
@@ -56,7 +57,9 @@ def init(
     ],
     extends: Annotated[
         list[str] | None,
-        Option(metavar="NAME|PATH", autocompletion=names_of("profiles"), help="A profile to build on. May be repeated."),
+        Option(
+            metavar="NAME|PATH", autocompletion=names_of("profiles"), help="A profile to build on. May be repeated."
+        ),
     ] = None,
     source: Annotated[
         str | None, Option("--source", "-s", metavar="LANG", callback=language, help="The source language.")
@@ -101,6 +104,7 @@ def reference_from(profile: Path, reference: str) -> str:
 @app.command()
 def check(profiles: Profiles) -> None:
     """Check a profile and read every file that it names."""
+    from ppnmt_cli.cli.profile_check import problems
     from ppnmt_cli.models.store import default_models, find_local
 
     profile = load_profile(*profiles)

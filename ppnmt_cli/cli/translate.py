@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import filled, finite, language, names_of, one_of
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.registry import FORMATS
@@ -17,7 +18,7 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 def translate(
     ctx: typer.Context,
     files: Annotated[
-        list[Path] | None, Argument(metavar="[FILE]...", help="Files or folders. None, or -, is the standard input.")
+        list[Path] | None, Argument(metavar="FILE", help="Files or folders. None, or -, is the standard input.")
     ] = None,
     profiles: Annotated[
         list[str] | None,
@@ -83,7 +84,9 @@ def translate(
     tmx: Annotated[Path | None, Option(metavar="FILE", help="Export the run as a translation memory.")] = None,
     strict: Annotated[bool, Option("--strict", help="Exit with 3 if any segment has a finding.")] = False,
     quiet: Annotated[bool, Option("--quiet", "-q", help="No progress bar, and a summary only of findings.")] = False,
-    device: Annotated[str, Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")] = "auto",
+    device: Annotated[
+        str, Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")
+    ] = "auto",
     threads: Annotated[int | None, Option(metavar="N", min=1, max=1024, help="CPU threads. All by default.")] = None,
     no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")] = False,
 ) -> None:
@@ -93,7 +96,8 @@ def translate(
     translation, in the format of the input. Flags override the profile. With -s and -t and no profile, the
     translation is unadapted.
     """
-    from ppnmt_cli.cli.display import Display
+    from ppnmt_cli.cli.display import Display, View
+    from ppnmt_cli.cli.exports import Exports
     from ppnmt_cli.cli.jobs import STDIN, plan
     from ppnmt_cli.cli.outputs import check_outputs
     from ppnmt_cli.cli.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, files_behind, requested_profile
@@ -111,6 +115,11 @@ def translate(
         reads_stdin=any(job.input == STDIN for job in jobs),
     )
     display = Display(json=json and not json_file, diff=diff, saved=bool(json_file or jobs[0].output), quiet=quiet)
+    display.check_fits(jobs)
+    reviewed = bool(report or json_file) or display.view not in (View.NOTHING, View.TRANSLATION)
+    if alternatives and not (report or json_file or display.view in (View.REVIEW, View.JSON)):
+        notify("--alternatives has no effect here: they show on a terminal, in --json and in --report.")
+        alternatives = 0
     request = Request(
         profile,
         ReadOptions(encoding, unwrap),
@@ -118,11 +127,8 @@ def translate(
         device=device,
         threads=threads,
         cache=not no_cache,
-        diff=diff,
+        unadapted=reviewed and diff is not False,
         alternatives=alternatives,
-        json_file=json_file,
-        report=report,
-        tmx=tmx,
         strict=strict,
     )
-    raise typer.Exit(Run(request, display).translate(jobs))
+    raise typer.Exit(Run(request, display, Exports(json_file, report, tmx)).translate(jobs))

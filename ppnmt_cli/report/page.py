@@ -80,4 +80,6 @@ def note_item(note: Note) -> str:
 
 def isolated(text: str) -> str:
     """Set each side of an arrow apart. Between right-to-left words the arrow would seem to point backwards."""
-    return "; ".join(" → ".join(f"<bdi>{escape(side)}</bdi>" for side in pair.split(" → ")) for pair in text.split("; "))
+    return "; ".join(
+        " → ".join(f"<bdi>{escape(side)}</bdi>" for side in pair.split(" → ")) for pair in text.split("; ")
+    )

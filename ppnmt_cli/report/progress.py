@@ -19,7 +19,12 @@ def progress_bar(console: Console | None, name: str, total: int | None) -> Itera
     columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
     # Segments arrive in bursts, so the speed is averaged over minutes.
     with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=4, speed_estimate_period=600
+        *columns,
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+        speed_estimate_period=600,
     ) as progress:
         task = progress.add_task(harmless(name), total=total)
         progress.update(task, advance=0)

@@ -1,0 +1,47 @@
+"""Open a job's input: whole where it is a file, and as it arrives where it is a pipe of text."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ppnmt_cli.cli.jobs import STDIN, Job
+from ppnmt_cli.cli.messages import notify
+from ppnmt_cli.cli.outputs import stream_identity
+from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.plain import WRAPPED_HINT, Line, PlainText, looks_wrapped, stream_lines
+from ppnmt_cli.formats.registry import open_document
+from ppnmt_cli.text.files import read_bytes
+
+
+@dataclass(frozen=True)
+class Source:
+    batches: Iterable[list[Line]]
+    total: int | None = None
+    document: Document | None = None
+    """None for plain text, which is written a line at a time."""
+
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        return (self.document.source_lang, self.document.target_lang) if self.document else (None, None)
+
+
+def open_source(job: Job, options: ReadOptions) -> Source:
+    if job.input == STDIN and job.is_text and not stream_identity(sys.stdin):
+        return Source(arriving_lines(job.name, options))
+    data = sys.stdin.buffer.read() if job.input == STDIN else read_bytes(job.input)
+    document = open_document(data, job.name, job.format, options)
+    for hint in document.hints:
+        notify(f"{job.name}: {hint}")
+    if isinstance(document, PlainText):
+        return Source([document.lines], len(document.lines))
+    return Source([[Line(segment, "\n") for segment in document.segments]], len(document.segments), document)
+
+
+def arriving_lines(name: str, options: ReadOptions) -> Iterator[list[Line]]:
+    if sys.stdin.isatty():
+        notify("Type or paste text. Ctrl-D ends it.")
+    hinted = options.unwrap
+    for lines in stream_lines(sys.stdin.buffer, options, name):
+        if not hinted and (hinted := looks_wrapped([line.segment.text for line in lines])):
+            notify(f"{name}: {WRAPPED_HINT}")
+        yield lines

@@ -1,0 +1,105 @@
+"""The terminal, the page and the JSON show a user's text as text."""
+
+import io
+import json
+
+import lxml.html
+import pytest
+from rich.console import Console
+
+from ppnmt_cli.report.json_lines import json_line
+from ppnmt_cli.report.page import ReviewPage
+from ppnmt_cli.report.summary import Summary
+from ppnmt_cli.report.terminal import show_file_name, show_translation
+from ppnmt_cli.segments import Cause, Check, Finding, MemoryMatch, Segment, SentenceResult, TermUse, Translation
+from ppnmt_cli.settings import Profile
+
+MARKUP = ["[bold]x[/red]", ":smile:", "<script>alert(1)</script>", '"><img src=x>', "$rows &amp;", "\\[x]\\"]
+CONTROLS = ["\x1b[2J", "\x1b]0;title\x07", "\x9b31m", "a\rb", "\u202eabc", "\u2028"]
+
+
+def everywhere(text):
+    """A translation with `text` in every field that a user's files can fill."""
+    sentence = SentenceResult(
+        f"source {text}",
+        f"new {text}",
+        f"old {text}",
+        (Cause("bag", text, ("new",)),),
+        (TermUse(text, text, text), TermUse(text, text, None)),
+        (Finding(Check.TERM, text),),
+        (text,),
+    )
+    segment = Segment(sentence.source, location=text)
+    return Translation(segment, sentence.target, (sentence,), memory_match=MemoryMatch(text, text, 0.8, text))
+
+
+def on_terminal(translation, name="in.txt"):
+    console = Console(file=io.StringIO(), width=200)
+    show_file_name(console, name)
+    show_translation(console, translation)
+    return console.file.getvalue()
+
+
+def as_page(translations, name="in.txt", target="de"):
+    page, summary, profile = ReviewPage(), Summary(), Profile("en", target, name)
+    page.start_file(name, profile, name)
+    for translation in translations:
+        page.add(translation, profile)
+        summary.add(name, translation)
+    return lxml.html.fromstring(page.render(summary, [name]))
+
+
+def plain(source, target, **more):
+    return Translation(Segment(source, location="line 1"), target, (SentenceResult(source, target, **more),))
+
+
+@pytest.mark.parametrize("text", MARKUP)
+def test_markup_stays_text(text):
+    shown = on_terminal(everywhere(text), text)
+    assert shown.startswith(text)
+    assert f"source {text}" in shown
+    assert f"or: {text}" in shown
+    page = as_page([everywhere(text)], text)
+    assert not page.xpath("//script | //img | //*[@src or @href]")
+    assert page.findtext(".//title") == f"Review of {text}"
+    assert page.xpath("string(//p[@lang='en'])") == f"source {text}"
+
+
+@pytest.mark.parametrize("text", CONTROLS)
+def test_control_characters_never_reach_the_screen(text):
+    line = json_line(text, everywhere(text))
+    for shown in (on_terminal(everywhere(text), text), line):
+        assert shown.replace("\n", "").isprintable()
+    assert json.loads(line)["source"] == f"source {text}"
+
+
+def test_the_review_reads_without_colour():
+    causes, terms = (Cause("bag", "informal", ("dein",)),), (TermUse("dog", "Köter", "Köter"),)
+    shown = on_terminal(plain("Your dog", "Dein Köter", unadapted="Ihr Köter", causes=causes, terms=terms))
+    assert [" ".join(line.split()) for line in shown.splitlines()[1:-1]] == [
+        "line 1 Your dog",
+        "[-Ihr-]{+Dein+} ⟦Köter⟧",
+        "~ bag informal: Ihr → Dein",
+        "• term: dog → Köter",
+    ]
+
+
+def test_the_page_marks_direction_and_flagged_rows():
+    flagged = plain("5 keys", "مفاتيح", findings=(Finding(Check.NUMBER, "5 is missing"),))
+    page = as_page([plain("Hello", "مرحبا"), plain("", ""), flagged], target="ar")
+    assert page.xpath("//tr[starts-with(@class, 'entry')]/@class") == ["entry", "entry flagged"]
+    assert page.xpath("//p[@lang]/@dir") == ["ltr", "rtl"] * 2
+    assert "1 finding in 1 segment: 1 number." in page.text_content()
+
+
+def test_a_close_match_never_reads_as_exact():
+    close = Translation(Segment("a"), "b", memory_match=MemoryMatch("a!", "b!", 0.999, "past.tmx"))
+    assert "99% match in past.tmx: a! → b!" in on_terminal(close)
+
+
+def test_the_summary_lists_the_first_findings_and_counts_the_rest():
+    summary = Summary()
+    for _ in range(12):
+        summary.add("in.txt", plain("5", "x", findings=(Finding(Check.NUMBER, "5 is missing"),)))
+    assert summary.listing()[0] == "in.txt, line 1: number: 5 is missing"
+    assert summary.listing()[-1].startswith("... and 2 more")
