@@ -20,7 +20,7 @@ _LINE = re.compile(r"([^\r\n]*+)(\r\n|[\r\n])|([^\r\n]++)")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•–>#|]+|\(?\d{1,3}[.)]|\(?[a-z]\))\s")
 _FULL_LINE = 45
 """A shorter line is a heading or an address, unless the next one goes on in lower case."""
-_WRAPPED_HINT = "the lines look hard-wrapped, and each is translated alone: pass --unwrap to join the paragraphs"
+WRAPPED_HINT = "the lines look hard-wrapped, and each is translated alone: pass --unwrap to join the paragraphs"
 _DEFAULT_OPTIONS = ReadOptions()
 
 
@@ -38,13 +38,13 @@ class _Row(NamedTuple):
 class PlainText(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions = _DEFAULT_OPTIONS) -> None:
         rows = list(_rows(decode_text(data, name, options.encoding), name))
-        self._lines = [_line(paragraph, name) for paragraph in _paragraphs(rows, options.unwrap)]
-        self.segments = [line.segment for line in self._lines]
+        self.lines = [_line(paragraph, name) for paragraph in _paragraphs(rows, options.unwrap)]
+        self.segments = [line.segment for line in self.lines]
         if not options.unwrap and looks_wrapped([row.text for row in rows]):
-            self.hints = [_WRAPPED_HINT]
+            self.hints = [WRAPPED_HINT]
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
-        pairs = zip(translations, self._lines, strict=True)
+        pairs = zip(translations, self.lines, strict=True)
         return "".join(translation.target + line.ending for translation, line in pairs).encode()
 
 
@@ -110,7 +110,7 @@ def _arriving_text(stream: BinaryIO | BufferedIOBase, name: str, encoding: str |
 def _as_utf8(chunks: Iterable[bytes], name: str, encoding: str) -> Iterator[bytes]:
     try:
         yield from (text.encode() for text in codecs.iterdecode(chunks, encoding))
-    except (LookupError, UnicodeError, TypeError) as error:
+    except (LookupError, ValueError, TypeError) as error:
         raise UserError(
             f"cannot be read as {encoding}", mend="Name its encoding with --encoding.", file=name
         ) from error

@@ -34,11 +34,15 @@ _CODE = regex.compile(
     r"|[@#][A-Za-z]\w++|[A-Za-z0-9-]{2,63}+(?:\.[a-z0-9-]{2,63}){0,3}\.(?:com|org|net|gov|edu|io)(?:/[\w/-]++)?"
     r"|v\d++(?:\.\d++)++|(?<!\.)\d{1,3}(?:\.\d{1,3}){3}(?!\.\d)"
     r"|(?![\d/.-]*+[A-Z/-]*+(?![A-Z0-9]))(?=[A-Z/-]{0,30}\d)(?=[A-Z0-9/-]{4})[A-Z0-9]++(?:[/-][A-Z0-9]++)*+"
+    r"|(?=[A-Za-z]{1,8}\d{1,8}[A-Za-z]{1,8}\d)[A-Za-z0-9]{6,}+"
     r")(?![\p{Latin}0-9_])"
 )
 _MAY_HOLD_CODE = regex.compile(r"[\d_@#]|\.\w|\(\)|--")
 _NUMBER = regex.compile(r"(?<![\p{Latin}\d])\d++(?:[.,:/-]\d++)*+(?!\p{Latin})")
-_TOKEN = regex.compile(rf"(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}\xad])++|.", regex.DOTALL)
+# A power goes with its unit, and a currency sign with its amount.
+_TOKEN = regex.compile(
+    rf"\p{{Latin}}{{1,2}}[²³]|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}\xad])++|\p{{Sc}}\d++(?:[.,]\d++)*+|.", regex.DOTALL
+)
 _ONLY_CODES = regex.compile(f"[{OPEN}{CLOSE}{POINT}]*+")
 _WORDS = regex.compile(rf"\p{{L}}[\p{{L}}\p{{M}}]|\p{{L}}\W+\p{{L}}|(?=\p{{L}})[{UNSPACED}\p{{Hangul}}]")
 
@@ -167,7 +171,7 @@ class _Draft:
         self.tags: list[Tag] = []
         self.spans: list[Range] = []
         self._open: list[int] = []
-        self._mask_end = -1
+        self._mask_end, self._tag_end = -1, 0
 
     def write(self, parts: list[Part]) -> None:
         for part in reversed(parts):
@@ -212,16 +216,16 @@ class _Draft:
 
     def _set_apart_from_mask(self, following: str) -> None:
         if self._mask_end == len(self.text) and not is_unspaced(following):
-            self.masks[-1] = self.masks[-1]._replace(joins_right=True)
+            self.masks[-1] = self.masks[-1]._replace(joins_right=following)
             self.text += " "
 
     def _add_mask(self, original: str, at: int, follows_mask: bool) -> None:
         if follows_mask and self._mask_end == len(self.text):
             self.masks[-1] = self.masks[-1]._replace(original=self.masks[-1].original + original)
         elif name := next(self._names, None):
-            joins = is_in_word(self.text[-1:])
+            joins = self.text[-1] if is_in_word(self.text[-1:]) else ""
             self.masks.append(Mask(name, original, joins_left=joins))
-            self.text += " " * joins + name
+            self.text += f" {name}" if joins else name
             self._mask_end = len(self.text)
         else:
             # With no mask left that the vocabulary carries, alignment places it.
@@ -230,10 +234,11 @@ class _Draft:
     def _add_point(self, original: str, following: int) -> None:
         next_char = self._outline.text[following : following + 1]
         leads = next_char.isalnum() or next_char in (WORD, OPEN)
-        is_free = self.text.endswith(" ") and not (self.spans and max(map(max, self.spans)) == len(self.text))
-        if is_free and not leads:
-            self.text, original = self.text[:-1], " " + original
-        clings_forward = original in ("&", "_") or not self.text or self.text.endswith(" ")
+        # The spaces before it go with it, unless an earlier tag lies among them.
+        end = len(self.text) if leads else max(len(self.text.rstrip(" ")), self._tag_end)
+        self.text, spaces = self.text[:end], self.text[end:]
+        clings_forward = not spaces and (original in ("&", "_") or not self.text or self.text.endswith(" "))
+        original = spaces + original
         self._add_tag(Tag(original, kind="before" if clings_forward else "after"))
 
     def _add_wrap(self, original: str) -> None:
@@ -246,6 +251,7 @@ class _Draft:
     def _add_tag(self, tag: Tag) -> None:
         self.tags.append(tag._replace(parent=self._open[-1] if self._open else -1))
         self.spans.append((len(self.text), len(self.text)))
+        self._tag_end = len(self.text)
 
     def _begin(self, opening: str) -> None:
         self._add_tag(Tag(opening))
@@ -255,3 +261,4 @@ class _Draft:
         index = self._open.pop()
         self.tags[index] = self.tags[index]._replace(closing=closing)
         self.spans[index] = self.spans[index][0], len(self.text)
+        self._tag_end = len(self.text)

@@ -34,7 +34,7 @@ UNNUMBERED = regex.compile(rf"%%(*SKIP)(*FAIL)|%(?!\d+\$){_PRINTF_TAIL}|(?<!\{{)
 
 # Every pattern is anchored, bounded or stops at its own first character, which keeps the scan linear.
 _WORD_PATTERNS = (
-    r">>\w{1,20}<<",
+    r">>\w{1,20}<<|<<[\w.-]{1,60}>>|\[\[[\w.-]{1,60}\]\]|(?<!\w)@[A-Za-z_]\w{0,60}@(?!\w)",
     r"``[^`\n]{1,300}``|`[^`\n]{1,300}`",
     rf"{_EDGE}(?:[A-Za-z][A-Za-z0-9+]{{1,15}}://|www\.|mailto:){_ADDRESS_REST}",
     r"(?<![A-Za-z0-9.+_%-])[\p{Latin}0-9.+_%-]{1,64}+@[\p{Latin}0-9-]{1,63}+(?:\.[\p{Latin}0-9-]{1,63}+)++",
@@ -48,6 +48,7 @@ _WORD_PATTERNS = (
     r"(?<![\w:]):(?:[a-z_][a-z0-9_+-]{0,40}:|[+-]1:|100:|[a-z][a-z_]{1,40}\b)",
     r"&(?:[A-Za-z][\w.-]{0,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});",
     r"\\u[0-9A-Fa-f]{4}",
+    r"<(?:[=-]{1,2}>?|>)",
     MARKER.pattern,
     "[\ufff9-\ufffd]",
 )

@@ -21,9 +21,9 @@ _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 class Mask(NamedTuple):
     name: str
     original: str
-    joins_left: bool = False
-    joins_right: bool = False
-    """Whether the space on that side was only put in to set the mask apart."""
+    joins_left: str = ""
+    joins_right: str = ""
+    """The character that touches it on that side, from which a space was put in to set the mask apart."""
 
 
 class Restored(NamedTuple):
@@ -104,8 +104,11 @@ class Sentence:
                 findings.append(self._finding("{} came back more than once; the first is kept", mask.original))
         originals = self._in_filling_order(places, findings)
         for mask, (start, end) in places.items():
-            start -= mask.joins_left and output[start - 1 : start] == " " and cells[start - 1] == " "
-            end += mask.joins_right and output[end : end + 1] == " " and cells[end] == " "
+            # A mask that has moved must not be glued to its new neighbour.
+            if mask.joins_left and output.endswith(f"{mask.joins_left} ", 0, start) and cells[start - 1] == " ":
+                start -= 1
+            if mask.joins_right and output.startswith(f" {mask.joins_right}", end) and cells[end] == " ":
+                end += 1
             _replace(cells, (start, end), "")
             cells[places[mask][0]] = originals[mask]
         return [originals[mask] for mask in self.masks if mask not in places]

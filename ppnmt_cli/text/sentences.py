@@ -15,6 +15,12 @@ _WINDOW = 4000
 _STOP = regex.compile(
     rf"(?P<stop>[\p{{STerm}}…]++)(?P<closers>[\"'”’“»«)\]」』）{CLOSE}{POINT}]*+(?: [»](?=\s))?)(?P<gap>\s*+)"
 )
+# The splitter knows the abbreviations of news, but not those of manuals and price lists.
+_ABBREVIATION = regex.compile(
+    r"(?i)(?<=\b(?:approx|incl|excl|resp|esp|cf|viz)\.)"
+    r"|(?<=\b(?:max|min|qty|ref|tel|ext|avg|temp|dia|sect?|chap|para|pos|rev|ver|nr|pcs|std|misc|eq|tab)\.)"
+    r"(?=\s+(?-i:[\p{Ll}\d\ufffc]))"
+)
 _NEXT_LETTER = regex.compile(r"[^\p{L}\p{N}\ufffc]{0,12}+(.)")
 # The splitter never cuts inside quotes, but models drop the later sentences of a long quotation.
 _FOR_SPLITTER = str.maketrans(
@@ -57,6 +63,8 @@ def _sentence_starts(line: str, lang: str) -> Iterator[int]:
 
 def _may_end(stop: regex.Match[str], line: str) -> bool:
     if not stop["gap"] and (stop["stop"].isascii() or "…" in stop["stop"]):
+        return False
+    if _ABBREVIATION.match(line, stop.end("stop")):
         return False
     following = _NEXT_LETTER.match(line, stop.end())
     # "Is it?" he asked.
