@@ -10,6 +10,11 @@ Part = str | Code
 CodeTest = Callable[[Code], bool]
 _LETTER = re.compile(r"[^\W\d_]")
 _LONGEST_DISPLAY = 32
+_PLAIN_WORD = re.compile(r"[^\W\d_]+(?:[ ,'’-]|[.!?]?$)")
+
+LINE_BREAK, TAB, IMAGE = "↵", "⇥", "<image>"
+"""How these codes are displayed, in any format."""
+_WRAPPED_LINE = "⤶"
 
 
 def has_words(parts: Iterable[Part]) -> bool:
@@ -94,10 +99,11 @@ def is_mark(code: Code) -> bool:
     return code.kind == "standalone" and not code.is_word
 
 
-def passages(parts: Sequence[Part], is_break: CodeTest, is_link: CodeTest) -> Iterator[slice]:
+def passages(parts: Sequence[Part], is_link: CodeTest) -> Iterator[slice]:
     """The stretches of a paragraph to translate, without the codes and the blank parts that merely surround them.
 
-    A break ends a passage unless a sentence runs on over it. Links with no words between them are a passage each.
+    A tab ends a passage, and so does a line break unless a sentence runs on over it. Links with no words between
+    them are a passage each.
     """
     closing = partners(parts)
 
@@ -110,11 +116,11 @@ def passages(parts: Sequence[Part], is_break: CodeTest, is_link: CodeTest) -> It
         part = parts[index]
         if isinstance(part, str):
             return not part.strip()
-        return is_mark(part) or closing.get(index) == index + 1
+        return is_mark(part) or part.display == IMAGE or closing.get(index) == index + 1
 
     def is_cut(index: int) -> bool:
         part = parts[index]
-        return isinstance(part, Code) and is_break(part) and not _runs_on(parts, index)
+        return isinstance(part, Code) and part.display in (LINE_BREAK, TAB) and not _runs_on(parts, index)
 
     def within(start: int, stop: int) -> Iterator[slice]:
         for cut in [*filter(is_cut, outermost(start, stop)), stop]:
@@ -135,9 +141,23 @@ def passages(parts: Sequence[Part], is_break: CodeTest, is_link: CodeTest) -> It
     return within(0, len(parts))
 
 
+def passage_segment(parts: Sequence[Part], location: str) -> Segment:
+    """A line break in mid-sentence becomes a mark after a space, so that the sentence is translated whole."""
+    joined: list[Part] = []
+    for index, part in enumerate(parts):
+        if isinstance(part, Code) and _runs_on(parts, index):
+            is_spaced = any(isinstance(text, str) and text[-1:].isspace() for text in joined[-1:])
+            joined += "" if is_spaced else " ", replace(part, display=_WRAPPED_LINE)
+        else:
+            joined.append(part)
+    return Segment.build(joined, location)
+
+
 def _runs_on(parts: Sequence[Part], index: int) -> bool:
     def nearest(indices: range) -> str:
         return next((part.strip() for at in indices if isinstance(part := parts[at], str) and part.strip()), "")
 
+    if not isinstance(code := parts[index], Code) or code.display != LINE_BREAK:
+        return False
     before, after = nearest(range(index, -1, -1)), nearest(range(index, len(parts)))
-    return after[:1].islower() and before[-1:] not in ".!?:)"
+    return after[:1].islower() and bool(_PLAIN_WORD.match(after)) and before[-1:] not in ".!?:;)"

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 
 from ppnmt_cli.formats.xml_inline import text_of
-from ppnmt_cli.text.xml import XML_LANG, XML_SPACE, Element
+from ppnmt_cli.text.xml import XML_LANG, XML_SPACE, Element, sibling_tag
 
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 MEMOQ = "{MQXliff}"
@@ -179,7 +179,7 @@ def _slots_1(file: Element) -> Iterator[Slot]:
     languages = file.get("source-language") or None, file.get("target-language") or None
     is_trados = file.get("datatype") == "x-sdlfilterframework2"
     natives = {tag.get("id", ""): text_of(tag[0]) for tag in file.iter(f"{SDL}tag") if len(tag)}
-    for unit in file.iter(_sibling_tag(file, "trans-unit")):
+    for unit in file.iter(sibling_tag(file, "trans-unit")):
         location = f"unit {unit.get('id', '')}"
         source, segmented = child(unit, "source"), child(unit, "seg-source")
         marks = [] if segmented is None else _segment_marks(segmented)
@@ -195,7 +195,7 @@ def _slots_1(file: Element) -> Iterator[Slot]:
 
 def _slots_2(file: Element, root: Element) -> Iterator[Slot]:
     languages = root.get("srcLang") or None, root.get("trgLang") or None
-    for unit in file.iter(_sibling_tag(file, "unit")):
+    for unit in file.iter(sibling_tag(file, "unit")):
         natives = {data.get("id", ""): text_of(data) for data in unit.iterfind("{*}originalData/{*}data")}
         sources = unit.findall("{*}segment/{*}source")
         for number, source in enumerate(sources, 1):
@@ -204,15 +204,11 @@ def _slots_2(file: Element, root: Element) -> Iterator[Slot]:
 
 
 def child(element: Element, name: str) -> Element | None:
-    return element.find(_sibling_tag(element, name))
+    return element.find(sibling_tag(element, name))
 
 
 def inherited(element: Element, attribute: str) -> str | None:
     return next(filter(None, (each.get(attribute) for each in (element, *element.iterancestors()))), None)
-
-
-def _sibling_tag(element: Element, name: str) -> str:
-    return element.tag[: element.tag.rfind("}") + 1] + name
 
 
 def _segment_marks(element: Element) -> list[Element]:
@@ -220,7 +216,7 @@ def _segment_marks(element: Element) -> list[Element]:
 
 
 def _add_target(source: Element) -> Element:
-    target = source.makeelement(_sibling_tag(source, "target"))
+    target = source.makeelement(sibling_tag(source, "target"))
     if space := source.get(XML_SPACE):
         target.set(XML_SPACE, space)
     parent, previous = next(source.iterancestors()), source.getprevious()

@@ -44,6 +44,11 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
+def sibling_tag(element: Element, name: str) -> str:
+    """`name` in the element's own namespace."""
+    return element.tag[: element.tag.rfind("}") + 1] + name
+
+
 def legal_xml(text: str) -> str:
     """`text` with a space for each character that XML 1.0 cannot hold."""
     return _ILLEGAL.sub(" ", text)

@@ -1,0 +1,56 @@
+"""HTML and XHTML pages and fragments."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+
+from ppnmt_cli.formats.bilingual import left_alone
+from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.html_tags import scan_tags
+from ppnmt_cli.formats.html_text import add_html, is_excluded
+from ppnmt_cli.formats.splice import Excerpt, Splicer
+from ppnmt_cli.segments import Translation
+from ppnmt_cli.text.files import decode_text
+from ppnmt_cli.text.languages import is_right_to_left
+
+_DECLARED_ENCODING = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
+
+_Replacement = tuple[int, int, str]
+
+
+class Html(Document):
+    def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
+        text = decode_text(data, name, options.encoding)
+        self._data, self._splicer, self._tags = data, Splicer(text), scan_tags(text, 0, len(text))
+        add_html(self._splicer, Excerpt(text, range(len(text) + 1)), self._tags)
+        self.segments = self._splicer.segments
+        self.hints = left_alone(sum(map(is_excluded, self._tags)), "element", "marked as not for translation")
+
+    def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
+        declared = list(self._declared_encodings())
+        encodings = [(*found.span(1), "utf-8") for found in declared if found[1].lower() != "utf-8"]
+        text = self._splicer.write(translations, [*encodings, *self._language_edits(target_lang)])
+        if text is None:
+            return self._data
+        # Browsers read a page that declares no encoding as Windows-1252, unless it has a byte-order mark.
+        needs_mark = not declared and not text.isascii() and any(tag.name in ("html", "body") for tag in self._tags)
+        return text.encode("utf-8-sig" if needs_mark or self._data.startswith(codecs.BOM_UTF8) else "utf-8")
+
+    def _declared_encodings(self) -> Iterator[re.Match[str]]:
+        source = self._splicer.source
+        for tag in self._tags:
+            is_meta = tag.name == "meta" and (tag.get("charset") or tag.get("http-equiv") == "content-type")
+            if is_meta or source.startswith("<?xml ", tag.start):
+                yield from _DECLARED_ENCODING.finditer(source, tag.start, tag.end)
+
+    def _language_edits(self, lang: str) -> Iterator[_Replacement]:
+        direction = "rtl" if is_right_to_left(lang) else "ltr"
+        for tag in self._tags:
+            values = {}
+            if tag.name in ("html", "body") and tag.kind == "start":
+                values = {"lang": lang, "xml:lang": lang, "dir": direction}
+                if tag.name == "html" and direction == "rtl" and "dir" not in tag.attributes:
+                    yield tag.end - 1, tag.end - 1, ' dir="rtl"'
+            elif tag.name == "meta" and "content-language" in (tag.get("http-equiv"), tag.get("name")):
+                values = {"content": lang}
+            yield from ((own.start, own.end, values[key]) for key, own in tag.attributes.items() if key in values)

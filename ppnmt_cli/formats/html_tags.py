@@ -1,0 +1,112 @@
+"""The tags of an HTML text, with their places in it."""
+
+import html
+import re
+from collections.abc import Sequence
+from html.parser import HTMLParser
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+_ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr", "param"}
+_ENDED_BY_SIBLING = {"p", "li", "dt", "dd", "td", "th", "tr", "option"}
+
+
+class Attribute(NamedTuple):
+    value: str
+    start: int
+    end: int
+    is_quoted: bool
+
+
+class Tag(NamedTuple):
+    kind: Literal["start", "end", "empty", "other"]
+    """ "other" is a comment, a declaration or a processing instruction."""
+    name: str
+    start: int
+    end: int
+    attributes: dict[str, Attribute]
+
+    def get(self, name: str) -> str:
+        """An attribute's value in lower case."""
+        return self.attributes[name].value.strip().lower() if name in self.attributes else ""
+
+
+class _Scanner(HTMLParser):
+    """Notes where each token starts. It ends where the next one does."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.events: list[tuple[tuple[int, int], Literal["start", "end", "empty", "other", "text"], str]] = []
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.events.append((self.getpos(), "empty" if tag in _VOID else "start", tag))
+
+    def handle_startendtag(self, tag: str, attrs: object) -> None:
+        self.events.append((self.getpos(), "empty", tag))
+
+    def handle_endtag(self, tag: str) -> None:
+        self.events.append((self.getpos(), "end", tag))
+
+    def handle_data(self, data: str) -> None:
+        self.events.append((self.getpos(), "text", ""))
+
+    def handle_comment(self, data: str) -> None:
+        self.events.append((self.getpos(), "other", ""))
+
+    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        # Older versions of the parser fail on "<![" where browsers read a comment.
+        if self.rawdata.startswith("<![CDATA[", i):
+            return super().parse_marked_section(i, report)
+        return self.parse_bogus_comment(i)
+
+
+def scan_tags(text: str, start: int, end: int) -> list[Tag]:
+    scanner = _Scanner()
+    scanner.feed(text[start:end])
+    scanner.close()
+    lines = list(accumulate((len(line) + 1 for line in text[start:end].split("\n")), initial=start))
+    starts = [lines[line - 1] + column for (line, column), _, _ in scanner.events]
+    return [
+        Tag(
+            kind,
+            name,
+            first,
+            last,
+            _attributes(text, first + 1 + len(name), last) if kind in ("start", "empty") else {},
+        )
+        for (_, kind, name), first, last in zip(scanner.events, starts, [*starts[1:], end], strict=False)
+        if kind != "text"
+    ]
+
+
+def _attributes(text: str, start: int, end: int) -> dict[str, Attribute]:
+    attributes: dict[str, Attribute] = {}
+    for found in _ATTRIBUTE.finditer(text, start, end):
+        if (group := found.lastindex or 1) > 1:
+            attributes.setdefault(
+                found[1].lower(), Attribute(html.unescape(found[group]), *found.span(group), group < 4)
+            )
+    return attributes
+
+
+def element_end(tags: Sequence[Tag], index: int, limit: int) -> int:
+    """Where the element that starts at `tags[index]` ends, with or without an end tag."""
+    own = tags[index]
+    if own.kind != "start":
+        return own.end
+    opened: list[str] = []
+    for position in range(index + 1, len(tags)):
+        tag = tags[position]
+        if tag.kind == "start":
+            if tag.name == own.name and own.name in _ENDED_BY_SIBLING and _ENDED_BY_SIBLING.issuperset(opened):
+                return tag.start
+            opened.append(tag.name)
+        elif tag.kind == "end" and tag.name in opened:
+            while opened.pop() != tag.name:
+                pass
+        elif tag.kind == "end" and tag.name not in _VOID:
+            return tag.end if tag.name == own.name else tag.start
+    return limit

@@ -1,0 +1,111 @@
+"""Which parts of HTML are text: for pages, and for the HTML inside Markdown."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from html.entities import html5
+
+from ppnmt_cli.formats.html_tags import Tag, element_end
+from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, Part, shorten
+from ppnmt_cli.formats.splice import (
+    ENTITY,
+    TEMPLATE,
+    Dialect,
+    Excerpt,
+    Piece,
+    Spell,
+    Splicer,
+    Writer,
+    entity_spellings,
+    with_matches,
+)
+
+_CODE = {"code", "kbd", "samp", "var", "tt", "math"}
+_NOT_PROSE = {*_CODE, "pre", "script", "style", "textarea", "svg", "xmp", "rt", "rp"}
+_INLINE = {*_CODE, "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "data", "del", "dfn", "em", "font", "i"}
+_INLINE |= {"ins", "mark", "nobr", "picture", "q", "rb", "rp", "rt", "ruby", "s", "small", "source", "span", "strike"}
+_INLINE |= {"strong", "sub", "sup", "time", "u", "wbr", "br", "img", "svg", "output", ""}
+_TEXT_ATTRIBUTES = {"alt", "title", "placeholder", "label", "summary", "abbr", "aria-label", "aria-description"}
+_TEXT_METADATA = re.compile(r"(?:og:|twitter:)?(?:description|keywords|title|image:alt)")
+_NOT_TEXT = re.compile(rf"{TEMPLATE.pattern}|<%.{{0,300}}?%>|{ENTITY.pattern}")
+
+
+def add_html(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> None:
+    markup = list(tag_pieces(splicer, excerpt, tags))
+    _add(splicer, excerpt, 0, len(excerpt.text), markup, "")
+
+
+def tag_pieces(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> Iterator[Piece]:
+    """The tags as codes and cuts, with code and the like as one piece each. Adds their attributes to `splicer`."""
+    done = 0
+    for index, tag in enumerate(tags):
+        if tag.start < done:
+            continue
+        is_inline = tag.name in _INLINE or "-" in tag.name
+        if not is_excluded(tag):
+            _add_attributes(splicer, excerpt, tag)
+        if tag.kind == "start" and (tag.name in _NOT_PROSE or is_excluded(tag)):
+            done = element_end(tags, index, len(excerpt.text))
+            display = IMAGE if tag.name == "svg" else ""
+            whole = excerpt.code(tag.start, done, display=display, is_word=tag.name not in ("rt", "rp"))
+            yield whole if is_inline else Piece(tag.start, done, None)
+        else:
+            yield _inline_piece(excerpt, tag) if is_inline else Piece(tag.start, tag.end, None)
+
+
+def is_excluded(tag: Tag) -> bool:
+    """On the root, these marks only keep browsers from offering to translate the page."""
+    is_marked = tag.get("translate") == "no" or "notranslate" in tag.get("class").split()
+    return is_marked and tag.name not in ("html", "body")
+
+
+def _inline_piece(excerpt: Excerpt, tag: Tag) -> Piece:
+    code = partial(excerpt.code, tag.start, tag.end)
+    if tag.name in ("br", "img"):
+        return code(display=LINE_BREAK if tag.name == "br" else IMAGE, is_word=tag.name == "img")
+    if tag.kind in ("start", "end"):
+        return code("open" if tag.kind == "start" else "close", name=tag.name)
+    source = excerpt.text[tag.start : tag.end]
+    return code(display=shorten(source), is_word=source.startswith(("<?=", "<?php")))
+
+
+def _add_attributes(splicer: Splicer, excerpt: Excerpt, tag: Tag) -> None:
+    for name, attribute in tag.attributes.items():
+        if _holds_text(tag, name):
+            quote = excerpt.text[attribute.end] if attribute.is_quoted else " "
+            _add(splicer, excerpt, attribute.start, attribute.end, [], quote)
+
+
+def _holds_text(tag: Tag, attribute: str) -> bool:
+    if attribute == "value":
+        return tag.name == "input" and tag.get("type") in ("submit", "button", "reset")
+    if attribute == "content":
+        return tag.name == "meta" and bool(_TEXT_METADATA.fullmatch(tag.get("name") or tag.get("property")))
+    return attribute in _TEXT_ATTRIBUTES and tag.name not in ("link", "style")
+
+
+def _add(splicer: Splicer, excerpt: Excerpt, start: int, end: int, markup: Sequence[Piece], quote: str) -> None:
+    """`quote` ends the attribute that the text is in. A space ends an unquoted one."""
+
+    def find(first: int, last: int) -> Iterator[Piece]:
+        for found in _NOT_TEXT.finditer(excerpt.text, first, last):
+            if not found[0].startswith("&#") and found[0][1:] not in html5:
+                yield excerpt.code(*found.span(), is_word=not found[0].startswith("{%"))
+
+    dialect = Dialect(html.unescape, partial(_writer, quote))
+    splicer.add(excerpt, start, end, with_matches(markup, start, end, find), dialect)
+
+
+def _writer(quote: str, source: str) -> Writer:
+    escaped = "&<>" + ("\"'`= " if quote == " " else quote)
+    table = entity_spellings(source) | {ord(char): _escape(char) for char in escaped}
+
+    def write(parts: Sequence[Part], spell: Spell) -> str:
+        return "".join(part.translate(table) if isinstance(part, str) else spell(part) for part in parts)
+
+    return write
+
+
+def _escape(char: str) -> str:
+    return html.escape(char) if char in '&<>"' else f"&#{ord(char)};"

@@ -1,0 +1,113 @@
+"""Markdown: CommonMark, with tables, footnotes, maths and the tags of site generators."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import regex
+from markdown_it.common.utils import unescapeAll
+
+from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.html_tags import scan_tags
+from ppnmt_cli.formats.html_text import add_html, tag_pieces
+from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK
+from ppnmt_cli.formats.markdown_syntax import Inline, Syntax
+from ppnmt_cli.formats.markdown_writer import EMPHASIS, markdown_writer
+from ppnmt_cli.formats.splice import TEMPLATE, Dialect, Excerpt, Piece, Splicer, with_matches
+from ppnmt_cli.segments import Translation
+from ppnmt_cli.text.files import decode_text
+
+_TITLE = re.compile(r"""\s(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|\(((?:[^()\\]|\\.)*)\))\s*\Z""")
+_IN_TEXT = regex.compile(
+    # Task boxes, alerts, directives, attribute lists, and a template tag on a line of its own.
+    r"(?P<cut>\A\[[ xX]\](?=\s)|\A\[![\w-]+\][+-]?|^ *:::+ *(?:\{[^}\n]*\}|[\w-]*)|\{(?:#|: |\.)[^{}\n]*\}|^\[_*TOC_*\]$"
+    rf"|^(?:{TEMPLATE.pattern}) *$)"
+    rf"|(?P<word>{TEMPLATE.pattern}|\[\[[^\[\]\n]+\]\]|\b(?:https?://|www\.)[^\s<>]*[^\s<>.,:;!?'\")\]])"
+    r"|(?P<hard>(?<! ) {2,}+\n *|(?<!\\)\\\n *)"
+    # A line end stays where a sentence or a short line ends. Any other is a space.
+    r"|(?P<soft>(?<=\p{Ll}{4}[.!?:]|^[^\n]{1,30}) ?\n *+(?![*_\[`]*[\p{Ll}\p{Lo}(\d]))",
+    regex.MULTILINE,
+)
+_ANCHOR_HINT = "Links to headings (#…) are unchanged, so they may need the translated headings' names."
+
+
+class Markdown(Document):
+    def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
+        text = decode_text(data, name, options.encoding)
+        self._data, self._splicer = data, Splicer(text)
+        self._syntax = Syntax(text, self._splicer.line_starts)
+        self._labels: list[tuple[int, int, str]] = []
+        for kind, excerpt in self._syntax.blocks():
+            if kind == "html":
+                add_html(self._splicer, excerpt, scan_tags(excerpt.text, 0, len(excerpt.text)))
+            elif kind == "definition":
+                self._add_title(excerpt, 0, len(excerpt.text), "")
+            else:
+                self._add_text(excerpt, "|" if kind == "cell" else "")
+        self.segments = self._splicer.segments
+
+    def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
+        text = self._splicer.write(translations, self._labels)
+        if text is None:
+            return self._data
+        return text.encode("utf-8-sig" if self._data.startswith(codecs.BOM_UTF8) else "utf-8")
+
+    def _add_text(self, excerpt: Excerpt, escaped: str) -> None:
+        inlines = self._syntax.inlines(excerpt.text)
+        html = sorted((inline.start, inline.end) for inline in inlines if inline.token.type == "html_inline")
+        tags = [tag for span in html for tag in scan_tags(excerpt.text, *span)]
+        markup = list(tag_pieces(self._splicer, excerpt, tags))
+        wholes = [piece for piece in markup if (piece.start, piece.end) not in html]
+        for inline in inlines:
+            if inline.token.type != "html_inline" and not any(each.start < inline.start < each.end for each in wholes):
+                markup += self._pieces(excerpt, inline, escaped)
+        self._add(excerpt, 0, len(excerpt.text), markup, escaped)
+
+    def _pieces(self, excerpt: Excerpt, inline: Inline, escaped: str) -> Iterator[Piece]:
+        token, start, end, label_end = inline
+        name, _, half = f"md-{token.type}".partition("_")
+        if name in EMPHASIS:
+            yield excerpt.code(start, end, "open" if half == "open" else "close", name=name)
+        elif not label_end:
+            yield excerpt.code(start, end, is_word=token.type != "footnote_ref")
+        elif token.type == "image":
+            self._add_target(excerpt, inline, start + 2, escaped)
+            self._add(excerpt, start + 2, label_end, [], escaped + "[]")
+            yield excerpt.code(start, end, display=IMAGE)
+        else:
+            self._add_target(excerpt, inline, start + 1, escaped)
+            yield excerpt.code(start, start + 1, "open", name="link")
+            yield excerpt.code(label_end, end, "close", name="link")
+
+    def _add_target(self, excerpt: Excerpt, inline: Inline, label_start: int, escaped: str) -> None:
+        target = excerpt.text[inline.label_end + 1 : inline.end]
+        if target in ("", "[]"):
+            # The text is also the name of the target, and is about to change.
+            label = " ".join(excerpt.text[label_start : inline.label_end].split())
+            self._labels.append((excerpt.offsets[inline.label_end], excerpt.offsets[inline.end], f"][{label}]"))
+        elif target.startswith("(") and inline.token.attrGet("title"):
+            self._add_title(excerpt, inline.label_end, inline.end - 1, escaped)
+        if target.startswith("(#"):
+            self.hints = [_ANCHOR_HINT]
+
+    def _add_title(self, excerpt: Excerpt, start: int, end: int, escaped: str) -> None:
+        if (title := _TITLE.search(excerpt.text, start, end)) and title.lastindex:
+            self._add(excerpt, *title.span(title.lastindex), [], escaped + ('"', "'", "()")[title.lastindex - 1])
+
+    def _add(self, excerpt: Excerpt, start: int, end: int, markup: Sequence[Piece], escaped: str) -> None:
+        def find(first: int, last: int) -> Iterator[Piece]:
+            # The patterns look ahead past the end of this stretch of text.
+            for found in _IN_TEXT.finditer(excerpt.text, first, min(last + 8, len(excerpt.text))):
+                left, right = found.start(), min(found.end(), last)
+                if left >= right:
+                    break
+                if found.lastgroup == "cut":
+                    yield Piece(left, right, None)
+                elif found.lastgroup == "word":
+                    yield excerpt.code(left, right)
+                else:
+                    yield excerpt.code(left, right, display=LINE_BREAK, is_word=False)
+
+        dialect = Dialect(unescapeAll, partial(markdown_writer, escaped))
+        self._splicer.add(excerpt, start, end, with_matches(markup, start, end, find), dialect)
