@@ -32,6 +32,8 @@ class Guide:
     """A state machine beside each hypothesis. This base class leaves the model alone."""
 
     start: Any = None
+    identity: object = None
+    """Plain data whose repr tells this guide from every other, for the cache."""
     is_free = True
     """Whether the model's own best tokens are candidates, and the beam's margin applies."""
 
@@ -59,6 +61,7 @@ class Together(Guide):
     def __init__(self, *guides: Guide) -> None:
         self._guides = guides
         self.start = tuple(guide.start for guide in guides)
+        self.identity = [guide.identity for guide in guides]
 
     def _each(self, state: Any) -> Iterable[tuple[Guide, Any]]:
         return zip(self._guides, state, strict=True)

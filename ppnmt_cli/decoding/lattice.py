@@ -8,6 +8,8 @@ from ppnmt_cli.decoding.guide import Guide, Hypothesis, Move, Stake, Tokens, Vie
 _LOOK_AHEAD = 4
 """Tokens after a slot that still bear on its choice."""
 _HOPELESS = 14.0
+_AT_STAKE = -1.0
+"""The log-probability above which the model is set on its old wording."""
 
 
 class Path(NamedTuple):
@@ -25,13 +27,14 @@ class Place(NamedTuple):
 class Lattice(Guide):
     is_free = False
 
-    def __init__(self, slots: Sequence[Sequence[Path]], drafts: Sequence[Tokens], eos: int, force: float) -> None:
-        """`drafts` holds each slot as the model first wrote it, which is what perturbation pushes away from."""
+    def __init__(self, slots: Sequence[Sequence[Path]], eos: int, force: float, drafted: frozenset[int]) -> None:
+        """`drafted` holds the tokens that the model first wrote, which are what perturbation pushes away from."""
+        self.identity = "lattice", slots, force, sorted(drafted)
         last_choice = max(index for index, paths in enumerate(slots) if len(paths) > 1)
         rest = tuple(token for paths in slots[last_choice + 1 :] for token in paths[0].tokens)
         self._slots = [*slots[: last_choice + 1], [Path((*rest[:_LOOK_AHEAD], eos))]]
         self._cut_short = len(rest) >= _LOOK_AHEAD
-        self._drafts, self._eos, self._force = drafts, eos, force
+        self._drafted, self._eos, self._force = sorted(drafted), eos, force
         self._best_at: dict[tuple[int, int], float] = {}
         self.start = self._enter(())
 
@@ -44,17 +47,14 @@ class Lattice(Guide):
         return [paths[index].tokens[state.offset] for index in state.open_paths]
 
     def stake(self, state: Place, view: View) -> Stake | None:
-        slot = len(state.chosen)
-        if len(state.open_paths) < 2 or state.offset >= len(draft := self._drafts[slot]):
+        if len(state.open_paths) < 2:
             return None
-        paths = [self._slots[slot][index] for index in state.open_paths]
-        unwanted = draft[state.offset]
+        paths = [self._slots[len(state.chosen)][index] for index in state.open_paths]
         wanted = {path.tokens[state.offset] for path in paths if not path.cost}
-        if paths[0].tokens[: state.offset] != draft[: state.offset] or unwanted in wanted or not wanted:
+        favourite = self._drafted[view.log_probs[self._drafted].argmax()]
+        if not wanted or view.log_probs[favourite] <= max(_AT_STAKE, *(view.log_probs[token] for token in wanted)):
             return None
-        if view.log_probs[unwanted] < max(view.log_probs[token] for token in wanted):
-            return None
-        return Stake(sorted(wanted), [unwanted], self._force)
+        return Stake(sorted(wanted), [favourite], self._force)
 
     def advance(self, state: Place, token: int, view: View) -> Iterable[Move]:
         paths = self._slots[len(state.chosen)]

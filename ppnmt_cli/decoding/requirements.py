@@ -39,6 +39,7 @@ class Requirements(Guide):
     def __init__(self, requirements: Sequence[Requirement], content: slice, breaks: Container[int], eos: int) -> None:
         """`content` is the source without its prefix and eos, on which idle attention rests."""
         self._requirements, self._content, self._breaks, self._eos = requirements, content, breaks, eos
+        self.identity = list(requirements), content
         self._literals = {spelling for each in requirements if each.literal for spelling in each.spellings}
 
     def progress(self, state: Progress) -> int:

@@ -1,11 +1,11 @@
 """Guides that steer a free search towards some words and away from others."""
 
+import hashlib
 import math
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
-from ppnmt_cli.decoding.guide import Guide, Move, Stake, View
+from ppnmt_cli.decoding.guide import Guide, Move, Stake, Tokens, View
 from ppnmt_cli.decoding.trie import Trie
 
 _AT_STAKE = 0.05
@@ -14,22 +14,23 @@ _SHIFT_TOLL = 0.5
 """Probability that is handed over loses this many nats, so that a tie goes to the model's own word."""
 
 
-@dataclass(frozen=True)
-class Words:
-    """A profile's bags as tokens. Weights are in nats."""
+Weighted = Sequence[tuple[Tokens, float]]
 
-    wanted: Trie
-    unwanted: Trie
-    breaks: Container[int]
-    """The tokens that end the word before them."""
-    empty_pieces: Container[int] = ()
-    """Tokens that begin too many words to say anything about which comes."""
+
+class Words:
+    """A profile's bags as tokens. Weights are in nats, and an infinite one is a ban."""
+
+    def __init__(self, wanted: Weighted, unwanted: Weighted, empty_pieces: Container[int] = ()) -> None:
+        """`empty_pieces` begin too many words to say anything about which comes."""
+        self.wanted, self.unwanted, self.empty_pieces = Trie.of(wanted), Trie.of(unwanted), empty_pieces
+        self.digest = hashlib.sha256(repr((wanted, unwanted)).encode()).hexdigest()
 
 
 class OpenLoop(Guide):
     """The thesis's steering: perturb at every step, towards the first pieces of the words."""
 
     def __init__(self, words: Words, force: float) -> None:
+        self.identity = "open loop", words.digest, force
         self._stake = Stake(list(words.wanted.children), list(words.unwanted.children), force)
 
     def stake(self, state: None, view: View) -> Stake:
@@ -50,8 +51,13 @@ class WordSteering(Guide):
 
     start = Spelling()
 
-    def __init__(self, words: Words, force: float, shift: bool, insist: bool) -> None:
-        """With `insist`, a wanted word that has a fair chance is at stake even where no unwanted one threatens."""
+    def __init__(
+        self, words: Words, breaks: Container[int], force: float = 0.0, shift: bool = False, insist: bool = False
+    ) -> None:
+        """`breaks` are the tokens that end the word before them. With `insist`, a wanted word that has a fair
+        chance is at stake even where no unwanted one threatens."""
+        self.identity = "words", words.digest, force, shift, insist
+        self._breaks = breaks
         self._words, self._force, self._shift, self._insist = words, force, shift, insist
         self._wanted_starts = list(words.wanted.children)
         self._telling_starts = [token for token in self._wanted_starts if token not in words.empty_pieces]
@@ -77,10 +83,10 @@ class WordSteering(Guide):
         if promised and token in promised.children:
             bonus = -math.log(_mass(view, list(promised.children))) if not promised.weight else 0.0
             yield bonus, self._follow(state, token)._replace(promised=promised.children[token])
-        if promised and not (promised.weight and token in words.breaks):
+        if promised and not (promised.weight and token in self._breaks):
             return
         bonus, after = 0.0, self._follow(state, token)
-        if token in words.breaks:
+        if token in self._breaks:
             finished = {node for node in state.wanted if node.weight} - state.rewarded
             bonus = sum(node.weight for node in finished) - sum(node.weight for node in state.unwanted)
             after = after._replace(rewarded=state.rewarded | finished)

@@ -1,0 +1,86 @@
+"""Where stretches of the source went in its translation, read from the model's attention."""
+
+from collections.abc import Sequence
+
+import regex
+
+from ppnmt_cli.adaptation.tasks import Task
+from ppnmt_cli.adaptation.writer import Writer, piece_ranges
+from ppnmt_cli.decoding.guide import Job
+from ppnmt_cli.text.scripts import UNSPACED
+from ppnmt_cli.text.tags import Range
+
+_UNIT = regex.compile(rf"(?V1)[[\w\ufffd]--[{UNSPACED}]]+|\S")
+_FAINT = 0.12
+"""A stretch that no word attends to more than this has no known place."""
+
+
+def align(writer: Writer, text: str) -> Task[list[Range | None]]:
+    """For each of the sentence's spans, its place in `text`."""
+    source, spans = writer.sentence.text, writer.sentence.spans
+    edges = {0: 0, len(source): len(text)}
+    if not text or all(start in edges and end in edges for start, end in spans):
+        return [(edges.get(start, 0), edges.get(end, 0)) for start, end in spans]
+    ((result,),) = yield [Job(writer.source_ids(source), prefix=writer.target_ids(text), align=True)]
+    alignment = _Alignment(writer, text, result.attention)
+    leans_forward = [tag.kind != "after" for tag in writer.sentence.tags]
+    return [
+        (edges[start], edges[end])
+        if start in edges and end in edges
+        else alignment.stretch((start, end))
+        if start < end
+        else alignment.point(start, leans_forward[index])
+        for index, (start, end) in enumerate(spans)
+    ]
+
+
+class _Alignment:
+    def __init__(self, writer: Writer, text: str, attention: Sequence[Sequence[float]]) -> None:
+        self._writer, self._source, self._text = writer, writer.sentence.text, text
+        self._words = [word.span() for word in _UNIT.finditer(text)]
+        pieces = piece_ranges(writer.model.vocabulary.target_pieces(text), text)
+        self._steps = [
+            [step for step, (left, right) in zip(attention, pieces, strict=False) if left < end and start < right]
+            for start, end in self._words
+        ]
+        self._content = writer.content(self._source)
+
+    def stretch(self, span: Range) -> Range | None:
+        """The run of words that attend to `span` more than to the rest."""
+        shares = self._shares(span)
+        if max(shares) < _FAINT:
+            return None
+        level = min(0.5, max(shares) * 0.6)
+        best, total, first = (0.0, 0, 0), 0.0, 0
+        for index, share in enumerate(shares):
+            total, first = (total, first) if total > 0 else (0.0, index)
+            total += share - level
+            best = max(best, (total, first, index))
+        return self._with_punctuation(span, self._words[best[1]][0], self._words[best[2]][1])
+
+    def point(self, position: int, leans_forward: bool) -> Range | None:
+        """A code between words goes with the word that it clings to."""
+        words = [word.span() for word in _UNIT.finditer(self._source)]
+        before, after = [w for w in words if w[0] < position], [w for w in words if w[1] > position]
+        leans_forward = bool(after) and (leans_forward or not before)
+        found = self.stretch(after[0] if leans_forward else before[-1])
+        return found and (found[not leans_forward],) * 2
+
+    def _shares(self, span: Range) -> list[float]:
+        """Attention that rests on the prefix or the end mark says nothing, so it is left out."""
+        positions = self._writer.positions(self._source, span)
+        return [
+            sum(step[at] for step in steps for at in positions) / (sum(sum(s[self._content]) for s in steps) + 0.02)
+            for steps in self._steps
+        ]
+
+    def _with_punctuation(self, span: Range, start: int, end: int) -> Range:
+        """Punctuation at an edge is inside only if it was inside in the source."""
+        source, text = self._source[span[0] : span[1]].strip(), self._text
+        if not any(map(str.isalnum, source)) or not any(map(str.isalnum, text[start:end])):
+            return start, end
+        while source[0].isalnum() and not text[start].isalnum():
+            start += 1
+        while source[-1].isalnum() and not text[end - 1].isalnum():
+            end -= 1
+        return start, end + (not source[-1].isalnum() and text.startswith(source[-1], end))

@@ -1,0 +1,73 @@
+"""A profile's bags together: how much each word is wanted in a sentence, and which unwanted ones a text holds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ppnmt_cli.bags.bag import Bag, read_bag
+from ppnmt_cli.bags.reading import Hit, read_translation
+from ppnmt_cli.bags.words import capitalised
+from ppnmt_cli.decoding.guide import Tokens
+from ppnmt_cli.decoding.steering import Words
+from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.settings import BagRef
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedBag:
+    bag: Bag
+    force: float
+    """The profile's weight times the strength."""
+    binding: bool
+
+
+class Bags:
+    def __init__(self, refs: Sequence[BagRef], strength: float, lang: str, vocabulary: Vocabulary) -> None:
+        read = [WeightedBag(read_bag(ref.path), ref.weight * strength, ref.binding) for ref in refs]
+        self.all = [each for each in read if each.force]
+        self.lang, self._vocabulary = lang, vocabulary
+        self.with_pairs = [each for each in self.all if each.force > 0 and _has_pairs(each.bag)]
+        self.binding = [each for each in self.all if each.binding]
+        lists = [each for each in self.all if not _has_pairs(each.bag)]
+        # Binding lists that oppose each other act only where the wrong side turns up.
+        contrast = any(each.binding and each.force * entry.weight < 0 for each in lists for entry in each.bag.entries)
+        self.preferences = [each for each in lists if not (each.binding and contrast)]
+        self._tokenised = lru_cache(maxsize=64)(self._tokenise)
+
+    def words(self, bags: Iterable[WeightedBag], source: str, scale: Callable[[WeightedBag, float], float]) -> Words:
+        """The entries that apply to `source`. `scale` turns an entry's signed weight into nats."""
+        weights: dict[str, float] = {}
+        for each in bags:
+            for entry in each.bag.entries:
+                if "*" not in entry.text and entry.condition.holds(source):
+                    for text in dict.fromkeys((entry.text, capitalised(entry.text))):
+                        weights[text] = weights.get(text, 0.0) + scale(each, each.force * entry.weight)
+        return self._tokenised(tuple(weights.items()))
+
+    def hits(self, bags: Iterable[WeightedBag], source: str, text: str) -> list[tuple[WeightedBag, Hit]]:
+        """The bags' words in `text`, each with its signed weight."""
+        return [
+            (each, hit._replace(weight=hit.weight * each.force))
+            for each in bags
+            for hit in read_translation(each.bag, source, text, self.lang, use_pairs=False).hits
+        ]
+
+    def unwanted(self, source: str, text: str) -> list[tuple[WeightedBag, Hit]]:
+        hits = self.hits(self.binding, source, text)
+        net: dict[tuple[int, int], float] = {}
+        for _, hit in hits:
+            net[hit.start, hit.end] = net.get((hit.start, hit.end), 0.0) + hit.weight
+        return [(each, hit) for each, hit in hits if hit.weight < 0 and net[hit.start, hit.end] < 0]
+
+    def _tokenise(self, weights: Sequence[tuple[str, float]]) -> Words:
+        sides: tuple[list[tuple[Tokens, float]], ...] = [], []
+        for text, weight in weights:
+            ids = tuple(self._vocabulary.encode_target(text))
+            if ids and abs(weight) > 0:
+                sides[weight < 0].append((ids, abs(weight)))
+        says_nothing = {ids[0] for side in sides for ids, _ in side if not self._vocabulary.decode(ids[:1])}
+        return Words(*sides, empty_pieces=says_nothing)
+
+
+def _has_pairs(bag: Bag) -> bool:
+    return any(rule.options for rule in bag.rules)

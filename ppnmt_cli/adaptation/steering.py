@@ -1,0 +1,164 @@
+"""The closed loop over one sentence: steer where the bags have something at stake, check, and try again."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ppnmt_cli.adaptation.bags import Bags, WeightedBag
+from ppnmt_cli.adaptation.pairs import revise
+from ppnmt_cli.adaptation.tasks import Task
+from ppnmt_cli.adaptation.terms import Terms
+from ppnmt_cli.adaptation.writer import Draft, Writer
+from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.words import split_words
+from ppnmt_cli.checks.wording import check_repetition
+from ppnmt_cli.decoding.steering import WordSteering
+from ppnmt_cli.segments import Cause, Check, Finding
+from ppnmt_cli.settings import Decoding
+
+# All in nats, at a strength of 1.
+_PREFERENCE = {True: 1.0, False: 0.5}
+"""What a listed word is worth, in a binding and in an advisory bag."""
+_AVERSION = 6.0
+_COLLAPSE = 8.0
+"""How far the model's own score may fall for each word that steering changes."""
+_KEEP = 10.0
+
+_ATTEMPTS = 3
+_LENGTH_RANGE = 0.8, 1.3
+
+
+class Steering:
+    def __init__(self, writer: Writer, terms: Terms, bags: Bags, settings: Decoding) -> None:
+        self._writer, self._terms, self._bags, self._settings = writer, terms, bags, settings
+        self._source = writer.sentence.text
+        self.causes: list[Cause] = []
+
+    def steer(self, draft: Draft) -> Task[Draft]:
+        is_closed = self._settings.perturbation.closed_loop
+        if is_closed and self._bags.preferences:
+            draft = yield from self._prefer(draft)
+        draft = yield from self.revise(draft)
+        if is_closed:
+            draft = yield from self._drive_out(draft)
+        return draft
+
+    def revise(self, draft: Draft) -> Task[Draft]:
+        for each in self._bags.with_pairs if self._settings.pairs else ():
+            reading = read_translation(each.bag, self._source, draft.text, self._bags.lang)
+            if reading.choices:
+                revised = yield from revise(self._writer, self._terms, draft, reading, each.force, _keep_cost(each))
+                self.note([each], draft, revised)
+                draft = revised
+        return draft
+
+    def findings(self, text: str) -> list[Finding]:
+        return [
+            Finding(Check.REGISTER, f"“{word}” goes against the profile (bag {name})")
+            for word, name in dict.fromkeys(
+                (text[hit.start : hit.end], each.bag.name) for each, hit in self._bags.unwanted(self._source, text)
+            )
+        ]
+
+    def note(self, bags: Sequence[WeightedBag], old: Draft, new: Draft) -> None:
+        """Record what changed. Among several bags, each answers for its own words."""
+        before, after = (Counter(word.text for word in split_words(each.text)) for each in (old, new))
+        changed = [*(before - after), *(after - before)]
+        for each in bags:
+            own = {
+                word
+                for text in (old.text, new.text)
+                for _, hit in self._bags.hits([each] * (len(bags) > 1), self._source, text)
+                for word in text[hit.start : hit.end].split()
+            }
+            if words := tuple(word for word in changed if len(bags) == 1 or word in own):
+                self.causes.append(Cause("bag", each.bag.name, words))
+
+    def _prefer(self, draft: Draft) -> Task[Draft]:
+        """Plain word lists tip close choices anywhere in the sentence."""
+        bags = self._bags.preferences
+        words = self._bags.words(bags, self._source, lambda each, weight: weight * _PREFERENCE[each.binding])
+        force = max((abs(each.force) for each in bags if each.binding), default=0.0)
+        for attempt in (force, 0.0) if force else (0.0,):
+            guide = WordSteering(words, self._writer.model.vocabulary.word_breaks, attempt, insist=True)
+            new = yield from self._write(draft, guide)
+            gain = self._bag_score(bags, new) - self._bag_score(bags, draft)
+            if gain <= 0:
+                break
+            if self._is_sound(new, draft, gain):
+                self.note(bags, draft, new)
+                return new
+        return draft
+
+    def _drive_out(self, draft: Draft) -> Task[Draft]:
+        """Go back to the clause of the first unwanted word, since its verb may come before it."""
+        pressure = 1.0
+        for _ in range(_ATTEMPTS if self._settings.verify else 1):
+            if not (unwanted := self._bags.unwanted(self._source, draft.text)):
+                break
+            force = max(abs(each.force) for each, _ in unwanted)
+            new = yield from self._write(draft, self._guide(pressure, force), min(hit.start for _, hit in unwanted))
+            if self._settings.verify and not self._is_sound(new, draft, len(unwanted) * force):
+                pressure /= 3
+                continue
+            causes = len(self.causes)
+            self.note(self._bags.binding, draft, new)
+            new = yield from self.revise(new)
+            if len(self._bags.unwanted(self._source, new.text)) < len(unwanted) and self._spares(draft, new):
+                draft = new
+            else:
+                del self.causes[causes:]
+            pressure *= 2
+            if force < 1:  # A low strength asks for the easy changes alone.
+                break
+        return draft
+
+    def _guide(self, pressure: float, force: float) -> WordSteering:
+        words = self._bags.words(
+            self._bags.binding,
+            self._source,
+            lambda _, weight: weight * pressure * (_AVERSION if weight < 0 else _PREFERENCE[True]),
+        )
+        return WordSteering(words, self._writer.model.vocabulary.word_breaks, force * pressure, self._settings.shift)
+
+    def _write(self, draft: Draft, guide: WordSteering, position: int = 0) -> Task[Draft]:
+        breaks = [word.end for word in split_words(draft.text[:position]) if word.breaks_clause]
+        prefix = draft.text[: max(breaks, default=0)]
+        guides = [guide, *self._terms.ban()]
+        drafts = yield from self._writer.write(draft.source, *guides, prefix=prefix)
+        if drafts and self._terms.faults(drafts[0].text) > self._terms.faults(draft.text):
+            drafts = yield from self._writer.write(
+                draft.source, *guides, required=self._terms.requirements(draft.source)
+            )
+        return drafts[0] if drafts else draft
+
+    def _is_sound(self, new: Draft, old: Draft, changes: float) -> bool:
+        return (
+            new.is_finished
+            and _LENGTH_RANGE[0] * (len(old.text) - 8) <= len(new.text) <= _LENGTH_RANGE[1] * (len(old.text) + 8)
+            and new.log_prob > old.log_prob - _COLLAPSE * max(changes, 1.0)
+            and not any(check_repetition(old.text, new.text))
+            and self._terms.faults(new.text) <= self._terms.faults(old.text)
+        )
+
+    def _spares(self, old: Draft, new: Draft) -> bool:
+        """The search cannot tell a homograph that a bag keeps from the word that it opposes."""
+        for each in self._bags.binding:
+            reading = read_translation(each.bag, self._source, old.text, self._bags.lang, use_pairs=False)
+            opposed = {entry.text for entry in each.bag.entries if entry.weight * each.force < 0}
+            kept = Counter(reading.words[at].text for at in reading.spared if reading.words[at].text in opposed)
+            if kept - Counter(word.text for word in split_words(new.text)):
+                return False
+        return True
+
+    def _bag_score(self, bags: Sequence[WeightedBag], draft: Draft) -> float:
+        """A wanted word counts once, so that repeating it gains nothing."""
+        hits = [hit for _, hit in self._bags.hits(bags, self._source, draft.text)]
+        wanted = {draft.text[hit.start : hit.end]: hit.weight for hit in hits if hit.weight > 0}
+        return sum(wanted.values()) + sum(hit.weight for hit in hits if hit.weight < 0)
+
+
+def _keep_cost(each: WeightedBag) -> float | None:
+    """What it costs the model to leave a word as it is. At full strength a binding bag does not let it."""
+    if not each.binding:
+        return each.force * 2
+    return _KEEP * each.force / (1 - each.force) if each.force < 1 else None

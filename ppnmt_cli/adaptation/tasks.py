@@ -1,0 +1,40 @@
+"""Each sentence's work is a generator that yields search jobs, so that the retries of many share one batch."""
+
+from collections.abc import Generator, Iterable
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from ppnmt_cli.decoding.guide import Job, Tokens
+
+T = TypeVar("T")
+
+
+class Decoded(NamedTuple):
+    tokens: Tokens
+    log_prob: float
+    chosen: tuple[int, ...] = ()
+    """For a lattice, the variant taken in each slot."""
+    attention: tuple[tuple[float, ...], ...] = ()
+    """For an alignment, each token's attention over the source."""
+
+
+Task = Generator[list[Job], list[list[Decoded]], T]
+"""Yields jobs, is sent each job's results, and returns a T."""
+
+
+def together(tasks: Iterable[Task[T]]) -> Task[list[T]]:
+    """Run tasks side by side."""
+    running = list(tasks)
+    results: dict[int, T] = {}
+    replies: dict[int, list[list[Decoded]] | None] = dict.fromkeys(range(len(running)))
+    while True:
+        asked = {}
+        for index, reply in replies.items():
+            try:
+                asked[index] = next(running[index]) if reply is None else running[index].send(reply)
+            except StopIteration as finished:
+                results[index] = finished.value
+        if not asked:
+            return [results[index] for index in range(len(running))]
+        answers = iter((yield [job for jobs in asked.values() for job in jobs]))
+        replies = {index: list(islice(answers, len(jobs))) for index, jobs in asked.items()}

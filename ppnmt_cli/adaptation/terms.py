@@ -1,0 +1,180 @@
+"""Getting a sentence's terms and masks into its translation, by the lightest means that works."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ppnmt_cli.adaptation.tasks import Task, together
+from ppnmt_cli.adaptation.writer import Draft, Writer
+from ppnmt_cli.bags.words import capitalised
+from ppnmt_cli.checks.wording import check_length, check_repetition
+from ppnmt_cli.decoding.guide import Guide
+from ppnmt_cli.decoding.requirements import Requirement
+from ppnmt_cli.decoding.steering import Words, WordSteering
+from ppnmt_cli.glossary.entries import TermMatch
+from ppnmt_cli.glossary.glossary import Glossary
+from ppnmt_cli.glossary.inflection import _ENDINGS
+from ppnmt_cli.glossary.inject import append_terms, replace_terms
+from ppnmt_cli.glossary.verify import Found, find_terms
+from ppnmt_cli.segments import Cause, Check, Finding, TermUse
+from ppnmt_cli.text.tags import Range
+
+_BAN_ROUNDS = 3
+_CANDIDATES = 2
+"""How many of a term's translations are tried in the source."""
+_VERBATIM_BONUS = 6.0
+"""Nats in favour of a term's own spelling over a form that changes its stem, which a client's checker may miss."""
+_ADVICE_BONUS = 1.0
+_COPY_BONUS = 12.0
+"""For advice on a word that the model merely copied."""
+
+
+class Terms:
+    def __init__(self, writer: Writer, glossary: Glossary, matches: Sequence[TermMatch], appends: bool) -> None:
+        self._writer, self._glossary, self._matches, self._appends = writer, glossary, matches, appends
+        self._source = writer.sentence.text
+        self._binding = [match for match in matches if match.binding and match.targets]
+        self._bans: list[str] = []
+
+    def translate(self) -> Task[tuple[Draft, Draft]]:
+        """The model's first try, and the translation with terms and masks in place."""
+        source = append_terms(self._source, self._matches).text if self._appends else self._source
+        first = draft = (yield from self._writer.write(source))[0]
+        if not self._appends and len(self._binding) < len(self._matches):
+            draft = yield from self._take_advice(draft)
+        for _ in range(_BAN_ROUNDS):
+            forbidden = self._forbidden_forms(draft.text)
+            if not forbidden and self._is_settled(draft):
+                break
+            self._bans += forbidden
+            draft = yield from self._enforce(draft)
+            if not self._forbidden_forms(draft.text):
+                break
+        return first, draft
+
+    def faults(self, text: str) -> int:
+        missing = self._find(text).count(None) + self._writer.masks_missing(text)
+        return missing + len(self._glossary.forbidden_in(text, self._matches))
+
+    def places(self, text: str) -> list[Range]:
+        return [(found.start, found.end) for found in self._find(text) if found]
+
+    def requirements(self, source: str) -> list[Requirement]:
+        """Each term is tied to its translation where that was injected, and else to its source words."""
+        requirements, lang = self._writer.mask_requirements(source), self._glossary.target_lang
+        for index, match in enumerate(self._binding):
+            turn = sum(other.source == match.source for other in self._binding[:index])
+            places = [(match.start, match.end)] if source == self._source else _places_of(match, source)
+            positions = self._writer.positions(source, places[turn % len(places)]) if places else ()
+            forms = [target + end for target in match.targets for end in ("", *_ENDINGS.get(lang[:2], ("s",)))]
+            spellings = self._writer.spellings(*forms, *map(capitalised, forms))
+            requirements.append(Requirement(_shortest(spellings), positions))
+        return requirements
+
+    def ban(self) -> list[Guide]:
+        unwanted = [(ids, float("inf")) for ids in self._writer.spellings(*self._bans)]
+        return [WordSteering(Words((), unwanted), self._writer.model.vocabulary.word_breaks)] if unwanted else []
+
+    def uses(self, text: str) -> list[TermUse]:
+        matches = [match for match in self._matches if match.targets]
+        return [
+            TermUse(match.source, _target_of(match, found), found and found.text, match.binding, match.lexicon)
+            for match, found in zip(matches, find_terms(matches, text, self._glossary.target_lang), strict=True)
+            if found or match.binding
+        ]
+
+    def causes(self, before: str, after: str) -> list[Cause]:
+        causes = [
+            Cause("term", f"{use.source} → {use.target}", (use.found,))
+            for use in self.uses(after)
+            if use.found and after.count(use.found) > before.count(use.found)
+        ]
+        return causes + [Cause("term", f"not {word}", (word,)) for word in self._forbidden_forms(before)[::2]]
+
+    def findings(self, text: str) -> list[Finding]:
+        missing = [use for use in self.uses(text) if not use.found]
+        forbidden = self._glossary.forbidden_in(text, self._matches)
+        return [
+            *(Finding(Check.TERM, f"“{use.source}” should be “{use.target}”") for use in missing),
+            *(Finding(Check.FORBIDDEN, f"“{term}” is forbidden") for term in forbidden),
+        ]
+
+    def _find(self, text: str) -> list[Found | None]:
+        return find_terms(self._binding, text, self._glossary.target_lang)
+
+    def _is_settled(self, draft: Draft) -> bool:
+        has_terms = all(found and found.verbatim for found in self._find(draft.text))
+        return has_terms and not self._writer.masks_missing(draft.text)
+
+    def _forbidden_forms(self, text: str) -> list[str]:
+        """Each forbidden term as it stands in `text`, then as the glossary has it."""
+        forms = []
+        for term in self._glossary.forbidden_in(text, self._matches):
+            (found,) = find_terms([TermMatch(0, 0, "", "", (term,))], text, self._glossary.target_lang)
+            forms += found.text if found else term, term
+        return forms
+
+    def _enforce(self, draft: Draft) -> Task[Draft]:
+        """Injection keeps a sentence fluent but loses the source term's number; constraints keep that but may
+        misplace the term. Both are tried, and the model judges the results against both sources."""
+        missed = [
+            m for m, found in zip(self._binding, self._find(draft.text), strict=True) if not (found and found.verbatim)
+        ]
+        injected = [] if self._appends else [replace_terms(self._source, missed, n).text for n in range(_CANDIDATES)]
+        sources = list(dict.fromkeys([*injected, draft.source]))
+        tries = yield from together(self._try(source, is_new=source != draft.source) for source in sources)
+        drafts = list({each.text: each for each in [*(each for found in tries for each in found), draft]}.values())
+        least = min(map(self._badness, drafts))
+        drafts = [each for each in drafts if self._badness(each) == least]
+        if len(drafts) == 1:
+            return drafts[0]
+        merits = yield from together(self._merit(each, sources) for each in drafts)
+        return drafts[merits.index(max(merits))]
+
+    def _try(self, source: str, is_new: bool) -> Task[list[Draft]]:
+        free = (yield from self._writer.write(source, *self.ban()))[:1] if is_new or self._bans else []
+        if free and self._is_settled(free[0]):
+            return free
+        return free + (yield from self._writer.write(source, *self.ban(), required=self.requirements(source)))[:2]
+
+    def _badness(self, draft: Draft) -> tuple[bool, int, int]:
+        flaws = [*check_repetition(self._source, draft.text), *check_length(self._source, draft.text)]
+        return not draft.is_finished, self.faults(draft.text), len(flaws)
+
+    def _merit(self, draft: Draft, sources: Sequence[str]) -> Task[float]:
+        *injected, own = yield from together(self._writer.score(source, draft.text) for source in sources)
+        verbatim = sum(found.verbatim for found in self._find(draft.text) if found)
+        return own + max(injected, default=own) + _VERBATIM_BONUS * verbatim
+
+    def _take_advice(self, draft: Draft) -> Task[Draft]:
+        """A dictionary's word is taken where the model finds it as good as its own, or had no word at all."""
+        lang, advice = self._glossary.target_lang, [m for m in self._matches if not m.binding and m.targets]
+        for match, found in zip(advice, find_terms(advice, draft.text, lang), strict=True):
+            if found or match.source not in draft.source:
+                continue
+            start = draft.source.index(match.source)
+            moved = replace(match, start=start, end=start + len(match.source))
+            sources = dict.fromkeys(replace_terms(draft.source, [moved], n).text for n in range(_CANDIDATES))
+            tries = [each[0] for each in (yield from together(map(self._writer.write, sources)))]
+            tries = [each for each in tries if find_terms([match], each.text, lang)[0]]
+            own, *scores = yield from together(self._writer.score(self._source, each.text) for each in [draft, *tries])
+            is_copied = match.source.islower() and match.how != "fuzzy" and match.source in draft.text.split()
+            if tries and max(scores) + (_COPY_BONUS if is_copied else _ADVICE_BONUS) > own:
+                draft = tries[scores.index(max(scores))]
+        return draft
+
+
+def _places_of(match: TermMatch, source: str) -> list[Range]:
+    lowered = source.lower()
+    word = next((word.lower() for word in (*match.targets, match.source) if word.lower() in lowered), None)
+    return [(at, at + len(word)) for at in range(len(source)) if lowered.startswith(word, at)] if word else []
+
+
+def _shortest(spellings: Sequence[tuple[int, ...]]) -> tuple[tuple[int, ...], ...]:
+    """An ending is the model's to add. A form counts only where it is tokenised otherwise than its stem."""
+    known = set(spellings)
+    return tuple(ids for ids in spellings if not any(ids[:end] in known for end in range(1, len(ids))))
+
+
+def _target_of(match: TermMatch, found: Found | None) -> str:
+    text = found.text.lower() if found else ""
+    return next((target for target in match.targets if target.lower() in text), match.targets[0])

@@ -1,0 +1,125 @@
+"""One sentence's dealings with the model, in text: write it, write it under constraints, score a wording."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ppnmt_cli.adaptation.tasks import Task
+from ppnmt_cli.decoding.guide import Guide, Job, Together, Tokens
+from ppnmt_cli.decoding.requirements import Requirement, Requirements
+from ppnmt_cli.glossary.inject import strip_annotations
+from ppnmt_cli.models.vocabulary import WORD_START, Vocabulary
+from ppnmt_cli.text.prepare import Preparer, Sentence
+from ppnmt_cli.text.tags import Range
+
+_CONSTRAINED_BEAM = 6
+
+
+@dataclass(frozen=True)
+class Model:
+    """What every sentence of a run shares."""
+
+    vocabulary: Vocabulary
+    preparer: Preparer
+    prefix: str
+    beam: int
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    """With masks still in place."""
+    source: str
+    """What the model was given, with any terms that were injected."""
+    log_prob: float
+    is_finished: bool = True
+
+
+@dataclass(frozen=True)
+class Writer:
+    model: Model
+    sentence: Sentence
+    known_words: tuple[str, ...] = ()
+    """Spellings to prefer where the model cannot write a letter."""
+    standing_guide: Guide | None = None
+    warmup: int = 0
+
+    def write(
+        self,
+        source: str,
+        *guides: Guide,
+        required: Sequence[Requirement] = (),
+        prefix: str = "",
+        count: int = 1,
+    ) -> Task[list[Draft]]:
+        """The model's translations of `source`, best first. Constraints may leave none."""
+        vocabulary, ids = self.model.vocabulary, self.source_ids(source)
+        beam = max(self.model.beam, count)
+        if required:
+            guides = (*guides, Requirements(required, self.content(source), vocabulary.word_breaks, vocabulary.eos))
+            beam = max(beam, _CONSTRAINED_BEAM)
+        guides = (*guides, self.standing_guide) if self.standing_guide else guides
+        guide = Together(*guides) if len(guides) > 1 else next(iter(guides), None)
+        start = tuple(vocabulary.encode_target(prefix))
+        (results,) = yield [Job(ids, beam, guide, start, bool(required), count, self.warmup if guide else 0)]
+        return [
+            Draft(self._text(result.tokens), source, result.log_prob, result.tokens[-1] == vocabulary.eos)
+            for result in results
+        ]
+
+    def score(self, source: str, text: str) -> Task[float]:
+        ((result,),) = yield [Job(self.source_ids(source), prefix=self.target_ids(text))]
+        return result.log_prob
+
+    def source_ids(self, source: str) -> Tokens:
+        return (*self.model.vocabulary.encode_source(self.model.prefix + source), self.model.vocabulary.eos)
+
+    def target_ids(self, text: str) -> Tokens:
+        return (*self.model.vocabulary.encode_target(text), self.model.vocabulary.eos)
+
+    def content(self, source: str) -> slice:
+        """Where the sentence itself lies among its ids."""
+        end = len(self.source_ids(source)) - 1
+        return slice(end - len(self.model.vocabulary.encode_source(source)), end)
+
+    def positions(self, source: str, span: Range) -> tuple[int, ...]:
+        """Which of the source's ids cover `span`."""
+        ranges = piece_ranges(self.model.vocabulary.source_pieces(source), source)
+        first = self.content(source).start
+        return tuple(first + index for index, (start, end) in enumerate(ranges) if start < span[1] and span[0] < end)
+
+    def spellings(self, *words: str) -> tuple[Tokens, ...]:
+        """The words' ids after a space, and after a quotation mark or hyphen."""
+        encoders = self.model.vocabulary.encode_target, self.model.vocabulary.encode_glued
+        return tuple(dict.fromkeys(ids for word in words for encode in encoders if (ids := tuple(encode(word)))))
+
+    def masks_missing(self, text: str) -> int:
+        required = self.sentence.required
+        return sum(abs(text.count(literal) - required.count(literal)) for literal in set(required))
+
+    def mask_requirements(self, source: str) -> list[Requirement]:
+        requirements, done = [], dict.fromkeys(self.sentence.required, 0)
+        for literal in self.sentence.required:
+            start = source.find(literal, done[literal])
+            done[literal] = start + len(literal)
+            positions = self.positions(source, (start, done[literal])) if start >= 0 else ()
+            requirements.append(Requirement(self.spellings(literal), positions, literal=True))
+        return requirements
+
+    def _text(self, tokens: Tokens) -> str:
+        text = self.model.vocabulary.decode(tokens)
+        text = text if "def>" in self.sentence.text else strip_annotations(text)
+        return self.model.preparer.restore_letters(text, self.sentence, self.known_words)
+
+
+def piece_ranges(pieces: Sequence[str], text: str) -> list[Range]:
+    """Where each of a tokenizer's pieces lies in `text`. One that normalisation changed takes what is left over."""
+    starts, cursor = [], 0
+    for piece in pieces:
+        letters = piece.replace(WORD_START, "")
+        cursor += text.startswith(" ", cursor)
+        found = text.find(letters, cursor, cursor + len(letters) + 8)
+        starts.append(max(found, cursor))
+        cursor = found + len(letters) if found >= 0 else cursor
+    spans = pairwise([*starts, len(text)])
+    return [(start, max(start + 1, start + len(text[start:end].rstrip()))) for start, end in spans]
