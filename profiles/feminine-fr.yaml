@@ -1,0 +1,9 @@
+format: 1
+description: French with feminine forms for people whose gender the source leaves open.
+source: en
+target: fr
+models:
+  - Helsinki-NLP/opus-mt-en-fr
+  - google-t5/t5-base
+bags:
+  - feminine-fr
