@@ -17,7 +17,7 @@ def adapt(
         ),
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="NEW.yaml", help="The profile to write.")],
-    more_sources: Annotated[list[Path] | None, Argument(metavar="[PAIRS]...", help="More files for --from.")] = None,
+    more_sources: Annotated[list[Path] | None, Argument(metavar="PAIRS", help="More files for --from.")] = None,
     profiles: Annotated[
         list[str] | None,
         Option(

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 def evaluate(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="TEST...", help="JSON Lines, a file of pairs, or a source file and a reference file."),
+        typer.Argument(metavar="TEST", help="JSON Lines, a file of pairs, or a source file and a reference file."),
     ],
     profile: Annotated[
         list[str] | None,

@@ -68,6 +68,7 @@ class Network(nn.Module):
         self.added_tokens |= adapter.added_tokens if adapter else {}
         self._add_tokens([token for token in tokens if token not in self.added_tokens])
         self.vocabulary = load_vocabulary(checkpoint, self.added_tokens)
+        self._never_written = self.vocabulary.never_written(self.model.lm_head.out_features)
 
     def forward(self, source: Tensor, target: Tensor) -> Tensor:
         """Both are [examples, positions], padded with IGNORED."""
@@ -80,9 +81,8 @@ class Network(nn.Module):
             decoder_input_ids=torch.cat([start, target[:, :-1].clamp(min=0)], dim=1),
             use_cache=False,
         ).logits
-        if self.checkpoint.family == "marian":
-            # As in decoding. It also keeps gradients from the pad row, which is the all-zero start embedding.
-            logits[..., config.pad_token_id] = -torch.inf
+        # As in decoding. It also keeps gradients from Marian's pad row, which is the all-zero start embedding.
+        logits[..., self._never_written] = -torch.inf
         # A character that the model cannot write is no lesson: it would learn to write the unknown token.
         labels = target.masked_fill(target == self.vocabulary.unknown, IGNORED)
         return nn.functional.cross_entropy(
