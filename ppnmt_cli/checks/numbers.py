@@ -13,6 +13,7 @@ from ppnmt_cli.segments import Check, Finding
 _DIGIT = regex.compile(r"\d")
 _NUMBER = regex.compile(r"(?P<sign>(?<![^\s(])(?<!\d )[-−–](?=\d))?(?P<digits>\d++(?:[.,:'’٫٬]\d++)*+)")
 _SPACED_THOUSANDS = regex.compile(r"(?<![\d.,])\d{1,3}(?:[ \xa0\u202f\u2009]\d{3})++(?!\d)")
+_SHORT_SECOND_YEAR = regex.compile(r"(?<=(?<![\d/.-])(19|20)\d\d[-–/])(?=\d\d(?![\d/-]|[.,]\d))")
 _GROUPED = regex.compile(r"([1-9]\d{0,2}(?:([.,'’٬])(?:\d{2}\2)*\d{3}(?:\2\d{3})*))(?:(?!\2)[.,٫](\d+))?")
 _DECIMAL = regex.compile(r"(\d+)(?:[.,٫](\d+))?")
 _DATE_OR_TIME = regex.compile(r"\d+(?:[.:]\d+){2,}|\d\d?(?::|\.(?=\d\d$))\d+|\d+(?:,\d+){2,}")
@@ -36,6 +37,7 @@ class _Number(NamedTuple):
 def check_numbers(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
     if not _DIGIT.search(source) and not _DIGIT.search(target):
         return
+    source, target = (_SHORT_SECOND_YEAR.sub(r"\1", text) for text in (source, target))
     # "1 200" is one number or two.
     attempts = (
         _differences(one, other, source_lang, target_lang) for one in _spacings(source) for other in _spacings(target)
@@ -91,7 +93,7 @@ def _value(whole: str, fraction: str | None) -> str:
 def _cancel(source: list[_Number], target: list[_Number]) -> tuple[list[_Number], list[_Number]]:
     """What is left on each side when equal values are paired."""
     places: dict[tuple[str, bool], list[int]] = {}
-    for index, number in enumerate(target):
+    for index, number in reversed(list(enumerate(target))):
         for value in number.values:
             places.setdefault((value, number.is_negative), []).append(index)
     lost, used = [], set()
@@ -99,7 +101,8 @@ def _cancel(source: list[_Number], target: list[_Number]) -> tuple[list[_Number]
         # A dash that is new in the translation is rarely a minus sign.
         signs = (True,) if number.is_negative else (False, True)
         keys = [(value, sign) for sign in signs for value in sorted(number.values)]
-        match = next((index for key in keys for index in places.get(key, ()) if index not in used), None)
+        candidates = (stack.pop() for key in keys for stack in [places.get(key, [])] for _ in range(len(stack)))
+        match = next((index for index in candidates if index not in used), None)
         if match is None:
             lost.append(number)
         used.add(match)

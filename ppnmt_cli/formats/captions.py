@@ -139,8 +139,9 @@ def _with_fixed_tags(translation: Translation, text: str, fixed: Sequence[tuple[
     parts: list[str | Code] = []
     done = 0
     for share, tag in fixed:
-        position = round(share * len(text))
-        position = max(text.rfind(" ", 0, position + 1) + 1 if " " in text else position, done)
+        ideal = round(share * len(text))
+        starts = text.rfind(" ", 0, ideal) + 1, text.find(" ", ideal) + 1
+        position = max(min(starts, key=lambda start: abs(start - ideal)) if " " in text else ideal, done)
         parts += *translation.segment.parts(text[done:position]), Code(tag)
         done = position
     return [*parts, *translation.segment.parts(text[done:])]

@@ -17,6 +17,7 @@ def names(source, target, target_lang="de"):
         ("We open at 3:30 pm.", "Wir öffnen um 15.30 Uhr.", "de"),
         ("We open at 3 pm.", "Nous ouvrons à 15 h.", "fr"),
         ("It is due on 12/25/2031.", "Es ist am 25.12.2031 fällig.", "de"),
+        ("It was the 2030–31 season.", "Es war die Saison 2030/2031.", "de"),
         ("We have 3 cats.", "Wir haben drei Katzen.", "de"),
         ("We have twenty-one cats.", "Wir haben 21 Katzen.", "de"),
         ("We have 25 cats.", "لدينا ٢٥ قطة.", "ar"),
