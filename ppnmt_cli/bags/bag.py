@@ -19,6 +19,8 @@ _COMMENT = regex.compile(r"(^|\s)#(\s.*|$)|^#.*")
 # After a single space only a signed or decimal number is a weight, so that "Windows 10" stays a phrase.
 _WEIGHTED = regex.compile(r"(.*?)(?:\s*\t\s*(.+)|(?: {2,}|\s*;\s*)([-+]?[\d.,]+)| ([-+][\d.,]+|\d*\.\d+))")
 _SET = regex.compile(r"\{(~?)([\w-]+)\}([*?]?)")
+_CHECKED_ENDING = regex.compile(r"(?P<ending>\*\w*)(?:!|\s*\((?:\s*\*(?P<witness>\w*))+\s*\))")
+_ELIDED = regex.compile(r"\w+'")
 _ANCHORS = ("^^^", "^^", "^", "$")
 _REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, LONGEST_RUN)}
 _DIRECTIVES = ("include", "set", "end", "when", "unless", "always", "keep", "hold", "resume", "ignore-case")
@@ -175,6 +177,8 @@ class _Parser:
             word = part[1:] if excluded else part
             if found := _SET.fullmatch(word):
                 (words.exclude if excluded else words.include)(self._named_set(found))
+            elif part.endswith("+") and len(part) > 1:
+                words.prefixes.append(part[:-1])
             else:
                 (words.exclusions if excluded else words.members).append(word)
 
@@ -187,7 +191,9 @@ class _Parser:
 
 
 def _phrase(text: str) -> tuple[Element, ...]:
-    parts = text.split() if "*" in text else [word.text for word in split_words(text)]
+    parts = []
+    for chunk in text.replace("’", "'").split():
+        parts += [chunk] if "*" in chunk or _ELIDED.fullmatch(chunk) else [word.text for word in split_words(chunk)]
     return tuple(Element(WordSet([part])) for part in parts)
 
 
@@ -203,7 +209,10 @@ def _add_pairs(words: WordSet, line: str) -> None:
         if not left or not all(each and each.startswith("*") == left.startswith("*") for each in counterparts):
             raise UserError(f"'{pair.strip()}' is not a pair", mend="Write word -> word, or *ending -> *ending.")
         for counterpart in counterparts:
-            words.add_pair(left, counterpart.removesuffix("!"), checked=not counterpart.endswith("!"))
+            if found := _CHECKED_ENDING.fullmatch(counterpart):
+                words.add_pair(left, found["ending"], tuple(found.captures("witness")))
+            else:
+                words.add_pair(left, counterpart)
 
 
 def _split_weight(line: str) -> tuple[str, float]:

@@ -1,7 +1,7 @@
 """A bag's named sets: words or endings, each with or without a counterpart."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import translate
 from functools import cached_property
 
@@ -20,18 +20,21 @@ class WordSet:
     pairs: dict[str, list[str]] = field(default_factory=dict)
     """Whole words, and endings written `*en`."""
     exclusions: list[str] = field(default_factory=list)
-    unchecked: set[tuple[str, str]] = field(default_factory=set)
-    """Pairs of endings that hold even for words which the dictionary lacks."""
+    prefixes: list[str] = field(default_factory=list)
+    """Clitics that may be glued to the front of any word of the set."""
+    witnesses: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
+    """For a pair of endings, those to look up in the dictionary in place of the new word's. Empty skips the check."""
 
-    def add_pair(self, word: str, counterpart: str, checked: bool = True) -> None:
+    def add_pair(self, word: str, counterpart: str, witnesses: tuple[str, ...] | None = None) -> None:
         self.pairs.setdefault(word, []).append(counterpart)
-        if not checked:
-            self.unchecked.add((word, counterpart))
+        if witnesses is not None:
+            self.witnesses[word, counterpart] = witnesses
 
     def include(self, other: "WordSet") -> None:
         self.members += other.members
         self.exclusions += other.exclusions
-        self.unchecked |= other.unchecked
+        self.prefixes += other.prefixes
+        self.witnesses |= other.witnesses
         for word, counterparts in other.pairs.items():
             self.pairs[word] = self.pairs.get(word, []) + counterparts
 
@@ -47,17 +50,22 @@ class WordSet:
         for word, counterparts in self.pairs.items():
             for counterpart in counterparts:
                 pairs.setdefault(counterpart, []).append(word)
-        return WordSet(self.members, pairs, self.exclusions, {(new, old) for old, new in self.unchecked})
+        witnesses = {(new, old): endings for (old, new), endings in self.witnesses.items()}
+        return replace(self, pairs=pairs, witnesses=witnesses)
 
     def counterpart(self, word: str, lang: str) -> str | None:
         """None if `word` is not in the set. The longest ending that yields a real word wins."""
+        if word not in self.pairs and self._excluded(word):
+            return None
+        for prefix in ("", *self.prefixes):
+            if word.startswith(prefix) and (listed := self._listed(word.removeprefix(prefix))):
+                return prefix + listed
+        return next(self._with_new_ending(word, lang), None) if self.has_endings else None
+
+    def _listed(self, word: str) -> str | None:
         if word in self.pairs and not word.startswith("*"):
             return self.pairs[word][0].replace("_", " ")
-        if self._excluded(word):
-            return None
-        if self._is_member(word):
-            return word
-        return next(self._with_new_ending(word, lang), None) if self.has_endings else None
+        return word if self._is_member(word) and not self._excluded(word) else None
 
     def _with_new_ending(self, word: str, lang: str) -> Iterator[str]:
         for cut in range(len(word) + 1):
@@ -65,7 +73,8 @@ class WordSet:
             for ending in self.pairs.get(old_ending, ()):
                 new = word[:cut] + ending[1:]
                 new = capitalised(new) if word[0].isupper() else new
-                if new and ((old_ending, ending) in self.unchecked or _is_real(word, new, lang)):
+                witnesses = self.witnesses.get((old_ending, ending))
+                if new and (_is_real(word, new, lang) if witnesses is None else _is_stem(word[:cut], witnesses, lang)):
                     yield new
 
     @cached_property
@@ -86,6 +95,12 @@ class _Wildcards:
 
     def __call__(self, word: str) -> bool:
         return word in self._words or bool(self._pattern.match(word) or self._pattern.match(word.lower()))
+
+
+def _is_stem(stem: str, witnesses: tuple[str, ...], lang: str) -> bool:
+    if not witnesses or not (forms := word_forms(lang)):
+        return True
+    return any(stem + ending in forms for ending in witnesses)
 
 
 def _is_real(old: str, new: str, lang: str) -> bool:
