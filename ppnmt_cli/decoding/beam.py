@@ -98,8 +98,8 @@ class Beam:
     def _is_decided(self) -> bool:
         scores = sorted(map(self._final_score, self._finished), reverse=True)
         best_alive = max(self.alive, key=_BY_SCORE)
-        if self.job.beam == 1 or self._final_score(best_alive) <= scores[min(len(scores), self.job.beam) - 1]:
-            if len(scores) >= self.job.beam:
-                return True
+        size = self.job.beam
+        if len(scores) >= size and (size == 1 or self._final_score(best_alive) <= scores[size - 1]):
+            return True
         length = len(best_alive.tokens) ** self._length_penalty
         return (best_alive.score + self._margin / 2) / length < scores[0]

@@ -15,7 +15,7 @@ _NOTHING = -1e9
 
 
 def perturb(decoder: Decoder, log_probs: Tensor, stakes: Mapping[int, Stake], settings: Perturbation) -> Tensor:
-    """`log_probs` with the rows at stake replaced by their fusion with the perturbed distribution."""
+    """Overwrite the rows at stake with their fusion with the perturbed distribution, and return `log_probs`."""
     if settings.stop_after and decoder.position > settings.stop_after:
         return log_probs
     rows = list(stakes)
@@ -44,9 +44,8 @@ def perturb(decoder: Decoder, log_probs: Tensor, stakes: Mapping[int, Stake], se
             step = step * _step_to_flip(gradient, step, lead.detach(), settings.kl_budget)
         change = change.detach() + step * (pace.sign() if settings.closed_loop else pace)[:, None, None, None, None]
     replay.commit()
-    fused = log_probs.clone()
-    fused[rows] = objective.fuse(perturbed.detach(), settings.fusion)
-    return fused
+    log_probs[rows] = objective.fuse(perturbed.detach(), settings.fusion)
+    return log_probs
 
 
 def _step_to_flip(gradient: Tensor, step: Tensor, lead: Tensor, most: float) -> Tensor:
@@ -76,8 +75,11 @@ class _Objective:
         self._original = log_probs
         if narrow:
             first = log_probs + 1e4 * (self._wanted | self._unwanted)
-            size = _RIVALS + max(len(stake.wanted) + len(stake.unwanted) for stake in stakes)
-            self.columns = first.topk(min(size, log_probs.shape[1])).indices
+            sizes = _RIVALS + (self._wanted | self._unwanted).sum(-1, keepdim=True)
+            columns = first.topk(min(int(sizes.max()), log_probs.shape[1])).indices
+            # Filling up with a banned token keeps each row's result independent of the rest of its batch.
+            own = torch.arange(columns.shape[1], device=columns.device) < sizes
+            self.columns = torch.where(own, columns, log_probs.argmin(-1, keepdim=True))
             self._wanted, self._unwanted, self._original = (
                 table.gather(1, self.columns) for table in (self._wanted, self._unwanted, log_probs)
             )
@@ -101,7 +103,9 @@ class _Objective:
         best = log_probs.argmax(-1, keepdim=True)
         wanted_leads, unwanted_leads = self._wanted.gather(1, best)[:, 0], self._unwanted.gather(1, best)[:, 0]
         contested = self._wanted.any(-1) & self._unwanted.any(-1)
-        return torch.where(contested, self.lead(log_probs) > 0, torch.where(self._wanted.any(-1), wanted_leads, ~unwanted_leads))
+        return torch.where(
+            contested, self.lead(log_probs) > 0, torch.where(self._wanted.any(-1), wanted_leads, ~unwanted_leads)
+        )
 
     def fuse(self, log_probs: Tensor, share: float) -> Tensor:
         fused = self.normalise(share * log_probs + (1 - share) * self._original)

@@ -72,6 +72,8 @@ class Search:
             and (stake := beam.job.guide.stake(hypothesis.state, views[hypothesis.row]))
         }
         if stakes:
+            kept = {row: views[row]._replace(log_probs=views[row].log_probs.copy()) for row in stakes}
+            unperturbed = views | kept
             log_probs = perturb(decoder, log_probs, stakes, self._settings.perturbation)
             views = _views(guided, log_probs, decoder.alignment)
         scores, tokens = _top_k(log_probs, max(beam.job.breadth for beam in beams))

@@ -11,7 +11,7 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.text.lemmas import base_language
 
 FAMILIES = {"marian": "marian", "t5": "t5", "mt5": "t5"}
-WEIGHT_PATTERNS = ("model*.safetensors", "pytorch_model*.bin")
+_WEIGHT_NAMES = (("model", "safetensors"), ("pytorch_model", "bin"))
 _SAMPLES, _SAMPLE_BYTES = 64, 4096
 
 
@@ -36,7 +36,14 @@ def family_of(config: dict[str, Any], name: str) -> str:
 
 
 def weight_files(folder: Path) -> list[Path]:
-    return next((files for pattern in WEIGHT_PATTERNS if (files := sorted(folder.glob(pattern)))), [])
+    """Empty while a shard is missing, as after a download that was cut off."""
+    for stem, suffix in _WEIGHT_NAMES:
+        if (folder / f"{stem}.{suffix}").is_file():
+            return [folder / f"{stem}.{suffix}"]
+        shards = sorted(folder.glob(f"{stem}-*-of-*.{suffix}"))
+        if shards and shards[0].stem.endswith(f"-of-{len(shards):05}"):
+            return shards
+    return []
 
 
 def is_complete(folder: Path) -> bool:
@@ -97,7 +104,9 @@ class Checkpoint:
             return ""
         import langcodes
 
-        tag, _ = langcodes.closest_match(target, [tag for tag in tags if langcodes.tag_is_valid(tag)], max_distance=10)
+        # Of equal matches the first wins, and "cmn_Hans" says more than "cmn".
+        valid = sorted(filter(langcodes.tag_is_valid, tags), key=lambda tag: (-len(tag), tag))
+        tag, _ = langcodes.closest_match(target, valid, max_distance=10)
         if tag == "und":
             raise UserError(f"{self.name} does not write '{target}'", mend=f"It writes: {', '.join(sorted(tags))}.")
         return f">>{tag}<< "

@@ -5,10 +5,10 @@ from functools import partial
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
-from ppnmt_cli.models.network import Network, attend, padding_mask
+from ppnmt_cli.models.network import Network, attend
 from ppnmt_cli.models.replay import Replay
+from ppnmt_cli.models.source import Source
 
 _COMPACT_BELOW = 0.6
 
@@ -23,18 +23,15 @@ class Decoder:
         """[R, T]: where the last step looked in the source, if `align` was asked for."""
         self._align = align
         lengths = [len(memory) for memory in memories]
-        self._mask = padding_mask(lengths, network.device)
         states = torch.cat(list(memories))
-        self._cross = [self._project(layer.cross_keys_values(states), lengths) for layer in network.decoder_layers]
+        self._cross = [
+            Source.of(layer.cross_keys_values(states), lengths, network.heads) for layer in network.decoder_layers
+        ]
         # [R, P, 2, H, K] for each layer. Rows and positions that are never reached take no memory.
-        shape = (max_rows, max(lengths) + 8, 2, network.heads, self._cross[0].shape[-1])
-        self._past = [self._mask.new_empty(shape) for _ in network.decoder_layers]
+        shape = (max_rows, max(lengths) + 8, 2, network.heads, self._cross[0].values.shape[-1])
+        self._past = [states.new_empty(shape) for _ in network.decoder_layers]
         self._layer_inputs: list[Tensor] = []
         self._assign(list(range(len(memories))))
-
-    def _project(self, keys_values: Tensor, lengths: list[int]) -> Tensor:
-        padded = pad_sequence(list(keys_values.split(lengths)), batch_first=True)
-        return padded.unflatten(-1, (2, self.network.heads, -1)).permute(2, 0, 3, 1, 4).contiguous()  # [2, S, H, T, K]
 
     @torch.no_grad()
     def step(self, tokens: Sequence[int]) -> Tensor:
@@ -62,14 +59,14 @@ class Decoder:
         return attend(projected[:, 0, :, None], keys, values, bias).flatten(1)
 
     def _attend_to_source(self, layer: int, query: Tensor) -> Tensor:
-        keys, values = self._cross[layer][:, : self._span]
-        mask = self._mask[: self._span]
+        source = self._cross[layer].select(slice(self._span))
         seats = query.new_zeros(self._span * self._width, query.shape[1]).index_copy_(0, self._seats, query)
         queries = seats.view(self._span, self._width, self.network.heads, -1).transpose(1, 2)  # [S, H, width, K]
+        weights = source.weights(queries)
         if self._align and layer >= len(self._cross) // 2:
-            weights = (queries @ keys.mT + mask).softmax(-1).sum(1).flatten(0, 1)[self._seats]
-            self.alignment = weights if self.alignment is None else self.alignment + weights
-        return attend(queries, keys, values, mask).transpose(1, 2).reshape(seats.shape)[self._seats]
+            shares = weights.sum(1).flatten(0, 1)[self._seats]
+            self.alignment = shares if self.alignment is None else self.alignment + shares
+        return (weights @ source.values).transpose(1, 2).reshape(seats.shape).index_select(0, self._seats)
 
     def reorder(self, parents: Sequence[int]) -> None:
         """Row i continues from row `parents[i]`. Only rows that change place are copied."""
@@ -81,9 +78,8 @@ class Decoder:
         owners = [self._owners[parent] for parent in parents]
         alive = sorted(set(owners))
         if len(alive) < _COMPACT_BELOW * (alive[-1] + 1):
-            self._mask = self._mask[alive]
-            for layer, cross in enumerate(self._cross):
-                self._cross[layer] = cross[:, alive]
+            for layer, source in enumerate(self._cross):
+                self._cross[layer] = source.select(alive)
             renumbered = {old: new for new, old in enumerate(alive)}
             owners = [renumbered[owner] for owner in owners]
         self._assign(owners)
@@ -112,6 +108,5 @@ class Decoder:
             self._layer_inputs[-layers][list(rows)],
             [past[:, : self.position] for past in self._past[-layers:]],
             list(rows),
-            [cross[:, owners] for cross in self._cross[-layers:]],
-            self._mask[owners],
+            [source.select(owners) for source in self._cross[-layers:]],
         )

@@ -7,21 +7,23 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.activations import activation_named
 from ppnmt_cli.models.linear import Linear
 from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Network, Sublayer
 from ppnmt_cli.models.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 
-_SHARED, _SOURCE, _TARGET = (
-    f"model.{name}.weight" for name in ("shared", "encoder.embed_tokens", "decoder.embed_tokens")
-)
+_SHARED, _HEAD = "model.shared.weight", "lm_head.weight"
+_SOURCE, _TARGET = "model.encoder.embed_tokens.weight", "model.decoder.embed_tokens.weight"
 
 
 class Marian(Network):
     def __init__(self, config: dict[str, Any], weights: Weights, vocabulary: Vocabulary) -> None:
         width = config["d_model"]
         self.device, self.heads = weights.device, config["decoder_attention_heads"]
+        if config["encoder_attention_heads"] != self.heads:
+            raise UserError("ppnmt needs as many encoder as decoder attention heads", mend="Choose another model.")
         self.start_token, self.max_positions = config["decoder_start_token_id"], config["max_position_embeddings"]
         self.activation = activation_named(config.get("activation_function", "gelu"))
         self.encoder_norm = self.decoder_norm = lambda x: x
@@ -61,21 +63,27 @@ class Marian(Network):
             )
             for layer in (f"model.decoder.layers.{n}" for n in range(config["decoder_layers"]))
         ]
-        # A stored lm_head can be stale; the decoder's embedding is the head that Marian trained.
-        target = (_SHARED, _TARGET, _SOURCE) if config.get("share_encoder_decoder_embeddings", True) else (_TARGET,)
-        load_head = partial(weights.get, *target, "lm_head.weight")
+        self._load_embeddings(config, weights, vocabulary)
+
+    def _load_embeddings(self, config: dict[str, Any], weights: Weights, vocabulary: Vocabulary) -> None:
+        source, target = [_SOURCE, _SHARED], [_TARGET, _SHARED]
+        if config.get("share_encoder_decoder_embeddings", True):
+            source = target = [_SHARED, _TARGET, _SOURCE, _HEAD]
+        # A tied head's stored copy can be stale; the decoder's embedding is the head that Marian trained.
+        tied = config.get("tie_word_embeddings", True)
+        load_head = partial(weights.get, *([*target, _HEAD] if tied else [_HEAD, *target]))
         size = len(load_head())
         bias = weights.get("final_logits_bias")[0] if "final_logits_bias" in weights else torch.zeros(size)
         self.set_head(load_head, bias.to(self.device), [config["pad_token_id"], *vocabulary.never_written(size)])
-        self._source_embedding = weights.source_embedding(
-            *(target if len(target) > 1 else (_SOURCE,)), "lm_head.weight"
-        )
+        self._target_embedding = self.head_weight if tied else weights.get(*target)
+        shared = tied and source is target
+        self._source_embedding = weights.with_added_tokens(self.head_weight if shared else weights.get(*source))
 
     def embed_source(self, ids: Tensor) -> Tensor:
         return self._source_embedding[ids] * self._scale + self._positions[: ids.shape[1]]
 
     def embed_target(self, ids: Tensor, position: int) -> Tensor:
-        return self.head_weight[ids] * self._scale + self._positions[position]
+        return self._target_embedding[ids] * self._scale + self._positions[position]
 
     def position_bias(self, length: int, decoder: bool) -> None:
         return None

@@ -73,6 +73,8 @@ def pull(name: str) -> Path:
             f"cannot download {name} ({type(error).__name__})",
             mend="Check the name and the connection, or give a model folder with --model.",
         ) from error
+    if not is_complete(folder):
+        raise Unavailable(f"{name} has no PyTorch weights or no tokenizer", mend="Choose another model.")
     return folder
 
 
@@ -80,7 +82,8 @@ def choose_model(names: Sequence[str], notify: Callable[[str], None] = lambda me
     """The first model that is on disk, else the first that downloads."""
     name, path = next(((name, path) for name in names if (path := find_local(name))), None) or _download(names, notify)
     if name != names[0]:
-        notify(f"Using {name}. The first choice, {names[0]}, is not on disk; get it with: ppnmt model pull {names[0]}")
+        mend = f"; get it with: ppnmt model pull {names[0]}" if _HUB_ID.fullmatch(names[0]) else "."
+        notify(f"Using {name}. The first choice, {names[0]}, is not on disk{mend}")
     return Checkpoint.open(name, path)
 
 

@@ -22,7 +22,7 @@ class T5(Network):
         self.device, self.heads, self.max_positions = weights.device, config["num_heads"], 512
         self.start_token = config.get("decoder_start_token_id") or 0
         self._max_distance = config.get("relative_attention_max_distance", 128)
-        self._embedding = weights.source_embedding(*_EMBEDDING)
+        self._embedding = weights.with_added_tokens(weights.get(*_EMBEDDING))
         self._relative = {
             side == "decoder": weights.get(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
             for side in ("encoder", "decoder")

@@ -12,6 +12,7 @@ UNWRITABLE = "\ufffd"
 WORD_START = "▁"
 _SPECIAL = re.compile(r"</?s>|<(?:pad|unk|extra_id_\d+)>|>>\w+<<")
 _LANGUAGE_TAG = re.compile(r">>\w+<<")
+_BYTE_PIECES = re.compile(r"(?:<0x[0-9A-F]{2}>)+")
 
 Splitter = Callable[[str], list[str]]
 
@@ -64,7 +65,8 @@ class Vocabulary:
     def decode(self, ids: Iterable[int]) -> str:
         """A letter that the model cannot write comes back as U+FFFD, so that it is never lost unseen."""
         pieces = (UNWRITABLE if i == self.unknown else self._pieces.get(i, "") for i in ids if i != self.eos)
-        return " ".join("".join(pieces).replace(WORD_START, " ").split())
+        text = _BYTE_PIECES.sub(_decode_bytes, "".join(pieces))
+        return " ".join(text.replace(WORD_START, " ").split())
 
     def can_read(self, text: str) -> bool:
         return not _SPECIAL.search(text) and all(piece in self._source_ids for piece in self.source_pieces(text))
@@ -101,7 +103,16 @@ def load_vocabulary(checkpoint: Checkpoint, added_tokens: Mapping[str, int] | No
     else:
         source = target = _tokenizer_json(folder / "tokenizer.json")
     added = {**checkpoint.config.get("ppnmt_added_tokens", {}), **(added_tokens or {})}
-    return Vocabulary(source, target, checkpoint.config["eos_token_id"], added)
+    if not isinstance(eos := checkpoint.config.get("eos_token_id"), int):
+        raise UserError("eos_token_id is not a number", mend="Download the model again.", file=folder / "config.json")
+    if "<unk>" not in source[1] or "<unk>" not in target[1]:
+        raise UserError("the vocabulary lacks <unk>", mend="Download the model again.", file=folder)
+    return Vocabulary(source, target, eos, added)
+
+
+def _decode_bytes(pieces: re.Match[str]) -> str:
+    """mT5 spells a rare character as its bytes."""
+    return bytes.fromhex(pieces[0].replace("<0x", "").replace(">", "")).decode(errors="replace")
 
 
 def _sentencepiece(path: Path) -> tuple[Splitter, Callable[[], list[str]]]:
@@ -117,7 +128,15 @@ def _sentencepiece(path: Path) -> tuple[Splitter, Callable[[], list[str]]]:
 def _tokenizer_json(path: Path) -> tuple[Splitter, dict[str, int]]:
     from tokenizers import Tokenizer
 
-    read_json(path)
-    tokenizer = Tokenizer.from_file(str(path))
+    try:
+        tokenizer = Tokenizer.from_file(str(path))
+    except Exception as error:  # The library raises nothing narrower.
+        raise UserError("this is not a tokenizer", mend="Download the model again.", file=path) from error
     tokenizer.encode_special_tokens = True
-    return (lambda text: tokenizer.encode(text, add_special_tokens=False).tokens), tokenizer.get_vocab()
+
+    def split(text: str) -> list[str]:
+        # Unlike SentencePiece, this library finds special tokens in plain text.
+        pieces = tokenizer.encode(text, add_special_tokens=False).tokens
+        return ["<unk>" if _SPECIAL.fullmatch(piece) else piece for piece in pieces]
+
+    return split, tokenizer.get_vocab()

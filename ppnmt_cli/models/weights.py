@@ -46,9 +46,8 @@ class Weights:
             tensor = tensor + self._adapter[f"{name}.lora_B"].float() @ self._adapter[f"{name}.lora_A"].float()
         return tensor.to(self.device)
 
-    def source_embedding(self, *names: str) -> Tensor:
+    def with_added_tokens(self, table: Tensor) -> Tensor:
         """The embedding with the adapter's added tokens. Those are never generated, so the head needs no rows."""
-        table = self.get(*names)
         if "added_embeddings" not in self._adapter:
             return table
         missing = max(0, self._added_ids[-1] + 1 - len(table))

@@ -1,0 +1,63 @@
+"""A model loaded twice: by us, and by transformers as the reference."""
+
+from functools import cached_property
+
+import torch
+import transformers
+from sentencepiece import SentencePieceProcessor
+
+from ppnmt_cli.decoding.guide import Job
+from ppnmt_cli.decoding.search import Search
+from ppnmt_cli.models.decoder import Decoder
+from ppnmt_cli.models.loading import load_network
+from ppnmt_cli.models.store import choose_model
+from ppnmt_cli.models.vocabulary import load_vocabulary
+from ppnmt_cli.settings import Decoding
+
+TEXTS = ["Do you have the dog?", "Hi", "Where is your report? I give you the old printer.", "We need the key."]
+
+
+class Engine:
+    def __init__(self, name):
+        self.checkpoint = choose_model([str(name)])
+        self.vocabulary = load_vocabulary(self.checkpoint)
+        self.network = load_network(self.checkpoint, self.vocabulary, device="cpu")
+        self.prefix = self.checkpoint.prefix("en", "de")
+
+    def source(self, text):
+        return (*self.vocabulary.encode_source(self.prefix + text), self.vocabulary.eos)
+
+    def jobs(self, texts=TEXTS, **options):
+        return [Job(self.source(text), **options) for text in texts]
+
+    def search(self, **settings):
+        return Search(self.network, self.vocabulary.eos, Decoding(**settings))
+
+    def decoder(self, texts=TEXTS, **options):
+        return Decoder(self.network, self.network.encode([self.source(text) for text in texts]), 8, **options)
+
+    @cached_property
+    def tokenizer(self):
+        return transformers.AutoTokenizer.from_pretrained(self.checkpoint.path)
+
+    @cached_property
+    def reference(self):
+        """With padding and unused rows banned before the softmax, as Marian itself does and `generate` does not."""
+        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+            self.checkpoint.path, dtype=torch.float32, attn_implementation="eager"
+        )
+        banned = torch.zeros(len(model.lm_head.weight))
+        banned[model.config.pad_token_id] = -1e9
+        if self.checkpoint.family == "t5":
+            banned[len(SentencePieceProcessor(model_file=str(self.checkpoint.path / "spiece.model"))) :] = -1e9
+        else:
+            banned[self.tokenizer.convert_tokens_to_ids(self.tokenizer.supported_language_codes)] = -1e9
+            if model.config.tie_word_embeddings:
+                model.lm_head.weight = model.get_decoder().embed_tokens.weight
+        model.lm_head.register_forward_hook(lambda module, inputs, logits: logits + banned)
+        model.generation_config.forced_eos_token_id = None
+        return model.requires_grad_(False)
+
+    def teacher_forced(self, text, tokens, **options):
+        ids = torch.tensor([self.source(text)])
+        return self.reference(input_ids=ids, decoder_input_ids=torch.tensor([tokens]), use_cache=False, **options)

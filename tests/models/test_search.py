@@ -1,0 +1,77 @@
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ppnmt_cli.decoding.guide import Guide, Job
+from ppnmt_cli.decoding.search import _top_k
+from ppnmt_cli.models.network import batches
+from tests.models.engine import TEXTS
+from tests.toy_grammar import corpus
+
+
+def best(results):
+    return [hypotheses[0].tokens for hypotheses in results]
+
+
+@pytest.mark.parametrize("beam", [1, 3])
+def test_batched_equals_single(family, beam):
+    search, jobs = family.search(beam=beam), family.jobs(beam=beam)
+    search.max_length = lambda job: len(job.source) // 2
+    assert best(search.run(jobs)) == [best(search.run([job]))[0] for job in jobs]
+
+
+def test_many_batches_keep_their_order(toy):
+    sources = [source for source, _ in corpus(700, seed=1000)]
+    search = toy.search()
+    together = dict(zip(sources, best(search.run(toy.jobs(sources, beam=4))), strict=True))
+    for source in sources[::60]:
+        assert [together[source]] == best(search.run(toy.jobs([source], beam=4)))
+
+
+def test_unlike_jobs_share_a_batch(toy):
+    source, search = toy.source(TEXTS[0]), toy.search()
+    informal = tuple(toy.vocabulary.encode_target("Hast"))
+    jobs = [Job(source), Job(source, 4, prefix=informal), Job(source, 2, Guide()), Job(source, align=True)]
+    texts = [toy.vocabulary.decode(tokens) for tokens in best(search.run(jobs))]
+    assert texts == ["Haben Sie den Hund?", "Hast du den Hund?", "Haben Sie den Hund?", "Haben Sie den Hund?"]
+
+
+def test_alternatives_are_distinct_and_ranked(toy):
+    (results,) = toy.search().run(toy.jobs(TEXTS[:1], beam=4, wanted_results=3))
+    texts = [toy.vocabulary.decode(result.tokens) for result in results]
+    assert texts[:2] == ["Haben Sie den Hund?", "Hast du den Hund?"]
+    assert len({result.tokens for result in results}) == len(results) >= 3
+
+
+def test_a_finished_prefix_is_scored(family):
+    tokens = (5, 6, 7, family.vocabulary.eos)
+    ((result,),) = family.search().run(family.jobs(TEXTS[:1], prefix=tokens))
+    log_probs = family.teacher_forced(TEXTS[0], [family.network.start_token, *tokens[:-1]]).logits[0].log_softmax(-1)
+    assert result.tokens == tokens
+    assert result.log_prob == pytest.approx(log_probs[range(4), tokens].sum().item(), abs=1e-3)
+
+
+def test_each_token_has_its_attention(toy):
+    (short,), _ = toy.search().run(toy.jobs([TEXTS[0], TEXTS[2]], align=True))
+    length = len(toy.source(TEXTS[0]))
+    assert [shares[:length].sum() for shares in short.attention] == pytest.approx([1] * len(short.tokens), abs=1e-5)
+
+
+def test_no_jobs(toy):
+    assert toy.search().run([]) == []
+
+
+@given(st.lists(st.integers(1, 60)), st.integers(1, 200))
+def test_batches_cover_everything_within_the_budget(lengths, budget):
+    groups = list(batches(lengths, budget))
+    assert sorted(index for group in groups for index in group) == list(range(len(lengths)))
+    assert all(len(group) == 1 or len(group) * max(lengths[index] for index in group) <= budget for group in groups)
+
+
+@settings(max_examples=30)
+@given(st.integers(1, 2000), st.integers(1, 9))
+def test_top_k_equals_torch(size, k):
+    table = torch.randn(3, size, generator=torch.Generator().manual_seed(size))
+    expected = table.topk(min(k, size))
+    assert _top_k(table, k) == (expected.values.tolist(), expected.indices.tolist())
