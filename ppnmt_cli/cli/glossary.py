@@ -43,7 +43,7 @@ _WHY = {"exact": "exact", "case": "other case", "lemma": "inflected", "fuzzy": "
 @app.command()
 def check(
     glossaries: Annotated[
-        list[str], Argument(metavar="GLOSSARY...", autocompletion=names_of("lexicons"), help="Files or lexicon names.")
+        list[str], Argument(metavar="GLOSSARY", autocompletion=names_of("lexicons"), help="Files or lexicon names.")
     ],
     source: Source = None,
     target: Target = None,
@@ -77,9 +77,7 @@ def lookup(
     ctx: typer.Context,
     arguments: Annotated[
         list[str],
-        Argument(
-            metavar="[GLOSSARY]... SENTENCE", help="Files or lexicon names, then the text. - is the standard input."
-        ),
+        Argument(metavar="GLOSSARY SENTENCE", help="Files or lexicon names, then the text. - is the standard input."),
     ],
     profiles: Annotated[
         list[str] | None,

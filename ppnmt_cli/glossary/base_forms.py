@@ -11,7 +11,7 @@ _ENGLISH_PLURAL = re.compile(r"(?:[^s]s|men|children|people|[ml]ice|feet|teeth|g
 _SECOND_SINGULARS = (("ves", "f"), ("ves", "fe"), ("ses", "sis"))
 _REGULAR_SINGULARS = (("s", ""), ("ies", "y"), *((f"{end}es", end) for end in ("s", "x", "z", "ch", "sh")))
 _INFINITIVES = {
-    "de": r"(?:^| )[a-zäöü]\w+n$",
+    "de": r"(?:^| )[a-zäöü]\w+(?:e[lr]?n|tun)$",
     "nl": r"\w+en$",
     "fr": r"^(?:se |s['’])?\w+(?:er|ir|re)\b",
     "es": r"^\w+[aeií]r(?:se)?\b",
@@ -51,6 +51,6 @@ def fits_a_noun(inflected: str, lang: str) -> bool:
 
 
 def is_infinitive(target: str, lang: str) -> bool | None:
-    """Whether a translation looks like a verb; None for a language where that cannot be told."""
+    """Whether a translation looks like a verb; None where that cannot be told."""
     pattern = _INFINITIVES.get(base_language(lang))
     return bool(re.search(pattern, target)) if pattern else None

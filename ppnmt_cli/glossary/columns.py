@@ -4,26 +4,15 @@ import re
 from dataclasses import dataclass, field
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.glossary.headings import heading_language, heading_role
 from ppnmt_cli.glossary.languages import choose_languages
 from ppnmt_cli.glossary.rows import Row
-from ppnmt_cli.glossary.status import Flag, flags_in, letters_of
+from ppnmt_cli.glossary.status import Flag, flags_in
 from ppnmt_cli.text.languages import language_code, same_language
 
 HEADER_ROWS = 30
+_SHORT_CODE = re.compile(r"[A-Za-z]{2}(?:[-_][A-Za-z]{2,4})?")
 _MEND = "Head two columns with their languages, such as en and de, or name them with --columns (columns: in a profile)."
-_ROLES = {
-    "source": "(?:source|src|original)(?:term|text|string|word)?s?|terms?|headword|begriff|benennung|terme|término"
-    "|quelle|(?:ausgangs|quell)(?:text|begriff|term)",
-    "target": "(?:target|tgt|trg|translated)(?:term|text|string|word)?s?|translations?|übersetzung|traduction"
-    "|traducción|ziel(?:text|begriff|term)?",
-    "source language": "(?:source|src)(?:lang|language|locale)|ausgangssprache|quellsprache",
-    "target language": "(?:target|tgt|trg)(?:lang|language|locale)|zielsprache",
-    "status": "(?:term|usage|administrative)?status|usage|flags?|terminfo|type|verwendung|statut",
-    "note": "notes?|comments?|remarks?|description|definition|context|kommentar|anmerkung|bemerkung|commentaire",
-}
-_TERM_WORDS = re.compile(
-    r"(?<![^\W_])(?:terms?|source|target|translation|text|preferred|synonyms?|begriff|benennung|terme)(?![^\W_])", re.I
-)
 
 
 @dataclass
@@ -40,8 +29,8 @@ class Layout:
     switches: dict[int, list[tuple[int, Flag]]] = field(default_factory=dict)
     """For each target column, the columns that are headed by a flag, such as "Forbidden"."""
     notes: list[int] = field(default_factory=list)
-    row_languages: tuple[int, int] | None = None
-    """The columns in which each row states its own languages."""
+    row_languages: tuple[int | None, int] | None = None
+    """The columns in which each row states its own languages. Some exports state only the target."""
 
 
 @dataclass(frozen=True)
@@ -54,12 +43,14 @@ class Wanted:
 
 def header_index(rows: list[Row], wanted: Wanted) -> int | None:
     """The first row that names a source and a target column."""
+    if _states_languages(rows):
+        return None
     for index, row in enumerate(rows[:HEADER_ROWS]):
         cells = _headings(row)
         if wanted.columns and all(column.casefold() in map(str.casefold, cells) for column in wanted.columns):
             return index
         languages = set(_languages(cells, wanted).values())
-        roles = {_role(cell) for cell in cells}
+        roles = {heading_role(cell) for cell in cells}
         if (
             len(languages) + len(roles & {"source", "target"}) < 2
             and not {"source language", "target language"} <= roles
@@ -82,11 +73,11 @@ def find_layout(rows: list[Row], wanted: Wanted) -> Layout:
         layout = _headless(rows, wanted)
     else:
         layout = _headed(cells, rows[index].line, wanted)
-    if index is None:
+    if index is None and not layout.row_languages:
         # OmegaT's third column is a comment, and the only place for a status.
         layout.notes = [max(layout.sources + layout.targets) + 1]
         layout.statuses = {layout.targets[0]: layout.notes}
-    else:
+    elif index is not None:
         layout.first_row = index + 1
         _add_other_columns(layout, cells, wanted)
     return layout
@@ -101,52 +92,15 @@ def _is_entry(row: Row) -> bool:
     return len(filled) > 1 and not filled[0].startswith("#") and not filled[0].endswith(":")
 
 
-def _role(heading: str) -> str | None:
-    letters = letters_of(heading)
-    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, letters)), None)
-
-
 def _is_wanted(tag: str, wanted: Wanted) -> bool:
     return any(same_language(tag, lang) for lang in (wanted.source_lang, wanted.target_lang) if lang)
 
 
 def _languages(cells: list[str], wanted: Wanted) -> dict[int, str]:
-    found = {}
-    for column, cell in enumerate(cells):
-        if not 1 < len(cell) < 50 or _role(cell):
-            continue
-        text = _TERM_WORDS.sub("", cell).strip(" _-:.")
-        bracketed = re.fullmatch(r"(.*?) ?[(\[](.*)[)\]]", text)
-        if bracketed and (
-            flags_in(bracketed[2]) or _role(bracketed[2]) or (bracketed[1] and not language_code(bracketed[1]))
-        ):
-            continue
-        tag = _bracketed_language(*bracketed.groups()) if bracketed else _plain_language(text)
-        # Most three-letter words, "ID" and "No" are also the codes of some language.
-        doubtful = tag and (len(text) == 3 or len(tag.split("-")[0]) > 2 or text.lower() in ("id", "no", "nr"))
-        if tag and (not doubtful or _is_wanted(tag, wanted)):
-            found[column] = tag
-    return found
-
-
-def _plain_language(text: str) -> str | None:
-    """memoQ writes "German_Germany"."""
-    return language_code(text) or (
-        language_code(text.split("_")[0])
-        if re.fullmatch(r"\w{4,}_[A-Z]\w+", text) and not _role(text.split("_")[-1]) and not text.endswith("_Def")
-        else None
-    )
-
-
-def _bracketed_language(name: str, detail: str) -> str | None:
-    """The tag for "(de)", "German (de-CH)" or "German (Switzerland)"."""
-    from language_data.names import name_to_code
-
-    tag, inner = language_code(name), language_code(detail)
-    if not tag or (inner and same_language(tag, inner) and "-" in inner):
-        return inner
-    region = detail.upper() if len(detail) == 2 else name_to_code("territory", detail)
-    return (region and language_code(f"{tag}-{region}")) or tag
+    found = {column: heading_language(cell) for column, cell in enumerate(cells)}
+    return {
+        column: named.tag for column, named in found.items() if named and (named.sure or _is_wanted(named.tag, wanted))
+    }
 
 
 def _headed(cells: list[str], line: int, wanted: Wanted) -> Layout:
@@ -157,10 +111,15 @@ def _headed(cells: list[str], line: int, wanted: Wanted) -> Layout:
         return [column for column, found in languages.items() if tag and same_language(found, tag)]
 
     def with_role(role: str) -> list[int]:
-        columns = [column for column, cell in enumerate(cells) if _role(cell) == role]
-        return columns or [column for column, cell in enumerate(cells) if _role(cell) == f"{role} language"]
+        columns = [column for column, cell in enumerate(cells) if heading_role(cell) == role]
+        return columns or [column for column, cell in enumerate(cells) if heading_role(cell) == f"{role} language"]
 
     if len(set(languages.values())) > 1:
+        if source and not headed(source) and len(plain := with_role("source")) == 1:
+            languages = {plain[0]: source, **languages}  # "Term", then a column for each target language
+        elif not source:
+            stated = (tag for column, tag in languages.items() if re.match("(?i)source|ausgangs|quell", cells[column]))
+            source = next((tag for tag in stated if not (target and same_language(tag, target))), None)
         tags = choose_languages(list(languages.values()), source, target, wanted.name)
         sources = [column for column, tag in languages.items() if tag in tags.sources]
         targets = [column for column, tag in languages.items() if tag == tags.targets[0]]
@@ -179,7 +138,17 @@ def _headed(cells: list[str], line: int, wanted: Wanted) -> Layout:
     return Layout(sources, targets, 0, source, target)
 
 
+def _states_languages(rows: list[Row]) -> bool:
+    """DeepL's glossaries have no header, and each row ends in two language codes."""
+    codes = [[cell.strip() for cell in row.cells[2:]] for row in rows[:HEADER_ROWS]]
+    return bool(codes) and all(
+        len(pair) == 2 and all(_SHORT_CODE.fullmatch(code) and language_code(code) for code in pair) for pair in codes
+    )
+
+
 def _headless(rows: list[Row], wanted: Wanted) -> Layout:
+    if _states_languages(rows):
+        return Layout([0], [1], 0, wanted.source_lang, wanted.target_lang, row_languages=(2, 3))
     entries = [row for row in rows[:200] if _is_entry(row)]
     if not entries:
         return Layout([0], [1], 0, wanted.source_lang, wanted.target_lang)
@@ -205,17 +174,18 @@ def _named_column(column: str, cells: list[str], rows: list[Row], wanted: Wanted
 def _add_other_columns(layout: Layout, cells: list[str], wanted: Wanted) -> None:
     terms = sorted({*layout.sources, *layout.targets, *_languages(cells, wanted)})
     others = {column: cell for column, cell in enumerate(cells) if column not in terms}
-    roles = {column: _role(cell) for column, cell in others.items()}
+    roles = {column: heading_role(cell) for column, cell in others.items()}
     layout.notes = [column for column, role in roles.items() if role == "note"]
-    stated = [column for role in ("source language", "target language") for column in roles if roles[column] == role]
-    layout.row_languages = (stated[0], stated[1]) if len(stated) == 2 else None
+    stated = {role: column for column, role in roles.items()}
+    if "target language" in stated:
+        layout.row_languages = stated.get("source language"), stated["target language"]
     for column, cell in others.items():
         # A heading that recurs after each term, as in memoQ's and Phrase's exports, speaks of the term before it.
         recurs = cells.count(cell) > 1
         owners = [term for term in terms if term < column][-1:] if recurs else layout.targets
         heading = _without_language(cell, layout.target_lang)
         for owner in owners:
-            if _role(heading) in ("status", "note"):
+            if heading_role(heading) in ("status", "note"):
                 layout.statuses.setdefault(owner, []).append(column)
             layout.switches.setdefault(owner, []).extend((column, flag) for flag in flags_in(heading))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from ppnmt_cli.glossary.entries import Entry, TermList
 from ppnmt_cli.glossary.status import flags_in
+from ppnmt_cli.glossary.table import is_loose_list
 
 
 def to_tsv(terms: TermList) -> str:
@@ -23,14 +24,21 @@ def _rows(entry: Entry) -> Iterator[list[str]]:
     case = ["case-sensitive"] * entry.case_sensitive
     note = "" if flags_in(entry.note) else entry.note  # such a note is a status, and is written as one
     if entry.targets == (entry.source,):
-        yield [source, _joined(entry.targets), ", ".join(["do not translate", *case]), note]
+        yield [source, _joined(entry.targets, entry.source), ", ".join(["do not translate", *case]), note]
     elif entry.targets:
-        yield [source, _joined(entry.targets), ", ".join(case), note]
+        yield [source, _joined(entry.targets, entry.source), ", ".join(case), note]
     if entry.forbidden:
-        yield [source, _joined(entry.forbidden), ", ".join(["forbidden", *case]), "" if entry.targets else note]
+        yield [
+            source,
+            _joined(entry.forbidden, entry.source),
+            ", ".join(["forbidden", *case]),
+            "" if entry.targets else note,
+        ]
 
 
-def _joined(terms: tuple[str, ...]) -> str:
+def _joined(terms: tuple[str, ...], source: str) -> str:
+    if len(terms) == 1 and is_loose_list(terms[0], source):
+        return re.sub(r"([|;]|[,/](?= ))", r"\\\1", terms[0])
     return " | ".join(re.sub(r"([|;])", r"\\\1", term) for term in terms)
 
 

@@ -61,11 +61,22 @@ def propose_terms(
         (link for phrase in source.places for link in _links(phrase, source, target, min_count)), reverse=True
     )
     ranked = [
-        (proposal.together**1.5 / proposal.segments * math.log(keyness[phrase]), proposal)
+        (_usefulness(proposal, keyness[phrase]), proposal)
         for phrase, proposal in _settle(links, source, target, min_count)
-        if keyness[phrase] >= MIN_KEYNESS
+        if keyness[phrase] >= MIN_KEYNESS and not _is_inflected_verb(proposal.source, source_lang)
     ]
     return [proposal for _, proposal in sorted(ranked, reverse=True)]
+
+
+def _usefulness(proposal: Proposal, keyness: float) -> float:
+    """Names that stay as they are stand out the most, and need a glossary the least."""
+    weight = 0.3 if proposal.source.lower() == proposal.target.lower() else 1
+    return weight * proposal.together**1.5 / proposal.segments * math.log(keyness)
+
+
+def _is_inflected_verb(term: str, lang: str) -> bool:
+    """ "loaded" is no headword."""
+    return base_language(lang) == "en" and " " not in term and term.endswith("ed") and bool(base_forms(term, lang))
 
 
 def _side(texts: list[str], lang: str, min_count: int) -> _Side:
@@ -121,7 +132,7 @@ def _keyness(phrase: str, side: _Side, lang: str) -> float:
 
 
 def _links(phrase: str, source: _Side, target: _Side, min_count: int) -> Iterator[tuple[float, str, str]]:
-    """Dice's coefficient over segments. Likeness of place, length and spelling separates phrases that always co-occur."""
+    """Dice's coefficient over segments. Place, length and spelling separate phrases that always co-occur."""
     here = source.places[phrase]
     for other, together in Counter(other for number in here for other in target.phrases[number]).items():
         there = target.places[other]

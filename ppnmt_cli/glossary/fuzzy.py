@@ -47,8 +47,9 @@ class FuzzyIndex:
         return None
 
 
-def _affixes(word: str) -> list[bool]:
-    return [*map(word.startswith, _PREFIXES), *map(word.endswith, _SUFFIXES)]
+def _affixes(word: str) -> list[bool | str]:
+    # Spellings of one word may differ in a first vowel (oedema, edema), but not in a first consonant.
+    return [word[0].strip("aeiou"), *map(word.startswith, _PREFIXES), *map(word.endswith, _SUFFIXES)]
 
 
 class _Buckets:

@@ -52,7 +52,7 @@ class Glossary:
         """A language that is not given is that of the first lexicon that names it."""
         lexicons = []
         for ref in refs:
-            lexicons.append(lexicon := Lexicon.load(ref, source_lang, target_lang))
+            lexicons.append(lexicon := Lexicon.load(ref, source_lang, target_lang, notify))
             source_lang, target_lang = source_lang or lexicon.source_lang, target_lang or lexicon.target_lang
             if not lexicon.keys:
                 notify(f"{ref.path}: the glossary is empty")

@@ -38,8 +38,17 @@ def skeleton(word: str) -> str:
     return "".join(char for char in unicodedata.normalize("NFD", fold(word)) if not "\u0300" <= char <= "\u036f")
 
 
+def regular_forms(term: str, lang: str) -> list[str]:
+    """The term, then the term with each regular ending. No dictionary is asked, so some are not words."""
+    return [term, *(term + ending for ending in _endings(term, lang))]
+
+
+def _endings(term: str, lang: str) -> tuple[str, ...]:
+    return _ENDINGS.get(base_language(lang), ("s", "es")) if len(term) > 2 else ("s",)
+
+
 def is_ending(text: str, term: str, lang: str) -> bool:
-    return not text or fold(text) in (_ENDINGS.get(base_language(lang), ("s", "es")) if len(term) > 2 else ("s",))
+    return not text or fold(text) in _endings(term, lang)
 
 
 def holds_term(before: str, term: str, after: str, lang: str, *, strict: bool = False) -> bool:

@@ -5,7 +5,7 @@ import json
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 CACHED_FROM = 2000
 """Smaller lexicons are read afresh, which is quick and leaves no copy of a client's terms."""
-_LAYOUT = 2
+_LAYOUT = 3
+_SLOW_BYTES = 5 * 2**20
 _GLOSS = re.compile(r"(?<=.)(?: \([^()]*\)|\(e?s\))$")
 
 
@@ -61,19 +62,24 @@ class Lexicon:
         )
 
     @classmethod
-    def load(cls, ref: LexiconRef, source_lang: str | None, target_lang: str | None) -> "Lexicon":
+    def load(
+        cls, ref: LexiconRef, source_lang: str | None, target_lang: str | None, notify: Callable[[str], None]
+    ) -> "Lexicon":
         def read() -> "Lexicon":
             return cls.of(read_terms(ref.path, source_lang, target_lang, ref.columns), ref.path.name, ref.binding)
 
         if not ref.path.is_file():  # a pipe can be read only once
             return read()
         cache_name = repr((str(ref.path.absolute()), ref.columns, source_lang, target_lang))
-        digests = [hashlib.sha256(read_bytes(path)).hexdigest() for path in files_of(ref.path)]
+        files = files_of(ref.path)
+        digests = [hashlib.sha256(read_bytes(path)).hexdigest() for path in files]
         stamp = repr((__version__, _LAYOUT, digests))
         if saved := load_index(cache_name, stamp):
             keys, records, skipped, *languages = json.loads(saved)
             lexicon = cls(ref.path.name, ref.binding, keys, records, [Problem(*row) for row in skipped], *languages)
         else:
+            if sum(path.stat().st_size for path in files) > _SLOW_BYTES:
+                notify(f"Indexing {ref.path.name}. This is done once, and can take a minute.")
             lexicon = read()
             if len(lexicon.keys) >= CACHED_FROM:
                 parts = [lexicon.keys, lexicon.records, lexicon.skipped, lexicon.source_lang, lexicon.target_lang]

@@ -8,6 +8,7 @@ from ppnmt_cli.glossary.base_forms import base_forms, fits_a_noun, is_infinitive
 from ppnmt_cli.glossary.entries import Entry, How, TermMatch
 from ppnmt_cli.glossary.lexicon import Lexicon
 from ppnmt_cli.glossary.tokens import HYPHENS, Token, fold, tokenize
+from ppnmt_cli.glossary.verbs import is_used_as_verb
 from ppnmt_cli.text.lemmas import word_forms
 
 _CLOSENESS = {"exact": 0, "case": 1, "lemma": 2, "fuzzy": 3}
@@ -39,7 +40,10 @@ def occurrences(sentence: Sentence, lexicon: Lexicon, *, lenient: bool = False) 
             tokens = sentence.tokens[first : last + 1]
             if not lenient and _follows_initial(sentence, first):
                 continue
-            graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in lexicon.entries(key)]
+            entries = lexicon.entries(key)
+            if not lenient and first == last and is_used_as_verb(sentence.tokens, first, sentence.source_lang):
+                entries = [entry for entry in entries if _is_kept(entry) or not _is_no_verb(entry, sentence, True)]
+            graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
             if fitting := [(how, entry) for how, entry in graded if how]:
                 yield match_of(sentence, tokens[0].start, tokens[-1].end, fitting, lexicon)
 
@@ -111,7 +115,8 @@ def _how(sentence: Sentence, tokens: Sequence[Token], key: str, entry: Entry, le
         recased = [word for word, token in pairs if not _same_case(word, token.text)]
         if recased and (entry.case_sensitive or _is_acronym_and_word(entry.source, key, sentence.source_lang)):
             return None
-        if not all(fits_a_noun(word, sentence.source_lang) for word in inflected) and _is_no_verb(entry, sentence):
+        verbal = not all(fits_a_noun(word, sentence.source_lang) for word in inflected)
+        if verbal and _is_no_verb(entry, sentence, entry.source[0].isupper()):
             return None
     if inflected:
         return "lemma"
@@ -127,6 +132,11 @@ def _is_acronym_and_word(headword: str, key: str, lang: str) -> bool:
     return headword.isupper() and len(headword) <= 4 and key in word_forms(lang)
 
 
-def _is_no_verb(entry: Entry, sentence: Sentence) -> bool:
-    terms = entry.targets or entry.forbidden
-    return terms == (entry.source,) or all(is_infinitive(term, sentence.target_lang) is False for term in terms)
+def _is_kept(entry: Entry) -> bool:
+    return entry.targets == (entry.source,)
+
+
+def _is_no_verb(entry: Entry, sentence: Sentence, ignore_case: bool) -> bool:
+    """A capital marks a German noun, but not on a button's label: "Save", "Speichern"."""
+    terms = [term.lower() if ignore_case else term for term in entry.targets or entry.forbidden]
+    return _is_kept(entry) or all(is_infinitive(term, sentence.target_lang) is False for term in terms)

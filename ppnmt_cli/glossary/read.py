@@ -50,7 +50,13 @@ def _read_glossary(data: bytes, suffix: str, wanted: Wanted) -> TermList:
         from ppnmt_cli.glossary.tbx import read_tbx
 
         return read_tbx(data, wanted)
-    rows = delimited_rows(decode_text(data, wanted.name), lambda rows: header_index(rows, wanted) is not None)
+    try:
+        text = decode_text(data, wanted.name)
+    except UserError as error:  # its advice is --encoding, which applies to documents only
+        raise UserError(
+            error.cause, mend="Save it as xlsx or as UTF-8 text.", file=wanted.name, line=error.line
+        ) from None
+    rows = delimited_rows(text, lambda rows: header_index(rows, wanted) is not None)
     return read_table(rows, wanted)
 
 

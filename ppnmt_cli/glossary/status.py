@@ -29,5 +29,5 @@ def letters_of(text: str) -> str:
 @lru_cache(maxsize=1024)
 def flags_in(text: str) -> frozenset[Flag]:
     """The flags in a cell such as "Forbidden; case-sensitive". A remark that only mentions one sets nothing."""
-    items = [letters_of(item) for item in re.split("[,;|]", text)]
+    items = [letters_of(item) for item in re.split("[,;|]|(?<=^DNT)[ :]", text)]
     return frozenset(flag for flag, pattern in _FLAGS.items() if any(map(pattern.fullmatch, items)))

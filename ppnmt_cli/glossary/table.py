@@ -1,6 +1,7 @@
 """Entries from the rows of a table."""
 
 import re
+from unicodedata import normalize
 
 from ppnmt_cli.glossary.columns import Layout, Wanted, find_layout
 from ppnmt_cli.glossary.entries import Entry, TermList
@@ -9,9 +10,12 @@ from ppnmt_cli.glossary.status import NO, YES, Flag, flags_in
 from ppnmt_cli.text.languages import language_code, same_language
 
 MAX_TERM_LENGTH = 500
+_INVISIBLE = " \u200b\u200e\u200f\ufeff"
 _SOURCE_SEPARATOR = re.compile(r"(?<!\\)\|")
 _TARGET_SEPARATOR = re.compile(r"(?<!\\)[|;]|[\r\n]")
-_ESCAPED = re.compile(r"\\([|;])")
+_LOOSE_SEPARATOR = re.compile(r"(?<!\\), | / ")
+_ESCAPED = re.compile(r"\\([|;,]|/(?= ))")
+_KEEP = re.compile(r"[(\[<]?(?:DNT|do not translate|don't translate|nicht übersetzen)[.!]?[)\]>]?", re.IGNORECASE)
 _GRAMMAR = re.compile(r" [({\[](?:[mfn]|pl|v|adj|adv|noun|verb|adjective)\.?[)}\]]$")
 _FORMULA_ERROR = re.compile(r"#(?:N/A|NV|REF!|NAME\?|VALUE!|DIV/0!)")
 
@@ -43,7 +47,9 @@ def _add_row(terms: TermList, row: Row, layout: Layout) -> None:
     row_flags: set[Flag] = set()
     for column in layout.targets:
         flags, banned = _status(cells, column, layout)
-        found = _split(cells.get(column, ""), _TARGET_SEPARATOR)
+        found = _translations(cells.get(column, ""), sources)
+        if len(found) == 1 and _KEEP.fullmatch(found[0]) and found != sources:
+            flags.add("keep")
         (forbidden if "forbidden" in flags else targets).extend(found)
         forbidden += banned
         row_flags |= flags
@@ -59,9 +65,14 @@ def _add_row(terms: TermList, row: Row, layout: Layout) -> None:
 def _orient(cells: dict[int, str], layout: Layout, terms: TermList) -> bool:
     """Turn a row round if it states the opposite direction. False if it is for other languages."""
     assert layout.row_languages
-    source, target = (language_code(cells.get(column, "")) for column in layout.row_languages)
-    if not source or not target:
+    source, target = (
+        None if column is None else language_code(cells.get(column, "")) for column in layout.row_languages
+    )
+    if not target:
         return True
+    if not source:
+        terms.target_lang = terms.target_lang or target
+        return same_language(target, terms.target_lang)
     if terms.source_lang is None:
         terms.source_lang = target if terms.target_lang and same_language(source, terms.target_lang) else source
     if same_language(target, terms.source_lang) and not same_language(source, terms.source_lang):
@@ -80,15 +91,33 @@ def _status(cells: dict[int, str], target: int, layout: Layout) -> tuple[set[Fla
         if value.lower() in YES or flag in flags_in(value):
             flags.add(flag)
         elif flag == "forbidden" and value.lower() not in NO:
-            banned += _split(value, _TARGET_SEPARATOR)
+            banned += _translations(value, [])
     return flags, banned
+
+
+def is_loose_list(target: str, source: str) -> bool:
+    """Whether "Auto, Wagen" is two translations. "Schraube, klein" is one, and so is a phrase with a comma in it."""
+    parts = [part.split() for part in _LOOSE_SEPARATOR.split(target)]
+    return (
+        len(parts) > 1
+        and len(source.split()) <= 2
+        and not re.search("[,/]", source)
+        and all(0 < len(words) <= 3 and not words[-1].endswith(".") and words[-1][0].isalpha() for words in parts)
+        and len({words[-1][0].isupper() for words in parts}) == 1
+    )
+
+
+def _translations(cell: str, sources: list[str]) -> list[str]:
+    loose = not _TARGET_SEPARATOR.search(cell) and is_loose_list(cell, sources[0] if sources else "")
+    return _split(cell, _LOOSE_SEPARATOR if loose else _TARGET_SEPARATOR)
 
 
 def _split(cell: str, separator: re.Pattern[str]) -> list[str]:
     if cell.isalnum():
         return [cell]
-    terms = (_GRAMMAR.sub("", " ".join(_ESCAPED.sub(r"\1", part).split())) for part in separator.split(cell))
-    return [term for term in terms if term.strip("-–—?") and not _FORMULA_ERROR.fullmatch(term)]
+    parts = separator.split(cell.replace("\u00ad", "").strip(_INVISIBLE))
+    terms = (_GRAMMAR.sub("", " ".join(_ESCAPED.sub(r"\1", part).split())) for part in parts)
+    return [normalize("NFC", term) for term in terms if term.strip("-–—?") and not _FORMULA_ERROR.fullmatch(term)]
 
 
 def _fault(sources: list[str], targets: list[str], forbidden: list[str], keep: bool) -> str | None:

@@ -17,6 +17,8 @@ HYPHENS = "-\u2010\u2011"
 
 _CHUNK = regex.compile(rf"(?V1){LETTER}+(?:[.,'’`]{LETTER}+)*|[^\s\u200b]")
 _INNER_PUNCTUATION = regex.compile(r".[.,'’`]")
+_KEPT_WHOLE = regex.compile(r"[A-Za-z0-9]+(?:(?:\.|(?<=[0-9]),(?=[0-9]))[A-Za-z0-9]+)+")
+_CLITIC = regex.compile(r"([A-Za-z]+)('[A-Za-z]+)")
 _SAME = str.maketrans({"’": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
 
 
@@ -61,8 +63,12 @@ def _is_joint(text: str, index: int) -> bool:
 
 @lru_cache(maxsize=16384)
 def _moses_lengths(word: str, lang: str) -> tuple[int, ...]:
-    # Moses is slow to import and to run, and only words with inner punctuation ("tenant's", "3.5") need its rules.
+    # Moses takes a second to import. Only words with inner punctuation need its rules, and the commonest are known.
     plain = word.replace("’", "'")
+    if _KEPT_WHOLE.fullmatch(plain):
+        return (len(word),)
+    if base_language(lang) == "en" and (clitic := _CLITIC.fullmatch(plain)):
+        return len(clitic[1]), len(clitic[2])
     pieces = _moses(base_language(lang))(plain, escape=False)
     return tuple(map(len, pieces)) if "".join(pieces) == plain else (len(word),)
 
