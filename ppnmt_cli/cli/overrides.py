@@ -67,11 +67,12 @@ def profile_for_file(profile: Profile, name: str, source: str | None, target: st
 
 def files_behind(names: list[str], profile: Profile, model: str | None) -> list[Path]:
     """Everything besides the documents that a run reads."""
-    folders = [Path(name).expanduser() for name in (model, profile.adapter, *profile.models) if name]
+    folders = [Path(name).expanduser() for name in (model, *profile.models) if name]
     return [
         *profile_files(*names),
         *(bag.path for bag in profile.bags),
         *(lexicon.path for lexicon in profile.glossaries),
         *profile.memories,
+        *filter(None, [profile.adapter]),
         *(path for folder in folders for path in folder.glob("*")),
     ]

@@ -73,16 +73,10 @@ def relative_path(value: Value) -> Path:
     return value.file.parent / os.path.expanduser(value.text())
 
 
-def read_memory(value: Value) -> Path:
+def read_file(value: Value) -> Path:
     if not is_file(path := relative_path(value)):
         nearest = did_you_mean(path.name, files_in(path.parent))
         raise value.error(f"there is no file '{path}'", nearest or "Paths are relative to the profile.")
-    return path
-
-
-def read_folder(value: Value) -> Path:
-    if not value.text() or not os.path.isdir(path := relative_path(value)):
-        raise value.error(f"there is no folder '{relative_path(value)}'", "Paths are relative to the profile.")
     return path
 
 
@@ -167,11 +161,11 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "source": read_language,
     "target": read_language,
     "models": list_of(read_model),
-    "adapter": read_folder,
+    "adapter": read_file,
     "bags": list_of(read_bag_reference),
     "glossaries": list_of(read_lexicon_reference),
     "injection": read_profile_field,
-    "memories": list_of(read_memory),
+    "memories": list_of(read_file),
     "protect": list_of(read_pattern),
     "strength": read_profile_field,
     "decoding": read_decoding,
