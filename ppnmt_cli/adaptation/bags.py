@@ -59,6 +59,15 @@ class Bags:
             net[hit.start, hit.end] = net.get((hit.start, hit.end), 0.0) + hit.weight
         return [(each, hit) for each, hit in hits if hit.weight < 0 and net[hit.start, hit.end] < 0]
 
+    def opposites(self, bags: Iterable[WeightedBag]) -> list[WeightedBag]:
+        """The wanted bags of the same kind as any of `bags`: with pairs, or plain lists."""
+        kinds = {_has_pairs(each.bag) for each in bags}
+        return [
+            each
+            for each in self.binding
+            if _has_pairs(each.bag) in kinds and any(entry.weight * each.force > 0 for entry in each.bag.entries)
+        ]
+
     def _tokenise(self, weights: Sequence[tuple[str, float]]) -> Words:
         sides: tuple[list[tuple[Tokens, float]], ...] = [], []
         for text, weight in weights:

@@ -103,7 +103,7 @@ class Steering:
             causes = len(self.causes)
             self.note(self._bags.binding, draft, new)
             new = yield from self.revise(new)
-            if len(self._bags.unwanted(self._source, new.text)) < len(unwanted) and self._spares(draft, new):
+            if len(self._bags.unwanted(self._source, new.text)) < len(unwanted) and self._is_fair(draft, new):
                 draft = new
             else:
                 del self.causes[causes:]
@@ -139,6 +139,18 @@ class Steering:
             and not any(check_repetition(old.text, new.text))
             and self._terms.faults(new.text) <= self._terms.faults(old.text)
         )
+
+    def _is_fair(self, old: Draft, new: Draft) -> bool:
+        return self._spares(old, new) and not self._dodges(old, new)
+
+    def _dodges(self, old: Draft, new: Draft) -> bool:
+        """Where a bag has an opposite, a word that merely vanishes leaves a hole in the sentence."""
+        before, after = (self._bags.unwanted(self._source, each.text) for each in (old, new))
+        opposites = self._bags.opposites(each for each, _ in before)
+        wanted = [
+            sum(hit.weight > 0 for _, hit in self._bags.hits(opposites, self._source, each.text)) for each in (old, new)
+        ]
+        return bool(opposites) and wanted[1] - wanted[0] < len(before) - len(after)
 
     def _spares(self, old: Draft, new: Draft) -> bool:
         """The search cannot tell a homograph that a bag keeps from the word that it opposes."""

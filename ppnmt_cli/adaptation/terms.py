@@ -2,27 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, compress
 
 from ppnmt_cli.adaptation.tasks import Task, together
+from ppnmt_cli.adaptation.term_forms import common_forms, fit_forms, mend_stems
 from ppnmt_cli.adaptation.writer import Draft, Writer
 from ppnmt_cli.bags.words import capitalised
-from ppnmt_cli.checks.wording import check_length, check_repetition
+from ppnmt_cli.checks import check_sentence
 from ppnmt_cli.decoding.guide import Guide
 from ppnmt_cli.decoding.requirements import Requirement
 from ppnmt_cli.decoding.steering import Words, WordSteering
 from ppnmt_cli.glossary.entries import TermMatch
 from ppnmt_cli.glossary.glossary import Glossary
-from ppnmt_cli.glossary.inflection import _ENDINGS
 from ppnmt_cli.glossary.inject import append_terms, replace_terms
 from ppnmt_cli.glossary.verify import Found, find_terms
 from ppnmt_cli.segments import Cause, Check, Finding, TermUse
 from ppnmt_cli.text.tags import Range
 
 _BAN_ROUNDS = 3
-_CANDIDATES = 2
-"""How many of a term's translations are tried in the source."""
+_CANDIDATES = 3
+"""How many of a term's translations and forms are tried in the source."""
 _VERBATIM_BONUS = 6.0
 """Nats in favour of a term's own spelling over a form that changes its stem, which a client's checker may miss."""
+_ADVICE = 2
 _ADVICE_BONUS = 1.0
 _COPY_BONUS = 12.0
 """For advice on a word that the model merely copied."""
@@ -31,7 +33,7 @@ _COPY_BONUS = 12.0
 class Terms:
     def __init__(self, writer: Writer, glossary: Glossary, matches: Sequence[TermMatch], appends: bool) -> None:
         self._writer, self._glossary, self._matches, self._appends = writer, glossary, matches, appends
-        self._source = writer.sentence.text
+        self._source, self._lang = writer.sentence.text, glossary.target_lang
         self._binding = [match for match in matches if match.binding and match.targets]
         self._bans: list[str] = []
 
@@ -60,12 +62,12 @@ class Terms:
 
     def requirements(self, source: str) -> list[Requirement]:
         """Each term is tied to its translation where that was injected, and else to its source words."""
-        requirements, lang = self._writer.mask_requirements(source), self._glossary.target_lang
+        requirements = self._writer.mask_requirements(source)
         for index, match in enumerate(self._binding):
             turn = sum(other.source == match.source for other in self._binding[:index])
             places = [(match.start, match.end)] if source == self._source else _places_of(match, source)
             positions = self._writer.positions(source, places[turn % len(places)]) if places else ()
-            forms = [target + end for target in match.targets for end in ("", *_ENDINGS.get(lang[:2], ("s",)))]
+            forms = [form for target in match.targets for form in (target, *common_forms(target, self._lang))]
             spellings = self._writer.spellings(*forms, *map(capitalised, forms))
             requirements.append(Requirement(_shortest(spellings), positions))
         return requirements
@@ -78,7 +80,7 @@ class Terms:
         matches = [match for match in self._matches if match.targets]
         return [
             TermUse(match.source, _target_of(match, found), found and found.text, match.binding, match.lexicon)
-            for match, found in zip(matches, find_terms(matches, text, self._glossary.target_lang), strict=True)
+            for match, found in zip(matches, find_terms(matches, text, self._lang), strict=True)
             if found or match.binding
         ]
 
@@ -99,36 +101,48 @@ class Terms:
         ]
 
     def _find(self, text: str) -> list[Found | None]:
-        return find_terms(self._binding, text, self._glossary.target_lang)
+        return find_terms(self._binding, text, self._lang)
 
     def _is_settled(self, draft: Draft) -> bool:
-        has_terms = all(found and found.verbatim for found in self._find(draft.text))
+        has_terms = all(map(_suffices, self._binding, self._find(draft.text)))
         return has_terms and not self._writer.masks_missing(draft.text)
 
     def _forbidden_forms(self, text: str) -> list[str]:
         """Each forbidden term as it stands in `text`, then as the glossary has it."""
         forms = []
         for term in self._glossary.forbidden_in(text, self._matches):
-            (found,) = find_terms([TermMatch(0, 0, "", "", (term,))], text, self._glossary.target_lang)
+            (found,) = find_terms([TermMatch(0, 0, "", "", (term,))], text, self._lang)
             forms += found.text if found else term, term
         return forms
 
     def _enforce(self, draft: Draft) -> Task[Draft]:
         """Injection keeps a sentence fluent but loses the source term's number; constraints keep that but may
         misplace the term. Both are tried, and the model judges the results against both sources."""
-        missed = [
-            m for m, found in zip(self._binding, self._find(draft.text), strict=True) if not (found and found.verbatim)
-        ]
-        injected = [] if self._appends else [replace_terms(self._source, missed, n).text for n in range(_CANDIDATES)]
+        found = self._find(draft.text)
+        missed = [match for match, each in zip(self._binding, found, strict=True) if not _suffices(match, each)]
+        offers = [self._with_forms(match) for match in missed]
+        injected = [] if self._appends else [replace_terms(self._source, offers, n).text for n in range(_CANDIDATES)]
         sources = list(dict.fromkeys([*injected, draft.source]))
         tries = yield from together(self._try(source, is_new=source != draft.source) for source in sources)
-        drafts = list({each.text: each for each in [*(each for found in tries for each in found), draft]}.values())
-        least = min(map(self._badness, drafts))
-        drafts = [each for each in drafts if self._badness(each) == least]
-        if len(drafts) == 1:
-            return drafts[0]
-        merits = yield from together(self._merit(each, sources) for each in drafts)
-        return drafts[merits.index(max(merits))]
+        drafts = list({each.text: each for each in [*chain.from_iterable(tries), draft]}.values())
+        badness = list(map(self._badness, drafts))
+        drafts = list(compress(drafts, (each == min(badness) for each in badness)))
+        best = drafts[0]
+        if len(drafts) > 1:
+            merits = yield from together(self._merit(each, sources) for each in drafts)
+            best = drafts[merits.index(max(merits))]
+        best = replace(best, text=mend_stems(best.text, (match.targets[0] for match in missed), self._lang))
+        if best.source == draft.source:
+            return best
+        found = find_terms(missed, best.text, self._lang)
+        copied = [(each, match.targets) for match, each in zip(missed, found, strict=True) if each]
+        fitted = yield from fit_forms(self._writer, best, copied, self._lang)
+        return fitted if self.faults(fitted.text) <= self.faults(best.text) else best
+
+    def _with_forms(self, match: TermMatch) -> TermMatch:
+        """An inflected source term is tried with inflected translations too."""
+        forms = common_forms(match.targets[0], self._lang) if match.how == "lemma" else ()
+        return replace(match, targets=(*match.targets[: 2 if forms else None], *forms))
 
     def _try(self, source: str, is_new: bool) -> Task[list[Draft]]:
         free = (yield from self._writer.write(source, *self.ban()))[:1] if is_new or self._bans else []
@@ -137,23 +151,23 @@ class Terms:
         return free + (yield from self._writer.write(source, *self.ban(), required=self.requirements(source)))[:2]
 
     def _badness(self, draft: Draft) -> tuple[bool, int, int]:
-        flaws = [*check_repetition(self._source, draft.text), *check_length(self._source, draft.text)]
+        flaws = check_sentence(self._source, draft.text, self._glossary.source_lang, self._lang)
         return not draft.is_finished, self.faults(draft.text), len(flaws)
 
     def _merit(self, draft: Draft, sources: Sequence[str]) -> Task[float]:
         *injected, own = yield from together(self._writer.score(source, draft.text) for source in sources)
-        verbatim = sum(found.verbatim for found in self._find(draft.text) if found)
+        verbatim = sum(map(_suffices, self._binding, self._find(draft.text)))
         return own + max(injected, default=own) + _VERBATIM_BONUS * verbatim
 
     def _take_advice(self, draft: Draft) -> Task[Draft]:
         """A dictionary's word is taken where the model finds it as good as its own, or had no word at all."""
-        lang, advice = self._glossary.target_lang, [m for m in self._matches if not m.binding and m.targets]
+        lang, advice = self._lang, [m for m in self._matches if not m.binding and m.targets]
         for match, found in zip(advice, find_terms(advice, draft.text, lang), strict=True):
             if found or match.source not in draft.source:
                 continue
             start = draft.source.index(match.source)
             moved = replace(match, start=start, end=start + len(match.source))
-            sources = dict.fromkeys(replace_terms(draft.source, [moved], n).text for n in range(_CANDIDATES))
+            sources = dict.fromkeys(replace_terms(draft.source, [moved], n).text for n in range(_ADVICE))
             tries = [each[0] for each in (yield from together(map(self._writer.write, sources)))]
             tries = [each for each in tries if find_terms([match], each.text, lang)[0]]
             own, *scores = yield from together(self._writer.score(self._source, each.text) for each in [draft, *tries])
@@ -161,6 +175,11 @@ class Terms:
             if tries and max(scores) + (_COPY_BONUS if is_copied else _ADVICE_BONUS) > own:
                 draft = tries[scores.index(max(scores))]
         return draft
+
+
+def _suffices(match: TermMatch, found: Found | None) -> bool:
+    """A form that changes the stem stands without a second try only where the source term is inflected too."""
+    return found is not None and (found.verbatim or match.how == "lemma")
 
 
 def _places_of(match: TermMatch, source: str) -> list[Range]:

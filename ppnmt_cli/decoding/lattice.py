@@ -47,7 +47,7 @@ class Lattice(Guide):
         return [paths[index].tokens[state.offset] for index in state.open_paths]
 
     def stake(self, state: Place, view: View) -> Stake | None:
-        if len(state.open_paths) < 2:
+        if len(state.open_paths) < 2 or not self._force:
             return None
         paths = [self._slots[len(state.chosen)][index] for index in state.open_paths]
         wanted = {path.tokens[state.offset] for path in paths if not path.cost}
