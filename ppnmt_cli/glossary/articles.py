@@ -4,11 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 
+from rapidfuzz.distance import Indel
+
 from ppnmt_cli.glossary.rarity import frequencies
 from ppnmt_cli.glossary.tokens import fold
 
 MAX_CANDIDATES = 8
 _MAX_WORDS = 5
+_COGNATE = 0.7
 _NUMBER = re.compile(r"\s*\d+[.)]\s+")
 _REMARK = re.compile(r'\s*(?:"|(?:see(?: also)?|synonyms?|antonyms?|note):)', re.IGNORECASE)
 _BRACKETED = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)|\{[^{}]*\}|(?<!\S)/[^/]+/(?![^\s,;])")
@@ -19,6 +22,8 @@ _OFF_REGISTER = re.compile(
 )
 # A comma inside brackets, as in "<v, trans>", separates nothing.
 _ITEM = re.compile(r"(?:<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)|\{[^{}]*\}|[^,;])+")
+# FreeDict runs an abbreviation on from the word or its labels, and then gives its pronunciation.
+_ABBREVIATION = re.compile(r"(?<![^,<>\[\]])[^,<>\[\]]+,  /[^/]*/")
 _NOT_TRANSLATIONS = (
     "//k | //tr | //ex | //abr | //co | //gr | //kref | //i | //font[@color] | //style | //script"
     " | //*[@class='grammar' or @class='pron' or @class='example']"
@@ -34,8 +39,8 @@ def candidates(article: str) -> list[tuple[str, bool]]:
     lines = [line for line in article.split("\n") if line.strip() and not _REMARK.match(line)]
     senses = [line[number.end() :] for line in lines if (number := _NUMBER.match(line))]
     first = next(([line] for line in lines if headword_of(line)), []) if not senses else []
-    items = [item for sense in senses or first for item in _ITEM.findall(sense)]
-    found = [(headword_of(item), not _OFF_REGISTER.search(item)) for item in items]
+    items = [item for sense in senses or first for item in _ITEM.findall(_ABBREVIATION.sub("", sense))]
+    found = [(headword_of(item), not (_OFF_REGISTER.search(item) or _OBJECTS.search(item))) for item in items]
     return [(text, usual) for text, usual in found if _is_clean(text)]
 
 
@@ -43,8 +48,12 @@ def _is_clean(text: str) -> bool:
     return bool(text) and text.count(" ") < _MAX_WORDS and not re.search(r"[/…<>\[\]{}()]|\.\.\.|^-|-$", text)
 
 
-def best_first(senses: Sequence[Sequence[tuple[str, bool]]], lang: str) -> tuple[str, ...]:
-    """A dictionary lists senses in no useful order. Common words come first here, and those that serve many senses."""
+def best_first(headword: str, senses: Sequence[Sequence[tuple[str, bool]]], lang: str) -> tuple[str, ...]:
+    """A dictionary lists senses in no useful order.
+
+    Here cognates come first, since a rare word's is usually its technical sense, then common words and those that
+    serve many senses.
+    """
     if len(senses) == 1 and len(senses[0]) == 1:
         return (senses[0][0][0],)
     known = frequencies(lang, "best")
@@ -55,6 +64,8 @@ def best_first(senses: Sequence[Sequence[tuple[str, bool]]], lang: str) -> tuple
             commonness = math.log10(min(known.get(word, 1e-8) for word in words)) - len(words)
             score = commonness - 0.7 * place - (0 if usual else 2)
             scores[text] = max(score, scores[text]) + 0.5 if text in scores else score
+    for text in scores:
+        scores[text] += 4 * Indel.normalized_similarity(headword.lower(), text.lower(), score_cutoff=_COGNATE)
     return tuple(sorted(scores, key=lambda text: -scores[text])[:MAX_CANDIDATES])
 
 

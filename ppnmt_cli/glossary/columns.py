@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.glossary.headings import heading_language, heading_role
-from ppnmt_cli.glossary.languages import choose_languages
+from ppnmt_cli.glossary.languages import choose_languages, looks_reversed
 from ppnmt_cli.glossary.rows import Row
 from ppnmt_cli.glossary.status import Flag, flags_in
-from ppnmt_cli.text.languages import language_code, same_language
+from ppnmt_cli.text.languages import language_code, language_name, same_language
 
 HEADER_ROWS = 30
 _SHORT_CODE = re.compile(r"[A-Za-z]{2}(?:[-_][A-Za-z]{2,4})?")
@@ -157,6 +157,10 @@ def _headless(rows: list[Row], wanted: Wanted) -> Layout:
     named = [tag for tag in _languages(headings[first : first + 2], wanted).values() if _is_wanted(tag, wanted)]
     if len(named) == 1 or all(row.cells[first].strip().isdigit() for row in entries[1:] or entries):
         cause = f"cannot tell the source and target columns from {', '.join(filter(None, headings))}"
+        raise UserError(cause, mend=_MEND, file=wanted.name, line=entries[0].line)
+    pairs = [(row.cells[first], row.cells[first + 1]) for row in entries]
+    if wanted.source_lang and wanted.target_lang and looks_reversed(pairs, wanted.source_lang, wanted.target_lang):
+        cause = f"there is no header, and the first column looks like {language_name(wanted.target_lang)}"
         raise UserError(cause, mend=_MEND, file=wanted.name, line=entries[0].line)
     return Layout([first], [first + 1], 0, wanted.source_lang, wanted.target_lang)
 

@@ -51,7 +51,7 @@ def read_dictionary(path: Path, source_lang: str | None, target_lang: str | None
     except (ValueError, IndexError, struct.error) as error:
         raise UserError(f"the dictionary is damaged: {error}", mend="Install it again.", file=index) from None
     lang = terms.target_lang or ""
-    terms.entries = [Entry(word, best_first(found, lang), line=lines[word]) for word, found in senses.items()]
+    terms.entries = [Entry(word, best_first(word, found, lang), line=lines[word]) for word, found in senses.items()]
     return terms
 
 

@@ -17,6 +17,7 @@ from ppnmt_cli.glossary.matching import (
     without,
 )
 from ppnmt_cli.glossary.rarity import is_rare_word
+from ppnmt_cli.glossary.read import is_dictionary
 from ppnmt_cli.glossary.sentence_terms import match_sentence_terms
 from ppnmt_cli.glossary.tokens import Token
 from ppnmt_cli.glossary.verify import find_forbidden
@@ -54,6 +55,8 @@ class Glossary:
         for ref in refs:
             lexicons.append(lexicon := Lexicon.load(ref, source_lang, target_lang, notify))
             source_lang, target_lang = source_lang or lexicon.source_lang, target_lang or lexicon.target_lang
+            if ref.binding and is_dictionary(ref.path):
+                notify(f"{ref.path.name} is binding, even for common words. In a profile, give it `binding: false`.")
             if not lexicon.keys:
                 notify(f"{ref.path}: the glossary is empty")
             if lexicon.skipped:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.glossary.rarity import frequencies
+from ppnmt_cli.glossary.tokens import fold
 from ppnmt_cli.text.languages import language_code, language_name, same_language
 
 
@@ -32,6 +34,20 @@ def choose_languages(present: Sequence[str], source: str | None, target: str | N
         target = others[0]
     targets = _closest(_variants(tags, target, name), target, name)
     return Choice([tag for tag in sources if tag != targets[0]] or sources, targets)
+
+
+def looks_reversed(pairs: Sequence[tuple[str, str]], source: str, target: str) -> bool:
+    """Whether most pairs have their commoner word of each language on the wrong side."""
+
+    def votes(lang: str, side: int) -> int:
+        known = frequencies(lang)
+        shares = [
+            [min((known.get(word, 0) for word in fold(term).split()), default=0) for term in pair] for pair in pairs
+        ]
+        return sum((share[side] > share[1 - side]) - (share[side] < share[1 - side]) for share in shares)
+
+    enough = max(2, len(pairs) / 4)
+    return votes(source, 1) >= enough and votes(target, 0) >= enough
 
 
 def _variants(tags: list[str], wanted: str, name: str) -> list[str]:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 CACHED_FROM = 2000
 """Smaller lexicons are read afresh, which is quick and leaves no copy of a client's terms."""
-_LAYOUT = 3
+_LAYOUT = 4
 _SLOW_BYTES = 5 * 2**20
 _GLOSS = re.compile(r"(?<=.)(?: \([^()]*\)|\(e?s\))$")
 

@@ -16,27 +16,27 @@ _NOT_GLOSSARIES = {".xls", ".ods", ".numbers", ".sdltb", ".docx", ".pdf", ".json
 
 def files_of(path: Path) -> list[Path]:
     """The files on which a lexicon's content depends."""
-    return dictionaries.dictionary_files(path) if _is_dictionary(path) else [path]
+    return dictionaries.dictionary_files(path) if is_dictionary(path) else [path]
 
 
 def read_terms(
     path: Path, source_lang: str | None = None, target_lang: str | None = None, columns: tuple[str, str] | None = None
 ) -> TermList:
     """The file's entries. A language that is not given is taken from the file, if the file says."""
-    if _is_dictionary(path):
+    if is_dictionary(path):
         terms = dictionaries.read_dictionary(path, source_lang, target_lang)
     else:
         terms = _read_glossary(
             read_bytes(path), path.suffix.lower(), Wanted(str(path), source_lang, target_lang, columns)
         )
-    if not terms.entries and (terms.skipped or _is_dictionary(path)):
+    if not terms.entries and (terms.skipped or is_dictionary(path)):
         line, _, reason = terms.skipped[0] if terms.skipped else (None, "", "no article holds a translation")
         mend = "Each row needs a source term and a translation, with a tab, semicolon or comma between them."
         raise UserError(f"no usable entry: {reason}", mend=mend, file=path, line=line)
     return terms
 
 
-def _is_dictionary(path: Path) -> bool:
+def is_dictionary(path: Path) -> bool:
     return path.name.lower().endswith(dictionaries.SUFFIXES)
 
 

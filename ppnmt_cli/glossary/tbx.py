@@ -1,4 +1,4 @@
-"""TBX termbases: version 2 (tig and ntig) and version 3 (both styles)."""
+"""TBX termbases: version 2 (tig and ntig), version 3 (both styles) and TBX-Min."""
 
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ _STATUS_FIELDS = ("status", "authorization", "usage", "usagenote", "termtype", "
 
 def read_tbx(data: bytes, wanted: Wanted) -> TermList:
     root = parse_xml(data, wanted.name).getroot()
-    concepts = list(root.iter("{*}termEntry", "{*}conceptEntry"))
+    concepts = list(root.iter("{*}termEntry", "{*}conceptEntry", "{*}entry"))
     present = [_tag(section) for concept in concepts for section in _sections(concept)]
     if not any(present):
         cause = f"no TBX entries found in this <{local_name(root)}> file"
@@ -51,7 +51,7 @@ def _add_concept(terms: TermList, concept: Element, tags: Choice) -> None:
 
 
 def _sections(concept: Element) -> list[Element]:
-    return [child for child in concept if local_name(child) in ("langSet", "langSec")]
+    return [child for child in concept if local_name(child) in ("langSet", "langSec", "langGroup")]
 
 
 def _tag(section: Element) -> str:
@@ -67,7 +67,7 @@ def _terms(concept: Element, tags: list[str], shared: set[Flag]) -> dict[str, se
     found = {}
     for section in _sections(concept):
         for term in section.iter("{*}term") if _tag(section) in tags else ():
-            group = next(term.iterancestors("{*}tig", "{*}ntig", "{*}termSec"), term)
+            group = next(term.iterancestors("{*}tig", "{*}ntig", "{*}termSec", "{*}termGroup"), term)
             if text := _text(term):
                 found[text] = shared | _flags(list(group.iter()))
     return found

@@ -1,0 +1,125 @@
+import os
+from itertools import pairwise, product
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sacremoses import MosesTokenizer
+
+from ppnmt_cli.glossary import lexicon
+from ppnmt_cli.glossary.glossary import Glossary
+from ppnmt_cli.glossary.index_cache import index_dir
+from ppnmt_cli.glossary.tokens import tokenize
+from ppnmt_cli.settings import LexiconRef
+
+TERMS = """drive;Antrieb
+hard drive;Festplatte
+lessor;Leasinggeber
+knife;Messer
+mail;Post
+monitor;Bildschirm
+access;Zugang
+to delete;löschen
+Save;Speichern
+IT;EDV
+Word;;do not translate, case-sensitive
+C++;;do not translate
+webhook (API);Webhook"""
+MOSES = MosesTokenizer("en")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Clean the drive, then call the driver.", [("drive", "exact")]),
+        ("Two hard drives failed.", [("hard drives", "lemma")]),
+        ("A hard-drive fault", [("hard-drive", "exact")]),
+        ("The LESSOR's knives", [("LESSOR", "case"), ("knives", "lemma")]),
+        ("They drove home after driving.", []),
+        ("She deleted two webhooks.", [("deleted", "lemma"), ("webhooks", "lemma")]),
+        ("Send an e-mail.", []),
+        ("IT said it is a word in Word.", [("IT", "exact"), ("Word", "exact")]),
+        ("Use C++, not C.", [("C++", "exact")]),
+        ("Monitor your pulse.", []),
+        ("You can access files while we drive.", []),
+        ("How can access be granted?", [("access", "exact")]),
+        ("This gives you access to the monitor.", [("access", "exact"), ("monitor", "exact")]),
+        ("Save the file.", [("Save", "exact")]),
+    ],
+)
+def test_what_matches_and_why(glossary_of, sentence, expected):
+    assert [(match.source, match.how) for match in glossary_of(TERMS).match(sentence)] == expected
+
+
+def test_a_verb_gets_the_verbs_translation(glossary_of):
+    (match,) = glossary_of("monitor;Bildschirm\nmonitor;überwachen").match("We monitor prices.")
+    assert match.targets == ("überwachen",)
+
+
+def test_other_source_languages(glossary_of):
+    assert glossary_of("Haus;house", source="de", target="en").match("In den Häusern")[0].source == "Häusern"
+    assert glossary_of("電源;power", source="ja", target="en").match("電源を切る")[0].source == "電源"
+
+
+def test_earlier_lexicons_win_and_bans_add_up(glossary_of):
+    glossary = glossary_of("valve;Ventil", "valve;Klappe\nvalve;Hahn;forbidden")
+    (match,) = glossary.match("the valve")
+    assert (match.targets, match.forbidden, match.lexicon, match.line) == (("Ventil",), ("Hahn",), "0.csv", 2)
+
+
+def test_a_sentences_own_terms_come_first_and_are_found_inside_words(glossary_of):
+    matches = glossary_of("valve;Ventil").match("the valve in ToolMenu", [("valve", "Klappe"), ("menu", "Menü")])
+    assert [(match.source, match.targets) for match in matches] == [("valve", ("Klappe",)), ("Menu", ("Menü",))]
+
+
+def test_advice_is_for_rare_words_only(glossary_of):
+    (match,) = glossary_of("house;Haus\ngrommet;Tülle", binding=False).match("a house and a grommet")
+    assert (match.source, match.binding) == ("grommet", False)
+
+
+def test_fuzzy_matches_never_bind_nor_cross_meanings(glossary_of):
+    glossary = glossary_of("hypertension;Bluthochdruck\nhaemoglobin;Hämoglobin\nvibrates;vibriert")
+    assert glossary.match("hypotension after fibrates") == []
+    (match,) = glossary.match("low haemoglobine")
+    assert (match.headword, match.how, match.binding) == ("haemoglobin", "fuzzy", False)
+
+
+def test_a_large_lexicon_is_indexed_once_and_again_when_it_changes(save, monkeypatch):
+    filler = "".join(f"zq{''.join(letters)}\tx\n" for letters in product("abcdefghijklm", repeat=3))
+
+    def targets(path):
+        return Glossary.load([LexiconRef(path)], "en", "de").match("low haemoglobine")[0].targets
+
+    path = save(f"haemoglobin\tHämoglobin\n{filler}")
+    assert targets(path) == ("Hämoglobin",)
+    with monkeypatch.context() as patch:
+        patch.delattr(lexicon, "read_terms")
+        assert targets(path) == ("Hämoglobin",)
+    assert targets(save(f"haemoglobin\tBlutfarbstoff\n{filler}")) == ("Blutfarbstoff",)
+    for index in index_dir().iterdir():
+        index.write_bytes(index.read_bytes()[:-9])
+    assert targets(path) == ("Blutfarbstoff",)
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="needs named descriptors")
+def test_a_glossary_from_a_pipe():
+    reading, writing = os.pipe()
+    os.write(writing, b"valve\tVentil\n")
+    os.close(writing)
+    glossary = Glossary.load([LexiconRef(Path(f"/dev/fd/{reading}"))], "en", "de")
+    os.close(reading)
+    assert glossary.match("a valve")[0].targets == ("Ventil",)
+
+
+@given(st.from_regex(r"[a-cX0-2]{1,3}([.,'][a-cs0-2]{1,3}){1,2}", fullmatch=True))
+def test_words_are_split_as_moses_splits_them(word):
+    assert [token.text for token in tokenize(word, "en")] == MOSES.tokenize(word, escape=False)
+
+
+@given(st.lists(st.sampled_from(["hard", "drive", "Drives", " ", " ", "-", "'s", "İ", "ß", "\U00100000"]), max_size=12))
+def test_matches_are_ordered_slices_of_the_sentence(pieces):
+    sentence = "".join(pieces)
+    matches = Glossary().match(sentence, [("drive", "Antrieb"), ("hard drive", "Festplatte"), ("ß", "ss")])
+    assert all(match.source and sentence[match.start : match.end] == match.source for match in matches)
+    assert all(first.end <= second.start for first, second in pairwise(matches))

@@ -1,0 +1,79 @@
+import pytest
+
+from ppnmt_cli.glossary.entries import TermMatch
+from ppnmt_cli.glossary.inflection import regular_forms
+from ppnmt_cli.glossary.inject import append_terms, replace_terms, strip_annotations
+from ppnmt_cli.glossary.verify import find_terms
+
+
+def wanting(*targets):
+    return [TermMatch(0, 1, "x", "x", (target,)) for target in targets]
+
+
+@pytest.mark.parametrize(
+    ("target", "output", "lang", "found"),
+    [
+        ("Mietpartei", "an beide Mietparteien", "de", "Mietparteien"),
+        ("Vertrag", "alle Mietverträge", "de", "Mietverträge"),
+        ("Antrieb", "die Antriebswelle", "de", "Antriebswelle"),
+        ("unerwünschtes Ereignis", "bei unerwünschten Ereignissen", "de", "unerwünschten Ereignissen"),
+        ("anmelden", "Melden Sie sich an.", "de", "Melden"),
+        ("löschen", "wurde gelöscht", "de", "gelöscht"),
+        ("Art", "beim Start", "de", None),
+        ("sicher", "Das ist unsicher.", "de", None),
+        ("canal principal", "les canaux principaux", "fr", "canaux principaux"),
+        ("port", "un rapport", "fr", None),
+    ],
+)
+def test_terms_are_found_in_any_form(target, output, lang, found):
+    (result,) = find_terms(wanting(target), output, lang)
+    assert (result and result.text) == found
+
+
+def test_one_word_serves_one_term():
+    assert [found and found.text for found in find_terms(wanting("Daten", "Datenbank"), "die Datenbank", "de")] == [
+        None,
+        "Datenbank",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "output", "forbidden"),
+    [
+        ("the tenant", "den Mietern", ["Mieter"]),
+        ("the tenant", "die Mietpartei", []),
+        ("the tenant", "der Vermieter", []),
+        ("the renter", "der Mieter", []),
+        ("a phone", "zwei Handys", ["Handy"]),
+    ],
+)
+def test_forbidden_terms(glossary_of, sentence, output, forbidden):
+    glossary = glossary_of("tenant;Mietpartei\ntenant;Mieter;forbidden\n;Handy;forbidden")
+    assert glossary.forbidden_in(output, glossary.match(sentence)) == forbidden
+
+
+def test_injection_styles(glossary_of):
+    sentence = "Clean the drive."
+    matches = glossary_of("drive;Antrieb | Laufwerk").match(sentence)
+    replaced = replace_terms(sentence, matches)
+    assert replaced.text == "Clean the Antrieb."
+    assert [replaced.text[start:end] for start, end in replaced.spans] == ["Antrieb"]
+    assert replace_terms(sentence, matches, 1).text == "Clean the Laufwerk."
+    assert append_terms(sentence, matches).text == "Clean the drive <def>Antrieb, Laufwerk</def>."
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "der Antrieb <def>a, b</def> läuft",
+        "der Antrieb def>a/def> läuft",
+        "der <def> Antrieb läuft",
+        "der Antrieb</def> läuft",
+    ],
+)
+def test_annotations_never_leak(output):
+    assert strip_annotations(output) == "der Antrieb läuft"
+
+
+def test_regular_forms_start_with_the_term():
+    assert regular_forms("vanne", "fr-CA")[:2] == ["vanne", "vannes"]
