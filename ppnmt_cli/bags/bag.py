@@ -110,7 +110,9 @@ class _Parser:
         match name:
             case "include":
                 beside = self._files[-1].parent / argument
-                self.read(beside if beside.exists() or not (bundled := bundled_dir("bags") / argument).exists() else bundled)
+                self.read(
+                    beside if beside.exists() or not (bundled := bundled_dir("bags") / argument).exists() else bundled
+                )
             case "set":
                 set_name, colon, members = argument.partition(":")
                 words = self._sets.setdefault(set_name.strip(), WordSet())
@@ -135,7 +137,7 @@ class _Parser:
             if any(len(option) != len(pattern) for option in options) or len(parts) != len(pattern):
                 rest = [Wording("", "")] * (len(pattern) - 1)
                 return Rule(pattern, tuple((_wording("_".join(each)), *rest) for each in options), self._condition)
-        if len(parts) == 1 and parts[0].startswith("*"):
+        if len(parts) == 1 and parts[0].startswith("*") and not _SET.search(right):
             endings = WordSet()
             _add_pairs(endings, f"{left}->{right}")
             return Rule((Element(endings),), ((Counterpart(endings),),), self._condition)

@@ -94,7 +94,15 @@ def _edits(option: tuple[Replacement, ...], match: tuple[range, ...], reader: Re
                 edits[place] = Wording(text, text)
             elif replacement is not None:
                 edits[place] = replacement
-    for place, wording in edits.items():
-        if len(reader.words[place].spellings(reader.ignore_case)) > 1:
-            edits[place] = Wording(*map(capitalised, wording))
+    return _with_capitals(edits, reader)
+
+
+def _with_capitals(edits: Edits, reader: Reader) -> Edits:
+    """A word's capital goes to its replacement, or to the next word if it is deleted."""
+    for place, word in enumerate(reader.words):
+        if place in edits and len(word.spellings(reader.ignore_case)) > 1:
+            passes_on = word.opens_sentence and not edits[place].text and place + 1 < len(reader.words)
+            heir = place + 1 if passes_on else place
+            wording = edits.get(heir, (reader.words[heir].text,) * 2)
+            edits[heir] = Wording(*map(capitalised, wording))
     return edits

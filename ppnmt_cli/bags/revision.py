@@ -16,7 +16,9 @@ class Variant(NamedTuple):
     cost: float = 0.0
 
 
-def slots_of(draft: str, words: Sequence[Word], choices: Sequence[list[Edits]], keep_cost: float | None) -> list[list[Variant]]:
+def slots_of(
+    draft: str, words: Sequence[Word], choices: Sequence[list[Edits]], keep_cost: float | None
+) -> list[list[Variant]]:
     """Slots break at spaces, where tokenisation cannot depend on the neighbour. One variant of each, joined by
     spaces, is a revision. With a `keep_cost`, the draft's own wording is on offer at that price."""
     groups: list[tuple[int, int, list[list[Edits]]]] = []
@@ -40,8 +42,12 @@ def _extent(words: Sequence[Word], choice: list[Edits]) -> tuple[int, int]:
     places = [place for edits in choice for place in edits]
     first, last = min(places), max(places)
     elides = any(text.endswith("'") for edits in choice if last in edits for text in edits[last])
-    if elides and last + 1 < len(words):
+    # A slot must not come out empty, so a deletion takes in a neighbour.
+    deletes = any(edits and not any(wording.text for wording in edits.values()) for edits in choice)
+    if (elides or deletes) and last + 1 < len(words):
         last += 1
+    elif deletes and first:
+        first -= 1
     while first and words[first - 1].end == words[first].start:
         first -= 1
     while last + 1 < len(words) and words[last].end == words[last + 1].start:
@@ -57,7 +63,9 @@ def _variants(
     variants = []
     for combination in islice(product(*priced), _MOST_VARIANTS):
         edits = {place: wording for part, _ in combination for place, wording in part.items()}
-        text, judged_as = (_spell(draft, words, places, {at: new[side] for at, new in edits.items()}) for side in (0, 1))
+        text, judged_as = (
+            _spell(draft, words, places, {at: new[side] for at, new in edits.items()}) for side in (0, 1)
+        )
         variants.append(Variant(text, judged_as, sum(cost for _, cost in combination)))
     return variants
 

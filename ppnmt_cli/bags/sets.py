@@ -11,6 +11,7 @@ from ppnmt_cli.bags.words import capitalised
 from ppnmt_cli.text.lemmas import word_forms
 
 _SHORTEST_HEAD = 4
+_SHORTEST_WITNESS = 4
 
 
 @dataclass(eq=False)
@@ -60,7 +61,9 @@ class WordSet:
         for prefix in ("", *self.prefixes):
             if word.startswith(prefix) and (listed := self._listed(word.removeprefix(prefix))):
                 return prefix + listed
-        return next(self._with_new_ending(word, lang), None) if self.has_endings else None
+        if not self.has_endings or self._excluded(word.lower()):
+            return None
+        return next(self._with_new_ending(word, lang), None)
 
     def _listed(self, word: str) -> str | None:
         if word in self.pairs and not word.startswith("*"):
@@ -100,7 +103,7 @@ class _Wildcards:
 def _is_stem(stem: str, witnesses: tuple[str, ...], lang: str) -> bool:
     if not witnesses or not (forms := word_forms(lang)):
         return True
-    return any(stem + ending in forms for ending in witnesses)
+    return any(len(word) >= _SHORTEST_WITNESS and word in forms for word in (stem + ending for ending in witnesses))
 
 
 def _is_real(old: str, new: str, lang: str) -> bool:

@@ -1,0 +1,11 @@
+format: 1
+description: Hindi, formal address (आप)
+source: en
+target: hi
+models:
+  - Helsinki-NLP/opus-mt-en-hi
+bags:
+  - path: ../bags/formal-hi.txt
+    weight: 1
+  - path: ../bags/informal-hi.txt
+    weight: -1

@@ -1,0 +1,11 @@
+format: 1
+description: Spanish, informal address (tú)
+source: en
+target: es
+models:
+  - Helsinki-NLP/opus-mt-en-es
+bags:
+  - path: ../bags/informal-es.txt
+    weight: 1
+  - path: ../bags/formal-es.txt
+    weight: -1
