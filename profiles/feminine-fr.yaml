@@ -6,4 +6,4 @@ models:
   - Helsinki-NLP/opus-mt-en-fr
   - google-t5/t5-base
 bags:
-  - feminine-fr
+  - ../bags/feminine-fr.txt

@@ -6,4 +6,4 @@ models:
   - Helsinki-NLP/opus-mt-en-de
   - google-t5/t5-base
 bags:
-  - masculine-de
+  - ../bags/masculine-de.txt

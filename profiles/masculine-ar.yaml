@@ -1,0 +1,8 @@
+format: 1
+description: Arabic with masculine forms for people whose gender the source leaves open.
+source: en
+target: ar
+models:
+  - Helsinki-NLP/opus-mt-en-ar
+bags:
+  - ../bags/masculine-ar.txt
