@@ -66,6 +66,8 @@ def is_kept(kind, item, source, target):
     # A number may take the target language's separators.
     pattern = "[., ]".join(re.split("[.,]", item)) if kind == "number" else re.escape(item)
     pattern = rf"{pattern}(?![^\W_])" if item[-1].isalnum() else pattern
+    # A link that runs into a compound, "example.org/faq-Seite", is broken.
+    pattern = rf"{pattern}(?!-\w)" if kind in ("address", "path") else pattern
     return len(re.findall(pattern, target)) == len(re.findall(pattern, source))
 
 

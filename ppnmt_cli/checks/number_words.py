@@ -8,9 +8,9 @@ from ppnmt_cli.text.lemmas import base_language
 
 # From 0 to 20, then the tens to 100. Each entry is a pattern for the beginning of a word.
 _CARDINALS = {
-    "en": r"zero|no\b one|an?\b|first|once|single two|second|twice|both|double three|third|triple four|quarter five|fifth"
-    " six seven eight nine|ninth ten eleven twel thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-    " twent thirt fort fift sixt sevent eight ninet hundred",
+    "en": r"zero|no\b one|an?\b|first|once|single two|second|twice|both|double three|third|triple four|quarter"
+    " five|fifth six seven eight nine|ninth ten eleven twel thirteen fourteen fifteen sixteen seventeen eighteen"
+    " nineteen twent thirt fort fift sixt sevent eight ninet hundred",
     "de": "null|kein ein|erst zwei|beide|doppel drei|dritt vier fünf sechs sieb acht neun zehn elf zwölf dreizehn"
     " vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig"
     " neunzig (?:ein)?hundert",

@@ -7,8 +7,9 @@ from itertools import groupby
 import regex
 
 from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.text.frequencies import word_frequencies
 from ppnmt_cli.text.lemmas import base_language
-from ppnmt_cli.text.scripts import UNSPACED
+from ppnmt_cli.text.scripts import UNSPACED, is_unspaced
 
 _MARKUP = regex.compile(r"</?\w[^<>]*>|\{[^{}]*\}|`[^`]*`|(?<!\S)(?=\S*?(?:[@_\\]|://))[!-~]++|[%$&:][\w(]\w*")
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
@@ -16,7 +17,9 @@ _WORD = regex.compile(rf"[{UNSPACED}](?<=\w)|(?:(?![{UNSPACED}])\w)+")
 _STUTTER = regex.compile(r"(\p{L}{2,12}?)\1{3}")
 _SHORTEST, _LONGEST, _SLACK = 0.6, 1.9, 12
 _LONGEST_LOOP = 8
-_COPIED_RUN = 6
+_COPIED_RUN = 4
+_FOREIGN = 25
+"""How many times commoner in the source language a word is, if it does not belong in the translation."""
 
 
 def check_length(source: str, target: str) -> Iterator[Finding]:
@@ -69,14 +72,28 @@ def check_untranslated(source: str, target: str, source_lang: str, target_lang: 
     if base_language(source_lang) == base_language(target_lang):
         return
     before, after = (_WORD.findall(_MARKUP.sub(" ", text)) for text in (source, target))
+
+    def is_foreign(word: str) -> bool:
+        """Names, loans and units are about as common in one language as in the other."""
+        own, other = (word_frequencies(base_language(lang), "small") for lang in (source_lang, target_lang))
+        return own.get(word.casefold(), 0) > _FOREIGN * other.get(word.casefold(), 0) if own and other else True
+
+    def is_ordinary(word: str) -> bool:
+        return word.isalpha() and (source.isupper() or not word[0].isupper())
+
     if [word.lower() for word in before] == [word.lower() for word in after]:
-        # Names and single words are often the same in both languages.
-        ordinary = [word for word in before if word.isalpha() and (source.isupper() or not word[0].isupper())]
-        if len(ordinary) >= 2 or (ordinary and sum(map(str.isalpha, before)) >= 2):
+        words = _spelled(before)
+        if sum(map(is_ordinary, words)) > 2 or any(map(is_foreign, words)):
             yield Finding(Check.UNTRANSLATED, "the translation is the same as the source")
         return
     runs = set(zip(*(before[offset:] for offset in range(_COPIED_RUN)), strict=False))
     for run in zip(*(after[offset:] for offset in range(_COPIED_RUN)), strict=False):
-        if run in runs and sum(word.isalpha() and not word[0].isupper() for word in run) >= _COPIED_RUN - 1:
+        is_copied = run in runs and all(is_ordinary(word) or word.isdigit() for word in run)
+        if is_copied and sum(map(is_foreign, _spelled(run))) >= _COPIED_RUN - 1:
             yield Finding(Check.UNTRANSLATED, f"“{' '.join(run)}” is left as in the source")
             return
+
+
+def _spelled(words: Sequence[str]) -> list[str]:
+    """Without numbers, and without single letters, which are variables or keys."""
+    return [word for word in words if word.isalpha() and (len(word) > 1 or is_unspaced(word))]

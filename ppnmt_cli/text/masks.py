@@ -10,7 +10,7 @@ import regex
 from ppnmt_cli.segments import Segment
 from ppnmt_cli.text.alphabet import Alphabet, Vocabulary, strip_accents
 from ppnmt_cli.text.casing import normal_case
-from ppnmt_cli.text.placeholders import CLOSE, OPEN, POINT, STAND_IN, WORD, WRAP, Outline
+from ppnmt_cli.text.placeholders import CLOSE, OPEN, POINT, SIGNS, STAND_IN, WORD, WRAP, Outline
 from ppnmt_cli.text.restore import Mask, Sentence
 from ppnmt_cli.text.scripts import UNSPACED, is_in_word, is_unspaced
 from ppnmt_cli.text.spelling import Speller
@@ -27,7 +27,7 @@ _CODE = regex.compile(
     r"(?<![\p{Latin}0-9_])(?:"
     # Names that a model would translate are masked.
     rf"(?P<name>(?:\*|[A-Za-z0-9_][\w./\\-]{{0,200}}?)\.(?:{_EXTENSIONS})(?:\.gz)?"
-    r"|[A-Za-z_][\w.:]{0,80}+\(\)|(?<!\S)--[a-z][a-z0-9-]++(?:=[\w/-]++)?"
+    r"|[A-Za-z_][\w.:]{0,80}+\(\)|(?<![^\s(\[|/'\"“‘])--(?:\[no-\])?[a-z][a-z0-9-]++(?:=[\w/-]++)?"
     r"|(?=[A-Za-z0-9.]{0,60}_)(?=_{0,2}[A-Za-z])[A-Za-z0-9_]++(?:\.\w++)*+"
     r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|0x[0-9A-Fa-f]++|(?=[a-f]*+\d++[a-f]++\d)[0-9a-f]{7,}+)"
     # Codes that it copies readily stay in view, and are required.
@@ -38,7 +38,7 @@ _CODE = regex.compile(
     r")(?![\p{Latin}0-9_])"
 )
 _MAY_HOLD_CODE = regex.compile(r"[\d_@#]|\.\w|\(\)|--")
-_NUMBER = regex.compile(r"(?<![\p{Latin}\d])\d++(?:[.,:/-]\d++)*+(?!\p{Latin})")
+_NUMBER_OR_SIGN = regex.compile(rf"(?<![\p{{Latin}}\d])\d++(?:[.,:/-]\d++)*+(?!\p{{Latin}})|[{SIGNS}]++")
 # A power goes with its unit, and a currency sign with its amount.
 _TOKEN = regex.compile(
     rf"\p{{Latin}}{{1,2}}[²³]|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}\xad])++|\p{{Sc}}\d++(?:[.,]\d++)*+|.", regex.DOTALL
@@ -67,7 +67,7 @@ class Masker:
         return list(filter(self._vocabulary.carries, names))
 
     def sentence(
-        self, outline: Outline, span: Range, segment: Segment, spare: Spare | None, mask_numbers: bool, is_cut: bool
+        self, outline: Outline, span: Range, segment: Segment, spare: Spare | None, cautious: bool, is_cut: bool
     ) -> Sentence | None:
         """None if there is nothing to translate."""
         stretch = outline.text[span[0] : span[1]]
@@ -75,7 +75,7 @@ class Masker:
             return None
         recased = normal_case(stretch, self._lang)
         accented: dict[str, str] = {}
-        parts = list(self._parts(stretch, recased.text, spare, mask_numbers, accented))
+        parts = list(self._parts(stretch, recased.text, spare, cautious, accented))
         if not _WORDS.search("".join(part.text for part in parts if part.kind == _TEXT)):
             return None
         taken = stretch.upper().replace(" ", "") if len(parts) > 1 else ""
@@ -101,20 +101,20 @@ class Masker:
         )
 
     def _parts(
-        self, stretch: str, recased: str, spare: Spare | None, mask_numbers: bool, accented: dict[str, str]
+        self, stretch: str, recased: str, spare: Spare | None, cautious: bool, accented: dict[str, str]
     ) -> Iterator[Part]:
         codes = list(_CODE.finditer(stretch)) if _MAY_HOLD_CODE.search(stretch) else []
         is_plain = not STAND_IN.search(stretch) and self._is_plain(recased)
-        if is_plain and not codes and not mask_numbers:
+        if is_plain and not codes and not cautious:
             yield Part(_TEXT, recased, 0)
             return
         spared = {at for start, end in spare(stretch) for at in range(start, end)} if spare else set()
-        found = {number.start(): number for number in _NUMBER.finditer(stretch)} if mask_numbers else {}
+        found = {each.start(): each for each in _NUMBER_OR_SIGN.finditer(stretch)} if cautious else {}
         found |= {code.start(): code for code in codes}
         position = 0
         while position < len(stretch):
             if (code := found.get(position)) and not spared.issuperset(range(*code.span())):
-                stays = code.re is _CODE and not mask_numbers and self._can_stay(code, codes)
+                stays = code.re is _CODE and not cautious and self._can_stay(code, codes)
                 yield Part(_LITERAL if stays else WORD, code[0], position)
                 position = code.end()
             elif token := _TOKEN.match(recased, position):

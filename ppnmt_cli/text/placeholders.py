@@ -17,6 +17,8 @@ POINT = "\ufffa"  # sits between words
 WRAP = "\r"  # a line break in the middle of a sentence
 BREAK = "\n"  # ends a sentence
 STAND_IN = regex.compile(f"[{WORD}{OPEN}{CLOSE}{POINT}{WRAP}{BREAK}]")
+SIGNS = ">=|*®©±×≤≥"
+"""Symbols that no language puts into words. A model that can write them is trusted, and checked."""
 
 _BLOCK_TAGS = r"(?i:br|hr|p|div|li|[uod]l|d[td]|t[rdh]|table|h[1-6]|blockquote|title|para|qt|html|body)"
 _ATTRIBUTES = r"""(?:\s++[\w:.@-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))?)*+\s*+"""
@@ -47,8 +49,8 @@ _WORD_PATTERNS = (
     r"\$\([^()\n]{1,100}\)|(?<![A-Za-z])\$[A-Za-z_][A-Za-z0-9_]*+\$?",
     r"(?<![\w:]):(?:[a-z_][a-z0-9_+-]{0,40}:|[+-]1:|100:|[a-z][a-z_]{1,40}\b)",
     r"&(?:[A-Za-z][\w.-]{0,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});",
-    r"\\u[0-9A-Fa-f]{4}",
-    r"<(?:[=-]{1,2}>?|>)",
+    r"\\u[0-9A-Fa-f]{4}|\\[A-Za-z]{2,30}+",
+    rf"<(?:[=-]{{1,2}}>?|>|%{_PRINTF_TAIL}>)",
     MARKER.pattern,
     "[\ufff9-\ufffd]",
 )
@@ -56,9 +58,15 @@ _ITEM = regex.compile(
     "|".join(
         (
             r"(?P<newline>(?:\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029])[ \t]*+)",
-            rf"(?P<separator>\t|(?<= )[|•·¦](?= )|\\[nrt]|</?{_BLOCK_TAGS}{_ATTRIBUTES}/?>)",
-            rf"(?P<tag><(?P<slash>/?)(?P<name>[A-Za-z0-9][A-Za-z0-9_:.-]{{0,60}}+){_ATTRIBUTES}/?>"
+            rf"(?P<separator>\t|(?<=\S) {{3,}}+(?=\S)|(?<= )[|•·¦](?= )|\\[nrt](?![a-z]{{2,30}}\{{)"
+            rf"|</?{_BLOCK_TAGS}{_ATTRIBUTES}/?>)",
+            # "<5 and >" and "a<b or c>d" are comparisons.
+            r"(?P<tag>(?!<(?:\d[\w.]*+|[A-Za-z])\s[\w\s.]*+>)"
+            rf"<(?P<slash>/?)(?P<name>[A-Za-z0-9][A-Za-z0-9_:.-]{{0,60}}+){_ATTRIBUTES}/?>"
             r"|\[(?P<slash>/?)(?P<name>[bius]|url|color|size|quote)(?:=[^\[\]\n]{1,300})?\]|(?<!\*)\*\*(?!\*))",
+            r"(?P<emphasis>(?<![^\s(])(?P<mark>[*_])(?=\p{L}[\p{L} ,'’-]{0,80}(?<=\p{L})(?P=mark)(?![\w*]))"
+            r"(?!\p{Lu}++_)"
+            r"|(?<=(?<![^\s(])(?P<mark>[*_])\p{L}[\p{L} ,'’-]{0,80})(?<=\p{L})(?<!_\p{Lu}+)(?P=mark)(?![\w*]))",
             f"(?P<word>{'|'.join(_WORD_PATTERNS)})",
             rf"(?P<emoji>(?:{_EMOJI})++)",
             # Comments, terminal colours, invisible marks and access keys.
@@ -67,11 +75,11 @@ _ITEM = regex.compile(
         )
     )
 )
-_KINDS = {"newline": BREAK, "separator": BREAK, "tag": WORD, "word": WORD, "emoji": POINT, "point": POINT}
+_KINDS = {"newline": BREAK, "separator": BREAK, "emoji": POINT, "point": POINT}
 _BREAKING_CODE = regex.compile(rf"\s+|[↵⏎⇥¶]\s*|</?(?:{_BLOCK_TAGS}|tab|lb)\b[^<>]*>\s*")
 _MID_SENTENCE = regex.compile(r"(?<=[^\n]{25}[\p{L},] ?)\r?\n[ \t]*+(?=\p{Ll}{2}|a )")
 # Plain prose, the common case, needs no scan.
-_PROSE = regex.compile(r"(?:[\p{Lu}\p{Ll}\p{Lo}0-9 ,;!?'\"’‘“”()–—-]|[.:](?![\w+/\\-]))*+")
+_PROSE = regex.compile(r"(?:[\p{Lu}\p{Ll}\p{Lo}0-9,;!?'\"’‘“”()–—-]| (?!  )|[.:](?![\w+/\\-]))*+")
 
 
 class Item(NamedTuple):
@@ -141,13 +149,13 @@ def _find_between(text: str, start: int, end: int, patterns: Sequence[regex.Patt
         return
     for found in _ITEM.finditer(text, start, end):
         group, (first, last) = found.lastgroup or "word", found.span()
-        kind, tag = _KINDS[group], ""
+        kind, tag = _KINDS.get(group, WORD), ""
         if group == "newline" and _MID_SENTENCE.match(text, first):
             kind = WRAP
         elif group == "emoji" and is_in_word(text[first - 1 : first]) and is_in_word(text[last : last + 1]):
             kind = WORD
-        elif found[0] == "**":
-            tag = "**" if text[last : last + 1].isalnum() else "/**"
+        elif found[0] == "**" or group == "emphasis":
+            tag = found[0] if text[last : last + 1].isalnum() else f"/{found[0]}"
         elif group == "tag" and not found[0].endswith("/>"):
             tag = found["slash"] + found["name"].lower()
         yield Item(first, last, kind, tag)

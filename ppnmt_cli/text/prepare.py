@@ -82,7 +82,7 @@ class Preparer:
         self._adds_spaces = is_unspaced_language(source_lang) and not is_unspaced_language(target_lang)
 
     def prepare(self, segment: Segment, *, spare: Spare | None = None, cautious: bool = False) -> Prepared:
-        """`spare` finds the terms in a sentence, which are not masked. `cautious` masks numbers and splits early."""
+        """`spare` finds the terms in a sentence, which are not masked. `cautious` masks more and splits early."""
         job = _Job(segment, spare, cautious, Prepared())
         job.prepared.frame = self._frame(segment.text, job, self._patterns, depth=0)
         return job.prepared

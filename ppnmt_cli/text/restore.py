@@ -11,11 +11,12 @@ from ppnmt_cli.segments import MARKER, Check, Finding, Segment
 from ppnmt_cli.text.alphabet import PLAIN_FORMS
 from ppnmt_cli.text.casing import capitalise
 from ppnmt_cli.text.placeholders import UNNUMBERED
-from ppnmt_cli.text.scripts import is_unspaced
+from ppnmt_cli.text.scripts import is_in_word, is_unspaced
 from ppnmt_cli.text.spelling import UNKNOWN, Speller
 from ppnmt_cli.text.tags import Range, Tag, place_tags
 
 _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_ADDRESS = re.compile(r"[/\\]\S*[\w/]$|\w@\w|^www\.")
 
 
 class Mask(NamedTuple):
@@ -111,6 +112,8 @@ class Sentence:
                 end += 1
             _replace(cells, (start, end), "")
             cells[places[mask][0]] = originals[mask]
+            if end == places[mask][1]:
+                _set_apart(cells, output, end, originals[mask])
         return [originals[mask] for mask in self.masks if mask not in places]
 
     def _in_filling_order(self, places: dict[Mask, Range], findings: list[Finding]) -> dict[Mask, str]:
@@ -154,6 +157,15 @@ class Sentence:
             for index, tag in enumerate(self.tags)
             if tag.kind == "pair" and (given[index] is None or index in empty)
         ]
+
+
+def _set_apart(cells: list[str], output: str, end: int, original: str) -> None:
+    """An ending would rename a variable ("$HOMEs"), and a compound would break a link ("example.org/faq-Seite")."""
+    following = output[end : end + 2]
+    if following[:1] == cells[min(end, len(cells) - 1)] == "-" and following[1:].isalnum():
+        cells[end] = " " if _ADDRESS.search(original) else "-"
+    elif is_in_word(following[:1]) and original[-1].isalnum() and not original.isalpha():
+        cells[end] = " " + cells[end]
 
 
 def _replace(cells: list[str], span: Range, text: str) -> None:

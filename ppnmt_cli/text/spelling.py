@@ -1,12 +1,13 @@
 """Restoring letters that the model's vocabulary cannot write."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 from itertools import islice, product
 
 import regex
 
 from ppnmt_cli.text.alphabet import Alphabet
+from ppnmt_cli.text.frequencies import word_frequencies
 from ppnmt_cli.text.lemmas import base_language
 
 UNKNOWN = "\ufffd"
@@ -88,15 +89,17 @@ class Speller:
     @cached_property
     def _letters(self) -> list[str]:
         """The alphabet, as the language's commonest words show it. Ideographs are too many to guess."""
-        letters = {char for word in islice(_frequencies(self.lang, "small"), 20_000) for char in word if char.isalpha()}
+        letters = {
+            char for word in islice(word_frequencies(self.lang, "small"), 20_000) for char in word if char.isalpha()
+        }
         cased = sorted(letter for letter in letters | {"ß"} if letter.islower())
         return cased if len(letters) > 150 else sorted(letters | set(cased))
 
     def _small_frequency(self, word: str) -> float:
-        return _frequencies(self.lang, "small").get(word, 0.0)
+        return word_frequencies(self.lang, "small").get(word, 0.0)
 
     def _frequency(self, word: str) -> float:
-        return _frequencies(self.lang, "best").get(word, 0.0)
+        return word_frequencies(self.lang, "best").get(word, 0.0)
 
     def _compound_frequency(self, word: str, parts: int = 3) -> float:
         best = 0.0
@@ -106,10 +109,3 @@ class Speller:
                 tail = self._frequency(word[cut:]) or (parts > 2 and self._compound_frequency(word[cut:], parts - 1))
                 best = max(best, head * tail)
         return best
-
-
-@cache
-def _frequencies(lang: str, size: str) -> Mapping[str, float]:
-    import wordfreq
-
-    return wordfreq.get_frequency_dict(lang, size) if lang in wordfreq.available_languages(size) else {}

@@ -19,11 +19,12 @@ def span(text, words):
 
 
 ITEMS = [
-    *["%s", "%1$d", "%-5.2f", "%(total)d", "%lu", "%@", "%1", "%L2", "%APPDATA%"],
+    *["%s", "%1$d", "%-5.2f", "%(total)d", "%lu", "%@", "%1", "%L2", "<%s>", "%APPDATA%"],
     *["{0}", "{}", "{folder}", "{{user}}", "{{ user.name }}", "{1:N2}", "{when, date, short}", "%{count}"],
     *["$HOME", "${PATH}", "$(pwd)", ":tada:", ":+1:", "[[name]]", "<<name>>", "@name@", "&copy;", "`ls -l`"],
     *["https://example.org/a_(b)?x=1&y=2", "www.example.org/help", "kim.lee+news@example.org"],
     *["C:\\Program Files\\App\\log.txt", "/usr/local/bin", "~/.profile", "settings.yaml", "max_size", "--force"],
+    *["--[no-]track", "\\section"],
     *["</s>", "<pad>", "<unk>", "<extra_id_0>", ">>fra<<", "<", "<=", '<img src="a.png"/>'],
     *["Łódź", "東京", "Москва", "m²", "½", "₹1,200", "→", "\ufffd"],
 ]
@@ -199,6 +200,35 @@ def test_a_cut_clause_is_not_closed(preparer):
     assert first.restore("Schalter testen.").text == "Schalter testen,"
 
 
-def test_a_cautious_reading_masks_numbers(preparer):
-    (sentence,) = sentences(preparer, "Send 1,204.50 now.", cautious=True)
-    assert sentence.restore("Jetzt X1 senden.").text == "Jetzt 1,204.50 senden."
+def test_comparisons_are_not_a_tag(preparer):
+    assert only(preparer, "Take values <5 and >2.").text == "Take values X1 5 and >2."
+
+
+def test_columns_keep_their_gap(preparer):
+    assert preparer.prepare(Segment.build(["Name     Size"])).assemble(["Name", "Größe"]) == "Name     Größe"
+
+
+def test_a_cautious_reading_masks_numbers_and_signs(preparer):
+    (sentence,) = sentences(preparer, "Send > 1,204.50 now.", cautious=True)
+    assert sentence.restore("Jetzt X1 X2 senden.").text == "Jetzt > 1,204.50 senden."
+
+
+@pytest.mark.parametrize(
+    ("item", "output", "expected"),
+    [
+        ("https://example.org/faq", "Die X1-Seite", "Die https://example.org/faq Seite"),
+        ("kim@example.org", "Die X1-Seite", "Die kim@example.org Seite"),
+        ("{name}", "Die X1-Seite", "Die {name}-Seite"),
+        ("$USER", "X1s Seite", "$USER s Seite"),
+        ("Łódź", "X1s Seite", "Łódźs Seite"),
+    ],
+)
+def test_the_model_cannot_lengthen_an_address_or_a_variable(preparer, item, output, expected):
+    assert only(preparer, f"The {item} page").restore(output).text == expected
+
+
+@pytest.mark.parametrize("mark", ["*", "**", "_"])
+def test_emphasis_is_translated(preparer, mark):
+    sentence = only(preparer, f"It is {mark}very cold{mark} here.")
+    output = "Hier ist es sehr kalt."
+    assert sentence.restore(output, [span(output, "sehr kalt")]).text == f"Hier ist es {mark}sehr kalt{mark}."

@@ -62,8 +62,8 @@ def test_a_pair_that_is_shared_out_is_closed_in_each_cue():
 
 def test_webvtt_keeps_its_blocks_settings_and_escapes():
     assert sources(VTT) == ["Salt & pepper are <b>here</b>."]
-    expected = VTT.partition("<v Kim>")[0] + "<v Kim>Salz &amp; Pfeffer <00:01.500>&lt;3 <b>da</b>.\n"
-    assert translate(VTT, "Salz & Pfeffer <3 {0}da{1}.") == expected
+    expected = VTT.partition("<v Kim>")[0] + "<v Kim>Salz &amp; Pfeffer <00:01.500>sind &lt;3 <b>hier</b>.\n"
+    assert translate(VTT, "Salz & Pfeffer sind <3 {0}hier{1}.") == expected
 
 
 @pytest.mark.parametrize("text", [VTT, "\ufeff" + srt("{\\an8}One.", "42", "♪").replace("\n", "\r\n"), "", "WEBVTT\n"])
