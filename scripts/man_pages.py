@@ -13,7 +13,8 @@ from ppnmt_cli.cli.messages import EXIT_MEANINGS
 
 MAN = Path(__file__).parent.parent / "man"
 ENVIRONMENT = {
-    "PPNMT_HOME": "One folder for your profiles, bags, lexicons and the cache, in place of the platform's user folders.",
+    "PPNMT_HOME": "One folder for your profiles, bags, lexicons and the cache, instead of the platform's folders.",
+    "PPNMT_CACHE_MB": "The cap on the translation cache, in megabytes.",
     "HF_HOME": "Where downloaded models are kept.",
     "NO_COLOR": "Switches colour off.",
 }

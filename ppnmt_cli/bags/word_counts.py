@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 import regex
 
+from ppnmt_cli.text.frequencies import word_frequencies
 from ppnmt_cli.text.lemmas import base_language, word_forms
 
 # Addresses, tags and placeholders hold letters but no words.
@@ -53,14 +54,12 @@ def usual_form(word: str, inside: Counter[str], lang: str) -> str | None:
 
 def general_frequency(lang: str) -> Callable[[str], float] | None:
     """A word's share of general text, or None for a language without such a list."""
-    import wordfreq
     from wordfreq.preprocess import preprocess_text
 
     lang = base_language(lang)
     lang = {"no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh"}.get(lang, lang)
-    if lang not in wordfreq.available_languages():
+    if not (shares := word_frequencies(lang, "best")):
         return None
-    shares = wordfreq.get_frequency_dict(lang)
     return lambda word: min(float(shares.get(part, 0)) for part in preprocess_text(word, lang).split("-"))
 
 

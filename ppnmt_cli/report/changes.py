@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from os.path import commonprefix
 from typing import Literal
 
 import regex
-from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 
 from ppnmt_cli.segments import Cause, SentenceResult
 
@@ -34,12 +33,20 @@ class Change(Edit):
 
     @property
     def reason(self) -> str:
-        names = ", ".join(dict.fromkeys(f"{cause.kind} {cause.name}" for cause in self.causes))
+        names = ", ".join(dict.fromkeys(map(cause_label, self.causes)))
         return names if self.direct else f"follows from {names}" if names else "reworded"
 
     @property
     def wording(self) -> str:
-        return f"{self.old.strip() or '∅'} → {self.new.strip() or '∅'}"
+        old, new = self.old.strip(), self.new.strip()
+        if old and new:
+            return f"{old} → {new}"
+        return f"“{old}” dropped" if old else f"“{new}” added" if new else "spacing"
+
+
+def cause_label(cause: Cause) -> str:
+    """A term goes by its source side, because the change itself shows the target."""
+    return f"{cause.kind} {cause.name.partition(' → ')[0]}"
 
 
 @dataclass(frozen=True)
@@ -76,9 +83,9 @@ def shared_tokens(old: str, new: str) -> Iterator[tuple[regex.Match[str], regex.
 
 def split_gap(old: str, new: str) -> list[Edit]:
     """Keep the white space that both sides start or end with out of the change."""
-    lead = commonprefix([old.removesuffix(old.lstrip()), new])
+    lead = new[: Prefix.similarity(old.removesuffix(old.lstrip()), new)]
     old, new = old.removeprefix(lead), new.removeprefix(lead)
-    tail = commonprefix([old.removeprefix(old.rstrip())[::-1], new[::-1]])[::-1]
+    tail = new[len(new) - Postfix.similarity(old.removeprefix(old.rstrip()), new) :]
     return [Edit(lead, lead), Edit(old.removesuffix(tail), new.removesuffix(tail)), Edit(tail, tail)]
 
 

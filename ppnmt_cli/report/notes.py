@@ -13,6 +13,8 @@ class Note:
     kind: Literal["change", "term", "missing", "finding", "alternative", "memory"]
     label: str
     text: str
+    is_repeat: bool = False
+    """Another note of the sentence says as much."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def sentence_notes(sentence: SentenceResult) -> Iterator[Note]:
         yield Note("change", reason, "; ".join(dict.fromkeys(wordings)))
     for use in dict.fromkeys(sentence.terms):
         if use.found:
-            yield Note("term", "term", f"{use.source} → {use.found}")
+            yield Note("term", "term", f"{use.source} → {use.found}", is_repeat=f"term {use.source}" in by_reason)
         elif use.binding:
             yield Note("missing", "term missing", f"{use.source} → {use.target}")
         else:

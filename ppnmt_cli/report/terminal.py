@@ -37,7 +37,8 @@ def layout(entry: Entry) -> Table:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(width=LOCATION_WIDTH, style="dim", overflow="fold")
     grid.add_column(overflow="fold")
-    lines = [Text(harmless(entry.sentence.source), "italic"), diff_line(entry.sentence), *map(note_line, entry.notes)]
+    notes = (note_line(note) for note in entry.notes if not note.is_repeat)
+    lines = [Text(harmless(entry.sentence.source), "italic"), diff_line(entry.sentence), *notes]
     grid.add_row(Text(harmless(entry.location)), Text("\n").join(lines))
     return grid
 

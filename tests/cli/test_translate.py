@@ -8,8 +8,8 @@ import pytest
 from lxml import etree
 
 QUESTION, FORMAL, INFORMAL = "Where is your dog?", "Wo ist Ihr Hund?", "Wo ist dein Hund?"
-# The toy model cannot read this, and so loses the amount.
-FLAGGED = "The big dog is 1,234.56 years old."
+# The toy model writes only short sentences, and so loses most of this one.
+FLAGGED = "We need the dog and the key and the car and the table and 12 printers, 47 reports, 93 doctors and 58 keys."
 XLIFF = """<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
 <file source-language="en" target-language="{}" datatype="plaintext" original="a"><body>
 <trans-unit id="1"><source>Where is your dog?</source></trans-unit></body></file></xliff>"""

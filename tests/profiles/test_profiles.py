@@ -108,7 +108,7 @@ def test_an_error_names_the_file_the_line_and_the_mend(write, line, expected):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("", "is empty"), ("- a", "expected `key: value`"), ("source: en", "no 'target'"), ("[" * 5000, "too deeply")],
+    [("", "is empty"), ("- a", "expected `key: value`"), ("source: en", "no 'target'"), ("- " * 2000, "too deeply")],
     ids=["empty", "list", "no target", "deep"],
 )
 def test_files_that_are_no_profile(write, text, expected):

@@ -40,6 +40,6 @@ def test_each_change_is_traced_to_its_cause():
     sentence = SentenceResult("", "Dein alter Köter, der bellt", "Ihr alter Hund, der heult", causes)
     assert [(change.wording, change.reason) for change in changes(sentence)] == [
         ("Ihr → Dein", "bag informal"),
-        ("Hund → Köter", "term dog → Köter"),
-        ("heult → bellt", "follows from bag informal, term dog → Köter"),
+        ("Hund → Köter", "term dog"),
+        ("heult → bellt", "follows from bag informal, term dog"),
     ]
