@@ -1,5 +1,7 @@
 """Telling Word which language the text is now in, for proofing, hyphenation and writing direction."""
 
+from copy import deepcopy
+
 from ppnmt_cli.text.languages import is_right_to_left, same_language
 from ppnmt_cli.text.xml import Element, local_name, sibling_tag
 
@@ -43,7 +45,8 @@ def set_direction(paragraph: Element, lang: str) -> None:
         # Right-to-left text takes its weight, slant and size from properties of its own.
         for plain in list(properties.iterchildren("{*}b", "{*}i", "{*}sz")):
             if properties.find(f"{plain.tag}Cs") is None:
-                plain.addnext(plain.makeelement(f"{plain.tag}Cs", dict(plain.attrib)))
+                plain.addnext(twin := deepcopy(plain))
+                twin.tag = f"{plain.tag}Cs"
 
 
 def _properties(element: Element, name: str) -> Element:

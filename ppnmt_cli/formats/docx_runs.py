@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, TAB, Part, shorten
+from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, TAB, Part, join_texts, shorten
 from ppnmt_cli.segments import Code
 from ppnmt_cli.text.xml import XML_SPACE, Element, legal_xml, local_name, sibling_tag
 
@@ -19,6 +19,7 @@ _PROPERTIES = {"pPr", "endParaRPr", "smartTagPr", "customXmlPr"}
 _DROPPED = {"", "rPr", "proofErr", "lastRenderedPageBreak", "softHyphen"}
 _CHOSEN_VALUES = {"date", "dropDownList", "comboBox", "checkbox", "picture", "citation", "equation"}
 _DISPLAYS = {"br": LINE_BREAK, "cr": LINE_BREAK, "tab": TAB, "ptab": TAB}
+_MARK_NAMES = {"t": "hidden", "del": "deleted", "footnoteReference": "footnote", "endnoteReference": "endnote"}
 _WORD_LIKE = {"sym", "oMath", "fldSimple", "fld", "sdt", "ruby", "object", "pgNum"}
 _FIELD_PIECES = {"fldChar", "instrText", "delInstrText"}
 _PROSE_FIELD = re.compile(r"\s*(?:HYPERLINK|TOC)\b", re.IGNORECASE)
@@ -72,7 +73,7 @@ class Paragraph:
         """Replace the paragraph's content. Images and the like are moved, so text boxes in them stay editable."""
         _empty(self.element)
         levels = [(self.element, self._run)]
-        for part in _joined(parts):
+        for part in join_texts(parts):
             parent, run = levels[-1]
             if isinstance(part, str):
                 _add_text(parent, run, part)
@@ -142,9 +143,10 @@ def _without_unseen_changes(items: list[_Text | list[Part]]) -> list[_Text | lis
     """A plain space between two bold words does not end the bold."""
     for index in range(1, len(items) - 1):
         before, item, after = items[index - 1 : index + 2]
-        if isinstance(before, _Text) and isinstance(item, _Text) and isinstance(after, _Text):
-            if before.look == after.look and _shows_nothing(item.text, item.look | before.look):
-                items[index] = before._replace(text=item.text)
+        if not (isinstance(before, _Text) and isinstance(item, _Text) and isinstance(after, _Text)):
+            continue
+        if before.look == after.look and _shows_nothing(item.text, item.look | before.look):
+            items[index] = before._replace(text=item.text)
     return items
 
 
@@ -221,9 +223,7 @@ def _object(atom: Atom) -> Code:
         return Code(shorten(_shown(atom)) or f"<{atom.name}>", payload=content)
     if atom.name in ("drawing", "pict", "AlternateContent"):
         return Code(IMAGE, payload=content, is_word=atom.element.find(".//{*}anchor") is None)
-    return Code(
-        "<hidden>" if atom.name == "t" else f"<{atom.name.removesuffix('Reference')}>", "standalone", content, False
-    )
+    return Code(f"<{_MARK_NAMES.get(atom.name, atom.name)}>", payload=content, is_word=False)
 
 
 def _shown(atom: Atom) -> str:
@@ -237,7 +237,7 @@ def _is_hidden(run: Element) -> bool:
 def _look(run: Element) -> Look:
     def values(element: Element) -> list[str]:
         named = ((etree.QName(name).localname, value) for each in element.iter("{*}*") for name, value in each.items())
-        return sorted(f"{name}={value}" for name, value in named if name not in _UNSEEN)
+        return sorted(f"{name}={value!s}" for name, value in named if name not in _UNSEEN)
 
     # Charts and diagrams keep bold and italics in attributes.
     found = [(str(name), str(value)) for properties in run.iterchildren("{*}rPr") for name, value in properties.items()]
@@ -248,12 +248,6 @@ def _look(run: Element) -> Look:
 def _emphasis(look: Look) -> list[str]:
     names = {name for name, *values in look if not {"0", "val=0", "val=false", "val=none"}.intersection(values)}
     return [label for name, label in _EMPHASIS.items() if name in names]
-
-
-def _joined(parts: Iterable[Part]) -> Iterator[Part]:
-    literal = (part.display if isinstance(part, Code) and part.payload is None else part for part in parts)
-    for is_text, group in groupby(literal, lambda part: isinstance(part, str)):
-        yield from ["".join(map(str, group))] if is_text else group
 
 
 def _empty(container: Element) -> Element:

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 _ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
+_TAG_START = re.compile("<[A-Za-z/!?]")
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr", "param"}
 _ENDED_BY_SIBLING = {"p", "li", "dt", "dd", "td", "th", "tr", "option"}
 
@@ -64,6 +65,8 @@ class _Scanner(HTMLParser):
 
 
 def scan_tags(text: str, start: int, end: int) -> list[Tag]:
+    if unfinished := _TAG_START.search(text, max(text.rfind(">", start, end), start), end):
+        return [*scan_tags(text, start, unfinished.start()), Tag("other", "", unfinished.start(), end, {})]
     scanner = _Scanner()
     scanner.feed(text[start:end])
     scanner.close()

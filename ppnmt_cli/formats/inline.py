@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from ppnmt_cli.segments import Code, Segment
 
@@ -31,6 +32,16 @@ def _plain_code(code: Code) -> str:
     if code.payload is None:
         return code.display
     return " " if code.kind == "standalone" else ""
+
+
+def join_texts(parts: Iterable[Part]) -> list[Part]:
+    """Neighbouring strings as one, together with the codes that are only literal text."""
+    literal = (part.display if isinstance(part, Code) and part.payload is None else part for part in parts)
+    joined: list[Part] = []
+    for is_text, group in groupby(filter(None, literal), lambda part: isinstance(part, str)):
+        same = list(group)
+        joined += ["".join(map(str, same))] if is_text else same
+    return joined
 
 
 def shorten(display: str) -> str:

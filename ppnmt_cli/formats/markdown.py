@@ -21,8 +21,9 @@ from ppnmt_cli.text.files import decode_text
 _TITLE = re.compile(r"""\s(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|\(((?:[^()\\]|\\.)*)\))\s*\Z""")
 _IN_TEXT = regex.compile(
     # Task boxes, alerts, directives, attribute lists, and a template tag on a line of its own.
-    r"(?P<cut>\A\[[ xX]\](?=\s)|\A\[![\w-]+\][+-]?|^ *:::+ *(?:\{[^}\n]*\}|[\w-]*)|\{(?:#|: |\.)[^{}\n]*\}|^\[_*TOC_*\]$"
-    rf"|^(?:{TEMPLATE.pattern}) *$)"
+    r"(?P<cut>\A\[[ xX]\](?=\s)|\A\[![\w-]+\][+-]?|^ *:::+ *(?:\{[^}\n]*\}|[\w-]*)|\{(?:#|: |\.)[^{}\n]*\}"
+    r"|\n(?<=^ *:::[^\n]{0,200}\n)"
+    rf"|^\[_*TOC_*\]$|^(?:{TEMPLATE.pattern}) *$)"
     rf"|(?P<word>{TEMPLATE.pattern}|\[\[[^\[\]\n]+\]\]|\b(?:https?://|www\.)[^\s<>]*[^\s<>.,:;!?'\")\]])"
     r"|(?P<hard>(?<! ) {2,}+\n *|(?<!\\)\\\n *)"
     # A line end stays where a sentence or a short line ends. Any other is a space.

@@ -3,9 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import groupby
 
-from ppnmt_cli.formats.inline import Part, partners, split_margins
+from ppnmt_cli.formats.inline import Part, join_texts, partners, split_margins
 from ppnmt_cli.formats.splice import ENTITY, Spell, Writer, entity_spellings, markup_of
 from ppnmt_cli.segments import Code
 
@@ -18,6 +17,7 @@ def markdown_writer(always_escaped: str, source: str) -> Writer:
     """Special characters are escaped, except those that `source`, the passage's own text, gets away with."""
     bare = set(ENTITY.sub("", re.sub(r"\\[!-/:-@[-`{-~]", "", source)))
     escaped = [char for char in _SPECIAL if char not in bare or f"\\{char}" in source]
+    escaped += ["#"] if "\\#" in source else []
     table = entity_spellings(source) | {ord(char): f"\\{char}" for char in (*escaped, *always_escaped)}
     table |= {ord("<"): "&lt;"} if "<" in escaped or "&lt;" in source else {}
     table |= dict.fromkeys(map(ord, "\r\n"), " ")
@@ -67,8 +67,7 @@ def _hugging(parts: Sequence[Part]) -> list[Part]:
                 continue
         if part:
             hugged.insert(at, part)
-    groups = groupby(hugged, lambda part: isinstance(part, str))
-    return [part for is_text, group in groups for part in (["".join(map(str, group))] if is_text else group)]
+    return join_texts(hugged)
 
 
 def _delimiters(texts: Sequence[str], parts: Sequence[Part], start: int, end: int, tag: str) -> tuple[str, str]:

@@ -1,7 +1,5 @@
 """Past work as plain text: sentence pairs for training and evaluation, and one language's side for building bags."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -16,11 +14,13 @@ from ppnmt_cli.formats.po import Catalog
 from ppnmt_cli.formats.registry import format_of, open_document
 from ppnmt_cli.formats.tmx import Tmx
 from ppnmt_cli.formats.xliff import Xliff
+from ppnmt_cli.glossary.rows import delimited_rows
 from ppnmt_cli.text.files import read_bytes, read_text
 from ppnmt_cli.text.languages import language_code, same_language
 
 _JSON_LINES = (".jsonl", ".ndjson")
 _TABLES = (".tsv", ".tab", ".csv")
+_HEADER_ROWS = 5
 _TARGET_NAMES = ("reference", "target", "translation")
 
 
@@ -152,7 +152,7 @@ def _table(path: Path) -> Bitext:
     rows = [(number, [cell.strip() for cell in row]) for number, row in _rows(path) if "".join(row).strip()]
     columns, languages = (0, 1), (None, None)
     # A title may stand above the header.
-    for index, (_, cells) in enumerate(rows[:5]):
+    for index, (_, cells) in enumerate(rows[:_HEADER_ROWS]):
         if header := _header(cells):
             (columns, languages), rows = header, rows[index + 1 :]  # type: ignore[assignment]
             break
@@ -192,12 +192,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             cells = line.split("\t")
             yield number, [cell[1:-1].replace('""', '"') if _is_excel_quoted(cell) else cell for cell in cells]
         return
-    try:
-        delimiter = csv.Sniffer().sniff(text[:8192], ",;\t").delimiter
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        yield from ((rows.line_num, row) for row in rows)
-    except csv.Error as error:
-        raise UserError(f"not a table of pairs: {error}", mend="Save it with tabs, as .tsv.", file=path) from None
+    yield from delimited_rows(text, lambda rows: any(_header(row.cells) for row in rows[:_HEADER_ROWS]))
 
 
 def _is_excel_quoted(cell: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ppnmt_cli.formats.bilingual import Bitext, Unit, left_alone
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.inline import in_source_order
-from ppnmt_cli.formats.po_header import Plurals, complete_header, parse_header, parse_plurals
+from ppnmt_cli.formats.po_header import Plurals, complete_header, declared_charset, parse_header, parse_plurals
 from ppnmt_cli.formats.po_syntax import Entry, read_entries, statement_lines
 from ppnmt_cli.segments import Code, Segment, Translation
 from ppnmt_cli.text.files import decode_text
@@ -20,7 +20,7 @@ _Edit = tuple[int, int, list[str]]
 
 class Catalog(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
-        text = decode_text(data, name, options.encoding)
+        text = decode_text(data, name, options.encoding or declared_charset(data))
         self._data, self._name = data, name
         self._lines = re.split(r"\r\n|\r|\n", text)
         self._newline = "\r\n" if "\r\n" in text else "\n"
@@ -48,7 +48,7 @@ class Catalog(Document):
             texts = [_target_text(next(remaining), source, entry) for source in entry.sources]
             edits += [*_flag_edits(entry, fuzzy=True), self._target_edit(entry, texts, plurals)]
         lines = list(self._lines)
-        for start, stop, replacement in reversed(sorted(edits, key=lambda edit: edit[:2])):
+        for start, stop, replacement in sorted(edits, key=lambda edit: edit[:2])[::-1]:
             lines[start:stop] = replacement
         return self._newline.join(lines).encode()
 

@@ -1,5 +1,6 @@
 """The header of a gettext catalogue, and the plural forms that it declares."""
 
+import codecs
 import gettext
 import re
 from contextlib import suppress
@@ -20,6 +21,12 @@ class Plurals(NamedTuple):
     """The slot for 1, unless the language has only one slot."""
     singular_is_shared: bool
     """Whether larger numbers use that slot too, as 21 does in Russian."""
+
+
+def declared_charset(data: bytes) -> str | None:
+    """The header's legacy encoding. Templates leave it open, and editors resave as UTF-8 with a byte-order mark."""
+    found = re.search(rb'Content-Type:[^"\n]*charset=((?:iso|cp|windows|koi|euc|gb|big|shift)[\w-]+)', data, re.I)
+    return found[1].decode() if found and not data.startswith(codecs.BOM_UTF8) else None
 
 
 def parse_header(text: str) -> dict[str, str]:

@@ -7,7 +7,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from ppnmt_cli.formats.inline import Part, in_source_order, is_mark, pair_up, passage_segment, passages, shorten
+from ppnmt_cli.formats.inline import (
+    Part,
+    in_source_order,
+    is_mark,
+    join_texts,
+    pair_up,
+    passage_segment,
+    passages,
+    shorten,
+)
 from ppnmt_cli.segments import Code, Segment, Translation
 
 TEMPLATE = re.compile(r"\{\{[^{}\n]{0,300}\}\}|\{%[^{}\n]{0,300}%\}")
@@ -106,15 +115,12 @@ class Splicer:
             return None
 
         def translated(place: _Place, text: str) -> _Edit:
-            parts = in_source_order(place.segment.parts(text), place.segment, _is_half)
-            literal = [part.display if isinstance(part, Code) and part.payload is None else part for part in parts]
-            return _Edit(
-                place.start, place.end, lambda: place.writer(literal, lambda code: render(*markup_of(code)[:2]))
-            )
+            parts = join_texts(in_source_order(place.segment.parts(text), place.segment, _is_half))
+            return _Edit(place.start, place.end, lambda: place.writer(parts, lambda code: render(*markup_of(code)[:2])))
 
         def render(start: int, end: int) -> str:
             # A code's own text may hold edits too, such as an image's alt text.
-            pieces = []
+            pieces: list[str] = []
             for edit in edits[bisect_left(starts, start) : bisect_left(starts, end)]:
                 if start <= edit.start and edit.end <= end:
                     pieces += self.source[start : edit.start], edit.text()

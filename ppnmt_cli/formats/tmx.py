@@ -13,7 +13,7 @@ from ppnmt_cli.formats.inline import Part, has_words, partners
 from ppnmt_cli.formats.xml_inline import Tag, append_text, read_inline
 from ppnmt_cli.segments import Code, Segment, Translation
 from ppnmt_cli.text.languages import same_language
-from ppnmt_cli.text.xml import XML_LANG, Element, legal_xml, local_name, parse_xml, serialize_xml
+from ppnmt_cli.text.xml import XML_LANG, Element, legal_xml, line_of, local_name, parse_xml, serialize_xml
 
 
 class Tmx:
@@ -21,7 +21,7 @@ class Tmx:
         self._name = name
         root = parse_xml(data, name).getroot()
         if local_name(root) != "tmx":
-            raise UserError(f"not a TMX file: it starts with <{local_name(root)}>", file=name, line=root.sourceline)
+            raise UserError(f"not a TMX file: it starts with <{local_name(root)}>", file=name, line=line_of(root))
         self._units = list(root.iter("{*}tu"))
         self._languages = list(Counter(map(_language_of, root.iter("{*}tuv"))))
         header = root.find("{*}header")

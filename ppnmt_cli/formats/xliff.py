@@ -12,7 +12,7 @@ from ppnmt_cli.formats.xliff_units import Slot, TradosSlot, inherited, slots_of
 from ppnmt_cli.formats.xml_inline import Tag, read_inline, write_inline
 from ppnmt_cli.segments import Code, Segment, Translation
 from ppnmt_cli.text.languages import same_language
-from ppnmt_cli.text.xml import XML_SPACE, Element, local_name, parse_xml, serialize_xml
+from ppnmt_cli.text.xml import XML_SPACE, Element, line_of, local_name, parse_xml, serialize_xml
 
 _INDENTED_LINE_END = re.compile(r"(?<![ \t\n])[ \t\n]*\n[ \t]+")
 
@@ -41,7 +41,8 @@ class Xliff(Document):
             target = slots[index].open_target(target_lang, from_memory=translation.origin == "memory")
             write_inline(target, _target_parts(translation, slots[index]))
         byte_order_mark = codecs.BOM_UTF8 if self._data.startswith(codecs.BOM_UTF8) else b""
-        return byte_order_mark + serialize_xml(root.getroottree())
+        line_end = b"\r\n" if b"\r\n" in self._data else b"\n"
+        return byte_order_mark + serialize_xml(root.getroottree()).replace(b"\n", line_end)
 
     def bitext(self) -> Bitext:
         """The translations that the file already has."""
@@ -59,7 +60,7 @@ class Xliff(Document):
                 f"not an XLIFF file: it starts with <{local_name(root)}>",
                 mend="Check the file, or name its format with --format.",
                 file=self._name,
-                line=root.sourceline,
+                line=line_of(root),
             )
         return root
 
@@ -71,7 +72,7 @@ class Xliff(Document):
                     f"the file mixes language pairs ({declared[0][0]} and {lang})",
                     mend="Export one XLIFF file for each pair.",
                     file=self._name,
-                    line=slot.unit.sourceline,
+                    line=line_of(slot.unit),
                 )
         return declared[0][0] if declared else None
 

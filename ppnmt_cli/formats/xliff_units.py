@@ -113,9 +113,9 @@ class MarkedSlot1(Slot1):
             for mark in _segment_marks(layout):
                 mark.text, mark[:] = None, []
             whole.text, whole[:] = layout.text, list(layout)
-        mark = self.target()
-        assert mark is not None
-        return mark
+        own = self.target()
+        assert own is not None
+        return own
 
 
 class TradosSlot(MarkedSlot1):

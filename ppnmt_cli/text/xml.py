@@ -1,6 +1,7 @@
 """Reading and writing XML safely."""
 
 import re
+from typing import cast
 
 from lxml import etree
 
@@ -34,7 +35,7 @@ def parse_xml(data: bytes, name: str) -> Tree:
 
 def serialize_xml(tree: Tree) -> bytes:
     """The tree as UTF-8, with its declaration, doctype and comments."""
-    standalone = ' standalone="yes"' if tree.docinfo.standalone else ""  # type: ignore[attr-defined]
+    standalone = ' standalone="yes"' if tree.docinfo.standalone else ""
     declaration = f'<?xml version="1.0" encoding="UTF-8"{standalone}?>\n'
     return declaration.encode() + etree.tostring(tree, encoding="UTF-8", xml_declaration=False) + b"\n"
 
@@ -47,6 +48,10 @@ def local_name(element: Element) -> str:
 def sibling_tag(element: Element, name: str) -> str:
     """`name` in the element's own namespace."""
     return element.tag[: element.tag.rfind("}") + 1] + name
+
+
+def line_of(element: Element) -> int | None:
+    return cast(int | None, element.sourceline)
 
 
 def legal_xml(text: str) -> str:

@@ -1,0 +1,99 @@
+import shutil
+import subprocess
+
+import polib
+import pytest
+from hypothesis import given
+
+from ppnmt_cli.errors import UserError
+from tests.formats.documents import awkward_words, opened, sources, translated
+
+TEMPLATE = """\
+#, fuzzy
+msgid ""
+msgstr ""
+"Project-Id-Version: PACKAGE VERSION\\n"
+"Content-Type: text/plain; charset=CHARSET\\n"
+"Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\\n"
+
+#. A verb.
+#: menu.c:12
+msgctxt "menu"
+msgid "Open\\n"
+msgstr ""
+
+#, c-format
+msgid "%d ticket"
+msgid_plural "%d tickets"
+msgstr[0] ""
+msgstr[1] ""
+
+#, c-format
+msgid "%s has %d"
+msgstr ""
+
+#~ msgid "Gone"
+#~ msgstr "Weg"
+"""
+TARGETS = ["Öffnen", "%d Karte", "%d Karten", "%d bei %s"]
+GERMAN = 'msgid ""\nmsgstr "Language: de\\nContent-Type: text/plain; charset={}\\n"\n\nmsgid "Size"\nmsgstr "Größe"\n'
+
+
+def test_a_template_becomes_a_catalogue_with_its_contexts_and_comments():
+    catalogue = polib.pofile(translated(TEMPLATE, "app.pot", TARGETS))
+    verb, tickets, reordered, obsolete = catalogue
+    assert (verb.msgctxt, verb.comment, verb.occurrences) == ("menu", "A verb.", [("menu.c", "12")])
+    assert verb.msgstr == "Öffnen\n"
+    assert tickets.flags == ["fuzzy", "c-format"]
+    assert reordered.msgstr == "%2$d bei %1$s"
+    assert (obsolete.obsolete, obsolete.msgstr) == (True, "Weg")
+    assert catalogue.metadata["Language"] == "de"
+
+
+@pytest.mark.parametrize(
+    ("lang", "slots"),
+    [("de", "12"), ("nl", "12"), ("ja", "2"), ("pl", "122"), ("ru", "122"), ("ar", "212222")],
+)
+def test_every_plural_slot_of_the_target_language_is_filled(lang, slots):
+    entry = polib.pofile(translated(TEMPLATE, "app.pot", TARGETS, lang))[1]
+    assert list(entry.msgstr_plural.values()) == [TARGETS[int(slot)] for slot in slots]
+
+
+@pytest.mark.skipif(not shutil.which("msgfmt"), reason="gettext is not installed")
+@pytest.mark.parametrize("lang", ["de", "ja", "ru", "ar", "pt-BR"])
+def test_msgfmt_accepts_it_with_the_fuzzy_messages(lang, tmp_path):
+    command = ["msgfmt", "-c", "--use-fuzzy", "-o", tmp_path / "a.mo", "-"]
+    result = subprocess.run(command, input=translated(TEMPLATE, "app.pot", TARGETS, lang).encode(), capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_translated_messages_stay_as_they_are():
+    source = GERMAN.format("UTF-8")
+    assert opened(source, "de.po").target_lang == "de"
+    assert translated(source, "de.po", []) == source
+
+
+def test_the_declared_encoding_is_read_and_utf8_is_written():
+    source = (GERMAN.format("ISO-8859-15") + '\nmsgid "5 €"\nmsgstr ""\n').replace("\n", "\r\n").encode("iso-8859-15")
+    result = translated(source, "de.po", ["5 Euro"])
+    assert "charset=UTF-8" in result
+    assert result.endswith('msgstr "Größe"\r\n\r\n#, fuzzy\r\nmsgid "5 €"\r\nmsgstr "5 Euro"\r\n')
+
+
+def test_an_english_catalogue_of_copies_is_a_template():
+    assert sources('msgid ""\nmsgstr "Language: en\\n"\n\nmsgid "Size"\nmsgstr "Size"\n', "en.po") == ["Size"]
+
+
+@given(awkward_words)
+def test_any_translation_reads_back_from_a_file_with_no_header(words):
+    [entry] = polib.pofile(translated('msgid "one"\nmsgstr ""\n', "a.po", [words]))
+    assert (entry.msgstr, entry.flags) == (words, ["fuzzy"])
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [('msgid "a"\nmsgstr "b\n', 2), ('msgid "a"\nmsgid "b"\n', 2), ('\n\nmsgid "a"\n', 3), ("Dear Ann,", 1)],
+)
+def test_a_broken_catalogue_is_named_with_its_line(source, line):
+    with pytest.raises(UserError, match=rf"a\.po:{line}: not a valid PO file"):
+        opened(source, "a.po")
