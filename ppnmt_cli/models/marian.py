@@ -33,7 +33,7 @@ class Marian(Network):
         def fused(*names: str) -> Linear:
             scales = [(width // self.heads) ** -0.5 if name.endswith("q_proj") else 1.0 for name in names]
             weight, bias = (
-                torch.cat([weights.get(f"{name}.{part}") * scale for name, scale in zip(names, scales, strict=True)])
+                torch.cat([weights.take(f"{name}.{part}") * scale for name, scale in zip(names, scales, strict=True)])
                 for part in ("weight", "bias")
             )
             return Linear(weight, bias)
@@ -66,18 +66,15 @@ class Marian(Network):
         self._load_embeddings(config, weights, vocabulary)
 
     def _load_embeddings(self, config: dict[str, Any], weights: Weights, vocabulary: Vocabulary) -> None:
-        source, target = [_SOURCE, _SHARED], [_TARGET, _SHARED]
         if config.get("share_encoder_decoder_embeddings", True):
-            source = target = [_SHARED, _TARGET, _SOURCE, _HEAD]
+            source = target = weights.get(_SHARED, _TARGET, _SOURCE, _HEAD)
+        else:
+            source, target = weights.get(_SOURCE), weights.get(_TARGET, _HEAD)
+        self._source_embedding, self._target_embedding = weights.with_added_tokens(source), target
         # A tied head's stored copy can be stale; the decoder's embedding is the head that Marian trained.
-        tied = config.get("tie_word_embeddings", True)
-        load_head = partial(weights.get, *([*target, _HEAD] if tied else [_HEAD, *target]))
-        size = len(load_head())
-        bias = weights.get("final_logits_bias")[0] if "final_logits_bias" in weights else torch.zeros(size)
-        self.set_head(load_head, bias.to(self.device), [config["pad_token_id"], *vocabulary.never_written(size)])
-        self._target_embedding = self.head_weight if tied else weights.get(*target)
-        shared = tied and source is target
-        self._source_embedding = weights.with_added_tokens(self.head_weight if shared else weights.get(*source))
+        head = target if config.get("tie_word_embeddings", True) or _HEAD not in weights else weights.get(_HEAD)
+        bias = weights.get("final_logits_bias")[0] if "final_logits_bias" in weights else head.new_zeros(len(head))
+        self.set_head(head, bias, [config["pad_token_id"], *vocabulary.never_written(len(head))])
 
     def embed_source(self, ids: Tensor) -> Tensor:
         return self._source_embedding[ids] * self._scale + self._positions[: ids.shape[1]]

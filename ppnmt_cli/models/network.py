@@ -77,12 +77,11 @@ class Network(ABC):
     def position_bias(self, length: int, decoder: bool) -> Tensor | None:
         """[1, H, T, T] for the encoder, and [1, H, 1, P] for the decoder's newest position."""
 
-    def set_head(self, load: Callable[[], Tensor], bias: Tensor, banned: Sequence[int]) -> None:
+    def set_head(self, weight: Tensor, bias: Tensor, banned: Sequence[int]) -> None:
         # The ban sits in the bias, before any softmax, so that no score can forget it.
         self.head_bias = bias.clone()
         self.head_bias[list(banned)] = -1e9
-        self.head = Linear(load(), self.head_bias)
-        self.head_weight = load()  # Mapped anew, so that only the rows that are looked up take memory.
+        self.head_weight, self.head = weight, Linear(weight, self.head_bias)
 
     @torch.no_grad()
     def encode(self, sources: Sequence[Sequence[int]]) -> list[Tensor]:

@@ -22,7 +22,8 @@ class T5(Network):
         self.device, self.heads, self.max_positions = weights.device, config["num_heads"], 512
         self.start_token = config.get("decoder_start_token_id") or 0
         self._max_distance = config.get("relative_attention_max_distance", 128)
-        self._embedding = weights.with_added_tokens(weights.get(*_EMBEDDING))
+        embedding = weights.get(*_EMBEDDING)
+        self._embedding = weights.with_added_tokens(embedding)
         self._relative = {
             side == "decoder": weights.get(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
             for side in ("encoder", "decoder")
@@ -38,7 +39,7 @@ class T5(Network):
             return partial(functional.rms_norm, normalized_shape=weight.shape, weight=weight, eps=epsilon)
 
         def fused(block: str, names: list[str]) -> Linear:
-            return Linear(torch.cat([weights.get(f"{block}.{name}.weight") for name in names]))
+            return Linear(torch.cat([weights.take(f"{block}.{name}.weight") for name in names]))
 
         def sublayer(layer: str, block: str, inputs: list[str], output: str) -> Sublayer:
             block = f"{layer}.{block}"
@@ -66,9 +67,8 @@ class T5(Network):
         )
         self.encoder_norm = norm("encoder.final_layer_norm")
         self.decoder_norm = norm("decoder.final_layer_norm", config["d_model"] ** -0.5 if scaled else 1.0)
-        load_head = partial(weights.get, "lm_head.weight", *_EMBEDDING)
-        size = len(load_head())
-        self.set_head(load_head, torch.zeros(size, device=self.device), vocabulary.never_written(size))
+        head = weights.get("lm_head.weight") if "lm_head.weight" in weights else embedding
+        self.set_head(head, head.new_zeros(len(head)), vocabulary.never_written(len(head)))
 
     def embed_source(self, ids: Tensor) -> Tensor:
         return self._embedding[ids]

@@ -1,7 +1,6 @@
 """Reading a checkpoint's tensors one at a time, with an adapter merged in."""
 
 import pickle
-import zipfile
 from pathlib import Path
 
 import torch
@@ -46,6 +45,12 @@ class Weights:
             tensor = tensor + self._adapter[f"{name}.lora_B"].float() @ self._adapter[f"{name}.lora_A"].float()
         return tensor.to(self.device)
 
+    def take(self, name: str) -> Tensor:
+        """For the last time, so that a pickled checkpoint's memory is freed as its weights are packed."""
+        tensor = self.get(name)
+        del self._stored[name]
+        return tensor
+
     def with_added_tokens(self, table: Tensor) -> Tensor:
         """The embedding with the adapter's added tokens. Those are never generated, so the head needs no rows."""
         if "added_embeddings" not in self._adapter:
@@ -58,6 +63,6 @@ class Weights:
 
 def _index(file: Path) -> dict[str, Path | Tensor]:
     if file.suffix == ".bin":
-        return torch.load(file, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(file))
+        return torch.load(file, map_location="cpu", weights_only=True)
     with safe_open(file, framework="pt") as opened:
         return dict.fromkeys(opened.keys(), file)
