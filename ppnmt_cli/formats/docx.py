@@ -20,6 +20,7 @@ from ppnmt_cli.text.xml import Element, legal_xml, local_name, parse_xml, serial
 # The last word of each content type that holds text, in reading order.
 _STORIES = ("main", "header", "footer", "footnotes", "endnotes", "diagramData", "diagramDrawing", "chart")
 _CONTENT_TYPE = re.compile(r"(?:wordprocessingml|ms-word|drawingml)\.(?:\w+\.)*(\w+)\+xml$")
+_RANGE_BOUNDS = ("Start", "End", "fldChar", "instrText", "commentReference")
 _UNTOUCHED = {"del", "moveFrom"}
 
 
@@ -93,9 +94,11 @@ class WordDocument(Document):
 
     def _hints(self, roots: Sequence[Element]) -> Iterator[str]:
         comments = sum(len(root) for root in self._parse("comments").values())
-        yield from left_alone(comments, "comment", "they are no part of the text")
+        yield from left_alone(comments, "comment", "comments are not translated")
         charts = list(self._kinds.values()).count("chart")
         yield from left_alone(charts, "chart data sheet", "edit the series and category names in Word")
+        embedded = sum(1 for root in roots for _ in root.iter("{*}altChunk"))
+        yield from left_alone(embedded, "embedded document", "save the file in Word first, which merges them")
         if any(root.find(f".//{{*}}{name}") is not None for root in roots for name in ("ins", *_UNTOUCHED)):
             yield "The document has tracked changes. Insertions are translated, and deletions are left as they are."
 
@@ -157,4 +160,4 @@ def _rewrite(paragraph: Paragraph, changes: Sequence[tuple[_Passage, str]], targ
 
 def _bounds_a_range(code: Code) -> bool:
     """Bookmarks, comments and fields have a start and an end. A footnote follows its word wherever that goes."""
-    return is_mark(code) and content_of(code).atoms[0].name.endswith(("Start", "End", "fldChar", "commentReference"))
+    return is_mark(code) and content_of(code).atoms[0].name.endswith(_RANGE_BOUNDS)
