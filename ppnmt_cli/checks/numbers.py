@@ -125,8 +125,8 @@ def _cancel_fields(lost: list[_Number], added: list[_Number], both: str) -> tupl
     def unmatched(numbers: list[_Number], others: list[_Number]) -> Iterator[_Number]:
         pool = Counter(field for other in others for field in fields(other) or ())
         for number in numbers:
-            wanted = Counter(fields(number) or [None])
-            if wanted <= pool:
+            wanted = Counter(fields(number) or ())
+            if wanted and wanted <= pool:
                 pool.subtract(wanted)
             else:
                 yield number

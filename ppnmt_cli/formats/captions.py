@@ -28,7 +28,7 @@ class Caption(NamedTuple):
     """One line of a cue."""
 
     cue: Cue
-    index: int
+    line_index: int
     lead: str
     parts: list[str | Code]
     """The text, with the tags that enclose some of its words."""

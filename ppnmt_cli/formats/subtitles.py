@@ -41,14 +41,14 @@ class Subtitles(Document):
         for passage, segment, translation in zip(self._passages, self.segments, translations, strict=True):
             if translation.text == segment.text:
                 continue
-            kept = passage[0].index
+            kept = passage[0].line_index
             for caption, text in zip(passage, share_out(translation, passage, self._is_vtt), strict=True):
                 if text is None:
                     # A blank line would end the cue, so a line that is left with no words joins the one above.
-                    lines[kept] = lines[kept][0] + caption.markup, lines[caption.index][1]
-                    lines[caption.index] = "", ""
+                    lines[kept] = lines[kept][0] + caption.markup, lines[caption.line_index][1]
+                    lines[caption.line_index] = "", ""
                 else:
-                    kept = caption.index
+                    kept = caption.line_index
                     lines[kept] = text, lines[kept][1]
         return self._mark + "".join(line + ending for line, ending in lines).encode()
 
@@ -117,4 +117,4 @@ def _segment(passage: Sequence[Caption]) -> Segment:
     parts: list[str | Code] = list(passage[0].parts)
     for before, caption in pairwise(passage):
         parts += "" if is_unspaced(before.words[-1:]) and is_unspaced(caption.words) else " ", *caption.parts
-    return Segment.build(parts, f"line {passage[0].index + 1}")
+    return Segment.build(parts, f"line {passage[0].line_index + 1}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import regex
 
@@ -22,6 +22,7 @@ __all__ = ["Prepared", "Preparer", "Restored", "Sentence", "Vocabulary"]
 MAX_MESSAGE_DEPTH = 20
 _MAX_CHARACTERS_PER_TOKEN = 12
 _CAUTIOUS_TOKENS, _CAUTIOUS_CLAUSES = 32, 3
+_WIDE_STOPS = tuple("。！？，；")
 _COUNT = regex.compile(r"(?<!&)#")
 
 Frame = list[str | int]
@@ -37,24 +38,22 @@ class Prepared:
 
     def assemble(self, texts: Sequence[str]) -> str:
         """The segment's text, with one restored translation in the place of each sentence."""
-        if len(texts) != len(self.sentences):
-            raise ValueError(f"{len(texts)} translations for {len(self.sentences)} sentences")
+        # Chinese and Japanese put no space between sentences.
+        tight = {
+            number
+            for number, (sentence, text) in enumerate(zip(self.sentences, texts, strict=True))
+            if text.endswith(_WIDE_STOPS) and not sentence.original.endswith(_WIDE_STOPS)
+        }
         filled: dict[str, str] = {}
         for message, frame in self.messages.items():
-            filled[message] = "".join(_fill([piece], texts, filled) for piece in frame)
-        return _fill(self.frame, texts, filled)
+            filled[message] = _fill(frame, texts, filled, tight)
+        return _fill(self.frame, texts, filled, tight)
 
 
-def _fill(frame: Frame, texts: Sequence[str], messages: dict[str, str]) -> str:
+def _fill(frame: Frame, texts: Sequence[str], messages: dict[str, str], tight: set[int]) -> str:
     pieces: list[str] = []
-    for index, piece in enumerate(frame):
-        # Chinese and Japanese put no space between sentences.
-        if (
-            piece == " "
-            and index
-            and isinstance(last := frame[index - 1], int)
-            and texts[last].endswith(tuple("。！？，；"))
-        ):
+    for previous, piece in pairwise(["", *frame]):
+        if piece == " " and previous in tight:
             continue
         text, done = piece if isinstance(piece, str) else texts[piece], 0
         for start, end, *_ in find_messages(text) if messages else ():

@@ -232,3 +232,10 @@ def test_emphasis_is_translated(preparer, mark):
     sentence = only(preparer, f"It is {mark}very cold{mark} here.")
     output = "Hier ist es sehr kalt."
     assert sentence.restore(output, [span(output, "sehr kalt")]).text == f"Hier ist es {mark}sehr kalt{mark}."
+
+
+def test_spaces_between_sentences_follow_the_target_script(vocabulary):
+    english = Preparer("en", "zh", vocabulary).prepare(Segment.build(["It rains. Go home."]))
+    assert english.assemble(["下雨了。", "回家。"]) == "下雨了。回家。"
+    mixed = Preparer("en", "de", vocabulary).prepare(Segment.build(["It rains。 "]))
+    assert mixed.assemble(["It rains。"]) == "It rains。 "
