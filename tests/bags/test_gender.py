@@ -130,6 +130,8 @@ LEFT_ALONE = [
     ("feminine-de", "The computer needs a driver.", "Der Computer braucht einen Treiber."),
     ("feminine-de", "the Berlin Wall", "die Berliner Mauer"),
     ("feminine-de", "The firm raised prices.", "Das Unternehmen erhöhte seine Preise."),
+    ("feminine-de", "Some of them play on the TV.", "Einige der Spieler spielen auf dem Fernseher."),
+    ("feminine-de", "the weight of the infants", "das Gewicht der Kleinkinder"),
     ("masculine-de", "She is a teacher.", "Sie ist Lehrerin."),
     ("masculine-de", "I am an actress.", "Ich bin Schauspielerin."),
     ("masculine-de", "Anna is a doctor.", "Anna ist Ärztin."),
@@ -142,6 +144,7 @@ LEFT_ALONE = [
     ("feminine-fr", "I broke my leg.", "Je me suis cassé la jambe."),
     ("feminine-fr", "I have eaten.", "J'ai mangé."),
     ("feminine-fr", "The students have arrived.", "Les étudiants sont arrivés."),
+    ("feminine-fr", "I live abroad.", "Je vis à l'étranger."),
     ("masculine-fr", "My mother is a lawyer.", "Ma mère est avocate."),
     ("masculine-fr", "The list is closed.", "La liste est fermée."),
     ("feminine-ar", "He is a doctor.", "هو طبيب."),
@@ -194,3 +197,5 @@ def test_a_stated_gender_survives_beside_an_open_one(name, source, draft, expect
 @pytest.mark.parametrize(("name", "source", "draft"), LEFT_ALONE)
 def test_stated_genders_plurals_and_things_stay(name, source, draft):
     assert revisions(name, source, draft) == {draft}
+    hits = read_translation(bundled(name), source, draft, name.split("-")[1], use_pairs=False).hits
+    assert not [hit for hit in hits if hit.weight < 0]
