@@ -20,7 +20,9 @@ def measure(args: Namespace, domain: str) -> Iterator[tuple[str, Result]]:
     yield "thesis preset", comparison.measure(thesis, PLAIN, args.model)
     yield "bundled profile", comparison.measure(profile, PLAIN, args.model)
     pairs = sample_pairs(load_rows(args, f"domain/{domain}.train"), args.train_rows, args.seed)
-    trained = train(args, domain, pairs, replace(profile, bags=(), glossaries=()), recipe_of(args))
+    trained = train(
+        args, domain, pairs, replace(profile, models=(args.model,), bags=(), glossaries=()), recipe_of(args)
+    )
     yield "trained", comparison.measure(trained, PLAIN)
     yield (
         "trained, with the profile",

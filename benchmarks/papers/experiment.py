@@ -33,7 +33,7 @@ def common_options(description: str | None) -> ArgumentParser:
     parser.add_argument("--test-rows", type=int, help="use the first N rows of each test set")
     parser.add_argument("--beam", type=int, default=1, help="the thesis used 1 and the article 10")
     parser.add_argument("--method", type=Method, choices=list(Method), default=Method.LORA, help="both papers: full")
-    parser.add_argument("--epochs", type=int, default=Recipe.epochs)
+    parser.add_argument("--epochs", type=int, help="by default, as `ppnmt adapt` chooses")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", default="auto")
     return parser
@@ -46,7 +46,7 @@ def load_rows(args: Namespace, name: str) -> list[Row]:
 
 def sample_pairs(rows: Sequence[Row], size: int | None, seed: int, reference: str = PLAIN) -> list[Pair]:
     """A smaller sample is a part of every larger one."""
-    shuffled = random.Random(seed).sample(rows, len(rows))
+    shuffled = random.Random(seed).sample(rows, len(rows)) if size is not None else rows
     return [(row.source, strip_marks(row.references[reference])) for row in shuffled[:size]]
 
 
@@ -60,9 +60,9 @@ def at_beam(profile: Profile, beam: int) -> Profile:
 
 def train(args: Namespace, name: str, pairs: Sequence[Pair], base: Profile, recipe: Recipe) -> Profile:
     """`base` with trained weights. The same training is done only once in a work folder."""
-    checkpoint = choose_model([args.model], log)
-    lexicons = [ref.path.read_bytes() for ref in base.glossaries]
-    key = hashlib.sha256(repr((pairs, lexicons, recipe, checkpoint.fingerprint)).encode()).hexdigest()[:8]
+    checkpoint = choose_model(base.models[:1], log)
+    files = [path.read_bytes() for path in (*(ref.path for ref in base.glossaries), base.adapter) if path]
+    key = hashlib.sha256(repr((pairs, files, recipe, checkpoint.fingerprint)).encode()).hexdigest()[:8]
     outputs = Outputs(args.work / f"{name}-{key}.yaml", recipe)
     if not outputs.profile.exists():
         from ppnmt_cli.training.train import Training

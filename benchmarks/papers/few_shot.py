@@ -28,7 +28,9 @@ def measure(args: Namespace) -> list[Point]:
     for shots in args.shots:
         pool, size = (rows, None) if shots == ALL else (marked, int(shots))
         if pairs := sample_pairs(pool, size, args.seed, args.register):
-            both = train(args, f"{args.register}-{len(pairs)}", pairs, steering, recipe_of(args))
+            both = train(
+                args, f"{args.register}-{len(pairs)}", pairs, replace(steering, models=(args.model,)), recipe_of(args)
+            )
             results = [comparison.measure(each, args.register) for each in (replace(both, bags=()), both)]
         else:
             results = [comparison.measure_unadapted(steering, args.register, args.model), steered]

@@ -59,10 +59,13 @@ class Study:
         self.stock = Profile(args.source, args.target, models=(args.model,))
 
     def train(self, mode: LexiconMode | None) -> Profile:
-        args = self.args
+        """A combined mode goes on from the model of its concat mode, which saves training that twice."""
+        args, start, name = self.args, self.stock, f"{self.args.train_on}-{mode or 'baseline'}"
+        if mode and mode.annotates and mode.concatenates:
+            start, mode = self.train(LexiconMode(mode.partition("+")[2])), LexiconMode.INLINE
         recipe = replace(recipe_of(args), lexicon_mode=mode, rare_below=args.rare_below, lexicon_pairs=10**9)
-        base = replace(self.stock, glossaries=(self.lexicon,) if mode else ())
-        return train(args, f"{args.train_on}-{mode or 'baseline'}", self.pairs, base, recipe)
+        base = replace(start, glossaries=(self.lexicon,) if mode else ())
+        return train(args, name, self.pairs, base, recipe)
 
     def _trimmed(self, sources: Iterable[str]) -> Path:
         """A few hundred pairs make nearly every word rare, and are drowned by a whole dictionary."""

@@ -37,6 +37,9 @@ def adapt(
     model: Annotated[
         str | None, Option(metavar="ID|DIR", callback=filled, help="The model to train, instead of the profile's.")
     ] = None,
+    register: Annotated[
+        bool, Option(help="If the pairs keep to one register and --profile has no bags, build on its profile too.")
+    ] = True,
     method: Annotated[
         Method, Option(help="lora trains a small adapter, full a copy of the whole model.")
     ] = Method.LORA,
@@ -55,7 +58,9 @@ def adapt(
     rare_below: Annotated[
         int, Option(metavar="K", min=1, help="Annotate the words that occur fewer than K times in the pairs.")
     ] = Recipe.rare_below,
-    epochs: Annotated[int, Option(metavar="N", min=1, help="Passes over the pairs, at most.")] = Recipe.epochs,
+    epochs: Annotated[
+        int | None, Option(metavar="N", min=1, help="Passes over the pairs. By default 3, or up to 6 over a few.")
+    ] = None,
     max_steps: Annotated[
         int, Option(metavar="N", min=1, help="Updates at most, of about a dozen sentences each.")
     ] = Recipe.max_steps,
@@ -97,6 +102,7 @@ def adapt(
         source=source,
         target=target,
         model=model,
+        register=register,
         glossaries=tuple(glossaries or ()),
         dictionaries=tuple(dictionaries or ()),
         quiet=quiet,

@@ -20,6 +20,7 @@ from ppnmt_cli.text.languages import same_language
 from ppnmt_cli.training.examples import FEWEST_TO_HOLD_OUT, Pair
 from ppnmt_cli.training.outputs import Outputs
 from ppnmt_cli.training.recipe import Method, Recipe
+from ppnmt_cli.training.register import register_profile
 
 FEWEST_TO_TRUST = 20
 
@@ -33,6 +34,7 @@ class Request:
     source: str | None
     target: str | None
     model: str | None
+    register: bool
     glossaries: tuple[str, ...]
     dictionaries: tuple[str, ...]
     quiet: bool
@@ -42,6 +44,10 @@ class Request:
 
 def run(request: Request) -> None:
     pairs, base = _read(request)
+    if request.register and not base.bags and (name := register_profile(pairs, base.source, base.target)):
+        notify(f"The pairs keep to the register of {name}, so its bags apply too. --no-register leaves them out.")
+        request = replace(request, profiles=(name, *request.profiles))
+        base = replace(load_profile(*request.profiles), source=base.source, target=base.target)
     added = (
         *(LexiconRef(find("lexicons", name)) for name in request.glossaries),
         *(LexiconRef(find("lexicons", name), binding=False) for name in request.dictionaries),

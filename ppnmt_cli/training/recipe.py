@@ -32,6 +32,8 @@ class LexiconMode(StrEnum):
 
 
 PEAK_RATES = {Method.LORA: 2e-3, Method.FULL: 2e-4}
+USUAL_EPOCHS, MOST_EPOCHS = 3, 6
+FEWEST_STEPS = 24
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,19 @@ class Recipe:
     """A word is rare if the training sources hold it fewer times than this."""
     lexicon_pairs: int = 5000
     """The concat modes take a seeded sample of a lexicon that has more pairs."""
-    epochs: int = 4
+    epochs: int | None = None
+    """None suits the number of passes to the size of the data."""
     max_steps: int = 2000
     """Bounds the time that a large memory takes."""
     rank: int = 16
     learning_rate: float | None = None
     seed: int = 0
 
-    @property
-    def peak_rate(self) -> float:
-        return self.learning_rate or PEAK_RATES[self.method]
+    def peak_rate(self, steps: int) -> float:
+        """A short run needs longer strides to get anywhere."""
+        return self.learning_rate or PEAK_RATES[self.method] * (2 if steps <= 2 * FEWEST_STEPS else 1)
+
+    def steps(self, batches: int) -> int:
+        """The updates to plan. A few pairs make few batches, and need more passes to teach anything."""
+        suited = max(USUAL_EPOCHS * batches, min(MOST_EPOCHS * batches, FEWEST_STEPS))
+        return min(self.epochs * batches if self.epochs else suited, self.max_steps)

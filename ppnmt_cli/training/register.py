@@ -1,0 +1,37 @@
+"""Which register past work keeps to. A few pairs cannot teach a model a register, but they can name its profile."""
+
+from collections.abc import Sequence
+
+from ppnmt_cli.bags.bag import read_bag
+from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.profiles import load_profile
+from ppnmt_cli.profiles.catalogue import catalogue
+from ppnmt_cli.text.languages import same_language
+from ppnmt_cli.text.lemmas import base_language
+from ppnmt_cli.training.examples import Pair
+
+REGISTERS = ("formal", "informal")
+FEWEST_SIGNS = 3
+MAJORITY = 0.9
+MOST_READ = 1000
+
+
+def register_profile(pairs: Sequence[Pair], source_lang: str, target_lang: str) -> str | None:
+    """The profile whose words nearly all the pairs use that show any register, if there is one."""
+    sample = pairs[:: len(pairs) // MOST_READ + 1]
+    for name in (f"{register}-{base_language(target_lang)}" for register in REGISTERS):
+        if name not in catalogue("profiles") or not same_language((profile := load_profile(name)).source, source_lang):
+            continue
+        bags = [(read_bag(ref.path), ref.weight) for ref in profile.bags]
+        leanings = [
+            sum(
+                weight * hit.weight
+                for bag, weight in bags
+                for hit in read_translation(bag, *pair, target_lang, False).hits
+            )
+            for pair in sample
+        ]
+        signs = [leaning > 0 for leaning in leanings if leaning]
+        if sum(signs) >= max(FEWEST_SIGNS, MAJORITY * len(signs)):
+            return name
+    return None
