@@ -6,6 +6,11 @@ from typing import Literal, NamedTuple
 How = Literal["exact", "case", "lemma", "fuzzy"]
 
 
+def is_filled(term: str) -> bool:
+    """People put a dash or a question mark where they have no term yet."""
+    return bool(term.strip("-–—?"))
+
+
 class Entry(NamedTuple):
     source: str
     """Empty where the forbidden terms are forbidden in every sentence."""

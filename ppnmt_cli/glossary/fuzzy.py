@@ -17,8 +17,31 @@ INDEXED_FROM = 2000
 _LENGTHS = range(5, 60)
 _PERMUTATIONS = 64
 # Words that differ in one of these look alike and mean the opposite.
-_PREFIXES = ("a", "an", "anti", "de", "dis", "ex", "hyper", "hypo", "il", "im", "in", "inter", "intra", "ir", "macro")
-_PREFIXES += ("micro", "mis", "non", "post", "pre", "re", "sub", "un")
+_PREFIXES = (
+    "a",
+    "an",
+    "anti",
+    "de",
+    "dis",
+    "ex",
+    "hyper",
+    "hypo",
+    "il",
+    "im",
+    "in",
+    "inter",
+    "intra",
+    "ir",
+    "macro",
+    "micro",
+    "mis",
+    "non",
+    "post",
+    "pre",
+    "re",
+    "sub",
+    "un",
+)
 _SUFFIXES = ("less", "free", "los", "frei")
 
 

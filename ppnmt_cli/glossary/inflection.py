@@ -28,8 +28,32 @@ _LINKS = ("", "s", "n", "en", "es", "e")
 _MEANING_CHANGERS = {"un", "ver", "ent", "zer", "be", "er", "ge", "de", "in", "non", "miss", "anti", "nicht"}
 _SELF_EVIDENT = 6
 """From this many letters, a term does not turn up inside another word by chance."""
-SEPARABLE = ("ab", "an", "auf", "aus", "bei", "bereit", "dar", "durch", "ein", "fest", "fort", "frei", "her")
-SEPARABLE += ("herunter", "hinzu", "hoch", "mit", "nach", "um", "vor", "weiter", "zu", "zurück", "zusammen")
+SEPARABLE = (
+    "ab",
+    "an",
+    "auf",
+    "aus",
+    "bei",
+    "bereit",
+    "dar",
+    "durch",
+    "ein",
+    "fest",
+    "fort",
+    "frei",
+    "her",
+    "herunter",
+    "hinzu",
+    "hoch",
+    "mit",
+    "nach",
+    "um",
+    "vor",
+    "weiter",
+    "zu",
+    "zurück",
+    "zusammen",
+)
 
 
 @lru_cache(maxsize=65536)

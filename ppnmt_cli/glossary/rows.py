@@ -71,7 +71,7 @@ def workbook_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
         with warnings.catch_warnings(action="ignore"):
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # type: ignore[attr-defined]  # exporters often state them wrongly
+                    sheet.reset_dimensions()  # exporters often state them wrongly
                     rows = enumerate(sheet.iter_rows(values_only=True), 1)
                     sheets[sheet.title] = [
                         Row(line, ["" if cell is None else str(cell) for cell in cells[:_MAX_COLUMNS]])

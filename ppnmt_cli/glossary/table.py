@@ -4,7 +4,7 @@ import re
 from unicodedata import normalize
 
 from ppnmt_cli.glossary.columns import Layout, Wanted, find_layout
-from ppnmt_cli.glossary.entries import Entry, TermList
+from ppnmt_cli.glossary.entries import Entry, TermList, is_filled
 from ppnmt_cli.glossary.rows import Row
 from ppnmt_cli.glossary.status import NO, YES, Flag, flags_in
 from ppnmt_cli.text.languages import language_code, same_language
@@ -117,7 +117,7 @@ def _split(cell: str, separator: re.Pattern[str]) -> list[str]:
         return [cell]
     parts = separator.split(cell.replace("\u00ad", "").strip(_INVISIBLE))
     terms = (_GRAMMAR.sub("", " ".join(_ESCAPED.sub(r"\1", part).split())) for part in parts)
-    return [normalize("NFC", term) for term in terms if term.strip("-–—?") and not _FORMULA_ERROR.fullmatch(term)]
+    return [normalize("NFC", term) for term in terms if is_filled(term) and not _FORMULA_ERROR.fullmatch(term)]
 
 
 def _fault(sources: list[str], targets: list[str], forbidden: list[str], keep: bool) -> str | None:

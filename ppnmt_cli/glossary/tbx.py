@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.glossary.columns import Wanted
-from ppnmt_cli.glossary.entries import Entry, TermList
+from ppnmt_cli.glossary.entries import Entry, TermList, is_filled
 from ppnmt_cli.glossary.languages import Choice, choose_languages
 from ppnmt_cli.glossary.status import YES, Flag, flags_in, letters_of
 from ppnmt_cli.text.languages import language_code, language_name
@@ -68,7 +68,7 @@ def _terms(concept: Element, tags: list[str], shared: set[Flag]) -> dict[str, se
     for section in _sections(concept):
         for term in section.iter("{*}term") if _tag(section) in tags else ():
             group = next(term.iterancestors("{*}tig", "{*}ntig", "{*}termSec", "{*}termGroup"), term)
-            if text := _text(term):
+            if is_filled(text := _text(term)):
                 found[text] = shared | _flags(list(group.iter()))
     return found
 

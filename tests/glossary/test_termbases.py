@@ -11,7 +11,7 @@ TIG = """<martif type="TBX"><text><body>
 <termEntry>
   <langSet xml:lang="de-DE">
     <tig><term>Mieter</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></tig>
-    <tig><term>Mietende</term></tig>
+    <tig><term>Mietende</term></tig><tig><term>-</term></tig>
     <tig><term>Miet<hi>partei</hi></term><termNote type="administrativeStatus">preferredTerm-admn-sts</termNote></tig>
   </langSet>
   <langSet xml:lang="EN"><tig><term>tenant</term></tig></langSet>
