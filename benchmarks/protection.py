@@ -61,8 +61,9 @@ def is_kept(kind, item, source, target):
     """By plain comparison, with none of the product's own patterns or checks."""
     if kind == "tags":
         opening, closing = item.rsplit(" ", 1)
-        encloses_a_word = re.search(rf"{re.escape(opening)}.*\w.*{re.escape(closing)}", target)
-        return bool(encloses_a_word) and all(target.count(tag) == source.count(tag) for tag in (opening, closing))
+        patterns = re.escape(opening), re.escape(closing), rf"{re.escape(opening)}.*\w.*{re.escape(closing)}"
+        is_ordered = target.find(opening) < target.rfind(closing)
+        return is_ordered and all(len(re.findall(each, target)) == len(re.findall(each, source)) for each in patterns)
     # A number may take the target language's separators.
     pattern = "[., ]".join(re.split("[.,]", item)) if kind == "number" else re.escape(item)
     pattern = rf"{pattern}(?![^\W_])" if item[-1].isalnum() else pattern
