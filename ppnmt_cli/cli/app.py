@@ -73,4 +73,8 @@ app.add_typer(cache.app, name="cache")
 
 
 def main() -> None:
+    # A daemon or a scheduler may start the command with a standard stream closed.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     app(prog_name="ppnmt")

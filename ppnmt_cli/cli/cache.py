@@ -21,8 +21,10 @@ def info() -> None:
 
 @app.command()
 def clear() -> None:
-    """Delete everything in the cache. Models stay."""
+    """Delete the cached translations and glossary indexes. Models stay."""
     from ppnmt_cli.cache import clear_cache
+    from ppnmt_cli.glossary.index_cache import clear_indexes
 
     clear_cache()
+    clear_indexes()
     notify("The cache is empty.")

@@ -103,6 +103,8 @@ def translate(
     from ppnmt_cli.cli.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, files_behind, requested_profile
     from ppnmt_cli.cli.run import Request, Run
 
+    if STDIN in (report, tmx):
+        ctx.fail("--report and --tmx need a file's name, not -.")
     flags = Overrides(source, target, tuple(glossaries or ()), tuple(memories or ()), preset, beam, strength)
     profile = requested_profile(profiles or [], flags)
     json_file = Path(output) if json and output and output.lower().endswith(JSON_SUFFIXES) else None

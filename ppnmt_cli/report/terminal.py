@@ -20,7 +20,7 @@ SIGNS = {
     "alternative": ("»", "magenta"),
     "memory": ("≈", "blue"),
 }
-LOCATION_WIDTH = 9
+LOCATION_WIDTH = len("paragraph 100")
 
 
 def show_file_name(console: Console, name: str) -> None:

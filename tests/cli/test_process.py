@@ -73,6 +73,12 @@ def test_an_interrupt_is_quiet_and_leaves_the_old_output(start, cached, folder, 
     assert (Path("out.txt").read_text(), set(folder.iterdir())) == ("old", files)
 
 
+def test_closed_standard_streams_are_no_obstacle(start, cached):
+    Path("in.txt").write_bytes(QUESTION)
+    assert start(*cached, "in.txt", "-o", "out.txt", preexec_fn=lambda: os.closerange(0, 3)).wait() == 0
+    assert Path("out.txt").read_bytes() == ANSWER
+
+
 def test_a_redirect_cannot_append_to_the_input(start, cached):
     Path("in.txt").write_bytes(QUESTION)
     with open("in.txt", "ab") as file:

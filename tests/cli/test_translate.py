@@ -178,6 +178,7 @@ def test_wrapped_text_gets_a_hint_in_a_pipe_too(translate):
         (["-p", "formal-de", "--strength", "nan"], 2, "--strength"),
         (["-p", "formal-de", "--format", "xlif"], 2, "Did you mean 'xliff'?"),
         (["-p", "formal-de", "-o", ""], 2, "it is empty"),
+        (["-p", "formal-de", "--report", "-"], 2, "need a file's name"),
         (["-p", "informel-de"], 1, "Did you mean 'informal-de'?"),
         (["-p", "formal-de", "missing.txt"], 1, "missing.txt: cannot read it"),
         (["-p", "formal-de", "in.txt", "-o", "out.docx"], 1, "cannot convert text to docx"),
