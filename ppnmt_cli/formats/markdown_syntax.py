@@ -15,7 +15,11 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from ppnmt_cli.formats.splice import TEMPLATE, Excerpt
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?!\s*\n)(?:.*?\n)??(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)", re.DOTALL)
+# After a blank line, only a key shows that the dashes are no horizontal rule.
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*(?=(?:\r\n?|\n)(?:[ \t]*\S|\s*[\w-]+ ?[:=])).*?[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)",
+    re.DOTALL,
+)
 _Rule = Callable[[StateInline, bool], bool]
 
 

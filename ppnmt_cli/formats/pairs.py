@@ -21,6 +21,7 @@ from ppnmt_cli.text.languages import language_code, same_language
 _JSON_LINES = (".jsonl", ".ndjson")
 _TABLES = (".tsv", ".tab", ".csv")
 _HEADER_ROWS = 5
+_ALL_QUOTED = re.compile(r'(?:"(?:[^"]|"")*+"[\t\r\n]*+)++')
 _TARGET_NAMES = ("reference", "target", "translation")
 
 
@@ -186,7 +187,7 @@ def _header(cells: list[str]) -> tuple[tuple[int, int], tuple[str | None, str | 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     text = read_text(path)
-    if path.suffix.lower() != ".csv":
+    if path.suffix.lower() != ".csv" and not _ALL_QUOTED.fullmatch(text):
         # A sentence may well open with a quotation mark, so only Excel's own quoting of a whole cell is undone.
         for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
             cells = line.split("\t")

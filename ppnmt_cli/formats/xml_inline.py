@@ -100,7 +100,7 @@ def write_inline(element: Element, parts: Iterable[Part]) -> None:
             parents[-1].append(deepcopy(tag.element))
             parents[-1][-1].tail = None
         elif part.kind == "open":
-            parents.append(etree.SubElement(parents[-1], tag.element.tag, tag.element.attrib))
+            parents.append(etree.SubElement(parents[-1], tag.element.tag, tag.element.attrib))  # type: ignore[arg-type]
         else:
             parents.pop()
 

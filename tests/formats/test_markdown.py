@@ -14,6 +14,8 @@ RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     [
         ("---\ntitle: keep\n---\n# one #\n", "---\ntitle: keep\n---\n# ONE #\n"),
         ('+++\ntitle = "keep"\n+++\none\n===\n', '+++\ntitle = "keep"\n+++\nONE\n===\n'),
+        ("---\r\rtitle: keep\r---\rone", "---\r\rtitle: keep\r---\rONE"),
+        ("---\n\none\n\n---\ntwo", "---\n\nONE\n\n---\nTWO"),
         ("one\n\n```sh\nkeep\n```\n\n    keep\n", "ONE\n\n```sh\nkeep\n```\n\n    keep\n"),
         ("> 1. one\r\n>    two\r\n> 2. six\r\n", "> 1. ONE TWO\r\n> 2. SIX\r\n"),
         ("> *one  \n> Two* six\\\n> Ten", "> *ONE  \n> TWO* SIX\\\n> TEN"),

@@ -7,6 +7,7 @@ from tests.formats.documents import docx, paragraph, run
 BILINGUAL = {
     "a.tsv": "Big, old\tGroß, alt\n\nYes\tJa\n",
     "b.tsv": "Our memory\nid\tde\ten\n1\tGroß, alt\tBig, old\n2\tJa\tYes\n",
+    "c.tsv": '"en"\t"de"\r\n"Big, old"\t"Groß, alt"\r\n"Yes"\t"Ja"\r\n',
     "a.csv": 'source,target\r\n"Big, old","Groß, alt"\r\nYes,Ja\r\n',
     "b.csv": "sep=;\nEnglish;German\nBig, old;Groß, alt\n;\nYes;Ja\n",
     "c.csv": "Our memory\n\nsource;target;note\nBig, old;Groß, alt;\nYes;Ja;short, fine\n",
