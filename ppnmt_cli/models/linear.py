@@ -42,7 +42,7 @@ class _ThroughPacked(torch.autograd.Function):
         return layer(x.detach())
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return context.layer.transposed(gradient.contiguous()), None
 
 
