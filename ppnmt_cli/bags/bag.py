@@ -5,10 +5,11 @@ import math
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
+from unicodedata import normalize
 
 import regex
 
-from ppnmt_cli.bags.rules import GAP, LONGEST_RUN, Condition, Counterpart, Element, Replacement, Rule, Wording
+from ppnmt_cli.bags.rules import ALWAYS, GAP, LONGEST_RUN, Condition, Counterpart, Element, Replacement, Rule, Wording
 from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.bags.words import split_words
 from ppnmt_cli.errors import UserError
@@ -17,7 +18,8 @@ from ppnmt_cli.text.files import read_text
 
 _COMMENT = regex.compile(r"(^|\s)#(\s.*|$)|^#.*")
 # After a single space only a signed or decimal number is a weight, so that "Windows 10" stays a phrase.
-_WEIGHTED = regex.compile(r"(.*?)(?:\s*\t\s*(.+)|(?: {2,}|\s*;\s*)([-+]?[\d.,]+)| ([-+][\d.,]+|\d*\.\d+))")
+_WEIGHTED = regex.compile(r"(.*?)(?:\s*\t\s*(.+)|(?: {2,}|\s*;\s*|(?<=\D),)([-+]?[\d.,]+)| ([-+][\d.,]+|\d*\.\d+))")
+_QUOTED_CELLS = regex.compile(r'^"([^"]+)"[\t;,]"?([^"]+)"?$')
 _SET = regex.compile(r"\{(~?)([\w-]+)\}([*?]?)")
 _CHECKED_ENDING = regex.compile(r"(?P<ending>\*\w*)(?:!|\s*\((?:\s*\*(?P<witness>\w*))+\s*\))")
 _ELIDED = regex.compile(r"\w+'")
@@ -32,7 +34,7 @@ class Entry:
     weight: float = 1.0
     line: int = 0
     pattern: tuple[Element, ...] = ()
-    condition: Condition = Condition()
+    condition: Condition = ALWAYS
 
 
 @dataclass(frozen=True)
@@ -69,14 +71,14 @@ class _Parser:
     _alternatives: dict[str, WordSet] = field(default_factory=dict)
     """Shared between rules, so that a sentence is searched for each only once."""
     _open_set: WordSet | None = None
-    _condition: Condition = field(default_factory=Condition)
+    _condition: Condition = ALWAYS
     _files: list[Path] = field(default_factory=list)
 
     def read(self, path: Path) -> None:
         if path.resolve() in self._files:
             raise UserError(f"{path.name} includes itself", mend="Remove this @include.")
         self._files.append(path.resolve())
-        for number, raw in enumerate(read_text(path).splitlines(), start=1):
+        for number, raw in enumerate(normalize("NFC", read_text(path)).splitlines(), start=1):
             if line := _COMMENT.sub("", raw.strip()).strip():
                 self.lines.append(line)
                 try:
@@ -98,7 +100,7 @@ class _Parser:
         elif "->" in line:
             self.rules.append(self._rule(*line.split("->", 1)))
         else:
-            text, weight = _split_weight(line)
+            text, weight = _split_weight(_QUOTED_CELLS.sub(r"\1\t\2", line))
             self.entries.append(Entry(text, weight, number, _phrase(text), self._condition))
 
     def _directive(self, name: str, argument: str) -> None:
@@ -121,7 +123,7 @@ class _Parser:
             case "end":
                 self._open_set = None
             case "when" | "unless" | "always":
-                self._condition = Condition(_compile(argument), name == "when") if argument else Condition()
+                self._condition = Condition(_compile(argument), name == "when") if argument else ALWAYS
             case "ignore-case":
                 self.ignore_case = True
             case _:

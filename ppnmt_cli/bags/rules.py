@@ -24,6 +24,9 @@ class Condition:
         return self.pattern is None or bool(self.pattern.search(source)) == self.present
 
 
+ALWAYS = Condition()
+
+
 @dataclass(frozen=True)
 class Element:
     """One place in a pattern: between `least` and `most` words of a set, a gap, or an anchor."""
@@ -60,7 +63,7 @@ class Rule:
     pattern: tuple[Element, ...]
     options: tuple[tuple[Replacement, ...], ...]
     """Each has one replacement for each element. A rule with none spares the words that it matches."""
-    condition: Condition = Condition()
+    condition: Condition = ALWAYS
 
     @cached_property
     def cues(self) -> tuple[WordSet, ...]:
