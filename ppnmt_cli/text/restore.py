@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from ppnmt_cli.segments import MARKER, Check, Finding, Segment
@@ -60,7 +61,11 @@ class Sentence:
         if output == self.text and tuple(spans) == self.spans:
             return Restored(self.original)
         output = MARKER.sub(UNKNOWN, _LINE_BREAK.sub(" ", output))
-        given = [*spans, *[None] * len(self.spans)][: len(self.spans)]
+        # Words that are aligned to punctuation alone have no known place.
+        given = [
+            None if span and _has_word(self.text, own) and not _has_word(output, span) else span
+            for own, span in zip(self.spans, chain(spans, repeat(None)), strict=False)
+        ]
         ranges = [span or self._guess(own, output) for span, own in zip(given, self.spans, strict=True)]
 
         # One cell for each character of the output, so that positions hold through every change.
@@ -100,8 +105,8 @@ class Sentence:
             found = found or list(re.finditer(rf"(?i)(?<![a-z]){mask.name[0]} ?{mask.name[1]}(?!\d)", output))
             if found:
                 places[mask] = found[0].span()
-            for repeat in found[1:]:
-                _replace(cells, repeat.span(), "")
+            for again in found[1:]:
+                _replace(cells, again.span(), "")
                 findings.append(self._finding("{} came back more than once; the first is kept", mask.original))
         originals = self._in_filling_order(places, findings)
         for mask, (start, end) in places.items():
@@ -157,6 +162,10 @@ class Sentence:
             for index, tag in enumerate(self.tags)
             if tag.kind == "pair" and (given[index] is None or index in empty)
         ]
+
+
+def _has_word(text: str, span: Range) -> bool:
+    return any(map(str.isalnum, text[span[0] : span[1]]))
 
 
 def _set_apart(cells: list[str], output: str, end: int, original: str) -> None:

@@ -115,9 +115,10 @@ def test_a_formats_codes_follow_their_words(preparer):
     assert sentence.segment.display(sentence.restore(output, [span(output, "roten")]).text).startswith("Den [roten] K")
 
 
-def test_tags_without_an_alignment_are_flagged(preparer):
-    text, findings = only(preparer, "Press the <b>red</b> button.").restore("Den roten Knopf drücken.")
-    assert text.index("<b>") < text.index("</b>")
+@pytest.mark.parametrize("spans", [[], [None], [(23, 24)]], ids=["absent", "unknown", "punctuation"])
+def test_tags_without_an_alignment_are_flagged(preparer, spans):
+    text, findings = only(preparer, "Press the <b>red</b> button.").restore("Den roten Knopf drücken.", spans)
+    assert "roten" in text[text.index("<b>") : text.index("</b>")]
     assert [finding.check for finding in findings] == [Check.PLACEHOLDER]
 
 
