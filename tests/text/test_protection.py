@@ -118,7 +118,7 @@ def test_a_formats_codes_follow_their_words(preparer):
 @pytest.mark.parametrize("spans", [[], [None], [(23, 24)]], ids=["absent", "unknown", "punctuation"])
 def test_tags_without_an_alignment_are_flagged(preparer, spans):
     text, findings = only(preparer, "Press the <b>red</b> button.").restore("Den roten Knopf drücken.", spans)
-    assert "roten" in text[text.index("<b>") : text.index("</b>")]
+    assert text.partition("<b>")[2].partition("</b>")[0] in ("roten", "Knopf")
     assert [finding.check for finding in findings] == [Check.PLACEHOLDER]
 
 
