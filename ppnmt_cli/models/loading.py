@@ -34,6 +34,8 @@ def load_network(
     family = Marian if checkpoint.family == "marian" else T5
     try:
         return family(checkpoint.config, Weights(checkpoint, adapter, choose_device(device)), vocabulary)
-    except KeyError as error:
+    except (KeyError, TypeError) as error:
         file = checkpoint.path / "config.json"
-        raise UserError(f"the setting {error} is missing", mend="Download the model again.", file=file) from error
+        raise UserError(
+            f"a setting is missing or of the wrong type ({error})", mend="Download the model again.", file=file
+        ) from error

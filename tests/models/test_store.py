@@ -147,6 +147,7 @@ def test_a_damaged_pickle_is_named(folder, content):
     ("change", "cause"),
     [
         ({"d_model": None}, "d_model"),
+        ({"d_model": "32"}, "wrong type"),
         ({"eos_token_id": None}, "eos_token_id"),
         ({"activation_function": "mish"}, "mish"),
         ({"encoder_attention_heads": 2}, "heads"),
