@@ -51,6 +51,8 @@ CONTRASTS = {
     "fr": [
         ("I am a teacher.", "Je suis enseignant.", "Je suis enseignante."),
         ("I am tired and happy.", "Je suis fatigué et heureux.", "Je suis fatiguée et heureuse."),
+        ("I am a bit worried.", "Je suis un peu inquiet.", "Je suis un peu inquiète."),
+        ("I am glad to be invited.", "Je suis ravi d'être invité.", "Je suis ravie d'être invitée."),
         ("I went to Lille.", "Je suis allé à Lille.", "Je suis allée à Lille."),
         ("Are you ready?", "Es-tu prêt ?", "Es-tu prête ?"),
         ("The new director has left.", "Le nouveau directeur est parti.", "La nouvelle directrice est partie."),
@@ -132,6 +134,7 @@ LEFT_ALONE = [
     ("feminine-de", "The firm raised prices.", "Das Unternehmen erhöhte seine Preise."),
     ("feminine-de", "Some of them play on the TV.", "Einige der Spieler spielen auf dem Fernseher."),
     ("feminine-de", "the weight of the infants", "das Gewicht der Kleinkinder"),
+    ("feminine-de", "She is rich and her son is a student.", "Sie ist reich und ihr Sohn ist Student."),
     ("masculine-de", "She is a teacher.", "Sie ist Lehrerin."),
     ("masculine-de", "I am an actress.", "Ich bin Schauspielerin."),
     ("masculine-de", "Anna is a doctor.", "Anna ist Ärztin."),
