@@ -93,9 +93,9 @@ class Finding:
 class Cause:
     """Why the adapted output differs from the unadapted one."""
 
-    kind: Literal["bag", "term"]
+    kind: Literal["bag", "term", "memory"]
     name: str
-    """The bag's name, or "source → target" for a term."""
+    """The bag's or memory's name, or "source → target" for a term."""
     words: tuple[str, ...]
     """The words that it removed or brought in, by which a change in the diff is traced to it."""
 

@@ -12,14 +12,24 @@ from ppnmt_cli.adaptation.writer import Model
 from ppnmt_cli.cache import Cache
 from ppnmt_cli.glossary.glossary import Glossary
 from ppnmt_cli.memory import Memory
-from ppnmt_cli.models.adapter import Adapter
+from ppnmt_cli.models.adapter import Adapter, base_model_of
 from ppnmt_cli.models.store import choose_model, default_models
-from ppnmt_cli.segments import Segment, SentenceResult, Translation
+from ppnmt_cli.segments import Cause, Segment, SentenceResult, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.text.prepare import Prepared, Preparer, Sentence
 
 WINDOW = 256
 """Sentences that are translated together: enough to fill batches of like length, and a bound on memory."""
+
+
+def model_choices(profile: Profile, model: str | None = None) -> tuple[str, ...]:
+    """In order of preference. An adapter fits one model, however the profiles were combined."""
+    if model:
+        return (model,)
+    base = base_model_of(profile.adapter) if profile.adapter else None
+    return (
+        (base,) if base and base in profile.models else profile.models or default_models(profile.source, profile.target)
+    )
 
 
 class Translator:
@@ -38,7 +48,7 @@ class Translator:
         pair = profile.source, profile.target
         glossary = Glossary.load(profile.glossaries, *pair, notify)
         self._memory = Memory.load(profile.memories, *pair)
-        self._checkpoint = choose_model((model,) if model else profile.models or default_models(*pair), notify)
+        self._checkpoint = choose_model(model_choices(profile, model), notify)
         self._adapter = Adapter.open(profile.adapter, self._checkpoint) if profile.adapter else None
         self._hardware = device, threads, Cache() if cache else None
         self._engine = Engine(self._checkpoint, self._adapter, profile.decoding, *self._hardware)
@@ -103,7 +113,10 @@ class Translator:
 
     def _recall(self, sentence: Sentence) -> Outcome | None:
         found = self._memory.exact(replace(sentence.segment, text=sentence.original)) if self._memory else None
-        return found and Outcome(found.text, SentenceResult(sentence.source, found.target, findings=found.findings))
+        if not found:
+            return None
+        cause = Cause("memory", found.memory_match.memory if found.memory_match else "", tuple(found.target.split()))
+        return Outcome(found.text, SentenceResult(sentence.source, found.target, None, (cause,), (), found.findings))
 
     def _assemble(
         self, segment: Segment, prepared: Prepared, outcomes: Sequence[Outcome], plain: Sequence[Outcome] | None

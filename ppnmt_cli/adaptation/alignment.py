@@ -7,10 +7,14 @@ import regex
 from ppnmt_cli.adaptation.tasks import Task
 from ppnmt_cli.adaptation.writer import Writer, piece_ranges
 from ppnmt_cli.decoding.guide import Job
+from ppnmt_cli.text.frequencies import word_frequencies
+from ppnmt_cli.text.lemmas import base_language
 from ppnmt_cli.text.scripts import UNSPACED
 from ppnmt_cli.text.tags import Range
 
 _UNIT = regex.compile(rf"(?V1)[[\w\ufffd]--[{UNSPACED}]]+|\S")
+_FUNCTION_WORD = 1e-3
+_CLEAR = 0.9
 _FAINT = 0.12
 """A stretch that no word attends to more than this has no known place."""
 
@@ -56,7 +60,16 @@ class _Alignment:
             total, first = (total, first) if total > 0 else (0.0, index)
             total += share - level
             best = max(best, (total, first, index))
-        return self._with_punctuation(span, self._words[best[1]][0], self._words[best[2]][1])
+        _, first, last = best
+        # An article looks ahead to its noun, so a run longer than its source loses articles and its fainter ends.
+        while last - first >= len(_UNIT.findall(self._source, *span)) and first < last:
+            if shares[first] < _CLEAR * max(shares) or (span[0] and self._is_function_word(first)):
+                first += 1
+            elif shares[last] < _CLEAR * max(shares):
+                last -= 1
+            else:
+                break
+        return self._with_punctuation(span, self._words[first][0], self._words[last][1])
 
     def point(self, position: int, leans_forward: bool) -> Range | None:
         """A code between words goes with the word that it clings to."""
@@ -65,6 +78,10 @@ class _Alignment:
         leans_forward = bool(after) and (leans_forward or not before)
         found = self.stretch(after[0] if leans_forward else before[-1])
         return found and (found[not leans_forward],) * 2
+
+    def _is_function_word(self, index: int) -> bool:
+        word, lang = self._text[slice(*self._words[index])], self._writer.sentence.speller.lang
+        return word_frequencies(base_language(lang), "small").get(word.casefold(), 0.0) > _FUNCTION_WORD
 
     def _shares(self, span: Range) -> list[float]:
         """Attention that rests on the prefix or the end mark says nothing, so it is left out."""

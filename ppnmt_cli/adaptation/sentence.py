@@ -9,7 +9,7 @@ from ppnmt_cli.adaptation.bags import Bags
 from ppnmt_cli.adaptation.steering import Steering
 from ppnmt_cli.adaptation.tasks import Task, together
 from ppnmt_cli.adaptation.terms import Terms
-from ppnmt_cli.adaptation.writer import Draft, Model, Writer
+from ppnmt_cli.adaptation.writer import Draft, Model, Writer, is_of_like_length
 from ppnmt_cli.checks import check_sentence
 from ppnmt_cli.decoding.steering import OpenLoop
 from ppnmt_cli.glossary.glossary import Glossary
@@ -95,6 +95,7 @@ class Adaptation:
         if sum(not terms.faults(other.text) for other in drafts) <= count:
             required = terms.requirements(draft.source)
             drafts += yield from writer.write(draft.source, *terms.ban(), required=required, count=2 * count + 2)
+        drafts = [other for other in drafts if other.is_finished and is_of_like_length(other, draft)]
         results = [outcome.result for outcome in (yield from together(map(complete, drafts)))]
         sound = (each.target for each in results if not each.findings and each.target != best.result.target)
         return tuple(dict.fromkeys(sound))[:count]

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from ppnmt_cli.adaptation.bags import Bags, WeightedBag
 from ppnmt_cli.adaptation.pairs import revise
 from ppnmt_cli.adaptation.tasks import Task
 from ppnmt_cli.adaptation.terms import Terms
-from ppnmt_cli.adaptation.writer import Draft, Writer
+from ppnmt_cli.adaptation.writer import Draft, Writer, is_of_like_length
 from ppnmt_cli.bags.reading import read_translation
 from ppnmt_cli.bags.words import split_words
 from ppnmt_cli.checks.wording import check_repetition
@@ -24,7 +25,7 @@ _COLLAPSE = 8.0
 _KEEP = 10.0
 
 _ATTEMPTS = 3
-_LENGTH_RANGE = 0.8, 1.3
+_RERANKED = 4
 
 
 class Steering:
@@ -80,7 +81,7 @@ class Steering:
         force = max((abs(each.force) for each in bags if each.binding), default=0.0)
         for attempt in (force, 0.0) if force else (0.0,):
             guide = WordSteering(words, self._writer.model.vocabulary.word_breaks, attempt, insist=True)
-            new = yield from self._write(draft, guide)
+            new = (yield from self._write(draft, guide))[0]
             gain = self._bag_score(bags, new) - self._bag_score(bags, draft)
             if gain <= 0:
                 break
@@ -96,7 +97,9 @@ class Steering:
             if not (unwanted := self._bags.unwanted(self._source, draft.text)):
                 break
             force = max(abs(each.force) for each, _ in unwanted)
-            new = yield from self._write(draft, self._guide(pressure, force), min(hit.start for _, hit in unwanted))
+            position = min(hit.start for _, hit in unwanted)
+            tries = yield from self._write(draft, self._guide(pressure, force), position, _RERANKED)
+            new = min(tries, key=partial(self._rank, draft))
             if self._settings.verify and not self._is_sound(new, draft, len(unwanted) * force):
                 pressure /= 3
                 continue
@@ -120,21 +123,26 @@ class Steering:
         )
         return WordSteering(words, self._writer.model.vocabulary.word_breaks, force * pressure, self._settings.shift)
 
-    def _write(self, draft: Draft, guide: WordSteering, position: int = 0) -> Task[Draft]:
+    def _write(self, draft: Draft, guide: WordSteering, position: int = 0, count: int = 1) -> Task[list[Draft]]:
         breaks = [word.end for word in split_words(draft.text[:position]) if word.breaks_clause]
         prefix = draft.text[: max(breaks, default=0)]
         guides = [guide, *self._terms.ban()]
-        drafts = yield from self._writer.write(draft.source, *guides, prefix=prefix)
+        drafts = yield from self._writer.write(draft.source, *guides, prefix=prefix, count=count)
         if drafts and self._terms.faults(drafts[0].text) > self._terms.faults(draft.text):
             drafts = yield from self._writer.write(
                 draft.source, *guides, required=self._terms.requirements(draft.source)
             )
-        return drafts[0] if drafts else draft
+        return drafts or [draft]
+
+    def _rank(self, old: Draft, new: Draft) -> tuple[bool, int, float]:
+        """Steering proposes, and the model's own score decides: it knows which verb goes with the new pronoun."""
+        is_unfit = not is_of_like_length(new, old) or self._dodges(old, new)
+        return is_unfit, len(self._bags.unwanted(self._source, new.text)), -new.log_prob
 
     def _is_sound(self, new: Draft, old: Draft, changes: float) -> bool:
         return (
             new.is_finished
-            and _LENGTH_RANGE[0] * (len(old.text) - 8) <= len(new.text) <= _LENGTH_RANGE[1] * (len(old.text) + 8)
+            and is_of_like_length(new, old)
             and new.log_prob > old.log_prob - _COLLAPSE * max(changes, 1.0)
             and not any(check_repetition(old.text, new.text))
             and self._terms.faults(new.text) <= self._terms.faults(old.text)

@@ -12,6 +12,7 @@ from ppnmt_cli.adaptation.writer import Draft, Writer
 from ppnmt_cli.bags.revision import Variant
 from ppnmt_cli.glossary.inflection import regular_forms, skeleton
 from ppnmt_cli.glossary.verify import Found
+from ppnmt_cli.text.frequencies import word_frequencies
 from ppnmt_cli.text.lemmas import base_language, lemma
 
 _SHORTEST_HEAD = 4
@@ -22,15 +23,15 @@ _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 @lru_cache(maxsize=4096)
 def common_forms(term: str, lang: str) -> tuple[str, ...]:
     """A one-word term's inflected forms, commonest first. An unknown compound inflects like its last part."""
-    from wordfreq import available_languages, word_frequency
-
-    if " " in term or (lang := base_language(lang)) not in available_languages():
+    if " " in term:
         return ()
+    lang = base_language(lang)
+    frequencies = word_frequencies(lang, "best")
     for cut in range(len(term) - _SHORTEST_HEAD + 1 if term[0].isupper() and len(term) > _SHORTEST_HEAD else 1):
         head = term[cut:].capitalize() if cut else term
         stems = {head, _LAST_BACK_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], head)} if lang == "de" else {head}
         forms = {form for stem in stems for form in regular_forms(stem, lang)} - {head}
-        counts = {form: word_frequency(form, lang) for form in forms if lemma(form, lang) == head}
+        counts = {form: frequencies.get(form.casefold(), 0.0) for form in forms if lemma(form, lang) == head}
         # Dictionaries list archaic forms too.
         if used := [form for form, count in counts.items() if count > max(counts.values()) / 10]:
             return tuple(term[: cut + 1] + form[1:] for form in sorted(used, key=lambda form: (-counts[form], form)))

@@ -1,5 +1,6 @@
 """Getting a sentence's terms and masks into its translation, by the lightest means that works."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, compress
@@ -11,7 +12,7 @@ from ppnmt_cli.bags.words import capitalised
 from ppnmt_cli.checks import check_sentence
 from ppnmt_cli.decoding.guide import Guide
 from ppnmt_cli.decoding.requirements import Requirement
-from ppnmt_cli.decoding.steering import Words, WordSteering
+from ppnmt_cli.decoding.steering import StemBan, Words, WordSteering
 from ppnmt_cli.glossary.entries import TermMatch
 from ppnmt_cli.glossary.glossary import Glossary
 from ppnmt_cli.glossary.inject import append_terms, replace_terms
@@ -36,6 +37,8 @@ class Terms:
         self._source, self._lang = writer.sentence.text, glossary.target_lang
         self._binding = [match for match in matches if match.binding and match.targets]
         self._bans: list[str] = []
+        self._bans_stems = False
+        """Set once the model has slipped past a ban, as by another ending."""
 
     def translate(self) -> Task[tuple[Draft, Draft]]:
         """The model's first try, and the translation with terms and masks in place."""
@@ -47,6 +50,7 @@ class Terms:
             forbidden = self._forbidden_forms(draft.text)
             if not forbidden and self._is_settled(draft):
                 break
+            self._bans_stems = bool(self._bans)
             self._bans += forbidden
             draft = yield from self._enforce(draft)
             if not self._forbidden_forms(draft.text):
@@ -73,8 +77,11 @@ class Terms:
         return requirements
 
     def ban(self) -> list[Guide]:
-        unwanted = [(ids, float("inf")) for ids in self._writer.spellings(*self._bans)]
-        return [WordSteering(Words((), unwanted), self._writer.model.vocabulary.word_breaks)] if unwanted else []
+        spellings = self._writer.spellings(*self._bans)
+        if self._bans_stems:
+            return [StemBan(spellings)]
+        words = Words((), [(ids, math.inf) for ids in spellings])
+        return [WordSteering(words, self._writer.model.vocabulary.word_breaks)] if spellings else []
 
     def uses(self, text: str) -> list[TermUse]:
         matches = [match for match in self._matches if match.targets]
@@ -123,6 +130,10 @@ class Terms:
         offers = [self._with_forms(match) for match in missed]
         injected = [] if self._appends else [replace_terms(self._source, offers, n).text for n in range(_CANDIDATES)]
         sources = list(dict.fromkeys([*injected, draft.source]))
+        if len(sources) == 2 and all(match.how != "lemma" for match in missed):
+            free = (yield from self._writer.write(sources[0], *self.ban()))[:1]
+            if free and self._is_plain_swap(free[0], draft, missed):
+                return free[0]
         tries = yield from together(self._try(source, is_new=source != draft.source) for source in sources)
         drafts = list({each.text: each for each in [*chain.from_iterable(tries), draft]}.values())
         badness = list(map(self._badness, drafts))
@@ -138,6 +149,13 @@ class Terms:
         copied = [(each, match.targets) for match, each in zip(missed, found, strict=True) if each]
         fitted = yield from fit_forms(self._writer, best, copied, self._lang)
         return fitted if self.faults(fitted.text) <= self.faults(best.text) else best
+
+    def _is_plain_swap(self, new: Draft, old: Draft, missed: Sequence[TermMatch]) -> bool:
+        """Whether only the terms' own words changed, so that no other means could do better."""
+        before, after = old.text.split(), new.text.split()
+        room = sum(len(match.targets[0].split()) for match in missed)
+        is_swap = len(before) == len(after) and sum(a != b for a, b in zip(before, after, strict=True)) <= room
+        return is_swap and self._is_settled(new) and not self.faults(new.text)
 
     def _with_forms(self, match: TermMatch) -> TermMatch:
         """An inflected source term is tried with inflected translations too."""

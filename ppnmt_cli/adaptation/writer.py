@@ -56,7 +56,8 @@ class Writer:
         vocabulary, ids = self.model.vocabulary, self.source_ids(source)
         beam = max(self.model.beam, count)
         if required:
-            guides = (*guides, Requirements(required, self.content(source), vocabulary.word_breaks, vocabulary.eos))
+            edges = vocabulary.word_breaks, vocabulary.word_openers, vocabulary.eos
+            guides = (*guides, Requirements(required, self.content(source), *edges))
             beam = max(beam, _CONSTRAINED_BEAM)
         guides = (*guides, self.standing_guide) if self.standing_guide else guides
         guide = Together(*guides) if len(guides) > 1 else next(iter(guides), None)
@@ -64,7 +65,7 @@ class Writer:
         (results,) = yield [Job(ids, beam, guide, start, bool(required), count, self.warmup if guide else 0)]
         return [
             Draft(self._text(result.tokens), source, result.log_prob, result.tokens[-1] == vocabulary.eos)
-            for result in results
+            for result in sorted(results, key=lambda result: result.tokens[-1] != vocabulary.eos)
         ]
 
     def score(self, source: str, text: str) -> Task[float]:
@@ -110,6 +111,11 @@ class Writer:
         text = self.model.vocabulary.decode(tokens)
         text = text if "def>" in self.sentence.text else strip_annotations(text)
         return self.model.preparer.restore_letters(text, self.sentence, self.known_words)
+
+
+def is_of_like_length(new: Draft, old: Draft) -> bool:
+    """Another wording of a sentence that is much shorter or longer has dropped or doubled something."""
+    return 0.8 * (len(old.text) - 8) <= len(new.text) <= 1.3 * (len(old.text) + 8)
 
 
 def piece_ranges(pieces: Sequence[str], text: str) -> list[Range]:

@@ -11,6 +11,7 @@ from ppnmt_cli.decoding.trie import Trie
 _MISPLACEMENT = 12.0
 """Nats charged for starting a phrase while the model looks elsewhere in the source."""
 _FULL_ATTENTION = 0.4
+_FINISHED = -0.7
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,24 @@ class Progress(NamedTuple):
     node: Trie | None = None
     """How far the requirement `current` has been spelled."""
     after_literal: bool = False
+    owed: float = 0.0
+    """A phrase's later tokens are paid for at its end, or newer attempts would crowd out every long one."""
 
 
 class Requirements(Guide):
     start = Progress()
 
-    def __init__(self, requirements: Sequence[Requirement], content: slice, breaks: Container[int], eos: int) -> None:
-        """`content` is the source without its prefix and eos, on which idle attention rests."""
+    def __init__(
+        self,
+        requirements: Sequence[Requirement],
+        content: slice,
+        breaks: Container[int],
+        openers: Container[int],
+        eos: int,
+    ) -> None:
+        """`content` is the source without its prefix and eos, on which idle attention rests. A phrase
+        begins with one of `breaks`, or after one of `openers`."""
+        self._openers = openers
         self._requirements, self._content, self._breaks, self._eos = requirements, content, breaks, eos
         self.identity = list(requirements), content
         self._literals = {spelling for each in requirements if each.literal for spelling in each.spellings}
@@ -48,32 +60,37 @@ class Requirements(Guide):
     def propose(self, state: Progress, view: View) -> Iterable[int]:
         if state.node:
             return state.node.children
-        return [token for index in self._unmet(state) for token in self._requirements[index].trie.children]
+        starts = [token for index in self._unmet(state) for token in self._requirements[index].trie.children]
+        return starts or [self._eos]
 
     def advance(self, state: Progress, token: int, view: View) -> Iterable[Move]:
         if state.node:
             if token in state.node.children:
-                yield from self._spell(state, state.current, state.node.children[token], 0.0)
+                cost = -float(view.log_probs[token])
+                yield from self._spell(state, state.current, state.node.children[token], 0.0, cost)
             return
         if state.after_literal and token not in self._breaks:
             return
         unmet = self._unmet(state)
-        for index in unmet:
+        may_begin = token in self._breaks or not view.tokens or view.tokens[-1] in self._openers
+        for index in unmet if may_begin else ():
             if node := self._requirements[index].trie.children.get(token):
-                yield from self._spell(state, index, node, -self._misplacement(index, view))
+                yield from self._spell(state, index, node, -self._misplacement(index, view), 0.0)
         tokens = (*view.tokens, token)
         repeats_literal = any(tokens[-len(literal) :] == literal for literal in self._literals)
-        if not repeats_literal and not (token == self._eos and unmet):
+        # With the source used up, whatever else came before the missing phrase would be invented.
+        is_too_late = unmet and (token == self._eos or view.log_probs[self._eos] > _FINISHED)
+        if not repeats_literal and not is_too_late:
             yield 0.0, Progress(state.met)
 
     def _unmet(self, state: Progress) -> list[int]:
         return [index for index in range(len(self._requirements)) if index not in state.met]
 
-    def _spell(self, state: Progress, index: int, node: Trie, bonus: float) -> Iterable[Move]:
+    def _spell(self, state: Progress, index: int, node: Trie, bonus: float, deferred: float) -> Iterable[Move]:
         if node.weight:
-            yield bonus, Progress(state.met | {index}, after_literal=self._requirements[index].literal)
+            yield bonus - state.owed, Progress(state.met | {index}, after_literal=self._requirements[index].literal)
         if node.children:
-            yield bonus, Progress(state.met, index, node)
+            yield bonus + deferred, Progress(state.met, index, node, owed=state.owed + deferred)
 
     def _misplacement(self, index: int, view: View) -> float:
         if not (positions := self._requirements[index].source_positions):

@@ -37,6 +37,18 @@ class OpenLoop(Guide):
         return self._stake
 
 
+class StemBan(Guide):
+    """Refuses the tokens of some words outright, whatever might follow them."""
+
+    def __init__(self, spellings: Sequence[Tokens]) -> None:
+        self.identity = "ban", spellings
+        self._spellings = spellings
+
+    def advance(self, state: None, token: int, view: View) -> Iterable[Move]:
+        tokens = (*view.tokens, token)
+        return () if any(tokens[-len(banned) :] == banned for banned in self._spellings) else ((0.0, None),)
+
+
 class Spelling(NamedTuple):
     wanted: tuple[Trie, ...] = ()
     unwanted: tuple[Trie, ...] = ()

@@ -8,10 +8,10 @@ from ppnmt_cli.evaluation.baseline import unadapted_profile
 from ppnmt_cli.evaluation.rows import PLAIN, Row
 from ppnmt_cli.evaluation.scores import Scores, score
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.store import choose_model, default_models
+from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.translator import Translator
+from ppnmt_cli.translator import Translator, model_choices
 
 Track = Callable[[Iterable[Translation], str, int], Iterable[Translation]]
 """Wraps translations as they are made, given a name and their number, to show progress."""
@@ -72,7 +72,7 @@ class Comparison:
 
     def _stock_profile(self, profile: Profile, model: str | None) -> tuple[Profile, str]:
         """The unadapted counterpart of `profile`, and the model that `profile` itself runs on."""
-        names = (model,) if model else profile.models or default_models(profile.source, profile.target)
+        names = model_choices(profile, model)
         if names not in self._checkpoints:
             self._checkpoints[names] = choose_model(names, self.notify)
         return unadapted_profile(profile, self._checkpoints[names]), self._checkpoints[names].name

@@ -19,13 +19,7 @@ class Adapter:
 
     @classmethod
     def open(cls, path: Path, base: Checkpoint) -> "Adapter":
-        try:
-            with safe_open(path, framework="numpy") as file:
-                metadata = file.metadata() or {}
-        except (OSError, SafetensorError) as error:
-            raise UserError(f"cannot read the adapter ({error})", mend="Run ppnmt adapt again.", file=path) from error
-        if metadata.get("format") != "1":
-            raise UserError("this release cannot read the adapter's format", mend="Upgrade ppnmt.", file=path)
+        metadata = _metadata(path)
         if metadata.get("base_fingerprint") != base.fingerprint:
             raise UserError(
                 f"the adapter was trained on {metadata.get('base_model')}, and {base.name} has other weights",
@@ -34,3 +28,18 @@ class Adapter:
             )
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
         return cls(path, json.loads(metadata.get("added_tokens", "{}")), digest)
+
+
+def base_model_of(path: Path) -> str:
+    return _metadata(path).get("base_model", "")
+
+
+def _metadata(path: Path) -> dict[str, str]:
+    try:
+        with safe_open(path, framework="numpy") as file:
+            metadata: dict[str, str] = file.metadata() or {}
+    except (OSError, SafetensorError) as error:
+        raise UserError(f"cannot read the adapter ({error})", mend="Run ppnmt adapt again.", file=path) from error
+    if metadata.get("format") != "1":
+        raise UserError("this release cannot read the adapter's format", mend="Upgrade ppnmt.", file=path)
+    return metadata

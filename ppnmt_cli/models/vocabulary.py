@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.checkpoint import Checkpoint, read_json
+from ppnmt_cli.text.scripts import is_unspaced
 
 UNWRITABLE = "\ufffd"
 WORD_START = "▁"
@@ -82,6 +83,11 @@ class Vocabulary:
     def word_breaks(self) -> frozenset[int]:
         """The target ids that end the word before them."""
         return frozenset(i for i, piece in self._pieces.items() if not piece[:1].isalnum() and i != self.unknown)
+
+    @cached_property
+    def word_openers(self) -> frozenset[int]:
+        """The target ids that a word may follow with no space: quotation marks, hyphens, unspaced scripts."""
+        return frozenset(i for i, piece in self._pieces.items() if not piece[-1:].isalnum() or is_unspaced(piece[-1]))
 
     def never_written(self, size: int) -> list[int]:
         """The ids below `size` that no translation holds: padding, sentinels, annotations and unused rows."""
