@@ -128,7 +128,7 @@ class Terms:
         found = self._find(draft.text)
         missed = [match for match, each in zip(self._binding, found, strict=True) if not _suffices(match, each)]
         offers = [self._with_forms(match) for match in missed]
-        injected = [] if self._appends else [replace_terms(self._source, offers, n).text for n in range(_CANDIDATES)]
+        injected = [replace_terms(self._source, offers, n).text for n in range(_CANDIDATES)]
         sources = list(dict.fromkeys([*injected, draft.source]))
         if len(sources) == 2 and all(match.how != "lemma" for match in missed):
             free = (yield from self._writer.write(sources[0], *self.ban()))[:1]

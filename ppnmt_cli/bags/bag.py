@@ -37,7 +37,7 @@ class Entry:
     condition: Condition = ALWAYS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bag:
     name: str
     entries: tuple[Entry, ...]

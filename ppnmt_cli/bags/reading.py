@@ -1,6 +1,7 @@
 """What a bag makes of one translation: the words it wants, those it does not, and the choices its pairs offer."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from ppnmt_cli.bags.bag import Bag, Entry
@@ -26,6 +27,7 @@ class Reading:
     spared: set[int] = field(default_factory=set)
 
 
+@lru_cache(maxsize=2048)
 def read_translation(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = True) -> Reading:
     reader = Reader(split_words(text), lang, bag.ignore_case)
     reading = Reading(list(reader.words), spared=_held(bag, source, reader))

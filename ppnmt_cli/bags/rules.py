@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -72,6 +72,9 @@ class Rule:
         return tuple(words for words in needed if words and not words.has_endings)
 
 
+_counterpart = lru_cache(maxsize=2**17)(WordSet.counterpart)
+
+
 class Reader:
     """Matches patterns against one sentence."""
 
@@ -90,7 +93,7 @@ class Reader:
 
     def counterpart(self, words: WordSet, place: int) -> str | None:
         if (words, place) not in self._counterparts:
-            found = (words.counterpart(each, self._lang) for each in self.words[place].spellings(self.ignore_case))
+            found = (_counterpart(words, each, self._lang) for each in self.words[place].spellings(self.ignore_case))
             self._counterparts[words, place] = next(filter(None, found), None)
         return self._counterparts[words, place]
 
