@@ -54,13 +54,14 @@ def usual_form(word: str, inside: Counter[str], lang: str) -> str | None:
 
 def general_frequency(lang: str) -> Callable[[str], float] | None:
     """A word's share of general text, or None for a language without such a list."""
+    from langcodes import Language
     from wordfreq.preprocess import preprocess_text
 
     lang = base_language(lang)
     lang = {"no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh"}.get(lang, lang)
     if not (shares := word_frequencies(lang, "best")):
         return None
-    return lambda word: min(float(shares.get(part, 0)) for part in preprocess_text(word, lang).split("-"))
+    return lambda word: min(float(shares.get(part, 0)) for part in preprocess_text(word, Language.get(lang)).split("-"))
 
 
 def guess_language(texts: Iterable[str]) -> str | None:

@@ -1,6 +1,6 @@
 """Read every file that a profile names, and collect what is wrong with them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ppnmt_cli.bags.bag import read_bag
@@ -13,7 +13,7 @@ from ppnmt_cli.settings import Profile
 
 def problems(profile: Profile) -> Iterator[UserError]:
     pair = profile.source, profile.target
-    readings = [
+    readings: list[Callable[[], object]] = [
         *(partial(read_bag, bag.path) for bag in profile.bags),
         *(partial(Glossary.load, [lexicon], *pair, notify) for lexicon in profile.glossaries),
         *(partial(read_bitext, memory, *pair) for memory in profile.memories),
