@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ppnmt_cli.bags.bag import Bag, read_bag
 from ppnmt_cli.bags.reading import Hit, read_translation
@@ -20,18 +20,25 @@ class WeightedBag:
     """The profile's weight times the strength."""
     binding: bool
 
+    @cached_property
+    def has_pairs(self) -> bool:
+        return any(rule.options for rule in self.bag.rules)
+
+    @cached_property
+    def wants_words(self) -> bool:
+        return any(entry.weight * self.force > 0 for entry in self.bag.entries)
+
 
 class Bags:
     def __init__(self, refs: Sequence[BagRef], strength: float, lang: str, vocabulary: Vocabulary) -> None:
         read = [WeightedBag(read_bag(ref.path), ref.weight * strength, ref.binding) for ref in refs]
         self.all = [each for each in read if each.force]
         self.lang, self._vocabulary = lang, vocabulary
-        self.with_pairs = [each for each in self.all if each.force > 0 and _has_pairs(each.bag)]
+        self.with_pairs = [each for each in self.all if each.force > 0 and each.has_pairs]
         self.binding = [each for each in self.all if each.binding]
-        lists = [each for each in self.all if not _has_pairs(each.bag)]
-        # Binding lists that oppose each other act only where the wrong side turns up.
-        contrast = any(each.binding and each.force * entry.weight < 0 for each in lists for entry in each.bag.entries)
-        self.preferences = [each for each in lists if not (each.binding and contrast)]
+        lists = [each for each in self.all if not each.has_pairs]
+        self.preferences = [each for each in lists if not each.binding or each.wants_words]
+        self.lists_oppose = any(each.binding and each.force * e.weight < 0 for each in lists for e in each.bag.entries)
         self._tokenised = lru_cache(maxsize=64)(self._tokenise)
 
     def words(self, bags: Iterable[WeightedBag], source: str, scale: Callable[[WeightedBag, float], float]) -> Words:
@@ -59,15 +66,6 @@ class Bags:
             net[hit.start, hit.end] = net.get((hit.start, hit.end), 0.0) + hit.weight
         return [(each, hit) for each, hit in hits if hit.weight < 0 and net[hit.start, hit.end] < 0]
 
-    def opposites(self, bags: Iterable[WeightedBag]) -> list[WeightedBag]:
-        """The wanted bags of the same kind as any of `bags`: with pairs, or plain lists."""
-        kinds = {_has_pairs(each.bag) for each in bags}
-        return [
-            each
-            for each in self.binding
-            if _has_pairs(each.bag) in kinds and any(entry.weight * each.force > 0 for entry in each.bag.entries)
-        ]
-
     def _tokenise(self, weights: Sequence[tuple[str, float]]) -> Words:
         sides: tuple[list[tuple[Tokens, float]], ...] = [], []
         for text, weight in weights:
@@ -75,8 +73,4 @@ class Bags:
             if ids and abs(weight) > 0:
                 sides[weight < 0].append((ids, abs(weight)))
         says_nothing = {ids[0] for side in sides for ids, _ in side if not self._vocabulary.decode(ids[:1])}
-        return Words(*sides, empty_pieces=says_nothing)
-
-
-def _has_pairs(bag: Bag) -> bool:
-    return any(rule.options for rule in bag.rules)
+        return Words(sides[0], sides[1], says_nothing)

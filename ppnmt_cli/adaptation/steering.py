@@ -77,31 +77,33 @@ class Steering:
     def _prefer(self, draft: Draft) -> Task[Draft]:
         """Plain word lists tip close choices anywhere in the sentence."""
         bags = self._bags.preferences
-        words = self._bags.words(bags, self._source, lambda each, weight: weight * _PREFERENCE[each.binding])
-        force = max((abs(each.force) for each in bags if each.binding), default=0.0)
+        words = self._bags.words(bags, self._source, _preference)
+        # Lists that oppose each other are a contrast, which must not be pressed into sentences that lack it.
+        force = max((abs(each.force) for each in bags if each.binding and not self._bags.lists_oppose), default=0.0)
         for attempt in (force, 0.0) if force else (0.0,):
             guide = WordSteering(words, self._writer.model.vocabulary.word_breaks, attempt, insist=True)
             new = (yield from self._write(draft, guide))[0]
             gain = self._bag_score(bags, new) - self._bag_score(bags, draft)
             if gain <= 0:
                 break
-            if self._is_sound(new, draft, gain):
+            if self._is_sound(new, draft, gain) and self._spares(draft, new):
                 self.note(bags, draft, new)
                 return new
         return draft
 
     def _drive_out(self, draft: Draft) -> Task[Draft]:
         """Go back to the clause of the first unwanted word, since its verb may come before it."""
-        pressure = 1.0
+        pressure, shift = 1.0, self._settings.shift
         for _ in range(_ATTEMPTS if self._settings.verify else 1):
             if not (unwanted := self._bags.unwanted(self._source, draft.text)):
                 break
             force = max(abs(each.force) for each, _ in unwanted)
             position = min(hit.start for _, hit in unwanted)
-            tries = yield from self._write(draft, self._guide(pressure, force), position, _RERANKED)
+            tries = yield from self._write(draft, self._guide(pressure, force, shift), position, _RERANKED)
             new = min(tries, key=partial(self._rank, draft))
             if self._settings.verify and not self._is_sound(new, draft, len(unwanted) * force):
-                pressure /= 3
+                # The wanted words may have nothing to do with this place, so they are the first thing to let go.
+                pressure, shift = pressure if shift else pressure / 3, False
                 continue
             causes = len(self.causes)
             self.note(self._bags.binding, draft, new)
@@ -115,13 +117,13 @@ class Steering:
                 break
         return draft
 
-    def _guide(self, pressure: float, force: float) -> WordSteering:
+    def _guide(self, pressure: float, force: float, shift: bool) -> WordSteering:
         words = self._bags.words(
             self._bags.binding,
             self._source,
             lambda _, weight: weight * pressure * (_AVERSION if weight < 0 else _PREFERENCE[True]),
         )
-        return WordSteering(words, self._writer.model.vocabulary.word_breaks, force * pressure, self._settings.shift)
+        return WordSteering(words, self._writer.model.vocabulary.word_breaks, force * pressure, shift)
 
     def _write(self, draft: Draft, guide: WordSteering, position: int = 0, count: int = 1) -> Task[list[Draft]]:
         breaks = [word.end for word in split_words(draft.text[:position]) if word.breaks_clause]
@@ -134,10 +136,11 @@ class Steering:
             )
         return drafts or [draft]
 
-    def _rank(self, old: Draft, new: Draft) -> tuple[bool, int, float]:
+    def _rank(self, old: Draft, new: Draft) -> tuple[bool, int, int, float]:
         """Steering proposes, and the model's own score decides: it knows which verb goes with the new pronoun."""
         is_unfit = not is_of_like_length(new, old) or self._dodges(old, new)
-        return is_unfit, len(self._bags.unwanted(self._source, new.text)), -new.log_prob
+        left = len(self._bags.unwanted(self._source, new.text))
+        return is_unfit, left, max(self._unanswered(old, new), 0), -new.log_prob
 
     def _is_sound(self, new: Draft, old: Draft, changes: float) -> bool:
         return (
@@ -152,13 +155,21 @@ class Steering:
         return self._spares(old, new) and not self._dodges(old, new)
 
     def _dodges(self, old: Draft, new: Draft) -> bool:
-        """Where a bag has an opposite, a word that merely vanishes leaves a hole in the sentence."""
-        before, after = (self._bags.unwanted(self._source, each.text) for each in (old, new))
-        opposites = self._bags.opposites(each for each, _ in before)
-        wanted = [
-            sum(hit.weight > 0 for _, hit in self._bags.hits(opposites, self._source, each.text)) for each in (old, new)
-        ]
-        return bool(opposites) and wanted[1] - wanted[0] < len(before) - len(after)
+        """A word that merely vanishes leaves a hole. A plain list's word may give way to any other, but a bag with
+        pairs is one side of a contrast, and only the other side will do."""
+        if self._unanswered(old, new) <= 0:
+            return False
+        is_contrast = any(each.has_pairs for each, _ in self._bags.unwanted(self._source, old.text))
+        return is_contrast or len(split_words(new.text)) < len(split_words(old.text))
+
+    def _unanswered(self, old: Draft, new: Draft) -> int:
+        """How many unwanted words went with no wanted one in their place."""
+        before, after = (
+            sum(1 for _, hit in self._bags.hits(self._bags.binding, self._source, each.text) if hit.weight > 0)
+            + len(self._bags.unwanted(self._source, each.text))
+            for each in (old, new)
+        )
+        return before - after
 
     def _spares(self, old: Draft, new: Draft) -> bool:
         """The search cannot tell a homograph that a bag keeps from the word that it opposes."""
@@ -172,9 +183,14 @@ class Steering:
 
     def _bag_score(self, bags: Sequence[WeightedBag], draft: Draft) -> float:
         """A wanted word counts once, so that repeating it gains nothing."""
-        hits = [hit for _, hit in self._bags.hits(bags, self._source, draft.text)]
+        hits = [hit for each, hit in self._bags.hits(bags, self._source, draft.text) if _preference(each, hit.weight)]
         wanted = {draft.text[hit.start : hit.end]: hit.weight for hit in hits if hit.weight > 0}
         return sum(wanted.values()) + sum(hit.weight for hit in hits if hit.weight < 0)
+
+
+def _preference(each: WeightedBag, weight: float) -> float:
+    """A binding bag's unwanted words are left to the stricter search that follows."""
+    return 0.0 if each.binding and weight < 0 else weight * _PREFERENCE[each.binding]
 
 
 def _keep_cost(each: WeightedBag) -> float | None:

@@ -86,7 +86,7 @@ class Terms:
     def uses(self, text: str) -> list[TermUse]:
         matches = [match for match in self._matches if match.targets]
         return [
-            TermUse(match.source, _target_of(match, found), found and found.text, match.binding, match.lexicon)
+            TermUse(match.source, _target_of(match, found), found.text if found else None, match.binding, match.lexicon)
             for match, found in zip(matches, find_terms(matches, text, self._lang), strict=True)
             if found or match.binding
         ]
@@ -116,7 +116,7 @@ class Terms:
 
     def _forbidden_forms(self, text: str) -> list[str]:
         """Each forbidden term as it stands in `text`, then as the glossary has it."""
-        forms = []
+        forms: list[str] = []
         for term in self._glossary.forbidden_in(text, self._matches):
             (found,) = find_terms([TermMatch(0, 0, "", "", (term,))], text, self._lang)
             forms += found.text if found else term, term

@@ -64,10 +64,22 @@ def test_a_kept_homograph_is_neither_changed_nor_flagged(toy):
     assert (translation.target, translation.findings) == ("Ich sehe Sie.", ())
 
 
-def test_a_word_with_no_way_round_is_flagged_and_not_dropped(toy):
-    (translation,) = toy(("Xylophon\n", 1.0), ("Hund\n", -1.0)).translate("I see the dog.")
+def test_a_contrast_with_no_way_across_is_flagged_and_not_dodged(toy):
+    (translation,) = toy(("Xylophon\n", 1.0), ("Hund\nXylophon -> Hund\n", -1.0)).translate("I see the dog.")
     assert translation.target == "Ich sehe den Hund."
     assert [finding.check for finding in translation.findings] == [Check.REGISTER]
+
+
+def test_a_plain_lists_unwanted_word_may_give_way_to_any_other(toy):
+    (translation,) = toy(("Xylophon\nIhr\t-1\n", 1.0)).translate("Where is your dog?")
+    assert (translation.target, translation.findings) == ("Wo ist dein Hund?", ())
+
+
+def test_a_wanted_word_alone_tips_a_close_choice(toy):
+    assert targets(toy(("dein\n", 2.0)), ["Where is your dog?", "The car is old."]) == [
+        "Wo ist dein Hund?",
+        "Der Wagen ist alt.",
+    ]
 
 
 def test_a_change_names_its_bag_and_the_unadapted_text_comes_on_request(toy):
