@@ -13,7 +13,7 @@ from typer import Argument, Option
 from ppnmt_cli.atomic import write_atomically
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
-from ppnmt_cli.cli.options import language, names_of
+from ppnmt_cli.cli.options import Profiles, Source, Target, names_of
 from ppnmt_cli.cli.outputs import check_outputs
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.glossary.entries import Entry, Problem, TermList, TermMatch
@@ -23,14 +23,6 @@ from ppnmt_cli.settings import LexiconRef
 
 app = typer.Typer(help="Check, try out, convert and draft glossaries.", no_args_is_help=True)
 
-Source = Annotated[
-    str | None,
-    Option("--source", "-s", metavar="LANG", callback=language, help="The source language, if the file does not say."),
-]
-Target = Annotated[
-    str | None,
-    Option("--target", "-t", metavar="LANG", callback=language, help="The target language, if the file does not say."),
-]
 Columns = Annotated[
     str | None,
     Option("--columns", metavar="SOURCE,TARGET", help="The two term columns, by heading or by number from 1."),
@@ -79,17 +71,14 @@ def lookup(
         list[str],
         Argument(metavar="GLOSSARY SENTENCE", help="Files or lexicon names, then the text. - is the standard input."),
     ],
-    profiles: Annotated[
-        list[str] | None,
-        Option("--profile", "-p", metavar="NAME|PATH", autocompletion=names_of("profiles"), help="Use its glossaries."),
-    ] = None,
+    profiles: Profiles = None,
     source: Source = None,
     target: Target = None,
     columns: Columns = None,
     advisory: Annotated[bool, Option("--advisory", help="Treat the named files as dictionaries.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show which terms a sentence holds, and why."""
+    """Show which terms of a glossary or a profile a sentence holds, and why."""
     from ppnmt_cli.glossary.glossary import Glossary
     from ppnmt_cli.text.files import decode_text
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.formats.registry import format_of
+from ppnmt_cli.formats.registry import can_hold, format_of
 
 STDIN = Path("-")
 MAX_NAMED = 5
@@ -62,10 +62,14 @@ def check_folder(folder: Path, files: Sequence[Path]) -> None:
 
 
 def check_same_format(job: Job, output: Path) -> None:
-    wanted = format_of(output)
-    if wanted and wanted != job.format and "docx" in (wanted, job.format):
-        mend = "The output has the format of the input: give it the same extension."
-        raise UserError(f"cannot convert {job.format or 'text'} to {wanted}", mend=mend, file=output)
+    given = job.format or "text"
+    if output.suffix.lower() != job.input.suffix.lower() and not can_hold(output, given):
+        fix = "give it the same extension" if job.input.suffix else "name that with --format"
+        raise UserError(
+            f"cannot convert {given} to {format_of(output) or output.suffix[1:]}",
+            mend=f"The output has the format of the input: {fix}.",
+            file=output,
+        )
 
 
 def documents_in(folder: Path, destination: Path | None, format_name: str | None) -> list[Path]:

@@ -1,9 +1,11 @@
-"""Checks and completions for option values that several commands share."""
+"""The options that several commands share, and checks and completions for their values."""
 
 import math
 from collections.abc import Callable, Collection
+from typing import Annotated
 
 import typer
+from typer import Option
 
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import catalogue, did_you_mean
@@ -43,3 +45,17 @@ def names_of(kind: DataKind) -> Callable[[str], list[str]]:
         return [name for name in catalogue(kind) if name.startswith(incomplete)]
 
     return complete
+
+
+Source = Annotated[str | None, Option("--source", "-s", metavar="LANG", callback=language, help="The source language.")]
+Target = Annotated[str | None, Option("--target", "-t", metavar="LANG", callback=language, help="The target language.")]
+Profiles = Annotated[
+    list[str] | None,
+    Option(
+        "--profile",
+        "-p",
+        metavar="NAME|PATH",
+        autocompletion=names_of("profiles"),
+        help="The profile to follow. Repeat it to combine profiles.",
+    ),
+]

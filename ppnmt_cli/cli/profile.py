@@ -10,7 +10,7 @@ from typer import Argument, Option
 from ppnmt_cli.atomic import write_atomically
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
-from ppnmt_cli.cli.options import language, names_of
+from ppnmt_cli.cli.options import Source, Target, names_of
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.paths import user_dir
 from ppnmt_cli.profiles import load_profile
@@ -20,7 +20,7 @@ from ppnmt_cli.text.languages import same_language
 
 app = typer.Typer(help="List, show, start and check profiles.", no_args_is_help=True)
 
-Profiles = Annotated[
+ProfileNames = Annotated[
     list[str],
     Argument(metavar="NAME|PATH", autocompletion=names_of("profiles"), help="A profile, or several to combine."),
 ]
@@ -44,7 +44,7 @@ def listed(name: str, path: Path) -> tuple[str, ...]:
 
 
 @app.command()
-def show(profiles: Profiles) -> None:
+def show(profiles: ProfileNames) -> None:
     """Print a profile in full, with what it extends and every default."""
     print_text(profile_yaml(load_profile(*profiles)))
 
@@ -61,12 +61,8 @@ def init(
             metavar="NAME|PATH", autocompletion=names_of("profiles"), help="A profile to build on. May be repeated."
         ),
     ] = None,
-    source: Annotated[
-        str | None, Option("--source", "-s", metavar="LANG", callback=language, help="The source language.")
-    ] = None,
-    target: Annotated[
-        str | None, Option("--target", "-t", metavar="LANG", callback=language, help="The target language.")
-    ] = None,
+    source: Source = None,
+    target: Target = None,
 ) -> None:
     """Write a commented profile to start from, and print its path.
 
@@ -102,10 +98,9 @@ def reference_from(profile: Path, reference: str) -> str:
 
 
 @app.command()
-def check(profiles: Profiles) -> None:
+def check(profiles: ProfileNames) -> None:
     """Check a profile and read every file that it names."""
-    from ppnmt_cli.cli.profile_check import problems
-    from ppnmt_cli.models.store import default_models, find_local
+    from ppnmt_cli.cli.profile_check import model_outlook, problems
 
     profile = load_profile(*profiles)
     errors = list(problems(profile))
@@ -113,7 +108,4 @@ def check(profiles: Profiles) -> None:
         complain(error)
     if errors:
         raise typer.Exit(ExitCode.FAILED)
-    models = profile.models or default_models(profile.source, profile.target)
-    on_disk = next(filter(find_local, models), None)
-    model = f"It will use {on_disk}" if on_disk else f"No model is on disk; the first run downloads {models[0]}"
-    print_text(f"{profile.name} is valid. {model}.\n")
+    print_text(f"{profile.name} is valid. {model_outlook(profile)}\n")

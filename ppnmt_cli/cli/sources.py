@@ -1,15 +1,19 @@
 """Open a job's input: whole where it is a file, and as it arrives where it is a pipe of text."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from ppnmt_cli.cli.jobs import STDIN, Job
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.outputs import stream_identity
+from ppnmt_cli.errors import UserError
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.plain import WRAPPED_HINT, Line, PlainText, looks_wrapped, stream_lines
 from ppnmt_cli.formats.registry import open_document
+from ppnmt_cli.profiles.catalogue import did_you_mean, files_in
 from ppnmt_cli.text.files import read_bytes
 
 
@@ -28,6 +32,8 @@ class Source:
 def open_source(job: Job, options: ReadOptions) -> Source:
     if job.input == STDIN and job.is_text and not stream_identity(sys.stdin):
         return Source(arriving_lines(job.name, options))
+    if job.input != STDIN and not os.path.lexists(job.input):
+        raise UserError("cannot read it: there is no such file", mend=advice_on_missing(job.input), file=job.name)
     data = sys.stdin.buffer.read() if job.input == STDIN else read_bytes(job.input)
     document = open_document(data, job.name, job.format, options)
     for hint in document.hints:
@@ -35,6 +41,14 @@ def open_source(job: Job, options: ReadOptions) -> Source:
     if isinstance(document, PlainText):
         return Source([document.lines], len(document.lines))
     return Source([[Line(segment, "\n") for segment in document.segments]], len(document.segments), document)
+
+
+def advice_on_missing(path: Path) -> str:
+    if nearest := did_you_mean(path.name, files_in(path.parent), cutoff=0.8):
+        return nearest
+    if " " in path.name and not path.suffix[1:].isalnum():
+        return "To translate a sentence, pipe it in: echo 'Good morning.' | ppnmt translate ..."
+    return "Check the path."
 
 
 def arriving_lines(name: str, options: ReadOptions) -> Iterator[list[Line]]:

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from ppnmt_cli.cli.messages import notify
-from ppnmt_cli.cli.options import filled, finite, language, names_of, one_of
+from ppnmt_cli.cli.options import Profiles, Source, Target, filled, finite, one_of
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.registry import FORMATS
 from ppnmt_cli.settings import PRESETS
@@ -20,22 +20,9 @@ def translate(
     files: Annotated[
         list[Path] | None, Argument(metavar="FILE", help="Files or folders. None, or -, is the standard input.")
     ] = None,
-    profiles: Annotated[
-        list[str] | None,
-        Option(
-            "--profile",
-            "-p",
-            metavar="NAME|PATH",
-            autocompletion=names_of("profiles"),
-            help="How to translate. Repeat it to combine profiles.",
-        ),
-    ] = None,
-    source: Annotated[
-        str | None, Option("--source", "-s", metavar="LANG", callback=language, help="The source language.")
-    ] = None,
-    target: Annotated[
-        str | None, Option("--target", "-t", metavar="LANG", callback=language, help="The target language.")
-    ] = None,
+    profiles: Profiles = None,
+    source: Source = None,
+    target: Target = None,
     output: Annotated[
         str | None,
         Option("--output", "-o", metavar="PATH", callback=filled, help="The output file, or a folder for several."),

@@ -186,7 +186,7 @@ def _header(cells: list[str]) -> tuple[tuple[int, int], tuple[str | None, str | 
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    text = read_text(path)
+    text = read_text(path, mend="Export it as TMX, XLIFF, PO, TSV or CSV.")
     if path.suffix.lower() != ".csv" and not _ALL_QUOTED.fullmatch(text):
         # A sentence may well open with a quotation mark, so only Excel's own quoting of a whole cell is undone.
         for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):

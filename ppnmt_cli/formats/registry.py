@@ -27,21 +27,34 @@ _FORMATS = {
 FORMATS = tuple(_FORMATS)
 _DEFAULT_OPTIONS = ReadOptions()
 
-# Read as plain text, these would come out with their markup translated.
-_UNSUPPORTED = {
+_NOT_TEXT = {
     **dict.fromkeys((".doc", ".odt", ".rtf", ".pdf", ".pages"), "Save it as .docx."),
     **dict.fromkeys(
-        (".pptx", ".xlsx", ".idml", ".epub", ".xml", ".json", ".resx", ".yaml", ".yml", ".properties"),
-        "Export it as XLIFF from a CAT tool, or pass --format text to translate it line by line.",
+        (".pptx", ".ppt", ".odp", ".xlsx", ".xls", ".ods", ".idml", ".epub"), "Export it as XLIFF from a CAT tool."
     ),
     **dict.fromkeys((".mqxlz", ".sdlppx", ".zip"), "Unpack it and name the files inside."),
     ".tmx": "Pass a translation memory with --memory.",
+    ".tbx": "Pass a termbase with --glossary.",
 }
+# Read as plain text, these would come out with their keys and markup translated.
+_STRUCTURED = dict.fromkeys(
+    (".xml", ".json", ".jsonl", ".resx", ".yaml", ".yml", ".toml", ".ini", ".properties", ".strings", ".ts", ".csv"),
+    "Export it as XLIFF from a CAT tool, or pass --format text to translate it line by line.",
+)
+_UNSUPPORTED = _NOT_TEXT | _STRUCTURED
 
 
 def format_of(path: Path | str) -> str | None:
     suffix = Path(path).suffix.lower()
     return next((name for name, entry in _FORMATS.items() if suffix in entry.extensions), None)
+
+
+def can_hold(path: Path, format_name: str) -> bool:
+    """Whether a file of this format would still open under the extension of `path`."""
+    named = format_of(path)
+    if named is None:
+        return path.suffix.lower() not in _NOT_TEXT
+    return named == format_name or (named in ("text", "markdown") and format_name != "docx")
 
 
 def open_document(

@@ -41,6 +41,9 @@ def is_dictionary(path: Path) -> bool:
 
 
 def _read_glossary(data: bytes, suffix: str, wanted: Wanted) -> TermList:
+    if suffix == ".tmx":
+        mend = "Pass it with --memory, or draft a glossary from it with `ppnmt glossary extract`."
+        raise UserError("this is a translation memory, not a glossary", mend=mend, file=wanted.name)
     if suffix in _NOT_GLOSSARIES:
         mend = "Export it as xlsx, CSV, TSV or TBX."
         raise UserError(f"{suffix} files cannot be read as glossaries", mend=mend, file=wanted.name)
@@ -50,12 +53,7 @@ def _read_glossary(data: bytes, suffix: str, wanted: Wanted) -> TermList:
         from ppnmt_cli.glossary.tbx import read_tbx
 
         return read_tbx(data, wanted)
-    try:
-        text = decode_text(data, wanted.name)
-    except UserError as error:  # its advice is --encoding, which applies to documents only
-        raise UserError(
-            error.cause, mend="Save it as xlsx or as UTF-8 text.", file=wanted.name, line=error.line
-        ) from None
+    text = decode_text(data, wanted.name, mend="Save it as xlsx or as UTF-8 text.")
     rows = delimited_rows(text, lambda rows: header_index(rows, wanted) is not None)
     return read_table(rows, wanted)
 

@@ -54,6 +54,9 @@ def _add_row(terms: TermList, row: Row, layout: Layout) -> None:
         forbidden += banned
         row_flags |= flags
     note = " ".join(" ".join(cells.get(column, "") for column in layout.notes).split())
+    if "keep" in row_flags and not sources:
+        # A name that stays as it is may be listed under either language.
+        sources = [term for term in targets if not _KEEP.fullmatch(term)]
     if reason := _fault(sources, targets, forbidden, "keep" in row_flags):
         terms.skip(row.line, reason)
         return

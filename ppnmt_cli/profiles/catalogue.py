@@ -13,6 +13,7 @@ SUFFIXES: dict[DataKind, tuple[str, ...]] = {
     "bags": (".txt",),
     "lexicons": (".tsv", ".csv", ".xlsx", ".tbx", ".txt", ".ifo", ".index"),
 }
+NOUNS: dict[DataKind, str] = {"profiles": "profile", "bags": "bag", "lexicons": "glossary"}
 
 
 def catalogue(kind: DataKind) -> dict[str, Path]:
@@ -36,13 +37,20 @@ def find(kind: DataKind, reference: str | Path, beside: Path | None = None) -> P
             path = place / f"{reference}{suffix}"
             if is_file(path) and not (beside and path.samefile(beside)):
                 return path
-    names = catalogue(kind)
+    if str(reference) and os.path.isdir(given):
+        raise UserError(f"'{reference}' is a folder", mend=f"Name the {NOUNS[kind]}'s file.")
     neighbours = [os.path.join(os.path.dirname(reference), name) for name in files_in(given.parent)]
-    listing = f"Give a file's path, or one of: {', '.join(names)}." if names else "Give a file's path."
     raise UserError(
-        f"there is no {kind.removesuffix('s')} '{reference}'",
-        mend=did_you_mean(str(reference), [*names, *neighbours]) or listing,
+        f"there is no {NOUNS[kind]} '{reference}'", mend=advice(str(reference), list(catalogue(kind)), neighbours)
     )
+
+
+def advice(reference: str, names: list[str], neighbours: list[str]) -> str:
+    # Of the names that "formal" begins, none is nearer than another.
+    if len(completions := [name for name in names if name.startswith(reference)]) > 1:
+        return f"Choose one of: {', '.join(completions)}."
+    listing = f", or one of: {', '.join(names)}" if names else ""
+    return did_you_mean(reference, [*names, *neighbours]) or f"Give a file's path{listing}."
 
 
 def is_file(path: Path) -> bool:

@@ -18,6 +18,7 @@ from ppnmt_cli.text.languages import language_code
 
 FORMAT = 1
 MAX_BEAM = 64
+DECODING_KEYS = ("preset", *get_type_hints(Decoding))
 # Any other number may be zero or more.
 RANGES = {
     "beam": (1, MAX_BEAM),
@@ -44,6 +45,10 @@ def read_profile_file(path: Path) -> ProfileFile:
     for key_node, node in root.node.value if root.is_mapping else ():
         if key_node.value == "format":
             read_format(Value(node, path, "format"))
+    for key_node, _ in root.node.value if root.is_mapping else ():
+        if key_node.value in DECODING_KEYS:
+            mend = f"It is a decoding setting: write `decoding:`, and `{key_node.value}` indented below it."
+            raise Value(key_node, path).error(f"unknown key '{key_node.value}'", mend)
     places = root.fields(READERS)
     return ProfileFile(path, {key: READERS[key](value) for key, value in places.items()}, places)
 
@@ -123,7 +128,7 @@ def read_columns(value: Value) -> tuple[str, str]:
 
 
 def read_decoding(value: Value) -> dict[str, Any]:
-    fields = value.fields(["preset", *get_type_hints(Decoding)])
+    fields = value.fields(DECODING_KEYS)
     preset = {"preset": fields.pop("preset").choice(PRESETS)} if "preset" in fields else {}
     return preset | read_fields(fields, Decoding)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from ppnmt_cli.errors import UserError
 
 MAX_FILE_BYTES = 512 * 2**20
+_NAME_THE_ENCODING = "Save it as UTF-8 text, or name its encoding with --encoding."
 
 
 def read_bytes(path: Path | str) -> bytes:
@@ -24,25 +25,22 @@ def read_bytes(path: Path | str) -> bytes:
         raise UserError(f"cannot read it: {error.strerror or error}", mend="Check the path.", file=path) from error
 
 
-def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
-    """The text without its byte-order mark, and with its line ends as they are."""
+def decode_text(data: bytes, name: str, encoding: str | None = None, *, mend: str = _NAME_THE_ENCODING) -> str:
+    """The text without its byte-order mark, and with its line ends as they are. `mend` is the advice if it is none."""
     encoding = encoding or _detect_encoding(data)
-    text = _decode_as(data, name, encoding) if encoding else None
+    text = _decode_as(data, name, encoding, mend) if encoding else None
     if text is None or "\0" in text:
-        raise binary_error(name)
+        raise binary_error(name, mend)
     return text.removeprefix("\ufeff")
 
 
-def read_text(path: Path | str, encoding: str | None = None) -> str:
-    return decode_text(read_bytes(path), str(path), encoding)
+def read_text(path: Path | str, encoding: str | None = None, *, mend: str = "Save it as UTF-8 text.") -> str:
+    """For profiles, bags and the like, to which --encoding does not apply."""
+    return decode_text(read_bytes(path), str(path), encoding, mend=mend)
 
 
-def binary_error(name: str) -> UserError:
-    return UserError(
-        "this is a binary file, or text in an encoding that was not recognised",
-        mend="Save it as UTF-8 text, or name its encoding with --encoding.",
-        file=name,
-    )
+def binary_error(name: str, mend: str = _NAME_THE_ENCODING) -> UserError:
+    return UserError("this is a binary file, or text in an encoding that was not recognised", mend=mend, file=name)
 
 
 def _detect_encoding(data: bytes) -> str | None:
@@ -51,13 +49,11 @@ def _detect_encoding(data: bytes) -> str | None:
     return detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
 
 
-def _decode_as(data: bytes, name: str, encoding: str) -> str:
+def _decode_as(data: bytes, name: str, encoding: str, mend: str) -> str:
     try:
         return data.decode(encoding)
     except LookupError:
         raise UserError(f"unknown encoding {encoding!r}", mend="Use a name such as utf-8, utf-16 or cp1252.") from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise UserError(
-            f"the text is not valid {encoding}", mend="Name the right encoding with --encoding.", file=name, line=line
-        ) from error
+        raise UserError(f"the text is not valid {encoding}", mend=mend, file=name, line=line) from error

@@ -66,6 +66,16 @@ def test_check_names_every_broken_file(ppnmt):
     assert "past.tmx:1:" in result.stderr
 
 
+def test_check_opens_the_model_and_the_adapter(ppnmt, t5_small):
+    Path("style.safetensors").write_text("not weights")
+    Path("adapter.yaml").write_text("source: en\ntarget: de\nadapter: style.safetensors\n")
+    Path("spanish.yaml").write_text(f"source: en\ntarget: es\nmodels: {t5_small}\n")
+    Path("moved.yaml").write_text(f"source: en\ntarget: de\nmodels: [./gone, {t5_small}]\n")
+    assert "cannot read the adapter" in ppnmt("profile", "check", "adapter.yaml").stderr
+    assert "Choose a model for en-es" in ppnmt("profile", "check", "spanish.yaml").stderr
+    assert "gone is not on disk" in ppnmt("profile", "check", "moved.yaml").stdout
+
+
 def test_model_pull_and_list_find_a_model_on_disk(ppnmt, t5_small):
     folder = Path(ppnmt("model", "pull", t5_small).stdout.strip())
     assert (folder / "config.json").is_file()

@@ -182,6 +182,14 @@ def test_wrapped_text_gets_a_hint_in_a_pipe_too(translate):
         (["-p", "informel-de"], 1, "Did you mean 'informal-de'?"),
         (["-p", "formal-de", "missing.txt"], 1, "missing.txt: cannot read it"),
         (["-p", "formal-de", "in.txt", "-o", "out.docx"], 1, "cannot convert text to docx"),
+        (["-p", "formal-de", "in.docx", "-o", "out.pdf"], 1, "cannot convert docx to pdf"),
+        (["-p", "formal-de", "in.srt", "-o", "out.vtt"], 1, "cannot convert srt to vtt"),
+        (["-p", "formal-de", "-o", "out.xlf"], 1, "name that with --format"),
+        (["-p", "formal-de", "inn.txt"], 1, "Did you mean 'in.txt'?"),
+        (["-p", "formal-de", "Open the door."], 1, "pipe it in"),
+        (["-p", "formal"], 1, "Choose one of: formal-de, formal-es"),
+        (["-p", "formal-de", "-g", "."], 1, "'.' is a folder"),
+        (["-p", "formal-de", "-g", "terms.xlsx"], 1, "there is no glossary 'terms.xlsx'"),
         (["-p", "formal-de", "in.txt", "in.docx"], 1, "Give -o a folder"),
         (["-s", "en", "-t", "en", "in.txt"], 1, "both en"),
     ],
@@ -190,3 +198,26 @@ def test_bad_requests(ppnmt, document, arguments, code, message):
     result = ppnmt("translate", *arguments, stdin="")
     assert (result.exit_code, result.stdout) == (code, "")
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "name", "advice"),
+    [
+        ("--profile", "a.xlsx", "Save it as UTF-8 text."),
+        ("--memory", "a.sdltm", "Export it as TMX"),
+        ("--glossary", "a.tmx", "Pass it with --memory"),
+    ],
+)
+def test_a_file_of_the_wrong_kind_gets_advice_that_applies(ppnmt, folder, option, name, advice):
+    (folder / name).write_bytes(bytes(range(256)))
+    result = ppnmt("translate", "-p", "formal-de", option, name, stdin="Yes")
+    assert result.exit_code == 1
+    assert advice in result.stderr
+    assert "--encoding" not in result.stderr
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.strings", "a.ini"])
+def test_keys_and_values_are_translated_as_text_only_on_request(translate, folder, name):
+    (folder / name).write_text("Good morning.")
+    assert "--format text" in translate(name).stderr
+    assert translate(name, "--format", "text", "-o", f"de.{name}").exit_code == 0

@@ -195,3 +195,9 @@ def test_written_tsv_reads_back_the_same(save, rows):
     text = to_tsv(first)
     assert [entry[:4] for entry in read_terms(save(text)).entries] == [entry[:4] for entry in first.entries]
     assert not any(cell.startswith(("=", "-")) for line in text.splitlines() for cell in line.split("\t"))
+
+
+@pytest.mark.parametrize("languages", [("en", "de"), ("de", "en")])
+def test_a_kept_name_may_be_listed_under_either_language(save, languages):
+    path = save("en;de;status\nAcme Cloud;;do not translate\n")
+    assert pairs(path, *languages) == [("Acme Cloud", ("Acme Cloud",))]

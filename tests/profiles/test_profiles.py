@@ -84,6 +84,7 @@ def test_the_starter_is_valid_with_every_hint_switched_on(write):
         ("decoding: {preset: thesys}", "decoding.preset: unknown value 'thesys'. Did you mean 'thesis'?"),
         ("decoding: {beam: 0}", "decoding.beam: 0 is out of range. The nearest valid value is 1."),
         ("decoding: {beam: 2.4}", "decoding.beam: 2.4 is not a whole number"),
+        ("beam: 2", "unknown key 'beam'. It is a decoding setting"),
         ("decoding: {verify: ture}", "Did you mean 'true'?"),
         ("strength: 1,5", "strength: '1,5' is not a number"),
         ("strength: .nan", "is not a number"),
