@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
+from typing import cast
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.evaluation.measures import Contrast, contrast, gender_label, register_label, strip_marks, term_rate
@@ -76,17 +77,17 @@ def _sides(
 
 def _paired_metrics(outputs: Sequence[str], unadapted: Sequence[str], references: list[str], lang: str) -> list[Metric]:
     from sacrebleu.metrics import BLEU, CHRF
-    from sacrebleu.significance import PairedTest
+    from sacrebleu.significance import PairedTest, Result
 
     metrics = {"BLEU": BLEU(tokenize=TOKENIZERS.get(base_language(lang)), force=True), "chrF2": CHRF()}
-    systems = [("unadapted", list(unadapted)), ("adapted", list(outputs))]
+    systems: list[tuple[str, Sequence[str]]] = [("unadapted", list(unadapted)), ("adapted", list(outputs))]
     signatures, results = PairedTest(systems, metrics, [references], test_type="bs")()
 
     def metric(name: str) -> Metric:
-        before, after = results[name]
+        before, after = cast(list[Result], results[name])
         gain = float(after.score - before.score)
         # sacreBLEU counts only resamples with a strictly larger difference, so it calls a tie highly significant.
-        return Metric(float(after.score), gain, float(after.p_value) if gain else 1.0, str(signatures[name]))
+        return Metric(float(after.score), gain, float(after.p_value or 1.0) if gain else 1.0, str(signatures[name]))
 
     return [metric(name) for name in metrics]
 

@@ -98,7 +98,8 @@ class Network(nn.Module):
         tensors = {name: tensor for name, tensor in self.earlier.items() if ".lora_" in name}
         for name, module in self.model.named_modules():
             if isinstance(module, LoraLayer):
-                down, up = module.lora_A["default"].weight, module.lora_B["default"].weight * module.scaling["default"]
+                down = module.lora_A.get_parameter("default.weight")
+                up = module.lora_B.get_parameter("default.weight") * module.scaling["default"]
                 for key, new, axis in ((f"{name}.weight.lora_A", down, 0), (f"{name}.weight.lora_B", up, 1)):
                     tensors[key] = torch.cat([tensors[key], new.cpu()], axis) if key in tensors else new
         added: dict[str, int] = {}
@@ -176,4 +177,4 @@ def _load(checkpoint: Checkpoint) -> Any:
 def _merge(model: nn.Module, adapter: Mapping[str, Tensor]) -> None:
     for name, weight in model.named_parameters():
         if f"{name}.lora_A" in adapter:
-            weight += adapter[f"{name}.lora_B"] @ adapter[f"{name}.lora_A"]
+            weight.addmm_(adapter[f"{name}.lora_B"], adapter[f"{name}.lora_A"])

@@ -90,12 +90,12 @@ def test_the_seed_decides_the_weights(adapt):
 
 
 @pytest.mark.parametrize("mode", LexiconMode)
-def test_each_lexicon_mode_leaks_no_tags(adapt, mode):
+def test_each_lexicon_mode_gives_the_term_and_no_tags(adapt, mode):
     result = adapt(*BRIEF, "-g", "terms.tsv", "--lexicon-mode", mode, "--rare-below", "20")
     assert ("Annotated" in result.stderr, "Added 2 glossary" in result.stderr) == (mode.annotates, mode.concatenates)
     assert load_profile("new.yaml").injection == ("append" if mode.annotates else "replace")
     output = translate("new.yaml", "I see the printer.")
-    assert output.startswith("Ich sehe") and "def" not in output
+    assert "Plotter" in output and "def" not in output
 
 
 def test_a_worse_result_is_warned_of(adapt, monkeypatch):
