@@ -15,6 +15,9 @@ _MARKUP = regex.compile(r"</?\w[^<>]*>|\{[^{}]*\}|`[^`]*`|(?<!\S)(?=\S*?(?:[@_\\
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _WORD = regex.compile(rf"[{UNSPACED}](?<=\w)|(?:(?![{UNSPACED}])\w)+")
 _STUTTER = regex.compile(r"(\p{L}{2,12}?)\1{3}")
+_SPEECH = regex.compile(r"(?<!\w)[\"“]([^\s\"“”][^\"“”]{0,200})[.!?][\"”]")
+"""A quotation that ends as a sentence does. Titles and labels, which may well stay, do not."""
+_SHOWN_CHARACTERS = 60
 _SHORTEST, _LONGEST, _SLACK = 0.6, 1.9, 12
 _LONGEST_LOOP = 8
 _COPIED_RUN = 4
@@ -84,14 +87,24 @@ def check_untranslated(source: str, target: str, source_lang: str, target_lang: 
     if [word.lower() for word in before] == [word.lower() for word in after]:
         words = _spelled(before)
         if sum(map(is_ordinary, words)) > 2 or any(map(is_foreign, words)):
-            yield Finding(Check.UNTRANSLATED, "the translation is the same as the source")
+            yield _left_as_it_is(source)
         return
+    for speech in _SPEECH.findall(source):
+        words = _spelled(_WORD.findall(_MARKUP.sub(" ", speech)))
+        if speech in target and any(word.islower() and is_foreign(word) for word in words):
+            yield _left_as_it_is(speech)
+            return
     runs = set(zip(*(before[offset:] for offset in range(_COPIED_RUN)), strict=False))
     for run in zip(*(after[offset:] for offset in range(_COPIED_RUN)), strict=False):
         is_copied = run in runs and all(is_ordinary(word) or word.isdigit() for word in run)
         if is_copied and sum(map(is_foreign, _spelled(run))) >= _COPIED_RUN - 1:
-            yield Finding(Check.UNTRANSLATED, f"“{' '.join(run)}” is left as in the source")
+            yield _left_as_it_is(" ".join(run))
             return
+
+
+def _left_as_it_is(text: str) -> Finding:
+    shown = text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"
+    return Finding(Check.UNTRANSLATED, f"“{shown}” is left as in the source")
 
 
 def _spelled(words: Sequence[str]) -> list[str]:

@@ -38,7 +38,10 @@ _CODE = regex.compile(
     r")(?![\p{Latin}0-9_])"
 )
 _MAY_HOLD_CODE = regex.compile(r"[\d_@#]|\.\w|\(\)|--")
-_NUMBER_OR_SIGN = regex.compile(rf"(?<![\p{{Latin}}\d])\d++(?:[.,:/-]\d++)*+(?!\p{{Latin}})|[{SIGNS}]++")
+_NUMBER_OR_SIGN = regex.compile(
+    r"\p{Sc}\d++(?:[.,]\d++)*+(?:(?:bn|[kKmMB])\b)?"
+    rf"|(?<![\p{{Latin}}\d])\d++(?:[.,:/-]\d++)*+(?!\p{{Latin}})|[{SIGNS}]++"
+)
 # A power goes with its unit, and a currency sign with its amount.
 _TOKEN = regex.compile(
     rf"\p{{Latin}}{{1,2}}[²³]|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}\xad])++|\p{{Sc}}\d++(?:[.,]\d++)*+|.", regex.DOTALL

@@ -214,6 +214,13 @@ def test_a_cautious_reading_masks_numbers_and_signs(preparer):
     assert sentence.restore("Jetzt X1 X2 senden.").text == "Jetzt > 1,204.50 senden."
 
 
+@pytest.mark.parametrize("amount", ["€8,000.50", "$1,200", "£7", "£5.2bn"])
+def test_a_cautious_reading_masks_an_amount_with_its_currency_sign(preparer, amount):
+    (sentence,) = sentences(preparer, f"Send {amount} now.", cautious=True)
+    assert sentence.text == "Send X1 now."
+    assert sentence.restore("Jetzt X1 senden.").text == f"Jetzt {amount} senden."
+
+
 @pytest.mark.parametrize(
     ("item", "output", "expected"),
     [
