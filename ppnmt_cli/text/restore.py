@@ -110,10 +110,13 @@ class Sentence:
                 findings.append(self._finding("{} came back more than once; the first is kept", mask.original))
         originals = self._in_filling_order(places, findings)
         for mask, (start, end) in places.items():
-            # A mask that has moved must not be glued to its new neighbour.
-            if mask.joins_left and output.endswith(f"{mask.joins_left} ", 0, start) and cells[start - 1] == " ":
+            # A mask that has moved must not be glued to its new neighbour. One at the sentence's edge has not moved.
+            before, _, after = self.text.partition(mask.name)
+            is_last, is_first = not _has_letters(after + output[end:]), not _has_letters(before + output[:start])
+            left, right = "" if is_last else mask.joins_left, "" if is_first else mask.joins_right
+            if mask.joins_left and output.endswith(f"{left} ", 0, start) and cells[start - 1] == " ":
                 start -= 1
-            if mask.joins_right and output.startswith(f" {mask.joins_right}", end) and cells[end] == " ":
+            if mask.joins_right and output.startswith(f" {right}", end) and cells[end] == " ":
                 end += 1
             _replace(cells, (start, end), "")
             cells[places[mask][0]] = originals[mask]
@@ -165,7 +168,11 @@ class Sentence:
 
 
 def _has_word(text: str, span: Range) -> bool:
-    return any(map(str.isalnum, text[span[0] : span[1]]))
+    return _has_letters(text[span[0] : span[1]])
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def _set_apart(cells: list[str], output: str, end: int, original: str) -> None:

@@ -247,3 +247,15 @@ def test_spaces_between_sentences_follow_the_target_script(vocabulary):
     assert english.assemble(["下雨了。", "回家。"]) == "下雨了。回家。"
     mixed = Preparer("en", "de", vocabulary).prepare(Segment.build(["It rains。 "]))
     assert mixed.assemble(["It rains。"]) == "It rains。 "
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "restored"),
+    [
+        ("Your password%s", "Ihr Kennwort X1", "Ihr Kennwort%s"),
+        ("{icon}Your password", "X1 Ihr Kennwort", "{icon}Ihr Kennwort"),
+        ("We need your key{mark}.", "Wir haben Ihren Schlüssel X1 nötig.", "Wir haben Ihren Schlüssel {mark} nötig."),
+    ],
+)
+def test_a_placeholder_at_the_edge_stays_glued_to_its_word(preparer, source, output, restored):
+    assert only(preparer, source).restore(output).text == restored
