@@ -12,7 +12,7 @@ from ppnmt_cli.cli.overrides import profile_for_file
 from ppnmt_cli.cli.sources import Source, open_source
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.formats.document import ReadOptions
-from ppnmt_cli.report.progress import progress_bar
+from ppnmt_cli.report.progress import growing_parts, progress_bar
 from ppnmt_cli.report.summary import Summary, count
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
@@ -95,7 +95,8 @@ class Run:
         """Each translation with its line ending, shown and counted on the way."""
         console = self.display.progress_console(reads_stdin=job.input == STDIN)
         with progress_bar(console, job.input.name if job.input != STDIN else job.name, source.total) as advance:
-            for lines in source.batches:
+            batches = (part for batch in source.batches for part in (growing_parts(batch) if console else [batch]))
+            for lines in batches:
                 translations = translator.translate(
                     [line.segment for line in lines],
                     unadapted=self.request.unadapted,
