@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ppnmt_cli.cli.options import filled, finite, language, names_of
+from ppnmt_cli.cli.options import Source, Target, filled, finite, names_of
 from ppnmt_cli.training.recipe import LexiconMode, Method, Recipe
 
 
@@ -28,12 +28,8 @@ def adapt(
             help="The profile to build on. Its bags and glossaries still apply. May be repeated.",
         ),
     ] = None,
-    source: Annotated[
-        str | None, Option("--source", "-s", metavar="LANG", callback=language, help="The source language.")
-    ] = None,
-    target: Annotated[
-        str | None, Option("--target", "-t", metavar="LANG", callback=language, help="The target language.")
-    ] = None,
+    source: Source = None,
+    target: Target = None,
     model: Annotated[
         str | None, Option(metavar="ID|DIR", callback=filled, help="The model to train, instead of the profile's.")
     ] = None,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ppnmt_cli.cli.messages import notify
-from ppnmt_cli.cli.options import filled, finite, language, names_of, one_of
+from ppnmt_cli.cli.options import Source, Target, filled, finite, names_of, one_of
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.settings import PRESETS, Profile
 
@@ -35,12 +35,8 @@ def evaluate(
             help="Repeat for more rows. A+B combines two in one.",
         ),
     ] = None,
-    source: Annotated[
-        str | None, typer.Option("--source", "-s", metavar="LANG", callback=language, help="Source language.")
-    ] = None,
-    target: Annotated[
-        str | None, typer.Option("--target", "-t", metavar="LANG", callback=language, help="Target language.")
-    ] = None,
+    source: Source = None,
+    target: Target = None,
     reference: Annotated[
         str | None,
         typer.Option(
