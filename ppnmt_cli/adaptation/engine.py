@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ppnmt_cli import __version__
 from ppnmt_cli.adaptation.tasks import Decoded, T, Task
 from ppnmt_cli.cache import Cache
 from ppnmt_cli.decoding.guide import Hypothesis, Job
@@ -86,7 +86,10 @@ class Engine:
 
 @cache
 def _search_version() -> str:
-    return __version__
+    """A digest of the code that turns a job into a result, so that an upgrade never serves an older search's."""
+    package = Path(__file__).parents[1]
+    files = [Path(__file__), *sorted(package.glob("models/*.py")), *sorted(package.glob("decoding/*.py"))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _pack(job: Job, hypotheses: list[Hypothesis]) -> bytes:
