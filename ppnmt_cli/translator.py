@@ -72,7 +72,7 @@ class Translator:
         size = 0
         for each in [segments] if isinstance(segments, str) else segments:
             segment = Segment.build([each]) if isinstance(each, str) else each
-            if remembered := self._memory.exact(segment):
+            if remembered := self._remember(segment):
                 window.append(remembered)
                 size += 1
             else:
@@ -111,12 +111,18 @@ class Translator:
                 own = slice(done, done := done + len(item[1].sentences))
                 yield self._assemble(*item, outcomes[own], plain[own] if unadapted else None)
 
+    def _remember(self, segment: Segment) -> Translation | None:
+        if not (found := self._memory.exact(segment)):
+            return None
+        return replace(found, sentences=tuple(self._adapted.review(each, segment) for each in found.sentences))
+
     def _recall(self, sentence: Sentence) -> Outcome | None:
-        found = self._memory.exact(replace(sentence.segment, text=sentence.original)) if self._memory else None
+        found = self._remember(replace(sentence.segment, text=sentence.original)) if self._memory else None
         if not found:
             return None
         cause = Cause("memory", found.memory_match.memory if found.memory_match else "", tuple(found.target.split()))
-        return Outcome(found.text, SentenceResult(sentence.source, found.target, None, (cause,), (), found.findings))
+        terms = tuple(use for each in found.sentences for use in each.terms)
+        return Outcome(found.text, SentenceResult(sentence.source, found.target, None, (cause,), terms, found.findings))
 
     def _assemble(
         self, segment: Segment, prepared: Prepared, outcomes: Sequence[Outcome], plain: Sequence[Outcome] | None

@@ -10,6 +10,7 @@ from ppnmt_cli.bags.words import capitalised
 from ppnmt_cli.decoding.guide import Tokens
 from ppnmt_cli.decoding.steering import Words
 from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.segments import Check, Finding
 from ppnmt_cli.settings import BagRef
 
 
@@ -65,6 +66,10 @@ class Bags:
         for _, hit in hits:
             net[hit.start, hit.end] = net.get((hit.start, hit.end), 0.0) + hit.weight
         return [(each, hit) for each, hit in hits if hit.weight < 0 and net[hit.start, hit.end] < 0]
+
+    def findings(self, source: str, text: str) -> list[Finding]:
+        words = dict.fromkeys((text[hit.start : hit.end], each.bag.name) for each, hit in self.unwanted(source, text))
+        return [Finding(Check.REGISTER, f"“{word}” goes against the profile (listed in {bag})") for word, bag in words]
 
     def _tokenise(self, weights: Sequence[tuple[str, float]]) -> Words:
         sides: tuple[list[tuple[Tokens, float]], ...] = [], []

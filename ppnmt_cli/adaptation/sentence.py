@@ -8,6 +8,7 @@ from ppnmt_cli.adaptation.alignment import align
 from ppnmt_cli.adaptation.bags import Bags
 from ppnmt_cli.adaptation.steering import Steering
 from ppnmt_cli.adaptation.tasks import Task, together
+from ppnmt_cli.adaptation.term_report import term_findings, term_uses
 from ppnmt_cli.adaptation.terms import Terms
 from ppnmt_cli.adaptation.writer import Draft, Model, Writer, is_of_like_length
 from ppnmt_cli.checks import check_sentence
@@ -52,6 +53,13 @@ class Adaptation:
         retried = self._join(sentence, prepared, (yield from together(map(self._translate, prepared.sentences))))
         return retried if _damage(retried) < _damage(outcome) else outcome
 
+    def review(self, stored: SentenceResult, segment: Segment) -> SentenceResult:
+        """A memory's translation is never changed, but it may be older than the glossary or the register."""
+        source, target = stored.source, stored.target
+        matches = self.glossary.match(source, segment.terms)
+        findings = *term_findings(self.glossary, matches, target), *self.bags.findings(source, target)
+        return replace(stored, terms=tuple(term_uses(self.glossary, matches, target)), findings=findings)
+
     def _translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
         matches = self.glossary.match(sentence.text, sentence.segment.terms if self.uses_segment_terms else ())
         writer = Writer(self.model, sentence, tuple(target for match in matches for target in match.targets))
@@ -67,18 +75,18 @@ class Adaptation:
         if writer.standing_guide:
             steering.note(self.bags.all, replace(draft, text=""), draft)
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes)
-        outcome = yield from self._finish(writer, terms, steering, draft)
+        outcome = yield from self._finish(writer, terms, draft)
         others = (yield from self._alternatives(writer, terms, draft, outcome, alternatives)) if alternatives else ()
         return Outcome(outcome.text, replace(outcome.result, causes=causes, alternatives=others))
 
-    def _finish(self, writer: Writer, terms: Terms, steering: Steering, draft: Draft) -> Task[Outcome]:
+    def _finish(self, writer: Writer, terms: Terms, draft: Draft) -> Task[Outcome]:
         sentence = writer.sentence
         restored = sentence.restore(draft.text, (yield from align(writer, draft.text)), writer.known_words)
         target = sentence.segment.display(restored.text)
         findings = [*restored.findings, *self._check(sentence, target), *terms.findings(draft.text)]
         if not draft.is_finished:
             findings.append(Finding(Check.LENGTH, "the model did not finish the sentence"))
-        findings += steering.findings(draft.text)
+        findings += self.bags.findings(sentence.text, draft.text)
         uses = tuple(_as_shown(use, target) for use in terms.uses(draft.text))
         return Outcome(restored.text, SentenceResult(sentence.source, target, terms=uses, findings=tuple(findings)))
 
@@ -89,7 +97,7 @@ class Adaptation:
 
         def complete(other: Draft) -> Task[Outcome]:
             steering = Steering(writer, terms, self.bags, self.profile.decoding)
-            return (yield from self._finish(writer, terms, steering, (yield from steering.revise(other))))
+            return (yield from self._finish(writer, terms, (yield from steering.revise(other))))
 
         drafts = yield from writer.write(draft.source, *terms.ban(), count=2 * count + 2)
         if sum(not terms.faults(other.text) for other in drafts) <= count:

@@ -13,7 +13,7 @@ from ppnmt_cli.bags.reading import read_translation
 from ppnmt_cli.bags.words import split_words
 from ppnmt_cli.checks.wording import check_repetition
 from ppnmt_cli.decoding.steering import WordSteering
-from ppnmt_cli.segments import Cause, Check, Finding
+from ppnmt_cli.segments import Cause
 from ppnmt_cli.settings import Decoding
 
 # All in nats, at a strength of 1.
@@ -51,14 +51,6 @@ class Steering:
                 self.note([each], draft, revised)
                 draft = revised
         return draft
-
-    def findings(self, text: str) -> list[Finding]:
-        return [
-            Finding(Check.REGISTER, f"“{word}” goes against the profile (bag {name})")
-            for word, name in dict.fromkeys(
-                (text[hit.start : hit.end], each.bag.name) for each, hit in self._bags.unwanted(self._source, text)
-            )
-        ]
 
     def note(self, bags: Sequence[WeightedBag], old: Draft, new: Draft) -> None:
         """Record what changed. Among several bags, each answers for its own words."""
@@ -157,10 +149,19 @@ class Steering:
     def _dodges(self, old: Draft, new: Draft) -> bool:
         """A word that merely vanishes leaves a hole. A plain list's word may give way to any other, but a bag with
         pairs is one side of a contrast, and only the other side will do."""
+        if self._recases(old, new):
+            return True
         if self._unanswered(old, new) <= 0:
             return False
         is_contrast = any(each.has_pairs for each, _ in self._bags.unwanted(self._source, old.text))
         return is_contrast or len(split_words(new.text)) < len(split_words(old.text))
+
+    def _recases(self, old: Draft, new: Draft) -> bool:
+        """The cheapest way round a ban is the same word in another case: "Laden sie"."""
+        banned = {old.text[hit.start : hit.end] for _, hit in self._bags.unwanted(self._source, old.text)}
+        recased = {word.lower() for word in banned} - banned
+        before, after = (sum(word.text in recased for word in split_words(each.text)) for each in (old, new))
+        return after > before
 
     def _unanswered(self, old: Draft, new: Draft) -> int:
         """How many unwanted words went with no wanted one in their place."""

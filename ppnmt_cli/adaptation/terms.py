@@ -7,6 +7,7 @@ from itertools import chain, compress
 
 from ppnmt_cli.adaptation.tasks import Task, together
 from ppnmt_cli.adaptation.term_forms import common_forms, fit_forms, mend_stems
+from ppnmt_cli.adaptation.term_report import term_findings, term_uses
 from ppnmt_cli.adaptation.writer import Draft, Writer
 from ppnmt_cli.bags.words import capitalised
 from ppnmt_cli.checks import check_sentence
@@ -17,7 +18,7 @@ from ppnmt_cli.glossary.entries import TermMatch
 from ppnmt_cli.glossary.glossary import Glossary
 from ppnmt_cli.glossary.inject import append_terms, replace_terms
 from ppnmt_cli.glossary.verify import Found, find_terms
-from ppnmt_cli.segments import Cause, Check, Finding, TermUse
+from ppnmt_cli.segments import Cause, Finding, TermUse
 from ppnmt_cli.text.tags import Range
 
 _BAN_ROUNDS = 3
@@ -84,12 +85,7 @@ class Terms:
         return [WordSteering(words, self._writer.model.vocabulary.word_breaks)] if spellings else []
 
     def uses(self, text: str) -> list[TermUse]:
-        matches = [match for match in self._matches if match.targets]
-        return [
-            TermUse(match.source, _target_of(match, found), found.text if found else None, match.binding, match.lexicon)
-            for match, found in zip(matches, find_terms(matches, text, self._lang), strict=True)
-            if found or match.binding
-        ]
+        return term_uses(self._glossary, self._matches, text)
 
     def causes(self, before: str, after: str) -> list[Cause]:
         causes = [
@@ -100,12 +96,7 @@ class Terms:
         return causes + [Cause("term", f"not {word}", (word,)) for word in self._forbidden_forms(before)[::2]]
 
     def findings(self, text: str) -> list[Finding]:
-        missing = [use for use in self.uses(text) if not use.found]
-        forbidden = self._glossary.forbidden_in(text, self._matches)
-        return [
-            *(Finding(Check.TERM, f"“{use.source}” should be “{use.target}”") for use in missing),
-            *(Finding(Check.FORBIDDEN, f"“{term}” is forbidden") for term in forbidden),
-        ]
+        return term_findings(self._glossary, self._matches, text)
 
     def _find(self, text: str) -> list[Found | None]:
         return find_terms(self._binding, text, self._lang)
@@ -210,8 +201,3 @@ def _shortest(spellings: Sequence[tuple[int, ...]]) -> tuple[tuple[int, ...], ..
     """An ending is the model's to add. A form counts only where it is tokenised otherwise than its stem."""
     known = set(spellings)
     return tuple(ids for ids in spellings if not any(ids[:end] in known for end in range(1, len(ids))))
-
-
-def _target_of(match: TermMatch, found: Found | None) -> str:
-    text = found.text.lower() if found else ""
-    return next((target for target in match.targets if target.lower() in text), match.targets[0])

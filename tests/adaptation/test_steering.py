@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from ppnmt_cli.segments import Check
+from ppnmt_cli.adaptation.steering import Steering
+from ppnmt_cli.adaptation.writer import Draft, Writer
+from ppnmt_cli.segments import Check, Segment
 from ppnmt_cli.settings import PRESETS, Decoding, Perturbation
 
 INFORMAL = "du\ndich\ndir\ndein\n", 1.0
@@ -95,3 +97,12 @@ def test_alternatives_satisfy_the_profile_too(toy):
     assert others
     assert translation.target not in others
     assert not any("Ihr" in other.split() for other in others)
+
+
+@pytest.mark.parametrize(("wording", "is_dodge"), [("Ich sehe sie.", True), ("Ich sehe dich.", False)])
+def test_another_case_is_no_way_round_a_ban(toy, wording, is_dodge):
+    adaptation = toy(INFORMAL, FORMAL)._adapted
+    (sentence,) = adaptation.prepare(Segment("I see you.")).sentences
+    steering = Steering(Writer(adaptation.model, sentence), None, adaptation.bags, Decoding())
+    old, new = (Draft(text, sentence.text, 0.0) for text in ("Ich sehe Sie.", wording))
+    assert steering._dodges(old, new) is is_dodge
