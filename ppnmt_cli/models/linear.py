@@ -1,6 +1,6 @@
-"""A frozen linear layer. Where torch has MKL, the weight is packed once instead of in every product.
+"""A frozen linear layer. On x86 the weight is packed once for oneDNN, instead of in every product.
 
-oneDNN's packed kernel is as fast, but compiles and keeps megabytes of code for each new number of rows.
+MKL, which torch uses by default, is as fast on Intel processors but under half as fast on AMD's.
 """
 
 from functools import cached_property
@@ -14,18 +14,21 @@ _TYPICAL_ROWS = 128
 
 class Linear:
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        self._bias, self._weight, self._packed = bias, weight, None
-        if weight.device.type == "cpu" and _can_pack():
-            self._packed = torch.ops.mkl._mkl_reorder_linear_weight(weight, _TYPICAL_ROWS)
-            self._weight = weight.new_full((), torch.nan).expand(weight.shape)  # The kernel reads only its shape.
+        self._bias, self._is_packed = bias, weight.device.type == "cpu" and _can_pack()
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS) if self._is_packed else weight
 
     def __call__(self, x: Tensor) -> Tensor:
-        if self._packed is None:
+        if not self._is_packed:
             return torch.nn.functional.linear(x, self._weight, self._bias)
         return _ThroughPacked.apply(x, self) if x.requires_grad else self._multiply(x, self._bias)
 
     def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
-        return torch.ops.mkl._mkl_linear(x, self._packed, self._weight, bias, x.numel() // x.shape[-1])
+        flat = x.flatten(0, -2)
+        rows = len(flat)
+        if spare := _rounded_up(rows) - rows:
+            flat = torch.nn.functional.pad(flat, (0, 0, 0, spare))
+        product = torch.ops.mkldnn._linear_pointwise(flat, self._weight, bias, "none", [], "")
+        return product[:rows].unflatten(0, x.shape[:-1])
 
     @cached_property
     def transposed(self) -> "Linear":
@@ -39,12 +42,18 @@ class _ThroughPacked(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, x: Tensor, layer: Linear) -> Tensor:
         context.layer = layer
-        return layer(x.detach())
+        return layer(x.detach()).clone()  # Autograd forbids adding to a view in place.
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return context.layer.transposed(gradient.contiguous()), None
 
 
+def _rounded_up(rows: int) -> int:
+    """oneDNN compiles and keeps a kernel for each number of rows, so only four are used in each doubling."""
+    step = 1 << max(0, rows.bit_length() - 3)
+    return -(-rows // step) * step
+
+
 def _can_pack() -> bool:
-    return torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkl, "_mkl_linear")
+    return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
