@@ -26,6 +26,12 @@ _NEXT_LETTER = regex.compile(r"[^\p{L}\p{N}\ufffc]{0,12}+(.)")
 _FOR_SPLITTER = str.maketrans(
     dict.fromkeys(f"\"“”„«»‘’'「」『』{OPEN}{CLOSE}{POINT}{WRAP}", " ") | {WORD: "0", "…": "."}
 )
+# The splitter sees an initial or an abbreviation in "don't.", "'a'." and "5 g.", until they are made one word.
+_FALSE_ABBREVIATION = regex.compile(
+    r"(?<=\p{L})['’\"”](?=\p{L}?\.)"
+    r"|(?:(?<=\d)(?<!\b(?:1[89]|20)\d\d)\s(?=[AVW]\.)|(?<=\d)\s(?=(?:[ghlmst]|[ckm]m|kg|lbs?|oz|hrs?)\.)"
+    r"|(?<=\p{L})/(?=\p{L}\.))(?=\p{L}+\.\s+\p{Lu}(?!\.))"
+)
 _CUTS = [
     regex.compile(rf"(?:{pattern}){CLOSE}*+\s*+")
     for pattern in (
@@ -74,7 +80,7 @@ def _may_end(stop: regex.Match[str], line: str) -> bool:
 
 def _proposed_ends(line: str, lang: str) -> set[int]:
     """The splitter sees overlapping windows, because its time is not linear in all texts."""
-    shown = line.translate(_FOR_SPLITTER).encode(errors="replace").decode()
+    shown = _FALSE_ABBREVIATION.sub("x", line).translate(_FOR_SPLITTER).encode(errors="replace").decode()
     ends = set()
     for start in range(0, len(shown), _WINDOW):
         offset = max(start - 100, 0)
