@@ -28,10 +28,12 @@ def measure(args: Namespace) -> list[Point]:
     for shots in args.shots:
         pool, size = (rows, None) if shots == ALL else (marked, int(shots))
         if pairs := sample_pairs(pool, size, args.seed, args.register):
-            both = train(
-                args, f"{args.register}-{len(pairs)}", pairs, replace(steering, models=(args.model,)), recipe_of(args)
-            )
-            results = [comparison.measure(each, args.register) for each in (replace(both, bags=()), both)]
+            results = []
+            for bags in ((), steering.bags):
+                base = replace(steering, models=(args.model,), bags=bags)
+                recipe = replace(recipe_of(args), steered=bool(bags))
+                trained = train(args, f"{args.register}-{len(pairs)}", pairs, base, recipe)
+                results.append(comparison.measure(trained, args.register))
         else:
             results = [comparison.measure_unadapted(steering, args.register, args.model), steered]
         for system, result in zip(STYLES, (steered, *results), strict=True):

@@ -51,10 +51,16 @@ class Recipe:
     rank: int = 16
     learning_rate: float | None = None
     seed: int = 0
+    steered: bool = False
+    """Whether bags will apply on top of the trained weights."""
 
     def peak_rate(self, steps: int) -> float:
-        """A short run needs longer strides to get anywhere."""
-        return self.learning_rate or PEAK_RATES[self.method] * (2 if steps <= 2 * FEWEST_STEPS else 1)
+        """Alone, a short run needs longer strides to get anywhere.
+
+        Under bags it takes shorter ones: a half-learnt register writes broken verbs, which the bags cannot mend.
+        """
+        short_run = 0.5 if self.steered else 2
+        return self.learning_rate or PEAK_RATES[self.method] * (short_run if steps <= 2 * FEWEST_STEPS else 1)
 
     def steps(self, batches: int) -> int:
         """The updates to plan. A few pairs make few batches, and need more passes to teach anything."""

@@ -45,3 +45,9 @@ def test_batches_hold_each_example_once_and_keep_to_their_size(lengths):
     assert sorted(example.source[0] for batch in batches for example in batch) == list(range(len(examples)))
     for batch in batches:
         assert len(batch) == 1 or sum(len(each.source) + len(each.target) for each in batch) <= BATCH_TOKENS
+
+
+def test_bags_make_only_a_short_run_gentler():
+    alone, steered = Recipe(), Recipe(steered=True)
+    assert steered.peak_rate(20) < steered.peak_rate(500) == alone.peak_rate(500) < alone.peak_rate(20)
+    assert Recipe(steered=True, learning_rate=0.3).peak_rate(20) == 0.3
