@@ -62,7 +62,7 @@ def train(args: Namespace, name: str, pairs: Sequence[Pair], base: Profile, reci
     """`base` with trained weights. The same training is done only once in a work folder."""
     checkpoint = choose_model(base.models[:1], log)
     files = [path.read_bytes() for path in (*(ref.path for ref in base.glossaries), base.adapter) if path]
-    key = hashlib.sha256(repr((pairs, files, recipe, checkpoint.fingerprint)).encode()).hexdigest()[:8]
+    key = hashlib.sha256(repr((pairs, files, bool(base.bags), recipe, checkpoint.fingerprint)).encode()).hexdigest()[:8]
     outputs = Outputs(args.work / f"{name}-{key}.yaml", recipe)
     if not outputs.profile.exists():
         from ppnmt_cli.training.train import Training

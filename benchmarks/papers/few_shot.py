@@ -31,8 +31,7 @@ def measure(args: Namespace) -> list[Point]:
             results = []
             for bags in ((), steering.bags):
                 base = replace(steering, models=(args.model,), bags=bags)
-                recipe = replace(recipe_of(args), steered=bool(bags))
-                trained = train(args, f"{args.register}-{len(pairs)}", pairs, base, recipe)
+                trained = train(args, f"{args.register}-{len(pairs)}", pairs, base, recipe_of(args))
                 results.append(comparison.measure(trained, args.register))
         else:
             results = [comparison.measure_unadapted(steering, args.register, args.model), steered]

@@ -71,8 +71,7 @@ def run(request: Request) -> None:
 
     if request.threads:
         torch.set_num_threads(request.threads)
-    recipe = replace(request.recipe, steered=bool(base.bags))
-    training = Training(pairs, base, checkpoint, recipe, request.device, notify)
+    training = Training(pairs, base, checkpoint, request.recipe, request.device, notify)
     held_out = training.held_out
     notify(f"Training {checkpoint.name} on {len(training.trained_on):,} pairs, with {len(held_out):,} held out.")
     with training_progress(request.quiet) as progress:

@@ -40,11 +40,12 @@ def fit(
     held_out: Sequence[Example],
     recipe: Recipe,
     progress: Progress,
+    steered: bool = False,
 ) -> Fit:
     """Train the parameters that require gradients. `network` maps a padded batch to its summed loss."""
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
     planned = recipe.steps(len(make_batches(examples)))
-    optimizer = torch.optim.AdamW(parameters, lr=recipe.peak_rate(planned), weight_decay=0.0, fused=True)
+    optimizer = torch.optim.AdamW(parameters, lr=recipe.peak_rate(planned, steered), weight_decay=0.0, fused=True)
     warmup = max(1.0, WARMUP_SHARE * planned)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda done: min((done + 1) / warmup, 1 - done / planned))
     interval = min(max(planned // CHECKS, 2), MAX_STEPS_BETWEEN_CHECKS)

@@ -51,15 +51,13 @@ class Recipe:
     rank: int = 16
     learning_rate: float | None = None
     seed: int = 0
-    steered: bool = False
-    """Whether bags will apply on top of the trained weights."""
 
-    def peak_rate(self, steps: int) -> float:
+    def peak_rate(self, steps: int, steered: bool = False) -> float:
         """Alone, a short run needs longer strides to get anywhere.
 
         Under bags it takes shorter ones: a half-learnt register writes broken verbs, which the bags cannot mend.
         """
-        short_run = 0.5 if self.steered else 2
+        short_run = 0.5 if steered else 2
         return self.learning_rate or PEAK_RATES[self.method] * (short_run if steps <= 2 * FEWEST_STEPS else 1)
 
     def steps(self, batches: int) -> int:

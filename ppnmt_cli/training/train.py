@@ -48,7 +48,10 @@ class Training:
         self._stages = self._plan(self.network.vocabulary)
 
     def run(self, progress: Progress = lambda step, planned, loss: None) -> list[Fit]:
-        return [fit(self.network, stage.examples, stage.held_out, self._recipe, progress) for stage in self._stages]
+        steered = bool(self._base.bags)
+        return [
+            fit(self.network, stage.examples, stage.held_out, self._recipe, progress, steered) for stage in self._stages
+        ]
 
     def write_weights(self, path: Path) -> None:
         if self._recipe.method is Method.LORA:

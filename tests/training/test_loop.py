@@ -48,6 +48,6 @@ def test_batches_hold_each_example_once_and_keep_to_their_size(lengths):
 
 
 def test_bags_make_only_a_short_run_gentler():
-    alone, steered = Recipe(), Recipe(steered=True)
-    assert steered.peak_rate(20) < steered.peak_rate(500) == alone.peak_rate(500) < alone.peak_rate(20)
-    assert Recipe(steered=True, learning_rate=0.3).peak_rate(20) == 0.3
+    rate = Recipe().peak_rate
+    assert rate(20, steered=True) < rate(500, steered=True) == rate(500) < rate(20)
+    assert Recipe(learning_rate=0.3).peak_rate(20, steered=True) == 0.3
