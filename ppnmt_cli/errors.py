@@ -1,5 +1,6 @@
-"""The one error that users see."""
+"""The one error that users see, and the notes that they get on the way."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -11,3 +12,11 @@ class UserError(Exception):
         place = f"{file}:{line}" if file and line else str(file or (f"line {line}" if line else ""))
         message = f"{cause.rstrip('.')}. {mend}" if mend else cause
         super().__init__(f"{place}: {message}" if place else message)
+
+
+Notify = Callable[[str], None]
+"""Is told what the user should know, but what stops nothing: a download, a fallback, a skipped row."""
+
+
+def ignore(message: str) -> None:
+    """The `Notify` of a caller who does not ask."""

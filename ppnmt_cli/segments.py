@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import accumulate
 from typing import Literal
 
 from ppnmt_cli.errors import UserError
@@ -12,6 +13,9 @@ from ppnmt_cli.errors import UserError
 FIRST_MARKER = 0x100000
 MAX_CODES = 0xFFFD
 MARKER = re.compile("[\U00100000-\U0010fffd]")
+
+Range = tuple[int, int]
+"""A start and an end in a text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +68,12 @@ class Segment:
         """Split `text`, this segment's own or a translation of it, into strings and codes."""
         pieces = re.split(f"({MARKER.pattern})", self.text if text is None else text)
         return [self.code(piece) if index % 2 else piece for index, piece in enumerate(pieces) if piece]
+
+    def has_whole_pairs(self, text: str) -> bool:
+        """Whether a stretch of the segment's text tears no pair of codes apart."""
+        kinds = (self.code(marker).kind for marker in MARKER.findall(text))
+        depths = [0, *accumulate((kind == "open") - (kind == "close") for kind in kinds)]
+        return min(depths) == depths[-1] == 0
 
     def display(self, text: str | None = None) -> str:
         return MARKER.sub(lambda found: self.code(found[0]).display, self.text if text is None else text)

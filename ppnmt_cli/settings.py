@@ -90,3 +90,5 @@ class Profile:
     """Regular expressions for text that must be carried over untouched."""
     strength: float = 1.0
     decoding: Decoding = field(default_factory=Decoding)
+    files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    """The YAML files that it was read from."""

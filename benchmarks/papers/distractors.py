@@ -8,8 +8,8 @@ import regex
 
 from benchmarks.papers.experiment import report
 from benchmarks.papers.lexicon_study import BareModel, Study, study_options
-from ppnmt_cli.glossary.entries import TermMatch
-from ppnmt_cli.glossary.inject import append_terms
+from ppnmt_cli.terms.inject import append_terms
+from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.training.recipe import LexiconMode
 
 MAX_DISTRACTOR_WORDS = 4
@@ -56,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         texts = []
         for (source, matches), drawn in zip(annotated.items(), false, strict=True):
             mixed = [replace(m, targets=mix(m.targets, other)) for m, other in zip(matches, drawn, strict=True)]
-            texts.append(append_terms(source, mixed).text)
+            texts.append(append_terms(source, mixed))
         outputs[f"inline, {name}"] = inline.translate(texts)
 
     results = [

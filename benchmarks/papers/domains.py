@@ -10,11 +10,14 @@ from ppnmt_cli.evaluation.rows import PLAIN
 from ppnmt_cli.evaluation.scores import Metric
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.settings import PRESETS
+from ppnmt_cli.workbench.bench import Workbench
 
 
 def measure(args: Namespace, domain: str) -> Iterator[tuple[str, Result]]:
     profile = at_beam(load_profile(f"{domain}-{args.target}"), args.beam)
-    comparison = Comparison(load_rows(args, f"domain/{domain}.test")[: args.test_rows], args.device, notify=log)
+    comparison = Comparison(
+        load_rows(args, f"domain/{domain}.test")[: args.test_rows], Workbench(device=args.device, notify=log)
+    )
     thesis = at_beam(replace(profile, glossaries=(), decoding=PRESETS["thesis"]), args.beam)
     yield "unadapted", comparison.measure_unadapted(profile, PLAIN, args.model)
     yield "thesis preset", comparison.measure(thesis, PLAIN, args.model)

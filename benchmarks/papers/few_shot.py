@@ -11,6 +11,7 @@ from ppnmt_cli.cli.evaluate_table import share
 from ppnmt_cli.evaluation.comparison import Comparison
 from ppnmt_cli.evaluation.rows import OPPOSITES
 from ppnmt_cli.profiles import load_profile
+from ppnmt_cli.workbench.bench import Workbench
 
 ALL = "all"
 STYLES = {"steering": ("#0072B2", "--"), "training": ("#D55E00", "o-"), "both": ("#009E73", "s-")}
@@ -19,7 +20,9 @@ Point = dict[str, Any]
 
 def measure(args: Namespace) -> list[Point]:
     steering = at_beam(load_profile(args.profile or f"{args.register}-{args.target}"), args.beam)
-    comparison = Comparison(load_rows(args, "formality/test")[: args.test_rows], args.device, notify=log)
+    comparison = Comparison(
+        load_rows(args, "formality/test")[: args.test_rows], Workbench(device=args.device, notify=log)
+    )
     rows = load_rows(args, "formality/train")
     # As in the thesis, a few shots are drawn from the rows that show a register.
     marked = [row for row in rows if row.references[args.register] != row.references[OPPOSITES[args.register]]]

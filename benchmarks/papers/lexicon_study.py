@@ -10,22 +10,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.papers.experiment import common_options, load_rows, log, recipe_of, sample_pairs, train
-from ppnmt_cli.atomic import write_atomically
 from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.decoding.search import Search
-from ppnmt_cli.glossary.entries import Entry, TermList
-from ppnmt_cli.glossary.export import to_tsv
-from ppnmt_cli.glossary.glossary import Glossary
-from ppnmt_cli.glossary.rarity import frequencies
-from ppnmt_cli.glossary.tokens import fold
+from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.words import fold
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.loading import load_network
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.models.vocabulary import load_vocabulary
 from ppnmt_cli.settings import Decoding, LexiconRef, Profile
+from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.training.annotation import Annotator
 from ppnmt_cli.training.examples import hold_out, sentence_pairs
-from ppnmt_cli.training.lexicon import Annotator
 from ppnmt_cli.training.recipe import LexiconMode, Recipe
+from ppnmt_cli.wordlists.entries import Entry, TermList
+from ppnmt_cli.wordlists.tsv import to_tsv
 
 
 def study_options(description: str | None) -> ArgumentParser:
@@ -70,7 +70,7 @@ class Study:
     def _trimmed(self, sources: Iterable[str]) -> Path:
         """A few hundred pairs make nearly every word rare, and are drowned by a whole dictionary."""
         args = self.args
-        known = frequencies(args.source)
+        known = word_frequencies(args.source)
         whole = Glossary.load(
             [LexiconRef(args.lexicon, binding=False)],
             args.source,
@@ -91,13 +91,16 @@ class BareModel:
         adapter = Adapter.open(profile.adapter, checkpoint) if profile.adapter else None
         self._vocabulary = load_vocabulary(checkpoint, adapter.added_tokens if adapter else None)
         network = load_network(checkpoint, self._vocabulary, adapter, args.device)
-        self._search = Search(network, self._vocabulary.eos, Decoding(beam=args.beam))
+        self._search = Search(network, self._vocabulary.eos)
+        self._settings = Decoding(beam=args.beam)
         self._prefix, self._beam = checkpoint.prefix(profile.source, profile.target), args.beam
         self._room = network.max_positions - 1
 
     def translate(self, sources: Sequence[str]) -> list[str]:
         vocabulary = self._vocabulary
         encoded = (vocabulary.encode_source(self._prefix + source)[: self._room] for source in sources)
-        results = self._search.run([Job((*ids, vocabulary.eos), self._beam) for ids in encoded])
+        results = self._search.run(
+            [Job((*ids, vocabulary.eos), self._beam, settings=self._settings) for ids in encoded]
+        )
         self._search.forget()
         return [vocabulary.decode(hypotheses[0].tokens) for hypotheses in results]

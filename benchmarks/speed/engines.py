@@ -82,10 +82,13 @@ def _bare_search(setup: Setup, decoding: Decoding) -> Translate:
 
     checkpoint = choose_model([setup.model])
     vocabulary = load_vocabulary(checkpoint)
-    search = ForcedSearch(load_network(checkpoint, vocabulary, None, "cpu", setup.threads), vocabulary.eos, decoding)
+    search = ForcedSearch(load_network(checkpoint, vocabulary, None, "cpu", setup.threads), vocabulary.eos)
 
     def translate(sentences: list[str]) -> list[str]:
-        jobs = [Job((*vocabulary.encode_source(sentence), vocabulary.eos), setup.beam) for sentence in sentences]
+        jobs = [
+            Job((*vocabulary.encode_source(sentence), vocabulary.eos), setup.beam, settings=decoding)
+            for sentence in sentences
+        ]
         return [vocabulary.decode(results[0].tokens) for results in search.run(jobs)]
 
     return translate

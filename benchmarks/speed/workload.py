@@ -9,7 +9,7 @@ from pathlib import Path
 
 import sacrebleu
 
-from ppnmt_cli.text.sentences import split_sentences
+from ppnmt_cli.protect.sentences import split_sentences
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from ppnmt_cli.checks.number_words import is_spelled_out
+from ppnmt_cli.languages.facts import language
 from ppnmt_cli.segments import Check, Finding
 
 _DIGIT = regex.compile(r"\d")
@@ -23,6 +23,8 @@ _TWELVE_HOURS = regex.compile(
 _CLOCK = regex.compile(r"(?i)\d ?(?:Uhr|h\b|h\d|heures)|\d:\d\d")
 _MYRIADS = regex.compile("[万萬亿億만억]|लाख|करोड़")
 _SHOWN = 5
+_IN_WORDS = [*range(21), *range(30, 101, 10)]
+_ALWAYS_SPELLED = 12
 
 
 class _Number(NamedTuple):
@@ -135,4 +137,10 @@ def _cancel_fields(lost: list[_Number], added: list[_Number], both: str) -> tupl
 
 
 def _is_spelled(number: _Number, text: str, lang: str) -> bool:
-    return number.written.isdecimal() and len(number.written) <= 3 and is_spelled_out(int(number.written), text, lang)
+    """Without a word list for the language, any number that style guides spell out may be."""
+    if not number.written.isdecimal() or len(number.written) > 3:
+        return False
+    value, patterns = int(number.written), dict(zip(_IN_WORDS, language(lang).number_words.split(), strict=False))
+    if not patterns:
+        return value <= _ALWAYS_SPELLED
+    return value in patterns and bool(regex.search(rf"(?i)\b(?:{patterns[value]})", text))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
+from ppnmt_cli.protect.placeholders import SIGNS
 from ppnmt_cli.segments import Check, Finding
-from ppnmt_cli.text.placeholders import SIGNS
 
 _CURRENCIES = {
     name: regex.compile(pattern)

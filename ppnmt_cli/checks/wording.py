@@ -6,14 +6,13 @@ from itertools import groupby
 
 import regex
 
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.words import WORD, is_unspaced
 from ppnmt_cli.segments import Check, Finding
-from ppnmt_cli.text.frequencies import word_frequencies
-from ppnmt_cli.text.lemmas import base_language
-from ppnmt_cli.text.scripts import UNSPACED, is_unspaced
 
 _MARKUP = regex.compile(r"</?\w[^<>]*>|\{[^{}]*\}|`[^`]*`|(?<!\S)(?=\S*?(?:[@_\\]|://))[!-~]++|[%$&:][\w(]\w*")
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
-_WORD = regex.compile(rf"[{UNSPACED}](?<=\w)|(?:(?![{UNSPACED}])\w)+")
 _STUTTER = regex.compile(r"(\p{L}{2,12}?)\1{3}")
 _SPEECH = regex.compile(r"(?<!\w)[\"“]([^\s\"“”][^\"“”]{0,200})[.!?][\"”]")
 """A quotation that ends as a sentence does. Titles and labels, which may well stay, do not."""
@@ -42,11 +41,11 @@ def _weight(text: str) -> float:
 
 
 def check_repetition(source: str, target: str) -> Iterator[Finding]:
-    words = _WORD.findall(target.lower())
+    words = WORD.findall(target.lower())
     if (stutter := _STUTTER.search(target)) and not _STUTTER.search(source):
         yield Finding(Check.REPETITION, f"“{stutter[1]}” is repeated")
     elif len(set(words)) < len(words):
-        source_words = _WORD.findall(source.lower())
+        source_words = WORD.findall(source.lower())
         count, phrase = _longest_loop(words)
         is_loop = count >= 3 or (count == 2 and len("".join(phrase)) > 8 and len(phrase) > 1)
         if is_loop and count > _longest_loop(source_words)[0]:
@@ -74,11 +73,11 @@ def _longest_loop(words: Sequence[str]) -> tuple[int, Sequence[str]]:
 def check_untranslated(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
     if base_language(source_lang) == base_language(target_lang):
         return
-    before, after = (_WORD.findall(_MARKUP.sub(" ", text)) for text in (source, target))
+    before, after = (WORD.findall(_MARKUP.sub(" ", text)) for text in (source, target))
 
     def is_foreign(word: str) -> bool:
         """Names, loans and units are about as common in one language as in the other."""
-        own, other = (word_frequencies(base_language(lang), "small") for lang in (source_lang, target_lang))
+        own, other = (word_frequencies(lang) for lang in (source_lang, target_lang))
         return own.get(word.casefold(), 0) > _FOREIGN * other.get(word.casefold(), 0) if own and other else True
 
     def is_ordinary(word: str) -> bool:
@@ -90,7 +89,7 @@ def check_untranslated(source: str, target: str, source_lang: str, target_lang: 
             yield _left_as_it_is(source)
         return
     for speech in _SPEECH.findall(source):
-        words = _spelled(_WORD.findall(_MARKUP.sub(" ", speech)))
+        words = _spelled(WORD.findall(_MARKUP.sub(" ", speech)))
         if speech in target and any(word.islower() and is_foreign(word) for word in words):
             yield _left_as_it_is(speech)
             return

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ppnmt_cli.cli.options import Source, Target, filled, finite, names_of
+from ppnmt_cli.cli.options import Device, Glossaries, ModelName, Source, Target, Threads, finite, names_of
 from ppnmt_cli.training.recipe import LexiconMode, Method, Recipe
 
 
@@ -30,19 +30,14 @@ def adapt(
     ] = None,
     source: Source = None,
     target: Target = None,
-    model: Annotated[
-        str | None, Option(metavar="ID|DIR", callback=filled, help="The model to train, instead of the profile's.")
-    ] = None,
+    model: ModelName = None,
     register: Annotated[
         bool, Option(help="If the pairs keep to one register and --profile has no bags, build on its profile too.")
     ] = True,
     method: Annotated[
         Method, Option(help="lora trains a small adapter, full a copy of the whole model.")
     ] = Method.LORA,
-    glossaries: Annotated[
-        list[str] | None,
-        Option("--glossary", "-g", metavar="FILE", help="Binding terms for the new profile. May be repeated."),
-    ] = None,
+    glossaries: Glossaries = None,
     dictionaries: Annotated[
         list[str] | None,
         Option("--dictionary", metavar="FILE", help="An advisory lexicon for the new profile. May be repeated."),
@@ -68,10 +63,8 @@ def adapt(
         int, Option(metavar="N", min=0, max=2**32, help="Decides the held-out pairs, the start and the order.")
     ] = Recipe.seed,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Show no progress.")] = False,
-    device: Annotated[
-        str, Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")
-    ] = "auto",
-    threads: Annotated[int | None, Option(metavar="N", min=1, max=1024, help="CPU threads. All by default.")] = None,
+    device: Device = "auto",
+    threads: Threads = None,
 ) -> None:
     """Train a model on past work, and write a profile that uses it.
 

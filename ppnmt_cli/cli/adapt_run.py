@@ -7,20 +7,21 @@ from pathlib import Path
 from ppnmt_cli.cli.adapt_progress import training_progress
 from ppnmt_cli.cli.evaluate_table import print_table, track
 from ppnmt_cli.cli.messages import notify
-from ppnmt_cli.cli.overrides import NAME_THE_LANGUAGES, UNDETERMINED, files_behind
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.evaluation.comparison import Comparison
 from ppnmt_cli.evaluation.rows import PLAIN, Row
-from ppnmt_cli.formats.pairs import read_pairs
+from ppnmt_cli.formats.past_work import read_pairs
+from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.models.store import choose_model, default_models
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import find
 from ppnmt_cli.settings import LexiconRef, Profile
-from ppnmt_cli.text.languages import same_language
 from ppnmt_cli.training.examples import FEWEST_TO_HOLD_OUT, Pair
-from ppnmt_cli.training.outputs import Outputs
+from ppnmt_cli.training.products import Outputs
 from ppnmt_cli.training.recipe import Method, Recipe
 from ppnmt_cli.training.register import register_profile
+from ppnmt_cli.workbench.bench import Workbench
+from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, UNDETERMINED, files_behind
 
 FEWEST_TO_TRUST = 20
 
@@ -61,7 +62,7 @@ def run(request: Request) -> None:
         )
     names = (request.model,) if request.model else base.models or default_models(base.source, base.target)
     outputs = Outputs(request.output, request.recipe)
-    outputs.check([*request.files, *files_behind(list(request.profiles), base, request.model)])
+    outputs.check([*request.files, *files_behind(base, request.model)])
     checkpoint = choose_model(names, notify)
 
     # The input is checked before the seconds that these imports take.
@@ -114,7 +115,7 @@ def _compare(held_out: list[Pair], base: Profile, model: str, request: Request) 
     before = replace(base, name="before", memories=())
     after = replace(load_profile(request.output), name="after", memories=())
     rows = [Row(source, {PLAIN: target}) for source, target in held_out]
-    comparison = Comparison(rows, request.device, request.threads, cache=False, notify=notify)
+    comparison = Comparison(rows, Workbench(device=request.device, threads=request.threads, cache=False, notify=notify))
     if not request.quiet:
         comparison.track = track
     results = comparison.before_and_after(before, after, model)

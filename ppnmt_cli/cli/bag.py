@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from ppnmt_cli.atomic import write_atomically
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import notify
-from ppnmt_cli.cli.options import language, names_of
-from ppnmt_cli.cli.outputs import check_outputs
+from ppnmt_cli.cli.options import known_language, names_of
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.files.safeguards import check_outputs
+from ppnmt_cli.files.text import read_text
 from ppnmt_cli.profiles.catalogue import catalogue, find, is_bundled
-from ppnmt_cli.text.files import read_text
 
 app = typer.Typer(help="Build and inspect the word lists that steer a translation.", no_args_is_help=True)
 
@@ -38,7 +38,7 @@ def build(
     ] = None,
     top: Annotated[int, Option(metavar="K", min=1, help="How many words to keep from each side.")] = 30,
     lang: Annotated[
-        str | None, Option("--lang", metavar="LANG", callback=language, help="The language. Guessed by default.")
+        str | None, Option("--lang", metavar="LANG", callback=known_language, help="The language. Guessed by default.")
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write the bag to a file.")] = None,
 ) -> None:
@@ -47,7 +47,7 @@ def build(
     The text is in the target language, in any format that translate reads. Of a translation memory or another
     bilingual file, the target side is read. The bag is printed unless -o is given.
     """
-    from ppnmt_cli.bags.build import bag_text, contrastive, tfidf
+    from ppnmt_cli.wordlists.bag_building import bag_text, contrastive, tfidf
 
     against = against or []
     if method is Method.CONTRASTIVE and not against:
@@ -72,7 +72,7 @@ def build(
 
 
 def read_examples(path: Path, lang: str | None) -> list[str]:
-    from ppnmt_cli.formats.pairs import read_texts
+    from ppnmt_cli.formats.past_work import read_texts
 
     texts = read_texts(path, lang)
     if not any(character.isalpha() for text in texts for character in text):
@@ -81,8 +81,8 @@ def read_examples(path: Path, lang: str | None) -> list[str]:
 
 
 def guessed_language(texts: list[str], file: Path) -> str:
-    from ppnmt_cli.bags.word_counts import guess_language
-    from ppnmt_cli.text.languages import language_name
+    from ppnmt_cli.languages.codes import language_name
+    from ppnmt_cli.wordlists.word_counts import guess_language
 
     if not (lang := guess_language(texts)):
         raise UserError("cannot tell its language", mend="Name it with --lang.", file=file)
@@ -114,7 +114,7 @@ def show(
     bag: Annotated[str, Argument(metavar="NAME|PATH", autocompletion=names_of("bags"), help="The bag.")],
 ) -> None:
     """Print a bag's file, and check it."""
-    from ppnmt_cli.bags.bag import read_bag
+    from ppnmt_cli.rules.syntax import read_bag
 
     path = find("bags", bag)
     print_text(read_text(path))

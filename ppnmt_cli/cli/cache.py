@@ -11,7 +11,7 @@ app = typer.Typer(help="Inspect and clear the cache, which holds client text.", 
 @app.command()
 def info() -> None:
     """Show where the cache is and how much it holds."""
-    from ppnmt_cli.cache import cache_info
+    from ppnmt_cli.runtime.result_cache import cache_info
 
     cache = cache_info()
     print_text(
@@ -22,8 +22,8 @@ def info() -> None:
 @app.command()
 def clear() -> None:
     """Delete the cached translations and glossary indexes. Models stay."""
-    from ppnmt_cli.cache import clear_cache
-    from ppnmt_cli.glossary.index_cache import clear_indexes
+    from ppnmt_cli.files.index_cache import clear_indexes
+    from ppnmt_cli.runtime.result_cache import clear_cache
 
     clear_cache()
     clear_indexes()

@@ -6,15 +6,16 @@ from enum import Enum, auto
 
 from rich.console import Console
 
-from ppnmt_cli.cli.jobs import Job
-from ppnmt_cli.cli.outputs import stream_identity, write_stdout
+from ppnmt_cli.cli.listing import write_stdout
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.safeguards import stream_identity
+from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.report import terminal
 from ppnmt_cli.report.changes import marked
 from ppnmt_cli.report.harmless import harmless
 from ppnmt_cli.report.json_lines import json_line
 from ppnmt_cli.segments import Translation
-from ppnmt_cli.text.files import decode_text
+from ppnmt_cli.workbench.plan import Order
 
 
 class View(Enum):
@@ -38,14 +39,14 @@ class Display:
         else:
             self.view = View.NOTHING if saved else View.TRANSLATION
 
-    def check_fits(self, jobs: Sequence[Job]) -> None:
+    def check_fits(self, orders: Sequence[Order]) -> None:
         """Refuse what the standard output cannot carry."""
         if self.view is not View.TRANSLATION:
             return
-        if len(jobs) > 1 and any(job.format not in (None, "text") for job in jobs):
+        if len(orders) > 1 and any(order.format not in (None, "text") for order in orders):
             raise UserError("several documents cannot share the standard output", mend="Give -o a folder.")
-        if self.on_terminal and jobs[0].format == "docx":
-            raise UserError("a terminal cannot show a Word file", mend="Save it with -o.", file=jobs[0].name)
+        if self.on_terminal and orders[0].format == "docx":
+            raise UserError("a terminal cannot show a Word file", mend="Save it with -o.", file=orders[0].name)
 
     def progress_console(self, reads_stdin: bool) -> Console | None:
         """None where the bar would be drawn through typing or other output, as with `ppnmt translate FILE | less`."""

@@ -11,13 +11,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ppnmt_cli.cli.messages import notify
-from ppnmt_cli.cli.options import Source, Target, filled, finite, names_of, one_of
+from ppnmt_cli.cli.options import (
+    BeamSize,
+    Device,
+    Glossaries,
+    ModelName,
+    Preset,
+    Source,
+    Strength,
+    Target,
+    Threads,
+    names_of,
+)
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.settings import PRESETS, Profile
+from ppnmt_cli.settings import Profile
 
 if TYPE_CHECKING:
-    from ppnmt_cli.cli.overrides import Overrides
     from ppnmt_cli.evaluation.comparison import Result
+    from ppnmt_cli.workbench.overrides import Overrides
 
 
 def evaluate(
@@ -44,42 +55,29 @@ def evaluate(
             help="formal, informal, feminine, masculine or reference. By default, the one in the profile's name.",
         ),
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="ID|DIR", callback=filled, help="Use this model for every profile.")
-    ] = None,
-    glossary: Annotated[
-        list[str] | None,
-        typer.Option("--glossary", "-g", metavar="FILE", help="Add a binding glossary to every profile. May repeat."),
-    ] = None,
+    model: ModelName = None,
+    glossary: Glossaries = None,
     terms: Annotated[bool, typer.Option(help="Give the translator each row's terms. They are counted anyway.")] = True,
-    beam: Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Beam size, for unadapted too.")] = None,
-    strength: Annotated[
-        float | None, typer.Option(min=0, max=100, metavar="X", callback=finite, help="Steering strength.")
-    ] = None,
-    preset: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", callback=one_of(PRESETS), help=f"Decoding settings: {' or '.join(PRESETS)}."),
-    ] = None,
+    beam: BeamSize = None,
+    strength: Strength = None,
+    preset: Preset = None,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Use the first N rows.")] = None,
     bertscore: Annotated[bool, typer.Option("--bertscore", help="Add BERTScore F1. Needs the extra.")] = False,
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each profile's translations there, a line per row.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the table.")] = False,
-    device: Annotated[
-        str, typer.Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")
-    ] = "auto",
-    threads: Annotated[
-        int | None, typer.Option(min=1, max=1024, metavar="N", help="CPU threads. All by default.")
-    ] = None,
+    device: Device = "auto",
+    threads: Threads = None,
     cache: Annotated[bool, typer.Option(help="Use and fill the translation cache.")] = True,
 ) -> None:
     """Measure profiles on a test set, beside unadapted output."""
     from ppnmt_cli.cli.evaluate_table import print_results, track
-    from ppnmt_cli.cli.overrides import Overrides
     from ppnmt_cli.evaluation.comparison import Comparison
     from ppnmt_cli.evaluation.rows import choose_reference, read_rows
     from ppnmt_cli.evaluation.scores import require_bertscore
+    from ppnmt_cli.workbench import Workbench
+    from ppnmt_cli.workbench.overrides import Overrides
 
     if bertscore:
         require_bertscore()
@@ -90,7 +88,8 @@ def evaluate(
     if save:
         save.mkdir(parents=True, exist_ok=True)
 
-    comparison = Comparison(rows, device, threads, cache, terms, bertscore, notify, track)
+    workbench = Workbench(device=device, threads=threads, cache=cache, notify=notify)
+    comparison = Comparison(rows, workbench, terms, bertscore, track)
     has_terms = terms and any(row.terms for row in rows)
     groups: dict[Result, list[Result]] = {}
     for each, name in zip(profiles, wanted, strict=True):
@@ -109,11 +108,11 @@ def evaluate(
 
 
 def _load_profiles(names: Sequence[str], flags: "Overrides") -> list[Profile]:
-    from ppnmt_cli.cli.overrides import NAME_THE_LANGUAGES, UNDETERMINED, requested_profile
-    from ppnmt_cli.text.languages import same_language
+    from ppnmt_cli.languages.codes import same_language
+    from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, UNDETERMINED, requested_profile
 
     combinations = [[name] if os.path.isfile(name) else name.split("+") for name in names]
-    profiles = [requested_profile(parts, flags) for parts in combinations or [[]]]
+    profiles = [requested_profile(parts, flags, notify) for parts in combinations or [[]]]
     first = profiles[0]
     for profile in profiles:
         if UNDETERMINED in (profile.source, profile.target):
@@ -125,7 +124,7 @@ def _load_profiles(names: Sequence[str], flags: "Overrides") -> list[Profile]:
 
 
 def _save_outputs(results: Sequence["Result"], folder: Path, inputs: Sequence[Path]) -> None:
-    from ppnmt_cli.atomic import write_atomically
+    from ppnmt_cli.files.atomic import write_atomically
 
     taken = {path.resolve() for path in inputs}
     for name, outputs in dict.fromkeys((result.name, result.outputs) for result in results):

@@ -1,9 +1,8 @@
-"""Tables for the `list` commands: aligned on a terminal, and tab-separated without a header in a pipe."""
+"""The standard output. Tables are aligned on a terminal, and tab-separated without a header in a pipe."""
 
 import sys
 from collections.abc import Iterable, Sequence
 
-from ppnmt_cli.cli.outputs import write_stdout
 from ppnmt_cli.report.harmless import harmless
 
 
@@ -28,3 +27,11 @@ def print_text(text: str) -> None:
 
 def megabytes(size: int) -> str:
     return f"{size / 2**20:,.1f} MiB"
+
+
+def write_stdout(data: bytes) -> None:
+    """Bytes, so that neither the locale nor the platform's line ends alter them."""
+    view = memoryview(data)
+    while view:  # With PYTHONUNBUFFERED set, one write may take only a part.
+        view = view[sys.stdout.buffer.write(view) :]
+    sys.stdout.buffer.flush()

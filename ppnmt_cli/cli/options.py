@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from ppnmt_cli.languages.codes import language_code
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import catalogue, did_you_mean
-from ppnmt_cli.text.languages import language_code
+from ppnmt_cli.settings import PRESETS
 
 
-def language(value: str | None) -> str | None:
+def known_language(value: str | None) -> str | None:
     if value is not None and not language_code(value):
         raise typer.BadParameter(f"unknown language {value!r}. Use a code such as en, de or pt-BR.")
     return value and language_code(value)
@@ -47,8 +48,12 @@ def names_of(kind: DataKind) -> Callable[[str], list[str]]:
     return complete
 
 
-Source = Annotated[str | None, Option("--source", "-s", metavar="LANG", callback=language, help="The source language.")]
-Target = Annotated[str | None, Option("--target", "-t", metavar="LANG", callback=language, help="The target language.")]
+Source = Annotated[
+    str | None, Option("--source", "-s", metavar="LANG", callback=known_language, help="The source language.")
+]
+Target = Annotated[
+    str | None, Option("--target", "-t", metavar="LANG", callback=known_language, help="The target language.")
+]
 Profiles = Annotated[
     list[str] | None,
     Option(
@@ -58,4 +63,23 @@ Profiles = Annotated[
         autocompletion=names_of("profiles"),
         help="The profile to follow. Repeat it to combine profiles.",
     ),
+]
+
+Device = Annotated[str, Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")]
+Threads = Annotated[int | None, Option(metavar="N", min=1, max=1024, help="CPU threads. All by default.")]
+Glossaries = Annotated[
+    list[str] | None,
+    Option("--glossary", "-g", metavar="FILE", help="Binding terms, ahead of the profile's. May be repeated."),
+]
+ModelName = Annotated[
+    str | None,
+    Option(metavar="ID|DIR", callback=filled, help="A Hugging Face model or a folder, instead of the profile's."),
+]
+Strength = Annotated[
+    float | None,
+    Option(metavar="X", min=0, max=100, callback=finite, help="How hard the bags steer: 0 is off, 1 is normal."),
+]
+BeamSize = Annotated[int | None, Option(metavar="N", min=1, max=64, help="The beam size: 1 is greedy.")]
+Preset = Annotated[
+    str | None, Option(metavar="NAME", callback=one_of(PRESETS), help=f"Decoding settings: {' or '.join(PRESETS)}.")
 ]

@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from ppnmt_cli.atomic import write_atomically
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
 from ppnmt_cli.cli.options import Source, Target, names_of
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.paths import user_dir
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue, find, is_bundled, is_file
 from ppnmt_cli.profiles.write import profile_yaml, starter_yaml
-from ppnmt_cli.text.languages import same_language
 
 app = typer.Typer(help="List, show, start and check profiles.", no_args_is_help=True)
 
@@ -100,10 +100,10 @@ def reference_from(profile: Path, reference: str) -> str:
 @app.command()
 def check(profiles: ProfileNames) -> None:
     """Check a profile and read every file that it names."""
-    from ppnmt_cli.cli.profile_check import model_outlook, problems
+    from ppnmt_cli.workbench.inspection import model_outlook, problems
 
     profile = load_profile(*profiles)
-    errors = list(problems(profile))
+    errors = list(problems(profile, notify))
     for error in errors:
         complain(error)
     if errors:

@@ -1,4 +1,4 @@
-"""`ppnmt translate`: its options. `run` does the work."""
+"""`ppnmt translate`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,10 +7,22 @@ import typer
 from typer import Argument, Option
 
 from ppnmt_cli.cli.messages import notify
-from ppnmt_cli.cli.options import Profiles, Source, Target, filled, finite, one_of
+from ppnmt_cli.cli.options import (
+    BeamSize,
+    Device,
+    Glossaries,
+    ModelName,
+    Preset,
+    Profiles,
+    Source,
+    Strength,
+    Target,
+    Threads,
+    filled,
+    one_of,
+)
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.registry import FORMATS
-from ppnmt_cli.settings import PRESETS
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
@@ -27,27 +39,15 @@ def translate(
         str | None,
         Option("--output", "-o", metavar="PATH", callback=filled, help="The output file, or a folder for several."),
     ] = None,
-    glossaries: Annotated[
-        list[str] | None,
-        Option("--glossary", "-g", metavar="FILE", help="Binding terms, ahead of the profile's. May be repeated."),
-    ] = None,
+    glossaries: Glossaries = None,
     memories: Annotated[
         list[Path] | None,
         Option("--memory", metavar="FILE", help="A translation memory, ahead of the profile's. May be repeated."),
     ] = None,
-    model: Annotated[
-        str | None,
-        Option(metavar="ID|DIR", callback=filled, help="A Hugging Face model or a folder. It never falls back."),
-    ] = None,
-    strength: Annotated[
-        float | None,
-        Option(metavar="X", min=0, max=100, callback=finite, help="How hard the bags steer: 0 is off, 1 is normal."),
-    ] = None,
-    beam: Annotated[int | None, Option(metavar="N", min=1, max=64, help="The beam size: 1 is greedy.")] = None,
-    preset: Annotated[
-        str | None,
-        Option(metavar="NAME", callback=one_of(PRESETS), help=f"Decoding settings: {' or '.join(PRESETS)}."),
-    ] = None,
+    model: ModelName = None,
+    strength: Strength = None,
+    beam: BeamSize = None,
+    preset: Preset = None,
     format_name: Annotated[
         str | None,
         Option(
@@ -71,10 +71,8 @@ def translate(
     tmx: Annotated[Path | None, Option(metavar="FILE", help="Export the run as a translation memory.")] = None,
     strict: Annotated[bool, Option("--strict", help="Exit with 3 if any segment has a finding.")] = False,
     quiet: Annotated[bool, Option("--quiet", "-q", help="No progress bar, and a summary only of findings.")] = False,
-    device: Annotated[
-        str, Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")
-    ] = "auto",
-    threads: Annotated[int | None, Option(metavar="N", min=1, max=1024, help="CPU threads. All by default.")] = None,
+    device: Device = "auto",
+    threads: Threads = None,
     no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")] = False,
 ) -> None:
     """Translate text or documents under a profile.
@@ -84,40 +82,36 @@ def translate(
     translation is unadapted.
     """
     from ppnmt_cli.cli.display import Display, View
-    from ppnmt_cli.cli.exports import Exports
-    from ppnmt_cli.cli.jobs import STDIN, plan
-    from ppnmt_cli.cli.outputs import check_outputs
-    from ppnmt_cli.cli.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, files_behind, requested_profile
-    from ppnmt_cli.cli.run import Request, Run
+    from ppnmt_cli.cli.presenter import Presenter
+    from ppnmt_cli.report.exports import Exports
+    from ppnmt_cli.workbench import Options, Workbench
+    from ppnmt_cli.workbench.overrides import (
+        NAME_THE_LANGUAGES,
+        UNDETERMINED,
+        Overrides,
+        requested_profile,
+    )
+    from ppnmt_cli.workbench.plan import STDIN, plan
+    from ppnmt_cli.workbench.runs import Run
 
     if STDIN in (report, tmx):
         ctx.fail("--report and --tmx need a file's name, not -.")
     flags = Overrides(source, target, tuple(glossaries or ()), tuple(memories or ()), preset, beam, strength)
-    profile = requested_profile(profiles or [], flags)
+    profile = requested_profile(profiles or [], flags, notify)
     json_file = Path(output) if json and output and output.lower().endswith(JSON_SUFFIXES) else None
-    jobs = plan(files or [], None if json_file or output == "-" else output, format_name)
-    if UNDETERMINED in (profile.source, profile.target) and all(job.is_text for job in jobs):
+    orders = plan(files or [], None if json_file or output == "-" else output, format_name, notify)
+    if UNDETERMINED in (profile.source, profile.target) and all(order.is_text for order in orders):
         ctx.fail(f"Which languages? {NAME_THE_LANGUAGES}")
-    check_outputs(
-        filter(None, [*(job.output for job in jobs), json_file, report, tmx]),
-        [*(job.input for job in jobs if job.input != STDIN), *files_behind(profiles or [], profile, model)],
-        reads_stdin=any(job.input == STDIN for job in jobs),
-    )
-    display = Display(json=json and not json_file, diff=diff, saved=bool(json_file or jobs[0].output), quiet=quiet)
-    display.check_fits(jobs)
+    display = Display(json=json and not json_file, diff=diff, saved=bool(json_file or orders[0].output), quiet=quiet)
     reviewed = bool(report or json_file) or display.view not in (View.NOTHING, View.TRANSLATION)
     if alternatives and not (report or json_file or display.view in (View.REVIEW, View.JSON)):
         notify("--alternatives has no effect here: they show on a terminal, in --json and in --report.")
         alternatives = 0
-    request = Request(
-        profile,
-        ReadOptions(encoding, unwrap),
-        model=model,
-        device=device,
-        threads=threads,
-        cache=not no_cache,
-        unadapted=reviewed and diff is not False,
-        alternatives=alternatives,
-        strict=strict,
-    )
-    raise typer.Exit(Run(request, display, Exports(json_file, report, tmx)).translate(jobs))
+    options = Options(model, reviewed and diff is not False, alternatives, format_name, ReadOptions(encoding, unwrap))
+    workbench = Workbench(device=device, threads=threads, cache=not no_cache, notify=notify)
+    run = Run(workbench.pipeline, orders, profile, options, notify, filter(None, (json_file, report, tmx)))
+    display.check_fits(orders)
+    presenter = Presenter(display, Exports(json_file, report, tmx), len(orders))
+    with presenter.bar:
+        run.translate(presenter)
+    raise typer.Exit(presenter.sum_up(strict))

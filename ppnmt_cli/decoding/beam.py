@@ -5,13 +5,13 @@ from itertools import chain, zip_longest
 from operator import attrgetter
 
 from ppnmt_cli.decoding.guide import Hypothesis, Job, View
-from ppnmt_cli.settings import Decoding
 
 _BY_SCORE = attrgetter("score")
 
 
 class Beam:
-    def __init__(self, job: Job, settings: Decoding, eos: int, max_length: int, row: int) -> None:
+    def __init__(self, job: Job, eos: int, max_length: int, row: int) -> None:
+        settings = job.settings
         self.job, self._eos, self._max_length = job, eos, max(max_length, len(job.prefix))
         self._length_penalty = settings.length_penalty if job.guide is None or job.guide.is_free else 0.0
         prunes = settings.beam_margin > 0 and job.wanted_results == 1

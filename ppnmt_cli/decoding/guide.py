@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
+from ppnmt_cli.settings import PRESETS, Decoding
+
 Tokens = tuple[int, ...]
 Move = tuple[float, Any]
 """A bonus in nats, and the guide's next state."""
@@ -93,6 +95,7 @@ class Job:
     wanted_results: int = 1
     warmup: int = 0
     """Padding tokens fed first, so that the first word has a past to perturb."""
+    settings: Decoding = PRESETS["default"]
 
     @property
     def is_plain(self) -> bool:

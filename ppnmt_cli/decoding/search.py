@@ -19,21 +19,24 @@ _TOP_K_BLOCK = 64
 class Search:
     """Runs jobs in batches. It keeps encoder states until `forget`, so later passes over a sentence share them."""
 
-    def __init__(self, network: Network, eos: int, settings: Decoding) -> None:
-        self._network, self._eos, self._settings = network, eos, settings
-        self._memories: dict[Tokens, Tensor] = {}
+    def __init__(self, network: Network, eos: int) -> None:
+        self._network, self._eos = network, eos
+        self._encoded: dict[Tokens, Tensor] = {}
 
     def forget(self) -> None:
-        self._memories.clear()
+        self._encoded.clear()
 
     def run(self, jobs: Sequence[Job]) -> list[list[Hypothesis]]:
         """Each job's finished hypotheses, best first."""
-        new = [source for source in dict.fromkeys(job.source for job in jobs) if source not in self._memories]
-        self._memories.update(zip(new, self._network.encode(new), strict=True))
-        budget = _BATCH_TOKENS * 2 // (1 + min(self._settings.beam, 3))
+        new = [source for source in dict.fromkeys(job.source for job in jobs) if source not in self._encoded]
+        self._encoded.update(zip(new, self._network.encode(new), strict=True))
         results: dict[int, list[Hypothesis]] = {}
-        for warmup in {job.warmup for job in jobs}:  # A batch's rows are all at the same position.
-            alike = [index for index, job in enumerate(jobs) if job.warmup == warmup]
+        # A batch's rows are all at the same position, and are perturbed together.
+        groups: dict[tuple[int, Decoding], list[int]] = {}
+        for index, job in enumerate(jobs):
+            groups.setdefault((job.warmup, job.settings), []).append(index)
+        for (_, settings), alike in groups.items():
+            budget = _BATCH_TOKENS * 2 // (1 + min(settings.beam, 3))
             for places in batches([len(jobs[index].source) for index in alike], budget):
                 batch = [alike[place] for place in places]
                 results.update(zip(batch, self._run_batch([jobs[index] for index in batch]), strict=True))
@@ -43,9 +46,9 @@ class Search:
         return min(3 * len(job.source) + 10, self._network.max_positions - job.warmup - 1)
 
     def _run_batch(self, jobs: list[Job]) -> list[list[Hypothesis]]:
-        memories = [self._memories[job.source] for job in jobs]
-        decoder = Decoder(self._network, memories, sum(job.beam for job in jobs), any(job.align for job in jobs))
-        beams = [Beam(job, self._settings, self._eos, self.max_length(job), row) for row, job in enumerate(jobs)]
+        encoded = [self._encoded[job.source] for job in jobs]
+        decoder = Decoder(self._network, encoded, sum(job.beam for job in jobs), any(job.align for job in jobs))
+        beams = [Beam(job, self._eos, self.max_length(job), row) for row, job in enumerate(jobs)]
         tokens = [self._network.start_token] * len(jobs)
         for _ in range(jobs[0].warmup):
             decoder.step(tokens)
@@ -61,12 +64,13 @@ class Search:
         return [beam.results() for beam in beams]
 
     def _extend(self, beams: list[Beam], decoder: Decoder, log_probs: Tensor) -> None:
+        perturbation = beams[0].job.settings.perturbation
         guided = [beam for beam in beams if not beam.job.is_plain]
         unperturbed = views = _views(guided, log_probs, decoder.alignment)
         stakes = {
             hypothesis.row: stake
             for beam in guided
-            if beam.job.guide and self._settings.perturbation.iterations
+            if beam.job.guide and perturbation.iterations
             for hypothesis in beam.alive
             if len(hypothesis.tokens) >= len(beam.job.prefix)
             and (stake := beam.job.guide.stake(hypothesis.state, views[hypothesis.row]))
@@ -74,7 +78,7 @@ class Search:
         if stakes:
             kept = {row: views[row]._replace(log_probs=views[row].log_probs.copy()) for row in stakes}
             unperturbed = views | kept
-            log_probs = perturb(decoder, log_probs, stakes, self._settings.perturbation)
+            log_probs = perturb(decoder, log_probs, stakes, perturbation)
             views = _views(guided, log_probs, decoder.alignment)
         scores, tokens = _top_k(log_probs, max(beam.job.breadth for beam in beams))
         for beam in beams:

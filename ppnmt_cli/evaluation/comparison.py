@@ -7,11 +7,9 @@ from typing import Any
 from ppnmt_cli.evaluation.baseline import unadapted_profile
 from ppnmt_cli.evaluation.rows import PLAIN, Row
 from ppnmt_cli.evaluation.scores import Scores, score
-from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.translator import Translator, model_choices
+from ppnmt_cli.workbench.bench import Workbench
 
 Track = Callable[[Iterable[Translation], str, int], Iterable[Translation]]
 """Wraps translations as they are made, given a name and their number, to show progress."""
@@ -41,15 +39,11 @@ class Comparison:
     """Unadapted output is made once for each model and beam, however many profiles are measured."""
 
     rows: Sequence[Row]
-    device: str = "auto"
-    threads: int | None = None
-    cache: bool = True
+    workbench: Workbench = field(default_factory=Workbench)
     terms: bool = True
     """Whether the profiles are given each row's terms."""
     bertscore: bool = False
-    notify: Callable[[str], None] = lambda message: None
     track: Track = lambda translations, name, total: translations
-    _checkpoints: dict[tuple[str, ...], Checkpoint] = field(default_factory=dict, init=False)
     _unadapted: dict[Profile, list[Translation]] = field(default_factory=dict, init=False)
 
     def measure(self, profile: Profile, reference: str, model: str | None = None) -> Result:
@@ -72,10 +66,8 @@ class Comparison:
 
     def _stock_profile(self, profile: Profile, model: str | None) -> tuple[Profile, str]:
         """The unadapted counterpart of `profile`, and the model that `profile` itself runs on."""
-        names = model_choices(profile, model)
-        if names not in self._checkpoints:
-            self._checkpoints[names] = choose_model(names, self.notify)
-        return unadapted_profile(profile, self._checkpoints[names]), self._checkpoints[names].name
+        checkpoint = self.workbench.checkpoint(profile, model)
+        return unadapted_profile(profile, checkpoint), checkpoint.name
 
     def _stock_translations(self, stock: Profile) -> list[Translation]:
         if stock not in self._unadapted:
@@ -84,10 +76,8 @@ class Comparison:
         return self._unadapted[stock]
 
     def _translate(self, profile: Profile, model: str, segments: list[Segment]) -> list[Translation]:
-        translator = Translator(
-            profile, model=model, device=self.device, threads=self.threads, cache=self.cache, notify=self.notify
-        )
-        return list(self.track(translator.translate(segments), profile.name, len(segments)))
+        translations = self.workbench.pipeline(profile, model).translate(segments)
+        return list(self.track(translations, profile.name, len(segments)))
 
     def _result(
         self, profile: Profile, model: str, reference: str, translations: list[Translation], baseline: list[Translation]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.text.files import read_text
+from ppnmt_cli.files.text import read_text
 
 PLAIN = "reference"
 OPPOSITES = {"formal": "informal", "informal": "formal", "feminine": "masculine", "masculine": "feminine"}
@@ -26,7 +26,7 @@ def read_rows(paths: Sequence[Path], source_lang: str | None = None, target_lang
     if len(paths) == 1 and paths[0].suffix.lower() in (".jsonl", ".ndjson", ".json"):
         rows = _read_json_lines(paths[0])
     else:
-        from ppnmt_cli.formats.pairs import read_pairs
+        from ppnmt_cli.formats.past_work import read_pairs
 
         rows = [Row(source, {PLAIN: target}) for source, target in read_pairs(paths, source_lang, target_lang).pairs]
     if not rows:

@@ -8,7 +8,7 @@ from typing import cast
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.evaluation.measures import Contrast, contrast, gender_label, register_label, strip_marks, term_rate
 from ppnmt_cli.evaluation.rows import OPPOSITES, Row
-from ppnmt_cli.text.lemmas import base_language
+from ppnmt_cli.languages.codes import base_language
 
 # Scripts without spaces. sacreBLEU's own choice for Japanese needs MeCab, which is not a dependency.
 TOKENIZERS = {"zh": "zh", "ja": "char", "th": "char"}

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import Literal, NamedTuple
 
+from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.segments import Code, Translation
-from ppnmt_cli.text.scripts import is_unspaced
 
 _TAG = r"</?(?i:[biucv]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<\d[\d:.]*>|\{\\[^{}]*\}"
 _TAGS = re.compile(_TAG)

@@ -2,8 +2,8 @@
 
 from copy import deepcopy
 
-from ppnmt_cli.text.languages import is_right_to_left, same_language
-from ppnmt_cli.text.xml import Element, local_name, sibling_tag
+from ppnmt_cli.files.xml import Element, local_name, sibling_tag
+from ppnmt_cli.languages.codes import is_right_to_left, same_language
 
 # The schema fixes the order of properties. These are the ones that come after <rtl> and after <bidi>.
 _AFTER_RTL = {"cs", "em", "lang", "eastAsianLayout", "specVanish", "oMath", "rPrChange"}

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from ppnmt_cli.files.xml import XML_SPACE, Element, legal_xml, local_name, sibling_tag
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, TAB, Part, join_texts, shorten
 from ppnmt_cli.segments import Code
-from ppnmt_cli.text.xml import XML_SPACE, Element, legal_xml, local_name, sibling_tag
 
 _WRAPPERS = {"hyperlink", "ins", "moveTo", "smartTag", "customXml", "sdt", "dir", "bdo"}
 _PROPERTIES = {"pPr", "endParaRPr", "smartTagPr", "customXmlPr"}

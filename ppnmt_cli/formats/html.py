@@ -4,14 +4,14 @@ import codecs
 import re
 from collections.abc import Iterator, Sequence
 
+from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.bilingual import left_alone
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.html_tags import scan_tags
 from ppnmt_cli.formats.html_text import add_html, is_excluded
 from ppnmt_cli.formats.splice import Excerpt, Splicer
+from ppnmt_cli.languages.codes import is_right_to_left
 from ppnmt_cli.segments import Translation
-from ppnmt_cli.text.files import decode_text
-from ppnmt_cli.text.languages import is_right_to_left
 
 _DECLARED_ENCODING = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 

@@ -8,6 +8,7 @@ from functools import partial
 import regex
 from markdown_it.common.utils import unescapeAll
 
+from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.html_tags import scan_tags
 from ppnmt_cli.formats.html_text import add_html, tag_pieces
@@ -16,7 +17,6 @@ from ppnmt_cli.formats.markdown_syntax import Inline, Syntax
 from ppnmt_cli.formats.markdown_writer import EMPHASIS, markdown_writer
 from ppnmt_cli.formats.splice import TEMPLATE, Dialect, Excerpt, Piece, Splicer, with_matches
 from ppnmt_cli.segments import Translation
-from ppnmt_cli.text.files import decode_text
 
 _TITLE = re.compile(r"""\s(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|\(((?:[^()\\]|\\.)*)\))\s*\Z""")
 _IN_TEXT = regex.compile(

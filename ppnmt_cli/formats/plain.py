@@ -8,10 +8,10 @@ from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.text import binary_error, decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.segments import Segment, Translation
-from ppnmt_cli.text.files import binary_error, decode_text
-from ppnmt_cli.text.scripts import is_unspaced
 
 MAX_LINE_LENGTH = 20_000_000
 WINDOW_LINES = 2000

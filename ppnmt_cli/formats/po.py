@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.bilingual import Bitext, Unit, left_alone
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.inline import in_source_order
 from ppnmt_cli.formats.po_header import Plurals, complete_header, declared_charset, parse_header, parse_plurals
 from ppnmt_cli.formats.po_syntax import Entry, read_entries, statement_lines
+from ppnmt_cli.languages.codes import language_code, same_language
 from ppnmt_cli.segments import Code, Segment, Translation
-from ppnmt_cli.text.files import decode_text
-from ppnmt_cli.text.languages import language_code, same_language
 
 _UNNUMBERED = re.compile(r"%%|(%[-+#0]*\d*(?:\.\d+)?(?:hh|ll|[hlLzjt])?[diouxXeEfFgGcsrp@])")
 _ANY_PLACEHOLDER = re.compile(r"%(?:\(\w+\)|\d+\$)?[-+#0-9.]*[a-zA-Z]|\{\w*\}")

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.captions import Caption, Cue, parse_cue, share_out
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.plain import split_lines
+from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.segments import Code, Segment, Translation
-from ppnmt_cli.text.files import decode_text
-from ppnmt_cli.text.scripts import is_unspaced
 
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,:]\d{1,3})?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?:\s.*)?")

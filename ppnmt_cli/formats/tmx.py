@@ -8,12 +8,12 @@ from lxml import etree
 
 from ppnmt_cli import __version__
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.xml import XML_LANG, Element, legal_xml, line_of, local_name, parse_xml, serialize_xml
 from ppnmt_cli.formats.bilingual import Bitext, Unit
 from ppnmt_cli.formats.inline import Part, has_words, partners
 from ppnmt_cli.formats.xml_inline import Tag, append_text, read_inline
+from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.segments import Code, Segment, Translation
-from ppnmt_cli.text.languages import same_language
-from ppnmt_cli.text.xml import XML_LANG, Element, legal_xml, line_of, local_name, parse_xml, serialize_xml
 
 
 class Tmx:

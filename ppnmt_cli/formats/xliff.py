@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.xml import XML_SPACE, Element, line_of, local_name, parse_xml, serialize_xml
 from ppnmt_cli.formats.bilingual import Bitext, Unit, left_alone
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.inline import Part, has_words, in_source_order, is_mark, plain_text
 from ppnmt_cli.formats.xliff_units import Slot, TradosSlot, inherited, slots_of
 from ppnmt_cli.formats.xml_inline import Tag, read_inline, write_inline
+from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.segments import Code, Segment, Translation
-from ppnmt_cli.text.languages import same_language
-from ppnmt_cli.text.xml import XML_SPACE, Element, line_of, local_name, parse_xml, serialize_xml
 
 _INDENTED_LINE_END = re.compile(r"(?<![ \t\n])[ \t\n]*\n[ \t]+")
 

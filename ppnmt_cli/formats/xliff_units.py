@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 
+from ppnmt_cli.files.xml import XML_LANG, XML_SPACE, Element, sibling_tag
 from ppnmt_cli.formats.xml_inline import text_of
-from ppnmt_cli.text.xml import XML_LANG, XML_SPACE, Element, sibling_tag
 
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 MEMOQ = "{MQXliff}"

@@ -8,9 +8,9 @@ from typing import Literal
 
 from lxml import etree
 
+from ppnmt_cli.files.xml import Element, legal_xml, local_name
 from ppnmt_cli.formats.inline import Part, pair_up, shorten
 from ppnmt_cli.segments import Code
-from ppnmt_cli.text.xml import Element, legal_xml, local_name
 
 _CONTAINERS = {"g", "pc", "mrk", "hi"}
 _HALVES: dict[str, Literal["open", "close"]] = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.text.lemmas import base_language
+from ppnmt_cli.languages.codes import base_language
 
 FAMILIES = {"marian": "marian", "t5": "t5", "mt5": "t5"}
 _WEIGHT_NAMES = (("model", "safetensors"), ("pytorch_model", "bin"))
@@ -94,7 +94,7 @@ class Checkpoint:
         if pairs:
             known = ", ".join(pair.replace("_to_", "-") for pair in pairs)
             raise UserError(f"{self.name} translates only {known}", mend=f"Choose a model for {source}-{target}.")
-        from ppnmt_cli.text.languages import language_name
+        from ppnmt_cli.languages.codes import language_name
 
         return f"translate {language_name(base_language(source))} to {language_name(base_language(target))}: "
 

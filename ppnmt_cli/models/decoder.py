@@ -16,14 +16,14 @@ _COMPACT_BELOW = 0.6
 class Decoder:
     """Starts with one row for each sentence. A sentence's rows share its cross-attention keys and values."""
 
-    def __init__(self, network: Network, memories: Sequence[Tensor], max_rows: int, align: bool = False) -> None:
+    def __init__(self, network: Network, encoded: Sequence[Tensor], max_rows: int, align: bool = False) -> None:
         self.network = network
         self.position = 0
         self.alignment: Tensor | None = None
         """[R, T]: where the last step looked in the source, if `align` was asked for."""
         self._align = align
-        lengths = [len(memory) for memory in memories]
-        states = torch.cat(list(memories))
+        lengths = [len(states) for states in encoded]
+        states = torch.cat(list(encoded))
         self._cross = [
             Source.of(layer.cross_keys_values(states), lengths, network.heads) for layer in network.decoder_layers
         ]
@@ -31,7 +31,7 @@ class Decoder:
         shape = (max_rows, max(lengths) + 8, 2, network.heads, self._cross[0].values.shape[-1])
         self._past = [states.new_empty(shape) for _ in network.decoder_layers]
         self._layer_inputs: list[Tensor] = []
-        self._assign(list(range(len(memories))))
+        self._assign(list(range(len(encoded))))
 
     @torch.no_grad()
     def step(self, tokens: Sequence[int]) -> Tensor:

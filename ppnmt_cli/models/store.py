@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ppnmt_cli.errors import UserError
+from ppnmt_cli.errors import Notify, UserError, ignore
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.models.adapter import base_model_of
 from ppnmt_cli.models.checkpoint import FAMILIES, Checkpoint, family_of, is_complete, read_json, weight_files
-from ppnmt_cli.text.lemmas import base_language
+from ppnmt_cli.settings import Profile
 
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _T5_PAIRS = {("en", "de"), ("en", "fr"), ("en", "ro")}
@@ -78,7 +80,7 @@ def pull(name: str) -> Path:
     return folder
 
 
-def choose_model(names: Sequence[str], notify: Callable[[str], None] = lambda message: None) -> Checkpoint:
+def choose_model(names: Sequence[str], notify: Notify = ignore) -> Checkpoint:
     """The first model that is on disk, else the first that downloads."""
     name, path = next(((name, path) for name in names if (path := find_local(name))), None) or _download(names, notify)
     if name != names[0]:
@@ -87,7 +89,7 @@ def choose_model(names: Sequence[str], notify: Callable[[str], None] = lambda me
     return Checkpoint.open(name, path)
 
 
-def _download(names: Sequence[str], notify: Callable[[str], None]) -> tuple[str, Path]:
+def _download(names: Sequence[str], notify: Notify) -> tuple[str, Path]:
     failures = []
     for name in names:
         try:
@@ -103,3 +105,12 @@ def _hub_cache() -> Path:
     from huggingface_hub import constants
 
     return Path(constants.HF_HUB_CACHE)
+
+
+def model_choices(profile: Profile, model: str | None = None) -> tuple[str, ...]:
+    """In order of preference. An adapter fits one model, however the profiles were combined."""
+    if model:
+        return (model,)
+    if profile.adapter and (base := base_model_of(profile.adapter)) in profile.models:
+        return (base,)
+    return profile.models or default_models(profile.source, profile.target)

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.models.checkpoint import Checkpoint, read_json
-from ppnmt_cli.text.scripts import is_unspaced
 
 UNWRITABLE = "\ufffd"
 WORD_START = "▁"

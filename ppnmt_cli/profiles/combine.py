@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.profiles.catalogue import find
 from ppnmt_cli.profiles.read import ProfileFile, read_profile_file
 from ppnmt_cli.settings import PRESETS, Decoding, Profile
-from ppnmt_cli.text.languages import same_language
 
 MAX_DEPTH = 32
 
@@ -30,8 +30,8 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
     named = [file for file in files if any(file.path.samefile(path) for path in paths)]
     scalars = ("adapter", "injection", "strength")
     return Profile(
-        source=language(files, "source", source),
-        target=language(files, "target", target),
+        source=agreed_language(files, "source", source),
+        target=agreed_language(files, "target", target),
         name="+".join(file.path.stem for file in named),
         description=" ".join(file.settings["description"] for file in named if "description" in file.settings),
         models=tuple(dict.fromkeys(gather(overriding, "models"))),
@@ -40,6 +40,7 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
         memories=tuple(dict.fromkeys(gather(lineage.heirs_first, "memories"))),
         protect=tuple(dict.fromkeys(gather(files, "protect"))),
         decoding=decoding(files),
+        files=tuple(file.path for file in files),
         **{key: file.settings[key] for file in files for key in scalars if key in file.settings},
     )
 
@@ -78,7 +79,7 @@ def first_mentions(references: list[Any]) -> tuple[Any, ...]:
     return tuple(firsts.values())
 
 
-def language(files: Sequence[ProfileFile], key: str, fallback: str | None) -> str:
+def agreed_language(files: Sequence[ProfileFile], key: str, fallback: str | None) -> str:
     naming = [file for file in files if key in file.settings]
     if not naming:
         if fallback:

@@ -10,11 +10,11 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import regex
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.languages.codes import language_code
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import did_you_mean, files_in, find, is_file
 from ppnmt_cli.profiles.values import Value
 from ppnmt_cli.settings import PRESETS, BagRef, Decoding, LexiconRef, Profile
-from ppnmt_cli.text.languages import language_code
 
 FORMAT = 1
 MAX_BEAM = 64

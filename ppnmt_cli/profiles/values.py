@@ -8,8 +8,8 @@ from pathlib import Path
 import yaml
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.text import read_text
 from ppnmt_cli.profiles.catalogue import did_you_mean
-from ppnmt_cli.text.files import read_text
 
 TRUTH = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
 

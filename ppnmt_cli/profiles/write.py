@@ -35,7 +35,7 @@ STARTER_HINTS = """
 
 def profile_yaml(profile: Profile) -> str:
     """One file, with absolute paths, that loads as `profile` from anywhere."""
-    fields = {key: value for key, value in asdict(profile).items() if key != "name"}
+    fields = {key: value for key, value in asdict(profile).items() if key not in ("name", "files")}
     return dump({"format": FORMAT} | plain(fields))
 
 

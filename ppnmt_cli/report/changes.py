@@ -8,11 +8,9 @@ from typing import Literal
 import regex
 from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 
+from ppnmt_cli.languages.words import WORD_OR_SIGN
 from ppnmt_cli.segments import Cause, SentenceResult
 
-# Scripts without spaces are compared a character at a time.
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-TOKEN = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+|(?=\S)\X")
 # The longest common subsequence reads best, but needs memory in proportion to the product of the lengths.
 MAX_LCS_CELLS = 10**8
 
@@ -73,7 +71,7 @@ def edits(old: str, new: str) -> list[Edit]:
 
 
 def shared_tokens(old: str, new: str) -> Iterator[tuple[regex.Match[str], regex.Match[str]]]:
-    before, after = list(TOKEN.finditer(old)), list(TOKEN.finditer(new))
+    before, after = list(WORD_OR_SIGN.finditer(old)), list(WORD_OR_SIGN.finditer(new))
     numbers: dict[str, int] = {}
     sides = [[numbers.setdefault(token[0], len(numbers)) for token in side] for side in (before, after)]
     align = LCSseq.opcodes if len(before) * len(after) <= MAX_LCS_CELLS else Levenshtein.opcodes
@@ -116,7 +114,7 @@ def changes(sentence: SentenceResult) -> list[Change]:
 
 
 def words_of(text: str) -> set[str]:
-    return {token.casefold() for token in TOKEN.findall(text) if token[0].isalnum()}
+    return {token.casefold() for token in WORD_OR_SIGN.findall(text) if token[0].isalnum()}
 
 
 def pieces(sentence: SentenceResult) -> Iterator[Piece]:

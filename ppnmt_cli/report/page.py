@@ -6,13 +6,13 @@ from importlib.resources import files
 from itertools import groupby
 from string import Template
 
+from ppnmt_cli.languages.codes import is_right_to_left
 from ppnmt_cli.report.changes import Piece, is_changed, pieces
 from ppnmt_cli.report.harmless import harmless
 from ppnmt_cli.report.notes import Entry, Note, entries
 from ppnmt_cli.report.summary import Summary
 from ppnmt_cli.segments import SentenceResult, Translation
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.text.languages import is_right_to_left
 
 TAGS = {"same": "span", "old": "del", "new": "ins"}
 

@@ -1,23 +1,12 @@
 """The progress bar."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from ppnmt_cli.report.harmless import harmless
-
-T = TypeVar("T")
-_FIRST_PART = 16
-
-
-def growing_parts(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """Large batches are faster, but someone who watches the bar should not wait minutes for its first move."""
-    start = 0
-    while start < len(items):
-        yield items[start : (start := 2 * start + _FIRST_PART)]
 
 
 @contextmanager

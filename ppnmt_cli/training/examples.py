@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import median
 
 from ppnmt_cli.models.vocabulary import Vocabulary
-from ppnmt_cli.text.alphabet import Alphabet
-from ppnmt_cli.text.sentences import split_sentences
+from ppnmt_cli.protect.alphabet import Alphabet
+from ppnmt_cli.protect.sentences import split_sentences
 
 Pair = tuple[str, str]
 

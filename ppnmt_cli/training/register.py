@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from ppnmt_cli.bags.bag import read_bag
-from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.languages.codes import base_language, same_language
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import catalogue
-from ppnmt_cli.text.languages import same_language
-from ppnmt_cli.text.lemmas import base_language
+from ppnmt_cli.rules.reading import read_translation
+from ppnmt_cli.rules.syntax import read_bag
 from ppnmt_cli.training.examples import Pair
 
 REGISTERS = ("formal", "informal")

@@ -1,22 +1,22 @@
 """From pairs and a base profile to a new profile with its weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ppnmt_cli.errors import UserError
-from ppnmt_cli.glossary.glossary import Glossary
-from ppnmt_cli.glossary.inject import CLOSE_TAG, OPEN_TAG
+from ppnmt_cli.errors import Notify, UserError, ignore
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.loading import choose_device
 from ppnmt_cli.models.vocabulary import Vocabulary
 from ppnmt_cli.settings import Profile
+from ppnmt_cli.terms.inject import CLOSE_TAG, OPEN_TAG
+from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.training.annotation import ENTRY_MARK, Annotator, entry_pairs
 from ppnmt_cli.training.examples import Example, Pair, encode, hold_out, sentence_pairs
-from ppnmt_cli.training.lexicon import ENTRY_MARK, Annotator, entry_pairs
 from ppnmt_cli.training.loop import Fit, Progress, fit
-from ppnmt_cli.training.network import Network
 from ppnmt_cli.training.recipe import Method, Recipe
+from ppnmt_cli.training.trainee import Network
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Training:
         checkpoint: Checkpoint,
         recipe: Recipe,
         device: str = "auto",
-        notify: Callable[[str], None] = lambda message: None,
+        notify: Notify = ignore,
     ) -> None:
         self._base, self._recipe, self._notify = base, recipe, notify
         self._prefix = checkpoint.prefix(base.source, base.target)

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from ppnmt_cli import cache as cache_module
-from ppnmt_cli.cache import Cache, cache_info, clear_cache
 from ppnmt_cli.decoding.search import Search
+from ppnmt_cli.runtime import result_cache as cache_module
+from ppnmt_cli.runtime.result_cache import Cache, cache_info, clear_cache
 from ppnmt_cli.settings import Decoding
 
 DOG = "I see the dog."

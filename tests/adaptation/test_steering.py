@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from ppnmt_cli.adaptation.steering import Steering
-from ppnmt_cli.adaptation.writer import Draft, Writer
+from ppnmt_cli.pipeline.steering import Steering
+from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.segments import Check, Segment
 from ppnmt_cli.settings import PRESETS, Decoding, Perturbation
 
@@ -101,8 +101,8 @@ def test_alternatives_satisfy_the_profile_too(toy):
 
 @pytest.mark.parametrize(("wording", "is_dodge"), [("Ich sehe sie.", True), ("Ich sehe dich.", False)])
 def test_another_case_is_no_way_round_a_ban(toy, wording, is_dodge):
-    adaptation = toy(INFORMAL, FORMAL)._adapted
-    (sentence,) = adaptation.prepare(Segment("I see you.")).sentences
-    steering = Steering(Writer(adaptation.model, sentence), None, adaptation.bags, Decoding())
+    passes = toy(INFORMAL, FORMAL)._pipeline._adapted
+    (sentence,) = passes.prepare(Segment("I see you.")).sentences
+    steering = Steering(passes._terms_of(sentence), passes.reviewer.bags)
     old, new = (Draft(text, sentence.text, 0.0) for text in ("Ich sehe Sie.", wording))
     assert steering._dodges(old, new) is is_dodge

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppnmt_cli.adaptation.tasks import together
+from ppnmt_cli.runtime.tasks import together
 
 
 def echo(rounds):

@@ -1,6 +1,7 @@
 import pytest
 
-from ppnmt_cli.adaptation.term_forms import common_forms, mend_stems
+from ppnmt_cli.languages.compounds import common_forms
+from ppnmt_cli.pipeline.term_forms import mend_stems
 from ppnmt_cli.segments import Segment
 
 

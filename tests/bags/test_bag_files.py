@@ -2,9 +2,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ppnmt_cli.bags.bag import read_bag
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.paths import bundled_dir
+from ppnmt_cli.rules.syntax import read_bag
 
 
 @pytest.mark.parametrize(
@@ -67,14 +67,6 @@ def test_an_unfinished_file_is_refused(bag_of, text, message):
 def test_a_users_bag_may_include_a_bundled_one(bag_of, revisions):
     bag = bag_of("@keep Ihr Team\n@include informal-de.txt\n")
     assert revisions(bag, "Ihr Team hat Ihre Post.", "Your team has your mail.") == ["Ihr Team hat deine Post."]
-
-
-def test_the_digest_follows_included_files_but_not_comments(bag_of, tmp_path):
-    (tmp_path / "more.txt").write_text("dich\n")
-    first = bag_of("@include more.txt\n").digest
-    assert bag_of("# Note\n@include more.txt\n").digest == first
-    (tmp_path / "more.txt").write_text("dir\n")
-    assert bag_of("@include more.txt\n").digest != first
 
 
 @pytest.mark.parametrize("path", sorted(bundled_dir("bags").glob("*.txt")), ids=lambda path: path.stem)

@@ -5,10 +5,10 @@ from itertools import product
 
 import pytest
 
-from ppnmt_cli.bags.bag import Bag, read_bag
-from ppnmt_cli.bags.reading import read_translation
-from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.paths import bundled_dir
+from ppnmt_cli.rules.reading import read_translation
+from ppnmt_cli.rules.revision import slots_of
+from ppnmt_cli.rules.syntax import Bag, read_bag
 
 # Source, masculine, feminine. Each bag must lead from the other's wording to its own.
 CONTRASTS = {

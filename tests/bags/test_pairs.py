@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ppnmt_cli.bags.reading import read_translation
-from ppnmt_cli.bags.revision import Variant, slots_of
+from ppnmt_cli.rules.reading import read_translation
+from ppnmt_cli.rules.revision import Variant, slots_of
 
 
 def found(bag, text, source=""):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ppnmt_cli.bags.reading import read_translation
 from ppnmt_cli.profiles import load_profile
+from ppnmt_cli.rules.reading import read_translation
 
 # Source, formal, informal. Each bag must turn the other register into its own, and leave its own alone.
 BOTH_WAYS = {

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppnmt_cli.checks import check_sentence
+from ppnmt_cli.checks.review import check_sentence
 
 
 def names(source, target, target_lang="de"):

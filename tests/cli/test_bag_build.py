@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from ppnmt_cli.bags.bag import read_bag
-from ppnmt_cli.bags.word_counts import count_words
+from ppnmt_cli.rules.syntax import read_bag
+from ppnmt_cli.wordlists.word_counts import count_words
 
 
 def weights(result):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ppnmt_cli import __version__
-from ppnmt_cli.glossary.index_cache import load_index, save_index
+from ppnmt_cli.files.index_cache import load_index, save_index
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import catalogue
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.text import archive
-from ppnmt_cli.text.xml import parse_xml
+from ppnmt_cli.files import archive
+from ppnmt_cli.files.xml import parse_xml
 from tests.formats.documents import docx, opened, paragraph, run, translated
 
 MARKUP = [

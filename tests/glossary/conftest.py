@@ -1,7 +1,7 @@
 import pytest
 
-from ppnmt_cli.glossary.glossary import Glossary
 from ppnmt_cli.settings import LexiconRef
+from ppnmt_cli.terms.termbase import Glossary
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from ppnmt_cli.text.languages import is_right_to_left, language_code, language_name, same_language
+from ppnmt_cli.languages.codes import is_right_to_left, language_code, language_name, same_language
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
 
-from ppnmt_cli.glossary import lexicon
-from ppnmt_cli.glossary.glossary import Glossary
-from ppnmt_cli.glossary.index_cache import index_dir
-from ppnmt_cli.glossary.tokens import tokenize
+from ppnmt_cli.files.index_cache import index_dir
+from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.settings import LexiconRef
+from ppnmt_cli.terms import lexicon
+from ppnmt_cli.terms.termbase import Glossary
 
 TERMS = """drive;Antrieb
 hard drive;Festplatte

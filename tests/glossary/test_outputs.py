@@ -1,9 +1,9 @@
 import pytest
 
-from ppnmt_cli.glossary.entries import TermMatch
-from ppnmt_cli.glossary.inflection import regular_forms
-from ppnmt_cli.glossary.inject import append_terms, replace_terms, strip_annotations
-from ppnmt_cli.glossary.verify import find_terms
+from ppnmt_cli.languages.inflection import regular_forms
+from ppnmt_cli.terms.inject import append_terms, replace_terms, strip_annotations
+from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.terms.verify import find_terms
 
 
 def wanting(*targets):
@@ -55,11 +55,9 @@ def test_forbidden_terms(glossary_of, sentence, output, forbidden):
 def test_injection_styles(glossary_of):
     sentence = "Clean the drive."
     matches = glossary_of("drive;Antrieb | Laufwerk").match(sentence)
-    replaced = replace_terms(sentence, matches)
-    assert replaced.text == "Clean the Antrieb."
-    assert [replaced.text[start:end] for start, end in replaced.spans] == ["Antrieb"]
-    assert replace_terms(sentence, matches, 1).text == "Clean the Laufwerk."
-    assert append_terms(sentence, matches).text == "Clean the drive <def>Antrieb, Laufwerk</def>."
+    assert replace_terms(sentence, matches) == "Clean the Antrieb."
+    assert replace_terms(sentence, matches, 1) == "Clean the Laufwerk."
+    assert append_terms(sentence, matches) == "Clean the drive <def>Antrieb, Laufwerk</def>."
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.glossary.audit import audit
-from ppnmt_cli.glossary.export import to_tsv
-from ppnmt_cli.glossary.read import read_terms
 from ppnmt_cli.paths import bundled_dir
+from ppnmt_cli.wordlists.audit import audit
+from ppnmt_cli.wordlists.glossary_files import read_terms
+from ppnmt_cli.wordlists.tsv import to_tsv
 
 CLEAN = [("valve", ("Ventil",)), ("door", ("Tür",)), ("size", ("Größe",))]
 ROWS = "valve;Ventil\ndoor;Tür\nsize;Größe\n"

@@ -5,7 +5,7 @@ import struct
 import pytest
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.glossary.read import read_terms
+from ppnmt_cli.wordlists.glossary_files import read_terms
 
 TIG = """<martif type="TBX"><text><body>
 <termEntry>

@@ -1,5 +1,6 @@
 """A model loaded twice: by us, and by transformers as the reference."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import torch
@@ -17,6 +18,17 @@ from ppnmt_cli.settings import Decoding
 TEXTS = ["Do you have the dog?", "Hi", "Where is your report? I give you the old printer.", "We need the key."]
 
 
+class SearchUnder(Search):
+    """Gives every job the same settings."""
+
+    def __init__(self, network, eos, settings):
+        super().__init__(network, eos)
+        self.settings = settings
+
+    def run(self, jobs):
+        return super().run([replace(job, settings=self.settings) for job in jobs])
+
+
 class Engine:
     def __init__(self, name):
         self.checkpoint = choose_model([str(name)])
@@ -31,7 +43,7 @@ class Engine:
         return [Job(self.source(text), **options) for text in texts]
 
     def search(self, **settings):
-        return Search(self.network, self.vocabulary.eos, Decoding(**settings))
+        return SearchUnder(self.network, self.vocabulary.eos, Decoding(**settings))
 
     def decoder(self, texts=TEXTS, **options):
         return Decoder(self.network, self.network.encode([self.source(text) for text in texts]), 8, **options)

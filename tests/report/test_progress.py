@@ -1,6 +1,6 @@
 import pytest
 
-from ppnmt_cli.report.progress import growing_parts
+from ppnmt_cli.workbench.runs import growing_parts
 
 
 @pytest.mark.parametrize("size", [0, 1, 16, 17, 1000])

@@ -5,7 +5,7 @@ import pytest
 
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.models.vocabulary import Vocabulary, load_vocabulary
-from ppnmt_cli.text.prepare import Preparer
+from ppnmt_cli.protect.prepare import Preparer
 
 
 def _side(characters):

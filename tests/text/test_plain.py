@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppnmt_cli.atomic import write_atomically
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files import text as files
+from ppnmt_cli.files.atomic import write_atomically
 from ppnmt_cli.formats import plain
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.plain import PlainText, stream_lines
 from ppnmt_cli.segments import Translation
-from ppnmt_cli.text import files
 
 GERMAN = "Die Größe der Tür ändert sich nicht, wenn Sie „Öffnen“ wählen.\r\nDas kostet 5 € für jeden Schlüssel.\r\n"
 WRAPPED = (

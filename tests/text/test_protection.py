@@ -1,8 +1,8 @@
 import pytest
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.protect.prepare import MAX_MESSAGE_DEPTH, Preparer
 from ppnmt_cli.segments import Check, Code, Segment
-from ppnmt_cli.text.prepare import MAX_MESSAGE_DEPTH, Preparer
 
 
 def sentences(preparer, text, **options):

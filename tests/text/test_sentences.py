@@ -1,6 +1,6 @@
 import pytest
 
-from ppnmt_cli.text.sentences import split_sentences
+from ppnmt_cli.protect.sentences import split_sentences
 
 
 @pytest.mark.parametrize(

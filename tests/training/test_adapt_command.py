@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 from ppnmt_cli.cli.app import app
 from ppnmt_cli.evaluation.comparison import Comparison
 from ppnmt_cli.profiles import load_profile
-from ppnmt_cli.training.network import Network
 from ppnmt_cli.training.recipe import LexiconMode
+from ppnmt_cli.training.trainee import Network
 from ppnmt_cli.translator import Translator
 from tests.toy_grammar import ADJECTIVES, NOUNS, SENTENCES
 

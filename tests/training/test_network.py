@@ -10,11 +10,10 @@ from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.loading import load_network
 from ppnmt_cli.models.vocabulary import load_vocabulary
-from ppnmt_cli.settings import Decoding
 from ppnmt_cli.training.examples import encode
 from ppnmt_cli.training.loop import fit, mean_loss
-from ppnmt_cli.training.network import Network
 from ppnmt_cli.training.recipe import Method, Recipe
+from ppnmt_cli.training.trainee import Network
 from tests.tiny_models import random_marian, random_t5
 
 TAGS = ("<def>", "</def>")
@@ -51,7 +50,7 @@ def engine_loss(checkpoint, adapter=None):
     vocabulary = load_vocabulary(checkpoint, adapter and adapter.added_tokens)
     (example,) = examples(vocabulary)
     assert {vocabulary.added_tokens[tag] for tag in TAGS} <= set(example.source)
-    search = Search(load_network(checkpoint, vocabulary, adapter, "cpu"), vocabulary.eos, Decoding())
+    search = Search(load_network(checkpoint, vocabulary, adapter, "cpu"), vocabulary.eos)
     ((result,),) = search.run([Job(tuple(example.source), prefix=tuple(example.target))])
     return -result.log_prob / len(example.target)
 

@@ -1,0 +1,72 @@
+"""The one way out for a sentence's translation, whoever made it: its terms are counted, and it is checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ppnmt_cli.checks.numbers import check_numbers
+from ppnmt_cli.checks.signs import check_currency, check_signs
+from ppnmt_cli.checks.term_use import term_findings, term_uses
+from ppnmt_cli.checks.wording import check_length, check_repetition, check_untranslated
+from ppnmt_cli.rules.bags import Bags
+from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult, TermUse
+from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.terms.termbase import Glossary
+
+
+@dataclass(frozen=True)
+class Candidate:
+    source: str
+    target: str
+    """Both as a reader sees them."""
+    masked_source: str
+    masked_target: str
+    """What terms and bags are looked for in, so that the name of a placeholder is not taken for a word."""
+    matches: Sequence[TermMatch]
+    findings: Sequence[Finding] = ()
+    """What went wrong on the way."""
+    is_finished: bool = True
+    is_remembered: bool = False
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    glossary: Glossary
+    bags: Bags
+
+    def review(self, candidate: Candidate) -> SentenceResult:
+        findings = list(candidate.findings)
+        if not candidate.is_remembered:
+            findings += self.compare(candidate.source, candidate.target)
+        findings += term_findings(self.glossary, candidate.matches, candidate.masked_target)
+        if not candidate.is_finished:
+            findings.append(Finding(Check.LENGTH, "the model did not finish the sentence"))
+        findings += self.bags.findings(candidate.masked_source, candidate.masked_target)
+        uses = term_uses(self.glossary, candidate.matches, candidate.masked_target)
+        terms = tuple(_as_shown(use, candidate.target) for use in uses)
+        return SentenceResult(candidate.source, candidate.target, terms=terms, findings=tuple(findings))
+
+    def review_stored(self, source: str, target: str, segment: Segment) -> SentenceResult:
+        """A memory's translation is never changed, but it may be older than the glossary or the register."""
+        matches = self.glossary.match(source, segment.terms)
+        return self.review(Candidate(source, target, source, target, matches, is_remembered=True))
+
+    def compare(self, source: str, target: str) -> list[Finding]:
+        return check_sentence(source, target, self.glossary.source_lang, self.glossary.target_lang)
+
+
+def check_sentence(source: str, target: str, source_lang: str, target_lang: str) -> list[Finding]:
+    """Both texts are as a reader sees them."""
+    return [
+        *check_numbers(source, target, source_lang, target_lang),
+        *check_currency(source, target),
+        *check_signs(source, target),
+        *check_length(source, target),
+        *check_repetition(source, target),
+        *check_untranslated(source, target, source_lang, target_lang),
+    ]
+
+
+def _as_shown(use: TermUse, target: str) -> TermUse:
+    """Restoring may have put the term in capitals."""
+    is_shouted = use.found and use.found not in target and use.found.upper() in target
+    return replace(use, found=use.found.upper()) if use.found and is_shouted else use

@@ -1,0 +1,30 @@
+"""What became of a sentence's terms in a translation, whether the model or a memory gave it."""
+
+from collections.abc import Sequence
+
+from ppnmt_cli.segments import Check, Finding, TermUse
+from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.terms.verify import Found, find_terms
+
+
+def term_uses(glossary: Glossary, matches: Sequence[TermMatch], text: str) -> list[TermUse]:
+    matches = [match for match in matches if match.targets]
+    return [
+        TermUse(match.source, _target_of(match, found), found.text if found else None, match.binding, match.lexicon)
+        for match, found in zip(matches, find_terms(matches, text, glossary.target_lang), strict=True)
+        if found or match.binding
+    ]
+
+
+def term_findings(glossary: Glossary, matches: Sequence[TermMatch], text: str) -> list[Finding]:
+    missing = [use for use in term_uses(glossary, matches, text) if not use.found]
+    return [
+        *(Finding(Check.TERM, f"“{use.source}” should be “{use.target}”") for use in missing),
+        *(Finding(Check.FORBIDDEN, f"“{term}” is forbidden") for term in glossary.forbidden_in(text, matches)),
+    ]
+
+
+def _target_of(match: TermMatch, found: Found | None) -> str:
+    text = found.text.lower() if found else ""
+    return next((target for target in match.targets if target.lower() in text), match.targets[0])

@@ -1,0 +1,69 @@
+"""Showing a run of `ppnmt translate` as it goes, and summing it up."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from ppnmt_cli.cli.display import Display, View
+from ppnmt_cli.cli.messages import ExitCode, complain, notify
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.pipeline.flow import Pipeline
+from ppnmt_cli.report.exports import Exports
+from ppnmt_cli.report.progress import progress_bar
+from ppnmt_cli.report.summary import Summary, count
+from ppnmt_cli.segments import Translation
+from ppnmt_cli.workbench.inputs import Input
+from ppnmt_cli.workbench.plan import STDIN, Order
+from ppnmt_cli.workbench.runs import Watcher
+
+
+class Presenter(Watcher):
+    def __init__(self, display: Display, exports: Exports, files: int) -> None:
+        self._display, self._exports, self._files = display, exports, files
+        self._summary = Summary()
+        self._failed: list[str] = []
+        self._advance: Callable[[], None] = lambda: None
+        self._is_document = False
+        self.bar = ExitStack()
+
+    def start_file(self, order: Order, opened: Input, pipeline: Pipeline) -> None:
+        self._exports.start_file(order.name, pipeline.profile, pipeline.model_name)
+        self._display.start_file(order.name, named=self._files > 1)
+        self._is_document = opened.document is not None
+        console = self._display.progress_console(reads_stdin=order.input == STDIN)
+        label = order.name if order.input == STDIN else order.input.name
+        self._advance = self.bar.enter_context(progress_bar(console, label, opened.total))
+        self.is_impatient = console is not None
+
+    def add(self, order: Order, translation: Translation, ending: str) -> None:
+        self._summary.add(order.name, translation)
+        self._exports.add(order.name, translation)
+        self._display.show_review(order.name, translation, ending)
+        self._advance()
+        if not self._is_document:
+            self._display.show_line(translation.target + ending)
+
+    def finish_file(self, order: Order, data: bytes) -> None:
+        self.bar.close()
+        if self._is_document:
+            self._display.show_document(data)
+            if not order.output and self._display.view is View.REVIEW:
+                notify(f"{order.name}: shown, not saved. Give -o to write the translated file.")
+
+    def fail_file(self, order: Order, error: UserError) -> None:
+        self.bar.close()
+        self._failed.append(order.name)
+        complain(error)
+
+    def sum_up(self, strict: bool) -> ExitCode:
+        summary, failed = self._summary, self._failed
+        if len(failed) < self._files:
+            for line in summary.listing() if self._display.view is not View.REVIEW else ():
+                notify(line)
+            if summary.findings or not self._display.quiet:
+                notify(f"{summary.totals()} {summary.verdict()}")
+            self._exports.write(summary, failed)
+        if failed and self._files > 1:
+            notify(f"{len(failed):,} of {count(self._files, 'file')} not translated: {', '.join(failed)}")
+        if failed:
+            return ExitCode.FAILED
+        return ExitCode.FINDINGS if strict and summary.findings else ExitCode.OK

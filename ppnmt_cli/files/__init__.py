@@ -1,0 +1,1 @@
+"""Bytes, text, XML and archives in; atomic writes out."""

@@ -1,0 +1,64 @@
+"""Check, before any work is done, that the results can be written and will destroy nothing."""
+
+import os
+import stat
+import sys
+import tempfile
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+from typing import IO, Any
+
+from ppnmt_cli.errors import UserError
+
+
+def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path], reads_stdin: bool = False) -> None:
+    protected = {identity(path): str(path) for path in inputs}
+    if reads_stdin and (piped := stream_identity(sys.stdin)):
+        protected[piped] = "the standard input"
+    if name := protected.get(stream_identity(sys.stdout)):
+        raise UserError(f"the standard output goes to an input, {name}", mend="Redirect it to another file.")
+    taken: set[Hashable] = set()
+    for path in outputs:
+        if path.is_char_device():
+            continue
+        if (key := identity(path)) in protected:
+            raise UserError(f"this would overwrite an input, {protected[key]}", mend="Choose another name.", file=path)
+        if key in taken:
+            raise UserError("two results would be written to this file", mend="Give each its own name.", file=path)
+        taken.add(key)
+        check_writable(path)
+
+
+def identity(path: Path) -> Hashable:
+    """Equal for two names of one file, be they symbolic links, hard links or another letter case."""
+    real = os.path.realpath(path)
+    try:
+        status = os.stat(real)
+    except OSError:
+        return os.path.normcase(real)
+    return status.st_dev, status.st_ino
+
+
+def stream_identity(stream: IO[Any]) -> Hashable:
+    """The identity of the file that a stream is redirected to, or None for a pipe or a terminal."""
+    try:
+        status = os.fstat(stream.fileno())
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise UserError("this is a folder", mend="Name a file.", file=path)
+    if path.exists() and not os.access(path, os.W_OK):
+        raise UserError("the file is read-only", mend="Choose another name.", file=path)
+    if path.exists() and not path.is_file():
+        return
+    folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UserError(
+            f"cannot write in {folder}: {error.strerror}", mend="Choose another place.", file=path
+        ) from error

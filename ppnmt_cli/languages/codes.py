@@ -1,0 +1,63 @@
+"""Language codes and names, as people write them."""
+
+import re
+from functools import lru_cache
+
+_CODE = re.compile(r"([A-Za-z]{2,3})((?:[-_](?:[A-Za-z]{2}|[A-Za-z]{4}|\d{3}|[Xx]-\w{1,8}))*)")
+_RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
+
+
+@lru_cache(maxsize=1024)
+def language_code(code_or_name: str) -> str | None:
+    """The standard tag for "DE_ch", "deu", "German" or "Deutsch (Schweiz)", or None if it is no language."""
+    import langcodes
+
+    text = code_or_name.strip()
+    if _CODE.fullmatch(text) and langcodes.tag_is_valid(text):
+        return langcodes.standardize_tag(text)
+    return _code_of_name(re.sub(r"\s*\(.*\)$", "", text))
+
+
+def _code_of_name(name: str) -> str | None:
+    from language_data.names import name_to_code
+
+    code = name_to_code("language", name) if len(name) > 1 else None
+    # The look-up also accepts a name followed by anything, which would make "German comment" a language.
+    if code is None or (" " in name and name_to_code("language", name.rsplit(" ", 1)[0]) == code):
+        return None
+    return str(code)
+
+
+@lru_cache(maxsize=1024)
+def same_language(a: str, b: str) -> bool:
+    """Whether two codes or names mean one language, whatever the region."""
+    first = _primary(a)
+    return bool(first) and first == _primary(b)
+
+
+def _primary(code_or_name: str) -> str:
+    primary = re.split("[-_]", code_or_name.strip())[0].lower()
+    if len(primary) != 2 or primary in ("iw", "in", "ji", "mo", "tl", "sh"):  # two-letter codes that have a newer form
+        primary = (language_code(code_or_name) or language_code(primary) or primary).split("-")[0]
+    return {"nb": "no", "cmn": "zh", "arb": "ar"}.get(primary, primary)
+
+
+@lru_cache(maxsize=1024)
+def language_name(code: str) -> str:
+    """The English name without the region: "German" for "de-CH". An unknown code is returned as it is."""
+    import langcodes
+
+    tag = language_code(code)
+    return langcodes.Language.get(tag).language_name() if tag else code
+
+
+@lru_cache(maxsize=1024)
+def is_right_to_left(code: str) -> bool:
+    import langcodes
+
+    tag = language_code(code)
+    return tag is not None and langcodes.Language.get(tag).maximize().script in _RIGHT_TO_LEFT_SCRIPTS
+
+
+def base_language(code: str) -> str:
+    return code.replace("_", "-").split("-")[0].lower()

@@ -1,0 +1,96 @@
+"""One language's facts behind one interface. A language with no module of its own gets the plain defaults."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.lemmas import lemma
+
+# Languages of which only one thing is known need no module yet.
+_UNSPACED = {"zh", "cmn", "yue", "ja", "th", "lo", "km", "my"}
+_COMPOUNDING = {"af", "da", "et", "fi", "hu", "is", "nb", "nn", "no", "sv"}
+_SINGLE_FACTS: dict[str, dict[str, object]] = {
+    **{code: {"is_unspaced": True} for code in _UNSPACED},
+    **{code: {"forms_compounds": True} for code in _COMPOUNDING},
+    **{code: {"has_dotless_i": True} for code in ("tr", "az")},
+    "lb": {"capitalises_nouns": True},
+    "ca": {"has_prepositions_in_terms": True},
+    "pl": {"infinitive": r"^\w+ć\b"},
+    "ru": {"infinitive": r"^\w+(?:ть|ти|чь)(?:ся)?\b"},
+}
+
+
+class Language:
+    """The defaults. `CODE.py` beside this file holds a subclass named `Facts`, which states what differs."""
+
+    is_unspaced = False
+    has_dotless_i = False
+    capitalises_nouns = False
+    always_capitalised: tuple[str, ...] = ()
+    clitic = "(?!)"
+    """A pattern with a group for a word and one for what clings to it, as in "it's"."""
+
+    endings: tuple[str, ...] = ("s", "es")
+    """Regular ones. They cover jargon that the lemmatiser does not know, and usually spare loading it."""
+    paradigms: tuple[tuple[str, ...], ...] = ()
+    """Endings that stand for one another on one stem."""
+    participle_prefix = ""
+    infinitive = ""
+    """A pattern that finds a verb as a glossary lists it."""
+    infinitive_mark = ""
+    infix = ""
+    """What an infinitive may take between its particle and its verb."""
+    and_or = "(?!)"
+
+    forms_compounds = False
+    compound_links = ("", "s", "n", "en", "es", "e")
+    has_prepositions_in_terms = False
+    number_words = ""
+    """From 0 to 20, then the tens to 100. Each is a pattern for the beginning of a word."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+        vars(self).update(_SINGLE_FACTS.get(code, {}))
+
+    def dictionary_forms(self, word: str) -> list[str]:
+        forms = [word, word.capitalize()] if word.isupper() else [word]
+        return [lemma(form, self.code) for form in forms]
+
+    def stems(self, noun: str) -> set[str]:
+        """What a noun's endings may be added to."""
+        return {noun}
+
+    def adjective_forms(self, term: str) -> list[str]:
+        """The inflected forms of a term that looks like an adjective, whether or not a dictionary knows it."""
+        return []
+
+    def particle_verbs(self, term: str) -> list[tuple[str, str]]:
+        """The ways to read an infinitive as a particle and a verb that may stand apart."""
+        return []
+
+    def is_infinitive(self, term: str) -> bool | None:
+        """None where that cannot be told."""
+        return bool(re.search(self.infinitive, term)) if self.infinitive else None
+
+    def fits_a_noun(self, inflected: str) -> bool:
+        """False for a form that no noun has."""
+        return True
+
+    def is_past_form(self, term: str) -> bool:
+        return False
+
+    def is_used_as_verb(self, words: Sequence[str], index: int) -> bool:
+        """Whether `words[index]` is plainly a verb in its sentence. False where there is any doubt."""
+        return False
+
+
+@cache
+def language(tag: str) -> Language:
+    code = base_language(tag)
+    module = f"{__package__}.{code}"
+    has_module = code.isalpha() and len(code) <= 3 and find_spec(module)
+    facts: type[Language] = import_module(module).Facts if has_module else Language
+    return facts(code)

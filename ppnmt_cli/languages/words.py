@@ -1,0 +1,50 @@
+"""What a word is, in any script."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+# These three are parts of patterns. The last two need the (?V1) flag.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー\u3000-\u303f\uff00-\uffef"
+"""The inside of a character class: the scripts that put no spaces between words."""
+IN_WORD = rf"[[\w\ufffd]--[{UNSPACED}]]"
+"""A character of a word. U+FFFD stands for a letter that the model could not write."""
+IN_TERM = rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--[{UNSPACED}]]"
+"""The same for finding terms, which an underscore separates and a soft hyphen does not."""
+
+WORD = regex.compile(rf"(?V1){IN_WORD}+|[\w&&[{UNSPACED}]]")
+"""In an unspaced script, each character counts as a word."""
+WORD_OR_SIGN = regex.compile(rf"(?V1){IN_WORD}+|(?=\S)\X")
+HYPHENS = "-\u2010\u2011"
+
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_SAME = str.maketrans({"’": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
+
+
+def is_unspaced(char: str) -> bool:
+    return bool(_UNSPACED.match(char))
+
+
+def is_in_word(char: str) -> bool:
+    """Whether this character would run together with a letter set next to it."""
+    return char.isalnum() and not is_unspaced(char)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def fold(text: str) -> str:
+    """`text` without differences of case, ligature or typography."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text.translate(_SAME)).casefold()
+
+
+@lru_cache(maxsize=65536)
+def skeleton(word: str) -> str:
+    """Folded and without accents, since plurals add umlauts and move the stress."""
+    return "".join(char for char in unicodedata.normalize("NFD", fold(word)) if not "\u0300" <= char <= "\u036f")
+
+
+def strip_accents(word: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFD", word) if not unicodedata.combining(char))

@@ -1,0 +1,1 @@
+"""One sentence's passes, in `passes.py`. It knows no file and no tensor."""

@@ -1,0 +1,98 @@
+"""Where stretches of the source went in its translation, read from the model's attention."""
+
+from collections.abc import Sequence
+
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.words import WORD_OR_SIGN
+from ppnmt_cli.pipeline.writer import Writer, piece_ranges
+from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.segments import Range
+
+_FUNCTION_WORD = 1e-3
+_CLEAR = 0.9
+_FAINT = 0.12
+"""A stretch that no word attends to more than this has no known place."""
+
+
+def align(writer: Writer, text: str) -> Task[list[Range | None]]:
+    """For each of the sentence's spans, its place in `text`."""
+    source, spans = writer.sentence.text, writer.sentence.spans
+    edges = {0: 0, len(source): len(text)}
+    if not text or all(start in edges and end in edges for start, end in spans):
+        return [(edges.get(start, 0), edges.get(end, 0)) for start, end in spans]
+    result = yield from writer.force(source, text, align=True)
+    alignment = _Alignment(writer, text, result.attention)
+    leans_forward = [tag.kind != "after" for tag in writer.sentence.tags]
+    return [
+        (edges[start], edges[end])
+        if start in edges and end in edges
+        else alignment.stretch((start, end))
+        if start < end
+        else alignment.point(start, leans_forward[index])
+        for index, (start, end) in enumerate(spans)
+    ]
+
+
+class _Alignment:
+    def __init__(self, writer: Writer, text: str, attention: Sequence[Sequence[float]]) -> None:
+        self._writer, self._source, self._text = writer, writer.sentence.text, text
+        self._words = [word.span() for word in WORD_OR_SIGN.finditer(text)]
+        pieces = piece_ranges(writer.model.vocabulary.target_pieces(text), text)
+        self._steps = [
+            [step for step, (left, right) in zip(attention, pieces, strict=False) if left < end and start < right]
+            for start, end in self._words
+        ]
+        self._content = writer.content(self._source)
+
+    def stretch(self, span: Range) -> Range | None:
+        """The run of words that attend to `span` more than to the rest."""
+        shares = self._shares(span)
+        if max(shares) < _FAINT:
+            return None
+        level = min(0.5, max(shares) * 0.6)
+        best, total, first = (0.0, 0, 0), 0.0, 0
+        for index, share in enumerate(shares):
+            total, first = (total, first) if total > 0 else (0.0, index)
+            total += share - level
+            best = max(best, (total, first, index))
+        _, first, last = best
+        # An article looks ahead to its noun, so a run longer than its source loses articles and its fainter ends.
+        while last - first >= len(WORD_OR_SIGN.findall(self._source, *span)) and first < last:
+            if shares[first] < _CLEAR * max(shares) or (span[0] and self._is_function_word(first)):
+                first += 1
+            elif shares[last] < _CLEAR * max(shares):
+                last -= 1
+            else:
+                break
+        return self._with_punctuation(span, self._words[first][0], self._words[last][1])
+
+    def point(self, position: int, leans_forward: bool) -> Range | None:
+        """A code between words goes with the word that it clings to."""
+        words = [word.span() for word in WORD_OR_SIGN.finditer(self._source)]
+        before, after = [w for w in words if w[0] < position], [w for w in words if w[1] > position]
+        leans_forward = bool(after) and (leans_forward or not before)
+        found = self.stretch(after[0] if leans_forward else before[-1])
+        return found and (found[not leans_forward],) * 2
+
+    def _is_function_word(self, index: int) -> bool:
+        word, lang = self._text[slice(*self._words[index])], self._writer.sentence.speller.lang
+        return word_frequencies(lang).get(word.casefold(), 0.0) > _FUNCTION_WORD
+
+    def _shares(self, span: Range) -> list[float]:
+        """Attention that rests on the prefix or the end mark says nothing, so it is left out."""
+        positions = self._writer.positions(self._source, span)
+        return [
+            sum(step[at] for step in steps for at in positions) / (sum(sum(s[self._content]) for s in steps) + 0.02)
+            for steps in self._steps
+        ]
+
+    def _with_punctuation(self, span: Range, start: int, end: int) -> Range:
+        """Punctuation at an edge is inside only if it was inside in the source."""
+        source, text = self._source[span[0] : span[1]].strip(), self._text
+        if not any(map(str.isalnum, source)) or not any(map(str.isalnum, text[start:end])):
+            return start, end
+        while source[0].isalnum() and not text[start].isalnum():
+            start += 1
+        while source[-1].isalnum() and not text[end - 1].isalnum():
+            end -= 1
+        return start, end + (not source[-1].isalnum() and text.startswith(source[-1], end))

@@ -1,0 +1,107 @@
+"""Segments in, translations out, in order: under one profile, a window of sentences at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from ppnmt_cli.checks.review import Reviewer
+from ppnmt_cli.memory.recall import Memory
+from ppnmt_cli.pipeline.passes import Outcome, Passes
+from ppnmt_cli.pipeline.writer import Model
+from ppnmt_cli.protect.prepare import Prepared, Preparer
+from ppnmt_cli.protect.restore import Sentence
+from ppnmt_cli.rules.bags import Bags
+from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Cause, Segment, SentenceResult, Translation
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.terms.termbase import Glossary
+
+WINDOW = 256
+"""Sentences that are translated together: enough to fill batches of like length, and a bound on memory."""
+
+
+@dataclass
+class _Waiting:
+    """A segment in its window."""
+
+    segment: Segment
+    remembered: Translation | None = None
+    prepared: Prepared = field(default_factory=Prepared)
+
+
+class Pipeline:
+    def __init__(
+        self, profile: Profile, engine: Engine, stock_engine: Engine, glossary: Glossary, memory: Memory
+    ) -> None:
+        """`stock_engine` is the model without the profile's adapter, for the unadapted translation."""
+        self.profile, self.model_name = profile, engine.checkpoint.name
+        self._engine, self._stock_engine, self._memory = engine, stock_engine, memory
+        pair = profile.source, profile.target
+        preparer = Preparer(*pair, engine.vocabulary, profile.protect)
+        model = Model(engine.vocabulary, preparer, engine.checkpoint.prefix(*pair), profile.decoding)
+        self._reviewer = Reviewer(glossary, Bags(profile.bags, profile.strength, profile.target))
+        self._adapted = Passes(profile, model, self._reviewer)
+        no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
+        self._unadapted = Passes(profile, model, no_profile, uses_segment_terms=False)
+
+    def translate(
+        self, segments: Iterable[Segment | str] | str, *, unadapted: bool = False, alternatives: int = 0
+    ) -> Iterator[Translation]:
+        """One translation for each segment. A string is one segment, and `segments` is read a window ahead."""
+        for window in self._windows([segments] if isinstance(segments, str) else segments):
+            sentences = [sentence for waiting in window for sentence in waiting.prepared.sentences]
+            outcomes = _complete(self._engine, [self._sentence(each, alternatives) for each in sentences])
+            plain = _complete(self._stock_engine, list(map(self._unadapted.translate, sentences if unadapted else ())))
+            start = 0
+            for waiting in window:
+                end = start + len(waiting.prepared.sentences)
+                yield waiting.remembered or self._assemble(waiting, outcomes[start:end], plain[start:end], unadapted)
+                start = end
+
+    def _windows(self, segments: Iterable[Segment | str]) -> Iterator[list[_Waiting]]:
+        window: list[_Waiting] = []
+        size = 0
+        for each in segments:
+            segment = Segment.build([each]) if isinstance(each, str) else each
+            waiting = _Waiting(segment, self._remember(segment))
+            if not waiting.remembered:
+                waiting.prepared = self._adapted.prepare(segment)
+            window.append(waiting)
+            size += len(waiting.prepared.sentences) or 1
+            if size >= WINDOW:
+                yield window
+                window, size = [], 0
+        yield window
+
+    def _remember(self, segment: Segment) -> Translation | None:
+        if not (found := self._memory.exact(segment)):
+            return None
+        reviewed = (self._reviewer.review_stored(each.source, each.target, segment) for each in found.sentences)
+        return replace(found, sentences=tuple(reviewed))
+
+    def _sentence(self, sentence: Sentence, alternatives: int) -> Task[Outcome]:
+        found = self._remember(replace(sentence.segment, text=sentence.original))
+        if not found:
+            return (yield from self._adapted.translate(sentence, alternatives))
+        cause = Cause("memory", found.memory_match.memory if found.memory_match else "", tuple(found.target.split()))
+        terms = tuple(use for each in found.sentences for use in each.terms)
+        return Outcome(found.text, SentenceResult(sentence.source, found.target, None, (cause,), terms, found.findings))
+
+    def _assemble(
+        self, waiting: _Waiting, outcomes: Sequence[Outcome], plain: Sequence[Outcome], unadapted: bool
+    ) -> Translation:
+        segment, results, before = waiting.segment, [outcome.result for outcome in outcomes], None
+        if unadapted:
+            results = [replace(new, unadapted=old.result.target) for new, old in zip(results, plain, strict=True)]
+            before = segment.display(waiting.prepared.assemble([outcome.text for outcome in plain]))
+        text = waiting.prepared.assemble([outcome.text for outcome in outcomes])
+        match = self._memory.closest(segment) if outcomes else None
+        return Translation(segment, text, tuple(results), "model" if outcomes else "copy", before, match)
+
+
+def _complete(engine: Engine, tasks: Sequence[Task[Outcome]]) -> list[Outcome]:
+    """In parts, since one segment may hold any number of sentences."""
+    outcomes: list[Outcome] = []
+    for start in range(0, len(tasks), 2 * WINDOW):
+        outcomes += engine.complete(together(tasks[start : start + 2 * WINDOW]))
+    return outcomes

@@ -1,0 +1,117 @@
+"""One sentence from draft to checked result. `Passes._run` is its whole way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ppnmt_cli.checks.review import Candidate, Reviewer
+from ppnmt_cli.pipeline.alignment import align
+from ppnmt_cli.pipeline.enforcement import Terms
+from ppnmt_cli.pipeline.steering import Steering, under_bags
+from ppnmt_cli.pipeline.writer import Draft, Model, Writer, is_of_like_length
+from ppnmt_cli.protect.prepare import Prepared
+from ppnmt_cli.protect.restore import Sentence
+from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Check, Range, Segment, SentenceResult
+from ppnmt_cli.settings import Profile
+
+_MENDED_BY_CAUTION = {Check.NUMBER, Check.LENGTH, Check.REPETITION, Check.PLACEHOLDER}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str
+    """With the segment's code markers."""
+    result: SentenceResult
+
+
+@dataclass(frozen=True)
+class Passes:
+    profile: Profile
+    model: Model
+    reviewer: Reviewer
+    uses_segment_terms: bool = True
+
+    def prepare(self, segment: Segment, cautious: bool = False) -> Prepared:
+        def spare(text: str) -> list[Range]:
+            matches = self.reviewer.glossary.match(text, segment.terms)
+            return [(match.start, match.end) for match in matches if match.binding]
+
+        return self.model.preparer.prepare(segment, spare=spare, cautious=cautious)
+
+    def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
+        """A sentence that comes out damaged is tried again in clauses, with its numbers masked."""
+        outcome = yield from self._run(sentence, alternatives)
+        if not _damage(outcome) or not sentence.segment.has_whole_pairs(sentence.original):
+            return outcome
+        prepared = self.prepare(replace(sentence.segment, text=sentence.original), cautious=True)
+        if [part.text for part in prepared.sentences] in ([], [sentence.text]):
+            return outcome
+        clauses = yield from together(map(self._run, prepared.sentences))
+        retried = self._join(sentence, prepared, clauses)
+        return retried if _damage(retried) < _damage(outcome) else outcome
+
+    def _run(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
+        terms = self._terms_of(sentence)
+        steering = Steering(terms, self.reviewer.bags)
+
+        first = yield from terms.draft()
+        advised = yield from terms.take_advice(first)
+        with_terms = yield from terms.enforce(advised)
+        preferred = yield from steering.prefer(with_terms)
+        revised = yield from steering.revise(preferred)
+        draft = yield from steering.drive_out(revised)
+        outcome = yield from self._restore_and_review(terms, draft)
+
+        causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft))
+        others = yield from self._alternatives(terms, draft, outcome, alternatives)
+        return Outcome(outcome.text, replace(outcome.result, causes=causes, alternatives=others))
+
+    def _terms_of(self, sentence: Sentence) -> Terms:
+        glossary, bags = self.reviewer.glossary, self.reviewer.bags
+        matches = glossary.match(sentence.text, sentence.segment.terms if self.uses_segment_terms else ())
+        writer = Writer(self.model, sentence, tuple(target for match in matches for target in match.targets))
+        return Terms(
+            under_bags(writer, bags, self.profile.strength), glossary, matches, self.profile.injection == "append"
+        )
+
+    def _restore_and_review(self, terms: Terms, draft: Draft) -> Task[Outcome]:
+        writer, sentence = terms.writer, terms.writer.sentence
+        places = yield from align(writer, draft.text)
+        text, findings = sentence.restore(draft.text, places, writer.known_words)
+        target = sentence.segment.display(text)
+        candidate = Candidate(
+            sentence.source, target, sentence.text, draft.text, terms.matches, findings, draft.is_finished
+        )
+        return Outcome(text, self.reviewer.review(candidate))
+
+    def _alternatives(self, terms: Terms, draft: Draft, best: Outcome, count: int) -> Task[tuple[str, ...]]:
+        """The search's runners-up, put through the same bags and checks."""
+
+        def complete(other: Draft) -> Task[Outcome]:
+            revised = yield from Steering(terms, self.reviewer.bags).revise(other)
+            return (yield from self._restore_and_review(terms, revised))
+
+        if not count:
+            return ()
+        drafts = yield from terms.writer.write(draft.source, *terms.ban(), count=2 * count + 2)
+        if sum(not terms.faults(other.text) for other in drafts) <= count:
+            required = terms.requirements(draft.source)
+            drafts += yield from terms.writer.write(draft.source, *terms.ban(), required=required, count=2 * count + 2)
+        drafts = [other for other in drafts if other.is_finished and is_of_like_length(other, draft)]
+        results = [outcome.result for outcome in (yield from together(map(complete, drafts)))]
+        sound = (each.target for each in results if not each.findings and each.target != best.result.target)
+        return tuple(dict.fromkeys(sound))[:count]
+
+    def _join(self, sentence: Sentence, prepared: Prepared, parts: Sequence[Outcome]) -> Outcome:
+        text = prepared.assemble([part.text for part in parts])
+        target, results = sentence.segment.display(text), [part.result for part in parts]
+        findings = [finding for result in results for finding in result.findings]
+        known = {finding.check for finding in findings}
+        findings += [new for new in self.reviewer.compare(sentence.source, target) if new.check not in known]
+        causes = tuple(cause for result in results for cause in result.causes)
+        terms = tuple(use for result in results for use in result.terms)
+        return Outcome(text, SentenceResult(sentence.source, target, None, causes, terms, tuple(findings)))
+
+
+def _damage(outcome: Outcome) -> int:
+    return sum(finding.check in _MENDED_BY_CAUTION for finding in outcome.result.findings)

@@ -1,0 +1,1 @@
+"""Placeholders, masks and tags: taking them out of a sentence, and the way back."""

@@ -1,0 +1,167 @@
+"""From a segment to the sentences that a model is given, and from their translations back to a segment."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import regex
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.protect.alphabet import Vocabulary
+from ppnmt_cli.protect.icu import Message, find_messages
+from ppnmt_cli.protect.masks import Masker, Spare
+from ppnmt_cli.protect.placeholders import Outline, outline
+from ppnmt_cli.protect.restore import Sentence
+from ppnmt_cli.protect.sentences import best_cut, count_clauses, split_sentences, trim
+from ppnmt_cli.segments import Range, Segment
+
+MAX_MESSAGE_DEPTH = 20
+_MAX_CHARACTERS_PER_TOKEN = 12
+_CAUTIOUS_TOKENS, _CAUTIOUS_CLAUSES = 32, 3
+_WIDE_STOPS = tuple("。！？，；")
+_COUNT = regex.compile(r"(?<!&)#")
+
+Frame = list[str | int]
+"""Text to copy, and the numbers of the sentences that go between."""
+
+
+@dataclass
+class Prepared:
+    sentences: list[Sentence] = field(default_factory=list)
+    frame: Frame = field(default_factory=list)
+    messages: dict[str, Frame] = field(default_factory=dict)
+    """ICU messages, inner ones first. Each passes through its sentence as one word, and is filled in afterwards."""
+
+    def assemble(self, texts: Sequence[str]) -> str:
+        """The segment's text, with one restored translation in the place of each sentence."""
+        # Chinese and Japanese put no space between sentences.
+        tight = {
+            number
+            for number, (sentence, text) in enumerate(zip(self.sentences, texts, strict=True))
+            if text.endswith(_WIDE_STOPS) and not sentence.original.endswith(_WIDE_STOPS)
+        }
+        filled: dict[str, str] = {}
+        for message, frame in self.messages.items():
+            filled[message] = _fill(frame, texts, filled, tight)
+        return _fill(self.frame, texts, filled, tight)
+
+
+def _fill(frame: Frame, texts: Sequence[str], messages: dict[str, str], tight: set[int]) -> str:
+    pieces: list[str] = []
+    for previous, piece in pairwise(["", *frame]):
+        if piece == " " and previous in tight:
+            continue
+        text, done = piece if isinstance(piece, str) else texts[piece], 0
+        for start, end, *_ in find_messages(text) if messages else ():
+            pieces += text[done:start], messages.get(text[start:end], text[start:end])
+            done = end
+        pieces.append(text[done:])
+    return "".join(pieces)
+
+
+@dataclass(frozen=True)
+class _Job:
+    segment: Segment
+    spare: Spare | None
+    cautious: bool
+    prepared: Prepared
+
+
+class Preparer:
+    def __init__(
+        self, source_lang: str, target_lang: str, vocabulary: Vocabulary, patterns: Iterable[str] = ()
+    ) -> None:
+        self._lang, self._vocabulary = source_lang, vocabulary
+        self._patterns = [_compile(pattern) for pattern in patterns]
+        self._masker = Masker(source_lang, target_lang, vocabulary)
+        self._adds_spaces = language(source_lang).is_unspaced and not language(target_lang).is_unspaced
+
+    def prepare(self, segment: Segment, *, spare: Spare | None = None, cautious: bool = False) -> Prepared:
+        """`spare` finds the terms in a sentence, which are not masked. `cautious` masks more and splits early."""
+        job = _Job(segment, spare, cautious, Prepared())
+        job.prepared.frame = self._frame(segment.text, job, self._patterns, depth=0)
+        return job.prepared
+
+    def restore_letters(self, output: str, sentence: Sentence, preferred: Iterable[str] = ()) -> str:
+        """Fill in the letters that the model could not write. Marks that no known word explains are left."""
+        return self._masker.speller.restore(output, sentence.source, preferred)
+
+    def _frame(self, text: str, job: _Job, patterns: Sequence[regex.Pattern[str]], depth: int) -> Frame:
+        messages = [message for message in find_messages(text) if _holds_whole_pairs(text, message, job.segment)]
+        outlined = outline(text, job.segment, patterns, [(message.start, message.end) for message in messages])
+        frame: Frame = []
+        done = 0
+        for span in split_sentences(outlined.text, self._lang):
+            for start, (first, last), sentence in self._sentences(outlined, span, job):
+                gap = [outlined.expand(done, max(done, start)), outlined.expand(max(done, start), first)]
+                is_tight = bool(frame) and not any(map(str.isspace, outlined.text[done:first]))
+                frame += (" " if self._adds_spaces and is_tight else "").join(gap), len(job.prepared.sentences)
+                job.prepared.sentences.append(sentence)
+                done = last
+        for message in messages:
+            self._add_message(text, message, job, patterns, depth + 1)
+        return [*frame, outlined.expand(done, len(outlined.text))]
+
+    def _add_message(
+        self, text: str, message: Message, job: _Job, patterns: Sequence[regex.Pattern[str]], depth: int
+    ) -> None:
+        if depth > MAX_MESSAGE_DEPTH:
+            place = job.segment.location or "a segment"
+            raise UserError(f"{place} nests ICU messages over {MAX_MESSAGE_DEPTH} deep", mend="Simplify it.")
+        if text[message.start : message.end] in job.prepared.messages:
+            return
+        patterns = [*patterns, _COUNT] if message.counts else patterns
+        frame: Frame = []
+        done = message.start
+        for start, end in message.branches:
+            frame += text[done:start], *self._frame(text[start:end], job, patterns, depth)
+            done = end
+        job.prepared.messages[text[message.start : message.end]] = [*frame, text[done : message.end]]
+
+    def _sentences(self, outlined: Outline, span: Range, job: _Job) -> Iterator[tuple[int, Range, Sentence]]:
+        """The sentence in `span`, or its clauses if it is too long: each with its start, and its trimmed range."""
+        limit = self._vocabulary.max_source_tokens
+        pending = [span]
+        while pending:
+            start, end = pending.pop()
+            is_huge = end - start > limit * _MAX_CHARACTERS_PER_TOKEN
+            if is_huge and (cut := best_cut(outlined.text, start, end)):
+                pending += (cut, end), (start, cut)
+                continue
+            first, last = trim(outlined, start, end)
+            sentence = self._masker.sentence(
+                outlined, (first, last), job.segment, job.spare, job.cautious, end < span[1]
+            )
+            if sentence is None:
+                continue
+            if self._exceeds(sentence, limit):
+                cut = best_cut(outlined.text, first, last)
+            elif job.cautious and (
+                self._exceeds(sentence, _CAUTIOUS_TOKENS)
+                or count_clauses(outlined.text, first, last) > _CAUTIOUS_CLAUSES
+            ):
+                cut = best_cut(outlined.text, first, last, clauses_only=True)
+            else:
+                cut = None
+            if cut:
+                pending += (cut, end), (start, cut)
+            else:
+                yield start, (first, last), sentence
+
+    def _exceeds(self, sentence: Sentence, limit: int) -> bool:
+        text = sentence.text
+        is_surely_short = text.isascii() and len(text) + 2 <= limit
+        return not is_surely_short and len(self._vocabulary.encode_source(text)) > limit
+
+
+def _compile(pattern: str) -> regex.Pattern[str]:
+    try:
+        return regex.compile(pattern)
+    except regex.error as error:
+        raise UserError(f"the pattern {pattern!r} is not valid: {error}", mend="Correct the profile.") from error
+
+
+def _holds_whole_pairs(text: str, message: Message, segment: Segment) -> bool:
+    """Whether each branch can be translated alone without tearing a pair of the format's codes apart."""
+    return all(segment.has_whole_pairs(text[start:end]) for start, end in message.branches)

@@ -1,0 +1,1 @@
+"""Bags: the small language of weighted words and contrasting pairs."""

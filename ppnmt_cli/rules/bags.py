@@ -1,0 +1,70 @@
+"""A profile's bags together: how much each word is wanted in a sentence, and which unwanted ones a text holds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.rules.reading import Hit, read_translation
+from ppnmt_cli.rules.syntax import Bag, read_bag
+from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.settings import BagRef
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedBag:
+    bag: Bag
+    force: float
+    """The profile's weight times the strength."""
+    binding: bool
+
+    @cached_property
+    def has_pairs(self) -> bool:
+        return any(rule.options for rule in self.bag.rules)
+
+    @cached_property
+    def wants_words(self) -> bool:
+        return any(entry.weight * self.force > 0 for entry in self.bag.entries)
+
+
+class Bags:
+    def __init__(self, refs: Sequence[BagRef], strength: float, lang: str) -> None:
+        read = [WeightedBag(read_bag(ref.path), ref.weight * strength, ref.binding) for ref in refs]
+        self.all = [each for each in read if each.force]
+        self.lang = lang
+        self.with_pairs = [each for each in self.all if each.force > 0 and each.has_pairs]
+        self.binding = [each for each in self.all if each.binding]
+        lists = [each for each in self.all if not each.has_pairs]
+        self.preferences = [each for each in lists if not each.binding or each.wants_words]
+        self.lists_oppose = any(each.binding and each.force * e.weight < 0 for each in lists for e in each.bag.entries)
+
+    def weights(
+        self, bags: Iterable[WeightedBag], source: str, scale: Callable[[WeightedBag, float], float]
+    ) -> tuple[tuple[str, float], ...]:
+        """The entries that apply to `source`. `scale` turns an entry's signed weight into nats."""
+        weights: dict[str, float] = {}
+        for each in bags:
+            for entry in each.bag.entries:
+                if "*" not in entry.text and entry.condition.holds(source):
+                    for text in dict.fromkeys((entry.text, capitalised(entry.text))):
+                        weights[text] = weights.get(text, 0.0) + scale(each, each.force * entry.weight)
+        return tuple(weights.items())
+
+    def hits(self, bags: Iterable[WeightedBag], source: str, text: str) -> list[tuple[WeightedBag, Hit]]:
+        """The bags' words in `text`, each with its signed weight."""
+        return [
+            (each, hit._replace(weight=hit.weight * each.force))
+            for each in bags
+            for hit in read_translation(each.bag, source, text, self.lang, use_pairs=False).hits
+        ]
+
+    def unwanted(self, source: str, text: str) -> list[tuple[WeightedBag, Hit]]:
+        hits = self.hits(self.binding, source, text)
+        net: dict[tuple[int, int], float] = {}
+        for _, hit in hits:
+            net[hit.start, hit.end] = net.get((hit.start, hit.end), 0.0) + hit.weight
+        return [(each, hit) for each, hit in hits if hit.weight < 0 and net[hit.start, hit.end] < 0]
+
+    def findings(self, source: str, text: str) -> list[Finding]:
+        words = dict.fromkeys((text[hit.start : hit.end], each.bag.name) for each, hit in self.unwanted(source, text))
+        return [Finding(Check.REGISTER, f"“{word}” goes against the profile (listed in {bag})") for word, bag in words]

@@ -1,0 +1,39 @@
+"""A translation as the words that bags are matched against."""
+
+from typing import NamedTuple
+
+import regex
+
+_WORD = regex.compile(r"[\w\ufffd]+(?:['’](?=[\w\ufffd]))?|\S")
+_OPENS_SENTENCE = frozenset('.!?:…"„“«‚¿¡–—')
+_BREAKS_CLAUSE = frozenset(",;:.!?…()–—،؛؟।")
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    opens_sentence: bool
+    """Its capital letter may be owed to its place alone."""
+    breaks_clause: bool
+
+    def spellings(self, ignore_case: bool) -> tuple[str, ...]:
+        if (self.opens_sentence or ignore_case) and self.text[0].isupper():
+            return self.text[0].lower() + self.text[1:], self.text
+        return (self.text,)
+
+
+def split_words(text: str) -> list[Word]:
+    words: list[Word] = []
+    for found in _WORD.finditer(text):
+        start, end = found.span()
+        is_dash = found[0] == "-" and not text[start - 1 : start].strip()
+        opens = (
+            not words
+            or words[-1].text in _OPENS_SENTENCE
+            or (words[-1].opens_sentence and not words[-1].text[0].isalnum())
+        )
+        in_number = text[start - 1 : start].isdigit() and text[end : end + 1].isdigit()
+        breaks = is_dash or (found[0] in _BREAKS_CLAUSE and not in_number)
+        words.append(Word(found[0].replace("’", "'"), start, end, opens, breaks))
+    return words

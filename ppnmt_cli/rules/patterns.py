@@ -1,0 +1,131 @@
+"""Contrasting pairs: a pattern of words, and what may stand in their place."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from ppnmt_cli.rules.clauses import Word
+from ppnmt_cli.rules.sets import WordSet
+
+LONGEST_RUN = 25
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What the source sentence must, or must not, contain."""
+
+    pattern: regex.Pattern[str] | None = None
+    present: bool = True
+
+    def holds(self, source: str) -> bool:
+        return self.pattern is None or bool(self.pattern.search(source)) == self.present
+
+
+ALWAYS = Condition()
+
+
+@dataclass(frozen=True)
+class Element:
+    """One place in a pattern: between `least` and `most` words of a set, a gap, or an anchor."""
+
+    words: WordSet | None = None
+    least: int = 1
+    most: int = 1
+    anchor: str = ""
+
+
+GAP = Element(None, 0, LONGEST_RUN)
+
+
+class Wording(NamedTuple):
+    text: str
+    judged_as: str
+    """What the model scores in its place: a word of the same grammar that it knows better."""
+
+
+class Counterpart(NamedTuple):
+    """Each word's counterpart in a set, with any text that goes around it."""
+
+    words: WordSet
+    before: str = ""
+    after: str = ""
+
+
+Replacement = Wording | Counterpart | None
+"""None is no change."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    pattern: tuple[Element, ...]
+    options: tuple[tuple[Replacement, ...], ...]
+    """Each has one replacement for each element. A rule with none spares the words that it matches."""
+    condition: Condition = ALWAYS
+
+    @cached_property
+    def cues(self) -> tuple[WordSet, ...]:
+        """Sets that every match has a word of, and that can be looked for without loading a dictionary."""
+        needed = (element.words for element in self.pattern if element.least)
+        return tuple(words for words in needed if words and not words.has_endings)
+
+
+_counterpart = lru_cache(maxsize=2**17)(WordSet.counterpart)
+
+
+class Reader:
+    """Matches patterns against one sentence."""
+
+    def __init__(self, words: Sequence[Word], lang: str, ignore_case: bool) -> None:
+        self.words, self._lang, self.ignore_case = words, lang, ignore_case
+        self._counterparts: dict[tuple[WordSet, int], str | None] = {}
+        self._occurs: dict[WordSet, bool] = {}
+
+    def may_match(self, rule: Rule) -> bool:
+        for words in rule.cues:
+            if words not in self._occurs:
+                self._occurs[words] = any(self.counterpart(words, place) for place in range(len(self.words)))
+            if not self._occurs[words]:
+                return False
+        return True
+
+    def counterpart(self, words: WordSet, place: int) -> str | None:
+        if (words, place) not in self._counterparts:
+            found = (_counterpart(words, each, self._lang) for each in self.words[place].spellings(self.ignore_case))
+            self._counterparts[words, place] = next(filter(None, found), None)
+        return self._counterparts[words, place]
+
+    def matches(self, pattern: Sequence[Element], place: int) -> Iterator[tuple[range, ...]]:
+        """Every way that `pattern` fits from `place` on, as the places that each element takes."""
+        if not pattern:
+            yield ()
+            return
+        for end in self._ends(pattern[0], place):
+            for rest in self.matches(pattern[1:], end):
+                yield (range(place, end), *rest)
+
+    def _ends(self, element: Element, place: int) -> list[int]:
+        if element.anchor:
+            return [place] if self._is_at(element.anchor, place) else []
+        end = place
+        while end < min(place + element.most, len(self.words)) and self._fits(element, end):
+            end += 1
+        ends = list(range(place + element.least, end + 1))
+        return ends if element is GAP else ends[::-1]
+
+    def _fits(self, element: Element, place: int) -> bool:
+        if element.words is None:
+            return not self.words[place].breaks_clause
+        return self.counterpart(element.words, place) is not None
+
+    def _is_at(self, anchor: str, place: int) -> bool:
+        if place == len(self.words):
+            return anchor == "$"
+        word = self.words[place]
+        if anchor == "^^^":
+            return not any(earlier.text[0].isalnum() for earlier in self.words[:place])
+        if anchor == "$":
+            return word.breaks_clause or word.text in '"“”»'
+        return word.opens_sentence or (anchor == "^" and self.words[place - 1].breaks_clause)

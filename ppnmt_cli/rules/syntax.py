@@ -1,0 +1,244 @@
+"""Reading a bag file. docs/bags.md describes the syntax."""
+
+import math
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from unicodedata import normalize
+
+import regex
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.text import read_text
+from ppnmt_cli.paths import bundled_dir
+from ppnmt_cli.rules.clauses import split_words
+from ppnmt_cli.rules.patterns import (
+    ALWAYS,
+    GAP,
+    LONGEST_RUN,
+    Condition,
+    Counterpart,
+    Element,
+    Replacement,
+    Rule,
+    Wording,
+)
+from ppnmt_cli.rules.sets import WordSet
+
+_COMMENT = regex.compile(r"(^|\s)#(\s.*|$)|^#.*")
+# After a single space only a signed or decimal number is a weight, so that "Windows 10" stays a phrase.
+_WEIGHTED = regex.compile(r"(.*?)(?:\s*\t\s*(.+)|(?: {2,}|\s*;\s*|(?<=\D),)([-+]?[\d.,]+)| ([-+][\d.,]+|\d*\.\d+))")
+_QUOTED_CELLS = regex.compile(r'^"([^"]+)"[\t;,]"?([^"]+)"?$')
+_SET = regex.compile(r"\{(~?)([\w-]+)\}([*?]?)")
+_CHECKED_ENDING = regex.compile(r"(?P<ending>\*\w*)(?:!|\s*\((?:\s*\*(?P<witness>\w*))+\s*\))")
+_ELIDED = regex.compile(r"\w+'")
+_ANCHORS = ("^^^", "^^", "^", "$")
+_REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, LONGEST_RUN)}
+_DIRECTIVES = ("include", "set", "end", "when", "unless", "always", "keep", "hold", "resume", "ignore-case")
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    weight: float = 1.0
+    line: int = 0
+    pattern: tuple[Element, ...] = ()
+    condition: Condition = ALWAYS
+
+
+@dataclass(frozen=True, eq=False)
+class Bag:
+    name: str
+    entries: tuple[Entry, ...]
+    rules: tuple[Rule, ...] = ()
+    holds: tuple[Rule, ...] = ()
+    """From a match of one of these to the next of `resumes`, the bag does not apply."""
+    resumes: tuple[Rule, ...] = ()
+    ignore_case: bool = False
+
+
+def read_bag(path: Path) -> Bag:
+    parser = _Parser()
+    parser.read(path)
+    if not parser.entries and not parser.rules:
+        raise UserError("the bag has no words", mend="Write one word or phrase on each line.", file=path)
+    rules = (tuple(parser.rules), tuple(parser.holds), tuple(parser.resumes))
+    return Bag(path.stem, tuple(parser.entries), *rules, parser.ignore_case)
+
+
+@dataclass
+class _Parser:
+    entries: list[Entry] = field(default_factory=list)
+    rules: list[Rule] = field(default_factory=list)
+    holds: list[Rule] = field(default_factory=list)
+    resumes: list[Rule] = field(default_factory=list)
+    ignore_case: bool = False
+    _sets: dict[str, WordSet] = field(default_factory=dict)
+    _alternatives: dict[str, WordSet] = field(default_factory=dict)
+    """Shared between rules, so that a sentence is searched for each only once."""
+    _open_set: WordSet | None = None
+    _condition: Condition = ALWAYS
+    _files: list[Path] = field(default_factory=list)
+
+    def read(self, path: Path) -> None:
+        if path.resolve() in self._files:
+            raise UserError(f"{path.name} includes itself", mend="Remove this @include.")
+        self._files.append(path.resolve())
+        for number, raw in enumerate(normalize("NFC", read_text(path)).splitlines(), start=1):
+            if line := _COMMENT.sub("", raw.strip()).strip():
+                try:
+                    self._take(line, number)
+                except UserError as error:
+                    if error.line:
+                        raise
+                    raise UserError(str(error), file=path, line=number) from None
+        if self._open_set:
+            raise UserError("a @set is still open at the end of the file", mend="Close it with @end.", file=path)
+        self._files.pop()
+
+    def _take(self, line: str, number: int) -> None:
+        if line.startswith("@"):
+            name, *argument = line[1:].split(maxsplit=1) or [""]
+            self._directive(name, "".join(argument))
+        elif self._open_set:
+            self._add_to_set(self._open_set, line)
+        elif "->" in line:
+            self.rules.append(self._rule(*line.split("->", 1)))
+        else:
+            text, weight = _split_weight(_QUOTED_CELLS.sub(r"\1\t\2", line))
+            self.entries.append(Entry(text, weight, number, _phrase(text), self._condition))
+
+    def _directive(self, name: str, argument: str) -> None:
+        if name not in _DIRECTIVES:
+            nearest = get_close_matches(name, _DIRECTIVES, 1, 0)[0]
+            raise UserError(f"there is no directive @{name}", mend=f"Did you mean @{nearest}?")
+        if not argument and name not in ("end", "always", "ignore-case"):
+            raise UserError(f"@{name} needs something after it", mend="See docs/bags.md.")
+        match name:
+            case "include":
+                beside = self._files[-1].parent / argument
+                self.read(
+                    beside if beside.exists() or not (bundled := bundled_dir("bags") / argument).exists() else bundled
+                )
+            case "set":
+                set_name, colon, members = argument.partition(":")
+                words = self._sets.setdefault(set_name.strip(), WordSet())
+                self._add_to_set(words, members)
+                self._open_set = None if colon else words
+            case "end":
+                self._open_set = None
+            case "when" | "unless" | "always":
+                self._condition = Condition(_compile(argument), name == "when") if argument else ALWAYS
+            case "ignore-case":
+                self.ignore_case = True
+            case _:
+                rules = {"keep": self.rules, "hold": self.holds, "resume": self.resumes}[name]
+                rules.append(Rule(tuple(map(self._element, argument.split())), (), self._condition))
+
+    def _rule(self, left: str, right: str) -> Rule:
+        parts, options = left.split(), [option.split() for option in right.split("|")]
+        if not parts or not all(options):
+            raise UserError("a pair needs words on both sides of ->", mend="Write it as: unwanted -> wanted")
+        if not regex.search(r"[{/^$*]|\.\.\.|(^|\s)=(\s|$)", left + right):
+            pattern = _phrase(left)
+            if any(len(option) != len(pattern) for option in options) or len(parts) != len(pattern):
+                rest = [Wording("", "")] * (len(pattern) - 1)
+                return Rule(pattern, tuple((_wording("_".join(each)), *rest) for each in options), self._condition)
+        if len(parts) == 1 and parts[0].startswith("*") and not _SET.search(right):
+            endings = WordSet()
+            _add_pairs(endings, f"{left}->{right}")
+            return Rule((Element(endings),), ((Counterpart(endings),),), self._condition)
+        pattern = tuple(map(self._element, parts))
+        return Rule(pattern, tuple(self._option(pattern, option) for option in options), self._condition)
+
+    def _element(self, part: str) -> Element:
+        if part in _ANCHORS:
+            return Element(anchor=part)
+        if part == "...":
+            return GAP
+        if found := _SET.fullmatch(part):
+            return Element(self._named_set(found), *_REPEATS[found[3]])
+        if _SET.search(part):
+            raise UserError(f"'{part}' joins a set to other text", mend="Put spaces around the set.")
+        return Element(self._alternatives.setdefault(part, WordSet(part.split("/"))))
+
+    def _option(self, pattern: tuple[Element, ...], parts: list[str]) -> tuple[Replacement, ...]:
+        if len(parts) != (needed := sum(not element.anchor for element in pattern)):
+            raise UserError(
+                f"'{' '.join(parts)}' has {len(parts)} parts, but the pattern has {needed}",
+                mend="Give one for each, with = for a part that stays.",
+            )
+        replacements = map(self._replacement, parts)
+        return tuple(None if element.anchor else next(replacements) for element in pattern)
+
+    def _replacement(self, part: str) -> Replacement:
+        if found := _SET.search(part):
+            before, after = (side.replace("_", " ") for side in (part[: found.start()], part[found.end() :]))
+            return Counterpart(self._named_set(found), before, after)
+        return None if part == "=" else _wording(part)
+
+    def _add_to_set(self, words: WordSet, line: str) -> None:
+        if "->" in line:
+            _add_pairs(words, line)
+            return
+        for part in line.split():
+            excluded = part.startswith("!") and len(part) > 1
+            word = part[1:] if excluded else part
+            if found := _SET.fullmatch(word):
+                (words.exclude if excluded else words.include)(self._named_set(found))
+            elif part.endswith("+") and len(part) > 1:
+                words.prefixes.append(part[:-1])
+            else:
+                (words.exclusions if excluded else words.members).append(word)
+
+    def _named_set(self, found: regex.Match[str]) -> WordSet:
+        if found[2] not in self._sets:
+            raise UserError(f"there is no set '{found[2]}'", mend="Define it with @set above this line.")
+        if (name := found[1] + found[2]) not in self._sets:
+            self._sets[name] = self._sets[found[2]].reversed()
+        return self._sets[name]
+
+
+def _phrase(text: str) -> tuple[Element, ...]:
+    parts = []
+    for chunk in text.replace("’", "'").split():
+        parts += [chunk] if "*" in chunk or _ELIDED.fullmatch(chunk) else [word.text for word in split_words(chunk)]
+    return tuple(Element(WordSet([part])) for part in parts)
+
+
+def _wording(part: str) -> Wording:
+    text, _, stand_in = part.replace("_", " ").removesuffix(")").partition("(")
+    return Wording(text.strip(), (stand_in or text).strip())
+
+
+def _add_pairs(words: WordSet, line: str) -> None:
+    for pair in filter(str.strip, line.split(",")):
+        left, _, right = (side.strip() for side in pair.partition("->"))
+        counterparts = [counterpart.strip() for counterpart in right.split("|")]
+        if not left or not all(each and each.startswith("*") == left.startswith("*") for each in counterparts):
+            raise UserError(f"'{pair.strip()}' is not a pair", mend="Write word -> word, or *ending -> *ending.")
+        for counterpart in counterparts:
+            if found := _CHECKED_ENDING.fullmatch(counterpart):
+                words.add_pair(left, found["ending"], tuple(found.captures("witness")))
+            else:
+                words.add_pair(left, counterpart)
+
+
+def _split_weight(line: str) -> tuple[str, float]:
+    if not (found := _WEIGHTED.fullmatch(line)):
+        return line, 1.0
+    number = found[2] or found[3] or found[4]
+    try:
+        weight = float(number.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        weight = math.nan
+    if not math.isfinite(weight) or not found[1]:
+        raise UserError(f"'{number}' is not a weight", mend="Write a word, a tab, and a number such as 0.5 or -1.")
+    return found[1], weight
+
+
+def _compile(pattern: str) -> regex.Pattern[str]:
+    try:
+        return regex.compile(pattern, regex.IGNORECASE)
+    except regex.error as error:
+        raise UserError(f"this is not a regular expression ({error})", mend="Escape special characters.") from None

@@ -1,0 +1,1 @@
+"""A loaded model, shared by every profile. It batches and caches their searches."""

@@ -1,0 +1,138 @@
+"""Finding wanted and forbidden terms in an output."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from ppnmt_cli.languages.compounds import compound_part, holds_term
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.inflection import is_form_of
+from ppnmt_cli.languages.words import IN_TERM, UNSPACED, fold, skeleton
+from ppnmt_cli.segments import Range
+from ppnmt_cli.terms.matches import TermMatch
+
+_WORD = regex.compile(rf"(?V1){IN_TERM}+|[{UNSPACED}]|[+#&%]")
+_WORD_START = regex.compile(rf"(?V1r){IN_TERM}*")
+_WORD_END = regex.compile(rf"(?V1){IN_TERM}*")
+_PUNCTUATION = frozenset(",.;:!?")
+
+
+@dataclass(frozen=True)
+class Found:
+    """A term in the output, with the endings and compound parts attached to it."""
+
+    start: int
+    end: int
+    text: str
+    verbatim: bool
+    """Whether the target is there letter for letter, case apart."""
+
+
+def find_terms(matches: Sequence[TermMatch], output: str, target_lang: str) -> list[Found | None]:
+    """For each match, one of its targets in `output`. No occurrence serves two matches."""
+    found: list[Found | None] = [None] * len(matches)
+    taken: list[Range] = []
+    # Long terms choose first, so that "Daten" does not take the middle out of "Datenbank".
+    order = sorted(
+        range(len(matches)), key=lambda i: (not matches[i].binding, -max(map(len, matches[i].targets), default=0))
+    )
+    for search in (_verbatim, _inflected):
+        for index in order:
+            if found[index]:
+                continue
+            spans = (span for target in matches[index].targets for span in search(target, output, target_lang))
+            if span := next((span for span in spans if not any(_overlap(span, other) for other in taken)), None):
+                taken.append(span)
+                start, end = _whole_words(output, span)
+                found[index] = Found(start, end, output[start:end], search is _verbatim)
+    return found
+
+
+def find_forbidden(forbidden: Sequence[str], wanted: Sequence[str], output: str, lang: str) -> list[str]:
+    """Those of `forbidden` that stand in `output` other than inside one of `wanted`."""
+    letters = skeleton(output) if forbidden else ""
+    suspects = (term for term in forbidden if _root(term, lang) in letters)
+    return [
+        term
+        for term in suspects
+        if any(not _is_excused(term, span, wanted, output, lang) for span in _all_forms(term, output, lang, True))
+    ]
+
+
+def _root(term: str, lang: str) -> str:
+    """Letters that a term keeps when it inflects. Looking for them first keeps long lists of bans quick."""
+    word = max(_WORD.findall(term), key=len, default=term)
+    return skeleton(min((verb for _, verb in language(lang).particle_verbs(word)), key=len, default=word))[:3]
+
+
+def _is_excused(term: str, span: Range, wanted: Sequence[str], output: str, lang: str) -> bool:
+    text = output[span[0] : span[1]]
+    for target in wanted:
+        for other in _all_forms(target, output, lang, False):
+            if other == span:
+                # Two spellings of one word: it is the forbidden one only if it is written that way.
+                if text == target or text.lower() != term.lower() or (text.lower() == target.lower() and text != term):
+                    return True
+            elif _overlap(span, other) and len(target) >= len(term):
+                return True
+    return False
+
+
+def _all_forms(term: str, output: str, lang: str, strict: bool) -> Iterator[Range]:
+    verbatim = list(_verbatim(term, output, lang, strict))
+    yield from verbatim
+    yield from (span for span in _inflected(term, output, lang, strict) if not any(_overlap(span, v) for v in verbatim))
+
+
+def _verbatim(term: str, output: str, lang: str, strict: bool = False) -> Iterator[Range]:
+    """Whole words first: they need no dictionary to be believed."""
+    if not term:
+        return
+    spans = [found.span() for found in regex.finditer(regex.escape(term), output, regex.IGNORECASE)]
+    words = {span: _whole_words(output, span) for span in spans}
+    for (start, end), (left, right) in sorted(
+        words.items(), key=lambda pair: (pair[0][0] != pair[1][0], pair[0] != pair[1])
+    ):
+        if holds_term(output[left:start], output[start:end], output[end:right], lang, strict=strict):
+            yield start, end
+
+
+def _inflected(term: str, output: str, lang: str, strict: bool = False) -> Iterator[Range]:
+    parts, words = _WORD.findall(term), list(_WORD.finditer(output))
+    if not parts:
+        return
+    for first in range(len(words) - len(parts) + 1):
+        run = words[first : first + len(parts)]
+        if all(is_form_of(word[0], part, lang) for word, part in zip(run, parts, strict=True)):
+            if _PUNCTUATION.intersection(output[run[0].end() : run[-1].start()]) <= set(term):
+                yield run[0].start(), run[-1].end()
+        elif len(parts) == 1 and (part := compound_part(run[0][0], parts[0], lang, strict=strict)):
+            yield run[0].start() + part[0], run[0].start() + part[1]
+    for particle, verb in language(lang).particle_verbs(" ".join(parts)):
+        for index, word in enumerate(words):
+            if _is_split_verb(words[index:], particle, verb, output, lang):
+                yield word.span()
+
+
+def _is_split_verb(words: list[regex.Match[str]], particle: str, verb: str, output: str, lang: str) -> bool:
+    """ "angemeldet" and "Melden Sie sich an" are forms of "anmelden"."""
+    word, facts = words[0][0].lower(), language(lang)
+    if word.startswith(particle) and is_form_of(word.removeprefix(particle).removeprefix(facts.infix), verb, lang):
+        return True
+    return is_form_of(word, verb, lang) and any(
+        fold(later[0]) == particle and regex.match(rf"\W*$|\s*[^\w\s]| (?:{facts.and_or})\b", output[later.end() :])
+        for later in words[1:]
+    )
+
+
+def _whole_words(text: str, span: Range) -> Range:
+    """The span, widened on each side where it begins or ends inside a word."""
+    start, end = span
+    left, right = _WORD_START.match(text, 0, start + 1), _WORD_END.match(text, end - 1)
+    assert left and right
+    return min(start, left.start()), max(end, right.end())
+
+
+def _overlap(a: Range, b: Range) -> bool:
+    return a[0] < b[1] and b[0] < a[1]

@@ -1,0 +1,1 @@
+"""Glossary files and dictionaries, and drafting glossaries and bags from text."""

@@ -1,0 +1,86 @@
+"""What a program holds on to between translations."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ppnmt_cli.errors import Notify, ignore
+from ppnmt_cli.memory.recall import Memory
+from ppnmt_cli.models.adapter import Adapter
+from ppnmt_cli.models.checkpoint import Checkpoint
+from ppnmt_cli.models.store import choose_model, model_choices
+from ppnmt_cli.pipeline.flow import Pipeline
+from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.runtime.result_cache import Cache
+from ppnmt_cli.segments import Segment, Translation
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.workbench.overrides import files_behind
+from ppnmt_cli.workbench.plan import plan
+from ppnmt_cli.workbench.runs import DEFAULT_OPTIONS, Collector, FileResult, Options, Run
+from ppnmt_cli.workbench.shelf import Shelf
+
+
+class Workbench:
+    """Loads each model, glossary and memory once, however many profiles use it. One thread may use it at a time."""
+
+    def __init__(
+        self, *, device: str = "auto", threads: int | None = None, cache: bool = True, notify: Notify = ignore
+    ) -> None:
+        self._device, self._threads, self.notify = device, threads, notify
+        self._cache = Cache() if cache else None
+        self._checkpoints: dict[tuple[str, ...], Checkpoint] = {}
+        self._engines: dict[tuple[Path, str | None], Engine] = {}
+        self._glossaries: Shelf[Glossary] = Shelf()
+        self._memories: Shelf[Memory] = Shelf()
+        self._pipelines: Shelf[Pipeline] = Shelf()
+
+    def translate(
+        self, segments: Iterable[Segment | str] | str, profile: Profile, options: Options = DEFAULT_OPTIONS
+    ) -> Iterator[Translation]:
+        """One translation for each segment. A string is one segment."""
+        pipeline = self.pipeline(profile, options.model)
+        return pipeline.translate(segments, unadapted=options.unadapted, alternatives=options.alternatives)
+
+    def translate_files(
+        self,
+        files: Iterable[Path | str],
+        profile: Profile,
+        output: Path | str | None = None,
+        options: Options = DEFAULT_OPTIONS,
+    ) -> list[FileResult]:
+        """Files and folders, as `ppnmt translate` takes them. A bad file has its error in its result."""
+        orders = plan(list(map(Path, files)), str(output) if output else None, options.format, self.notify)
+        collector = Collector()
+        Run(self.pipeline, orders, profile, options, self.notify).translate(collector)
+        return collector.results
+
+    def pipeline(self, profile: Profile, model: str | None = None) -> Pipeline:
+        """The profile made ready. Its files are read again once they have changed; its model loads on first use."""
+        return self._pipelines.get((profile, model), files_behind(profile, model), lambda: self._build(profile, model))
+
+    def glossary(self, profile: Profile) -> Glossary:
+        key = profile.glossaries, profile.source, profile.target
+        paths = [lexicon.path for lexicon in profile.glossaries]
+        return self._glossaries.get(key, paths, lambda: Glossary.load(*key, self.notify))
+
+    def memory(self, profile: Profile) -> Memory:
+        key = profile.memories, profile.source, profile.target
+        return self._memories.get(key, profile.memories, lambda: Memory.load(*key))
+
+    def checkpoint(self, profile: Profile, model: str | None = None) -> Checkpoint:
+        names = model_choices(profile, model)
+        if names not in self._checkpoints:
+            self._checkpoints[names] = choose_model(names, self.notify)
+        return self._checkpoints[names]
+
+    def _build(self, profile: Profile, model: str | None) -> Pipeline:
+        glossary, memory, checkpoint = self.glossary(profile), self.memory(profile), self.checkpoint(profile, model)
+        adapter = Adapter.open(profile.adapter, checkpoint) if profile.adapter else None
+        return Pipeline(profile, self._engine(checkpoint, adapter), self._engine(checkpoint, None), glossary, memory)
+
+    def _engine(self, checkpoint: Checkpoint, adapter: Adapter | None) -> Engine:
+        """An adapter is merged into the weights, so it needs a copy of its own."""
+        key = checkpoint.path.resolve(), adapter.digest if adapter else None
+        if key not in self._engines:
+            self._engines[key] = Engine(checkpoint, adapter, self._device, self._threads, self._cache)
+        return self._engines[key]

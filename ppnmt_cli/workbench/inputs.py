@@ -1,0 +1,60 @@
+"""Open an order's input: whole where it is a file, and as it arrives where it is a pipe of text."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.files.safeguards import stream_identity
+from ppnmt_cli.files.text import read_bytes
+from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.plain import WRAPPED_HINT, Line, PlainText, looks_wrapped, stream_lines
+from ppnmt_cli.formats.registry import open_document
+from ppnmt_cli.profiles.catalogue import did_you_mean, files_in
+from ppnmt_cli.workbench.plan import STDIN, Order
+
+
+@dataclass(frozen=True)
+class Input:
+    batches: Iterable[list[Line]]
+    total: int | None = None
+    document: Document | None = None
+    """None for plain text, which is written a line at a time."""
+
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        return (self.document.source_lang, self.document.target_lang) if self.document else (None, None)
+
+
+def open_input(order: Order, options: ReadOptions, notify: Notify) -> Input:
+    if order.input == STDIN and order.is_text and not stream_identity(sys.stdin):
+        return Input(arriving_lines(order.name, options, notify))
+    if order.input != STDIN and not os.path.lexists(order.input):
+        raise UserError("cannot read it: there is no such file", mend=advice_on_missing(order.input), file=order.name)
+    data = sys.stdin.buffer.read() if order.input == STDIN else read_bytes(order.input)
+    document = open_document(data, order.name, order.format, options)
+    for hint in document.hints:
+        notify(f"{order.name}: {hint}")
+    if isinstance(document, PlainText):
+        return Input([document.lines], len(document.lines))
+    return Input([[Line(segment, "\n") for segment in document.segments]], len(document.segments), document)
+
+
+def advice_on_missing(path: Path) -> str:
+    if nearest := did_you_mean(path.name, files_in(path.parent), cutoff=0.8):
+        return nearest
+    if " " in path.name and not path.suffix[1:].isalnum():
+        return "To translate a sentence, pipe it in: echo 'Good morning.' | ppnmt translate ..."
+    return "Check the path."
+
+
+def arriving_lines(name: str, options: ReadOptions, notify: Notify) -> Iterator[list[Line]]:
+    if sys.stdin.isatty():
+        notify("Type or paste text. Ctrl-D ends it.")
+    hinted = options.unwrap
+    for lines in stream_lines(sys.stdin.buffer, options, name):
+        if not hinted and (hinted := looks_wrapped([line.segment.text for line in lines])):
+            notify(f"{name}: {WRAPPED_HINT}")
+        yield lines

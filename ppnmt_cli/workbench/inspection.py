@@ -1,0 +1,43 @@
+"""Read every file that a profile names, and collect what is wrong with them."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.formats.past_work import read_bitext
+from ppnmt_cli.models.adapter import Adapter
+from ppnmt_cli.models.store import choose_model, find_local, model_choices
+from ppnmt_cli.rules.syntax import read_bag
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.terms.termbase import Glossary
+
+
+def problems(profile: Profile, notify: Notify) -> Iterator[UserError]:
+    pair = profile.source, profile.target
+    readings: list[Callable[[], object]] = [
+        *(partial(read_bag, bag.path) for bag in profile.bags),
+        *(partial(Glossary.load, [lexicon], *pair, notify) for lexicon in profile.glossaries),
+        *(partial(read_bitext, memory, *pair) for memory in profile.memories),
+        partial(open_model, profile),
+    ]
+    for read in readings:
+        try:
+            read()
+        except UserError as error:
+            yield error
+
+
+def open_model(profile: Profile) -> None:
+    """Without a download, so a model that is not on disk passes."""
+    if on_disk := list(filter(find_local, model_choices(profile))):
+        checkpoint = choose_model(on_disk)
+        checkpoint.prefix(profile.source, profile.target)
+        if profile.adapter:
+            Adapter.open(profile.adapter, checkpoint)
+
+
+def model_outlook(profile: Profile) -> str:
+    models = model_choices(profile)
+    if not (used := next(filter(find_local, models), None)):
+        return f"No model is on disk; the first run downloads {models[0]}."
+    return f"It will use {used}." if used == models[0] else f"It will use {used}, because {models[0]} is not on disk."

@@ -1,0 +1,77 @@
+"""The profile that applies to a file: the named profiles, the flags over them, and the file's own languages."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.languages.codes import same_language
+from ppnmt_cli.profiles import load_profile
+from ppnmt_cli.profiles.catalogue import find
+from ppnmt_cli.settings import PRESETS, LexiconRef, Profile
+
+UNDETERMINED = "und"
+NAME_THE_LANGUAGES = "Give a profile (--profile formal-de) or both languages (-s en -t de)."
+
+
+@dataclass(frozen=True)
+class Overrides:
+    source: str | None = None
+    target: str | None = None
+    glossaries: tuple[str, ...] = ()
+    memories: tuple[Path, ...] = ()
+    preset: str | None = None
+    beam: int | None = None
+    strength: float | None = None
+
+
+def requested_profile(names: list[str], flags: Overrides, notify: Notify) -> Profile:
+    """A language that nothing has named yet is UNDETERMINED, for a bilingual file to fill in."""
+    profile = load_profile(*names, source=flags.source or UNDETERMINED, target=flags.target or UNDETERMINED)
+    profile = with_languages(profile, flags.source or profile.source, flags.target or profile.target, notify)
+    decoding = PRESETS[flags.preset] if flags.preset else profile.decoding
+    return replace(
+        profile,
+        glossaries=(*(LexiconRef(find("lexicons", name)) for name in flags.glossaries), *profile.glossaries),
+        memories=(*flags.memories, *profile.memories),
+        strength=profile.strength if flags.strength is None else flags.strength,
+        decoding=replace(decoding, beam=flags.beam or decoding.beam),
+    )
+
+
+def with_languages(profile: Profile, source: str, target: str, notify: Notify) -> Profile:
+    """What belongs to the profile's own pair would write the wrong language, so another pair leaves it out."""
+    lost = [] if same_language(target, profile.target) else ["bags"]
+    if lost or not same_language(source, profile.source):
+        lost += ["models", "adapter", "glossaries", "memories"]
+    if lost := [key for key in lost if getattr(profile, key)]:
+        notify(f"{profile.name} is for {profile.source} → {profile.target}, so these are left out: {', '.join(lost)}.")
+    empty = Profile(source, target)
+    return replace(profile, source=source, target=target, **{key: getattr(empty, key) for key in lost})
+
+
+def profile_for_file(profile: Profile, name: str, source: str | None, target: str | None) -> Profile:
+    """Fill in, or check against, the languages that the file declares."""
+    pair = []
+    for side, asked, declared in (("source", profile.source, source), ("target", profile.target, target)):
+        if declared and asked != UNDETERMINED and not same_language(asked, declared):
+            cause = f"the file's {side} language is {declared}, but {asked} was asked for"
+            raise UserError(cause, mend="Use a profile for the file's language pair.", file=name)
+        if not declared and asked == UNDETERMINED:
+            raise UserError(f"the file does not name its {side} language", mend=NAME_THE_LANGUAGES, file=name)
+        pair.append(declared if declared and asked == UNDETERMINED else asked)
+    if pair[0] == pair[1]:
+        raise UserError(f"the source and the target language are both {pair[0]}", mend=NAME_THE_LANGUAGES, file=name)
+    return replace(profile, source=pair[0], target=pair[1])
+
+
+def files_behind(profile: Profile, model: str | None) -> list[Path]:
+    """Everything besides the documents that a run reads."""
+    folders = [Path(name).expanduser() for name in (model, *profile.models) if name]
+    return [
+        *profile.files,
+        *(bag.path for bag in profile.bags),
+        *(lexicon.path for lexicon in profile.glossaries),
+        *profile.memories,
+        *filter(None, [profile.adapter]),
+        *(path for folder in folders for path in folder.glob("*")),
+    ]

@@ -1,0 +1,99 @@
+"""Turn files and folders into orders: one input, and where its translation goes."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.formats.registry import can_hold, format_of
+
+STDIN = Path("-")
+MAX_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Order:
+    input: Path
+    format: str | None
+    """None where neither the flag nor the extension says."""
+    output: Path | None = None
+
+    @property
+    def name(self) -> str:
+        return "<stdin>" if self.input == STDIN else str(self.input)
+
+    @property
+    def is_text(self) -> bool:
+        return self.format == "text"
+
+
+def plan(files: Sequence[Path], output: str | None, format_name: str | None, notify: Notify) -> list[Order]:
+    files = list(dict.fromkeys(files)) or [STDIN]
+    destination = Path(output).expanduser() if output else None
+    several = len(files) > 1 or files[0].is_dir()
+    into_folder = bool(output and destination and (several or destination.is_dir() or output.endswith(("/", os.sep))))
+    if destination and into_folder:
+        check_folder(destination, files)
+    orders = []
+    for file in files:
+        for path in documents_in(file, destination, format_name, notify) if file != STDIN and file.is_dir() else [file]:
+            order = Order(path, format_name or ("text" if path == STDIN else format_of(path)), destination)
+            relative = Path(path.name) if path == file else path.relative_to(file)
+            orders.append(
+                replace(order, output=destination / renamed(relative)) if destination and into_folder else order
+            )
+    if destination and not into_folder:
+        check_same_format(orders[0], destination)
+    return orders
+
+
+def renamed(path: Path) -> Path:
+    """A translated template is a catalogue."""
+    return path.with_suffix(".po") if path.suffix.lower() == ".pot" else path
+
+
+def check_folder(folder: Path, files: Sequence[Path]) -> None:
+    if STDIN in files:
+        raise UserError(
+            "the standard input has no name to give a file in this folder", mend="Name a file.", file=folder
+        )
+    if not folder.is_dir() and (folder.exists() or format_of(folder)):
+        raise UserError("several files need a folder for their output", mend="Give -o a folder.", file=folder)
+
+
+def check_same_format(order: Order, output: Path) -> None:
+    given = order.format or "text"
+    if output.suffix.lower() != order.input.suffix.lower() and not can_hold(output, given):
+        fix = "give it the same extension" if order.input.suffix else "name that with --format"
+        raise UserError(
+            f"cannot convert {given} to {format_of(output) or output.suffix[1:]}",
+            mend=f"The output has the format of the input: {fix}.",
+            file=output,
+        )
+
+
+def documents_in(folder: Path, destination: Path | None, format_name: str | None, notify: Notify) -> list[Path]:
+    files = list(visible_files(folder, destination, notify))
+    documents = [path for path in files if format_name or format_of(path)]
+    if not documents:
+        raise UserError(
+            "the folder holds no file of a known format", mend="Name the format with --format.", file=folder
+        )
+    if skipped := [str(path.relative_to(folder)) for path in files if not (format_name or format_of(path))]:
+        rest = f" and {len(skipped) - MAX_NAMED:,} more" if len(skipped) > MAX_NAMED else ""
+        notify(f"{folder}: left out, because the format is unknown: {', '.join(skipped[:MAX_NAMED])}{rest}")
+    return documents
+
+
+def visible_files(folder: Path, destination: Path | None, notify: Notify) -> Iterator[Path]:
+    """All but hidden files, Word's lock files, and the output of an earlier run."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "~$")) or (destination and path.resolve() == destination.resolve()):
+            continue
+        if path.is_symlink() and path.is_dir():
+            notify(f"{path}: left out, because it is a link to a folder")
+        elif path.is_dir():
+            yield from visible_files(path, destination, notify)
+        elif path.is_file() or path.is_symlink():
+            yield path

@@ -1,0 +1,144 @@
+"""Translating files: the safeguards first, then each file in turn, where a bad one does not stop the rest."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.files.safeguards import check_outputs
+from ppnmt_cli.formats.document import ReadOptions
+from ppnmt_cli.formats.plain import Line
+from ppnmt_cli.pipeline.flow import Pipeline
+from ppnmt_cli.segments import Translation
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.workbench.inputs import Input, open_input
+from ppnmt_cli.workbench.overrides import files_behind, profile_for_file
+from ppnmt_cli.workbench.plan import STDIN, Order
+
+_FIRST_PART = 16
+
+
+@dataclass(frozen=True)
+class Options:
+    model: str | None = None
+    """Instead of the profile's."""
+    unadapted: bool = False
+    alternatives: int = 0
+    format: str | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
+
+
+DEFAULT_OPTIONS = Options()
+
+
+class Watcher:
+    """Is told of a run's steps as they happen."""
+
+    is_impatient = False
+    """Whether someone waits for the first results, which then come in small parts."""
+
+    def start_file(self, order: Order, opened: Input, pipeline: Pipeline) -> None:
+        """An error that is raised here fails the file."""
+
+    def add(self, order: Order, translation: Translation, ending: str) -> None: ...
+
+    def finish_file(self, order: Order, data: bytes) -> None:
+        """`data` is the translated file. It is empty for plain text with no output, which may have no end."""
+
+    def fail_file(self, order: Order, error: UserError) -> None: ...
+
+
+@dataclass
+class FileResult:
+    input: Path
+    output: Path | None
+    translations: list[Translation]
+    error: UserError | None = None
+
+
+class Collector(Watcher):
+    def __init__(self) -> None:
+        self.results: list[FileResult] = []
+        self._translations: list[Translation] = []
+
+    def add(self, order: Order, translation: Translation, ending: str) -> None:
+        self._translations.append(translation)
+
+    def finish_file(self, order: Order, data: bytes) -> None:
+        self.results.append(FileResult(order.input, order.output, self._translations))
+        self._translations = []
+
+    def fail_file(self, order: Order, error: UserError) -> None:
+        self.results.append(FileResult(order.input, None, [], error))
+        self._translations = []
+
+
+class Run:
+    def __init__(
+        self,
+        pipelines: Callable[[Profile, str | None], Pipeline],
+        orders: Sequence[Order],
+        profile: Profile,
+        options: Options,
+        notify: Notify,
+        other_outputs: Iterable[Path] = (),
+    ) -> None:
+        """Refuses a run that would destroy something. `other_outputs` are those that the caller will write."""
+        self._pipelines, self._orders, self._profile = pipelines, orders, profile
+        self._options, self._notify = options, notify
+        inputs = [order.input for order in orders]
+        check_outputs(
+            [*(order.output for order in orders if order.output), *other_outputs],
+            [*(path for path in inputs if path != STDIN), *files_behind(profile, options.model)],
+            reads_stdin=STDIN in inputs,
+        )
+
+    def translate(self, watcher: Watcher) -> None:
+        for order in self._orders:
+            is_file_at_fault = True
+            try:
+                opened = open_input(order, self._options.reading, self._notify)
+                profile = profile_for_file(self._profile, order.name, *opened.languages)
+                # A missing model or a broken glossary would fail all the other files alike.
+                is_file_at_fault = profile != self._profile
+                pipeline = self._pipelines(profile, self._options.model)
+                is_file_at_fault = True
+                self._translate_file(order, opened, pipeline, watcher)
+            except UserError as error:
+                if not is_file_at_fault:
+                    raise
+                named = UserError(error.cause, mend=error.mend, file=error.file or order.name, line=error.line)
+                watcher.fail_file(order, named)
+
+    def _translate_file(self, order: Order, opened: Input, pipeline: Pipeline, watcher: Watcher) -> None:
+        watcher.start_file(order, opened, pipeline)
+        translations: list[Translation] = []
+        data = bytearray()
+        for line, translation in self._translations(opened, pipeline, watcher.is_impatient):
+            watcher.add(order, translation, line.ending)
+            if opened.document:
+                translations.append(translation)
+            elif order.output:
+                data += (translation.target + line.ending).encode()
+        written = opened.document.write(translations, pipeline.profile.target) if opened.document else bytes(data)
+        if order.output:
+            write_atomically(order.output, written)
+        watcher.finish_file(order, written)
+
+    def _translations(self, opened: Input, pipeline: Pipeline, in_parts: bool) -> Iterator[tuple[Line, Translation]]:
+        unadapted, alternatives = self._options.unadapted, self._options.alternatives
+        for batch in opened.batches:
+            for lines in growing_parts(batch) if in_parts else [batch]:
+                segments = [line.segment for line in lines]
+                translations = pipeline.translate(segments, unadapted=unadapted, alternatives=alternatives)
+                yield from zip(lines, translations, strict=True)
+
+
+def growing_parts(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
+    """Large batches are faster, but someone who watches the bar should not wait minutes for its first move."""
+    start = 0
+    while start < len(lines):
+        end = 2 * start + _FIRST_PART
+        yield lines[start:end]
+        start = end
