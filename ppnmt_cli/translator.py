@@ -23,11 +23,7 @@ class Translator:
         """Translators that are given one `workbench` share its models, and take their hardware and cache from it."""
         workbench = workbench or Workbench(device=device, threads=threads, cache=cache, notify=notify)
         self._pipeline = workbench.pipeline(profile, model)
-        self.profile = profile
-
-    @property
-    def model_name(self) -> str:
-        return self._pipeline.model_name
+        self.profile, self.model_name = profile, self._pipeline.model_name
 
     def translate(
         self, segments: Iterable[Segment | str] | str, *, unadapted: bool = False, alternatives: int = 0

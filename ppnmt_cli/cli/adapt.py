@@ -1,11 +1,15 @@
 """`ppnmt adapt`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from ppnmt_cli.cli.options import Device, Glossaries, ModelName, Source, Target, Threads, finite, names_of
+from ppnmt_cli.cli.messages import notify
+from ppnmt_cli.cli.options import Device, Glossaries, ModelName, Profiles, Source, Target, Threads, finite
+from ppnmt_cli.profiles.catalogue import find
+from ppnmt_cli.settings import LexiconRef
 from ppnmt_cli.training.recipe import LexiconMode, Method, Recipe
 
 
@@ -18,16 +22,7 @@ def adapt(
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="NEW.yaml", help="The profile to write.")],
     more_sources: Annotated[list[Path] | None, Argument(metavar="PAIRS", help="More files for --from.")] = None,
-    profiles: Annotated[
-        list[str] | None,
-        Option(
-            "--profile",
-            "-p",
-            metavar="NAME|PATH",
-            autocompletion=names_of("profiles"),
-            help="The profile to build on. Its bags and glossaries still apply. May be repeated.",
-        ),
-    ] = None,
+    profiles: Profiles = None,
     source: Source = None,
     target: Target = None,
     model: ModelName = None,
@@ -71,31 +66,20 @@ def adapt(
     Some pairs are held out. They decide when training stops, and are translated before and after. The weights are
     stored beside the new profile.
     """
-    from ppnmt_cli.cli.adapt_run import Request, run
+    from ppnmt_cli.cli.adapt_progress import show_comparison, training_progress
+    from ppnmt_cli.training.adapting import Adapting
+    from ppnmt_cli.training.products import Outputs
+    from ppnmt_cli.workbench import Workbench
 
-    recipe = Recipe(
-        method,
-        lexicon_mode,
-        rare_below,
-        epochs=epochs,
-        max_steps=max_steps,
-        rank=rank,
-        learning_rate=learning_rate,
-        seed=seed,
-    )
-    request = Request(
-        files=(*sources, *(more_sources or ())),
-        output=output,
-        recipe=recipe,
-        profiles=tuple(profiles or ()),
-        source=source,
-        target=target,
-        model=model,
-        register=register,
-        glossaries=tuple(glossaries or ()),
-        dictionaries=tuple(dictionaries or ()),
-        quiet=quiet,
-        device=device,
-        threads=threads,
-    )
-    run(request)
+    recipe = Recipe(method, lexicon_mode, rare_below, epochs, max_steps, rank, learning_rate, seed, threads)
+    adapting = Adapting([*sources, *(more_sources or ())], profiles or (), source, target, notify)
+    if register:
+        adapting.add_register()
+    lexicons = [LexiconRef(find("lexicons", name)) for name in glossaries or ()]
+    lexicons += [LexiconRef(find("lexicons", name), binding=False) for name in dictionaries or ()]
+    with training_progress(quiet) as progress:
+        held_out = adapting.train(Outputs(output, recipe), lexicons, model, device, progress)
+    if held_out:
+        workbench = Workbench(device=device, threads=threads, cache=False, notify=notify)
+        show_comparison(held_out, adapting.base, output, workbench, quiet)
+    notify(f"Use it with: ppnmt translate --profile {shlex.quote(str(output))}")

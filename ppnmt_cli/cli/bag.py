@@ -59,9 +59,8 @@ def build(
     lang = lang or guessed_language(texts, sources[0])
     weights = (tfidf if method is Method.TFIDF else contrastive)(texts, others, lang, top)
     if not weights:
-        raise UserError(
-            "no word sets this text apart", mend="Give more text, or text that differs more.", file=sources[0]
-        )
+        cause = "no word sets this text apart"
+        raise UserError(cause, mend="Give more text, or text that differs more.", file=sources[0])
     origin = " against ".join(", ".join(path.name for path in side) for side in (sources, against) if side)
     text = bag_text(weights, f"Built by {method} from {origin} ({lang}). Delete the words that do not belong.")
     if output:
@@ -110,9 +109,7 @@ def about(path: Path) -> str:
 
 
 @app.command()
-def show(
-    bag: Annotated[str, Argument(metavar="NAME|PATH", autocompletion=names_of("bags"), help="The bag.")],
-) -> None:
+def show(bag: Annotated[str, Argument(metavar="NAME|PATH", autocompletion=names_of("bags"), help="The bag.")]) -> None:
     """Print a bag's file, and check it."""
     from ppnmt_cli.rules.syntax import read_bag
 

@@ -11,11 +11,11 @@ app = typer.Typer(help="Inspect and clear the cache, which holds client text.", 
 @app.command()
 def info() -> None:
     """Show where the cache is and how much it holds."""
-    from ppnmt_cli.runtime.result_cache import cache_info
+    from ppnmt_cli.runtime.result_cache import Cache
 
-    cache = cache_info()
+    cache = Cache()
     print_text(
-        f"path: {cache.path}\nentries: {cache.entries}\nsize: {megabytes(cache.size)}\ncap: {megabytes(cache.cap)}\n"
+        f"path: {cache.path}\nentries: {cache.count()}\nsize: {megabytes(cache.size())}\ncap: {megabytes(cache.cap)}\n"
     )
 
 
@@ -23,8 +23,8 @@ def info() -> None:
 def clear() -> None:
     """Delete the cached translations and glossary indexes. Models stay."""
     from ppnmt_cli.files.index_cache import clear_indexes
-    from ppnmt_cli.runtime.result_cache import clear_cache
+    from ppnmt_cli.runtime.result_cache import Cache
 
-    clear_cache()
+    Cache().remove()
     clear_indexes()
     notify("The cache is empty.")

@@ -8,8 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ppnmt_cli.evaluation.baseline import UNADAPTED
-from ppnmt_cli.evaluation.comparison import Result
+from ppnmt_cli.evaluation.comparison import UNADAPTED, Result
 from ppnmt_cli.evaluation.scores import Metric
 from ppnmt_cli.report.harmless import harmless
 from ppnmt_cli.report.progress import progress_bar

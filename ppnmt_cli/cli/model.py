@@ -48,10 +48,9 @@ def pull(
 
 
 def model_id(name: str) -> str:
-    from ppnmt_cli.models.store import default_models
+    from ppnmt_cli.models.store import model_choices
     from ppnmt_cli.profiles import load_profile
 
     if name not in catalogue("profiles") and not name.endswith(SUFFIXES["profiles"]):
         return name
-    profile = load_profile(name)
-    return (profile.models or default_models(profile.source, profile.target))[0]
+    return model_choices(load_profile(name))[0]

@@ -85,12 +85,7 @@ def translate(
     from ppnmt_cli.cli.presenter import Presenter
     from ppnmt_cli.report.exports import Exports
     from ppnmt_cli.workbench import Options, Workbench
-    from ppnmt_cli.workbench.overrides import (
-        NAME_THE_LANGUAGES,
-        UNDETERMINED,
-        Overrides,
-        requested_profile,
-    )
+    from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, requested_profile
     from ppnmt_cli.workbench.plan import STDIN, plan
     from ppnmt_cli.workbench.runs import Run
 

@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ppnmt_cli.decoding.guide import Guide, Hypothesis, Move, Stake, Tokens, View
+from ppnmt_cli.decoding.guide import Guide, Hypothesis, Move, Tokens, View
 
 _LOOK_AHEAD = 4
 """Tokens after a slot that still bear on its choice."""
 _HOPELESS = 14.0
-_AT_STAKE = -1.0
-"""The log-probability above which the model is set on its old wording."""
 
 
 class Path(NamedTuple):
@@ -27,14 +25,13 @@ class Place(NamedTuple):
 class Lattice(Guide):
     is_free = False
 
-    def __init__(self, slots: Sequence[Sequence[Path]], eos: int, force: float, drafted: frozenset[int]) -> None:
-        """`drafted` holds the tokens that the model first wrote, which are what perturbation pushes away from."""
-        self.identity = "lattice", slots, force, sorted(drafted)
+    def __init__(self, slots: Sequence[Sequence[Path]], eos: int) -> None:
+        self.identity = "lattice", slots
         last_choice = max(index for index, paths in enumerate(slots) if len(paths) > 1)
         rest = tuple(token for paths in slots[last_choice + 1 :] for token in paths[0].tokens)
         self._slots = [*slots[: last_choice + 1], [Path((*rest[:_LOOK_AHEAD], eos))]]
         self._cut_short = len(rest) >= _LOOK_AHEAD
-        self._drafted, self._eos, self._force = sorted(drafted), eos, force
+        self._eos = eos
         self._best_at: dict[tuple[int, int], float] = {}
         self.start = self._enter(())
 
@@ -45,16 +42,6 @@ class Lattice(Guide):
     def propose(self, state: Place, view: View) -> list[int]:
         paths = self._slots[len(state.chosen)]
         return [paths[index].tokens[state.offset] for index in state.open_paths]
-
-    def stake(self, state: Place, view: View) -> Stake | None:
-        if len(state.open_paths) < 2 or not self._force:
-            return None
-        paths = [self._slots[len(state.chosen)][index] for index in state.open_paths]
-        wanted = {path.tokens[state.offset] for path in paths if not path.cost}
-        favourite = self._drafted[view.log_probs[self._drafted].argmax()]
-        if not wanted or view.log_probs[favourite] <= max(_AT_STAKE, *(view.log_probs[token] for token in wanted)):
-            return None
-        return Stake(sorted(wanted), [favourite], self._force)
 
     def advance(self, state: Place, token: int, view: View) -> Iterable[Move]:
         paths = self._slots[len(state.chosen)]

@@ -26,7 +26,7 @@ class Requirement:
         return Trie.of((spelling, 1.0) for spelling in self.spellings)
 
 
-class Progress(NamedTuple):
+class Fulfilment(NamedTuple):
     met: frozenset[int] = frozenset()
     current: int = -1
     node: Trie | None = None
@@ -37,7 +37,7 @@ class Progress(NamedTuple):
 
 
 class Requirements(Guide):
-    start = Progress()
+    start = Fulfilment()
 
     def __init__(
         self,
@@ -54,16 +54,16 @@ class Requirements(Guide):
         self.identity = list(requirements), content
         self._literals = {spelling for each in requirements if each.literal for spelling in each.spellings}
 
-    def progress(self, state: Progress) -> int:
+    def progress(self, state: Fulfilment) -> int:
         return 2 * len(state.met) + (state.node is not None)
 
-    def propose(self, state: Progress, view: View) -> Iterable[int]:
+    def propose(self, state: Fulfilment, view: View) -> Iterable[int]:
         if state.node:
             return state.node.children
         starts = [token for index in self._unmet(state) for token in self._requirements[index].trie.children]
         return starts or [self._eos]
 
-    def advance(self, state: Progress, token: int, view: View) -> Iterable[Move]:
+    def advance(self, state: Fulfilment, token: int, view: View) -> Iterable[Move]:
         if state.node:
             if token in state.node.children:
                 cost = -float(view.log_probs[token])
@@ -81,16 +81,16 @@ class Requirements(Guide):
         # With the source used up, whatever else came before the missing phrase would be invented.
         is_too_late = unmet and (token == self._eos or view.log_probs[self._eos] > _FINISHED)
         if not repeats_literal and not is_too_late:
-            yield 0.0, Progress(state.met)
+            yield 0.0, Fulfilment(state.met)
 
-    def _unmet(self, state: Progress) -> list[int]:
+    def _unmet(self, state: Fulfilment) -> list[int]:
         return [index for index in range(len(self._requirements)) if index not in state.met]
 
-    def _spell(self, state: Progress, index: int, node: Trie, bonus: float, deferred: float) -> Iterable[Move]:
+    def _spell(self, state: Fulfilment, index: int, node: Trie, bonus: float, deferred: float) -> Iterable[Move]:
         if node.weight:
-            yield bonus - state.owed, Progress(state.met | {index}, after_literal=self._requirements[index].literal)
+            yield bonus - state.owed, Fulfilment(state.met | {index}, after_literal=self._requirements[index].literal)
         if node.children:
-            yield bonus + deferred, Progress(state.met, index, node, owed=state.owed + deferred)
+            yield bonus + deferred, Fulfilment(state.met, index, node, owed=state.owed + deferred)
 
     def _misplacement(self, index: int, view: View) -> float:
         if not (positions := self._requirements[index].source_positions):

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ppnmt_cli.evaluation.baseline import unadapted_profile
 from ppnmt_cli.evaluation.rows import PLAIN, Row
 from ppnmt_cli.evaluation.scores import Scores, score
+from ppnmt_cli.models.checkpoint import BASE_MODEL_KEY, Checkpoint
 from ppnmt_cli.segments import Segment, Translation
-from ppnmt_cli.settings import Profile
+from ppnmt_cli.settings import Decoding, Profile
 from ppnmt_cli.workbench.bench import Workbench
 
+UNADAPTED = "unadapted"
 Track = Callable[[Iterable[Translation], str, int], Iterable[Translation]]
 """Wraps translations as they are made, given a name and their number, to show progress."""
 
@@ -87,3 +88,11 @@ class Comparison:
         scores = score(self.rows, outputs, unadapted, reference, profile.target, self.bertscore)
         flagged = sum(bool(translation.findings) for translation in translations)
         return Result(profile.name, model, profile.decoding.beam, reference, scores, flagged, outputs)
+
+
+def unadapted_profile(profile: Profile, checkpoint: Checkpoint) -> Profile:
+    """The same search on the stock model, with no bags, glossaries, memories or training."""
+    search = profile.decoding
+    decoding = Decoding(beam=search.beam, beam_margin=search.beam_margin, length_penalty=search.length_penalty)
+    model = checkpoint.config.get(BASE_MODEL_KEY, checkpoint.name)
+    return Profile(profile.source, profile.target, UNADAPTED, models=(model,), decoding=decoding)

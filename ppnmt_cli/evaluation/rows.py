@@ -1,13 +1,12 @@
 """Test sets: JSON Lines with named references and terms, or any file of pairs."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.text import read_text
+from ppnmt_cli.files.text import read_json_lines
 
 PLAIN = "reference"
 OPPOSITES = {"formal": "informal", "informal": "formal", "feminine": "masculine", "masculine": "feminine"}
@@ -51,27 +50,18 @@ def choose_reference(rows: Sequence[Row], profile_name: str, chosen: str | None 
 
 def _read_json_lines(path: Path) -> list[Row]:
     rows: list[Row] = []
-    # Not splitlines: a JSON string may hold a raw U+2028.
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", read_text(path)), 1):
-        if not line.strip():
-            continue
+    mend = 'Each line is an object such as {"source": "...", "reference": "...", "terms": [["a", "b"]]}.'
+    for number, parsed in read_json_lines(path, mend):
         try:
-            rows.append(_parse_row(line))
+            rows.append(_parse_row(parsed))
             if rows[-1].references.keys() != rows[0].references.keys():
                 raise ValueError(f"the row's references differ from the first row's ({', '.join(rows[0].references)})")
         except ValueError as error:
-            mend = 'Each line is an object such as {"source": "...", "reference": "...", "terms": [["a", "b"]]}.'
             raise UserError(str(error), mend=mend, file=path, line=number) from error
     return rows
 
 
-def _parse_row(line: str) -> Row:
-    try:
-        parsed = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise ValueError("the line is not valid JSON") from error
-    if not isinstance(parsed, dict):
-        raise ValueError("the line is not a JSON object")
+def _parse_row(parsed: dict[str, object]) -> Row:
     fields = {key.strip().lower(): value for key, value in parsed.items() if value is not None}
     references = {name: _text(fields[name], name) for name in REFERENCES if name in fields}
     if not references:

@@ -98,7 +98,6 @@ def _bertscore(outputs: Sequence[str], references: list[str], lang: str) -> floa
     try:
         _, _, f1 = bert_score.score(list(outputs), references, lang=base_language(lang))
     except OSError as error:
-        raise UserError(
-            "BERTScore's model is not on disk and could not be downloaded", mend="Connect once, or drop --bertscore."
-        ) from error
+        cause = "BERTScore's model is not on disk and could not be downloaded"
+        raise UserError(cause, mend="Connect once, or drop --bertscore.") from error
     return float(f1.mean())

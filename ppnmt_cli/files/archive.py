@@ -15,19 +15,13 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Valu
 def open_zip(data: bytes, name: str) -> zipfile.ZipFile:
     """An archive whose members are all readable and together unpack to at most `MAX_UNPACKED_BYTES`."""
     if data.startswith(_OLE_SIGNATURE):
-        raise UserError(
-            "the file has a password or is in an old Office format",
-            mend="Save it as .docx or .xlsx, without a password.",
-            file=name,
-        )
+        cause = "the file has a password or is in an old Office format"
+        raise UserError(cause, mend="Save it as .docx or .xlsx, without a password.", file=name)
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise UserError(
-                f"the archive unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MiB",
-                mend="Split it or shrink its images.",
-                file=name,
-            )
+            cause = f"the archive unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MiB"
+            raise UserError(cause, mend="Split it or shrink its images.", file=name)
         for member in archive.infolist():
             _read_through(archive, member)
     except _DAMAGE as error:

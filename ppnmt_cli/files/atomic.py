@@ -17,9 +17,8 @@ def write_atomically(path: Path, data: bytes) -> None:
         else:
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
-        raise UserError(
-            f"cannot write it: {error.strerror or error}", mend="Check the path and the free space.", file=path
-        ) from error
+        cause = f"cannot write it: {error.strerror or error}"
+        raise UserError(cause, mend="Check the path and the free space.", file=path) from error
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -59,6 +59,5 @@ def check_writable(path: Path) -> None:
     try:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise UserError(
-            f"cannot write in {folder}: {error.strerror}", mend="Choose another place.", file=path
-        ) from error
+        cause = f"cannot write in {folder}: {error.strerror}"
+        raise UserError(cause, mend="Choose another place.", file=path) from error

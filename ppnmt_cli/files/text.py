@@ -1,6 +1,10 @@
 """Reading files, and turning their bytes into text."""
 
+import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from ppnmt_cli.errors import UserError
 
@@ -57,3 +61,21 @@ def _decode_as(data: bytes, name: str, encoding: str, mend: str) -> str:
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise UserError(f"the text is not valid {encoding}", mend=mend, file=name, line=line) from error
+
+
+def read_lines(path: Path) -> list[str]:
+    """Unlike `str.splitlines`, a form feed or U+2028 ends no line."""
+    return re.split(r"\r\n|\r|\n", read_text(path).rstrip())
+
+
+def read_json_lines(path: Path, mend: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each object with its line number."""
+    for number, line in enumerate(read_lines(path), 1):
+        try:
+            parsed = json.loads(line) if line.strip() else None
+        except (ValueError, RecursionError):
+            raise UserError("the line is not valid JSON", mend=mend, file=path, line=number) from None
+        if isinstance(parsed, dict):
+            yield number, parsed
+        elif line.strip():
+            raise UserError("the line is not a JSON object", mend=mend, file=path, line=number)

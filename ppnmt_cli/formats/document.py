@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ppnmt_cli.formats.inline import Part
 from ppnmt_cli.segments import Segment, Translation
 
 
@@ -27,3 +28,21 @@ class Document(ABC):
     @abstractmethod
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         """The file with one translation in the place of each segment."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    source: Sequence[Part]
+    target: Sequence[Part]
+
+
+@dataclass(frozen=True)
+class Bitext:
+    units: Sequence[Unit]
+    source_lang: str | None = None
+    target_lang: str | None = None
+
+
+def left_alone(count: int, noun: str, reason: str) -> list[str]:
+    """The hint that says so, or none if the count is 0."""
+    return [f"Left {count:,} {noun}{'' if count == 1 else 's'} alone: {reason}."] if count else []

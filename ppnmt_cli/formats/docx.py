@@ -10,8 +10,7 @@ from typing import NamedTuple
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.archive import open_zip
 from ppnmt_cli.files.xml import Element, legal_xml, local_name, parse_xml, serialize_xml
-from ppnmt_cli.formats.bilingual import left_alone
-from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.document import Document, ReadOptions, left_alone
 from ppnmt_cli.formats.docx_language import set_direction, set_language
 from ppnmt_cli.formats.docx_runs import Paragraph, content_of, holds_chosen_value, is_drawing_text
 from ppnmt_cli.formats.inline import has_words, in_source_order, is_mark, passage_segment, passages

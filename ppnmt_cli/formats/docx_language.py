@@ -7,17 +7,9 @@ from ppnmt_cli.languages.codes import is_right_to_left, same_language
 
 # The schema fixes the order of properties. These are the ones that come after <rtl> and after <bidi>.
 _AFTER_RTL = {"cs", "em", "lang", "eastAsianLayout", "specVanish", "oMath", "rPrChange"}
-_AFTER_BIDI = {
-    "adjustRightInd",
-    "snapToGrid",
-    "spacing",
-    "ind",
-    "contextualSpacing",
-    "mirrorIndents",
-    "suppressOverlap",
-}
+_AFTER_BIDI = {"adjustRightInd", "snapToGrid", "spacing", "ind", "contextualSpacing", "mirrorIndents"}
 _AFTER_BIDI |= {"jc", "textDirection", "textAlignment", "textboxTightWrap", "outlineLvl", "divId", "cnfStyle", "rPr"}
-_AFTER_BIDI |= {"sectPr", "pPrChange"}
+_AFTER_BIDI |= {"suppressOverlap", "sectPr", "pPrChange"}
 
 
 def set_language(root: Element, lang: str) -> None:

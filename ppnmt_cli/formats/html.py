@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ppnmt_cli.files.text import decode_text
-from ppnmt_cli.formats.bilingual import left_alone
-from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.document import Document, ReadOptions, left_alone
 from ppnmt_cli.formats.html_tags import scan_tags
 from ppnmt_cli.formats.html_text import add_html, is_excluded
 from ppnmt_cli.formats.splice import Excerpt, Splicer

@@ -76,18 +76,6 @@ def pair_up(parts: Sequence[Part], key: Callable[[Code], Hashable]) -> list[Part
     ]
 
 
-def is_nested(parts: Iterable[Part], segment: Segment) -> bool:
-    """Whether every pair of `segment` opens before it closes in `parts`, without overlapping another."""
-    partner = {segment.codes[start]: segment.codes[end] for start, end in partners(segment.codes).items()}
-    expected: list[Code] = []
-    for part in parts:
-        if isinstance(part, Code) and part.kind == "open":
-            expected.append(partner[part])
-        elif isinstance(part, Code) and part.kind == "close" and (not expected or expected.pop() is not part):
-            return False
-    return not expected
-
-
 def partners(parts: Sequence[Part]) -> dict[int, int]:
     """The index of each opening code, with that of its closing code."""
     found, opened = {}, []

@@ -1,15 +1,13 @@
 """Past work as plain text: sentence pairs for training and evaluation, and one language's side for building bags."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.text import read_bytes, read_text
-from ppnmt_cli.formats.bilingual import Bitext, Unit
-from ppnmt_cli.formats.document import ReadOptions
+from ppnmt_cli.files.text import read_bytes, read_json_lines, read_lines, read_text
+from ppnmt_cli.formats.document import Bitext, ReadOptions, Unit
 from ppnmt_cli.formats.inline import Part, plain_text
 from ppnmt_cli.formats.po import Catalog
 from ppnmt_cli.formats.registry import format_of, open_document
@@ -48,9 +46,8 @@ def read_pairs(
     texts = ((plain_text(unit.source), plain_text(unit.target)) for unit in units)
     pairs = [pair for pair in texts if all(pair)]
     if not pairs:
-        raise UserError(
-            "there are no translated pairs", mend="Use files with both sides filled.", file=", ".join(map(str, files))
-        )
+        cause = "there are no translated pairs"
+        raise UserError(cause, mend="Use files with both sides filled.", file=", ".join(map(str, files)))
     return Pairs(pairs, _standard(source_lang), _standard(target_lang))
 
 
@@ -107,7 +104,7 @@ def _is_bilingual(path: Path) -> bool:
 
 
 def _holds_pairs(path: Path) -> bool:
-    return _is_bilingual(path) or all("\t" in line for line in _lines(path) if line.strip())
+    return _is_bilingual(path) or all("\t" in line for line in read_lines(path) if line.strip())
 
 
 def _read_as_stored(path: Path) -> Bitext:
@@ -119,30 +116,16 @@ def _read_as_stored(path: Path) -> Bitext:
     return _table(path)
 
 
-def _lines(path: Path) -> list[str]:
-    return re.split(r"\r\n|\r|\n", read_text(path).rstrip())
-
-
 def _parallel_units(source: Path, target: Path) -> list[Unit]:
-    sources, targets = _lines(source), _lines(target)
+    sources, targets = read_lines(source), read_lines(target)
     if len(sources) != len(targets):
-        raise UserError(
-            f"it has {len(targets):,} lines, and {source} has {len(sources):,}",
-            mend="Parallel files need each translation on the same line as its source.",
-            file=target,
-        )
+        cause = f"it has {len(targets):,} lines, and {source} has {len(sources):,}"
+        raise UserError(cause, mend="Parallel files need each translation on the same line as its source.", file=target)
     return [Unit([one], [other]) for one, other in zip(sources, targets, strict=True)]
 
 
 def _json_units(path: Path) -> Iterator[Unit]:
-    for number, line in enumerate(_lines(path), 1):
-        if not line.strip():
-            continue
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError):
-            raise UserError("not valid JSON", mend="Write one object on each line.", file=path, line=number) from None
-        row = row if isinstance(row, dict) else {}
+    for number, row in read_json_lines(path, "Write one object on each line."):
         source, target = row.get("source"), next((row[key] for key in _TARGET_NAMES if key in row), None)
         if not isinstance(source, str) or not isinstance(target, str):
             raise UserError('the row needs "source" and "reference" strings', file=path, line=number)
@@ -162,12 +145,8 @@ def _table(path: Path) -> Bitext:
     units = []
     for number, cells in rows:
         if len(cells) <= max(columns) and not cells[0].startswith("#"):
-            raise UserError(
-                "the line has no translation",
-                mend="Write source, tab, target; or give two parallel files.",
-                file=path,
-                line=number,
-            )
+            mend = "Write source, tab, target; or give two parallel files."
+            raise UserError("the line has no translation", mend=mend, file=path, line=number)
         if len(cells) > max(columns):
             units.append(Unit([cells[columns[0]]], [cells[columns[1]]]))
     return Bitext(units, *languages)

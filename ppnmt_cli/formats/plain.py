@@ -111,9 +111,8 @@ def _as_utf8(chunks: Iterable[bytes], name: str, encoding: str) -> Iterator[byte
     try:
         yield from (text.encode() for text in codecs.iterdecode(chunks, encoding))
     except (LookupError, ValueError, TypeError) as error:
-        raise UserError(
-            f"cannot be read as {encoding}", mend="Name its encoding with --encoding.", file=name
-        ) from error
+        cause = f"cannot be read as {encoding}"
+        raise UserError(cause, mend="Name its encoding with --encoding.", file=name) from error
 
 
 def _rows(text: str, name: str, first_number: int = 1) -> Iterator[_Row]:

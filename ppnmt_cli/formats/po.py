@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ppnmt_cli.files.text import decode_text
-from ppnmt_cli.formats.bilingual import Bitext, Unit, left_alone
-from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left_alone
 from ppnmt_cli.formats.inline import in_source_order
 from ppnmt_cli.formats.po_header import Plurals, complete_header, declared_charset, parse_header, parse_plurals
 from ppnmt_cli.formats.po_syntax import Entry, read_entries, statement_lines

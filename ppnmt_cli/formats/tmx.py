@@ -9,7 +9,7 @@ from lxml import etree
 from ppnmt_cli import __version__
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.xml import XML_LANG, Element, legal_xml, line_of, local_name, parse_xml, serialize_xml
-from ppnmt_cli.formats.bilingual import Bitext, Unit
+from ppnmt_cli.formats.document import Bitext, Unit
 from ppnmt_cli.formats.inline import Part, has_words, partners
 from ppnmt_cli.formats.xml_inline import Tag, append_text, read_inline
 from ppnmt_cli.languages.codes import same_language
@@ -60,19 +60,15 @@ class Tmx:
     def _require(self, lang: str) -> list[str]:
         if tags := self._variants_of(lang):
             return tags
-        raise UserError(
-            f"the memory has no text in {lang}, only in {', '.join(self._languages)}",
-            mend="Use a memory for this language pair.",
-            file=self._name,
-        )
+        cause = f"the memory has no text in {lang}, only in {', '.join(self._languages)}"
+        raise UserError(cause, mend="Use a memory for this language pair.", file=self._name)
 
     def _other_than(self, lang: str) -> str:
         others = [tag for tag in self._languages if not same_language(tag, lang)]
         if others and all(same_language(tag, others[0]) for tag in others):
             return others[0]
-        raise UserError(
-            f"the memory's languages are {', '.join(self._languages)}", mend="Name the pair to use.", file=self._name
-        )
+        cause = f"the memory's languages are {', '.join(self._languages)}"
+        raise UserError(cause, mend="Name the pair to use.", file=self._name)
 
 
 def _language_of(variant: Element) -> str:

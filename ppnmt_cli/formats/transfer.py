@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-from ppnmt_cli.formats.bilingual import Unit
+from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, partners
 from ppnmt_cli.formats.xml_inline import Tag
 from ppnmt_cli.segments import Code

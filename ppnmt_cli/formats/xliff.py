@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.xml import XML_SPACE, Element, line_of, local_name, parse_xml, serialize_xml
-from ppnmt_cli.formats.bilingual import Bitext, Unit, left_alone
-from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left_alone
 from ppnmt_cli.formats.inline import Part, has_words, in_source_order, is_mark, plain_text
-from ppnmt_cli.formats.xliff_units import Slot, TradosSlot, inherited, slots_of
+from ppnmt_cli.formats.xliff_units import Slot, TradosSlot, find_slots, inherited
 from ppnmt_cli.formats.xml_inline import Tag, read_inline, write_inline
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.segments import Code, Segment, Translation
@@ -20,7 +19,7 @@ _INDENTED_LINE_END = re.compile(r"(?<![ \t\n])[ \t\n]*\n[ \t]+")
 class Xliff(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         self._data, self._name = data, name
-        self._slots = list(slots_of(self._parse()))
+        self._slots = list(find_slots(self._parse()))
         self._open = [index for index, slot in enumerate(self._slots) if _needs_translation(slot)]
         pending = [self._slots[index] for index in self._open]
         self.segments = [Segment.build(_source_parts(slot), slot.location) for slot in pending]
@@ -36,7 +35,7 @@ class Xliff(Document):
         if not self.segments:
             return self._data
         root = self._parse()
-        slots = list(slots_of(root))
+        slots = list(find_slots(root))
         for index, translation in zip(self._open, translations, strict=True):
             target = slots[index].open_target(target_lang, from_memory=translation.origin == "memory")
             write_inline(target, _target_parts(translation, slots[index]))
@@ -56,24 +55,18 @@ class Xliff(Document):
     def _parse(self) -> Element:
         root = parse_xml(self._data, self._name).getroot()
         if local_name(root) != "xliff":
-            raise UserError(
-                f"not an XLIFF file: it starts with <{local_name(root)}>",
-                mend="Check the file, or name its format with --format.",
-                file=self._name,
-                line=line_of(root),
-            )
+            cause = f"not an XLIFF file: it starts with <{local_name(root)}>"
+            mend = "Check the file, or name its format with --format."
+            raise UserError(cause, mend=mend, file=self._name, line=line_of(root))
         return root
 
     def _language(self, slots: Sequence[Slot], side: int) -> str | None:
         declared = [(lang, slot) for slot in slots if (lang := slot.languages[side])]
         for lang, slot in declared:
             if not same_language(lang, declared[0][0]):
-                raise UserError(
-                    f"the file mixes language pairs ({declared[0][0]} and {lang})",
-                    mend="Export one XLIFF file for each pair.",
-                    file=self._name,
-                    line=line_of(slot.unit),
-                )
+                cause = f"the file mixes language pairs ({declared[0][0]} and {lang})"
+                mend = "Export one XLIFF file for each pair."
+                raise UserError(cause, mend=mend, file=self._name, line=line_of(slot.unit))
         return declared[0][0] if declared else None
 
 

@@ -170,7 +170,7 @@ class Slot2(Slot):
         return _add_target(self.source) if target is None else target
 
 
-def slots_of(root: Element) -> Iterator[Slot]:
+def find_slots(root: Element) -> Iterator[Slot]:
     for file in root.iterchildren("{*}file"):
         yield from _slots_2(file, root) if root.get("version", "").startswith("2") else _slots_1(file)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from ppnmt_cli.formats.bilingual import Unit
+from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, has_words, plain_text, split_margins
 from ppnmt_cli.formats.past_work import read_bitext
 from ppnmt_cli.formats.transfer import as_written, shape, with_codes_found, with_codes_of

@@ -21,11 +21,8 @@ class Adapter:
     def open(cls, path: Path, base: Checkpoint) -> "Adapter":
         metadata = _metadata(path)
         if metadata.get("base_fingerprint") != base.fingerprint:
-            raise UserError(
-                f"the adapter was trained on {metadata.get('base_model')}, and {base.name} has other weights",
-                mend="Use that model, or run ppnmt adapt on this one.",
-                file=path,
-            )
+            cause = f"the adapter was trained on {metadata.get('base_model')}, and {base.name} has other weights"
+            raise UserError(cause, mend="Use that model, or run ppnmt adapt on this one.", file=path)
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
         return cls(path, json.loads(metadata.get("added_tokens", "{}")), digest)
 

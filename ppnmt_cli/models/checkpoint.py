@@ -11,6 +11,8 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.codes import base_language
 
 FAMILIES = {"marian": "marian", "t5": "t5", "mt5": "t5"}
+BASE_MODEL_KEY = "ppnmt_base_model"
+"""In a fully trained model's config.json: the stock model that it started from."""
 _WEIGHT_NAMES = (("model", "safetensors"), ("pytorch_model", "bin"))
 _SAMPLES, _SAMPLE_BYTES = 64, 4096
 
@@ -28,10 +30,8 @@ def read_json(path: Path) -> dict[str, Any]:
 def family_of(config: dict[str, Any], name: str) -> str:
     kind = str(config.get("model_type"))
     if kind not in FAMILIES:
-        raise UserError(
-            f"{name} has the architecture '{kind}', which ppnmt cannot run",
-            mend="Use a Marian (Opus-MT), T5 or mT5 model.",
-        )
+        cause = f"{name} has the architecture '{kind}', which ppnmt cannot run"
+        raise UserError(cause, mend="Use a Marian (Opus-MT), T5 or mT5 model.")
     return FAMILIES[kind]
 
 
@@ -68,6 +68,10 @@ class Checkpoint:
         if not is_complete(path):
             raise UserError("the model's weights or tokenizer files are missing", mend="Copy all its files.", file=path)
         return cls(name, path, family, config)
+
+    @property
+    def size(self) -> int:
+        return sum(file.stat().st_size for file in weight_files(self.path))
 
     @cached_property
     def fingerprint(self) -> str:

@@ -6,9 +6,8 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from ppnmt_cli.models.network import Network, attend
+from ppnmt_cli.models.network import Attended, Network, attend
 from ppnmt_cli.models.replay import Replay
-from ppnmt_cli.models.source import Source
 
 _COMPACT_BELOW = 0.6
 
@@ -25,7 +24,7 @@ class Decoder:
         lengths = [len(states) for states in encoded]
         states = torch.cat(list(encoded))
         self._cross = [
-            Source.of(layer.cross_keys_values(states), lengths, network.heads) for layer in network.decoder_layers
+            Attended.of(layer.cross_keys_values(states), lengths, network.heads) for layer in network.decoder_layers
         ]
         # [R, P, 2, H, K] for each layer. Rows and positions that are never reached take no memory.
         shape = (max_rows, max(lengths) + 8, 2, network.heads, self._cross[0].values.shape[-1])

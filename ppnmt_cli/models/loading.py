@@ -36,6 +36,5 @@ def load_network(
         return family(checkpoint.config, Weights(checkpoint, adapter, choose_device(device)), vocabulary)
     except (KeyError, TypeError) as error:
         file = checkpoint.path / "config.json"
-        raise UserError(
-            f"a setting is missing or of the wrong type ({error})", mend="Download the model again.", file=file
-        ) from error
+        cause = f"a setting is missing or of the wrong type ({error})"
+        raise UserError(cause, mend="Download the model again.", file=file) from error

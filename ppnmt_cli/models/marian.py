@@ -8,9 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.models.activations import activation_named
 from ppnmt_cli.models.linear import Linear
-from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Network, Sublayer
+from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Network, Sublayer, activation_named
 from ppnmt_cli.models.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 

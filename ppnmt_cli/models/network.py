@@ -7,17 +7,26 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.linear import Linear
 
 Function = Callable[[Tensor], Tensor]
-attend = partial(scaled_dot_product_attention, scale=1.0)  # A family folds its scale into the query weights.
+attend = partial(functional.scaled_dot_product_attention, scale=1.0)  # A family folds its scale into the query weights.
 _ENCODER_CHUNK_TOKENS = 512
+_ACTIVATIONS: dict[str, Function] = {
+    "relu": torch.relu_,
+    "swish": functional.silu,
+    "silu": functional.silu,
+    "gelu": functional.gelu,
+    "gelu_new": partial(functional.gelu, approximate="tanh"),
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,30 @@ class DecoderLayer:
     cross_attention: Sublayer
     cross_keys_values: Linear
     feed_forward: Sublayer
+
+
+class Attended(NamedTuple):
+    """A batch of source sentences as one decoder layer attends to them."""
+
+    keys: Tensor
+    """[S, H, K, T]. Stored transposed, they meet a beam's few queries several times faster than in fused attention."""
+    values: Tensor
+    """[S, H, T, K]"""
+    mask: Tensor
+
+    @classmethod
+    def of(cls, keys_values: Tensor, lengths: list[int], heads: int) -> "Attended":
+        """From all sentences' positions, one after the other."""
+        padded = pad_sequence(list(keys_values.split(lengths)), batch_first=True)
+        keys, values = padded.unflatten(-1, (2, heads, -1)).permute(2, 0, 3, 1, 4)
+        return cls(keys.mT.contiguous(), values.contiguous(), padding_mask(lengths, padded.device))
+
+    def select(self, sentences: slice | list[int]) -> "Attended":
+        return Attended(self.keys[sentences], self.values[sentences], self.mask[sentences])
+
+    def weights(self, queries: Tensor) -> Tensor:
+        """[S, H, queries, K] -> [S, H, queries, T]"""
+        return (queries @ self.keys).add_(self.mask).softmax(-1)
 
 
 class Network(ABC):
@@ -124,3 +157,9 @@ def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
         batch.append(index)
     if batch:
         yield batch
+
+
+def activation_named(name: str) -> Function:
+    if name not in _ACTIVATIONS:
+        raise UserError(f"ppnmt cannot run a model with the activation '{name}'", mend="Choose another model.")
+    return _ACTIVATIONS[name]

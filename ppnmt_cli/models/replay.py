@@ -5,14 +5,15 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from ppnmt_cli.models.network import Network, attend
-from ppnmt_cli.models.source import Source
+from ppnmt_cli.models.network import Attended, Network, attend
 
 
 class Replay:
     """The last step's top layers run again for some rows, as a function of a change to their self-attention cache."""
 
-    def __init__(self, network: Network, x: Tensor, caches: list[Tensor], rows: list[int], cross: list[Source]) -> None:
+    def __init__(
+        self, network: Network, x: Tensor, caches: list[Tensor], rows: list[int], cross: list[Attended]
+    ) -> None:
         self._network, self._x, self._caches, self._rows, self._cross = network, x, caches, rows, cross
         self._before = [cache[rows, :-1] for cache in caches]
         self._after: list[Tensor] = []
@@ -48,5 +49,5 @@ class Replay:
         keys, values = self._after[-1].permute(2, 0, 3, 1, 4)
         return attend(projected[:, 0, :, None], keys, values, self._bias).flatten(1)
 
-    def _attend_to_source(self, source: Source, query: Tensor) -> Tensor:
+    def _attend_to_source(self, source: Attended, query: Tensor) -> Tensor:
         return (source.weights(query.view(len(query), self._network.heads, 1, -1)) @ source.values).flatten(1)

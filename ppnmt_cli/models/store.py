@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError, ignore
@@ -18,14 +17,6 @@ _T5_PAIRS = {("en", "de"), ("en", "fr"), ("en", "ro")}
 
 class Unavailable(UserError):
     """The model is not on disk and could not be fetched; another one may do."""
-
-
-@dataclass(frozen=True)
-class LocalModel:
-    name: str
-    path: Path
-    family: str
-    size: int
 
 
 def default_models(source: str, target: str) -> tuple[str, ...]:
@@ -44,15 +35,15 @@ def find_local(name: str) -> Path | None:
     return max(filter(is_complete, snapshots), key=lambda snapshot: snapshot.stat().st_mtime, default=None)
 
 
-def local_models() -> list[LocalModel]:
-    models = []
-    for repository in sorted(_hub_cache().glob("models--*")):
-        name = repository.name.removeprefix("models--").replace("--", "/")
-        if (path := find_local(name)) and (
-            family := FAMILIES.get(read_json(path / "config.json").get("model_type", ""))
-        ):
-            models.append(LocalModel(name, path, family, sum(file.stat().st_size for file in weight_files(path))))
-    return models
+def local_models() -> list[Checkpoint]:
+    names = [
+        folder.name.removeprefix("models--").replace("--", "/") for folder in sorted(_hub_cache().glob("models--*"))
+    ]
+    return [
+        Checkpoint.open(name, path)
+        for name in names
+        if (path := find_local(name)) and read_json(path / "config.json").get("model_type") in FAMILIES
+    ]
 
 
 def pull(name: str) -> Path:
@@ -71,10 +62,8 @@ def pull(name: str) -> Path:
     except UserError:
         raise
     except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
-        raise Unavailable(
-            f"cannot download {name} ({type(error).__name__})",
-            mend="Check the name and the connection, or give a model folder with --model.",
-        ) from error
+        mend = "Check the name and the connection, or give a model folder with --model."
+        raise Unavailable(f"cannot download {name} ({type(error).__name__})", mend=mend) from error
     if not is_complete(folder):
         raise Unavailable(f"{name} has no PyTorch weights or no tokenizer", mend="Choose another model.")
     return folder

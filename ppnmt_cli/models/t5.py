@@ -8,9 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ppnmt_cli.models.activations import activation_named
 from ppnmt_cli.models.linear import Linear
-from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Function, Network, Sublayer
+from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Function, Network, Sublayer, activation_named
 from ppnmt_cli.models.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 

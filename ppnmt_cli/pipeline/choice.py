@@ -11,10 +11,8 @@ from ppnmt_cli.runtime.tasks import Task
 _BEAM = 8
 
 
-def choose(
-    writer: Writer, source: str, drafted: str, slots: Sequence[Sequence[Variant]], force: float = 0.0
-) -> Task[str]:
-    """One variant of each slot. With a `force`, the model is perturbed away from the `drafted` wording."""
+def choose(writer: Writer, source: str, slots: Sequence[Sequence[Variant]]) -> Task[str]:
+    """One variant of each slot."""
     chosen = [0] * len(slots)
     if any(len(variants) > 1 for variants in slots):
         vocabulary = writer.model.vocabulary
@@ -23,7 +21,7 @@ def choose(
             [Path(tuple(vocabulary.encode_target(each.judged_as)) or (vocabulary.unknown,), each.cost) for each in slot]
             for slot in slots
         ]
-        lattice = Lattice(paths, vocabulary.eos, force, frozenset(vocabulary.encode_target(drafted)))
+        lattice = Lattice(paths, vocabulary.eos)
         (results,) = yield [Job(writer.source_ids(source), _BEAM, lattice, settings=writer.model.settings)]
         picks = results[0].chosen[: len(slots)] if results else ()
         chosen[: len(picks)] = picks

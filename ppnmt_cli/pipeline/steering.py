@@ -7,12 +7,13 @@ from functools import partial
 
 from ppnmt_cli.checks.wording import check_repetition
 from ppnmt_cli.decoding.word_guides import OpenLoop, WordSteering
-from ppnmt_cli.pipeline.contrasts import revise
+from ppnmt_cli.pipeline.choice import choose
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft, Writer, is_of_like_length, tokenised
 from ppnmt_cli.rules.bags import Bags, WeightedBag
 from ppnmt_cli.rules.clauses import split_words
-from ppnmt_cli.rules.reading import read_translation
+from ppnmt_cli.rules.reading import Reading, read_translation
+from ppnmt_cli.rules.revision import slots_of
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause
 
@@ -54,7 +55,7 @@ class Steering:
         for each in self._bags.with_pairs if self._settings.pairs else ():
             reading = read_translation(each.bag, self._source, draft.text, self._bags.lang)
             if reading.choices:
-                revised = yield from revise(self._terms, draft, reading, each.force, _keep_cost(each))
+                revised = yield from _along_pairs(self._terms, draft, reading, _keep_cost(each))
                 self._note([each], draft, revised)
                 draft = revised
         return draft
@@ -211,3 +212,16 @@ def _keep_cost(each: WeightedBag) -> float | None:
     if not each.binding:
         return each.force * 2
     return _KEEP * each.force / (1 - each.force) if each.force < 1 else None
+
+
+def _along_pairs(terms: Terms, draft: Draft, reading: Reading, keep_cost: float | None) -> Task[Draft]:
+    """The glossary outranks the bags: if the revision costs a term, the choices that touch terms are left out."""
+    taken = terms.places(draft.text)
+    in_terms = {at for at, word in enumerate(reading.words) if any(start <= word.start < end for start, end in taken)}
+    harmless = [choice for choice in reading.choices if not any(in_terms.intersection(edits) for edits in choice)]
+    for choices in (reading.choices, harmless):
+        slots = slots_of(draft.text, reading.words, choices, keep_cost)
+        text = yield from choose(terms.writer, draft.source, slots)
+        if terms.faults(text) <= terms.faults(draft.text):
+            return replace(draft, text=text)
+    return draft

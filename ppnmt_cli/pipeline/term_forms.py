@@ -45,4 +45,4 @@ def fit_forms(writer: Writer, draft: Draft, injected: Iterable[tuple[Found, Sequ
         slots += [[text[done:start].strip()], ["".join(parts) for parts in product(lefts, forms, rights)]]
         done = end
     variants = [[Variant(each, each) for each in slot] for slot in [*slots, [text[done:].strip()]] if slot[0]]
-    return replace(draft, text=(yield from choose(writer, writer.sentence.text, text, variants)))
+    return replace(draft, text=(yield from choose(writer, writer.sentence.text, variants)))

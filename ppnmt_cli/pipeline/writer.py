@@ -49,12 +49,7 @@ class Writer:
     warmup: int = 0
 
     def write(
-        self,
-        source: str,
-        *guides: Guide,
-        required: Sequence[Requirement] = (),
-        prefix: str = "",
-        count: int = 1,
+        self, source: str, *guides: Guide, required: Sequence[Requirement] = (), prefix: str = "", count: int = 1
     ) -> Task[list[Draft]]:
         """The model's translations of `source`, best first. Constraints may leave none."""
         vocabulary, ids = self.model.vocabulary, self.source_ids(source)

@@ -40,9 +40,8 @@ def find(kind: DataKind, reference: str | Path, beside: Path | None = None) -> P
     if str(reference) and os.path.isdir(given):
         raise UserError(f"'{reference}' is a folder", mend=f"Name the {NOUNS[kind]}'s file.")
     neighbours = [os.path.join(os.path.dirname(reference), name) for name in files_in(given.parent)]
-    raise UserError(
-        f"there is no {NOUNS[kind]} '{reference}'", mend=advice(str(reference), list(catalogue(kind)), neighbours)
-    )
+    cause = f"there is no {NOUNS[kind]} '{reference}'"
+    raise UserError(cause, mend=advice(str(reference), list(catalogue(kind)), neighbours))
 
 
 def advice(reference: str, names: list[str], neighbours: list[str]) -> str:

@@ -47,8 +47,7 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
 
 def profile_files(*names_or_paths: str | Path) -> list[Path]:
     """The YAML files that `load_profile` reads."""
-    paths = [find("profiles", reference) for reference in names_or_paths]
-    return [file.path for file in trace(paths, (), {}).bases_first]
+    return list(load_profile(*names_or_paths, source="und", target="und").files)
 
 
 def trace(paths: Sequence[Path], heirs: tuple[ProfileFile, ...], known: dict[Path, Lineage]) -> Lineage:

@@ -50,7 +50,7 @@ _ONLY_CODES = regex.compile(f"[{OPEN}{CLOSE}{POINT}]*+")
 _WORDS = regex.compile(rf"\p{{L}}[\p{{L}}\p{{M}}]|\p{{L}}\W+\p{{L}}|(?=\p{{L}})[{UNSPACED}\p{{Hangul}}]")
 
 
-class Part(NamedTuple):
+class Fragment(NamedTuple):
     kind: str
     text: str
     start: int
@@ -105,11 +105,11 @@ class Masker:
 
     def _parts(
         self, stretch: str, recased: str, spare: Spare | None, cautious: bool, accented: dict[str, str]
-    ) -> Iterator[Part]:
+    ) -> Iterator[Fragment]:
         codes = list(_CODE.finditer(stretch)) if _MAY_HOLD_CODE.search(stretch) else []
         is_plain = not STAND_IN.search(stretch) and self._is_plain(recased)
         if is_plain and not codes and not cautious:
-            yield Part(_TEXT, recased, 0)
+            yield Fragment(_TEXT, recased, 0)
             return
         spared = {at for start, end in spare(stretch) for at in range(start, end)} if spare else set()
         found = {each.start(): each for each in _NUMBER_OR_SIGN.finditer(stretch)} if cautious else {}
@@ -118,17 +118,17 @@ class Masker:
         while position < len(stretch):
             if (code := found.get(position)) and not spared.issuperset(range(*code.span())):
                 stays = code.re is _CODE and not cautious and self._can_stay(code, codes)
-                yield Part(_LITERAL if stays else AS_WORD, code[0], position)
+                yield Fragment(_LITERAL if stays else AS_WORD, code[0], position)
                 position = code.end()
             elif token := _TOKEN.match(recased, position):
                 form = self._readable(token[0], position in spared, accented)
                 if STAND_IN.match(token[0]):
-                    yield Part(token[0], "", position)
+                    yield Fragment(token[0], "", position)
                 else:
                     yield (
-                        Part(AS_WORD, stretch[position : token.end()], position)
+                        Fragment(AS_WORD, stretch[position : token.end()], position)
                         if form is None
-                        else Part(_TEXT, form, position)
+                        else Fragment(_TEXT, form, position)
                     )
                 position = token.end()
 
@@ -176,7 +176,7 @@ class _Draft:
         self._open: list[int] = []
         self._mask_end, self._tag_end = -1, 0
 
-    def write(self, parts: list[Part]) -> None:
+    def write(self, parts: list[Fragment]) -> None:
         for part in reversed(parts):
             if part.kind == CLOSE and self._outline.partners[self._start + part.start] < self._start:
                 self._begin("")
@@ -210,7 +210,7 @@ class _Draft:
         partner = self._outline.partners[at]
         return partner < self._end and bool(_ONLY_CODES.fullmatch(self._outline.text, at, partner))
 
-    def _add_text(self, part: Part) -> None:
+    def _add_text(self, part: Fragment) -> None:
         if part.kind == _LITERAL:
             self.literals.append(part.text)
         if part.text[:1].isalnum():

@@ -47,10 +47,8 @@ def sentence_notes(sentence: SentenceResult) -> Iterator[Note]:
     for use in dict.fromkeys(sentence.terms):
         if use.found:
             yield Note("term", "term", f"{use.source} → {use.found}", is_repeat=f"term {use.source}" in by_reason)
-        elif use.binding:
-            yield Note("missing", "term missing", f"{use.source} → {use.target}")
         else:
-            yield Note("term", "suggestion not taken", f"{use.source} → {use.target}")
+            yield Note("missing", "term missing", f"{use.source} → {use.target}")
     for finding in sentence.findings:
         yield Note("finding", finding.check.value, finding.message)
     for alternative in sentence.alternatives:

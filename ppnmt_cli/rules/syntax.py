@@ -164,10 +164,8 @@ class _Parser:
 
     def _option(self, pattern: tuple[Element, ...], parts: list[str]) -> tuple[Replacement, ...]:
         if len(parts) != (needed := sum(not element.anchor for element in pattern)):
-            raise UserError(
-                f"'{' '.join(parts)}' has {len(parts)} parts, but the pattern has {needed}",
-                mend="Give one for each, with = for a part that stays.",
-            )
+            cause = f"'{' '.join(parts)}' has {len(parts)} parts, but the pattern has {needed}"
+            raise UserError(cause, mend="Give one for each, with = for a part that stays.")
         replacements = map(self._replacement, parts)
         return tuple(None if element.anchor else next(replacements) for element in pattern)
 

@@ -5,8 +5,6 @@ import sqlite3
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
-from pathlib import Path
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.paths import cache_dir
@@ -14,14 +12,6 @@ from ppnmt_cli.paths import cache_dir
 DEFAULT_CAP_MB = 256
 _LOCK_WAIT_SECONDS = 2
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-
-
-@dataclass(frozen=True)
-class CacheInfo:
-    path: Path
-    entries: int
-    size: int
-    cap: int
 
 
 class Cache:
@@ -48,7 +38,12 @@ class Cache:
             while _used_bytes(db) > self.cap and db.execute(f"DELETE FROM results WHERE rowid IN ({oldest})").rowcount:
                 pass
 
+    def size(self) -> int:
+        return self.path.stat().st_size if self.path.is_file() else 0
+
     def count(self) -> int:
+        if not self.path.is_file():
+            return 0
         with self._or_nothing(), self._connect() as db:
             return int(db.execute("SELECT count(*) FROM results").fetchone()[0])
         return 0
@@ -76,16 +71,6 @@ class Cache:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
                 with suppress(OSError):
                     self.remove()
-
-
-def cache_info() -> CacheInfo:
-    cache = Cache()
-    entries = cache.count() if cache.path.is_file() else 0
-    return CacheInfo(cache.path, entries, cache.path.stat().st_size if cache.path.is_file() else 0, cache.cap)
-
-
-def clear_cache() -> None:
-    Cache().remove()
 
 
 def _today() -> int:

@@ -7,23 +7,20 @@ from functools import lru_cache, partial
 
 from ppnmt_cli.errors import Notify, ignore
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.tokens import Token
+from ppnmt_cli.languages.words import fold
 from ppnmt_cli.settings import LexiconRef
 from ppnmt_cli.terms.lexicon import Lexicon
 from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.matching import (
-    Tokenised,
-    add_longest_first,
-    closeness,
-    distinct,
-    match_of,
-    occurrences,
-    without,
-)
-from ppnmt_cli.terms.rarity import is_rare_word
+from ppnmt_cli.terms.matching import Tokenised, add_longest_first, closeness, distinct, match_of, occurrences, without
 from ppnmt_cli.terms.sentence_terms import match_sentence_terms
 from ppnmt_cli.terms.verify import find_forbidden
 from ppnmt_cli.wordlists.glossary_files import is_dictionary
+
+RARE_BELOW = 2e-6
+"""A share of running text: two words in a million."""
 
 
 class Glossary:
@@ -138,3 +135,12 @@ def _is_name(sentence: Tokenised, token: Token) -> bool:
     """A capital inside a sentence marks a name, unless every noun has one."""
     capitalised = token.text[0].isupper() and token is not sentence.tokens[0] and not sentence.text.isupper()
     return capitalised and not language(sentence.source_lang).capitalises_nouns
+
+
+@lru_cache(maxsize=65536)
+def is_rare_word(word: str, lang: str) -> bool:
+    """An unusual form of a common word is not rare."""
+    known = word_frequencies(lang)
+    if len(word) < 4 or known.get(fold(word), 0) >= RARE_BELOW:
+        return False
+    return all(known.get(form, 0) < RARE_BELOW for form in base_forms(word, lang))

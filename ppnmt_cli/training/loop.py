@@ -1,7 +1,7 @@
 """The training loop: batches by length, checks on held-out examples, and a return to the best weights."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -9,7 +9,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from ppnmt_cli.training.examples import Example
-from ppnmt_cli.training.recipe import Recipe
+from ppnmt_cli.training.recipe import Progress, Recipe
 
 IGNORED = -100
 BATCH_TOKENS = 512
@@ -28,10 +28,6 @@ class Fit:
     loss_before: float | None = None
     """Cross-entropy per held-out target token, in nats."""
     loss_after: float | None = None
-
-
-Progress = Callable[[int, int, float | None], None]
-"""Called at the start and after each step with the step, the planned steps and the best held-out loss."""
 
 
 def fit(

@@ -1,5 +1,6 @@
 """The choices that a training run takes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -31,6 +32,8 @@ class LexiconMode(StrEnum):
         return self.endswith("diff")
 
 
+Progress = Callable[[int, int, float | None], None]
+"""Called at the start and after each step with the step, the planned steps and the best held-out loss."""
 PEAK_RATES = {Method.LORA: 2e-3, Method.FULL: 2e-4}
 USUAL_EPOCHS, MOST_EPOCHS = 3, 6
 FEWEST_STEPS = 24
@@ -42,8 +45,6 @@ class Recipe:
     lexicon_mode: LexiconMode | None = None
     rare_below: int = 5
     """A word is rare if the training sources hold it fewer times than this."""
-    lexicon_pairs: int = 5000
-    """The concat modes take a seeded sample of a lexicon that has more pairs."""
     epochs: int | None = None
     """None suits the number of passes to the size of the data."""
     max_steps: int = 2000
@@ -51,6 +52,9 @@ class Recipe:
     rank: int = 16
     learning_rate: float | None = None
     seed: int = 0
+    threads: int | None = None
+    lexicon_pairs: int = 5000
+    """The concat modes take a seeded sample of a lexicon that has more pairs."""
 
     def peak_rate(self, steps: int, steered: bool = False) -> float:
         """Alone, a short run needs longer strides to get anywhere.

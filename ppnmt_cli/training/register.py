@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from ppnmt_cli.languages.codes import base_language, same_language
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import catalogue
-from ppnmt_cli.rules.reading import read_translation
-from ppnmt_cli.rules.syntax import read_bag
+from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.training.examples import Pair
 
 REGISTERS = ("formal", "informal")
@@ -21,15 +20,8 @@ def register_profile(pairs: Sequence[Pair], source_lang: str, target_lang: str) 
     for name in (f"{register}-{base_language(target_lang)}" for register in REGISTERS):
         if name not in catalogue("profiles") or not same_language((profile := load_profile(name)).source, source_lang):
             continue
-        bags = [(read_bag(ref.path), ref.weight) for ref in profile.bags]
-        leanings = [
-            sum(
-                weight * hit.weight
-                for bag, weight in bags
-                for hit in read_translation(bag, *pair, target_lang, False).hits
-            )
-            for pair in sample
-        ]
+        bags = Bags(profile.bags, 1.0, target_lang)
+        leanings = [sum(hit.weight for _, hit in bags.hits(bags.all, *pair)) for pair in sample]
         signs = [leaning > 0 for leaning in leanings if leaning]
         if sum(signs) >= max(FEWEST_SIGNS, MAJORITY * len(signs)):
             return name

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import torch
+
 from ppnmt_cli.errors import Notify, UserError, ignore
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
@@ -14,8 +16,8 @@ from ppnmt_cli.terms.inject import CLOSE_TAG, OPEN_TAG
 from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.training.annotation import ENTRY_MARK, Annotator, entry_pairs
 from ppnmt_cli.training.examples import Example, Pair, encode, hold_out, sentence_pairs
-from ppnmt_cli.training.loop import Fit, Progress, fit
-from ppnmt_cli.training.recipe import Method, Recipe
+from ppnmt_cli.training.loop import Fit, fit
+from ppnmt_cli.training.recipe import Method, Progress, Recipe
 from ppnmt_cli.training.trainee import Network
 
 
@@ -37,6 +39,8 @@ class Training:
         device: str = "auto",
         notify: Notify = ignore,
     ) -> None:
+        if recipe.threads:
+            torch.set_num_threads(recipe.threads)
         self._base, self._recipe, self._notify = base, recipe, notify
         self._prefix = checkpoint.prefix(base.source, base.target)
         self.trained_on, self.held_out = hold_out(pairs, recipe.seed)
@@ -89,9 +93,7 @@ class Training:
         tag = vocabulary.added_tokens[OPEN_TAG]
         annotated = sum(tag in example.source for example in stage.examples)
         if not annotated:
-            raise UserError(
-                f"no glossary term is in the pairs and rare there (under {self._recipe.rare_below} occurrences)",
-                mend="Raise --rare-below, or give a larger glossary.",
-            )
+            cause = f"no glossary term is in the pairs and rare there (under {self._recipe.rare_below} occurrences)"
+            raise UserError(cause, mend="Raise --rare-below, or give a larger glossary.")
         self._notify(f"Annotated {annotated:,} of {len(stage.examples):,} sentences.")
         return stage

@@ -14,9 +14,8 @@ from torch import Tensor, nn
 from transformers import AutoModelForSeq2SeqLM
 from transformers.utils import logging
 
-from ppnmt_cli.evaluation.baseline import BASE_MODEL_KEY
 from ppnmt_cli.models.adapter import Adapter
-from ppnmt_cli.models.checkpoint import Checkpoint
+from ppnmt_cli.models.checkpoint import BASE_MODEL_KEY, Checkpoint
 from ppnmt_cli.models.vocabulary import load_vocabulary
 from ppnmt_cli.training.loop import IGNORED
 from ppnmt_cli.training.recipe import Method, Recipe

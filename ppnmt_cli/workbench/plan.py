@@ -55,9 +55,8 @@ def renamed(path: Path) -> Path:
 
 def check_folder(folder: Path, files: Sequence[Path]) -> None:
     if STDIN in files:
-        raise UserError(
-            "the standard input has no name to give a file in this folder", mend="Name a file.", file=folder
-        )
+        cause = "the standard input has no name to give a file in this folder"
+        raise UserError(cause, mend="Name a file.", file=folder)
     if not folder.is_dir() and (folder.exists() or format_of(folder)):
         raise UserError("several files need a folder for their output", mend="Give -o a folder.", file=folder)
 
@@ -66,20 +65,16 @@ def check_same_format(order: Order, output: Path) -> None:
     given = order.format or "text"
     if output.suffix.lower() != order.input.suffix.lower() and not can_hold(output, given):
         fix = "give it the same extension" if order.input.suffix else "name that with --format"
-        raise UserError(
-            f"cannot convert {given} to {format_of(output) or output.suffix[1:]}",
-            mend=f"The output has the format of the input: {fix}.",
-            file=output,
-        )
+        cause = f"cannot convert {given} to {format_of(output) or output.suffix[1:]}"
+        raise UserError(cause, mend=f"The output has the format of the input: {fix}.", file=output)
 
 
 def documents_in(folder: Path, destination: Path | None, format_name: str | None, notify: Notify) -> list[Path]:
     files = list(visible_files(folder, destination, notify))
     documents = [path for path in files if format_name or format_of(path)]
     if not documents:
-        raise UserError(
-            "the folder holds no file of a known format", mend="Name the format with --format.", file=folder
-        )
+        cause = "the folder holds no file of a known format"
+        raise UserError(cause, mend="Name the format with --format.", file=folder)
     if skipped := [str(path.relative_to(folder)) for path in files if not (format_name or format_of(path))]:
         rest = f" and {len(skipped) - MAX_NAMED:,} more" if len(skipped) > MAX_NAMED else ""
         notify(f"{folder}: left out, because the format is unknown: {', '.join(skipped[:MAX_NAMED])}{rest}")

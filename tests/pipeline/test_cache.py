@@ -6,7 +6,7 @@ import pytest
 
 from ppnmt_cli.decoding.search import Search
 from ppnmt_cli.runtime import result_cache as cache_module
-from ppnmt_cli.runtime.result_cache import Cache, cache_info, clear_cache
+from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.settings import Decoding
 
 DOG = "I see the dog."
@@ -23,7 +23,7 @@ def decoded(monkeypatch):
 def test_repeats_are_decoded_once_even_with_no_cache(toy, decoded):
     assert len(list(toy().translate([DOG] * 600))) == 600
     assert len(decoded) == 1
-    assert cache_info().entries == 0
+    assert Cache().count() == 0
 
 
 def test_a_second_run_costs_only_the_edits(toy, decoded):
@@ -56,7 +56,7 @@ def test_a_corrupt_file_is_replaced(toy):
     Cache().path.parent.mkdir(parents=True)
     Cache().path.write_bytes(b"not a database" * 100)
     assert next(toy(cache=True).translate(DOG)).target == "Ich sehe den Hund."
-    assert cache_info().entries == 1
+    assert Cache().count() == 1
 
 
 def test_a_corrupt_value_is_decoded_again(toy):
@@ -81,7 +81,7 @@ def test_the_oldest_entries_go_at_the_cap(monkeypatch):
     keys = [str(number).encode() for number in range(300)]
     for key in keys:
         Cache().put({key: bytes(10_000)})
-    assert cache_info().size < 1.1 * 2**20
+    assert Cache().size() < 1.1 * 2**20
     assert list(Cache().get([keys[0], keys[-1]])) == [keys[-1]]
-    clear_cache()
-    assert cache_info().entries == 0
+    Cache().remove()
+    assert Cache().count() == 0
