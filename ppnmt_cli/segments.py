@@ -42,6 +42,10 @@ class Segment:
     """Where a reviewer finds it: "line 12", "unit 7"."""
     terms: tuple[tuple[str, str], ...] = ()
     """Binding (source, target) terms for this segment alone."""
+    context: str = ""
+    """What tells it from a segment with the same text: a `msgctxt`, a resource name or a key."""
+    speaker: str = ""
+    """A subtitle's speaker label or voice tag."""
 
     @classmethod
     def build(
@@ -91,6 +95,11 @@ class Check(StrEnum):
     TERM = "term"
     FORBIDDEN = "forbidden-term"
     REGISTER = "register"
+    OMISSION = "omission"
+    ADDITION = "addition"
+    NEGATION = "negation"
+    UNIT = "unit"
+    INCONSISTENT = "inconsistent"
 
 
 @dataclass(frozen=True)
@@ -148,7 +157,7 @@ class Translation:
     text: str
     """The translation, with each of the segment's code markers exactly once, properly nested."""
     sentences: tuple[SentenceResult, ...] = ()
-    origin: Literal["model", "memory", "copy"] = "model"
+    origin: Literal["model", "memory", "copy", "file"] = "model"
     unadapted: str | None = None
     """The whole unadapted segment, with codes displayed. None unless the caller asked for it."""
     memory_match: MemoryMatch | None = None
