@@ -12,6 +12,8 @@ from ppnmt_cli.segments import Segment, Translation
 class ReadOptions:
     encoding: str | None = None
     unwrap: bool = False
+    redo: bool = False
+    """In a bilingual file, also offer what is still unreviewed machine output, or only a copy of the source."""
 
 
 class Document(ABC):
