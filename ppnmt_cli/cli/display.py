@@ -8,7 +8,7 @@ from rich.console import Console
 
 from ppnmt_cli.cli.listing import write_stdout
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.safeguards import stream_identity
+from ppnmt_cli.files.identity import is_redirected
 from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.report import terminal
 from ppnmt_cli.report.changes import marked
@@ -54,7 +54,7 @@ class Display:
             return None
         if self.on_terminal:
             return self.console
-        return Console(stderr=True) if self.view is View.NOTHING or stream_identity(sys.stdout) else None
+        return Console(stderr=True) if self.view is View.NOTHING or is_redirected(sys.stdout) else None
 
     def start_file(self, name: str, named: bool) -> None:
         if self.line_is_open:

@@ -21,9 +21,14 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise UserError(cause, mend="Check the path and the free space.", file=path) from error
 
 
+def scratch_name(folder: Path) -> Path:
+    """To be created once. On Windows, `tempfile` takes a refusal for a name clash, and tries two billion times."""
+    return folder / f".ppnmt-{secrets.token_hex(6)}.tmp"
+
+
 def _replace(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".ppnmt-{secrets.token_hex(6)}.tmp")
+    draft = scratch_name(path.parent)
     try:
         with draft.open("xb") as file:
             if path.exists():

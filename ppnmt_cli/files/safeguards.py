@@ -1,14 +1,13 @@
 """Check, before any work is done, that the results can be written and will destroy nothing."""
 
 import os
-import stat
 import sys
-import tempfile
 from collections.abc import Hashable, Iterable
 from pathlib import Path
-from typing import IO, Any
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.atomic import scratch_name
+from ppnmt_cli.files.identity import identity, stream_identity
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path], reads_stdin: bool = False) -> None:
@@ -29,25 +28,6 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path], reads_stdin: 
         check_writable(path)
 
 
-def identity(path: Path) -> Hashable:
-    """Equal for two names of one file, be they symbolic links, hard links or another letter case."""
-    real = os.path.realpath(path)
-    try:
-        status = os.stat(real)
-    except OSError:
-        return os.path.normcase(real)
-    return status.st_dev, status.st_ino
-
-
-def stream_identity(stream: IO[Any]) -> Hashable:
-    """The identity of the file that a stream is redirected to, or None for a pipe or a terminal."""
-    try:
-        status = os.fstat(stream.fileno())
-    except (OSError, ValueError):
-        return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
-
-
 def check_writable(path: Path) -> None:
     if path.is_dir():
         raise UserError("this is a folder", mend="Name a file.", file=path)
@@ -57,7 +37,9 @@ def check_writable(path: Path) -> None:
         return
     folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
     try:
-        tempfile.TemporaryFile(dir=folder).close()
+        probe = scratch_name(folder)
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         cause = f"cannot write in {folder}: {error.strerror}"
         raise UserError(cause, mend="Choose another place.", file=path) from error

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.identity import is_same_file
 from ppnmt_cli.paths import DataKind, bundled_dir, user_dir
 
 SUFFIXES: dict[DataKind, tuple[str, ...]] = {
@@ -35,7 +36,7 @@ def find(kind: DataKind, reference: str | Path, beside: Path | None = None) -> P
     for place in (user_dir(kind), bundled_dir(kind), folder):
         for suffix in SUFFIXES[kind]:
             path = place / f"{reference}{suffix}"
-            if is_file(path) and not (beside and path.samefile(beside)):
+            if is_file(path) and not (beside and is_same_file(path, beside)):
                 return path
     if str(reference) and os.path.isdir(given):
         raise UserError(f"'{reference}' is a folder", mend=f"Name the {NOUNS[kind]}'s file.")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.identity import is_same_file
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.profiles.catalogue import find
 from ppnmt_cli.profiles.read import ProfileFile, read_profile_file
@@ -27,7 +28,7 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
     paths = [find("profiles", reference) for reference in names_or_paths]
     lineage = trace(paths, (), {})
     files, overriding = lineage.bases_first, lineage.bases_first[::-1]
-    named = [file for file in files if any(file.path.samefile(path) for path in paths)]
+    named = [file for file in files if any(is_same_file(file.path, path) for path in paths)]
     scalars = ("adapter", "injection", "strength")
     return Profile(
         source=agreed_language(files, "source", source),
@@ -52,7 +53,7 @@ def profile_files(*names_or_paths: str | Path) -> list[Path]:
 
 def trace(paths: Sequence[Path], heirs: tuple[ProfileFile, ...], known: dict[Path, Lineage]) -> Lineage:
     for path in paths:
-        if any(path.samefile(heir.path) for heir in heirs):
+        if any(is_same_file(path, heir.path) for heir in heirs):
             circle = " → ".join([*(heir.path.stem for heir in heirs), path.stem])
             raise heirs[-1].places["extends"].error(f"profiles extend each other in a circle: {circle}")
         if len(heirs) == MAX_DEPTH:

@@ -1,13 +1,16 @@
 """The new profile and its weights, which appear together or not at all."""
 
 import os
-from collections.abc import Callable, Sequence
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.atomic import scratch_name
+from ppnmt_cli.files.identity import is_same_file
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue
@@ -36,7 +39,7 @@ class Outputs:
         ours = self.profile.is_file() and self.profile.read_bytes().startswith(HEADER.encode())
         named = ours and self.weights.name in self.profile.read_text("utf-8", "replace")
         for path, replaceable in ((self.profile, ours), (self.weights, named)):
-            if path.exists() and any(path.samefile(needed) for needed in inputs if needed.exists()):
+            if path.exists() and any(is_same_file(path, needed) for needed in inputs):
                 raise UserError("the new profile is built on this", mend="Give -o another name.", file=path)
             if path.exists() and not replaceable:
                 mend = "Give -o another name, or remove it."
@@ -84,7 +87,7 @@ class Outputs:
 
     def _mention(self, path: Path, kind: DataKind | None = None) -> str:
         """How the new profile refers to a file: by its name if it has one, else by a relative path."""
-        if kind and (listed := catalogue(kind).get(path.stem)) and listed.samefile(path):
+        if kind and (listed := catalogue(kind).get(path.stem)) and is_same_file(listed, path):
             return path.stem
         try:
             relative = Path(os.path.relpath(path.resolve(), self.profile.parent.resolve())).as_posix()
@@ -92,9 +95,15 @@ class Outputs:
             return str(path.resolve())
         return relative if relative.startswith("../") else f"./{relative}"
 
-    def _staging(self) -> TemporaryDirectory[str]:
+    @contextmanager
+    def _staging(self) -> Iterator[Path]:
+        folder = scratch_name(self.profile.parent)
         try:
             self.profile.parent.mkdir(parents=True, exist_ok=True)
-            return TemporaryDirectory(prefix=".ppnmt-", dir=self.profile.parent)
+            folder.mkdir(mode=0o700)
         except OSError as error:
             raise UserError(f"cannot write it: {error.strerror}", mend="Check the path.", file=self.profile) from error
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)

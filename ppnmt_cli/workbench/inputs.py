@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError
-from ppnmt_cli.files.safeguards import stream_identity
+from ppnmt_cli.files.identity import is_redirected
 from ppnmt_cli.files.text import read_bytes
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.plain import WRAPPED_HINT, Line, PlainText, looks_wrapped, stream_lines
@@ -29,7 +29,7 @@ class Input:
 
 
 def open_input(order: Order, options: ReadOptions, notify: Notify) -> Input:
-    if order.input == STDIN and order.is_text and not stream_identity(sys.stdin):
+    if order.input == STDIN and order.is_text and not is_redirected(sys.stdin):
         return Input(arriving_lines(order.name, options, notify))
     if order.input != STDIN and not os.path.lexists(order.input):
         raise UserError("cannot read it: there is no such file", mend=advice_on_missing(order.input), file=order.name)
