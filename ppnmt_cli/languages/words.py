@@ -19,6 +19,7 @@ WORD_OR_SIGN = regex.compile(rf"(?V1){IN_WORD}+|(?=\S)\X")
 HYPHENS = "-\u2010\u2011"
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"
 _SAME = str.maketrans({"’": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
 
 
@@ -26,9 +27,19 @@ def is_unspaced(char: str) -> bool:
     return bool(_UNSPACED.match(char))
 
 
+def is_alphanumeric(char: str) -> bool:
+    """A letter, mark or number. `str.isalnum` leaves out marks, such as Hindi's vowel signs."""
+    return bool(char) and unicodedata.category(char)[0] in "LMN" and char not in _EMOJI_MARKS
+
+
+def is_letters(word: str) -> bool:
+    """`str.isalpha`, with the marks that letters carry."""
+    return word[:1].isalpha() and all(unicodedata.category(char)[0] in "LM" for char in word)
+
+
 def is_in_word(char: str) -> bool:
     """Whether this character would run together with a letter set next to it."""
-    return char.isalnum() and not is_unspaced(char)
+    return is_alphanumeric(char) and not is_unspaced(char)
 
 
 def capitalised(text: str) -> str:

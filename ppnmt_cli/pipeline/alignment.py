@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.words import WORD_OR_SIGN
+from ppnmt_cli.languages.words import WORD_OR_SIGN, is_alphanumeric
 from ppnmt_cli.pipeline.writer import Writer, piece_ranges
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
@@ -91,8 +91,8 @@ class _Alignment:
         source, text = self._source[span[0] : span[1]].strip(), self._text
         if not any(map(str.isalnum, source)) or not any(map(str.isalnum, text[start:end])):
             return start, end
-        while source[0].isalnum() and not text[start].isalnum():
+        while is_alphanumeric(source[0]) and not is_alphanumeric(text[start]):
             start += 1
-        while source[-1].isalnum() and not text[end - 1].isalnum():
+        while is_alphanumeric(source[-1]) and not is_alphanumeric(text[end - 1]):
             end -= 1
-        return start, end + (not source[-1].isalnum() and text.startswith(source[-1], end))
+        return start, end + (not is_alphanumeric(source[-1]) and text.startswith(source[-1], end))
