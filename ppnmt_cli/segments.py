@@ -100,6 +100,8 @@ class Check(StrEnum):
     NEGATION = "negation"
     UNIT = "unit"
     INCONSISTENT = "inconsistent"
+    TOO_LONG = "too-long"
+    READING_SPEED = "reading-speed"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ppnmt_cli.formats.inline import Part
-from ppnmt_cli.segments import Segment, Translation
+from ppnmt_cli.segments import Finding, Segment, Translation
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,12 @@ class ReadOptions:
     unwrap: bool = False
     redo: bool = False
     """In a bilingual file, also offer what is still unreviewed machine output, or only a copy of the source."""
+    source_lang: str | None = None
+    target_lang: str | None = None
+    """The job's languages, where they are known before the file is read."""
+    line_length: int = 42
+    reading_speed: float = 20
+    """For subtitles: the most characters in a line, and in a second. 0 is no limit."""
 
 
 class Document(ABC):
@@ -30,6 +36,10 @@ class Document(ABC):
     @abstractmethod
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         """The file with one translation in the place of each segment."""
+
+    def check(self, translations: Sequence[Translation]) -> Sequence[Finding]:
+        """What the format has against the last of `translations`, which are those of its first segments."""
+        return ()
 
 
 @dataclass(frozen=True, slots=True)
