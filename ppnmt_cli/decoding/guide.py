@@ -20,6 +20,7 @@ class View(NamedTuple):
     """Indexable by token."""
     attention: Any
     """The share of attention on each source position, where the job asked for it."""
+    decoder_state: Any = None
 
 
 class Stake(NamedTuple):
@@ -101,6 +102,10 @@ class Job:
     def is_plain(self) -> bool:
         return not (self.guide or self.prefix or self.align)
 
+    def only_scores(self, eos: int) -> bool:
+        """Whether the whole translation is given, so that there is nothing to search."""
+        return self.prefix[-1:] == (eos,) and not (self.guide or self.warmup)
+
     @property
     def breadth(self) -> int:
         """How many of the model's best tokens each row needs: enough to fill the beam when some end or are refused."""
@@ -119,3 +124,5 @@ class Hypothesis:
     state: Any = None
     row: int = 0
     attention: tuple[Any, ...] = ()
+    token_log_probs: tuple[float, ...] = ()
+    """Only for a job that scores a finished translation."""

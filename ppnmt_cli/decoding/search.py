@@ -9,6 +9,7 @@ from ppnmt_cli.decoding.beam import Beam
 from ppnmt_cli.decoding.guide import Hypothesis, Job, Tokens, View
 from ppnmt_cli.decoding.perturbation import perturb
 from ppnmt_cli.models.decoder import Decoder
+from ppnmt_cli.models.forced import force, token_log_probs
 from ppnmt_cli.models.network import Network, batches
 from ppnmt_cli.settings import Decoding
 
@@ -30,11 +31,13 @@ class Search:
         """Each job's finished hypotheses, best first."""
         new = [source for source in dict.fromkeys(job.source for job in jobs) if source not in self._encoded]
         self._encoded.update(zip(new, self._network.encode(new), strict=True))
-        results: dict[int, list[Hypothesis]] = {}
+        scored = {index: job for index, job in enumerate(jobs) if job.only_scores(self._eos)}
+        results = dict(zip(scored, self._score(list(scored.values())), strict=True))
         # A batch's rows are all at the same position, and are perturbed together.
         groups: dict[tuple[int, Decoding], list[int]] = {}
         for index, job in enumerate(jobs):
-            groups.setdefault((job.warmup, job.settings), []).append(index)
+            if index not in scored:
+                groups.setdefault((job.warmup, job.settings), []).append(index)
         for (_, settings), alike in groups.items():
             budget = _BATCH_TOKENS * 2 // (1 + min(settings.beam, 3))
             for places in batches([len(jobs[index].source) for index in alike], budget):
@@ -44,6 +47,19 @@ class Search:
 
     def max_length(self, job: Job) -> int:
         return min(3 * len(job.source) + 10, self._network.max_positions - job.warmup - 1)
+
+    def _score(self, jobs: list[Job]) -> list[list[Hypothesis]]:
+        if not jobs:
+            return []
+        targets = [job.prefix[: self._network.max_positions] for job in jobs]
+        forced = force(self._network, [self._encoded[job.source] for job in jobs], targets)
+        results = []
+        for job, seen, scores in zip(jobs, forced, token_log_probs(self._network, forced, targets), strict=True):
+            total, attention = float(scores.sum()), tuple(seen.attention.cpu().numpy()) if job.align else ()
+            hypothesis = Hypothesis(job.prefix, total, total, attention=attention)
+            hypothesis.token_log_probs = tuple(scores.tolist())
+            results.append([hypothesis])
+        return results
 
     def _run_batch(self, jobs: list[Job]) -> list[list[Hypothesis]]:
         encoded = [self._encoded[job.source] for job in jobs]
@@ -66,7 +82,7 @@ class Search:
     def _extend(self, beams: list[Beam], decoder: Decoder, log_probs: Tensor) -> None:
         perturbation = beams[0].job.settings.perturbation
         guided = [beam for beam in beams if not beam.job.is_plain]
-        unperturbed = views = _views(guided, log_probs, decoder.alignment)
+        unperturbed = views = _views(guided, log_probs, decoder)
         stakes = {
             hypothesis.row: stake
             for beam in guided
@@ -79,7 +95,7 @@ class Search:
             kept = {row: views[row]._replace(log_probs=views[row].log_probs.copy()) for row in stakes}
             unperturbed = views | kept
             log_probs = perturb(decoder, log_probs, stakes, perturbation)
-            views = _views(guided, log_probs, decoder.alignment)
+            views = _views(guided, log_probs, decoder)
         scores, tokens = _top_k(log_probs, max(beam.job.breadth for beam in beams))
         for beam in beams:
             if beam.job.is_plain:
@@ -88,17 +104,15 @@ class Search:
                 beam.extend(tokens, views, unperturbed)
 
 
-def _views(beams: list[Beam], log_probs: Tensor, alignment: Tensor | None) -> dict[int, View]:
+def _views(beams: list[Beam], log_probs: Tensor, decoder: Decoder) -> dict[int, View]:
     if not beams:
         return {}
-    table = log_probs.cpu().numpy()
+    table, states, alignment = log_probs.cpu().numpy(), decoder.states.cpu().numpy(), decoder.alignment
     attention = None if alignment is None else (alignment / alignment.sum(-1, keepdim=True)).cpu().numpy()
+    rows = {hypothesis.row: hypothesis.tokens for beam in beams for hypothesis in beam.alive}
     return {
-        hypothesis.row: View(
-            hypothesis.tokens, table[hypothesis.row], None if attention is None else attention[hypothesis.row]
-        )
-        for beam in beams
-        for hypothesis in beam.alive
+        row: View(tokens, table[row], None if attention is None else attention[row], states[row])
+        for row, tokens in rows.items()
     }
 
 

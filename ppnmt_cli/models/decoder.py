@@ -20,6 +20,8 @@ class Decoder:
         self.position = 0
         self.alignment: Tensor | None = None
         """[R, T]: where the last step looked in the source, if `align` was asked for."""
+        self.states = torch.empty(0)
+        """[R, D]: what the last step gave the output layer."""
         self._align = align
         lengths = [len(states) for states in encoded]
         states = torch.cat(list(encoded))
@@ -47,7 +49,8 @@ class Decoder:
             x = layer.attention(x, partial(self._attend_to_past, index, bias))
             x = layer.cross_attention(x, partial(self._attend_to_source, index))
             x = layer.feed_forward(x, network.activation)
-        logits = network.head(network.decoder_norm(x))
+        self.states = network.decoder_norm(x)
+        logits = network.head(self.states)
         return torch.log_softmax(logits, -1, out=logits)
 
     def _attend_to_past(self, layer: int, bias: Tensor | None, projected: Tensor) -> Tensor:

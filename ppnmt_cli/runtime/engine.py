@@ -92,6 +92,7 @@ def _pack(job: Job, hypotheses: list[Hypothesis]) -> bytes:
             round(hypothesis.log_prob, 3),
             hypothesis.state.chosen if isinstance(job.guide, Lattice) else (),
             [] if job.guide else [[round(share, 3) for share in step.tolist()] for step in hypothesis.attention],
+            [round(log_prob, 3) for log_prob in hypothesis.token_log_probs],
         )
         for hypothesis in hypotheses
     ]
@@ -102,7 +103,7 @@ def _unpack(value: bytes) -> list[Decoded] | None:
     """None for a value that is missing, or that fails zlib's checksum."""
     with suppress(zlib.error, TypeError):
         return [
-            Decoded(tuple(tokens), log_prob, tuple(chosen), tuple(map(tuple, attention)))
-            for tokens, log_prob, chosen, attention in json.loads(zlib.decompress(value))
+            Decoded(tuple(tokens), log_prob, tuple(chosen), tuple(map(tuple, attention)), tuple(each_token))
+            for tokens, log_prob, chosen, attention, each_token in json.loads(zlib.decompress(value))
         ]
     return None

@@ -16,6 +16,8 @@ class Decoded(NamedTuple):
     """For a lattice, the variant taken in each slot."""
     attention: tuple[tuple[float, ...], ...] = ()
     """For an alignment, each token's attention over the source."""
+    token_log_probs: tuple[float, ...] = ()
+    """For a finished translation that was scored, each token's log-probability."""
 
 
 Task = Generator[list[Job], list[list[Decoded]], T]

@@ -52,6 +52,20 @@ def test_a_finished_prefix_is_scored(family):
     assert result.log_prob == pytest.approx(log_probs[range(4), tokens].sum().item(), abs=1e-3)
 
 
+def test_one_pass_over_a_translation_sees_what_the_search_saw(engine):
+    search = engine.search()
+    searched = [results[0] for results in search.run(engine.jobs(align=True))]
+    jobs = [
+        Job(engine.source(text), prefix=(*result.tokens[:-1], engine.vocabulary.eos), align=True)
+        for text, result in zip(TEXTS, searched, strict=True)
+    ]
+    for job, (forced,), result in zip(jobs, search.run(jobs), searched, strict=True):
+        ((stepped,),) = search.run([Job(job.source, guide=Guide(), prefix=job.prefix)])
+        assert sum(forced.token_log_probs) == pytest.approx(stepped.log_prob, rel=1e-4, abs=1e-3)
+        for once, stepwise in zip(forced.attention, result.attention, strict=True):
+            assert once == pytest.approx(stepwise[: len(job.source)], abs=1e-4)
+
+
 def test_each_token_has_its_attention(toy):
     (short,), _ = toy.search().run(toy.jobs([TEXTS[0], TEXTS[2]], align=True))
     length = len(toy.source(TEXTS[0]))

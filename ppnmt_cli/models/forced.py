@@ -1,0 +1,86 @@
+"""The decoder over finished translations, all positions in one pass. Shapes are named as in `network`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from ppnmt_cli.models.network import Attended, Network, attend, batches
+
+_CHUNK_TOKENS = 768
+_HEAD_ROWS = 128
+
+
+@dataclass(frozen=True)
+class Forced:
+    """One translation, as the decoder saw it before each of its tokens."""
+
+    states: Tensor
+    """[P, D]: what the output layer is given."""
+    attention: Tensor
+    """[P, T]: the upper layers' attention on the source. Each row sums to 1."""
+
+
+@torch.no_grad()
+def force(network: Network, encoded: Sequence[Tensor], targets: Sequence[Sequence[int]]) -> list[Forced]:
+    """`encoded` holds each target's source, from `Network.encode`."""
+    results: dict[int, Forced] = {}
+    sizes = [max(len(source), len(target)) for source, target in zip(encoded, targets, strict=True)]
+    for chunk in batches(sizes, _CHUNK_TOKENS):
+        forced = _force_chunk(network, [encoded[index] for index in chunk], [targets[index] for index in chunk])
+        results.update(zip(chunk, forced, strict=True))
+    return [results[index] for index in range(len(targets))]
+
+
+@torch.no_grad()
+def token_log_probs(network: Network, forced: Sequence[Forced], targets: Sequence[Sequence[int]]) -> list[Tensor]:
+    """Each target's log-probabilities, [P]."""
+    states = torch.cat([each.states for each in forced])
+    tokens = torch.tensor([token for target in targets for token in target], device=network.device)
+    scores = []
+    for rows, wanted in zip(states.split(_HEAD_ROWS), tokens.split(_HEAD_ROWS), strict=True):
+        logits = network.head(rows)
+        scores.append(torch.log_softmax(logits, -1, out=logits).gather(1, wanted[:, None])[:, 0])
+    return list(torch.cat(scores).split([len(target) for target in targets]))
+
+
+def _force_chunk(network: Network, encoded: list[Tensor], targets: list[Sequence[int]]) -> list[Forced]:
+    inputs = [torch.tensor([network.start_token, *target[:-1]]) for target in targets]
+    ids = pad_sequence(inputs, batch_first=True).to(network.device)  # [S, P]
+    mask = _causal_mask(network, ids.shape[1])
+    sources, lengths = torch.cat(encoded), [len(states) for states in encoded]
+    looks: list[Tensor] = []
+
+    def attend_to_past(projected: Tensor) -> Tensor:
+        query, key, value = projected.unflatten(-1, (3, network.heads, -1)).permute(2, 0, 3, 1, 4)  # [S, H, P, K]
+        return attend(query, key, value, mask).transpose(1, 2).flatten(2)
+
+    def attend_to_source(source: Attended, query: Tensor) -> Tensor:
+        weights = source.weights(query.unflatten(-1, (network.heads, -1)).transpose(1, 2))  # [S, H, P, T]
+        looks.append(weights.mean(1))
+        return (weights @ source.values).transpose(1, 2).flatten(2)
+
+    x = torch.stack([network.embed_target(column, position) for position, column in enumerate(ids.T)], dim=1)
+    for layer in network.decoder_layers:
+        source = Attended.of(layer.cross_keys_values(sources), lengths, network.heads)
+        x = layer.attention(x, attend_to_past)
+        x = layer.cross_attention(x, partial(attend_to_source, source))
+        x = layer.feed_forward(x, network.activation)
+    states = network.decoder_norm(x)
+    attention = torch.stack(looks[len(looks) // 2 :]).mean(0)
+    return [
+        Forced(states[row, : len(target)], attention[row, : len(target), : lengths[row]])
+        for row, target in enumerate(targets)
+    ]
+
+
+def _causal_mask(network: Network, length: int) -> Tensor:
+    """[P, P] or [1, H, P, P]. A position bias depends on distance alone, so the newest position's serves them all."""
+    positions = torch.arange(length, device=network.device)
+    distance = positions[:, None] - positions[None]
+    mask = torch.zeros(length, length, device=network.device).masked_fill(distance < 0, -torch.inf)
+    bias = network.position_bias(length, decoder=True)
+    return mask if bias is None else mask + bias[:, :, 0, length - 1 - distance.clamp(min=0)]
