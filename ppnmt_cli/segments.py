@@ -46,6 +46,10 @@ class Segment:
     """What tells it from a segment with the same text: a `msgctxt`, a resource name or a key."""
     speaker: str = ""
     """A subtitle's speaker label or voice tag."""
+    is_software: bool = False
+    """Whether a program shows it, so that access keys, keywords and quoted values are likely."""
+    flags: frozenset[str] = frozenset()
+    """How that program reads it, in gettext's words ("java-format"), and "singular" or "plural" for a counted pair."""
 
     @classmethod
     def build(

@@ -88,6 +88,8 @@ class Profile:
     memories: tuple[Path, ...] = ()
     protect: tuple[str, ...] = ()
     """Regular expressions for text that must be carried over untouched."""
+    typography: bool = True
+    """Whether numbers, quotation marks and spaces are written as the target locale writes them."""
     strength: float = 1.0
     decoding: Decoding = field(default_factory=Decoding)
     files: tuple[Path, ...] = field(default=(), compare=False, repr=False)

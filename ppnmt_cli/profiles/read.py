@@ -172,6 +172,7 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "injection": read_profile_field,
     "memories": list_of(read_file),
     "protect": list_of(read_pattern),
+    "typography": read_profile_field,
     "strength": read_profile_field,
     "decoding": read_decoding,
 }

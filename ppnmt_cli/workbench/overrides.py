@@ -58,7 +58,8 @@ def profile_for_file(profile: Profile, name: str, source: str | None, target: st
             raise UserError(cause, mend="Use a profile for the file's language pair.", file=name)
         if not declared and asked == UNDETERMINED:
             raise UserError(f"the file does not name its {side} language", mend=NAME_THE_LANGUAGES, file=name)
-        pair.append(declared if declared and asked == UNDETERMINED else asked)
+        # A file for de-CH says more than a profile for de.
+        pair.append(declared if declared and (asked == UNDETERMINED or declared.startswith(f"{asked}-")) else asked)
     if pair[0] == pair[1]:
         raise UserError(f"the source and the target language are both {pair[0]}", mend=NAME_THE_LANGUAGES, file=name)
     return replace(profile, source=pair[0], target=pair[1])
