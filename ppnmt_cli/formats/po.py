@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left_alone
@@ -109,7 +110,8 @@ def _segments_of(entry: Entry) -> Iterator[Segment]:
         for found in directives if len(directives) > 1 else ():
             parts += [source[position : found.start()], Code(found[1])]
             position = found.end()
-        yield Segment.build([*parts, source[position:]], f"line {entry.start + 1}{context}")
+        segment = Segment.build([*parts, source[position:]], f"line {entry.start + 1}{context}")
+        yield replace(segment, context=entry.fields.get("msgctxt", ""))
 
 
 def _target_text(translation: Translation, source: str, entry: Entry) -> str:

@@ -97,3 +97,7 @@ def test_any_translation_reads_back_from_a_file_with_no_header(words):
 def test_a_broken_catalogue_is_named_with_its_line(source, line):
     with pytest.raises(UserError, match=rf"a\.po:{line}: not a valid PO file"):
         opened(source, "a.po")
+
+
+def test_a_segment_has_its_messages_context():
+    assert [segment.context for segment in opened(TEMPLATE, "app.pot").segments] == ["menu", "", "", ""]
