@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ppnmt_cli.checks.carried import carried, check_carried
 from ppnmt_cli.checks.numbers import check_numbers
 from ppnmt_cli.checks.signs import check_currency, check_signs
 from ppnmt_cli.checks.term_use import term_findings, term_uses
@@ -25,7 +26,6 @@ class Candidate:
     findings: Sequence[Finding] = ()
     """What went wrong on the way."""
     is_finished: bool = True
-    is_remembered: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,7 @@ class Reviewer:
     bags: Bags
 
     def review(self, candidate: Candidate) -> SentenceResult:
-        findings = list(candidate.findings)
-        if not candidate.is_remembered:
-            findings += self.compare(candidate.source, candidate.target)
+        findings = [*candidate.findings, *self.compare(candidate.source, candidate.target)]
         findings += term_findings(self.glossary, candidate.matches, candidate.masked_target)
         if not candidate.is_finished:
             findings.append(Finding(Check.LENGTH, "the model did not finish the sentence"))
@@ -46,9 +44,9 @@ class Reviewer:
         return SentenceResult(candidate.source, candidate.target, terms=terms, findings=tuple(findings))
 
     def review_stored(self, source: str, target: str, segment: Segment) -> SentenceResult:
-        """A memory's translation is never changed, but it may be older than the glossary or the register."""
+        """A memory's translation is never changed, but it may be wrong, or older than the glossary or the register."""
         matches = self.glossary.match(source, segment.terms)
-        return self.review(Candidate(source, target, source, target, matches, is_remembered=True))
+        return self.review(Candidate(source, target, source, target, matches))
 
     def compare(self, source: str, target: str) -> list[Finding]:
         return check_sentence(source, target, self.glossary.source_lang, self.glossary.target_lang)
@@ -56,10 +54,12 @@ class Reviewer:
 
 def check_sentence(source: str, target: str, source_lang: str, target_lang: str) -> list[Finding]:
     """Both texts are as a reader sees them."""
+    before, after = carried(source), carried(target)
     return [
-        *check_numbers(source, target, source_lang, target_lang),
+        *check_carried(source, target, before, after),
+        *check_numbers(before.prose, after.prose, source_lang, target_lang),
         *check_currency(source, target),
-        *check_signs(source, target),
+        *check_signs(before.prose, after.prose),
         *check_length(source, target),
         *check_repetition(source, target),
         *check_untranslated(source, target, source_lang, target_lang),

@@ -1,0 +1,92 @@
+"""Whether the placeholders, tags and addresses of a source are in its translation, and no others."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+from ppnmt_cli.protect.icu import find_messages
+from ppnmt_cli.protect.placeholders import STAND_IN, UNNUMBERED, outline
+from ppnmt_cli.segments import Check, Finding, Segment
+
+# Of all that is kept from a model, these are what no human translator may change either.
+_BINDING = regex.compile(
+    r"(?!%%|\$\d)[$%{].+|[#@]\{.+|@\w+@|\[\[.+|<<.+|<[%?].+|</?[A-Za-z0-9].*>|\w+://.+|www\..+|.+@.+\..+",
+    regex.DOTALL,
+)
+_TAG = regex.compile(r"(</?[\w:.-]+)[^<>]*>")
+_POSITION = regex.compile(r"(?<=^%)(\d+)\$")
+_BARE_WORD = regex.compile(r"<(\p{L}[\p{L}_ -]*)>")
+_ARGUMENT = regex.compile(r"\{\s*+([\w.]++)\s*+[,}]")
+_EMPTY_ELEMENTS = {"br", "hr", "img", "image"}
+_SHOWN = 5
+
+
+class Carried(NamedTuple):
+    items: list[str]
+    prose: str
+    """The text with a stand-in for each item, so that "%1$s" is no number and "/no-reply" no negation."""
+
+
+def carried(text: str) -> Carried:
+    segment = Segment.build([text])
+    outlined = outline(segment.text, segment)
+    items: list[str] = []
+
+    def take(found: regex.Match[str]) -> str:
+        item = segment.display(outlined.items[found.start()])
+        if not _BINDING.fullmatch(item) or _is_to_be_translated(item, text):
+            return item
+        items.append(item)
+        return " " if _TAG.fullmatch(item) else "\ufffc"
+
+    return Carried(items, STAND_IN.sub(take, outlined.text))
+
+
+def _is_to_be_translated(item: str, text: str) -> bool:
+    """In a usage line, "<file>" is a word. A tag has a closing half."""
+    word = _BARE_WORD.fullmatch(item)
+    return bool(word and word[1].lower() not in _EMPTY_ELEMENTS and f"</{word[1].split()[0]}" not in text)
+
+
+def check_carried(source: str, target: str, before: Carried, after: Carried) -> Iterator[Finding]:
+    wanted, found = (Counter(map(_identity, side.items)) for side in (before, after))
+    if any(find_messages(source)):
+        # A language may have more plural branches, or fewer, and a branch of one word looks like a placeholder.
+        wanted, found = (Counter(_arguments(text)) for text in (source, target))
+    problems = [
+        f"{label}: {' '.join(list(items)[:_SHOWN])}"
+        for label, items in (("missing from the translation", wanted - found), ("not in the source", found - wanted))
+        if items
+    ]
+    if problems:
+        yield Finding(Check.PLACEHOLDER, "; ".join(problems))
+    elif (old := _filling_order(before)) != (new := _filling_order(after)) and len(old) == len(new):
+        yield Finding(Check.PLACEHOLDER, f"a program fills in {' '.join(old)}, but the order is {' '.join(new)}")
+
+
+def _identity(item: str) -> str:
+    """A translator may number "%s", and translate a tag's attributes."""
+    if tag := _TAG.fullmatch(item):
+        return tag[1].lower() + ">"
+    return _POSITION.sub("", item)
+
+
+def _filling_order(side: Carried) -> list[str]:
+    numbered = {int(found[1]): _identity(item) for item in side.items if (found := _POSITION.search(item))}
+    return [item for _, item in sorted(numbered.items())] or [item for item in side.items if UNNUMBERED.match(item)]
+
+
+def _arguments(text: str) -> set[str]:
+    """The names that a text with ICU messages takes."""
+    names: set[str] = set()
+    pending = [text]
+    while pending:
+        part, done = pending.pop(), 0
+        for message in find_messages(part):
+            names.update(_ARGUMENT.findall(part, done, message.branches[0][0] - 1))
+            pending += (part[start:end] for start, end in message.branches)
+            done = message.end
+        names.update(_ARGUMENT.findall(part, done))
+    return {f"{{{name}}}" for name in names}
