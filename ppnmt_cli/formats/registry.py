@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.refusals import is_never_text, refuse_by_name
 
 
 class _Format(NamedTuple):
@@ -27,22 +28,6 @@ _FORMATS = {
 FORMATS = tuple(_FORMATS)
 _DEFAULT_OPTIONS = ReadOptions()
 
-_NOT_TEXT = {
-    **dict.fromkeys((".doc", ".odt", ".rtf", ".pdf", ".pages"), "Save it as .docx."),
-    **dict.fromkeys(
-        (".pptx", ".ppt", ".odp", ".xlsx", ".xls", ".ods", ".idml", ".epub"), "Export it as XLIFF from a CAT tool."
-    ),
-    **dict.fromkeys((".mqxlz", ".sdlppx", ".zip"), "Unpack it and name the files inside."),
-    ".tmx": "Pass a translation memory with --memory.",
-    ".tbx": "Pass a termbase with --glossary.",
-}
-# Read as plain text, these would come out with their keys and markup translated.
-_STRUCTURED = dict.fromkeys(
-    (".xml", ".json", ".jsonl", ".resx", ".yaml", ".yml", ".toml", ".ini", ".properties", ".strings", ".ts", ".csv"),
-    "Export it as XLIFF from a CAT tool, or pass --format text to translate it line by line.",
-)
-_UNSUPPORTED = _NOT_TEXT | _STRUCTURED
-
 
 def format_of(path: Path | str) -> str | None:
     suffix = Path(path).suffix.lower()
@@ -53,7 +38,7 @@ def can_hold(path: Path, format_name: str) -> bool:
     """Whether a file of this format would still open under the extension of `path`."""
     named = format_of(path)
     if named is None:
-        return path.suffix.lower() not in _NOT_TEXT
+        return not is_never_text(path.suffix.lower())
     return named == format_name or (named in ("text", "markdown") and format_name != "docx")
 
 
@@ -61,9 +46,8 @@ def open_document(
     data: bytes, name: str, format_name: str | None = None, options: ReadOptions = _DEFAULT_OPTIONS
 ) -> Document:
     """Parse `data` as `format_name`, or else by the extension of `name`. An unknown extension means plain text."""
-    suffix = Path(name).suffix.lower()
-    if format_name is None and suffix in _UNSUPPORTED:
-        raise UserError(f"{suffix} files cannot be translated", mend=_UNSUPPORTED[suffix], file=name)
+    if not format_name and not format_of(name):
+        refuse_by_name(data, name)
     entry = _FORMATS.get((format_name or format_of(name) or "text").lower())
     if entry is None:
         raise UserError(f"unknown format {format_name!r}", mend=f"Choose one of {', '.join(FORMATS)}.")

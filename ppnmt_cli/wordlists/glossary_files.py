@@ -53,7 +53,8 @@ def _read_glossary(data: bytes, suffix: str, wanted: Wanted) -> TermList:
         from ppnmt_cli.wordlists.tbx import read_tbx
 
         return read_tbx(data, wanted)
-    text = decode_text(data, wanted.name, mend="Save it as xlsx or as UTF-8 text.")
+    languages = wanted.source_lang, wanted.target_lang
+    text = decode_text(data, wanted.name, languages=languages, mend="Save it as xlsx or as UTF-8 text.")
     rows = delimited_rows(text, lambda rows: header_index(rows, wanted) is not None)
     return read_table(rows, wanted)
 
