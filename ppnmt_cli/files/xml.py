@@ -1,7 +1,10 @@
 """Reading and writing XML safely."""
 
+import io
 import re
-from typing import cast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
 
 from lxml import etree
 
@@ -12,20 +15,35 @@ Tree = etree._ElementTree
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Trados embeds whole files as one text node, which needs huge_tree. Before 2.11 that also lifted the entity limit.
+_SAFELY: dict[str, Any] = {
+    "resolve_entities": "internal",
+    "no_network": True,
+    "load_dtd": False,
+    "strip_cdata": False,
+    "huge_tree": etree.LIBXML_VERSION >= (2, 11),
+}
 
 
 def parse_xml(data: bytes, name: str) -> Tree:
     """Parse without fetching anything. The file's own entities expand, within libxml2's limit on amplification."""
-    # Trados embeds whole files as one text node, which needs huge_tree. Before 2.11 that also lifted the entity limit.
-    parser = etree.XMLParser(
-        resolve_entities="internal",  # type: ignore[arg-type]
-        no_network=True,
-        load_dtd=False,
-        strip_cdata=False,
-        huge_tree=etree.LIBXML_VERSION >= (2, 11),
-    )
+    with _naming_faults(name):
+        return etree.fromstring(data, etree.XMLParser(**_SAFELY)).getroottree()
+
+
+def stream_xml(data: bytes, name: str, tag: str) -> Iterator[Element]:
+    """Each such element as it ends. It is then dropped from the tree, so that a large file takes little memory."""
+    with _naming_faults(name):
+        for _, element in etree.iterparse(io.BytesIO(data), tag=tag, **_SAFELY):
+            yield element
+            while element.getprevious() is not None and element.getparent() is not None:
+                del element.getparent()[0]
+
+
+@contextmanager
+def _naming_faults(name: str) -> Iterator[None]:
     try:
-        return etree.fromstring(data, parser).getroottree()
+        yield
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? line \d+, column \d+$", "", error.msg or "the file is empty").strip()
         raise UserError(

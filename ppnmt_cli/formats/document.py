@@ -46,6 +46,20 @@ class Document(ABC):
 class Unit:
     source: Sequence[Part]
     target: Sequence[Part]
+    location: str = ""
+    context: str = ""
+    """As a segment's."""
+    before: str = ""
+    after: str = ""
+    """The source texts on either side of it, where a memory records them."""
+    changed: str = ""
+    """When, as TMX writes it: 20260131T120000Z."""
+    target_lang: str = ""
+    """Where each unit of a file states its own."""
+    is_machine: bool = False
+    """Whether it is machine output, or a stale match, that nobody has reviewed."""
+    is_correction: bool = False
+    """Whether `memory add` wrote it."""
 
 
 @dataclass(frozen=True)

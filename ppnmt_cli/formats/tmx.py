@@ -1,67 +1,97 @@
-"""Reading and writing TMX translation memories."""
+"""Reading TMX translation memories, a unit at a time, since a client's may hold a million."""
 
+import re
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, cached_property
 
-from lxml import etree
-
-from ppnmt_cli import __version__
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.xml import XML_LANG, Element, legal_xml, line_of, local_name, parse_xml, serialize_xml
+from ppnmt_cli.files.xml import XML_LANG, Element, line_of, local_name, stream_xml
 from ppnmt_cli.formats.document import Bitext, Unit
-from ppnmt_cli.formats.inline import Part, has_words, partners
-from ppnmt_cli.formats.xml_inline import Tag, append_text, read_inline
+from ppnmt_cli.formats.inline import Part
+from ppnmt_cli.formats.xml_inline import read_inline, text_of
 from ppnmt_cli.languages.codes import same_language
-from ppnmt_cli.segments import Code, Segment, Translation
+
+MACHINE = "MT!"
+"""The author of machine output, as Trados names it."""
+DRAFT, CORRECTION = "x-ppnmt-draft", "x-ppnmt-correction"
+# The properties in which ppnmt, OmegaT, memoQ and Okapi keep a unit's place.
+CONTEXT = ("x-context-id", "id", "x-context", "x-resname", "x-msgctxt", "msgctxt")
+BEFORE, AFTER = ("prev", "x-context-pre"), ("next", "x-context-post")
+_MARKUP = re.compile(r"<[^<>]*>")
 
 
 class Tmx:
     def __init__(self, data: bytes, name: str) -> None:
-        self._name = name
-        root = parse_xml(data, name).getroot()
+        self._data, self._name = data, name
+        root = next(stream_xml(data, name, "*")).getroottree().getroot()
         if local_name(root) != "tmx":
             raise UserError(f"not a TMX file: it starts with <{local_name(root)}>", file=name, line=line_of(root))
-        self._units = list(root.iter("{*}tu"))
-        self._languages = list(Counter(map(_language_of, root.iter("{*}tuv"))))
-        header = root.find("{*}header")
-        declared = "" if header is None else header.get("srclang", "")
-        self._source_lang = next(iter(self._variants_of(declared) or self._languages), None)
 
     def bitext(self, source_lang: str | None = None, target_lang: str | None = None) -> Bitext:
-        """The units that have both languages, oldest first. A memory can be read in either direction."""
-        if not self._languages:
-            return Bitext([], source_lang, target_lang)
-        if source_lang is None:
-            is_reversed = target_lang and same_language(target_lang, self._source_lang or "")
-            source_lang = self._other_than(target_lang or "") if is_reversed else self._source_lang or ""
-        target_lang = target_lang or self._other_than(source_lang)
-        sources, targets = self._require(source_lang), self._require(target_lang)
-        units = []
-        for unit in sorted(self._units, key=_last_change):
-            texts = _segments_of(unit)
-            source = next((tag for tag in sources if tag in texts), None)
-            target = next((tag for tag in targets if tag in texts and tag != source), None)
-            if source and target:
-                units.append(Unit(read_inline(texts[source]), read_inline(texts[target])))
+        """A memory can be read in either direction."""
+        source_lang, target_lang = self.pair(source_lang, target_lang)
+        units = list(self.units(source_lang, target_lang)) if source_lang and target_lang else []
         return Bitext(units, source_lang, target_lang)
+
+    def pair(self, source_lang: str | None, target_lang: str | None) -> tuple[str | None, str | None]:
+        """The languages, with any that is not given taken from the file."""
+        if (source_lang and target_lang) or not self._languages:
+            return source_lang, target_lang
+        if source_lang is None:
+            is_reversed = target_lang and same_language(target_lang, self._source_lang)
+            source_lang = self._other_than(target_lang or "") if is_reversed else self._source_lang
+        return source_lang, target_lang or self._other_than(source_lang)
+
+    def units(self, source_lang: str, target_lang: str) -> Iterator[Unit]:
+        """Those that have both languages, in the file's order."""
+        is_empty = True
+        for number, element in enumerate(self._elements(), 1):
+            variants = _variants_of(element)
+            source = _nearest(tuple(variants), source_lang)
+            target = _nearest(tuple(tag for tag in variants if tag != source), target_lang)
+            if source and target:
+                is_empty = False
+                yield _unit(element, variants[source], variants[target], f"unit {number}")
+        if is_empty:
+            self._require(source_lang, target_lang)
 
     def side(self, lang: str | None = None) -> list[list[Part]]:
         """Everything in one language, by default the target's."""
-        tags = self._require(lang or self._other_than(self._source_lang or "")) if self._languages else []
-        found = (next((texts[tag] for tag in tags if tag in texts), None) for texts in map(_segments_of, self._units))
-        return [read_inline(segment) for segment in found if segment is not None]
+        if not self._languages:
+            return []
+        self._require(lang := lang or self._other_than(self._source_lang))
+        found = (variants.get(_nearest(tuple(variants), lang)) for variants in map(_variants_of, self._elements()))
+        return [read_inline(_segment(variant)) for variant in found if variant is not None]
 
-    def _variants_of(self, lang: str) -> list[str]:
-        """The memory's codes for a language, the very one asked for first."""
-        wanted = lang.lower().replace("_", "-")
-        return sorted((tag for tag in self._languages if tag and same_language(tag, lang)), key=wanted.__ne__)
+    def tag_for(self, lang: str) -> str:
+        """How the memory writes a language. One without a region takes the memory's, if it has but one."""
+        tags = [tag for tag in self._languages if same_language(tag, lang)]
+        if "-" not in lang and len(tags) == 1:
+            return self._languages[tags[0]]
+        return self._languages.get(_normal_tag(lang), lang)
 
-    def _require(self, lang: str) -> list[str]:
-        if tags := self._variants_of(lang):
-            return tags
-        cause = f"the memory has no text in {lang}, only in {', '.join(self._languages)}"
-        raise UserError(cause, mend="Use a memory for this language pair.", file=self._name)
+    def _elements(self) -> Iterator[Element]:
+        return stream_xml(self._data, self._name, "{*}tu")
+
+    @cached_property
+    def _languages(self) -> dict[str, str]:
+        """Each language's normal tag, and its spelling in the file."""
+        written = Counter(_written_tag(each) for unit in self._elements() for each in unit.iterchildren("{*}tuv"))
+        return {_normal_tag(tag): tag for tag in written if tag.strip()}
+
+    @cached_property
+    def _source_lang(self) -> str:
+        header = next(stream_xml(self._data, self._name, "{*}header"), None)
+        declared = "" if header is None else header.get("srclang", "")
+        return _nearest(tuple(self._languages), declared) or next(iter(self._languages))
+
+    def _require(self, *langs: str) -> None:
+        for lang in langs:
+            if self._languages and not _nearest(tuple(self._languages), lang):
+                cause = f"the memory has no text in {lang}, only in {', '.join(self._languages)}"
+                raise UserError(cause, mend="Use a memory for this language pair.", file=self._name)
 
     def _other_than(self, lang: str) -> str:
         others = [tag for tag in self._languages if not same_language(tag, lang)]
@@ -71,8 +101,47 @@ class Tmx:
         raise UserError(cause, mend="Name the pair to use.", file=self._name)
 
 
-def _language_of(variant: Element) -> str:
-    return _normal_tag(variant.get(XML_LANG) or variant.get("lang", ""))
+def fingerprint(segment: Element) -> str:
+    """Stored with machine output, so that an edit shows even where the editor leaves no name."""
+    return f"{zlib.crc32(' '.join(text_of(segment).split()).encode()):08x}"
+
+
+def _unit(element: Element, source: Element, target: Element, location: str) -> Unit:
+    props = {prop.get("type", ""): prop.text or "" for prop in element.iter("{*}prop")}
+
+    def prop(names: tuple[str, ...]) -> str:
+        return next((props[name] for name in names if name in props), "") if props else ""
+
+    def latest(changed: str, created: str) -> str:
+        return target.get(changed) or element.get(changed) or target.get(created) or element.get(created) or ""
+
+    is_edited = DRAFT in props and props[DRAFT] != fingerprint(_segment(target))
+    dates = (each.get(name, "") for each in (element, target) for name in ("changedate", "creationdate"))
+    return Unit(
+        read_inline(_segment(source)),
+        read_inline(_segment(target)),
+        location,
+        context=prop(CONTEXT) or element.get("tuid", ""),
+        before=_MARKUP.sub("", prop(BEFORE)),
+        after=_MARKUP.sub("", prop(AFTER)),
+        changed=max(date.replace("-", "").replace(":", "") for date in dates),
+        target_lang=_normal_tag(_written_tag(target)),
+        is_machine=latest("changeid", "creationid") == MACHINE and not is_edited,
+        is_correction=CORRECTION in props,
+    )
+
+
+def _segment(variant: Element) -> Element:
+    return next(variant.iter("{*}seg"))
+
+
+def _variants_of(unit: Element) -> dict[str, Element]:
+    filled = (variant for variant in unit.iterchildren("{*}tuv") if next(variant.iter("{*}seg"), None) is not None)
+    return {_normal_tag(_written_tag(variant)): variant for variant in filled}
+
+
+def _written_tag(variant: Element) -> str:
+    return variant.get(XML_LANG) or variant.get("lang", "")
 
 
 @cache
@@ -80,59 +149,8 @@ def _normal_tag(tag: str) -> str:
     return tag.strip().lower().replace("_", "-")
 
 
-def _segments_of(unit: Element) -> dict[str, Element]:
-    return {
-        _language_of(variant): segment for variant in unit.iterchildren("{*}tuv") for segment in variant.iter("{*}seg")
-    }
-
-
-def _last_change(unit: Element) -> str:
-    return unit.get("changedate") or unit.get("creationdate") or ""
-
-
-def export_tmx(translations: Iterable[Translation], source_lang: str, target_lang: str) -> bytes:
-    """A TMX 1.4b memory with each distinct pair once. Machine output has the creation id "MT!", as in Trados."""
-    root = etree.Element("tmx", version="1.4")
-    header = {"creationtool": "ppnmt", "creationtoolversion": __version__, "segtype": "sentence", "o-tmf": "ppnmt"}
-    header |= {"adminlang": "en", "srclang": source_lang, "datatype": "plaintext"}
-    etree.SubElement(root, "header", header).tail = "\n"
-    body = etree.SubElement(root, "body")
-    root.text = body.text = body.tail = "\n"
-    seen = set()
-    for translation in translations:
-        for segment, target in _sentence_pairs(translation):
-            key = segment.display(), segment.display(target)
-            if key in seen or not has_words(segment.parts()) or not target.strip():
-                continue
-            seen.add(key)
-            unit = etree.SubElement(body, "tu", {"creationid": "MT!"} if translation.origin == "model" else {})
-            unit.tail = "\n"
-            etree.SubElement(unit, "prop", type="x-origin").text = str(translation.origin)
-            for lang, text in ((source_lang, segment.text), (target_lang, target)):
-                variant = etree.SubElement(unit, "tuv", {XML_LANG: lang})
-                _write_segment(etree.SubElement(variant, "seg"), segment, text.strip())
-    return serialize_xml(root.getroottree())
-
-
-def _sentence_pairs(translation: Translation) -> Iterator[tuple[Segment, str]]:
-    """CAT tools look up sentences. A paragraph with codes stays whole, because a pair of codes may span several."""
-    if len(translation.sentences) > 1 and not translation.segment.codes:
-        yield from ((Segment(sentence.source), sentence.target) for sentence in translation.sentences)
-    else:
-        yield translation.segment, translation.text
-
-
-def _write_segment(element: Element, segment: Segment, text: str) -> None:
-    numbers = {code: str(index + 1) for index, code in enumerate(segment.codes)}
-    numbers |= {segment.codes[end]: str(start + 1) for start, end in partners(segment.codes).items()}
-    for part in segment.parts(text):
-        if isinstance(part, str):
-            append_text(element, part)
-        else:
-            _write_code(element, part, numbers[part])
-
-
-def _write_code(element: Element, code: Code, number: str) -> None:
-    name, attributes = {"open": ("bpt", "ix"), "close": ("ept", "i"), "standalone": ("ph", "x")}[code.kind]
-    native = code.payload.native if isinstance(code.payload, Tag) else ""
-    etree.SubElement(element, name, dict.fromkeys(attributes, number)).text = legal_xml(native or code.display)
+@cache
+def _nearest(tags: tuple[str, ...], lang: str) -> str:
+    """The very tag that is asked for, else the one without a region, else any of the language. Empty if none."""
+    alike = [tag for tag in tags if tag and same_language(tag, lang)]
+    return min(alike, key=lambda tag: (tag != _normal_tag(lang), "-" in tag), default="")

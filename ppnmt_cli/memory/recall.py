@@ -43,7 +43,7 @@ class Memory:
         entries = [
             _Entry(unit, path.name)
             for path in reversed(list(map(Path, paths)))
-            for unit in read_bitext(path, source_lang, target_lang).units
+            for unit in sorted(read_bitext(path, source_lang, target_lang).units, key=lambda unit: unit.changed)
             if has_words(unit.source) and plain_text(unit.target)
         ]
         return cls(entries, source_lang)

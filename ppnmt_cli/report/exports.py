@@ -46,6 +46,6 @@ class Exports:
         if self.report:
             write_atomically(self.report, self.page.render(summary, failed))
         if self.tmx and self.pair:
-            from ppnmt_cli.formats.tmx import export_tmx
+            from ppnmt_cli.formats.tmx_writer import export_tmx
 
             write_atomically(self.tmx, export_tmx(self.translations, *self.pair))

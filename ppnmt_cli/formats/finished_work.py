@@ -1,0 +1,117 @@
+"""Finished work in order: a bilingual file, or a document beside its translation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.text import read_bytes
+from ppnmt_cli.formats.document import Bitext, ReadOptions, Unit
+from ppnmt_cli.formats.inline import Part, pair_up, plain_text
+from ppnmt_cli.formats.pair_tables import WORKBOOKS
+from ppnmt_cli.formats.past_work import holds_pairs, is_bilingual, read_bitext
+from ppnmt_cli.formats.registry import open_document
+from ppnmt_cli.formats.sentence_pairing import Bead, are_parallel, pair_sentences
+from ppnmt_cli.protect.sentence_spans import sentence_pieces
+from ppnmt_cli.segments import Segment
+
+_DEFAULT_OPTIONS = ReadOptions()
+
+
+class _Sentence(NamedTuple):
+    segment: int
+    parts: Sequence[Part]
+
+
+def read_finished_work(
+    path: Path,
+    translation: Path | None = None,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    options: ReadOptions = _DEFAULT_OPTIONS,
+) -> Bitext:
+    """One unit for each segment, machine output included. Text without a counterpart has an empty other side."""
+    if translation is None:
+        if not holds_pairs(path):
+            mend = "Name its translation with --translation, or give a TMX, XLIFF, PO or TSV file."
+            raise UserError("this is not a bilingual file", mend=mend, file=path)
+        return read_bitext(path, source_lang, target_lang)
+    for file in path, translation:
+        if is_bilingual(file) and file.suffix.lower() not in WORKBOOKS:
+            raise UserError("this file holds both languages", mend="Give it alone, without --translation.", file=file)
+    sources, targets = (_segments(file, options) for file in (path, translation))
+    if are_parallel([plain_text(each.parts()) for each in sources], [plain_text(each.parts()) for each in targets]):
+        units = [_unit(source, target.parts()) for source, target in zip(sources, targets, strict=True)]
+    else:
+        units = list(_realigned(sources, targets, source_lang or "en", target_lang or "en"))
+    return Bitext(units, source_lang, target_lang)
+
+
+def sentence_units(unit: Unit, source_lang: str, target_lang: str) -> list[Unit]:
+    """A unit cut into sentences. Where the translator merged or split one, a unit holds two."""
+    sources = _sentences([Segment.build(unit.source)], source_lang)
+    targets = _sentences([Segment.build(unit.target)], target_lang)
+    if len(sources) < 2 or len(targets) < 2:
+        return [unit]
+    return [
+        replace(unit, source=_joined(sources, bead.sources), target=_joined(targets, bead.targets))
+        for bead in _beads(sources, targets)
+    ]
+
+
+def _segments(path: Path, options: ReadOptions) -> list[Segment]:
+    document = open_document(read_bytes(path), str(path), None, options)
+    return [segment for segment in document.segments if plain_text(segment.parts())]
+
+
+def _unit(source: Segment, target: Sequence[Part]) -> Unit:
+    return Unit(source.parts(), target, source.location, source.context)
+
+
+def _realigned(
+    source_segments: Sequence[Segment], target_segments: Sequence[Segment], source_lang: str, target_lang: str
+) -> Iterator[Unit]:
+    """Paragraphs do not correspond, so sentences are paired, and gathered again by the source's segments."""
+    sources, targets = _sentences(source_segments, source_lang), _sentences(target_segments, target_lang)
+    groups: list[list[Bead]] = []
+    open_segment, open_target = -1, -1
+    for bead in _beads(sources, targets):
+        segment = sources[bead.sources[0]].segment if bead.sources else None
+        is_within = segment == open_segment if bead.sources else targets[bead.targets[0]].segment == open_target
+        if not is_within:
+            groups.append([])
+        groups[-1].append(bead)
+        open_segment = sources[bead.sources[-1]].segment if bead.sources else open_segment
+        open_target = targets[bead.targets[-1]].segment if bead.targets else open_target
+    for beads in groups:
+        own = [index for bead in beads for index in bead.sources]
+        translated = [index for bead in beads for index in bead.targets]
+        target = _joined(targets, translated)
+        segments = [source_segments[index] for index, _ in groupby(sources[index].segment for index in own)]
+        if not segments:
+            yield Unit([], target, f"{target_segments[targets[translated[0]].segment].location} of the translation")
+        else:
+            yield replace(_unit(segments[0], target), source=_joined(sources, own))
+
+
+def _sentences(segments: Sequence[Segment], lang: str) -> list[_Sentence]:
+    sentences = []
+    for index, segment in enumerate(segments):
+        texts = [text for text, is_sentence in sentence_pieces(segment, lang) if is_sentence]
+        sentences += [_Sentence(index, segment.parts(text)) for text in texts or [segment.text]]
+    return sentences
+
+
+def _beads(sources: Sequence[_Sentence], targets: Sequence[_Sentence]) -> list[Bead]:
+    def paragraphs(sentences: Sequence[_Sentence]) -> list[list[str]]:
+        return [[plain_text(each.parts) for each in same] for _, same in groupby(sentences, lambda each: each.segment)]
+
+    return pair_sentences(paragraphs(sources), paragraphs(targets))
+
+
+def _joined(sentences: Sequence[_Sentence], indices: Sequence[int]) -> list[Part]:
+    parts = [part for index in indices for part in (" ", *sentences[index].parts)]
+    # A pair of codes may have spanned two sentences.
+    return pair_up(parts[1:], lambda code: None)

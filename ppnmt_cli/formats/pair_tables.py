@@ -1,0 +1,97 @@
+"""Sentence pairs in delimited text and workbooks. Their columns are found as a glossary's are."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.text import read_bytes, read_text
+from ppnmt_cli.formats.document import Bitext, Unit
+from ppnmt_cli.tables.cells import Row, delimited_rows, workbook_sheets
+from ppnmt_cli.tables.columns import Layout, Wanted, find_layout, header_index
+
+WORKBOOKS = (".xlsx", ".xlsm")
+TABLES = (".tsv", ".tab", ".csv", *WORKBOOKS)
+_HEADER_ROWS = 5
+_CONTEXT_HEADINGS = ("context", "msgctxt", "key", "resname")
+_QUOTED = r'"(?:[^"\t]|"")*+"'
+_ALL_QUOTED = re.compile(r'(?:"(?:[^"]|"")*+"[\t\r\n]*+)++')
+_CELL = re.compile(rf"({_QUOTED}(?![^\t\r\n])|[^\t\r\n]*+)(\t|\r\n|\r|\n|\Z)")
+
+
+def read_table(path: Path, source_lang: str | None, target_lang: str | None) -> Bitext:
+    wanted = Wanted(str(path), source_lang, target_lang)
+    if path.suffix.lower() in WORKBOOKS:
+        sheets = list(workbook_sheets(read_bytes(path), str(path)).values())
+        headed = [rows for rows in sheets if _header(rows, wanted) is not None]
+        tables = [_bitext(rows, wanted) for rows in headed or sheets[:1]] or [Bitext([])]
+        units = [unit for table in tables for unit in table.units]
+        return Bitext(units, tables[0].source_lang, tables[0].target_lang)
+    text = read_text(path, mend="Export it as TMX, XLIFF, PO, TSV or CSV.")
+    if path.suffix.lower() == ".csv" or _ALL_QUOTED.fullmatch(text):
+        return _bitext(delimited_rows(text, lambda rows: _header(rows, wanted) is not None), wanted)
+    return _bitext(list(_tab_rows(text)), wanted)
+
+
+def _bitext(rows: list[Row], wanted: Wanted) -> Bitext:
+    layout, context = Layout([0], [1]), None
+    if (header := _header(rows, wanted)) is not None:
+        layout = _layout(_top(rows), header, wanted)
+        headings = [cell.strip().lower() for cell in rows[header].cells]
+        context = next((headings.index(name) for name in _CONTEXT_HEADINGS if name in headings), None)
+    source, target = layout.sources[0], layout.targets[0]
+    units = []
+    for line, cells in rows[layout.first_row :]:
+        if len(cells) > max(source, target):
+            key = cells[context].strip() if context is not None and context < len(cells) else ""
+            units.append(Unit([cells[source].strip()], [cells[target].strip()], f"line {line}", key))
+        elif not cells[0].startswith("#") and len(cells) < 2:
+            mend = "Write source, tab, target; or give two parallel files."
+            raise UserError("the line has no translation", mend=mend, file=wanted.name, line=line)
+    return Bitext(units, layout.source_lang, layout.target_lang)
+
+
+def _layout(rows: list[Row], header: int, wanted: Wanted) -> Layout:
+    try:
+        return find_layout(rows, wanted)
+    except UserError as error:
+        mend = "Head two columns with the job's languages, such as en and de."
+        cause = error.cause.replace("the glossary", "the table").replace(" terms,", " column,")
+        raise UserError(cause, mend=mend, file=wanted.name, line=rows[header].line) from None
+
+
+def _header(rows: list[Row], wanted: Wanted) -> int | None:
+    return header_index(_top(rows), wanted)
+
+
+def _top(rows: list[Row]) -> list[Row]:
+    """The rows that may hold the header. Test sets call their target the reference."""
+    top = []
+    for line, cells in rows[:_HEADER_ROWS]:
+        names = [cell.strip().lower() for cell in cells]
+        top.append(
+            Row(line, ["target" if name == "reference" else name for name in names] if "source" in names else cells)
+        )
+    return top
+
+
+def _tab_rows(text: str) -> Iterator[Row]:
+    line, cells = 1, []
+    for found in _CELL.finditer(text):
+        cells.append(found[1])
+        if found[2] != "\t":
+            if "".join(cells).strip():
+                yield Row(
+                    line, [cell[1:-1].replace('""', '"') if _is_excel_quoted(cell, cells) else cell for cell in cells]
+                )
+            line += 1 + sum(cell.count("\n") for cell in cells)
+            cells = []
+
+
+def _is_excel_quoted(cell: str, row: list[str]) -> bool:
+    """A sentence may well stand in quotation marks. They are Excel's only where it would have had to add them."""
+    if not cell.startswith('"') or not re.fullmatch(_QUOTED, cell):
+        return False
+    bare = "".join(other for other in row if not other.startswith('"'))
+    is_speech = bool(re.match("[„“«»‘‚]", bare))
+    return '""' in cell or "\n" in cell or (not is_speech and any(sign in cell and sign not in bare for sign in ",;"))
