@@ -115,6 +115,16 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class MemoryMatch:
+    source: str
+    target: str
+    similarity: float
+    memory: str
+    differences: tuple[tuple[str, str], ...] = ()
+    """Where the unit's source is unlike the new one: its words, and the new words. Either may be empty."""
+
+
+@dataclass(frozen=True)
 class Cause:
     """Why the adapted output differs from the unadapted one."""
 
@@ -123,6 +133,8 @@ class Cause:
     """The bag's or memory's name, or "source → target" for a term."""
     words: tuple[str, ...]
     """The words that it removed or brought in, by which a change in the diff is traced to it."""
+    match: MemoryMatch | None = None
+    """For a memory, the unit."""
 
 
 @dataclass(frozen=True)
@@ -147,14 +159,6 @@ class SentenceResult:
     terms: tuple[TermUse, ...] = ()
     findings: tuple[Finding, ...] = ()
     alternatives: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class MemoryMatch:
-    source: str
-    target: str
-    similarity: float
-    memory: str
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,8 @@ class Profile:
     glossaries: tuple[LexiconRef, ...] = ()
     injection: Literal["replace", "append"] = "replace"
     memories: tuple[Path, ...] = ()
+    memory_strength: float = 1.0
+    """How hard similar units steer. At 0 only exact matches are used."""
     protect: tuple[str, ...] = ()
     """Regular expressions for text that must be carried over untouched."""
     typography: bool = True

@@ -29,7 +29,7 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
     lineage = trace(paths, (), {})
     files, overriding = lineage.bases_first, lineage.bases_first[::-1]
     named = [file for file in files if any(is_same_file(file.path, path) for path in paths)]
-    scalars = ("adapter", "injection", "typography", "strength")
+    scalars = ("adapter", "injection", "typography", "memory_strength", "strength")
     return Profile(
         source=agreed_language(files, "source", source),
         target=agreed_language(files, "target", target),

@@ -25,6 +25,7 @@ RANGES = {
     "length_penalty": (-10, 10),
     "weight": (-100, 100),
     "strength": (0, 100),
+    "memory_strength": (0, 100),
     "fusion": (0, 1),
     "depth": (0, 1),
 }
@@ -171,6 +172,7 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "glossaries": list_of(read_lexicon_reference),
     "injection": read_profile_field,
     "memories": list_of(read_file),
+    "memory_strength": read_profile_field,
     "protect": list_of(read_pattern),
     "typography": read_profile_field,
     "strength": read_profile_field,
