@@ -15,6 +15,7 @@ MAN = Path(__file__).parent.parent / "man"
 ENVIRONMENT = {
     "PPNMT_HOME": "One folder for your profiles, bags, lexicons and the cache, instead of the platform's folders.",
     "PPNMT_CACHE_MB": "The cap on the translation cache, in megabytes.",
+    "PPNMT_TOKEN": "The token of ppnmt serve, kept out of the list of processes.",
     "HF_HOME": "Where downloaded models are kept.",
     "NO_COLOR": "Switches colour off.",
 }

@@ -55,6 +55,8 @@ class Bag:
     """From a match of one of these to the next of `resumes`, the bag does not apply."""
     resumes: tuple[Rule, ...] = ()
     ignore_case: bool = False
+    files: tuple[Path, ...] = ()
+    """Its own, and those that it includes."""
 
 
 def read_bag(path: Path) -> Bag:
@@ -63,7 +65,7 @@ def read_bag(path: Path) -> Bag:
     if not parser.entries and not parser.rules:
         raise UserError("the bag has no words", mend="Write one word or phrase on each line.", file=path)
     rules = (tuple(parser.rules), tuple(parser.holds), tuple(parser.resumes))
-    return Bag(path.stem, tuple(parser.entries), *rules, parser.ignore_case)
+    return Bag(path.stem, tuple(parser.entries), *rules, parser.ignore_case, files=tuple(parser.files_read))
 
 
 @dataclass
@@ -73,6 +75,7 @@ class _Parser:
     holds: list[Rule] = field(default_factory=list)
     resumes: list[Rule] = field(default_factory=list)
     ignore_case: bool = False
+    files_read: list[Path] = field(default_factory=list)
     _sets: dict[str, WordSet] = field(default_factory=dict)
     _alternatives: dict[str, WordSet] = field(default_factory=dict)
     """Shared between rules, so that a sentence is searched for each only once."""
@@ -84,6 +87,7 @@ class _Parser:
         if path.resolve() in self._files:
             raise UserError(f"{path.name} includes itself", mend="Remove this @include.")
         self._files.append(path.resolve())
+        self.files_read.append(path)
         for number, raw in enumerate(normalize("NFC", read_text(path)).splitlines(), start=1):
             if line := _COMMENT.sub("", raw.strip()).strip():
                 try:
