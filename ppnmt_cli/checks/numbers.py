@@ -1,146 +1,217 @@
-"""Whether a translation has the same numbers, however its language writes them."""
+"""Whether a translation has the same numbers with the same units, however its language writes them."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
 
 import regex
 
+from ppnmt_cli.checks.amounts import HAS_SPACED_THOUSANDS, Amount, amounts
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.numerals import has_numerals
+from ppnmt_cli.languages.units import MEASURES, has_name, is_mentioned
 from ppnmt_cli.segments import Check, Finding
 
-_DIGIT = regex.compile(r"\d")
-_NUMBER = regex.compile(r"(?P<sign>(?<![^\s(])(?<!\d )[-−–](?=\d))?(?P<digits>\d++(?:[.,:'’٫٬]\d++)*+)")
-_SPACED_THOUSANDS = regex.compile(r"(?<![\d.,])\d{1,3}(?:[ \xa0\u202f\u2009]\d{3})++(?!\d)")
-_SHORT_SECOND_YEAR = regex.compile(r"(?<=(?<![\d/.-])(19|20)\d\d[-–/])(?=\d\d(?![\d/-]|[.,]\d))")
-_GROUPED = regex.compile(r"([1-9]\d{0,2}(?:([.,'’٬])(?:\d{2}\2)*\d{3}(?:\2\d{3})*))(?:(?!\2)[.,٫](\d+))?")
-_DECIMAL = regex.compile(r"(\d+)(?:[.,٫](\d+))?")
-_DATE_OR_TIME = regex.compile(r"\d+(?:[.:]\d+){2,}|\d\d?(?::|\.(?=\d\d$))\d+|\d+(?:,\d+){2,}")
-_TWELVE_HOURS = regex.compile(
-    r"(?i)(?<![\d.:])(\d\d?)(?:[.:]\d\d)?(?=(?: ?(?:-|–|to|and) ?[\d.:]{1,5})? ?[ap]\.? ?m\b)"
-)
-_CLOCK = regex.compile(r"(?i)\d ?(?:Uhr|h\b|h\d|heures)|\d:\d\d")
-_MYRIADS = regex.compile("[万萬亿億만억]|लाख|करोड़")
 _SHOWN = 5
-_IN_WORDS = [*range(21), *range(30, 101, 10)]
 _ALWAYS_SPELLED = 12
+_ROUNDING = 0.1
+"""How far a converted measure may be off: "6 feet" are "1,80 m"."""
+_INEXACT = regex.compile("week|month|year|mile|yard|foot|inch|acre|gallon|pint|spoon|pound|ounce|knot|horse|calorie")
+_TEMPERATURES = {"celsius", "fahrenheit", "kelvin"}
 
 
-class _Number(NamedTuple):
-    written: str
-    values: frozenset[str]
-    """Every reading: "1,500" is 1500 or 1.5."""
-    fields: tuple[str, ...]
-    """Its runs of digits, which a date or a time may rearrange."""
-    is_negative: bool
+@dataclass
+class _Pairing:
+    lost: list[Amount]
+    added: list[Amount]
+    pairs: list[tuple[Amount, Amount]] = field(default_factory=list)
+
+    def pair(self, fits: Callable[[Amount, Amount], bool]) -> None:
+        """Take out the amounts that belong together, those that must have a counterpart first."""
+        for sure_ones in (2, 1, 0):
+            left = []
+            for one in self.lost:
+                others = (other for other in self.added if one.is_sure + other.is_sure == sure_ones)
+                if other := next((other for other in others if fits(one, other)), None):
+                    self.added.remove(other)
+                    self.pairs.append((one, other))
+                else:
+                    left.append(one)
+            self.lost = left
+
+    def count(self) -> int:
+        return sum(amount.is_sure for amount in self.lost + self.added)
 
 
 def check_numbers(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
-    if not _DIGIT.search(source) and not _DIGIT.search(target):
+    if source == target and source_lang == target_lang:
         return
-    source, target = (_SHORT_SECOND_YEAR.sub(r"\1", text) for text in (source, target))
-    # "1 200" is one number or two.
-    attempts = (
-        _differences(one, other, source_lang, target_lang) for one in _spacings(source) for other in _spacings(target)
-    )
-    lost, added = min(attempts, key=lambda attempt: len(attempt[0]) + len(attempt[1]))
+    attempts = [
+        _paired(amounts(source, source_lang, one), amounts(target, target_lang, other))
+        for one in _spacings(source)
+        for other in _spacings(target)
+    ]
+    pairing = min(attempts, key=_Pairing.count)
+    lost = _unexplained(pairing.lost, pairing.added, target, target_lang)
+    added = _unexplained(pairing.added, pairing.lost, source, source_lang)
+    if not (lost and added):
+        lost, added = [one for one in lost if _matters_alone(one)], [one for one in added if _matters_alone(one)]
     problems = [
-        f"{label}: {', '.join(number.written for number in numbers[:_SHOWN])}{' …' * (len(numbers) > _SHOWN)}"
-        for label, numbers in (("missing from the translation", lost), ("not in the source", added))
-        if numbers
+        f"{label}: {', '.join(amount.written for amount in found[:_SHOWN])}{' …' * (len(found) > _SHOWN)}"
+        for label, found in (("missing from the translation", lost), ("not in the source", added))
+        if found
     ]
     if problems:
         yield Finding(Check.NUMBER, "; ".join(problems))
+    # A unit that another number has taken cannot stand in for a lost one.
+    source = _without(source, [one for one, _ in pairing.pairs if one.units and one.is_sure])
+    target = _without(target, [other for _, other in pairing.pairs if other.units and other.is_sure])
+    changes = (_unit_change(*pair, source, target, source_lang, target_lang) for pair in pairing.pairs)
+    for message in list(dict.fromkeys(filter(None, changes)))[:_SHOWN]:
+        yield Finding(Check.UNIT, message)
 
 
-def _spacings(text: str) -> list[str]:
-    joined = _SPACED_THOUSANDS.sub(lambda found: "".join(found[0].split()), text)
-    return [text] if joined == text else [joined, text]
+def _without(text: str, found: Sequence[Amount]) -> str:
+    letters = list(text)
+    for amount in found:
+        letters[amount.start : amount.end] = " " * (amount.end - amount.start)
+    return "".join(letters)
 
 
-def _differences(source: str, target: str, source_lang: str, target_lang: str) -> tuple[list[_Number], list[_Number]]:
-    rescaled = bool(_MYRIADS.search(source + target))
-    lost, added = _cancel(_numbers(source, rescaled), _numbers(target, rescaled))
-    if lost or added:
-        lost, added = _cancel_fields(lost, added, source + "\n" + target)
-    lost = [number for number in lost if not _is_spelled(number, target, target_lang)]
-    # A month or "twenty-one" may become digits, so a short new number counts only beside a loss.
-    added = [number for number in added if lost or len(number.written.strip("0.,")) > 2]
-    return lost, [number for number in added if not _is_spelled(number, source, source_lang)]
+def _spacings(text: str) -> list[bool]:
+    """Whether to join "1 200", which is one number or two."""
+    return [True, False] if HAS_SPACED_THOUSANDS.search(text) else [True]
 
 
-def _numbers(text: str, rescaled: bool) -> list[_Number]:
-    numbers = []
-    for found in _NUMBER.finditer(text):
-        digits = _DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0], 0)), found["digits"])
-        fields = tuple(field.lstrip("0") for field in regex.findall(r"\d+", digits))
-        values = {regex.sub(r"\D", "", digits).strip("0")} if rescaled else {digits, *_readings(digits)}
-        numbers.append(_Number(found[0], frozenset(values), fields, bool(found["sign"]) and found.start() > 0))
-    return numbers
+def _paired(source: list[Amount], target: list[Amount]) -> _Pairing:
+    pairing = _Pairing(list(source), list(target))
+    pairing.pair(lambda one, other: _is_equal(one, other) and bool(one.units) and _has_same_unit(one, other))
+    pairing.pair(lambda one, other: _is_equal(one, other) and one.kind == other.kind and _is_bare(one, other))
+    pairing.pair(lambda one, other: _is_equal(one, other) and one.is_sure and other.is_sure)
+    pairing.pair(_is_converted)
+    pairing.pair(lambda one, other: _is_equal(one, other) and bool(one.units and other.units))
+    pairing.pair(lambda one, other: _is_equal(one, other) and (one.is_sure or other.is_sure))
+    pairing.pair(_is_equal)
+    _pair_fields(pairing)
+    # "900 feet (274 m)" says one thing twice.
+    pairing.added = [new for new in pairing.added if not any(_is_converted(old, new) for old in source)]
+    pairing.lost = [old for old in pairing.lost if not any(_is_converted(old, new) for new in target)]
+    return pairing
 
 
-def _readings(digits: str) -> Iterator[str]:
-    if grouped := _GROUPED.fullmatch(digits):
-        yield _value(grouped[1].replace(grouped[2], ""), grouped[3])
-    # "1,000" must not pass as 1, nor "1.500" as 1.5.
-    if decimal := _DECIMAL.fullmatch(digits):
-        yield f"{decimal[1]}.{decimal[2]}" if grouped else _value(decimal[1], decimal[2])
+def _is_bare(one: Amount, other: Amount) -> bool:
+    return not one.units and not other.units and one.is_sure == other.is_sure
 
 
-def _value(whole: str, fraction: str | None) -> str:
-    return f"{whole.lstrip('0') or '0'}.{(fraction or '').rstrip('0')}".rstrip(".")
+def _is_equal(one: Amount, other: Amount) -> bool:
+    if one.is_time or other.is_time:
+        return not one.minutes.isdisjoint(other.minutes)
+    # A dash that is new in the translation is rarely a minus sign, unless a unit follows.
+    same_sign = one.is_negative == other.is_negative or (other.is_negative and not other.units)
+    return same_sign and not one.values.isdisjoint(other.values)
 
 
-def _cancel(source: list[_Number], target: list[_Number]) -> tuple[list[_Number], list[_Number]]:
-    """What is left on each side when equal values are paired."""
-    places: dict[tuple[str, bool], list[int]] = {}
-    for index, number in reversed(list(enumerate(target))):
-        for value in number.values:
-            places.setdefault((value, number.is_negative), []).append(index)
-    lost, used = [], set()
-    for number in source:
-        # A dash that is new in the translation is rarely a minus sign.
-        signs = (True,) if number.is_negative else (False, True)
-        keys = [(value, sign) for sign in signs for value in sorted(number.values)]
-        candidates = (stack.pop() for key in keys for stack in [places.get(key, [])] for _ in range(len(stack)))
-        match = next((index for index in candidates if index not in used), None)
-        if match is None:
-            lost.append(number)
-        used.add(match)
-    return lost, [number for index, number in enumerate(target) if index not in used]
+def _has_same_unit(one: Amount, other: Amount) -> bool:
+    old, new = one.units or one.shared, other.units or other.shared
+    is_vague = "degree" in old | new and bool(_TEMPERATURES & (old | new))
+    return is_vague or not old.isdisjoint(new)
 
 
-def _cancel_fields(lost: list[_Number], added: list[_Number], both: str) -> tuple[list[_Number], list[_Number]]:
-    """Pair the parts of dates and times: 12/25/2026 with 25.12.2026, and 3:30 pm with 15 h 30."""
-    hours = {hour.lstrip("0") for hour in _TWELVE_HOURS.findall(both)}
-    afternoon = {str(int(hour) + 12): hour for hour in hours if hour} | ({"": "12"} if "12" in hours else {})
-    has_clock = bool(hours or _CLOCK.search(both))
-
-    def fields(number: _Number) -> list[str] | None:
-        is_loose = _DATE_OR_TIME.fullmatch(number.written) and not _GROUPED.fullmatch(number.written)
-        if number.is_negative or not (len(number.fields) == 1 or (is_loose and (has_clock or len(number.fields) > 2))):
-            return None
-        first, *rest = number.fields
-        return [afternoon.get(first, first), *filter(None, rest)]
-
-    def unmatched(numbers: list[_Number], others: list[_Number]) -> Iterator[_Number]:
-        pool = Counter(field for other in others for field in fields(other) or ())
-        for number in numbers:
-            wanted = Counter(fields(number) or ())
-            if wanted and wanted <= pool:
-                pool.subtract(wanted)
-            else:
-                yield number
-
-    return list(unmatched(lost, added)), list(unmatched(added, lost))
+def _is_converted(one: Amount, other: Amount) -> bool:
+    """Whether both are the same measure in different units."""
+    for old in one.units or one.shared:
+        for new in (other.units or other.shared) - {old}:
+            slack = _ROUNDING if _INEXACT.search(f"{old} {new}") else 1e-9
+            for value in _signed(one):
+                if (exact := _convert(value, old, new)) is not None:
+                    room = 1.5 if old in _TEMPERATURES else abs(exact) * slack
+                    if any(abs(exact - given) <= room for given in _signed(other)):
+                        return True
+    return False
 
 
-def _is_spelled(number: _Number, text: str, lang: str) -> bool:
-    """Without a word list for the language, any number that style guides spell out may be."""
-    if not number.written.isdecimal() or len(number.written) > 3:
+def _signed(amount: Amount) -> list[float]:
+    return [float(-value if amount.is_negative else value) for value in amount.values if isinstance(value, Decimal)]
+
+
+def _convert(value: float, old: str, new: str) -> float | None:
+    if (old, new) == ("fahrenheit", "celsius"):
+        return (value - 32) / 1.8
+    if (old, new) == ("celsius", "fahrenheit"):
+        return value * 1.8 + 32
+    before, after = MEASURES[old], MEASURES[new]
+    return value * before.size / after.size if before.kind == after.kind and before.size and after.size else None
+
+
+def _pair_fields(pairing: _Pairing) -> None:
+    """What one side joins, the other may part: "25.12." and "December 25", "21:19" and "21-19", "1/2" and "half"."""
+    for own, others in ((pairing.lost, pairing.added), (pairing.added, pairing.lost)):
+        for whole in [amount for amount in own if amount.in_digits and not amount.units]:
+            digits = regex.match(r"(\d{1,4})[.,:](\d{1,4})$", whole.written)
+            parts = _holding(others, [Decimal(field) for field in digits.groups()]) if digits else []
+            if parts and not any(part.is_time for part in parts):
+                own.remove(whole)
+                others[:] = [other for other in others if other not in parts]
+    for one, other in pairing.pairs:
+        for numerator, counterpart, own in ((one, other, pairing.lost), (other, one, pairing.added)):
+            if numerator.in_digits and not counterpart.in_digits and len(numerator.values) > 1:
+                own[:] = [amount for amount in own if amount.start != numerator.end + 1 or amount.units]
+
+
+def _holding(found: Sequence[Amount], values: Sequence[Decimal]) -> list[Amount]:
+    """An amount for each of the values, or none at all."""
+    parts: list[Amount] = []
+    for value in values:
+        holders = [amount for amount in found if value in amount.values and amount not in parts]
+        parts += [amount for amount in holders if amount.in_digits or amount.kind == "month"][:1]
+    return parts if len(parts) == len(values) else []
+
+
+def _unexplained(own: Sequence[Amount], others: Sequence[Amount], other_text: str, other_lang: str) -> list[Amount]:
+    kinds = {other.kind for other in others} - {"", "field"}
+    counts = any(other.is_sure for other in others)
+    found = [
+        amount
+        for amount in own
+        if amount.is_sure or amount.kind in kinds or (counts and amount.units and amount.kind != "ordinal")
+    ]
+    # "Six Nations" is a name.
+    found = [one for one in found if one.in_digits or not (one.written.istitle() and f"{one.written} " in other_text)]
+    if has_numerals(other_lang):
+        return found
+    # Without the language's number words, any number that style guides spell out may be there.
+    return [one for one in found if one.in_digits and (counts or one.values.isdisjoint(range(_ALWAYS_SPELLED + 1)))]
+
+
+def _matters_alone(amount: Amount) -> bool:
+    """An ordinal may well be paraphrased."""
+    return amount.is_sure and (amount.in_digits or bool(amount.units) or amount.kind != "ordinal")
+
+
+def _unit_change(one: Amount, other: Amount, source: str, target: str, source_lang: str, target_lang: str) -> str:
+    changed = f"“{one.written}” has become “{other.written}”"
+    is_relabelled = _is_equal(one, other) and one.is_sure and other.is_sure
+    if one.is_time or other.is_time or (_is_converted(one, other) and not is_relabelled):
+        return ""
+    if one.units and other.units and not _has_same_unit(one, other):
+        return changed
+    if one.per and other.per and one.per.isdisjoint(other.per):
+        return changed
+    if (not one.is_sure and not other.is_sure) or one.written.lower() in target.lower():
+        return ""
+    if one.units and not _has_same_unit(one, other) and _is_absent(one.units, target, target_lang):
+        is_age = "year" in one.units and regex.match(r"[\s-](?:old|alt|of age)", source[one.end : one.end + 7])
+        return "" if is_age else f"“{one.written}” has lost its unit"
+    if one.per and not other.per and _is_absent(one.per, target, target_lang):
+        return changed
+    is_measure = any(MEASURES[unit].kind not in ("duration", "currency", "angle") for unit in other.units)
+    if is_measure and not _has_same_unit(one, other) and _is_absent(other.units, source, source_lang):
+        return changed
+    return ""
+
+
+def _is_absent(units: frozenset[str], text: str, lang: str) -> bool:
+    """Only a unit whose name the language is known to write can be missed."""
+    if language(lang).is_unspaced or not has_name("meter", lang):
         return False
-    value, patterns = int(number.written), dict(zip(_IN_WORDS, language(lang).number_words.split(), strict=False))
-    if not patterns:
-        return value <= _ALWAYS_SPELLED
-    return value in patterns and bool(regex.search(rf"(?i)\b(?:{patterns[value]})", text))
+    return not any(is_mentioned(unit, text, lang) for unit in units)

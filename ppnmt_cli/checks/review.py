@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks.carried import carried, check_carried
+from ppnmt_cli.checks.negation import check_negation
 from ppnmt_cli.checks.numbers import check_numbers
 from ppnmt_cli.checks.signs import check_currency, check_signs
 from ppnmt_cli.checks.term_use import term_findings, term_uses
@@ -55,10 +56,13 @@ class Reviewer:
 def check_sentence(source: str, target: str, source_lang: str, target_lang: str) -> list[Finding]:
     """Both texts are as a reader sees them."""
     before, after = carried(source), carried(target)
+    currency = list(check_currency(source, target))
+    numbers = check_numbers(before.prose, after.prose, source_lang, target_lang)
     return [
         *check_carried(source, target, before, after),
-        *check_numbers(before.prose, after.prose, source_lang, target_lang),
-        *check_currency(source, target),
+        *(finding for finding in numbers if not (currency and finding.check is Check.UNIT)),
+        *currency,
+        *check_negation(before.prose, after.prose, source_lang, target_lang),
         *check_signs(before.prose, after.prose),
         *check_length(source, target),
         *check_repetition(source, target),

@@ -1,0 +1,194 @@
+"""Numbers that are written in words. text2num reads them where it can, and CLDR's spell-out rules fill in."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.locale_data import scale_words
+from ppnmt_cli.languages.words import skeleton
+
+_TEXT2NUM = {"da", "de", "en", "es", "fr", "it", "nl", "pt"}
+_TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}]*+|\s++|.", regex.DOTALL)
+_HAN = regex.compile("[〇零一二两兩三四五六七八九十百千万萬亿億]++")
+_SPELLED = [*range(101), *range(200, 1001, 100)]
+_SHORTEST_STEM = 3
+# CLDR spells numbers, but has no words such as "both" and "twice". Each is a pattern for a whole word.
+_ALSO_MEANS = {
+    "en": {
+        "0": "no|none|nil|nought",
+        "1": "an?|once|single|only|each|every|per|last|next",
+        "2": "both|twice|double[ds]?|couple|pair|dual|twins?|duo|either|bi(?:annual|weekly|monthly|lateral)(?:ly)?",
+        "3": "thrice|triple[ds]?|trio",
+        "4 15 25 0.25 3": "quarter(?:s|ly)?",
+        "0.5 30 50 6": "half|halve[ds]",
+        "10": "decades?",
+        "12": "dozens?",
+        "14 2 15": "fortnight(?:ly)?",
+        "100": "century|centuries",
+        "1000": "grand",
+    },
+    "de": {
+        "0": "kein.*",
+        "1": "ein(?:e[mnrs]?|mal.*|zig.*|zel.*|.*[tj]ä[gh].*ig.*|stündig.*)|erst.*|pro|jede.?",
+        "2": "beide.*|doppel.*|verdoppel.*|paar.*|zwilling.*",
+        "3": "dritt.*|verdreifach.*",
+        "4 15 25 0.25 3": "viertel.*|quartal.*",
+        "0.5 30 50 6": "halb.*|hälfte",
+        "1.5 18 90": "anderthalb.*|eineinhalb.*",
+        "10": "jahrzehnt.*",
+        "12": "dutzend.*",
+        "100": "jahrhundert.*",
+    },
+    "fr": {
+        "0": "aucune?",
+        "1": "seule?|unique|chaque|par",
+        "2": "seconde?s?|doubl.*|couple|paire",
+        "3": "tiers|tripl.*|trimestr.*",
+        "4 15 25 0.25": "quarts?",
+        "0.5 30 50 6": "demie?s?|moitié|semestr.*",
+        "10": "dizaines?|décennies?",
+        "100": "siècles?",
+    },
+    "es": {"2": "amb[oa]s|doble|par", "0.5 30 50 6": "medi[oa]|mitad", "4 15 25 0.25": "cuartos?", "12": "docenas?"},
+    "it": {"2": "entramb[ie]|doppi[oa]|paio", "0.5 30 50 6": "mezz[oa]?|metà", "12": "dozzin[ae]"},
+    "pt": {"2": "amb[oa]s|dobro|par", "0.5 30 50 6": "mei[oa]|metade", "12": "dúzias?"},
+    "nl": {"2": "beiden?|dubbel.*|paar", "0.5 30 50 6": "half|halve|helft", "4 15 25 0.25": "kwart.*"},
+    "ro": {"1": "o|un|prim.*", "2": "amb(?:ii|ele)|dubl.*", "0.5 30 50 6": "jumătate"},
+}
+# Number words that are also everyday words: "neuf" is "new", and "cent" stands in "pour cent".
+_HOMONYMS = {"fr": {"neuf", "cent"}, "es": {"ciento"}, "it": {"sei", "venti", "cento"}, "pt": {"cento"}}
+_BOTH = regex.compile(r"(?i)(?<=\b(?:the|you|us|these|those|les|tous|toutes|[vn]ous|ces|l[oa]s|[oa]s|i|le|e) )")
+"""Before "two", where another language may have a pronoun alone: "you two", "tous les deux"."""
+
+
+class Numeral(NamedTuple):
+    start: int
+    end: int
+    values: frozenset[Decimal]
+    is_sure: bool
+    """False for "one", "second" or "zweitägig", which may stand for a number but need not."""
+    is_ordinal: bool = False
+
+
+def numerals(text: str, lang: str) -> Iterator[Numeral]:
+    lang = base_language(lang)
+    tokens = list(_TOKEN.finditer(text))
+    read = list(_parsed(tokens, lang) if lang in _TEXT2NUM else _looked_up(tokens, lang))
+    yield from read
+    taken = {at for numeral in read for at in range(numeral.start, numeral.end)}
+    for token in tokens:
+        if token[0][0].isalpha() and token.start() not in taken and (values := _hinted(token[0].lower(), lang)):
+            yield Numeral(*token.span(), values, False)
+    for found in _HAN.finditer(text):
+        yield Numeral(*found.span(), frozenset([_han_value(found[0])]), False)
+
+
+def has_numerals(lang: str) -> bool:
+    return bool(_spellings(base_language(lang)))
+
+
+class _Token(NamedTuple):
+    """What text2num asks of a word."""
+
+    word: str
+
+    def text(self) -> str:
+        return self.word
+
+    def nt_separated(self, previous: object) -> bool:
+        return False
+
+    def not_a_number_part(self) -> bool:
+        return False
+
+
+def _parsed(tokens: list[regex.Match[str]], lang: str) -> Iterator[Numeral]:
+    from text_to_num import find_numbers
+
+    words = [_Token(" " if token[0] == "-" else token[0]) for token in tokens]
+    for found in find_numbers(words, lang, 0):
+        first, last = tokens[found.start], tokens[found.end - 1]
+        written, value = first.string[first.start() : last.end()].lower(), Decimal(str(found.value))
+        # "Hundreds" is no exact number.
+        is_exact = first is not last or written in _spellings(lang) or written in scale_words(lang) or value % 100
+        is_sure = bool(is_exact) and value > 1 + found.is_ordinal and written.rstrip("s") not in _HOMONYMS.get(lang, ())
+        is_sure &= first is not last or written not in scale_words(lang)
+        is_sure &= not (value == 2 and _BOTH.match(first.string, first.start()))
+        yield Numeral(first.start(), last.end(), frozenset([value]), is_sure, found.is_ordinal)
+
+
+def _looked_up(tokens: list[regex.Match[str]], lang: str) -> Iterator[Numeral]:
+    """The longest spelling at each place, of up to three words. Its inflections are not all known, so none is sure."""
+    spellings, index = _spellings(lang), 0
+    while index < len(tokens):
+        for last in reversed(tokens[index : index + 5]):
+            start = tokens[index].start()
+            if (value := spellings.get(_plain(last.string[start : last.end()]))) is not None:
+                yield Numeral(start, last.end(), frozenset([Decimal(value)]), False)
+                index += tokens[index : index + 5].index(last)
+                break
+        index += 1
+
+
+def _plain(words: str) -> str:
+    """CLDR writes Romanian with the cedilla, and most people with the comma."""
+    return words.lower().replace("ş", "ș").replace("ţ", "ț")
+
+
+@cache
+def _spellings(lang: str) -> dict[str, int]:
+    from unicode_rbnf import FormatPurpose, RbnfEngine
+    from unicode_rbnf.engine import RbnfError
+
+    if lang not in RbnfEngine.get_supported_languages():
+        return {}
+    engine = RbnfEngine.for_language(lang)
+    spellings: dict[str, int] = {}
+    for purpose in (FormatPurpose.ORDINAL, FormatPurpose.CARDINAL):
+        for number in _SPELLED:
+            with suppress(ValueError, RbnfError):  # A language may have no rules for ordinals.
+                texts = engine.format_number(number, purpose).text_by_ruleset.values()
+                spellings |= dict.fromkeys(map(_plain, texts), number)
+    return spellings
+
+
+@cache
+def _stems(lang: str) -> dict[str, int]:
+    """What derived words begin with: "zwölf-jährig", "eight-ies", "quinz-aine"."""
+    spellings = ((skeleton(text), number) for text, number in _spellings(lang).items() if number > 1)
+    return {text.rstrip("ey") if len(text) > 4 else text: n for text, n in spellings if len(text) >= _SHORTEST_STEM}
+
+
+@cache
+def _also_means(lang: str) -> list[tuple[regex.Pattern[str], frozenset[Decimal]]]:
+    table = _ALSO_MEANS.get(lang, {})
+    return [(regex.compile(words), frozenset(map(Decimal, values.split()))) for values, words in table.items()]
+
+
+@lru_cache(maxsize=65536)
+def _hinted(word: str, lang: str) -> frozenset[Decimal]:
+    values = {value for pattern, means in _also_means(lang) if pattern.fullmatch(word) for value in means}
+    stems, bare = _stems(lang), skeleton(word)[:40]
+    starts = [Decimal(stems[bare[:end]]) for end in range(len(bare) + 1) if bare[:end] in stems]
+    halves = [start + Decimal("0.5") for start in starts if "halb" in word or "half" in word]
+    return frozenset([*values, *starts[-2:], *halves])
+
+
+def _han_value(text: str) -> Decimal:
+    """Both "二千二十六" and "二〇二六" are 2026."""
+    total = section = digits = 0
+    for char in text:
+        value = 2 if char in "两兩" else int(unicodedata.numeric(char))
+        if value < 10:
+            digits = digits * 10 + value
+        elif value < 10_000:
+            section, digits = section + (digits or 1) * value, 0
+        else:
+            total, section, digits = total + (section + digits or 1) * value, 0, 0
+    return Decimal(total + section + digits)
