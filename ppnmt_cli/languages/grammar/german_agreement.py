@@ -1,0 +1,192 @@
+"""Fitting a noun into a German sentence: its case, and the article, adjectives, verb and pronoun that go with it."""
+
+from collections.abc import Iterator, Sequence
+
+from ppnmt_cli.languages.grammar.conjugation import in_number
+from ppnmt_cli.languages.grammar.german_clauses import (
+    clause_around,
+    finite_verb,
+    has_copula,
+    is_finite,
+    is_relative_pronoun,
+    subject_pronoun,
+)
+from ppnmt_cli.languages.grammar.german_determiners import RELATIVES, adjective_parts, declined_adjective
+from ppnmt_cli.languages.grammar.german_nouns import CASES, SLOTS, Noun, Slot, nouns_of
+from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase
+from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, cased_like, choice, fixed, opens_sentence
+from ppnmt_cli.languages.grammar.tagging import Word, tag
+
+# All in nats.
+_RARER_GENDER = 4.0
+_OTHER_CASE = 3.0
+_CHANGE = 0.5
+_DOUBTFUL = 2.0
+_PLAINLY_WRONG = 8.0
+
+
+def noun_choices(text: str, placing: Placing) -> list[Choice]:
+    words = tag(text, "de")
+    inside = [at for at, word in enumerate(words) if word.start < placing.end and placing.start < word.end]
+    term = NounTerm.of(placing.term)
+    if not (term and inside):
+        return []
+    phrase = Phrase(text, words, inside[0])
+    was = _old_slots(phrase, placing.old)
+    nouns = term.nouns or _as_it_stands(term, phrase, was, placing)
+    plural = _number(term, nouns, phrase, was, placing)
+    costs = _case_costs(phrase, was, is_sure=bool(nouns_of(placing.old.split(" ")[-1])))
+    # "die Daten" is the plural of no singular, though "Datum" has it too.
+    genders = list(dict.fromkeys(noun.gender for noun in nouns if noun.gender))
+    options = []
+    for noun in nouns:
+        rarity = _RARER_GENDER * bool(term.nouns and noun.gender in genders[1:] and not plural)
+        for case, cost in costs.items():
+            slot = Slot(case, "p" if plural else noun.gender)
+            if slot not in SLOTS or not (term.nouns or placing.old or plural or slot in was):
+                continue
+            determiner = phrase.determiner
+            determiner = determiner.in_other_number() if determiner.form(slot) is None else determiner
+            forms = term.forms(noun, slot, determiner.adjective_ending(slot))
+            for wording in phrase.wordings(determiner, slot, forms, placing.start):
+                is_change = wording != text[phrase.start : placing.end]
+                options.append(Option(wording, cost + rarity + _CHANGE * is_change))
+    if not options:
+        return [fixed(placing.start, placing.end, placing.term)]
+    is_known = bool(placing.old)
+    gender = "p" if plural else genders[0]
+    others = [*_verb_choices(phrase, inside[-1], costs, was, plural, is_known)]
+    others += _relative_choices(words, inside[-1] + 1, gender, was, is_known) if term.nouns else ()
+    return [choice(phrase.start, placing.end, options), *others]
+
+
+def _old_slots(phrase: Phrase, old: str) -> set[Slot]:
+    """What the phrase was written as."""
+    slots = phrase.slots()
+    term = NounTerm.of(old) if old else None
+    own = {slot for noun in term.nouns for slot in noun.slots_of(term.head)} if term else set()
+    return slots & own or slots
+
+
+def _as_it_stands(term: NounTerm, phrase: Phrase, was: set[Slot], placing: Placing) -> tuple[Noun, ...]:
+    """A noun that no table knows keeps the gender that the model gave it. As a loan word, its plural is in -s."""
+    head, written = term.head, phrase.text[placing.start : placing.end].split(" ")[-1]
+    takes_s = head.istitle() and head.isalpha() and not term.after and not head.endswith(("s", "er", "en", "x", "z"))
+    plural = written if written.startswith(head) and written != head else head + "s" * takes_s
+    genitive = written if written == head + "s" else head
+    shown = [gender for gender in "mnf" if any(slot.gender == gender for slot in was)]
+    genders = dict.fromkeys([*shown, *"mnf"]) if placing.old or not shown else shown
+    return tuple(Noun(head, gender, head if gender == "f" else genitive, head, plural) for gender in genders)
+
+
+def _number(term: NounTerm, nouns: Sequence[Noun], phrase: Phrase, was: set[Slot], placing: Placing) -> bool:
+    possible = {False for noun in nouns if noun.gender} | {True for noun in nouns if noun.plural or noun.is_adjectival}
+    wanted = {placing.plural} if placing.plural is not None else term.numbers() or {False}
+    needs_plural = phrase.is_counted or phrase.determiner.form(Slot("nom", "f")) is None
+    if needs_plural and True in possible and (placing.plural is not None or not placing.old):
+        return True
+    numbers = wanted & possible or possible
+    return min(numbers & {slot.gender == "p" for slot in was} or numbers)
+
+
+def _case_costs(phrase: Phrase, was: set[Slot], is_sure: bool) -> dict[str, float]:
+    """The cases that the phrase may be in. `is_sure` says that it was written for a noun that the model knows."""
+    words, allowed = phrase.words, set(phrase.cases())
+    before = words[phrase.first - 1] if phrase.first else None
+    clause = clause_around(words, phrase.noun)
+    is_compared = before is not None and before.text.lower() in ("als", "wie")
+    if subject_pronoun(words, clause) is not None and not is_compared and not has_copula(words, clause):
+        allowed.discard("nom")
+    shown = {slot.case for slot in was} & allowed
+    follows_noun = before is not None and before.word_class == "noun" and not phrase.preposition
+    if not (follows_noun or phrase.preposition or (before and before.text in ("und", "oder", ",", "sowie"))):
+        shown = shown - {"gen"} or shown
+    costs = {case: 0.0 if case in shown or not shown else _OTHER_CASE for case in CASES if case in allowed}
+    if follows_noun and "gen" in shown and phrase.determiner.stem:
+        costs = {case: cost + _DOUBTFUL * (case != "gen") for case, cost in costs.items()}
+    if not phrase.first and "nom" in costs:
+        costs = {case: cost + _DOUBTFUL * (case != "nom") for case, cost in costs.items()}
+    return {case: cost for case, cost in costs.items() if case in shown} if is_sure and shown else costs
+
+
+def _verb_choices(
+    phrase: Phrase, last: int, costs: dict[str, float], was: set[Slot], plural: bool, is_known: bool
+) -> Iterator[Choice]:
+    """If the phrase may be the subject, its verb may need the other number."""
+    words, clause = phrase.words, clause_around(phrase.words, phrase.noun)
+    kept_number = is_known and {slot.gender == "p" for slot in was} == {plural}
+    neighbours = {words[at].text for at in (phrase.first - 1, last + 1) if 0 <= at < len(words)}
+    if costs.get("nom", 1.0) or kept_number or neighbours & {"und", "oder", "sowie", "als", "wie"}:
+        return
+    verb = _verb_of(words, clause)
+    if verb is None:
+        return
+    earlier = [words[at] for at in range(clause.start, phrase.first)]
+    is_first = all(word.tag in ("KOUS", "KON") or not word.text.isalnum() for word in earlier)
+    if any(word.word_class == "noun" or word.tag in ("PPER", "PDS", "PRELS") for word in earlier) and verb > last:
+        return
+    is_joined = any(words[at].text == "und" for at in range(last, min(verb, clause.stop)))
+    if (is_first or verb == phrase.first - 1) and not (is_joined and not plural):
+        is_sure = is_first and (is_known or verb == last + 1)
+        yield from _in_number(words[verb], plural, _PLAINLY_WRONG if is_sure else _DOUBTFUL * is_known)
+
+
+def _verb_of(words: Sequence[Word], clause: range) -> int | None:
+    """A relative clause may stand between the subject and its verb."""
+    verb = finite_verb(words, clause)
+    if verb is None and clause.stop < len(words) - 1 and words[clause.stop].text == ",":
+        resumed = clause_around(words, clause.stop + 1).stop + 1
+        return resumed if resumed < len(words) and is_finite(words[resumed]) else None
+    return verb
+
+
+def _in_number(verb: Word, plural: bool, cost_of_keeping: float) -> Iterator[Choice]:
+    form = in_number(verb.text, plural, "de")
+    if form and form != verb.text.lower():
+        options = [Option(verb.text, cost_of_keeping), Option(cased_like(verb.text, form), _CHANGE)]
+        yield choice(verb.start, verb.end, options)
+
+
+def _relative_choices(words: Sequence[Word], at: int, gender: str, was: set[Slot], is_known: bool) -> Iterator[Choice]:
+    """The pronoun of a relative clause that follows at `at`, and that clause's verb."""
+    if at + 2 >= len(words) or words[at].text != ",":
+        return
+    at += 2 if words[at + 1].tag == "APPR" else 1
+    pronoun = words[at]
+    slots = [slot for slot, form in RELATIVES.items() if form == pronoun.text]
+    own = [slot for slot in slots if slot.gender in {each.gender for each in was}]
+    if not (own if is_known else slots) or not is_relative_pronoun(words, at):
+        return
+    clause = clause_around(words, at)
+    cases = [case for case in CASES if any(slot.case == case for slot in own or slots)]
+    if subject_pronoun(words, clause) is not None or words[at - 1].tag == "APPR":
+        cases = [case for case in cases if case != "nom"] or cases
+    forms = [RELATIVES[Slot(case, gender)] for case in cases]
+    if pronoun.text not in forms:
+        # It may belong to an earlier noun.
+        keeping = Option(pronoun.text, _PLAINLY_WRONG if is_known else _DOUBTFUL)
+        yield choice(pronoun.start, pronoun.end, [*map(Option, forms), keeping])
+    if "nom" in cases and is_known and (gender == "p") not in {slot.gender == "p" for slot in own}:
+        yield from _in_number(words[clause[-1]], gender == "p", _DOUBTFUL)
+
+
+def adjective_choices(text: str, placing: Placing) -> list[Choice]:
+    """Before a noun an adjective takes the ending that its phrase calls for, and elsewhere none."""
+    words = tag(text, "de")
+    at = next((at for at, word in enumerate(words) if word.end > placing.start), len(words))
+    noun = next((index for index in range(at + 1, len(words)) if words[index].start >= placing.end), len(words))
+    while noun < len(words) and words[noun].tag == "ADJ(A)" and words[noun].text.islower():
+        noun += 1
+    written = text[placing.start : placing.end]
+    term = cased_like(written, placing.term) if opens_sentence(text, placing.start) else placing.term
+    endings = {""}
+    if noun < len(words) and words[noun].text[0].isupper() and words[noun].word_class == "noun":
+        phrase = Phrase(text, words, at)
+        slots = _old_slots(phrase, words[noun].text)
+        endings = {phrase.determiner.adjective_ending(slot) for slot in slots}
+        if (parts := adjective_parts(written)) and written != term and (parts[1] in endings or not endings):
+            endings = {parts[1]}
+        elif not phrase.determiner.stem:
+            endings.add("")
+    forms = [declined_adjective(term, ending) for ending in sorted(endings or {"e"}, key=lambda each: (not each, each))]
+    return [choice(placing.start, placing.end, map(Option, forms))]

@@ -1,0 +1,167 @@
+"""German nouns: gender, declension and compounds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ppnmt_cli.languages.grammar.word_tables import word_table
+from ppnmt_cli.languages.lemmas import is_known
+from ppnmt_cli.languages.words import HYPHENS
+
+CASES = ("nom", "acc", "dat", "gen")
+_SHORTEST_HEAD = 5
+"""From this many letters, a noun at the end of a word is its head whatever comes before."""
+# Suffixes that fix gender and declension, each with a noun that has it.
+_LIKE = {"ung": "Zeitung", "heit": "Einheit", "keit": "Fähigkeit", "schaft": "Landschaft", "tion": "Aktion"}
+_LIKE |= {"tät": "Qualität", "erin": "Lehrerin", "ator": "Generator", "ismus": "Mechanismus", "ler": "Fehler"}
+_LIKE |= {"rer": "Lehrer", "ner": "Rechner", "ger": "Träger", "ker": "Drucker", "enz": "Lizenz", "ie": "Strategie"}
+
+
+class Slot(NamedTuple):
+    """A place in the declension table. All genders are one in the plural, which is written "p"."""
+
+    case: str
+    gender: str
+
+
+SLOTS = tuple(Slot(case, gender) for gender in "mfnp" for case in CASES)
+
+
+def by_slot(forms: str) -> dict[Slot, str]:
+    """A table from its masculine, feminine, neuter and plural forms, each in the order of CASES."""
+    return dict(zip(SLOTS, forms.replace(",", "").split(), strict=True))
+
+
+STRONG = by_slot("er en em en, e e er er, es es em en, e e en er")
+WEAK = by_slot("e en en en, e e en en, e e en en, en en en en")
+
+
+@dataclass(frozen=True)
+class Noun:
+    lemma: str
+    gender: str
+    """Empty if it has no singular."""
+    genitive: str
+    accusative: str
+    plural: str
+    link: str = "?"
+    """What joins it to the next part of a compound; "?" if no compound shows that."""
+
+    @property
+    def is_adjectival(self) -> bool:
+        """Like "der Dritte", "ein Dritter"."""
+        return self.genitive == "*"
+
+    def forms(self, slot: Slot, adjective_ending: str) -> tuple[str, ...]:
+        """Its spellings in a slot; none if it has another gender, or lacks that number."""
+        if slot.gender not in (self.gender, "p"):
+            return ()
+        if self.is_adjectival:
+            return (self.lemma[: self.lemma.rindex("e")] + adjective_ending,)
+        if slot.gender == "p":
+            takes_n = slot.case == "dat" and self.plural.endswith(("e", "er", "el"))
+            return (self.plural + "n" * takes_n,) if self.plural else ()
+        if slot.case != "gen":
+            return (self.lemma if slot.case == "nom" else self.accusative,)
+        may_drop_e = self.genitive == self.lemma + "es" and not self.lemma.endswith(("s", "ß", "x", "z", "sch"))
+        return (self.lemma + "s", self.genitive) if may_drop_e else (self.genitive,)
+
+    def slots_of(self, word: str) -> set[Slot]:
+        endings = (STRONG, WEAK) if self.is_adjectival else (STRONG,)
+        return {slot for slot in SLOTS for each in endings if word in self.forms(slot, each[slot])}
+
+    def respelled(self, old: str, new: str) -> "Noun":
+        """With `new` in the place of `old` at the start of each form. Only a first letter's case may be lost."""
+
+        def form(text: str) -> str:
+            return new + text[len(old) :] if text not in ("", "*") else text
+
+        forms = {name: form(getattr(self, name)) for name in ("lemma", "genitive", "accusative", "plural")}
+        return replace(self, **forms)
+
+    def after(self, start: str) -> "Noun":
+        """As the head of a compound."""
+        forms = (self.lemma, self.genitive, self.accusative, self.plural)
+        recase = str if start[-1] in HYPHENS else str.lower
+        lemma, *others = (start + recase(form) if form not in ("", "*") else form for form in forms)
+        return Noun(lemma, self.gender, others[0], others[1], others[2], self.link)
+
+
+@lru_cache(maxsize=16384)
+def nouns_of(word: str) -> tuple[Noun, ...]:
+    """The nouns that a word is a form of, the likeliest first. A compound declines like its last part."""
+    if not word[:1].isupper() and not any(hyphen in word for hyphen in HYPHENS):
+        return ()
+    if found := _listed(word):
+        return found
+    if cut := max(word.rfind(hyphen) for hyphen in HYPHENS) + 1:
+        return tuple(noun.after(word[:cut]) for noun in nouns_of(word[cut:]))
+    for start, head in _splits(word):
+        return tuple(noun.after(start) for noun in _listed(head))
+    for suffix, model in _LIKE.items():
+        for noun in _listed(model):
+            stem, ending, _ = word.rpartition(suffix)
+            if ending and (like := noun.respelled(model.removesuffix(suffix), stem)).slots_of(word):
+                return (like,)
+    return ()
+
+
+def compound_parts(word: str) -> list[tuple[str, str]]:
+    """The ways to read a word as a first part, with its link or hyphen, and a noun. The likeliest comes first."""
+    hyphens = [index + 1 for index, char in enumerate(word[:-1]) if char in HYPHENS]
+    if hyphens:
+        return [(word[:cut], word[cut:]) for cut in reversed(hyphens)]
+    return sorted(_splits(word), key=lambda parts: not _is_first_part(parts[0]))
+
+
+def joined(first: str, second: str) -> str:
+    """ "Sicherheit" and "Ventil" give "Sicherheitsventil". Names and abbreviations take a hyphen."""
+    modifiers = nouns_of(first)
+    if not (modifiers and nouns_of(second) and first.istitle() and second.istitle() and (first + second).isalpha()):
+        return f"{first}-{second}"
+    noun = modifiers[0]
+    if noun.link != "?":
+        return noun.lemma + noun.link + second.lower()
+    if noun.lemma.endswith(("ung", "heit", "keit", "schaft", "ion", "tät", "ling", "tum")):
+        return noun.lemma + "s" + second.lower()
+    return (noun.plural if noun.accusative != noun.lemma and noun.plural else noun.lemma) + second.lower()
+
+
+def _splits(word: str) -> Iterator[tuple[str, str]]:
+    """Longest head first."""
+    for cut in range(2, len(word) - 2) if word.isalpha() and len(word) < 80 else ():
+        start, head = word[:cut], word[cut:].capitalize()
+        if (nouns := _listed(head)) and (
+            (cut > 2 and len(nouns[0].lemma) >= _SHORTEST_HEAD) or _is_first_part(start, len(head) > 3)
+        ):
+            yield start, head
+
+
+def _is_first_part(start: str, may_be_any_word: bool = True) -> bool:
+    bare = start.removesuffix("s")
+    if len(start) > 3 and (nouns_of(start) or nouns_of(bare)):
+        return True
+    return (
+        may_be_any_word and len(start) > 2 and (is_known(start.lower(), "de") or is_known(start.lower() + "en", "de"))
+    )
+
+
+def _listed(word: str) -> tuple[Noun, ...]:
+    table = word_table("de-nouns")
+    stems = [word, *_irregular_plurals().get(word, ()), *_irregular_plurals().get(word.removesuffix("n"), ())]
+    stems += [word[:-length] for length in (1, 2, 3) if len(word) > length + 1]
+    if "e" in word[-2:]:
+        stems += [word[: word.rindex("e")] + ending for ending in ("er", "es")]
+    nouns = (Noun(stem, *cells) for stem in dict.fromkeys(stems) for cells in table.get(stem, ()))
+    return tuple(noun for noun in nouns if noun.slots_of(word))
+
+
+@cache
+def _irregular_plurals() -> dict[str, list[str]]:
+    lemmas: dict[str, list[str]] = {}
+    for lemma, rows in word_table("de-nouns").items():
+        for _, _, _, plural, _ in rows:
+            if plural and not plural.startswith(lemma):
+                lemmas.setdefault(plural, []).append(lemma)
+    return lemmas

@@ -1,0 +1,60 @@
+"""A term that is put into a sentence, and the changes that this calls for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ppnmt_cli.languages.words import capitalised
+
+
+@dataclass(frozen=True)
+class Placing:
+    """`term`, in whatever form fits, is to stand from `start` to `end`. It may stand there already."""
+
+    start: int
+    end: int
+    term: str
+    plural: bool | None = None
+    """None keeps the number in which `term` is written."""
+    old: str = ""
+    """The word that the rest of the sentence was written for, if that is known."""
+
+
+class Option(NamedTuple):
+    text: str
+    cost: float = 0.0
+    """In nats: how much better the model must find it than an option that costs nothing."""
+
+
+class Choice(NamedTuple):
+    """One of the options replaces a stretch of the sentence. Each is grammatical; the cheapest comes first."""
+
+    start: int
+    end: int
+    options: tuple[Option, ...]
+
+
+def choice(start: int, end: int, options: Iterable[Option]) -> Choice:
+    cheapest: dict[str, Option] = {}
+    for option in sorted(options, key=lambda option: option.cost):
+        cheapest.setdefault(option.text, option)
+    return Choice(start, end, tuple(cheapest.values()))
+
+
+def fixed(start: int, end: int, text: str) -> Choice:
+    return Choice(start, end, (Option(text),))
+
+
+def apply_cheapest(text: str, choices: Iterable[Choice]) -> str:
+    """The sentence with no model asked. The choices must not overlap."""
+    for each in sorted(choices, key=lambda each: (each.start, each.end), reverse=True):
+        text = text[: each.start] + each.options[0].text + text[each.end :]
+    return text
+
+
+def cased_like(old: str, new: str) -> str:
+    return capitalised(new) if old[:1].isupper() else new
+
+
+def opens_sentence(text: str, start: int) -> bool:
+    return not any(map(str.isalnum, text[:start]))

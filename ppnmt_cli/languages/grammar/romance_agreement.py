@@ -1,0 +1,208 @@
+"""Fitting a noun or a verb into a French, Spanish or Italian sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.grammar.conjugation import Cell, cells_of, in_number, infinitive_of, verb_table
+from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, cased_like, choice, fixed, opens_sentence
+from ppnmt_cli.languages.grammar.romance_determiners import SLOTS, Determiner, Slot, determiners_of
+from ppnmt_cli.languages.grammar.romance_words import adjective_forms, noun_genders, plural_of, singular_of
+from ppnmt_cli.languages.grammar.tagging import Word, tag
+from ppnmt_cli.languages.lemmas import lemma
+
+_COPULAS = frozenset({"être", "rester", "devenir", "ser", "estar", "quedar", "essere", "restare", "venire"})
+_BEFORE_A_PREDICATE = re.compile("ne|n'|pas|plus|très|été|no|muy|sido|se|non|molto|più")
+_NEGATIONS = frozenset({"ne", "n'", "no", "non"})
+_PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
+_FUNCTION_WORD = 1.5e-3
+_CHANGE = 0.5
+_DOUBTFUL = 2.0
+_PLAINLY_WRONG = 8.0
+
+
+@dataclass(frozen=True)
+class RomanceTerm:
+    """ "conditions générales de vente" is a head, the adjectives after it, and a rest that never changes."""
+
+    lang: str
+    singular: str
+    is_plural: bool
+    adjectives: tuple[str, ...]
+    rest: tuple[str, ...]
+
+    @classmethod
+    def of(cls, term: str, lang: str) -> "RomanceTerm":
+        head, *others = term.split(" ")
+        count = next((at for at, word in enumerate(others) if not _is_adjective(word, lang)), len(others))
+        singular = singular_of(head, lang)
+        return cls(lang, singular, singular != head, tuple(others[:count]), tuple(others[count:]))
+
+    def genders(self) -> str:
+        genders = noun_genders(self.singular, self.lang)
+        shown = [
+            gender
+            for gender in genders
+            if all(adjective_forms(word, self.lang)[gender, self.is_plural] == word for word in self.adjectives)
+        ]
+        return "".join(shown) or genders
+
+    def form(self, slot: Slot) -> str:
+        head = plural_of(self.singular, self.lang) if slot[1] else self.singular
+        keeps = slot[1] == self.is_plural
+        adjectives = (word if keeps else adjective_forms(word, self.lang)[slot] for word in self.adjectives)
+        return " ".join([head, *adjectives, *self.rest])
+
+
+def _is_adjective(word: str, lang: str) -> bool:
+    is_common = word_frequencies(lang).get(word.lower(), 0.0) > _FUNCTION_WORD
+    return not is_common and not _PREPOSITIONS.fullmatch(word) and bool(adjective_forms(word, lang))
+
+
+@dataclass
+class _Opening:
+    """The determiners and adjectives before a noun."""
+
+    start: int
+    parts: list[list[Determiner] | str] = field(default_factory=list)
+    slots: set[Slot] = field(default_factory=lambda: set(SLOTS))
+    first: int = 0
+
+    @classmethod
+    def before(cls, text: str, words: Sequence[Word], noun: int, lang: str) -> "_Opening":
+        opening, at = cls(words[noun].start, first=noun), noun - 1
+        adjectives: list[str] = []
+        while at >= 0 and len(adjectives) < 2 and not _determiners(words, at, lang)[1]:
+            if not _is_adjective(words[at].text, lang):
+                return opening
+            adjectives.insert(0, words[at].text)
+            at -= 1
+        while at >= 0 and len(opening.parts) < 2 and (found := _determiners(words, at, lang))[1]:
+            written, determiners = found
+            slots = {slot for each in determiners for slot in each.slots_of(written)}
+            if not slots & opening.slots or (opening.parts and written in ("de", "d'")):
+                break
+            at -= len(written.split())
+            opening.parts.insert(0, determiners)
+            opening.slots &= slots
+            opening.start, opening.first = words[at + 1].start, at + 1
+        opening.parts += adjectives if opening.parts else ()
+        return opening
+
+    def wordings(self, noun: str, slot: Slot, lang: str, apostrophe: str) -> Iterator[str]:
+        for parts in product(*([part] if isinstance(part, str) else part for part in self.parts)):
+            wording = noun
+            for part in reversed(parts):
+                if isinstance(part, Determiner):
+                    wording = part.before(wording.split(" ")[0], slot).replace("'", apostrophe) + wording
+                else:
+                    wording = f"{adjective_forms(part, lang)[slot]} {wording}"
+            yield wording
+
+
+def _determiners(words: Sequence[Word], at: int, lang: str) -> tuple[str, list[Determiner]]:
+    """What ends at this word: "de la" before "la"."""
+    for first in (at - 1, at) if at else (at,):
+        written = " ".join(word.text for word in words[first : at + 1]).lower().replace("’", "'")
+        if found := determiners_of(written, lang):
+            return written, found
+    return "", []
+
+
+def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
+    words = tag(text, lang)
+    inside = [at for at, word in enumerate(words) if word.start < placing.end and placing.start < word.end]
+    if not inside:
+        return []
+    term, opening = RomanceTerm.of(placing.term, lang), _Opening.before(text, words, inside[0], lang)
+    plural = term.is_plural if placing.plural is None else placing.plural
+    was = opening.slots
+    if placing.old:
+        old = RomanceTerm.of(placing.old, lang)
+        was = was & {(gender, old.is_plural) for gender in old.genders()} or was
+    if placing.plural is None and plural_of(term.singular, lang) == term.singular:
+        plural = min(slot[1] for slot in was)
+    apostrophe = "’" if "’" in text else "'"
+    following = range(inside[-1] + 1, len(words))[:2]
+    count = next((n for n, at in enumerate(following) if not _agrees(words[at].text, was, lang)), len(following))
+    end = words[following[count - 1]].end if count else placing.end
+    options = []
+    for gender in term.genders():
+        slot = gender, plural
+        adjectives = [adjective_forms(words[at].text, lang)[slot] for at in following[:count]]
+        # What follows "l'état de la base" may describe either noun.
+        tails = {"".join(f" {word}" for word in adjectives): 0.0}
+        tails.setdefault(text[placing.end : end], _PLAINLY_WRONG if _is_free(words, opening) else _DOUBTFUL)
+        for wording, (tail, cost) in product(opening.wordings(term.form(slot), slot, lang, apostrophe), tails.items()):
+            if opens_sentence(text, opening.start):
+                wording = cased_like(text[opening.start :], wording)
+            options.append(Option(wording + tail, cost + _CHANGE * (wording + tail != text[opening.start : end])))
+    choices = [choice(opening.start, end, options)]
+    if _is_free(words, opening) and (not opening.first or words[opening.first - 1].text == ","):
+        slots = [(gender, plural) for gender in term.genders()]
+        choices += _predicate_choices(words, inside[-1] + 1 + count, slots, lang) if was != set(slots) else ()
+    return choices
+
+
+def _agrees(word: str, slots: set[Slot], lang: str) -> bool:
+    return _is_adjective(word, lang) and any(adjective_forms(word, lang)[slot] == word for slot in slots)
+
+
+def _is_free(words: Sequence[Word], opening: _Opening) -> bool:
+    """Whether no preposition ties the phrase to an earlier noun."""
+    return not any(_PREPOSITIONS.fullmatch(word.text) for word in words[max(opening.first - 1, 0) : opening.first + 1])
+
+
+def _predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: str) -> Iterator[Choice]:
+    """The verb straight after a subject, and the adjective or participle that a copula joins to it."""
+    at += at < len(words) and _plain(words[at]) in _NEGATIONS
+    if at >= len(words) or not (form := in_number(words[at].text, slots[0][1], lang)):
+        return
+    verb = words[at]
+    if form != verb.text:
+        start = words[at - 1].start if _plain(words[at - 1]) in ("ne", "n'") else verb.start
+        negation = "" if start == verb.start else "n'" if form[0] in "aeéêiou" else "ne "
+        yield fixed(start, verb.end, negation + form)
+    is_copula = lemma(verb.text, lang) in _COPULAS
+    for word in words[at + 1 :]:
+        if not _BEFORE_A_PREDICATE.fullmatch(_plain(word)):
+            if is_copula and _is_adjective(word.text, lang):
+                yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
+            return
+        is_copula = is_copula or word.text in ("été", "sido")
+
+
+def _plain(word: Word) -> str:
+    return word.text.lower().replace("’", "'")
+
+
+def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
+    """Empty if the word in the place is no form of a verb, or the term is reflexive and the sentence is not."""
+    old, words = text[placing.start : placing.end], tag(text, lang)
+    before = next((word for word in reversed(words) if word.end <= placing.start), None)
+    verb, _, rest = re.sub(r"^(?:se |s['’])", "", placing.term).partition(" ")
+    is_reflexive = before is not None and _plain(before) in ("se", "s'", "me", "m'", "te", "t'", "vous", "nous")
+    if not placing.term.startswith(verb) and not is_reflexive:
+        return []
+    table, infinitive = verb_table(verb.lower(), lang), infinitive_of(old, lang)
+    forms = [table[cell] for cell in cells_of(old, infinitive, lang) if cell in table]
+    participles = adjective_forms(verb_table(infinitive, lang).get(Cell("past_participle"), "?"), lang)
+    own = adjective_forms(table.get(Cell("past_participle"), "?"), lang)
+    forms += [own[slot] for slot, form in participles.items() if form == old and own]
+    forms = [f"{cased_like(old, form)} {rest}".strip() for form in forms]
+    elided = before and lang == "fr" and re.fullmatch(r"(?i)([djmnts]|qu)[e'’]", before.text)
+    if before and elided and text[before.end : placing.start] in ("", " "):
+        forms = [elided[1] + ("'" if form[0] in "aeéêiou" else "e ") + form for form in forms]
+        return [choice(before.start, placing.end, map(Option, forms))] if forms else []
+    return [choice(placing.start, placing.end, map(Option, forms))] if forms else []
+
+
+def adjective_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
+    """The form of the adjective that it replaces, or else whichever the model prefers."""
+    old = text[placing.start : placing.end]
+    forms = adjective_forms(placing.term, lang)
+    slots = [slot for slot, form in adjective_forms(old, lang).items() if form == old] if placing.old else []
+    options = [Option(cased_like(old, forms[slot])) for slot in slots or SLOTS if forms]
+    return [choice(placing.start, placing.end, options)] if options else []

@@ -1,0 +1,86 @@
+"""French, Spanish and Italian nouns and adjectives: gender and number."""
+
+from functools import lru_cache
+
+from ppnmt_cli.languages.grammar.word_tables import word_table
+from ppnmt_cli.languages.lemmas import lemma, word_forms
+
+# Where no table has a noun. Endings with many exceptions, such as the -ma of "problema", leave both genders open.
+_GENDER_ENDINGS = {
+    "fr": {"tion sion té ance ence ure ette": "f", "ment isme age eau eur": "m"},
+    "es": {"ma ista día mapa mano foto moto radio": "mf", "a ción sión dad tad tud umbre": "f", "o aje or": "m"},
+    "it": {"ma ista mano foto moto auto radio": "mf", "a zione sione tà tù trice": "f", "o ore": "m"},
+}
+_FEMININES = {
+    "fr": (("eau", "elle"), ("el", "elle"), ("if", "ive"), ("eux", "euse"), ("er", "ère"), ("", "e")),
+    "es": (("o", "a"), ("or", "ora"), ("és", "esa")),
+    "it": (("o", "a"),),
+}
+
+
+def plural_of(word: str, lang: str) -> str:
+    from pluralio import pluralize
+
+    is_foreign = lang == "it" and (
+        not word.endswith(tuple("aeo")) or pluralize(word, lang=lang).lower() not in word_forms(lang)
+    )
+    return word if is_foreign or word.isupper() else pluralize(word, lang=lang)
+
+
+@lru_cache(maxsize=16384)
+def singular_of(word: str, lang: str) -> str:
+    """The word itself unless it is plainly a plural."""
+    from pluralio import singularize
+
+    lower = word.lower()
+    if lang == "fr" and lower in word_table("fr-nouns"):
+        return word
+    for singular in (lemma(lower, lang), singularize(lower, lang=lang)):
+        if singular != lower and singular in word_forms(lang) and plural_of(singular, lang) == lower:
+            return word[0] + singular[1:]
+    return word
+
+
+def noun_genders(singular: str, lang: str) -> str:
+    """ "m", "f", or both where it cannot be told."""
+    word = singular.lower()
+    if lang == "fr" and (rows := word_table("fr-nouns").get(word)) and len(rows[0][0]) == 1:
+        return rows[0][0]
+    endings = _GENDER_ENDINGS[lang].items()
+    return next((genders for each, genders in endings if word.endswith(tuple(each.split()))), "mf")
+
+
+@lru_cache(maxsize=16384)
+def adjective_forms(word: str, lang: str) -> dict[tuple[str, bool], str]:
+    """By gender and by whether it is plural. Empty if the word is no form of an adjective or a participle."""
+    lower = word.lower()
+    stems = [lemma(lower, lang), lower, *(lower.removesuffix(ending) for ending in ("s", "e", "es"))]
+    if lang != "fr":
+        stems += [lower.removesuffix("s")[:-1] + "o"]
+    for masculine in dict.fromkeys(stems):
+        if feminine := _feminine(masculine, lang):
+            singulars = {"m": masculine, "f": feminine}
+            forms = {(gender, False): form for gender, form in singulars.items()}
+            forms |= {(gender, True): plural_of(form, lang) for gender, form in singulars.items()}
+            if lower in forms.values():
+                return {slot: word[0] + form[1:] for slot, form in forms.items()}
+    return {}
+
+
+def _feminine(masculine: str, lang: str) -> str | None:
+    known = word_forms(lang)
+    if len(masculine) < 3 or masculine not in known:
+        return None
+    rows = word_table("fr-adjectives").get(masculine) if lang == "fr" else None
+    if rows and rows[0][0]:
+        return rows[0][0]
+    if lang == "fr" and not rows and not masculine.endswith("é"):
+        return None
+    for old, new in _FEMININES[lang]:
+        feminine = masculine.removesuffix(old) + new
+        if masculine.endswith(old) and feminine in known:
+            return feminine
+    is_invariable = masculine.endswith(
+        ("ble", "nte", "al", "ar", "il") if lang == "es" else ("ile", "nte", "ale", "are")
+    )
+    return masculine if lang != "fr" and is_invariable else None

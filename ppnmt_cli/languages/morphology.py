@@ -1,0 +1,159 @@
+"""Grammar for the rest of the program: word classes, genders, forms, and what must change around a new word.
+
+German, French, Spanish and Italian have it. For another language, each function answers that it does not know.
+"""
+
+from functools import lru_cache
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar import german_agreement, german_verbs, romance_agreement
+from ppnmt_cli.languages.grammar.conjugation import Cell, verb_forms, verb_table
+from ppnmt_cli.languages.grammar.german_determiners import Determiner
+from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, nouns_of
+from ppnmt_cli.languages.grammar.german_phrases import NounTerm
+from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, apply_cheapest
+from ppnmt_cli.languages.grammar.romance_agreement import RomanceTerm
+from ppnmt_cli.languages.grammar.romance_words import adjective_forms
+from ppnmt_cli.languages.grammar.tagging import Word, WordClass, possible_tags, tag, word_class_of_tag
+from ppnmt_cli.languages.grammar.word_tables import word_table
+from ppnmt_cli.languages.lemmas import is_known, lemma
+
+__all__ = [
+    "Choice",
+    "Option",
+    "Placing",
+    "Word",
+    "WordClass",
+    "agreeing",
+    "apply_cheapest",
+    "forms_of",
+    "genders",
+    "has_grammar",
+    "in_number",
+    "lemma",
+    "numbers_of",
+    "tag",
+    "verb_forms",
+    "word_classes",
+]
+
+_ROMANCE = ("fr", "es", "it")
+
+
+def has_grammar(lang: str) -> bool:
+    return base_language(lang) in ("de", *_ROMANCE)
+
+
+@lru_cache(maxsize=16384)
+def word_classes(term: str, lang: str) -> frozenset[WordClass]:
+    """What a term may be, going by its dictionary form alone: "Speichern" is a noun or a verb. Empty if unknown."""
+    lang = base_language(lang)
+    if lang == "de":
+        return _german_classes(term)
+    is_infinitive = language(lang).is_infinitive(term.lower())
+    if lang not in _ROMANCE:
+        return frozenset({"verb"} if is_infinitive else ())
+    head = term.lower().split(" ")[0]
+    is_noun = head in word_table("fr-nouns") if lang == "fr" else not is_infinitive
+    found: set[WordClass] = {"noun"} if is_noun or RomanceTerm.of(term, lang).is_plural else set()
+    if is_infinitive and (not is_noun or lemma(head.removesuffix("r"), lang) == head or head == "se"):
+        found.add("verb")
+    if head == term.lower() and adjective_forms(head, lang):
+        found.add("adjective")
+    return frozenset(found or ({"noun"} if " " in term else ()))
+
+
+def _german_classes(term: str) -> frozenset[WordClass]:
+    words = term.split(" ")
+    last = words[-1]
+    if last.islower() or len(words) == 1:
+        likeliest = next(iter(possible_tags(last.lower(), "de")), "") if last.isalpha() else ""
+        is_verb = bool(language("de").is_infinitive(last.lower())) and (
+            likeliest.startswith("V") or (last.islower() and not is_known(last, "de"))
+        )
+        is_verb = is_verb and not (likeliest.endswith("(PP)") and lemma(last.lower(), "de") != last.lower())
+        if not last.islower():
+            # "Speichern" may be a button's label, but "Daten" and "Rahmen" are nouns.
+            plain = (noun for noun in nouns_of(term) if term in (noun.lemma, noun.plural))
+            is_verb = is_verb and all(noun.gender == "n" and noun.lemma == term for noun in plain)
+            return frozenset({"noun", "verb"} if is_verb else {"noun"})
+        if is_verb:
+            return frozenset({"verb"})
+        if len(words) == 1:
+            is_modifier = word_class_of_tag(likeliest) in ("adjective", "adverb") or likeliest.endswith("(PP)")
+            return frozenset({"adjective", "adverb"} if is_modifier else ())
+    return frozenset({"noun"} if NounTerm.of(term) else ())
+
+
+def genders(noun: str, lang: str) -> str:
+    """ "m", "f" or "n" for any form of a noun or a noun phrase; several letters, likeliest first; or none."""
+    lang = base_language(lang)
+    if lang in _ROMANCE:
+        return RomanceTerm.of(noun, lang).genders()
+    term = NounTerm.of(noun) if lang == "de" else None
+    return "".join(dict.fromkeys(each.gender for each in term.nouns)) if term else ""
+
+
+def numbers_of(noun: str, lang: str) -> set[bool]:
+    """Whether a noun is written as a plural. "Benutzer" may be either, and an unknown word is neither."""
+    lang = base_language(lang)
+    if lang in _ROMANCE:
+        return {RomanceTerm.of(noun, lang).is_plural}
+    term = NounTerm.of(noun) if lang == "de" else None
+    return term.numbers() if term else set()
+
+
+def in_number(noun: str, plural: bool, lang: str) -> str | None:
+    """A noun or a noun phrase as a glossary would list it in that number. None if it has no such form."""
+    lang = base_language(lang)
+    if lang in _ROMANCE:
+        romance = RomanceTerm.of(noun, lang)
+        return romance.form((romance.genders()[0], plural))
+    term = NounTerm.of(noun) if lang == "de" else None
+    for each in term.nouns if term else ():
+        slot = Slot("nom", "p" if plural else each.gender)
+        if term and slot in SLOTS and (forms := term.forms(each, slot, Determiner("").adjective_ending(slot))):
+            return forms[0]
+    return None
+
+
+@lru_cache(maxsize=4096)
+def forms_of(term: str, lang: str) -> tuple[str, ...]:
+    """The term, then its other forms. A German verb's are given with the particle joined: "anmeldet"."""
+    lang, classes, forms = base_language(lang), word_classes(term, lang), [term]
+    if "verb" in classes:
+        for cell, form in verb_table(term.removeprefix("sich ").lower(), lang).items():
+            verb, _, particle = form.partition(" ")
+            is_split = lang == "de" and cell != Cell("zu_infinitive") and " " not in term.removeprefix("sich ")
+            forms.append(particle + verb if is_split else form)
+    if lang in _ROMANCE:
+        forms += [in_number(term, plural, lang) or term for plural in (False, True) if "noun" in classes]
+        forms += adjective_forms(term, lang).values() if "adjective" in classes else ()
+    elif lang == "de" and "noun" in classes and (phrase := NounTerm.of(term)):
+        endings = [(slot, table[slot]) for slot in SLOTS for table in (STRONG, WEAK)]
+        forms += [
+            form for noun in phrase.nouns for slot, ending in endings for form in phrase.forms(noun, slot, ending)
+        ]
+    elif "adjective" in classes:
+        forms += language(lang).adjective_forms(term)
+    return tuple(dict.fromkeys(forms))
+
+
+def agreeing(text: str, placing: Placing, lang: str, word_class: WordClass = "noun") -> list[Choice]:
+    """The stretches of `text` that must change for a term to stand in a place, each with its grammatical wordings.
+
+    Only forms of the same words are offered. Empty where the grammar has nothing to say.
+    """
+    lang = base_language(lang)
+    if lang == "de" and word_class == "verb":
+        return german_verbs.verb_choices(text, placing)
+    if lang == "de" and word_class == "noun":
+        return german_agreement.noun_choices(text, placing)
+    if lang == "de":
+        return german_agreement.adjective_choices(text, placing)
+    if lang in _ROMANCE and word_class == "verb":
+        return romance_agreement.verb_choices(text, placing, lang)
+    if lang in _ROMANCE and word_class == "noun":
+        return romance_agreement.noun_choices(text, placing, lang)
+    return romance_agreement.adjective_choices(text, placing, lang) if lang in _ROMANCE else []

@@ -1,0 +1,192 @@
+"""Grammar alone, with no model: the word in brackets gives way to the term."""
+
+import random
+import re
+
+import pytest
+
+from ppnmt_cli.languages.morphology import (
+    Placing,
+    agreeing,
+    apply_cheapest,
+    forms_of,
+    genders,
+    in_number,
+    verb_forms,
+    word_classes,
+)
+
+
+def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=False):
+    before, old, after = re.split(r"[\[\]]", marked)
+    placing = Placing(len(before), len(before + old), term, plural, "" if is_injected else old)
+    return apply_cheapest(before + old + after, agreeing(before + old + after, placing, lang, word_class))
+
+
+@pytest.mark.parametrize(
+    ("marked", "term", "right"),
+    [
+        ("Hast du dein [Telefon] geladen?", "Apparat", "Hast du deinen Apparat geladen?"),
+        ("Das neue [Design] ist da.", "Entwurf", "Der neue Entwurf ist da."),
+        ("Die Farbe des neuen [Designs] gefällt mir.", "Gestaltung", "Die Farbe der neuen Gestaltung gefällt mir."),
+        ("Es steht im [Vertrag].", "Vereinbarung", "Es steht in der Vereinbarung."),
+        ("Es gehört zur [Vereinbarung].", "Vertrag", "Es gehört zum Vertrag."),
+        ("Unsere [Kunden] lieben das.", "Kundschaft", "Unsere Kundschaft liebt das."),
+        ("Eine [Angabe] ist nötig.", "Stammdaten", "Stammdaten sind nötig."),
+        ("Wir sprechen mit einem [Käufer].", "Lieferant", "Wir sprechen mit einem Lieferanten."),
+        ("Wir sprechen mit dem [Käufer].", "Dritter", "Wir sprechen mit dem Dritten."),
+        (
+            "Er bat um den Erlass eines [Verbots].",
+            "einstweilige Verfügung",
+            "Er bat um den Erlass einer einstweiligen Verfügung.",
+        ),
+        ("Das ist das [Update], das wir brauchen.", "Patch", "Das ist der Patch, den wir brauchen."),
+        ("Prüfen Sie das von uns gelieferte [Ventil].", "Klappe", "Prüfen Sie die von uns gelieferte Klappe."),
+        (
+            "Nutzen Sie eine sehr kleine und leichte [Lampe].",
+            "Strahler",
+            "Nutzen Sie einen sehr kleinen und leichten Strahler.",
+        ),
+        ("Ein Paket, das [Geld] enthält, fehlt.", "Ware", "Ein Paket, das Ware enthält, fehlt."),
+        ("Prüfen Sie die [Klappe].", "CO₂-Sensor", "Prüfen Sie den CO₂-Sensor."),
+    ],
+)
+def test_a_german_noun_brings_its_phrase_into_line(marked, term, right):
+    assert fitted(marked, term) == right
+
+
+@pytest.mark.parametrize(
+    ("marked", "term", "plural", "right"),
+    [
+        ("Die Pflichten der [empfangende Partei] gelten.", "empfangende Partei", None, "der empfangenden Partei"),
+        ("Er arbeitet mit den [Auftrag].", "Auftrag", True, "mit den Aufträgen."),
+        ("Hast du dein [Apparat] geladen?", "Apparat", None, "deinen Apparat"),
+        (
+            "Der Schutz der [Vertrauliche Informationen] gilt.",
+            "Vertrauliche Informationen",
+            None,
+            "der Vertraulichen I",
+        ),
+    ],
+)
+def test_a_term_that_the_model_copied_is_declined(marked, term, plural, right):
+    assert right in fitted(marked, term, plural=plural, is_injected=True)
+
+
+@pytest.mark.parametrize(
+    ("marked", "term", "right"),
+    [
+        (
+            "Sie sind nicht verpflichtet, es [preiszugeben].",
+            "offenlegen",
+            "Sie sind nicht verpflichtet, es offenzulegen.",
+        ),
+        ("Sie haben keine Pflicht, es zu [offenlegen].", "offenlegen", "Sie haben keine Pflicht, es offenzulegen."),
+        ("Es ist Zeit, die Datei [anzulegen].", "erstellen", "Es ist Zeit, die Datei zu erstellen."),
+        ("[Erstellen] Sie eine Datei und gehen Sie.", "anlegen", "Legen Sie eine Datei an und gehen Sie."),
+        ("Er [legt] eine Datei an.", "erstellen", "Er erstellt eine Datei."),
+        ("Wenn er eine Datei [erstellt], geht es.", "anlegen", "Wenn er eine Datei anlegt, geht es."),
+        ("Die Datei wurde [erstellt].", "anlegen", "Die Datei wurde angelegt."),
+        ("Sie können eine Datei [erstellen].", "anlegen", "Sie können eine Datei anlegen."),
+        ("Die [erstellten] Dateien fehlen.", "anlegen", "Die angelegten Dateien fehlen."),
+        ("Beim [Erstellen] trat ein Fehler auf.", "anlegen", "Beim Anlegen trat ein Fehler auf."),
+        ("[Loggen] Sie sich mit dem Passwort ein.", "sich anmelden", "Melden Sie sich mit dem Passwort an."),
+        ("Dann [startest] du mit dem Passwort.", "sich anmelden", "Dann meldest du dich mit dem Passwort an."),
+        ("Wir müssen heute [starten].", "sich anmelden", "Wir müssen uns heute anmelden."),
+        ("Er [liefert] die Daten.", "zur Verfügung stellen", "Er stellt die Daten zur Verfügung."),
+    ],
+)
+def test_a_german_verb_takes_the_form_of_the_one_it_replaces(marked, term, right):
+    assert fitted(marked, term, word_class="verb") == right
+
+
+@pytest.mark.parametrize(
+    ("marked", "right"),
+    [
+        ("Wir haben einen [flexiblen] Plan.", "Wir haben einen variablen Plan."),
+        ("Es ist [flexibel].", "Es ist variabel."),
+    ],
+)
+def test_a_german_adjective_is_declined_before_its_noun(marked, right):
+    assert fitted(marked, "variabel", word_class="adjective") == right
+
+
+@pytest.mark.parametrize(
+    ("lang", "marked", "term", "right"),
+    [
+        ("fr", "Entre ta [clé].", "mot de passe", "Entre ton mot de passe."),
+        ("fr", "La nouvelle [machine] est prête.", "dispositif", "Le nouveau dispositif est prêt."),
+        ("fr", "Le prix du [produit] vert.", "application", "Le prix de l'application verte."),
+        ("fr", "Le [contrat] est signé.", "conditions générales", "Les conditions générales sont signées."),
+        ("es", "El [coche] rojo está roto.", "furgoneta", "La furgoneta roja está rota."),
+        ("es", "Hablamos de la [casa].", "edificio", "Hablamos del edificio."),
+        ("it", "Il prezzo della [macchina] nuova.", "strumento", "Il prezzo dello strumento nuovo."),
+        ("it", "Apri il tuo [conto].", "applicazione", "Apri la tua applicazione."),
+    ],
+)
+def test_a_romance_noun_brings_its_phrase_into_line(lang, marked, term, right):
+    assert fitted(marked, term, lang) == right
+
+
+@pytest.mark.parametrize(
+    ("lang", "marked", "term", "right"),
+    [
+        ("fr", "Il refuse de [changer] le texte.", "adapter", "Il refuse d'adapter le texte."),
+        ("fr", "Elles sont [révélées].", "divulguer", "Elles sont divulguées."),
+        ("es", "Ellos [terminaron] el contrato.", "rescindir", "Ellos rescindieron el contrato."),
+    ],
+)
+def test_a_romance_verb_takes_the_form_of_the_one_it_replaces(lang, marked, term, right):
+    assert fitted(marked, term, lang, "verb") == right
+
+
+@pytest.mark.parametrize(
+    ("term", "lang", "classes"),
+    [
+        ("reservieren", "de", {"verb"}),
+        ("sich anmelden", "de", {"verb"}),
+        ("Leuchte", "de", {"noun"}),
+        ("Daten", "de", {"noun"}),
+        ("Speichern", "de", {"noun", "verb"}),
+        ("einstweilige Verfügung", "de", {"noun"}),
+        ("offen", "de", {"adjective", "adverb"}),
+        ("résilier", "fr", {"verb"}),
+        ("fichier", "fr", {"noun"}),
+        ("книга", "ru", set()),
+    ],
+)
+def test_a_terms_form_shows_its_word_class(term, lang, classes):
+    assert word_classes(term, lang) == classes
+
+
+def test_genders_numbers_and_forms():
+    assert [genders(noun, "de") for noun in ("Absperrorgan", "Mietparteien", "Xyzzy")] == ["n", "f", ""]
+    assert in_number("Armaturen", False, "de") == "Armatur"
+    assert in_number("anwendbares Recht", True, "de") == "anwendbare Rechte"
+    assert {"offenzulegen", "offengelegt", "offenlegt"} < set(forms_of("offenlegen", "de"))
+    assert verb_forms("liebt", "de")[0][1] == "liebst"
+
+
+def test_a_noun_swapped_there_and_back_leaves_the_sentence_as_it_was():
+    chance = random.Random(0)
+    nouns = ["Vertrag", "Vereinbarung", "Konto", "Lieferant", "empfangende Partei", "Dritter", "Ölfilter"]
+    frames = ["Wir warten mit einem neuen [Tisch].", "Ich sehe diesen [Tisch].", "Das Ende des alten [Tischs] naht."]
+    for _ in range(30):
+        frame, first, second = chance.choice(frames), chance.choice(nouns), chance.choice(nouns)
+        text = fitted(frame, first)
+        form = max((form for form in forms_of(first, "de") if form in text), key=len)
+        assert fitted(text.replace(form, f"[{form}]"), second) == fitted(frame, second)
+
+
+def test_any_text_gives_choices_inside_it():
+    chance = random.Random(1)
+    words = re.findall(r"\S+", "der die im zu um , . und sich Sie hat Kunde neuen l' de la - \" X1 7 an ist ( Über- é")
+    for _ in range(300):
+        parts = chance.choices(words, k=chance.randint(1, 7))
+        at, text = chance.randrange(len(parts)), " ".join(parts)
+        start = len(" ".join([*parts[:at], ""]))
+        term = chance.choice(["Apparat", "sich anmelden", "x", "AGB §5", "Daten", "mot de passe", "céder", "µm"])
+        placing = Placing(start, start + len(parts[at]), term, chance.choice([None, True, False]), parts[at])
+        lang, word_class = chance.choice(["de", "de", "fr", "es", "it"]), chance.choice(["noun", "verb", "adjective"])
+        for each in agreeing(text, placing, lang, word_class):
+            assert each.options and 0 <= each.start <= each.end <= len(text)
