@@ -2,55 +2,103 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from ppnmt_cli.errors import UserError
 
 MAX_FILE_BYTES = 512 * 2**20
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le")
 _NAME_THE_ENCODING = "Save it as UTF-8 text, or name its encoding with --encoding."
 
 
 def read_bytes(path: Path | str) -> bytes:
-    too_large = UserError(f"the file is over {MAX_FILE_BYTES // 2**20} MiB", mend="Split it.", file=path)
     try:
         if Path(path).stat().st_size > MAX_FILE_BYTES:
-            raise too_large
+            raise _too_large(path)
         with open(path, "rb") as file:
-            # Pipes and devices state no size, so the read is bounded too.
-            data = bytearray()
-            while chunk := file.read(2**20):
-                data += chunk
-                if len(data) > MAX_FILE_BYTES:
-                    raise too_large
-            return bytes(data)
+            return read_stream(file, path)
     except OSError as error:
         raise UserError(f"cannot read it: {error.strerror or error}", mend="Check the path.", file=path) from error
 
 
-def decode_text(data: bytes, name: str, encoding: str | None = None, *, mend: str = _NAME_THE_ENCODING) -> str:
-    """The text without its byte-order mark, and with its line ends as they are. `mend` is the advice if it is none."""
-    encoding = encoding or _detect_encoding(data)
-    text = _decode_as(data, name, encoding, mend) if encoding else None
-    if text is None or "\0" in text:
+def read_stream(stream: BinaryIO, name: Path | str) -> bytes:
+    """Pipes and devices state no size, so the read itself is bounded."""
+    data = bytearray()
+    while chunk := stream.read(2**20):
+        data += chunk
+        if len(data) > MAX_FILE_BYTES:
+            raise _too_large(name)
+    return bytes(data)
+
+
+def _too_large(name: Path | str) -> UserError:
+    return UserError(f"the file is over {MAX_FILE_BYTES // 2**20} MiB", mend="Split it.", file=name)
+
+
+def decode_text(
+    data: bytes,
+    name: str,
+    encoding: str | None = None,
+    *,
+    declared: str | None = None,
+    languages: Sequence[str | None] = (),
+    mend: str = _NAME_THE_ENCODING,
+) -> str:
+    """The text without its byte-order mark, and with its line ends as they are. `mend` is the advice if it is none.
+
+    With no `encoding`, the detector chooses between Unicode and the encoding that the file has `declared`, or else
+    those of the job's `languages`.
+    """
+    used = encoding or _detect_encoding(data, declared, languages)
+    text = _decode_as(data, name, used, mend) if used else None
+    if used is None or text is None or "\0" in text:
         raise binary_error(name, mend)
+    if not encoding and not text.isascii() and not used.lower().startswith("utf"):
+        _refuse_garbled(text, name, used)
     return text.removeprefix("\ufeff")
 
 
-def read_text(path: Path | str, encoding: str | None = None, *, mend: str = "Save it as UTF-8 text.") -> str:
+def read_text(
+    path: Path | str,
+    encoding: str | None = None,
+    *,
+    languages: Sequence[str | None] = (),
+    mend: str = "Save it as UTF-8 text.",
+) -> str:
     """For profiles, bags and the like, to which --encoding does not apply."""
-    return decode_text(read_bytes(path), str(path), encoding, mend=mend)
+    return decode_text(read_bytes(path), str(path), encoding, languages=languages, mend=mend)
 
 
 def binary_error(name: str, mend: str = _NAME_THE_ENCODING) -> UserError:
     return UserError("this is a binary file, or text in an encoding that was not recognised", mend=mend, file=name)
 
 
-def _detect_encoding(data: bytes) -> str | None:
+def _detect_encoding(data: bytes, declared: str | None, languages: Sequence[str | None]) -> str | None:
     from chardet import EncodingEra, detect
 
-    return detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    legacy = [declared] if declared else _encodings_of(languages)
+    return detect(
+        data,
+        encoding_era=EncodingEra.ALL if declared else EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        prefer_superset=not declared,
+        include_encodings=[*_UNICODE, *legacy] if legacy else None,
+        no_match_encoding=legacy[0] if legacy else "cp1252",
+    )["encoding"]
+
+
+def _encodings_of(languages: Sequence[str | None]) -> list[str]:
+    """The legacy encodings in which these languages are written, or none if one of them is not known."""
+    from chardet import EncodingEra
+    from chardet.registry import get_candidates
+
+    codes = {re.split("[-_]", lang or "")[0].lower() for lang in languages}
+    # Every encoding holds English, so beside another language it rules nothing in.
+    codes = codes - {"en"} or codes
+    found = [each for each in get_candidates(EncodingEra.MODERN_WEB) if not codes.isdisjoint(each.languages)]
+    return [each.name for each in found] if codes <= {code for each in found for code in each.languages} else []
 
 
 def _decode_as(data: bytes, name: str, encoding: str, mend: str) -> str:
@@ -61,6 +109,15 @@ def _decode_as(data: bytes, name: str, encoding: str, mend: str) -> str:
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise UserError(f"the text is not valid {encoding}", mend=mend, file=name, line=line) from error
+
+
+def _refuse_garbled(text: str, name: str, encoding: str) -> None:
+    from ftfy import fix_encoding
+
+    for number, line in enumerate(text.splitlines(), 1):
+        if not line.isascii() and fix_encoding(line) != line:
+            cause = f"the file mixes two encodings: this line is UTF-8, and others are {encoding}"
+            raise UserError(cause, mend="Save it as UTF-8, and retype what looks garbled.", file=name, line=number)
 
 
 def read_lines(path: Path) -> list[str]:

@@ -10,11 +10,11 @@ from markdown_it.common.utils import unescapeAll
 
 from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions
-from ppnmt_cli.formats.html_tags import scan_tags
-from ppnmt_cli.formats.html_text import add_html, tag_pieces
+from ppnmt_cli.formats.html.html_tags import scan_tags
+from ppnmt_cli.formats.html.html_text import add_html, tag_pieces
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK
-from ppnmt_cli.formats.markdown_syntax import Inline, Syntax
-from ppnmt_cli.formats.markdown_writer import EMPHASIS, markdown_writer
+from ppnmt_cli.formats.markdown.markdown_syntax import Inline, Syntax
+from ppnmt_cli.formats.markdown.markdown_writer import EMPHASIS, markdown_writer
 from ppnmt_cli.formats.splice import TEMPLATE, Dialect, Excerpt, Piece, Splicer, with_matches
 from ppnmt_cli.segments import Translation
 
@@ -35,7 +35,7 @@ _ANCHOR_HINT = "Links to headings (#…) are unchanged, so they may need the tra
 
 class Markdown(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
-        text = decode_text(data, name, options.encoding)
+        text = decode_text(data, name, options.encoding, languages=[options.source_lang])
         self._data, self._splicer = data, Splicer(text)
         self._syntax = Syntax(text, self._splicer.line_starts)
         self._labels: list[tuple[int, int, str]] = []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from html.entities import html5
 
-from ppnmt_cli.formats.html_tags import Tag, element_end
+from ppnmt_cli.formats.html.html_tags import Tag, element_end
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, Part, shorten
 from ppnmt_cli.formats.splice import (
     ENTITY,

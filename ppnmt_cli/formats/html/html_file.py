@@ -4,29 +4,34 @@ import codecs
 import re
 from collections.abc import Iterator, Sequence
 
+import webencodings
+
 from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions, left_alone
-from ppnmt_cli.formats.html_tags import scan_tags
-from ppnmt_cli.formats.html_text import add_html, is_excluded
+from ppnmt_cli.formats.html.html_tags import Tag, scan_tags
+from ppnmt_cli.formats.html.html_text import add_html, is_excluded
 from ppnmt_cli.formats.splice import Excerpt, Splicer
 from ppnmt_cli.languages.codes import is_right_to_left
 from ppnmt_cli.segments import Translation
 
 _DECLARED_ENCODING = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
+_HEAD_BYTES = 2**16
+_NOT_LEGACY = ("utf", "replacement", "x-user-defined")
 
 _Replacement = tuple[int, int, str]
 
 
 class Html(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
-        text = decode_text(data, name, options.encoding)
+        declared = _declared_encoding(data)
+        text = decode_text(data, name, options.encoding, declared=declared, languages=[options.source_lang])
         self._data, self._splicer, self._tags = data, Splicer(text), scan_tags(text, 0, len(text))
         add_html(self._splicer, Excerpt(text, range(len(text) + 1)), self._tags)
         self.segments = self._splicer.segments
         self.hints = left_alone(sum(map(is_excluded, self._tags)), "element", "marked as not for translation")
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
-        declared = list(self._declared_encodings())
+        declared = list(_declarations(self._splicer.source, self._tags))
         encodings = [(*found.span(1), "utf-8") for found in declared if found[1].lower() != "utf-8"]
         text = self._splicer.write(translations, [*encodings, *self._language_edits(target_lang)])
         if text is None:
@@ -34,13 +39,6 @@ class Html(Document):
         # Browsers read a page that declares no encoding as Windows-1252, unless it has a byte-order mark.
         needs_mark = not declared and not text.isascii() and any(tag.name in ("html", "body") for tag in self._tags)
         return text.encode("utf-8-sig" if needs_mark or self._data.startswith(codecs.BOM_UTF8) else "utf-8")
-
-    def _declared_encodings(self) -> Iterator[re.Match[str]]:
-        source = self._splicer.source
-        for tag in self._tags:
-            is_meta = tag.name == "meta" and (tag.get("charset") or tag.get("http-equiv") == "content-type")
-            if is_meta or source.startswith("<?xml ", tag.start):
-                yield from _DECLARED_ENCODING.finditer(source, tag.start, tag.end)
 
     def _language_edits(self, lang: str) -> Iterator[_Replacement]:
         direction = "rtl" if is_right_to_left(lang) else "ltr"
@@ -53,3 +51,18 @@ class Html(Document):
             elif tag.name == "meta" and "content-language" in (tag.get("http-equiv"), tag.get("name")):
                 values = {"content": lang}
             yield from ((own.start, own.end, values[key]) for key, own in tag.attributes.items() if key in values)
+
+
+def _declarations(source: str, tags: Sequence[Tag]) -> Iterator[re.Match[str]]:
+    for tag in tags:
+        is_meta = tag.name == "meta" and (tag.get("charset") or tag.get("http-equiv") == "content-type")
+        if is_meta or source.startswith("<?xml ", tag.start):
+            yield from _DECLARED_ENCODING.finditer(source, tag.start, tag.end)
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """As browsers understand its name: to them, ISO-8859-1 is Windows-1252."""
+    head = data[:_HEAD_BYTES].decode("latin-1")
+    found = next(_declarations(head, scan_tags(head, 0, len(head))), None)
+    encoding = webencodings.lookup(found[1]) if found else None
+    return encoding.codec_info.name if encoding and not encoding.name.startswith(_NOT_LEGACY) else None

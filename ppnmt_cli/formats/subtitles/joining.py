@@ -1,0 +1,96 @@
+"""Which captions are translated together, because a sentence goes on from each to the next."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from ppnmt_cli.formats.inline import Part
+from ppnmt_cli.formats.subtitles.captions import Caption
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.lemmas import word_forms
+from ppnmt_cli.languages.words import is_unspaced
+from ppnmt_cli.segments import Segment
+
+_ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।\])][\"'”’»\s]*$")
+_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St)\.$")
+_WORD = re.compile(r"\w+")
+_MAX_CUES, _MAX_PAUSE = 6, 3
+"""A sentence runs over no more cues than this, and no longer pause, in seconds."""
+_FUNCTION_WORD = 1.5e-3
+"""A word with a larger share of running text than this is an article, a pronoun, a preposition or the like."""
+
+
+def join_captions(captions: Sequence[Caption], lang: str | None) -> Iterator[list[Caption]]:
+    speech = [caption for caption in captions if caption.kind == "speech"]
+    is_punctuated = sum(bool(_ENDS_SENTENCE.search(caption.words[-9:])) for caption in speech) * 5 > len(speech)
+    passage: list[Caption] = []
+    cues = 0
+    for caption in captions:
+        is_new_cue = not passage or passage[-1].cue != caption.cue
+        is_full = is_new_cue and cues == _MAX_CUES
+        if passage and (is_full or not _goes_on(passage, caption, is_punctuated, lang)):
+            yield passage
+            passage, cues = [], 0
+        cues += is_new_cue or not passage
+        passage.append(caption)
+    if passage:
+        yield passage
+
+
+def segment_of(passage: Sequence[Caption]) -> Segment:
+    parts: list[Part] = list(passage[0].parts)
+    for before, caption in pairwise(passage):
+        parts += "" if is_unspaced(before.words[-1:]) and is_unspaced(caption.words) else " ", *caption.parts
+    return replace(Segment.build(parts, f"line {passage[0].line_index + 1}"), speaker=passage[0].speaker)
+
+
+def _goes_on(passage: Sequence[Caption], following: Caption, is_punctuated: bool, lang: str | None) -> bool:
+    caption = passage[-1]
+    end, is_same_cue = caption.words[-9:], caption.cue == following.cue
+    # Transcripts repeat the speaker's name on every cue, in mid-sentence too.
+    is_same_voice = not is_same_cue and following.speaker == passage[0].speaker != ""
+    if (following.starts_turn and not is_same_voice) or following.kind != caption.kind:
+        return False
+    if caption.kind == "sound":
+        return is_same_cue
+    if not caption.cue.start <= following.cue.start <= max(caption.cue.start, caption.cue.end) + _MAX_PAUSE:
+        return False
+    if following.words[:1].islower() and not end.endswith(("?", "!")):
+        return not _ENDS_SENTENCE.search(end) or end.endswith(("...", "…"))
+    if _ENDS_SENTENCE.search(end):
+        return bool(_TITLE.search(end))
+    if caption.kind == "lyric":
+        return False
+    return end.endswith(",") or ((is_same_cue or is_punctuated) and _lacks_only_its_end(caption, following, lang))
+
+
+def _lacks_only_its_end(caption: Caption, following: Caption, lang: str | None) -> bool:
+    """Whether a line with no full stop is the start of a sentence, and not a title card or a sign."""
+    words, opening = _WORD.findall(caption.words), _WORD.findall(following.words)
+    if not words or not opening or not opening[0][0].isupper():
+        return not caption.words.isupper()
+    if caption.words.isupper() or following.words.isupper():
+        return caption.words.isupper() == following.words.isupper()
+    if lang is None:
+        return caption.cue == following.cue
+    if _is_function_word(words[-1], lang):
+        return True
+    if _is_ordinary_word(opening[0], lang):
+        return False
+    # A name follows, which may start a sentence or go on with one.
+    has_grammar = any(_is_function_word(word, lang) for word in words[1:])
+    return caption.cue == following.cue or (has_grammar and words[-1].islower())
+
+
+def _is_function_word(word: str, lang: str) -> bool:
+    return word.islower() and word_frequencies(lang).get(word, 0) > _FUNCTION_WORD
+
+
+def _is_ordinary_word(word: str, lang: str) -> bool:
+    """Whether it has its capital only because it starts a sentence."""
+    if (word.isupper() and len(word) > 1) or word.lower() in language(lang).always_capitalised:
+        return False
+    lemma = word_forms(lang).get(word) or word_forms(lang).get(word.lower(), "")
+    return _is_function_word(word.lower(), lang) or lemma.islower()
