@@ -48,15 +48,15 @@ def decode_text(
 ) -> str:
     """The text without its byte-order mark, and with its line ends as they are. `mend` is the advice if it is none.
 
-    With no `encoding`, the detector chooses between Unicode and the encoding that the file has `declared`, or else
-    those of the job's `languages`.
+    The user's `encoding` comes first, then the one that the file has `declared`. With neither, the detector chooses
+    among Unicode and the encodings of the job's `languages`.
     """
-    used = encoding or _detect_encoding(data, declared, languages)
+    used = encoding or declared or _detect_encoding(data, languages)
     text = _decode_as(data, name, used, mend) if used else None
     if used is None or text is None or "\0" in text:
         raise binary_error(name, mend)
     if not encoding and not text.isascii() and not used.lower().startswith("utf"):
-        _refuse_garbled(text, name, used)
+        _refuse_garbled(text, name, used, mend)
     return text.removeprefix("\ufeff")
 
 
@@ -75,15 +75,15 @@ def binary_error(name: str, mend: str = _NAME_THE_ENCODING) -> UserError:
     return UserError("this is a binary file, or text in an encoding that was not recognised", mend=mend, file=name)
 
 
-def _detect_encoding(data: bytes, declared: str | None, languages: Sequence[str | None]) -> str | None:
+def _detect_encoding(data: bytes, languages: Sequence[str | None]) -> str | None:
     from chardet import EncodingEra, detect
 
-    legacy = [declared] if declared else _encodings_of(languages)
+    legacy = _encodings_of(languages)
     return detect(
         data,
-        encoding_era=EncodingEra.ALL if declared else EncodingEra.MODERN_WEB,
+        encoding_era=EncodingEra.MODERN_WEB,
         max_bytes=len(data) + 1,
-        prefer_superset=not declared,
+        prefer_superset=True,
         include_encodings=[*_UNICODE, *legacy] if legacy else None,
         no_match_encoding=legacy[0] if legacy else "cp1252",
     )["encoding"]
@@ -111,13 +111,13 @@ def _decode_as(data: bytes, name: str, encoding: str, mend: str) -> str:
         raise UserError(f"the text is not valid {encoding}", mend=mend, file=name, line=line) from error
 
 
-def _refuse_garbled(text: str, name: str, encoding: str) -> None:
+def _refuse_garbled(text: str, name: str, encoding: str, mend: str) -> None:
     from ftfy import fix_encoding
 
     for number, line in enumerate(text.splitlines(), 1):
         if not line.isascii() and fix_encoding(line) != line:
-            cause = f"the file mixes two encodings: this line is UTF-8, and others are {encoding}"
-            raise UserError(cause, mend="Save it as UTF-8, and retype what looks garbled.", file=name, line=number)
+            cause = f"the file mixes two encodings: this line is UTF-8, but the file as a whole reads as {encoding}"
+            raise UserError(cause, mend=mend, file=name, line=number)
 
 
 def read_lines(path: Path) -> list[str]:

@@ -10,6 +10,8 @@ from typing import BinaryIO, NamedTuple
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import binary_error, decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.line_ends import join_wrapped
+from ppnmt_cli.formats.refusals import refuse_by_content
 from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.segments import Segment, Translation
 
@@ -37,8 +39,10 @@ class _Row(NamedTuple):
 
 class PlainText(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions = _DEFAULT_OPTIONS) -> None:
-        rows = list(_rows(decode_text(data, name, options.encoding), name))
-        self.lines = [_line(paragraph, name) for paragraph in _paragraphs(rows, options.unwrap)]
+        refuse_by_content(data, name)
+        text = decode_text(data, name, options.encoding, languages=[options.source_lang])
+        rows = list(_rows(text, name))
+        self.lines = [_line(paragraph, name, options) for paragraph in _paragraphs(rows, options.unwrap)]
         self.segments = [line.segment for line in self.lines]
         if not options.unwrap and looks_wrapped([row.text for row in rows]):
             self.hints = [WRAPPED_HINT]
@@ -67,24 +71,26 @@ def stream_lines(
     """Whatever lines have arrived, a bounded window at a time. With `unwrap`, a paragraph waits for its end."""
     held: list[list[_Row]] = []
     count = 0
-    for text in _arriving_text(stream, name, options.encoding):
+    for text in _arriving_text(stream, name, options):
         rows = list(_rows(text, name, count + 1))
         count += len(rows)
         paragraphs = _paragraphs(rows, options.unwrap, held)
         held = [paragraphs.pop()] if options.unwrap and paragraphs and paragraphs[-1][-1].text.strip() else []
         for start in range(0, len(paragraphs), WINDOW_LINES):
-            yield [_line(paragraph, name) for paragraph in paragraphs[start : start + WINDOW_LINES]]
+            yield [_line(paragraph, name, options) for paragraph in paragraphs[start : start + WINDOW_LINES]]
     if held:
-        yield [_line(held[0], name)]
+        yield [_line(held[0], name, options)]
 
 
-def _arriving_text(stream: BinaryIO | BufferedIOBase, name: str, encoding: str | None) -> Iterator[str]:
+def _arriving_text(stream: BinaryIO | BufferedIOBase, name: str, options: ReadOptions) -> Iterator[str]:
     """Whole lines, decoded."""
+    encoding, languages = options.encoding, [options.source_lang]
     read = getattr(stream, "read1", stream.read)
     chunks: Iterator[bytes] = iter(lambda: read(_READ_BYTES), b"")
     first = next(chunks, b"")
     if first in (b"\xff", b"\xfe"):
         first += next(chunks, b"")
+    refuse_by_content(first, name)
     # In UTF-16 a line cannot be found before the bytes are decoded.
     if not encoding and first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
@@ -98,13 +104,13 @@ def _arriving_text(stream: BinaryIO | BufferedIOBase, name: str, encoding: str |
         # A carriage return at the very end may be the first half of a line end.
         end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
         if end:
-            yield decode_text(bytes(pending) + chunk[:end], name, encoding)
+            yield decode_text(bytes(pending) + chunk[:end], name, encoding, languages=languages)
             pending.clear()
         pending += chunk[end:]
         if len(pending) > 4 * MAX_LINE_LENGTH:
             raise _too_long(name)
     if pending:
-        yield decode_text(bytes(pending), name, encoding)
+        yield decode_text(bytes(pending), name, encoding, languages=languages)
 
 
 def _as_utf8(chunks: Iterable[bytes], name: str, encoding: str) -> Iterator[bytes]:
@@ -147,18 +153,8 @@ def _goes_on(following: str) -> bool:
     return following.lstrip()[:1].islower() and not _LIST_ITEM.match(following)
 
 
-def join_wrapped(lines: Sequence[str]) -> str:
-    """The lines as one, keeping the first one's indentation."""
-    pieces = [lines[0]]
-    for line in lines[1:]:
-        before, after = pieces[-1].rstrip(), line.lstrip()
-        is_hyphenated = before.endswith("-") and before[-2:-1].isalpha()
-        pieces[-1:] = before, "" if is_hyphenated or (is_unspaced(before[-1:]) and is_unspaced(after)) else " ", after
-    return "".join(pieces)
-
-
-def _line(rows: Sequence[_Row], name: str) -> Line:
-    text = join_wrapped([row.text for row in rows])
+def _line(rows: Sequence[_Row], name: str, options: ReadOptions) -> Line:
+    text = join_wrapped([row.text for row in rows], options.source_lang)
     if len(text) > MAX_LINE_LENGTH:
         raise _too_long(name, rows[0].number)
     return Line(Segment.build([text], f"line {rows[0].number}"), rows[-1].ending)

@@ -61,7 +61,9 @@ def _declarations(source: str, tags: Sequence[Tag]) -> Iterator[re.Match[str]]:
 
 
 def _declared_encoding(data: bytes) -> str | None:
-    """As browsers understand its name: to them, ISO-8859-1 is Windows-1252."""
+    """As browsers understand its name: to them, ISO-8859-1 is Windows-1252, and a byte-order mark wins."""
+    if data.startswith(codecs.BOM_UTF8):
+        return None
     head = data[:_HEAD_BYTES].decode("latin-1")
     found = next(_declarations(head, scan_tags(head, 0, len(head))), None)
     encoding = webencodings.lookup(found[1]) if found else None
