@@ -21,11 +21,6 @@ class Facts(Language):
     paradigms = (("e", "em", "en", "er", "es"), ("en", "e", "t", "st", "et", "te", "ten", "ter", "tes", "tem", "ete"))
     infinitive = r"(?:^| )[a-zäöü]\w+(?:e[lr]?n|tun)$"
     forms_compounds = True
-    number_words = (
-        "null|kein ein|erst zwei|beide|doppel drei|dritt vier fünf sechs sieb acht neun zehn elf zwölf dreizehn"
-        " vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig vierzig fünfzig sechzig siebzig"
-        " achtzig neunzig (?:ein)?hundert"
-    )
 
     def stems(self, noun: str) -> set[str]:
         return {noun, _LAST_BACK_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], noun)}

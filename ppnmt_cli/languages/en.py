@@ -25,11 +25,6 @@ class Facts(Language):
     infinitive_mark = "to "
     endings = ("s", "es", "d", "ed", "ing")
     paradigms = (("y", "ies"),)
-    number_words = (
-        r"zero|no\b one|an?\b|first|once|single two|second|twice|both|double three|third|triple four|quarter"
-        " five|fifth six seven eight nine|ninth ten eleven twel thirteen fourteen fifteen sixteen seventeen eighteen"
-        " nineteen twent thirt fort fift sixt sevent eight ninet hundred"
-    )
 
     def dictionary_forms(self, word: str) -> list[str]:
         is_acronym = word[:-1].isupper() and word[-1] == "s"

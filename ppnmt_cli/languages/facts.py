@@ -48,8 +48,6 @@ class Language:
     forms_compounds = False
     compound_links = ("", "s", "n", "en", "es", "e")
     has_prepositions_in_terms = False
-    number_words = ""
-    """From 0 to 20, then the tens to 100. Each is a pattern for the beginning of a word."""
 
     def __init__(self, code: str) -> None:
         self.code = code
