@@ -7,11 +7,12 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.grammar.tagging import lemma_as
 from ppnmt_cli.languages.lemmas import lemma
 
+_SUBJUNCTIVES = ("subjunctive_present", "subjunctive_imperfect")
 _TENSES = {
     "de": ("present", "preterite", "konjunktiv2", "konjunktiv1"),
     "fr": ("present", "imperfect", "future", "conditional", "subjunctive_present", "past_historic"),
-    "es": ("present", "imperfect", "preterite", "future", "conditional", "subjunctive_present"),
-    "it": ("present", "imperfect", "future", "conditional", "subjunctive_present", "past_historic"),
+    "es": ("present", "imperfect", "preterite", "future", "conditional", *_SUBJUNCTIVES),
+    "it": ("present", "imperfect", "future", "conditional", *_SUBJUNCTIVES, "past_historic"),
 }
 _OTHER_FORMS = ("infinitive", "past_participle", "present_participle", "gerund", "zu_infinitive", "imperative")
 
