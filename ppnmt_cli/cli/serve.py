@@ -1,0 +1,96 @@
+"""`ppnmt serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from ppnmt_cli.cli.messages import notify
+from ppnmt_cli.cli.options import (
+    BeamSize,
+    Device,
+    Glossaries,
+    ModelName,
+    Source,
+    Strength,
+    Target,
+    Threads,
+    filled,
+    names_of,
+)
+
+OPUS_CAT_PORT = 8500
+
+
+def serve(
+    ctx: typer.Context,
+    profiles: Annotated[
+        list[str] | None,
+        Option(
+            "--profile",
+            "-p",
+            metavar="NAME|PATH",
+            autocompletion=names_of("profiles"),
+            help="A profile to serve. May be repeated: the first for a language pair is its default.",
+        ),
+    ] = None,
+    source: Source = None,
+    target: Target = None,
+    glossaries: Glossaries = None,
+    memories: Annotated[
+        list[Path] | None,
+        Option("--memory", metavar="FILE", help="A translation memory, ahead of the profile's. May be repeated."),
+    ] = None,
+    model: ModelName = None,
+    strength: Strength = None,
+    beam: BeamSize = None,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", callback=filled, help="Where to listen. Any but loopback needs --token.")
+    ] = "localhost",
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = OPUS_CAT_PORT,
+    token: Annotated[
+        str | None,
+        Option(metavar="TEXT", envvar="PPNMT_TOKEN", callback=filled, help="The key that every request must carry."),
+    ] = None,
+    origins: Annotated[
+        list[str] | None,
+        Option(
+            "--allow-origin", metavar="ORIGIN", help="A web page or browser extension that may ask. May be repeated."
+        ),
+    ] = None,
+    device: Device = "auto",
+    threads: Threads = None,
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")] = False,
+) -> None:
+    """Translate for Trados, memoQ, OmegaT, Wordfast, Weblate and LibreOffice.
+
+    One port answers the protocols of DeepL, LibreTranslate, Apertium and OPUS-CAT. At start it prints what to type
+    into each tool. Profiles, bags, glossaries and memories are read again when their files change. --glossary and
+    --memory belong to the first profile's language pair.
+    """
+    from ppnmt_cli.server import listening
+    from ppnmt_cli.server.gate import Gate
+    from ppnmt_cli.server.live_bench import LiveBench
+    from ppnmt_cli.server.local_pairs import local_pairs
+    from ppnmt_cli.server.menu import Menu, Pair
+    from ppnmt_cli.server.routing import application
+    from ppnmt_cli.server.turns import Turns
+    from ppnmt_cli.server.welcome import welcome
+    from ppnmt_cli.server.worker import Worker
+    from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, Overrides
+
+    if not profiles and bool(source) != bool(target):
+        ctx.fail(f"Which languages? {NAME_THE_LANGUAGES}")
+    if "*" in (origins or ()):
+        ctx.fail("--allow-origin needs one origin, such as chrome-extension://ID. * would let every web page in.")
+    gate = Gate(host.strip("[]"), token, tuple(origin.rstrip("/") for origin in origins or ()))
+    flags = Overrides(source, target, tuple(glossaries or ()), tuple(memories or ()), beam=beam, strength=strength)
+    with listening.listening(gate.host, port) as sockets:
+        pairs = [] if profiles else [Pair(source, target)] if source and target else local_pairs(model, notify)
+        menu, turns = Menu(profiles or [], pairs, flags, notify), Turns()
+        bench = LiveBench(model, device=device, threads=threads, cache=not no_cache, notify=notify)
+        bench.get_ready(menu.selections())
+        text = welcome(gate, sockets[0].getsockname()[1], menu, bench)
+        app = application(gate, menu, turns, notify)
+        listening.serve(app, sockets, turns, Worker(bench, turns), ready=lambda: notify(text))

@@ -1,0 +1,1 @@
+"""`ppnmt serve`: the workbench behind the protocols that translators' tools already speak."""

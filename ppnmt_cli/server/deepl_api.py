@@ -1,0 +1,96 @@
+"""DeepL's protocol, for Weblate, LibreOffice and DeepL's own libraries."""
+
+from functools import partial
+
+from ppnmt_cli.languages.codes import base_language, language_name
+from ppnmt_cli.server.call import Call, Protocol, Reply
+from ppnmt_cli.server.client_text import Reader, html_text, plain, xml_text
+from ppnmt_cli.server.fields import Fields
+from ppnmt_cli.server.menu import Register, Wish
+
+_REGISTERS: dict[str, Register] = {"more": "formal", "less": "informal"}
+_FORMALITIES = ("default", "more", "less", "prefer_more", "prefer_less")
+
+
+async def translate(call: Call) -> object:
+    fields = call.fields
+    texts, formality = fields.texts("text"), fields.choice("formality", _FORMALITIES)
+    wish = Wish(
+        fields.text("source_lang"),
+        fields.required("target_lang"),
+        register=_REGISTERS.get(formality.removeprefix("prefer_")),
+        needs_register=not formality.startswith("prefer_"),
+    )
+    selection = await call.select(wish, texts)
+    source = base_language(selection.profile.source).upper()
+    results = await call.translate(texts, selection, _reader(fields))
+    return {"translations": [{"text": t, "detected_source_language": source, "billed_characters": 0} for t in results]}
+
+
+def _reader(fields: Fields) -> Reader:
+    def tags(name: str) -> set[str]:
+        lists = fields.texts(name) if name in fields else ()
+        return {tag.strip() for each in lists for tag in each.split(",")} - {""}
+
+    kind = fields.choice("tag_handling", ("", "xml", "html"))
+    if kind == "xml":
+        return partial(xml_text, ignored=tags("ignore_tags"), splitting=tags("splitting_tags"))
+    return html_text if kind == "html" else plain
+
+
+def _sources(call: Call) -> list[str]:
+    return list(dict.fromkeys(base_language(pair.source) for pair in call.pairs()))
+
+
+def _targets(call: Call) -> dict[str, bool]:
+    """With and without their region, and whether each takes a formality."""
+    pairs = call.pairs()
+    return {lang: call.menu.has_registers(pair) for pair in pairs for lang in (base_language(pair.target), pair.target)}
+
+
+async def languages(call: Call) -> object:
+    if call.fields.choice("type", ("source", "target")) == "source":
+        return [{"language": lang.upper(), "name": language_name(lang)} for lang in _sources(call)]
+    return [
+        {"language": lang.upper(), "name": language_name(lang), "supports_formality": has_registers}
+        for lang, has_registers in _targets(call).items()
+    ]
+
+
+async def languages_v3(call: Call) -> object:
+    """With no language for glossaries or rephrasing, Weblate asks for neither."""
+    if call.fields.text("resource") not in ("", "translate_text"):
+        return []
+    sources, targets = _sources(call), _targets(call)
+    return [
+        {
+            "lang": lang,
+            "name": language_name(lang),
+            "usable_as_source": lang in sources,
+            "usable_as_target": lang in targets,
+            "features": {"formality": {}} if targets.get(lang) else {},
+        }
+        for lang in dict.fromkeys([*sources, *targets])
+    ]
+
+
+async def usage(call: Call) -> object:
+    """Nothing is counted. Clients take a limit of 0 as reached."""
+    return {"character_count": 0, "character_limit": 1_000_000_000}
+
+
+async def glossary_pairs(call: Call) -> object:
+    """Terms come from the profile, so no client can upload any."""
+    return {"supported_languages": []}
+
+
+PROTOCOL = Protocol(
+    {
+        "/v2/translate": translate,
+        "/v2/languages": languages,
+        "/v3/languages": languages_v3,
+        "/v2/usage": usage,
+        "/v2/glossary-language-pairs": glossary_pairs,
+    },
+    lambda refusal: Reply({"message": refusal.message}, refusal.status),
+)

@@ -1,0 +1,164 @@
+"""The profiles on offer, and which of them a request gets."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.languages.codes import base_language, language_code, same_language
+from ppnmt_cli.profiles import profile_files
+from ppnmt_cli.profiles.catalogue import catalogue, find
+from ppnmt_cli.server.last_good import Complaints, LastGood
+from ppnmt_cli.server.limits import Refusal
+from ppnmt_cli.server.variants import Selection, styled
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, requested_profile
+
+Register = Literal["formal", "informal"]
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a request asks for. Whatever is empty is left to the server."""
+
+    source: str = ""
+    target: str = ""
+    profile: str = ""
+    register: Register | None = None
+    needs_register: bool = True
+    """Whether to refuse the request where the language has no profile for the register."""
+
+
+class Menu:
+    def __init__(self, references: Sequence[str], pairs: Sequence[Pair], flags: Overrides, notify: Notify) -> None:
+        """Serves the profiles in `references`, and `pairs` unadapted. The flags' files belong to the first pair."""
+        self._notify, self._complaints = notify, Complaints(notify)
+        self._flags = replace(flags, glossaries=(), memories=())
+        self._flagged_files = requested_profile([], flags, notify)
+        self._profiles: dict[Path, LastGood[Profile]] = {}
+        self._served = _by_name(references)
+        self._unadapted = [self._plain(pair) for pair in pairs]
+        self._first_pair = self.pairs()[0]
+
+    def served(self) -> list[Profile]:
+        return [*map(self._profile_at, self._served.values()), *self._unadapted]
+
+    def selections(self) -> list[Selection]:
+        """One for each profile that is served."""
+        return [self.select(Wish(profile.source, profile.target, profile.name)) for profile in self.served()]
+
+    def pairs(self, name: str = "") -> list[Pair]:
+        """All that are served, or that of one profile."""
+        profiles = [self.select(Wish(profile=name)).profile] if name else self.served()
+        return list(dict.fromkeys(Pair(profile.source, profile.target) for profile in profiles))
+
+    def names(self, wish: Wish) -> list[str]:
+        """The profiles that a request for this pair can name."""
+        return [profile.name for profile in self._known() if _suits(profile, wish.source, wish.target)]
+
+    def has_registers(self, pair: Pair) -> bool:
+        return bool(self._register("formal", pair) and self._register("informal", pair))
+
+    def select(self, wish: Wish) -> Selection:
+        named = self._named(wish.profile) if wish.profile else None
+        if named and not _suits(named, wish.source, wish.target):
+            asked = f"{wish.source or named.source} → {wish.target or named.target}"
+            raise Refusal(f"The profile {named.name} is for {named.source} → {named.target}, not {asked}.")
+        if named:
+            wish = replace(wish, source=_or(named.source, wish.source), target=_or(named.target, wish.target))
+        default = self._default(wish)
+        profile = self._with_flagged_files(styled(default, named) if named else default)
+        if not wish.register:
+            return Selection(profile)
+        pair = Pair(profile.source, profile.target)
+        register = self._register(wish.register, pair)
+        if not register and wish.needs_register:
+            raise Refusal(f"There is no profile {wish.register}-{base_language(pair.target)} to set the formality.")
+        return Selection(profile, register)
+
+    def _default(self, wish: Wish) -> Profile:
+        suitable = [profile for profile in self.served() if _suits(profile, wish.source, wish.target)]
+        if not suitable:
+            served = ", ".join(f"{pair.source} → {pair.target}" for pair in self.pairs())
+            asked = f"{wish.source or 'any'} → {wish.target or 'any'}"
+            raise Refusal(f"{asked} is not served, only {served}. Start ppnmt serve with a --profile for the pair.")
+        # Of pt-BR and pt-PT, the one that is asked for.
+        region = language_code(wish.target) if wish.target else None
+        is_regional = region and region != base_language(region)
+        return next((profile for profile in suitable if is_regional and profile.target == region), suitable[0])
+
+    def _named(self, name: str) -> Profile:
+        """Only ever looked up among names, so that no request can name a file."""
+        if path := self._served.get(name) or catalogue("profiles").get(name):
+            return self._profile_at(path)
+        if name in ("v2", "v3"):
+            raise Refusal("End the server's address with a slash, as in /p/formal-de/.")
+        offered = [known.name for known in self._known() if any(_suits(known, *pair) for pair in self.pairs())]
+        raise Refusal(f"There is no profile of that name. Choose one of: {', '.join(offered)}.")
+
+    def _register(self, register: Register, pair: Pair) -> Profile | None:
+        names = [name for name in self._served if name.split("-")[0] == register]
+        if (usual := f"{register}-{base_language(pair.target)}") in catalogue("profiles"):
+            names.append(usual)
+        return next((profile for profile in map(self._named, names) if _suits(profile, *pair)), None)
+
+    def _known(self) -> Iterator[Profile]:
+        for name in self._served | catalogue("profiles"):
+            # A broken profile that nobody has asked for is no reason to refuse a list of the others.
+            with suppress(UserError):
+                yield self._named(name)
+
+    def _profile_at(self, path: Path) -> Profile:
+        kept = self._profiles.setdefault(path, LastGood(self._complaints))
+        return kept.get(partial(self._read, path), partial(profile_files, path))
+
+    def _read(self, path: Path) -> Profile:
+        if path not in self._served.values():
+            return requested_profile([str(path)], replace(self._flags, source=None, target=None), self._notify)
+        profile = requested_profile([str(path)], self._flags, self._notify)
+        if UNDETERMINED in (profile.source, profile.target):
+            raise UserError("the profile does not name its languages", mend="Add `source:` and `target:`.", file=path)
+        return _checked(profile)
+
+    def _plain(self, pair: Pair) -> Profile:
+        flags = replace(self._flags, source=pair.source, target=pair.target)
+        return _checked(requested_profile([], flags, self._notify))
+
+    def _with_flagged_files(self, profile: Profile) -> Profile:
+        if not _suits(profile, *self._first_pair):
+            return profile
+        glossaries = dict.fromkeys((*self._flagged_files.glossaries, *profile.glossaries))
+        memories = dict.fromkeys((*self._flagged_files.memories, *profile.memories))
+        return replace(profile, glossaries=tuple(glossaries), memories=tuple(memories))
+
+
+def _by_name(references: Sequence[str]) -> dict[str, Path]:
+    paths: dict[str, Path] = {}
+    for path in (find("profiles", reference) for reference in references):
+        if not paths.setdefault(path.stem, path).samefile(path):
+            cause = f"{paths[path.stem]} has the same name"
+            raise UserError(cause, mend="Rename one, since requests choose a profile by its name.", file=path)
+    return paths
+
+
+def _checked(profile: Profile) -> Profile:
+    if profile.source == profile.target:
+        raise UserError(f"the source and the target language are both {profile.source}", mend=NAME_THE_LANGUAGES)
+    return profile
+
+
+def _suits(profile: Profile, source: str, target: str) -> bool:
+    sides = (profile.source, source), (profile.target, target)
+    return all(not asked or own == UNDETERMINED or same_language(own, asked) for own, asked in sides)
+
+
+def _or(language: str, fallback: str) -> str:
+    return fallback if language == UNDETERMINED else language

@@ -1,0 +1,76 @@
+"""OPUS-CAT's protocol, for its plugins in Trados, memoQ and OmegaT, and for Wordfast."""
+
+from functools import partial
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.server import trados_tags
+from ppnmt_cli.server.call import Call, Protocol, Reply
+from ppnmt_cli.server.fields import LIST_BODY
+from ppnmt_cli.server.limits import Refusal
+from ppnmt_cli.server.menu import Wish
+from ppnmt_cli.server.turns import Ticket
+
+
+def _wish(call: Call) -> Wish:
+    # memoQ's model tag is always two quotation marks.
+    tag = call.fields.text("modelTag").strip('" ')
+    return Wish(call.fields.text("srcLangCode"), call.fields.text("trgLangCode"), tag)
+
+
+async def translate(call: Call) -> object:
+    if "input" not in call.fields:
+        raise Refusal("'input' is missing.")
+    segment = trados_tags.read(call.fields.text("input"))
+    selection = await call.select(_wish(call))
+    text = await trados_tags.translated_in_order(segment, partial(call.results, selection=selection))
+    result = trados_tags.write(segment, text)
+    return {"translation": result, "Translation": result}
+
+
+async def pre_order(call: Call) -> object:
+    """The segments that Trados will ask for next. Their searches are then answered from the engine's cache."""
+    selection = await call.select(_wish(call))
+    if segments := [trados_tags.read(text) for text in call.fields.texts(LIST_BODY)]:
+        call.turns.add_ahead(Ticket(selection, segments))
+    return "Ordered."
+
+
+async def list_pairs(call: Call) -> object:
+    return list(dict.fromkeys(f"{base_language(pair.source)}-{base_language(pair.target)}" for pair in call.pairs()))
+
+
+async def model_tags(call: Call) -> object:
+    try:
+        profile = (await call.select(_wish(call))).profile
+    except Refusal:
+        return []
+    return call.menu.names(Wish(profile.source, profile.target))
+
+
+async def model_status(call: Call) -> object:
+    """Trados shows this string, and would show only the status of an error."""
+    try:
+        profile = (await call.select(_wish(call))).profile
+    except (Refusal, UserError) as error:
+        return str(error)
+    return f"ppnmt translates {profile.source} → {profile.target} with {profile.name or 'no profile'}."
+
+
+async def customize(call: Call) -> object:
+    raise Refusal("ppnmt does not fine-tune on request. Give it the translations with --memory, or run ppnmt adapt.")
+
+
+PROTOCOL = Protocol(
+    {
+        "/mtrestservice/translatejson": translate,
+        "/mtrestservice/translatepost": translate,
+        "/mtrestservice/preorderbatch": pre_order,
+        "/mtrestservice/listsupportedlanguagepairs": list_pairs,
+        "/mtrestservice/getlanguagepairmodeltags": model_tags,
+        "/mtrestservice/checkmodelstatus": model_status,
+        "/mtrestservice/customize": customize,
+    },
+    # memoQ parses the body whatever the status, so the message must not pass for a translation.
+    lambda refusal: Reply({"error": refusal.message}, refusal.status),
+)

@@ -1,0 +1,89 @@
+"""The web application: every request passes the gate, and goes to the protocol that its path names."""
+
+import re
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import NamedTuple
+
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from ppnmt_cli.errors import Notify
+from ppnmt_cli.server import apertium, deepl_api, libretranslate, native, opus_cat
+from ppnmt_cli.server.call import Call, Protocol, Reply
+from ppnmt_cli.server.failures import refusal_for
+from ppnmt_cli.server.fields import Fields
+from ppnmt_cli.server.gate import Gate
+from ppnmt_cli.server.limits import Refusal
+from ppnmt_cli.server.menu import Menu
+from ppnmt_cli.server.turns import Turns
+
+_PROTOCOLS = (native.PROTOCOL, deepl_api.PROTOCOL, libretranslate.PROTOCOL, apertium.PROTOCOL, opus_cat.PROTOCOL)
+_PATH = re.compile(r"(?:/t/(?P<token>[^/]+)|/p/(?P<profile>[^/]+)){0,2}(?P<route>.*)", re.DOTALL)
+# OmegaT's plugin reads a reply as ISO-8859-1 unless its type ends like this.
+_JSON = "application/json; charset=utf-8"
+
+
+class Address(NamedTuple):
+    token: str
+    profile: str
+    route: str
+
+    @classmethod
+    def parse(cls, path: str) -> "Address":
+        """Tools join what the user typed to their route in different ways, so slashes and case do not count."""
+        found = _PATH.fullmatch(re.sub("/+", "/", path).removesuffix("/"))
+        assert found
+        return cls(found["token"] or "", found["profile"] or "", found["route"].lower())
+
+
+@dataclass(frozen=True)
+class Router:
+    gate: Gate
+    menu: Menu
+    turns: Turns
+    notify: Notify
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, address, fields = Request(scope, receive), Address.parse(scope["path"]), Fields()
+        try:
+            reply = Reply(await self._answer(request, address, fields))
+        except ClientDisconnect:
+            return
+        except Exception as error:
+            reply = _protocol_of(address, fields).refuse(refusal_for(error, self.notify))
+        headers = {"Cache-Control": "no-store"}
+        if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+            headers["Retry-After"] = "2"
+        await JSONResponse(reply.content, reply.status, headers, _JSON)(scope, receive, send)
+
+    async def _answer(self, request: Request, address: Address, fields: Fields) -> object:
+        self.gate.check_sender(request.headers)
+        await fields.read(request)
+        if address.route != native.HEALTH:
+            self.gate.check_token(request.headers, fields, address.token)
+        call = Call(request, fields, address.profile, self.menu, self.turns)
+        if not (handler := _protocol_of(address, fields).routes.get(address.route)):
+            raise Refusal(
+                "This is ppnmt, which has no such route. It printed its addresses at start.", HTTPStatus.NOT_FOUND
+            )
+        if request.method not in ("GET", "HEAD", "POST"):
+            raise Refusal("Use GET or POST.", HTTPStatus.METHOD_NOT_ALLOWED)
+        return await handler(call)
+
+
+def _protocol_of(address: Address, fields: Fields) -> Protocol:
+    if address.route == "/translate" and apertium.MARK in fields:
+        return apertium.PROTOCOL
+    fallback = deepl_api.PROTOCOL if address.route.startswith(("/v2/", "/v3/")) else native.PROTOCOL
+    return next((protocol for protocol in _PROTOCOLS if address.route in protocol.routes), fallback)
+
+
+def application(gate: Gate, menu: Menu, turns: Turns, notify: Notify) -> ASGIApp:
+    router = Router(gate, menu, turns, notify)
+    if not gate.origins:
+        return router
+    allowed = list(gate.origins)
+    return CORSMiddleware(router, allowed, ("GET", "POST"), allow_headers=("*",), allow_private_network=True)

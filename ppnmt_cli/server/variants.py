@@ -1,0 +1,64 @@
+"""A pair's default profile in another style or register, with the client's terms and past work kept."""
+
+from dataclasses import dataclass, replace
+
+from ppnmt_cli.paths import bundled_dir
+from ppnmt_cli.profiles.catalogue import is_bundled
+from ppnmt_cli.rules.syntax import read_bag
+from ppnmt_cli.settings import BagRef, Profile
+from ppnmt_cli.workbench.overrides import UNDETERMINED
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What one request is translated under."""
+
+    profile: Profile
+    register: Profile | None = None
+    """The profile whose form of address replaces that of `profile`."""
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Stays the same when the profiles' files are edited."""
+        return self.profile.name, self.profile.source, self.profile.target, self.register.name if self.register else ""
+
+    def resolved(self) -> Profile:
+        """A bag that lists any of the register's words would pull against it, so it is left out."""
+        if not self.register:
+            return self.profile
+        contested = {word for bag in self.register.bags for word in _words(bag)}
+        replaced = {bag.path.resolve() for bag in self.register.bags}
+        kept = [bag for bag in self.profile.bags if bag.path.resolve() not in replaced and not contested & _words(bag)]
+        return replace(self.profile, bags=(*kept, *self.register.bags))
+
+
+def styled(default: Profile, chosen: Profile) -> Profile:
+    """`chosen`, with the glossaries and memories of `default`, unless it is another client's."""
+    if chosen == default:
+        return default
+    if UNDETERMINED in (chosen.source, chosen.target) or _is_ours(chosen):
+        chosen = replace(chosen, source=default.source, target=default.target)
+    if _belongs_to_a_client(chosen):
+        return chosen
+    if _is_ours(chosen) or not chosen.models:
+        chosen = replace(chosen, models=default.models, adapter=default.adapter, injection=default.injection)
+    return replace(
+        chosen,
+        glossaries=tuple(dict.fromkeys((*default.glossaries, *chosen.glossaries))),
+        memories=default.memories,
+        protect=tuple(dict.fromkeys((*default.protect, *chosen.protect))),
+    )
+
+
+def _is_ours(profile: Profile) -> bool:
+    return all(is_bundled("profiles", path) for path in profile.files)
+
+
+def _belongs_to_a_client(profile: Profile) -> bool:
+    bundled = bundled_dir("lexicons").resolve()
+    has_own_terms = any(lexicon.path.resolve().parent != bundled for lexicon in profile.glossaries)
+    return has_own_terms or bool(profile.memories or profile.adapter)
+
+
+def _words(bag: BagRef) -> set[str]:
+    return {entry.text for entry in read_bag(bag.path).entries}
