@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import signal
 import socket
@@ -98,6 +99,8 @@ def serve(app: ASGIApp, sockets: list[socket.socket], turns: Turns, worker: Work
     # Their messages can quote a request.
     for name in ("uvicorn.error", "python_multipart"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    # Or else every full collection would walk the dictionaries and libraries, in the middle of some request.
+    gc.freeze()
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=(sockets,), name="http", daemon=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,6 +1,5 @@
 """The workbench of a server, whose files are edited while it runs."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
@@ -38,9 +37,6 @@ class LiveBench(Workbench):
         for engine in self._engines.values():
             engine.search  # noqa: B018  A sentence that the cache knows loads no model.
         self._may_download = False
-        # Or else every full collection would walk the dictionaries and libraries, in the middle of some request.
-        gc.collect()
-        gc.freeze()
 
     def pipeline_for(self, selection: Selection) -> Pipeline:
         def build() -> Pipeline:

@@ -99,8 +99,6 @@ class Menu:
         """Only ever looked up among names, so that no request can name a file."""
         if path := self._served.get(name) or catalogue("profiles").get(name):
             return self._profile_at(path)
-        if name in ("v2", "v3"):
-            raise Refusal("End the server's address with a slash, as in /p/formal-de/.")
         offered = [known.name for known in self._known() if any(_suits(known, *pair) for pair in self.pairs())]
         raise Refusal(f"There is no profile of that name. Choose one of: {', '.join(offered)}.")
 

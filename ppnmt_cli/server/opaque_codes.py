@@ -7,7 +7,8 @@ from dataclasses import replace
 from ppnmt_cli.formats.inline import LINE_BREAK, Part
 from ppnmt_cli.segments import Code
 
-_ENDS_A_WORD = re.compile(r"(?:\w|\w[.!?,:;)”])\Z")
+_ENDS_A_WORD = re.compile(r"(?:\w|(?<!\s)[.!?,:;)”])\Z")
+_WRITTEN_TAG = re.compile(r"</?\w+>")
 _SUFFIX = re.compile(r"(?:st|nd|rd|th|[b-z]|ms|px|[KkMGT]i?B)\b")
 """What follows a variable directly, as in %dth or %sMB."""
 
@@ -49,7 +50,7 @@ def _nearest_texts(parts: list[Part]) -> list[str]:
     for part in parts:
         texts.append(latest)
         if isinstance(part, str):
-            latest = part
+            latest = _WRITTEN_TAG.sub("", part) or latest
         elif part.kind == "standalone" and part.is_word:
             latest = ""
     return texts

@@ -20,10 +20,11 @@ from ppnmt_cli.server.limits import Refusal
 from ppnmt_cli.server.menu import Menu
 from ppnmt_cli.server.turns import Turns
 
-_PROTOCOLS = (native.PROTOCOL, deepl_api.PROTOCOL, libretranslate.PROTOCOL, apertium.PROTOCOL, opus_cat.PROTOCOL)
+_PROTOCOLS = (libretranslate.PROTOCOL, apertium.PROTOCOL, opus_cat.PROTOCOL)
 _PATH = re.compile(r"(?:/t/(?P<token>[^/]+)|/p/(?P<profile>[^/]+)){0,2}(?P<route>.*)", re.DOTALL)
 # OmegaT's plugin reads a reply as ISO-8859-1 unless its type ends like this.
 _JSON = "application/json; charset=utf-8"
+_NO_ROUTE = "ppnmt has no such route. It prints its addresses at start. End a prefix with a slash: /p/formal-de/"
 
 
 class Address(NamedTuple):
@@ -66,19 +67,19 @@ class Router:
             self.gate.check_token(request.headers, fields, address.token)
         call = Call(request, fields, address.profile, self.menu, self.turns)
         if not (handler := _protocol_of(address, fields).routes.get(address.route)):
-            raise Refusal(
-                "This is ppnmt, which has no such route. It printed its addresses at start.", HTTPStatus.NOT_FOUND
-            )
+            raise Refusal(_NO_ROUTE, HTTPStatus.NOT_FOUND)
         if request.method not in ("GET", "HEAD", "POST"):
             raise Refusal("Use GET or POST.", HTTPStatus.METHOD_NOT_ALLOWED)
         return await handler(call)
 
 
 def _protocol_of(address: Address, fields: Fields) -> Protocol:
+    # DeepL's library drops the last part of an address that ends in no slash, which leaves /p/v2/translate.
+    if address.route.startswith(("/v2/", "/v3/")) or address.profile == "v2":
+        return deepl_api.PROTOCOL
     if address.route == "/translate" and apertium.MARK in fields:
         return apertium.PROTOCOL
-    fallback = deepl_api.PROTOCOL if address.route.startswith(("/v2/", "/v3/")) else native.PROTOCOL
-    return next((protocol for protocol in _PROTOCOLS if address.route in protocol.routes), fallback)
+    return next((protocol for protocol in _PROTOCOLS if address.route in protocol.routes), native.PROTOCOL)
 
 
 def application(gate: Gate, menu: Menu, turns: Turns, notify: Notify) -> ASGIApp:
