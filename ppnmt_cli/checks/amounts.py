@@ -302,5 +302,5 @@ def _share_within_ranges(found: list[Amount], text: str) -> None:
             first.values.update(_times(first.values, last.scale))
         if not first.units and not first.is_time:
             first.shared = last.units or last.shared
-        elif not last.units and first.units:
+        elif first.units and not last.units and MEASURES[min(first.units)].kind == "currency":
             last.shared = first.units

@@ -1,24 +1,49 @@
-"""Whether a translation says no as often as its source."""
+"""Whether a translation says no wherever its source does, and nowhere else."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ppnmt_cli.languages.negators import negators
+from ppnmt_cli.languages.negators import Negator, negators
 from ppnmt_cli.segments import Check, Finding
+
+_REACH = 90
+"""How many characters from its expected place a word such as "unable" may still answer to a negator."""
+_MOST = 100
+_AROUND = 24
+
+
+class Unanswered(NamedTuple):
+    lost: list[Negator]
+    added: list[Negator]
 
 
 def check_negation(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
+    lost, added = unanswered(source, target, source_lang, target_lang)
+    if lost:
+        yield Finding(Check.NEGATION, f"“{lost[0].word}” is missing from the translation{_where(lost[0], source)}")
+    elif added:
+        yield Finding(Check.NEGATION, f"“{added[0].word}” is not in the source{_where(added[0], target)}")
+
+
+def unanswered(source: str, target: str, source_lang: str, target_lang: str) -> Unanswered:
+    """The plain negators that are left when like is paired with like, and then with what implies a negation."""
     before, after = negators(source, source_lang), negators(target, target_lang)
-    if before is None or after is None:
-        return
-    if len(before.plain) > len(after.plain) + len(after.implied):
-        yield Finding(Check.NEGATION, f"the source says {_listed(before.plain)}, {_other('translation', after.plain)}")
-    elif len(after.plain) > len(before.plain) + len(before.implied):
-        yield Finding(Check.NEGATION, f"the translation says {_listed(after.plain)}, {_other('source', before.plain)}")
+    if before is None or after is None or max(len(before), len(after)) > _MOST:
+        return Unanswered([], [])
+    stretch = len(source) / max(len(target), 1)
+    couples = [(abs(one.start - other.start * stretch), one, other) for one in before for other in after]
+    for plain_ones in (2, 0, 1):
+        for distance, one, other in sorted(couples):
+            is_near = plain_ones == 2 or distance <= _REACH
+            if one.is_plain + other.is_plain == plain_ones and is_near and one in before and other in after:
+                before.remove(one)
+                after.remove(other)
+    return Unanswered([one for one in before if one.is_plain], [other for other in after if other.is_plain])
 
 
-def _other(side: str, words: list[str]) -> str:
-    return f"but the {side} only {_listed(words)}" if words else f"but the {side} has no negation"
-
-
-def _listed(words: list[str]) -> str:
-    return ", ".join(f"“{word}”" for word in words[:5])
+def _where(negator: Negator, text: str) -> str:
+    """The words around it, since a sentence may hold the same negator twice."""
+    start, end = negator.start - _AROUND, negator.start + len(negator.word) + _AROUND
+    words = text[max(start, 0) : end].split()
+    shown = " ".join(words[start > 0 : len(words) - (end < len(text))]).replace("\ufffc", "…")
+    return f": “{shown}”"

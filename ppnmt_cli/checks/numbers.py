@@ -17,6 +17,7 @@ _ALWAYS_SPELLED = 12
 _ROUNDING = 0.1
 """How far a converted measure may be off: "6 feet" are "1,80 m"."""
 _INEXACT = regex.compile("week|month|year|mile|yard|foot|inch|acre|gallon|pint|spoon|pound|ounce|knot|horse|calorie")
+_AGE = regex.compile(r"[\s-](?:old|alt)\b")
 _TEMPERATURES = {"celsius", "fahrenheit", "kelvin"}
 
 
@@ -94,8 +95,10 @@ def _paired(source: list[Amount], target: list[Amount]) -> _Pairing:
     pairing.pair(_is_equal)
     _pair_fields(pairing)
     # "900 feet (274 m)" says one thing twice.
-    pairing.added = [new for new in pairing.added if not any(_is_converted(old, new) for old in source)]
-    pairing.lost = [old for old in pairing.lost if not any(_is_converted(old, new) for new in target)]
+    if not any(old.is_sure for old in pairing.lost):
+        pairing.added = [new for new in pairing.added if not any(_is_converted(old, new) for old in source)]
+    if not any(new.is_sure for new in pairing.added):
+        pairing.lost = [old for old in pairing.lost if not any(_is_converted(old, new) for new in target)]
     return pairing
 
 
@@ -200,7 +203,7 @@ def _unit_change(one: Amount, other: Amount, source: str, target: str, source_la
     if (not one.is_sure and not other.is_sure) or one.written.lower() in target.lower():
         return ""
     if one.units and not _has_same_unit(one, other) and _is_absent(one.units, target, target_lang):
-        is_age = "year" in one.units and regex.match(r"[\s-](?:old|alt|of age)", source[one.end : one.end + 7])
+        is_age = "year" in one.units and _AGE.match(source, one.end) and not _AGE.match(target, other.end)
         return "" if is_age else f"“{one.written}” has lost its unit"
     if one.per and not other.per and _is_absent(one.per, target, target_lang):
         return changed
