@@ -53,6 +53,12 @@ def capitalise(cells: list[str], output: str, start: int, end: int, kept: frozen
                 cells[index] = ("İ" if cells[index] == "i" and language(lang).has_dotless_i else cells[index]).upper()
 
 
+def is_usually_small(word: str, lang: str) -> bool:
+    """Whether a word only has its capital for beginning a sentence."""
+    is_known = word.lower() in word_forms(lang) or not language(lang).capitalises_nouns
+    return word.istitle() and word.isalpha() and is_known and _usual_form(word, lang).islower()
+
+
 def _has_fixed_case(word: regex.Match[str]) -> bool:
     text = word[0]
     return (

@@ -8,17 +8,25 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.languages.casing import normal_case
-from ppnmt_cli.languages.words import UNSPACED, is_in_word, is_unspaced, strip_accents
+from ppnmt_cli.languages.conventions import conventions
+from ppnmt_cli.languages.words import UNSPACED, strip_accents
+from ppnmt_cli.protect.access_keys import find_access_keys
 from ppnmt_cli.protect.alphabet import Alphabet, Vocabulary
-from ppnmt_cli.protect.placeholders import AS_WORD, CLOSE, OPEN, POINT, SIGNS, STAND_IN, WRAP, Outline
+from ppnmt_cli.protect.counts import numerals_for
+from ppnmt_cli.protect.escapes import Escapes
+from ppnmt_cli.protect.finishing import Finishing
+from ppnmt_cli.protect.keyboard import KEY_MASKS, find_keys, keycaps
+from ppnmt_cli.protect.masked_text import LITERAL, TEXT, Fragment, MaskedText
+from ppnmt_cli.protect.placeholders import AS_WORD, SIGNS, STAND_IN, Outline
+from ppnmt_cli.protect.program_words import find_program_words, is_console_message, is_date_pattern
 from ppnmt_cli.protect.restore import Mask, Sentence
+from ppnmt_cli.protect.shield import stand_ins
 from ppnmt_cli.protect.spelling import Speller
-from ppnmt_cli.protect.tags import Tag
+from ppnmt_cli.protect.typography import Typography
 from ppnmt_cli.segments import Range, Segment
 
 Spare = Callable[[str], Iterable[Range]]
 
-_TEXT, _LITERAL = "text", "literal"
 _EXTENSIONS = (
     "txt|md|pdf|docx?|xlsx?|pptx?|csv|tsv|json|ya?ml|toml|xml|html?|css|js|ts|py|sh|cpp|h|exe|dll|so|ini|conf|cfg|log"
     "|zip|gz|tar|png|jpe?g|gif|svg|mp[34]|wav|pot?|tmx|xlf|php|java|bat|dat|bin|sql|db"
@@ -46,21 +54,21 @@ _NUMBER_OR_SIGN = regex.compile(
 _TOKEN = regex.compile(
     rf"\p{{Latin}}{{1,2}}[²³]|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}\xad])++|\p{{Sc}}\d++(?:[.,]\d++)*+|.", regex.DOTALL
 )
-_ONLY_CODES = regex.compile(f"[{OPEN}{CLOSE}{POINT}]*+")
+_ENDS_A_SENTENCE = regex.compile(rf"[\p{{STerm}}…:;,{UNSPACED}]\W*$")
 _WORDS = regex.compile(rf"\p{{L}}[\p{{L}}\p{{M}}]|\p{{L}}\W+\p{{L}}|(?=\p{{L}})[{UNSPACED}\p{{Hangul}}]")
 
 
-class Fragment(NamedTuple):
-    kind: str
-    text: str
-    start: int
-    """Its position in the stretch."""
+class _Whole(NamedTuple):
+    fragment: Fragment
+    end: int
 
 
 class Masker:
-    def __init__(self, source_lang: str, target_lang: str, vocabulary: Vocabulary) -> None:
-        self._lang, self._vocabulary = source_lang, vocabulary
-        self._alphabet = Alphabet(vocabulary)
+    def __init__(
+        self, source_lang: str, target_lang: str, vocabulary: Vocabulary, typography: Typography | None
+    ) -> None:
+        self._lang, self._target_lang, self._vocabulary = source_lang, target_lang, vocabulary
+        self._alphabet, self._typography = Alphabet(vocabulary), typography
         self.speller = Speller(target_lang, self._alphabet)
 
     @cached_property
@@ -73,53 +81,89 @@ class Masker:
         self, outline: Outline, span: Range, segment: Segment, spare: Spare | None, cautious: bool, is_cut: bool
     ) -> Sentence | None:
         """None if there is nothing to translate."""
-        stretch = outline.text[span[0] : span[1]]
-        if not _WORDS.search(stretch):
+        written = outline.text[span[0] : span[1]]
+        escapes, keys = Escapes.of(segment), find_access_keys(written, self._lang, segment.is_software)
+        own = outline.part(*span, without={span[0] + at for at in (*keys, *escapes.marks_in(written))})
+        stretch = own.text
+        if not _WORDS.search(stretch) or is_date_pattern(stretch):
             return None
         recased = normal_case(stretch, self._lang)
         accented: dict[str, str] = {}
-        parts = list(self._parts(stretch, recased.text, spare, cautious, accented))
-        if not _WORDS.search("".join(part.text for part in parts if part.kind == _TEXT)):
+        wholes = self._wholes(own, segment, escapes, cautious)
+        parts = list(self._parts(stretch, recased.text, wholes, spare, accented))
+        if not _WORDS.search("".join(part.text for part in parts if part.kind == TEXT)):
             return None
+        own_names = self._own_names(own, segment)
         taken = stretch.upper().replace(" ", "") if len(parts) > 1 else ""
-        draft = _Draft(outline, span, (name for name in self._names if name not in taken))
+        names = (name for name in self._names if name not in taken and name[1] not in own_names.values())
+        draft = MaskedText(own, names, own_names)
         draft.write(parts)
+        is_label = cautious and not is_cut and not draft.literals and not _ENDS_A_SENTENCE.search(draft.text)
+        masks = tuple(self._with_quotes(mask, draft.text, stretch) for mask in draft.masks)
         all_caps = recased.shouted == ((0, len(stretch)),)
         shouted = [] if all_caps else [draft.locate(recased.text[start:end]) for start, end in recased.shouted]
         original = outline.expand(*span)
+        finishing = Finishing(
+            source=own.expand(0, len(stretch)),
+            items=stand_ins(own),
+            verbatim=(*draft.literals, *(mask.quoted for mask in masks if _is_verbatim(mask))),
+            access_keys=tuple(written[at : at + 2] for at in keys),
+            escapes=escapes,
+            source_spaces=conventions(self._lang).spaced_marks,
+            typography=self._typography,
+            is_console=is_console_message(stretch),
+        )
         return Sentence(
             source=segment.display(original),
-            text=draft.text,
-            required=(*(mask.name for mask in draft.masks), *draft.literals),
+            text=_as_a_sentence(draft.text) if is_label else draft.text,
+            required=(*(mask.name for mask in masks), *draft.literals),
             spans=(*draft.spans, *filter(None, shouted)),
             original=original,
-            masks=tuple(draft.masks),
+            masks=masks,
             tags=tuple(draft.tags),
             all_caps=all_caps,
             fixed_case=recased.kept | {word for literal in draft.literals for word in regex.findall(r"\w+", literal)},
             accented=tuple(accented.items()),
             is_cut=is_cut,
+            begins_small=is_label and draft.text[0].islower(),
             segment=segment,
             speller=self.speller,
+            finishing=finishing,
         )
 
-    def _parts(
-        self, stretch: str, recased: str, spare: Spare | None, cautious: bool, accented: dict[str, str]
-    ) -> Iterator[Fragment]:
+    def _wholes(self, own: Outline, segment: Segment, escapes: Escapes, cautious: bool) -> dict[int, _Whole]:
+        """By position: what is more than a word or a sign, and is carried over as one."""
+        stretch, wholes = own.text, {}
+
+        def add(start: int, end: int, kind: str = AS_WORD, text: str = "") -> None:
+            wholes[start] = _Whole(Fragment(kind, text or own.expand(start, end), start), end)
+
+        for number in _NUMBER_OR_SIGN.finditer(stretch) if cautious else ():
+            add(*number.span())
         codes = list(_CODE.finditer(stretch)) if _MAY_HOLD_CODE.search(stretch) else []
-        is_plain = not STAND_IN.search(stretch) and self._is_plain(recased)
-        if is_plain and not codes and not cautious:
-            yield Fragment(_TEXT, recased, 0)
+        for code in codes:
+            add(*code.span(), LITERAL if not cautious and self._can_stay(code, codes) else AS_WORD)
+        for start, end in find_program_words(stretch, self._lang, segment.is_software):
+            if start not in wholes or wholes[start].end <= end:
+                add(start, end)
+        for start, end in find_keys(stretch):
+            add(start, end, text=keycaps(stretch[start:end], self._target_lang) if self._typography else "")
+        for ampersand in regex.finditer("&", stretch) if escapes.doubles_ampersands else ():
+            add(*ampersand.span(), LITERAL if self._vocabulary.carries("&") else AS_WORD)
+        return wholes
+
+    def _parts(
+        self, stretch: str, recased: str, wholes: dict[int, _Whole], spare: Spare | None, accented: dict[str, str]
+    ) -> Iterator[Fragment]:
+        if not wholes and not STAND_IN.search(stretch) and self._is_plain(recased):
+            yield Fragment(TEXT, recased, 0)
             return
         spared = {at for start, end in spare(stretch) for at in range(start, end)} if spare else set()
-        found = {each.start(): each for each in _NUMBER_OR_SIGN.finditer(stretch)} if cautious else {}
-        found |= {code.start(): code for code in codes}
         position = 0
         while position < len(stretch):
-            if (code := found.get(position)) and not spared.issuperset(range(*code.span())):
-                stays = code.re is _CODE and not cautious and self._can_stay(code, codes)
-                yield Fragment(_LITERAL if stays else AS_WORD, code[0], position)
-                position = code.end()
+            if (whole := wholes.get(position)) and not spared.issuperset(range(position, whole.end)):
+                yield whole.fragment
+                position = whole.end
             elif token := _TOKEN.match(recased, position):
                 form = self._readable(token[0], position in spared, accented)
                 if STAND_IN.match(token[0]):
@@ -128,9 +172,32 @@ class Masker:
                     yield (
                         Fragment(AS_WORD, stretch[position : token.end()], position)
                         if form is None
-                        else Fragment(_TEXT, form, position)
+                        else Fragment(TEXT, form, position)
                     )
                 position = token.end()
+
+    def _own_names(self, own: Outline, segment: Segment) -> dict[int, str]:
+        """Masks that tell the model what they stand for. The search counts each, so none is part of anything else."""
+        offers: dict[int, Iterable[str]] = {start: KEY_MASKS for start, _ in find_keys(own.text)}
+        offers |= {at: numerals_for(item, own.text, at, segment, self._target_lang) for at, item in own.items.items()}
+        names: dict[int, str] = {}
+        for at, offered in offers.items():
+            for name in offered:
+                clashes = name in own.text or any(name in other or other in name for other in names.values())
+                if not clashes and self._vocabulary.carries(name):
+                    names[at] = name
+                    break
+        return names
+
+    def _with_quotes(self, mask: Mask, text: str, stretch: str) -> Mask:
+        """Straight marks around a value are part of what a program prints, unless the client's translators differ."""
+        if self._typography and self._typography.conventions.has_house_quotes:
+            return mask
+        found = regex.search(rf"(['\"]){mask.name}\1", text)
+        is_value = mask.original[0].isalpha() and mask.original.isascii()
+        if found and found[1] in stretch and (is_value or is_console_message(stretch)):
+            return mask._replace(quote=found[1])
+        return mask
 
     def _is_plain(self, text: str) -> bool:
         return all(self._alphabet.form_of(char) == char for char in set(text)) and unicodedata.is_normalized(
@@ -163,105 +230,12 @@ class Masker:
         return None
 
 
-class _Draft:
-    """Collects a sentence's text, masks and tags from left to right."""
+def _as_a_sentence(label: str) -> str:
+    """A model that copies a bare label often translates it once it looks like a sentence."""
+    initial = label[0].upper()
+    return (initial if len(initial) == 1 and initial.isascii() else label[0]) + label[1:] + "."
 
-    def __init__(self, outline: Outline, span: Range, names: Iterator[str]) -> None:
-        self._outline, (self._start, self._end), self._names = outline, span, names
-        self.text = ""
-        self.masks: list[Mask] = []
-        self.literals: list[str] = []
-        self.tags: list[Tag] = []
-        self.spans: list[Range] = []
-        self._open: list[int] = []
-        self._mask_end, self._tag_end = -1, 0
 
-    def write(self, parts: list[Fragment]) -> None:
-        for part in reversed(parts):
-            if part.kind == CLOSE and self._outline.partners[self._start + part.start] < self._start:
-                self._begin("")
-        done, previous = 0, ""
-        for part in parts:
-            at = self._start + part.start
-            if at < done:
-                continue
-            if part.kind in (_TEXT, _LITERAL):
-                self._add_text(part)
-            elif part.kind == AS_WORD:
-                self._add_mask(part.text or self._outline.items[at], at, follows_mask=previous == AS_WORD)
-            elif part.kind == CLOSE:
-                self._finish(self._outline.items[at])
-            elif part.kind == WRAP:
-                self._add_wrap(self._outline.items[at])
-            elif part.kind == POINT or self._encloses_no_text(at):
-                done = self._outline.partners.get(at, at) + 1
-                self._add_point(self._outline.expand(at, done), done)
-            else:
-                self._begin(self._outline.items[at])
-            previous = part.kind
-        while self._open:
-            self._finish("")
-
-    def locate(self, phrase: str) -> Range | None:
-        start = self.text.find(phrase)
-        return None if start < 0 else (start, start + len(phrase))
-
-    def _encloses_no_text(self, at: int) -> bool:
-        partner = self._outline.partners[at]
-        return partner < self._end and bool(_ONLY_CODES.fullmatch(self._outline.text, at, partner))
-
-    def _add_text(self, part: Fragment) -> None:
-        if part.kind == _LITERAL:
-            self.literals.append(part.text)
-        if part.text[:1].isalnum():
-            self._set_apart_from_mask(part.text[0])
-        self.text += part.text
-
-    def _set_apart_from_mask(self, following: str) -> None:
-        if self._mask_end == len(self.text) and not is_unspaced(following):
-            self.masks[-1] = self.masks[-1]._replace(joins_right=following)
-            self.text += " "
-
-    def _add_mask(self, original: str, at: int, follows_mask: bool) -> None:
-        if follows_mask and self._mask_end == len(self.text):
-            self.masks[-1] = self.masks[-1]._replace(original=self.masks[-1].original + original)
-        elif name := next(self._names, None):
-            joins = self.text[-1] if is_in_word(self.text[-1:]) else ""
-            self.masks.append(Mask(name, original, joins_left=joins))
-            self.text += f" {name}" if joins else name
-            self._mask_end = len(self.text)
-        else:
-            # With no mask left that the vocabulary carries, alignment places it.
-            self._add_point(original, at + 1)
-
-    def _add_point(self, original: str, following: int) -> None:
-        next_char = self._outline.text[following : following + 1]
-        leads = next_char.isalnum() or next_char in (AS_WORD, OPEN)
-        # The spaces before it go with it, unless an earlier tag lies among them.
-        end = len(self.text) if leads else max(len(self.text.rstrip(" ")), self._tag_end)
-        self.text, spaces = self.text[:end], self.text[end:]
-        clings_forward = not spaces and (original in ("&", "_") or not self.text or self.text.endswith(" "))
-        original = spaces + original
-        self._add_tag(Tag(original, kind="before" if clings_forward else "after"))
-
-    def _add_wrap(self, original: str) -> None:
-        if self.text.endswith(" "):
-            original = " " + original
-        else:
-            self.text += " "
-        self._add_tag(Tag(original, kind="wrap"))
-
-    def _add_tag(self, tag: Tag) -> None:
-        self.tags.append(tag._replace(parent=self._open[-1] if self._open else -1))
-        self.spans.append((len(self.text), len(self.text)))
-        self._tag_end = len(self.text)
-
-    def _begin(self, opening: str) -> None:
-        self._add_tag(Tag(opening))
-        self._open.append(len(self.tags) - 1)
-
-    def _finish(self, closing: str) -> None:
-        index = self._open.pop()
-        self.tags[index] = self.tags[index]._replace(closing=closing)
-        self.spans[index] = self.spans[index][0], len(self.text)
-        self._tag_end = len(self.text)
+def _is_verbatim(mask: Mask) -> bool:
+    """A number that was only masked to get it through is still localised, and "§" tells what its number is."""
+    return bool(mask.quote) or not (_NUMBER_OR_SIGN.fullmatch(mask.original) or mask.original in ("§", "§§", "№"))

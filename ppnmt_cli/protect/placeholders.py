@@ -1,14 +1,16 @@
 """Finding what is not language: placeholders, tags, addresses, emoji and line breaks."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import regex
 
 from ppnmt_cli.languages.words import UNSPACED, is_in_word
-from ppnmt_cli.segments import MARKER, Code, Segment
+from ppnmt_cli.protect.pairs import paired_placeholders
+from ppnmt_cli.protect.wrapping import is_wrapped
+from ppnmt_cli.segments import MARKER, Code, Range, Segment
 
 # In an outline, each protected item shrinks to one of these characters.
 AS_WORD = "\ufffc"  # takes a word's place
@@ -30,14 +32,17 @@ _EMOJI = (
     r"(?:[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}✓✗✘☐☒](?<![©‼⁉↔])|[0-9#*]\ufe0f?\u20e3)"
     r"[\ufe0e\ufe0f\u200d\U000e0020-\U000e007f]*+"
 )
-_PRINTF_TAIL = r"[-+#0']{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:(?:hh|ll|[hlLzjt])(?=[diouxXfeg]))?[A-Za-z@]"
+_WIDTH = r"(?:\d{1,3}|\*(?:\d\d?\$)?)"
+_PRINTF_TAIL = rf"[-+#0']{{0,3}}{_WIDTH}?(?:\.{_WIDTH})?(?:(?:hh|ll|[hlLzjt])(?=[diouxXfeg]))?[A-Za-z@]"
 UNNUMBERED = regex.compile(rf"%%(*SKIP)(*FAIL)|%(?!\d+\$){_PRINTF_TAIL}|(?<!\{{)\{{(?:[:!][^{{}}]*)?\}}")
 """Placeholders that a program fills from left to right, so that their order matters."""
 
 # Every pattern is anchored, bounded or stops at its own first character, which keeps the scan linear.
 _WORD_PATTERNS = (
     r">>\w{1,20}<<|<<[\w.-]{1,60}>>|\[\[[\w.-]{1,60}\]\]|(?<!\w)@[A-Za-z_]\w{0,60}@(?!\w)",
-    r"``[^`\n]{1,300}``|`[^`\n]{1,300}`",
+    r"``[^`\n]{1,300}``|(?::[\w:+-]{1,40}:)?`[^`\n]{1,300}`_{0,2}",
+    # reStructuredText's substitutions and footnotes, and the braces that MessageFormat quotes.
+    r"(?<![\w|])\|\w[\w.-]{0,40}\|_{0,2}(?![\w|])|\[[#*\w-]{1,30}\]_(?!\w)|(?<!')'(?:[{}]{1,2}|#)'(?!')",
     rf"{_EDGE}(?:[A-Za-z][A-Za-z0-9+]{{1,15}}://|www\.|mailto:){_ADDRESS_REST}",
     r"(?<![A-Za-z0-9.+_%-])[\p{Latin}0-9.+_%-]{1,64}+@[\p{Latin}0-9-]{1,63}+(?:\.[\p{Latin}0-9-]{1,63}+)++",
     r"\{\{\{?[^{}\n]{0,200}\}\}\}?|\{%[^{}\n]{0,200}%\}|<%[^<>\n]{0,200}%>|<\?[^<>\n]{0,200}\?>",
@@ -54,30 +59,39 @@ _WORD_PATTERNS = (
     MARKER.pattern,
     "[\ufff9-\ufffd]",
 )
+_LINK_TEXT, _LINK_TARGET = r"[^`<>\s][^`<>]{0,300}", r"\s<[^`<>\n]{1,300}>`_{0,2}"
+_TEXT_ROLE = r":(?:guilabel|menuselection|dfn|emphasis|strong):`"
+_DESTINATION = r"\]\((?:[^()\s]|\([^()\s]{0,80}\)){1,500}\)"
 _ITEM = regex.compile(
     "|".join(
         (
             r"(?P<newline>(?:\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029])[ \t]*+)",
             rf"(?P<separator>\t|(?<=\S) {{3,}}+(?=\S)|(?<= )[|•·¦](?= )|\\[nrt](?![a-z]{{2,30}}\{{)"
             rf"|</?{_BLOCK_TAGS}{_ATTRIBUTES}/?>)",
+            # Links of reStructuredText and Markdown: their text is translated, and their target stays.
+            rf"(?P<link>:[\w:+-]{{1,40}}:`(?={_LINK_TEXT}{_LINK_TARGET})|(?<![\w`])`(?={_LINK_TEXT}{_LINK_TARGET}(?<=_))"
+            rf"|{_TEXT_ROLE}(?=[^`<>]{{1,300}}`)|(?<![\w\]])!?\[(?=[^\[\]\n]{{1,300}}{_DESTINATION}))",
+            rf"(?P<target>(?<=`{_LINK_TEXT}){_LINK_TARGET}|(?<={_TEXT_ROLE}[^`<>]{{1,300}})`"
+            rf"|(?<=\[[^\[\]\n]{{1,300}}){_DESTINATION})",
             # "<5 and >" and "a<b or c>d" are comparisons.
             r"(?P<tag>(?!<(?:\d[\w.]*+|[A-Za-z])\s[\w\s.]*+>)"
             rf"<(?P<slash>/?)(?P<name>[A-Za-z0-9][A-Za-z0-9_:.-]{{0,60}}+){_ATTRIBUTES}/?>"
-            r"|\[(?P<slash>/?)(?P<name>[bius]|url|color|size|quote)(?:=[^\[\]\n]{1,300})?\]|(?<!\*)\*\*(?!\*))",
+            r"|\[(?P<slash>/?)(?P<name>[bius]|url|color|size|quote|\w{1,30}(?<=/\w+)|(?P<own>\w{1,30}+)(?=.{1,500}?\[/(?P=own)\]))"
+            r"(?:=[^\[\]\n]{1,300})?\]|(?<!\*)\*\*(?!\*))",
             r"(?P<emphasis>(?<![^\s(])(?P<mark>[*_])(?=\p{L}[\p{L} ,'’-]{0,80}(?<=\p{L})(?P=mark)(?![\w*]))"
             r"(?!\p{Lu}++_)"
             r"|(?<=(?<![^\s(])(?P<mark>[*_])\p{L}[\p{L} ,'’-]{0,80})(?<=\p{L})(?<!_\p{Lu}+)(?P=mark)(?![\w*]))",
             f"(?P<word>{'|'.join(_WORD_PATTERNS)})",
             rf"(?P<emoji>(?:{_EMOJI})++)",
-            # Comments, terminal colours, invisible marks and access keys.
-            r"(?P<point><!--[^<>]*-->|\x1b\[[0-9;]{0,30}m|[\p{Cc}\p{Cf}\p{Cs}](?<![\xad\u200c\u200d])"
-            r"|(?<!\S)&(?=\p{L}{2})|(?<=\p{L})&(?=\p{Ll})|(?<!\S)_(?=\p{Lu}\p{Ll}++(?!\w)))",
+            # Comments, terminal colours and invisible marks.
+            r"(?P<point><!--[^<>]*-->|\x1b\[[0-9;]{0,30}m|[\p{Cc}\p{Cf}\p{Cs}](?<![\xad\u200c\u200d]))",
         )
     )
 )
 _KINDS = {"newline": BREAK, "separator": BREAK, "emoji": POINT, "point": POINT}
 _BREAKING_CODE = regex.compile(rf"\s+|[↵⏎⇥¶]\s*|</?(?:{_BLOCK_TAGS}|tab|lb)\b[^<>]*>\s*")
-_MID_SENTENCE = regex.compile(r"(?<=[^\n]{25}[\p{L},] ?)\r?\n[ \t]*+(?=\p{Ll}{2}|a )")
+_POSITIONAL = regex.compile(r"(?<![\w$])\$\d(?![\d.,]?\d)|%[-_^][A-Za-z]")
+"""A program's "$1" and "%-d", which prose would mean otherwise."""
 # Plain prose, the common case, needs no scan.
 _PROSE = regex.compile(r"(?:[\p{Lu}\p{Ll}\p{Lo}0-9,;!?'\"’‘“”()–—-]| (?!  )|[.:](?![\w+/\\-]))*+")
 
@@ -103,13 +117,25 @@ class Outline:
     def expand(self, start: int, end: int) -> str:
         return STAND_IN.sub(lambda found: self.items[start + found.start()], self.text[start:end])
 
+    def part(self, start: int, end: int, without: Collection[int]) -> "Outline":
+        """A stretch, less some of its ordinary characters. A partner outside it lies before 0 or beyond its end."""
+        kept = [at for at in range(start, end) if at not in without]
+        moved = {at: index for index, at in enumerate(kept)}
+        partners = {at: self.partners[at] for at in kept if at in self.partners}
+        return Outline(
+            "".join(self.text[at] for at in kept),
+            {moved[at]: self.items[at] for at in kept if at in self.items},
+            {moved[at]: moved.get(other, other - start) for at, other in partners.items()},
+        )
+
 
 def outline(
     text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]] = (), whole: Iterable[tuple[int, int]] = ()
 ) -> Outline:
     """Outline `text`, which is all or part of the segment's. The `whole` ranges each count as one word."""
+    patterns = [*patterns, _POSITIONAL] if segment.is_software else patterns
     items = list(_merge([*_find(text, segment, patterns), *(Item(start, end, AS_WORD) for start, end in whole)]))
-    partners = _pair(items)
+    partners = _pair(_with_placeholder_pairs(items, text, segment))
     pieces: list[str] = []
     positions: list[int] = []
     done = shrunk = 0
@@ -130,10 +156,10 @@ def _find(text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]]) -
     done = 0
     for marker in MARKER.finditer(text):
         if (kind := _kind_of(segment.code(marker[0]))) != AS_WORD:
-            yield from _find_between(text, done, marker.start(), patterns)
+            yield from _find_between(text, (done, marker.start()), patterns, segment.is_software)
             yield Item(*marker.span(), kind)
             done = marker.end()
-    yield from _find_between(text, done, len(text), patterns)
+    yield from _find_between(text, (done, len(text)), patterns, segment.is_software)
 
 
 def _kind_of(code: Code) -> str:
@@ -142,7 +168,8 @@ def _kind_of(code: Code) -> str:
     return BREAK if _BREAKING_CODE.fullmatch(code.display) else AS_WORD if code.is_word else POINT
 
 
-def _find_between(text: str, start: int, end: int, patterns: Sequence[regex.Pattern[str]]) -> Iterator[Item]:
+def _find_between(text: str, span: Range, patterns: Sequence[regex.Pattern[str]], is_software: bool) -> Iterator[Item]:
+    start, end = span
     for pattern in patterns:
         yield from (Item(*found.span(), AS_WORD) for found in pattern.finditer(text, start, end) if found[0])
     if _PROSE.fullmatch(text, start, end):
@@ -150,12 +177,14 @@ def _find_between(text: str, start: int, end: int, patterns: Sequence[regex.Patt
     for found in _ITEM.finditer(text, start, end):
         group, (first, last) = found.lastgroup or "word", found.span()
         kind, tag = _KINDS.get(group, AS_WORD), ""
-        if group == "newline" and _MID_SENTENCE.match(text, first):
+        if group == "newline" and is_wrapped(text, first, last, is_software):
             kind = WRAP
         elif group == "emoji" and is_in_word(text[first - 1 : first]) and is_in_word(text[last : last + 1]):
             kind = AS_WORD
         elif found[0] == "**" or group == "emphasis":
             tag = found[0] if text[last : last + 1].isalnum() else f"/{found[0]}"
+        elif group in ("link", "target"):
+            tag = "`" if group == "link" else "/`"
         elif group == "tag" and not found[0].endswith("/>"):
             tag = found["slash"] + found["name"].lower()
         yield Item(first, last, kind, tag)
@@ -173,6 +202,20 @@ def _merge(items: list[Item]) -> Iterator[Item]:
             current = Item(current.start, item.end, AS_WORD)
     if current:
         yield current
+
+
+def _with_placeholder_pairs(items: list[Item], text: str, segment: Segment) -> list[Item]:
+    words = [index for index, item in enumerate(items) if item.kind == AS_WORD and not item.tag]
+    places = [(items[index].start, items[index].end) for index in words]
+    shown = [segment.display(text[start:end]) for start, end in places]
+    # Tags may change places with a mask, which placeholders that are filled in turn must not.
+    in_turn = sum(bool(UNNUMBERED.fullmatch(text, start, end)) for start, end in places)
+    named = list(items)
+    for opening, closing in paired_placeholders(text, places, shown):
+        if in_turn <= 2 or not UNNUMBERED.fullmatch(text, *places[opening]):
+            named[words[opening]] = items[words[opening]]._replace(tag=f"{{{opening}")
+            named[words[closing]] = items[words[closing]]._replace(tag=f"/{{{opening}")
+    return named
 
 
 def _pair(items: Sequence[Item]) -> dict[int, int]:

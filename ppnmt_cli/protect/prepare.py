@@ -1,7 +1,8 @@
 """From a segment to the sentences that a model is given, and from their translations back to a segment."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import regex
@@ -9,11 +10,15 @@ import regex
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.protect.alphabet import Vocabulary
+from ppnmt_cli.protect.counts import ICU_COUNT, branch_flags
 from ppnmt_cli.protect.icu import Message, find_messages
 from ppnmt_cli.protect.masks import Masker, Spare
 from ppnmt_cli.protect.placeholders import Outline, outline
+from ppnmt_cli.protect.plurals import completed, hoisted
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.protect.sentences import best_cut, count_clauses, split_sentences, trim
+from ppnmt_cli.protect.shield import Hidden
+from ppnmt_cli.protect.typography import Typography
 from ppnmt_cli.segments import Range, Segment
 
 MAX_MESSAGE_DEPTH = 20
@@ -66,30 +71,40 @@ class _Job:
     spare: Spare | None
     cautious: bool
     prepared: Prepared
+    depth: int = 0
+    """Of the ICU messages around the text."""
+    count: str = ""
+    """How a message inside the text names the number that `#` stands for."""
 
 
 class Preparer:
     def __init__(
-        self, source_lang: str, target_lang: str, vocabulary: Vocabulary, patterns: Iterable[str] = ()
+        self,
+        source_lang: str,
+        target_lang: str,
+        vocabulary: Vocabulary,
+        patterns: Iterable[str] = (),
+        typography: Typography | None = None,
     ) -> None:
-        self._lang, self._vocabulary = source_lang, vocabulary
+        self._lang, self._target_lang, self._vocabulary = source_lang, target_lang, vocabulary
+        self._typography = typography
         self._patterns = [_compile(pattern) for pattern in patterns]
-        self._masker = Masker(source_lang, target_lang, vocabulary)
+        self._masker = Masker(source_lang, target_lang, vocabulary, typography)
         self._adds_spaces = language(source_lang).is_unspaced and not language(target_lang).is_unspaced
 
     def prepare(self, segment: Segment, *, spare: Spare | None = None, cautious: bool = False) -> Prepared:
         """`spare` finds the terms in a sentence, which are not masked. `cautious` masks more and splits early."""
         job = _Job(segment, spare, cautious, Prepared())
-        job.prepared.frame = self._frame(segment.text, job, self._patterns, depth=0)
+        job.prepared.frame = self._frame(segment.text, job)
         return job.prepared
 
     def restore_letters(self, output: str, sentence: Sentence, preferred: Iterable[str] = ()) -> str:
         """Fill in the letters that the model could not write. Marks that no known word explains are left."""
         return self._masker.speller.restore(output, sentence.source, preferred)
 
-    def _frame(self, text: str, job: _Job, patterns: Sequence[regex.Pattern[str]], depth: int) -> Frame:
-        messages = [message for message in find_messages(text) if _holds_whole_pairs(text, message, job.segment)]
-        outlined = outline(text, job.segment, patterns, [(message.start, message.end) for message in messages])
+    def _frame(self, text: str, job: _Job) -> Frame:
+        text = self._with_whole_sentences(text, job)
+        outlined, messages = self._outline(text, job.segment)
         frame: Frame = []
         done = 0
         for span in split_sentences(outlined.text, self._lang):
@@ -100,22 +115,49 @@ class Preparer:
                 job.prepared.sentences.append(sentence)
                 done = last
         for message in messages:
-            self._add_message(text, message, job, patterns, depth + 1)
+            self._add_message(text, message, job)
+        if not frame and self._typography and not job.segment.is_software:
+            hidden = Hidden(outlined.text, list(outlined.items.values()))
+            return [hidden.show(self._typography.write_wordless(hidden.text))]
         return [*frame, outlined.expand(done, len(outlined.text))]
 
-    def _add_message(
-        self, text: str, message: Message, job: _Job, patterns: Sequence[regex.Pattern[str]], depth: int
-    ) -> None:
-        if depth > MAX_MESSAGE_DEPTH:
+    def _outline(self, text: str, segment: Segment) -> tuple[Outline, list[Message]]:
+        messages = [message for message in find_messages(text) if _holds_whole_pairs(text, message, segment)]
+        patterns = [*self._patterns, _COUNT] if ICU_COUNT in segment.flags else self._patterns
+        return outline(text, segment, patterns, [(message.start, message.end) for message in messages]), messages
+
+    def _with_whole_sentences(self, text: str, job: _Job) -> str:
+        """A verb may agree with a branch's noun from outside it, so each branch is given its whole sentence."""
+        if not any(find_messages(text)):
+            return text
+        outlined, messages = self._outline(text, job.segment)
+        pieces: list[str] = []
+        done = start = 0
+        for span in split_sentences(outlined.text, self._lang):
+            first, last = trim(outlined, *span)
+            gap, sentence = outlined.expand(done, first), outlined.expand(first, last)
+            start += len(gap)
+            inside = messages[bisect_left(messages, (start,)) : bisect_left(messages, (start + len(sentence),))]
+            whole = hoisted(text, (start, start + len(sentence)), inside, job.count) if inside else None
+            message = next(find_messages(whole or ""), None)
+            pieces += gap, completed(whole, message, self._target_lang) if whole and message else sentence
+            done, start = last, start + len(sentence)
+        return "".join(pieces) + outlined.expand(done, len(outlined.text))
+
+    def _add_message(self, text: str, message: Message, job: _Job) -> None:
+        if job.depth == MAX_MESSAGE_DEPTH:
             place = job.segment.location or "a segment"
             raise UserError(f"{place} nests ICU messages over {MAX_MESSAGE_DEPTH} deep", mend="Simplify it.")
         if text[message.start : message.end] in job.prepared.messages:
             return
-        patterns = [*patterns, _COUNT] if message.counts else patterns
+        count = job.count if not message.counts else "#" if message.has_offset else f"{{{message.argument}, number}}"
         frame: Frame = []
         done = message.start
-        for start, end in message.branches:
-            frame += text[done:start], *self._frame(text[start:end], job, patterns, depth)
+        for selector, (start, end) in zip(message.selectors, message.branches, strict=True):
+            flags = branch_flags(job.segment.flags, selector) if message.counts else job.segment.flags
+            segment = replace(job.segment, is_software=True, flags=flags)
+            inner = replace(job, segment=segment, depth=job.depth + 1, count=count)
+            frame += text[done:start], *self._frame(text[start:end], inner)
             done = end
         job.prepared.messages[text[message.start : message.end]] = [*frame, text[done : message.end]]
 

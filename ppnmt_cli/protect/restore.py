@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from ppnmt_cli.languages.casing import capitalise
+from ppnmt_cli.languages.casing import capitalise, is_usually_small
 from ppnmt_cli.languages.words import is_in_word, is_unspaced
 from ppnmt_cli.protect.alphabet import PLAIN_FORMS
+from ppnmt_cli.protect.finishing import Finishing
 from ppnmt_cli.protect.placeholders import UNNUMBERED
 from ppnmt_cli.protect.spelling import UNKNOWN, Speller
 from ppnmt_cli.protect.tags import Tag, place_tags
@@ -18,6 +19,8 @@ from ppnmt_cli.segments import MARKER, Check, Finding, Range, Segment
 
 _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _ADDRESS = re.compile(r"[/\\]\S*[\w/]$|\w@\w|^www\.")
+_QUOTE_BEFORE = re.compile(r"(?:« |[\"'“”„‘’‚«»])$")
+_QUOTE_AFTER = re.compile(r"^(?: »|[\"'“”‘’«»])")
 
 
 class Mask(NamedTuple):
@@ -26,6 +29,16 @@ class Mask(NamedTuple):
     joins_left: str = ""
     joins_right: str = ""
     """The character that touches it on that side, from which a space was put in to set the mask apart."""
+    quote: str = ""
+    """The mark that stands on both sides of it, whatever the model or the locale would write."""
+
+    @property
+    def is_count(self) -> bool:
+        return self.name.isdigit()
+
+    @property
+    def quoted(self) -> str:
+        return self.quote + self.original + self.quote
 
 
 class Restored(NamedTuple):
@@ -53,12 +66,16 @@ class Sentence:
     """Words that the model is given without their accents, and their spelling."""
     is_cut: bool
     """Whether it is a clause of a longer sentence, which goes on after it."""
+    begins_small: bool
+    """Whether the model is given a capital that the source lacks."""
     segment: Segment = field(compare=False, repr=False)
     speller: Speller = field(compare=False, repr=False)
+    finishing: Finishing = field(compare=False, repr=False)
 
     def restore(self, output: str, spans: Sequence[Range | None] = (), preferred: Iterable[str] = ()) -> Restored:
         """Undo the protection. `spans` says where each of `self.spans` lies in `output`; None is unknown."""
-        if output == self.text and tuple(spans) == self.spans:
+        preferred = tuple(preferred)
+        if output == self.text and tuple(spans) == self.spans and not self.finishing.typography:
             return Restored(self.original)
         output = MARKER.sub(UNKNOWN, _LINE_BREAK.sub(" ", output))
         # Words that are aligned to punctuation alone have no known place.
@@ -73,12 +90,16 @@ class Sentence:
         findings = list(self._respell(cells, output, preferred))
         for start, end in [(0, len(output))] if self.all_caps else ranges[len(self.tags) :]:
             capitalise(cells, output, start, end, self.fixed_case, self.speller.lang)
+        if self.begins_small and is_usually_small(output.partition(" ")[0], self.speller.lang):
+            cells[0] = cells[0].lower()
         missing = self._unmask(cells, output, findings) + self._missing_literals(output)
         self._keep_open(cells, output)
         if self.tags:
             findings += self._insert_tags(cells, output, ranges[: len(self.tags)], given)
         findings += (self._finding("{} was lost, and is added at the end", original) for original in missing)
-        return Restored(" ".join(filter(None, ["".join(cells), *missing])), tuple(findings))
+        findings += self._stranded_counts(output)
+        text = self.finishing.apply("".join(cells), preferred, lost=missing)
+        return Restored(text, tuple(findings))
 
     def _finding(self, message: str, original: str) -> Finding:
         return Finding(Check.PLACEHOLDER, message.format(f"“{self.segment.display(original)}”"))
@@ -101,8 +122,7 @@ class Sentence:
         """Put the originals in the place of their masks, and return those that have no place."""
         places: dict[Mask, Range] = {}
         for mask in self.masks:
-            found = list(re.finditer(rf"{mask.name}(?!\d)", output))
-            found = found or list(re.finditer(rf"(?i)(?<![a-z]){mask.name[0]} ?{mask.name[1]}(?!\d)", output))
+            found = _find_mask(mask, output)
             if found:
                 places[mask] = found[0].span()
             for again in found[1:]:
@@ -118,8 +138,11 @@ class Sentence:
                 start -= 1
             if mask.joins_right and output.startswith(f" {right}", end) and cells[end] == " ":
                 end += 1
+            if mask.quote:
+                start -= len(_match(_QUOTE_BEFORE, output[:start]))
+                end += len(_match(_QUOTE_AFTER, output[end:]))
             _replace(cells, (start, end), "")
-            cells[places[mask][0]] = originals[mask]
+            cells[places[mask][0]] = mask.quote + originals[mask] + mask.quote
             if end == places[mask][1]:
                 _set_apart(cells, output, end, originals[mask])
         return [originals[mask] for mask in self.masks if mask not in places]
@@ -133,6 +156,12 @@ class Sentence:
             findings.append(self._finding(message, ordered[0].original))
         swapped = {place: mask.original for place, mask in zip(moved, ordered, strict=True)}
         return {mask: swapped.get(mask, mask.original) for mask in self.masks}
+
+    def _stranded_counts(self, output: str) -> Iterator[Finding]:
+        for mask in self.masks:
+            has_noun = mask.is_count and re.search(rf"{mask.name} [a-z]+s\b", self.text)
+            if has_noun and re.search(rf"[^\W\d] {mask.name}[.!?]?$", output):
+                yield self._finding("{} no longer stands before the word that it counts", mask.original)
 
     def _missing_literals(self, output: str) -> list[str]:
         literals = Counter(self.required) - Counter(mask.name for mask in self.masks)
@@ -152,6 +181,11 @@ class Sentence:
     def _insert_tags(
         self, cells: list[str], output: str, ranges: Sequence[Range], given: Sequence[Range | None]
     ) -> list[Finding]:
+        # Lines are broken again at the same shares of the length, which keeps them as even as they were.
+        evenly = [(own[0] * len(output) // len(self.text),) * 2 for own in self.spans]
+        ranges = [
+            even if tag.kind == "wrap" else span for tag, span, even in zip(self.tags, ranges, evenly, strict=False)
+        ]
         placed, empty = place_tags(self.tags, ranges, output)
         wraps = {tag.opening for tag in self.tags if tag.kind == "wrap"}
         cells.append("")
@@ -165,6 +199,18 @@ class Sentence:
             for index, tag in enumerate(self.tags)
             if tag.kind == "pair" and (given[index] is None or index in empty)
         ]
+
+
+def _find_mask(mask: Mask, output: str) -> list[re.Match[str]]:
+    if mask.is_count:
+        return list(re.finditer(rf"(?<![\dA-Z]){mask.name}(?!\d)", output))
+    exact = list(re.finditer(rf"{mask.name}(?!\d)", output))
+    return exact or list(re.finditer(rf"(?i)(?<![a-z]){mask.name[0]} ?{mask.name[1]}(?!\d)", output))
+
+
+def _match(pattern: re.Pattern[str], text: str) -> str:
+    found = pattern.search(text)
+    return found[0] if found else ""
 
 
 def _has_word(text: str, span: Range) -> bool:

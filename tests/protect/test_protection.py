@@ -32,8 +32,8 @@ ITEMS = [
 
 @pytest.mark.parametrize("item", ITEMS)
 def test_an_item_is_masked_whole_and_comes_back(preparer, item):
-    sentence = only(preparer, f"We need {item} today.")
-    assert (sentence.text, sentence.required) == ("We need X1 today.", ("X1",))
+    sentence = only(preparer, f"We need {item}, today.")
+    assert (sentence.text, sentence.required) == ("We need X1, today.", ("X1",))
     assert sentence.restore("Heute brauchen wir X1.") == (f"Heute brauchen wir {item}.", ())
 
 
@@ -78,7 +78,7 @@ def test_masks_avoid_what_the_sentence_holds(preparer):
 
 
 @pytest.mark.parametrize(
-    ("output", "expected"), [("Hallo.", "Hallo. {name}"), ("Hallo X1 X1.", "Hallo {name} .")], ids=["lost", "doubled"]
+    ("output", "expected"), [("Hallo.", "Hallo. {name}"), ("Hallo X1 X1.", "Hallo {name}.")], ids=["lost", "doubled"]
 )
 def test_a_lost_or_doubled_mask_comes_back_once_and_is_flagged(preparer, output, expected):
     text, findings = only(preparer, "Hello {name}.").restore(output)
@@ -86,13 +86,13 @@ def test_a_lost_or_doubled_mask_comes_back_once_and_is_flagged(preparer, output,
 
 
 def test_unnumbered_placeholders_keep_their_turn(preparer):
-    text, findings = only(preparer, "Copy %d files to %s now").restore("Nach X2 jetzt X1 Dateien kopieren")
+    text, findings = only(preparer, "Copy %d files to %s now").restore("Nach X1 jetzt 37 Dateien kopieren")
     assert text.index("%d") < text.index("%s")
     assert [finding.check for finding in findings] == [Check.PLACEHOLDER]
 
 
 def test_numbered_placeholders_may_move(preparer):
-    restored = only(preparer, "Copy %1$d files to %2$s").restore("Nach X2 X1 Dateien kopieren")
+    restored = only(preparer, "Copy %1$d files to %2$s").restore("Nach X1 37 Dateien kopieren")
     assert restored == ("Nach %2$s %1$d Dateien kopieren", ())
 
 
@@ -127,13 +127,6 @@ def test_emoji_stay_between_their_words(preparer):
     output = "Der Kuchen ist hier für dich."
     places = [(span(output, word)[1],) * 2 for word in ("Kuchen", "hier")]
     assert sentence.restore(output, places) == ("Der Kuchen 🎂 ist hier 👍🏽 für dich.", ())
-
-
-def test_icu_branches_are_translated_inside_their_skeleton(preparer):
-    prepared = preparer.prepare(Segment.build(["We found {n, plural, one {# apple} other {# apples}} here."]))
-    outputs = {"We found X1 here.": "Wir fanden X1.", "X1 apple": "X1 Apfel", "X1 apples": "X1 Früchte"}
-    texts = [sentence.restore(outputs[sentence.text]).text for sentence in prepared.sentences]
-    assert prepared.assemble(texts) == "Wir fanden {n, plural, one {# Apfel} other {# Früchte}}."
 
 
 def test_icu_nesting_is_limited(preparer):

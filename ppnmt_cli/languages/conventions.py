@@ -1,0 +1,134 @@
+"""How a locale writes numbers, quotations and the spaces around punctuation."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ppnmt_cli.languages.codes import base_language
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+NO_BREAK = "\xa0"
+NO_BREAKS = "\xa0\u202f\u2007"
+
+# Babel leaves out CLDR's quotation marks. Each key is the outer and the inner pair, then other valid outer pairs.
+_QUOTES = {
+    "“”‘’ ‘’": "en af cy ga hi id ko th vi zh tr ms mt pt nl",
+    "„“‚‘ »«": "de cs sk sl hr lb is et",
+    "«»‹›": "de-CH de-LI fr-CH it-CH rm",
+    "«»“”": "fr el pt-PT",
+    "«»“” “”": "es it ca gl eu",
+    "“”‘’ «»": "es-MX es-419 es-US es-AR es-CO es-CL",
+    "„”«»": "pl ro",
+    "„”»«": "hu",
+    "„“„“": "bg lt mk",
+    "«»„“": "ru uk be",
+    "«»‘’": "nb nn no",
+    "“”‘’ »«": "da",
+    "””’’ »»": "sv fi",
+    "「」『』": "ja zh-TW zh-HK zh-Hant",
+}
+_QUOTES_OF = {tag: marks for marks, tags in _QUOTES.items() for tag in tags.split()}
+_SPACED_MARKS = {"fr": ":;!?", "fr-CA": ":"}
+_WITHOUT_SHARP_S = ("de-CH", "de-LI")
+_HABIT = 10
+"""How often a client's translations must do something for it to count as their convention."""
+
+
+@dataclass(frozen=True)
+class Notation:
+    """CLDR's way of writing a number and an amount."""
+
+    decimal: str
+    group: str
+    group_sizes: tuple[int, int]
+    """Of the last group and of the others, which differ in India."""
+    currency_leads: bool
+    currency_gap: str
+    scale_words: frozenset[str]
+    """ "Millionen" and "Mrd.", which stay beside their number."""
+
+
+@dataclass(frozen=True)
+class Conventions:
+    notation: Notation | None
+    """None for a language that CLDR lacks."""
+    quotes: str
+    inner_quotes: str
+    """Each an opening and a closing mark, or empty where they are not known."""
+    other_quotes: tuple[str, ...]
+    """Valid pairs, which are left as they are."""
+    pads_guillemets: bool
+    spaced_marks: str
+    """The punctuation that takes a no-break space before it."""
+    has_sharp_s: bool
+    has_house_quotes: bool = False
+
+
+@cache
+def conventions(tag: str) -> Conventions:
+    lang, *subtags = tag.replace("_", "-").split("-")
+    tags = [f"{lang.lower()}-{each.title() if len(each) == 4 else each.upper()}" for each in subtags]
+    tags.append(base_language(tag))
+    marks, *others = next((_QUOTES_OF[each] for each in tags if each in _QUOTES_OF), "").split(" ")
+    return Conventions(
+        notation=_notation(tag),
+        quotes=marks[:2],
+        inner_quotes=marks[2:],
+        other_quotes=tuple(others),
+        pads_guillemets=tags[-1] == "fr",
+        spaced_marks=next((_SPACED_MARKS[each] for each in tags if each in _SPACED_MARKS), ""),
+        has_sharp_s=not any(each in _WITHOUT_SHARP_S for each in tags),
+    )
+
+
+def as_the_client_writes(usual: Conventions, translations: Iterable[str]) -> Conventions:
+    """The locale's conventions, with the quotation marks and digit groups that past translations prefer."""
+    text = "\n".join(translations)
+
+    def habit(patterns: dict[str, str]) -> str | None:
+        counts = {choice: len(re.findall(pattern, text)) for choice, pattern in patterns.items()}
+        best = max(counts, key=counts.__getitem__)
+        return best if counts[best] >= max(_HABIT, sum(counts.values()) * 2 / 3) else None
+
+    pairs = {usual.quotes or '""', *usual.other_quotes, '""', "«»", "»«", "“”", "„”"}
+    quoted = {pair: rf"(?<![^\s(']){pair[0]}[^{pair}\n]{{1,200}}{pair[1]}(?!\w)" for pair in sorted(pairs)}
+    if quotes := habit(quoted):
+        inner = {"»«": "›‹", '""': "''"}.get(quotes, usual.inner_quotes or "‘’")
+        usual = replace(usual, quotes=quotes, inner_quotes=inner, other_quotes=(), has_house_quotes=True)
+    if usual.notation and not usual.notation.group.isspace():
+        groups = {usual.notation.group: re.escape(usual.notation.group), NO_BREAK: f"[ {NO_BREAKS}]"}
+        if group := habit({mark: rf"\b\d{{1,3}}{pattern}\d{{3}}\b" for mark, pattern in groups.items()}):
+            usual = replace(usual, notation=replace(usual.notation, group=group))
+    return usual
+
+
+@cache
+def cldr_locale(tag: str) -> "Locale | None":
+    from babel import Locale, UnknownLocaleError
+
+    for name in (tag.replace("-", "_"), base_language(tag)):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(name)
+    return None
+
+
+def _notation(tag: str) -> Notation | None:
+    if (locale := cldr_locale(tag)) is None:
+        return None
+    symbols, amount = locale.number_symbols["latn"], locale.currency_formats["standard"]
+    prefix, suffix = amount.prefix[0], amount.suffix[0]
+    compact = (each for width in locale.compact_decimal_formats.values() for each in width.values())
+    patterns = (pattern.pattern for by_size in compact for pattern in by_size.values())
+    return Notation(
+        decimal=symbols["decimal"],
+        group=symbols["group"],
+        group_sizes=locale.decimal_formats[None].grouping,
+        currency_leads="¤" in prefix,
+        currency_gap=NO_BREAK if any(map(str.isspace, prefix + suffix)) else "",
+        scale_words=frozenset(word for each in patterns for word in re.findall(r"0\s(\S+)", each.replace("'", ""))),
+    )

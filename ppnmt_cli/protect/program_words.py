@@ -1,0 +1,137 @@
+"""Words that a program or its user reads letter by letter: keywords, quoted values, commands and date patterns.
+
+Most would be ordinary words in prose, so each needs evidence: the file's kind, its neighbours, or its own shape.
+"""
+
+from collections.abc import Iterator
+
+import regex
+
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.protect.placeholders import AS_WORD
+from ppnmt_cli.segments import Range
+
+_CONSOLE_WORDS = regex.compile(
+    r"\b(?:cannot|could not|unable to|failed to|invalid|unrecognized|unexpected|unknown|expected|must (?:be|not|have)"
+    r"|not (?:allowed|supported|valid|found|implemented)|does not exist|requires|permission denied|specif(?:y|ied))\b"
+)
+_CAPITALS = regex.compile(r"(?<![\w'’-])[A-Z]{2,}+(?:[ /][A-Z]{2,}+)*(?![\w(]|['’]T)")
+_SQL = frozenset(
+    regex.findall(
+        r"\w+",
+        """ADD AFTER ALL ALTER AND ANY AS ASC BEFORE BEGIN BETWEEN BY CASCADE CASE CHECK COLUMN COMMIT CONFLICT
+        CONSTRAINT COPY CREATE CROSS DATABASE DEFAULT DELETE DESC DISTINCT DO DROP ELSE END EXISTS FALSE FETCH FOR
+        FOREIGN FROM FULL FUNCTION GRANT GROUP HAVING IF IN INDEX INNER INSERT INTO IS JOIN KEY LEFT LIKE LIMIT NOT
+        NOTHING NULL OF OFFSET ON ONLY OR ORDER OUTER OVER PARTITION PRIMARY REPLACE RETURNING REVOKE RIGHT ROLE
+        ROLLBACK SCHEMA SELECT SET TABLE THEN TO TRIGGER TRUE TRUNCATE TYPE UNION UNIQUE UPDATE USING VALUES VIEW
+        WHEN WHERE WITH""",
+    )
+)
+_SURELY_KEYWORD = regex.compile(
+    r"\b(?:NULL|(?:ORDER|GROUP|PARTITION) BY|INSERT INTO|DELETE FROM|(?:PRIMARY|FOREIGN) KEY|ON CONFLICT|UNION ALL"
+    r"|(?:CREATE|ALTER|DROP) (?:TABLE|INDEX|VIEW|DATABASE|SCHEMA|FUNCTION|TYPE|COLUMN|ROLE|TRIGGER|EXTENSION)"
+    r"|(?:INNER|OUTER|LEFT|RIGHT|CROSS|FULL) JOIN)\b"
+)
+_EMPHASIS = regex.compile(
+    r"(?:(?:NOT|NO|DO|ALL|ANY|MUST|NEVER|ALWAYS|ONLY|VERY|WILL|CANNOT|NOW|NEW|FREE|PLEASE|REALLY|WARNING|CAUTION|NOTE"
+    r"|IMPORTANT|ATTENTION|ERROR|DANGER|HINT|TIP|SHOULD|BEFORE|EVERY|EVERYTHING|PERMANENTLY|LOST|IS|BE|ARE|YOU)\b ?)++"
+)
+_KIND = (
+    r"(?:command|option|flag|switch|keyword|clause|statement|parameter|argument|attribute|property|variable|directive"
+    r"|operator|modifier|subcommand|function|method|pointer|branch|query|header|tag|element|directory|package|module)"
+)
+_NAMED_AS_CODE = regex.compile(rf"(?<=\b{_KIND} ['\"“‘]?)")
+_NAMED_AFTERWARDS = regex.compile(rf"['\"”’]? (?:{_KIND}s?|queries|requests?)\b")
+_AS_A_VALUE = regex.compile(
+    r"(?<=\b(?i:set (?:\S+ ){0,3}to|defaults? (?:to|is)|value(?: of| is)?|type|enter|run|execute):? .)"
+)
+_QUOTED = regex.compile(
+    rf"(?<![\w{AS_WORD}])(?:\"(?P<value>{{0}})\"|'(?P<value>{{0}})'|“(?P<value>{{0}})”|‘(?P<value>{{0}})’)(?!\w)".replace(
+        "{0}", rf"(?! )(?:[ !#-&(-~{AS_WORD}]){{1,80}}(?<! )"
+    )
+)
+_COMMAND = regex.compile(
+    r"(?:git|sudo|npm|npx|yarn|pip3?|apt|apt-get|dnf|yum|brew|docker|kubectl|cargo|ssh|curl|wget|python3?|systemctl"
+    r"|chmod|chown|mkdir|rm|ls|cd|cp|mv|grep|tar|svn|gcc|cmake|conda|psql|ipconfig"
+    r"|make (?:install|clean|test|check|all))(?: |$)|.* --?[a-z]"
+)
+_SETTING = regex.compile(
+    r"(?<![\w=-])[A-Za-z_][\w.-]{0,60}+=(?:\"[^\"]{0,80}\"|'[^']{0,80}'|[\w./-]{1,80}(?<!\.))(?![\w=])"
+)
+_NAME = regex.compile(
+    r"(?<![\w.-])(?:[a-z]{2,}+(?:[A-Z][a-z]++)++|[a-z]{2,}+(?:\.[a-z][A-Za-z]++)++)(?![\w(-])"
+    r"|(?<![^\s(\[])-[A-Za-z](?![\w-])"
+)
+_FIELD = r"(?>yy(?:yy)?|YY(?:YY)?|M{1,5}|L{3,4}|Do|d{1,4}|D{1,2}|E{1,5}|c{3,4}|HH?|hh?|mm?|ss?|S{1,3}|z{1,4}|ZZ?|y)"
+# Only doubled fields may touch, so that no word is taken for some, and "a" only follows a time.
+_NEXT_FIELD = (
+    rf"(?:[-/.:,] ?| |,? ?(?:'[^']{{1,12}}'|\[\w{{1,12}}\]) ?|T|(?=(?P<letter>\w)(?P=letter)|Z)){_FIELD}"
+    r"|(?<=mm|ss) ?(?:tt|AP|ap|aa?|A)"
+)
+_DATE_PATTERN = regex.compile(rf"(?<![\w%]){_FIELD}(?:{_NEXT_FIELD})+(?![\w'’])")
+_PLAINLY_A_DATE = regex.compile(r"yy|YY|MMM|EEE|LLL|ddd|(?i:dd[-/.]mm|mm[-/.]dd|\bh?h:mm|mm:ss)|\bM/d|\bd/M")
+_PHP_DATE = regex.compile(r"(?:(?:jS|[dDjlNFmMnYyaAgGhHisTP])(?:[-/.:,] ?| |$)){3,}|[FM] [jdY]|j [FM]|[gGhH]:i")
+
+
+def is_console_message(text: str) -> bool:
+    """Whether it reads like a tool's error: in small letters, with no full stop, and with a value or a complaint."""
+    return text[:1].islower() and not text.endswith(".") and (AS_WORD in text or bool(_CONSOLE_WORDS.search(text)))
+
+
+def is_date_pattern(text: str) -> bool:
+    """Whether the whole text is one, in the letters of Unicode, .NET, Moment or PHP."""
+    return bool(_PHP_DATE.fullmatch(text) or (_DATE_PATTERN.fullmatch(text) and _PLAINLY_A_DATE.search(text)))
+
+
+def find_program_words(text: str, lang: str, is_software: bool) -> Iterator[Range]:
+    """`text` is a sentence of an outline. The ranges may overlap."""
+    is_message = is_software or is_console_message(text)
+    if not text.isupper():
+        yield from (found.span() for found in _CAPITALS.finditer(text) if _is_keyword(found, lang, is_message))
+    yield from (found.span("value") for found in _QUOTED.finditer(text) if _is_value(found, is_message))
+    if _PLAINLY_A_DATE.search(text):
+        yield from (found.span() for found in _DATE_PATTERN.finditer(text) if _PLAINLY_A_DATE.search(found[0]))
+    if "=" in text:
+        yield from (found.span() for found in _SETTING.finditer(text))
+    if is_message:
+        yield from (found.span() for found in _NAME.finditer(text))
+
+
+def _is_named_as_code(text: str, start: int, end: int) -> bool:
+    return bool(_NAMED_AS_CODE.match(text, start) or _NAMED_AFTERWARDS.match(text, end))
+
+
+def _is_keyword(found: regex.Match[str], lang: str, is_message: bool) -> bool:
+    text, words = found.string, regex.findall(r"\w+", found[0])
+    is_sql = _SQL.issuperset(words)
+    if _SURELY_KEYWORD.search(found[0]) and (is_sql or is_message or len(words) > 1) and "VOID" not in words:
+        return True
+    is_named = _is_named_as_code(text, *found.span())
+    if is_named and (is_sql or found[0] in ("HEAD", "GET", "POST", "PUT", "PATCH", "OPTIONS")):
+        return True
+    if not is_message or (_EMPHASIS.fullmatch(found[0]) and not is_named):
+        return False
+    # Acronyms are copied anyway, and models build better sentences around one that they can see.
+    frequencies = word_frequencies(lang)
+    could_be_translated = any(len(word) > 3 and word.lower() in frequencies for word in words) or is_sql
+    is_shouted = len(words) > 2 and not is_sql and not text[0].islower()
+    return could_be_translated and not is_shouted and found[0] not in ("HTML", "HTTP", "HTTPS", "JSON", "ASCII")
+
+
+def _is_value(found: regex.Match[str], is_message: bool) -> bool:
+    """A quoted label or saying is translated. What is typed or set is not."""
+    text, value = found.string, found["value"]
+    if not regex.search(r"\p{L}", value):
+        return False
+    if _COMMAND.match(value):
+        return True
+    is_one_word = " " not in value
+    if (
+        not (value[0].islower() or (value.isupper() and is_one_word))
+        or value[-1] in ",!?"
+        or regex.search(r"\w\.$", value)
+    ):
+        return False
+    if _is_named_as_code(text, *found.span("value")) or _AS_A_VALUE.match(text, found.start("value")):
+        return len(value.split()) <= (4 if is_message else 2)
+    return is_message and (is_one_word or is_console_message(text))

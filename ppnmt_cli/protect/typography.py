@@ -1,0 +1,56 @@
+"""A finished sentence as the target locale writes it."""
+
+from collections.abc import Iterable
+
+import regex
+
+from ppnmt_cli.languages.conventions import NO_BREAK, NO_BREAKS, as_the_client_writes, conventions
+from ppnmt_cli.protect.figures import is_figure, place_currencies, space_percent, write_figures
+from ppnmt_cli.protect.placeholders import AS_WORD
+from ppnmt_cli.protect.quotes import write_quotes
+from ppnmt_cli.protect.shield import TAGS
+
+_MARKS = ":;!?"
+# "10:30", "(?)", "::" and ";)" are no punctuation of the sentence.
+_BEFORE_MARK = regex.compile(
+    rf"(?<=[^\s{_MARKS}(\[«“])(?P<gap>[ {NO_BREAKS}]*+)"
+    rf"(?=(?P<mark>[:;])[{TAGS}]*+(?:\s|$)|(?P<mark>[!?])[!?]*+[{TAGS}]*+(?:[\s)\]\"”».,]|$))"
+)
+_SHARP_S = regex.compile(r"\p{L}*ß\p{L}*")
+
+
+class Typography:
+    def __init__(self, source_lang: str, target_lang: str, past_translations: Iterable[str] = ()) -> None:
+        """What a client's `past_translations` do throughout outranks the locale's default."""
+        self._source = conventions(source_lang)
+        self.conventions = as_the_client_writes(conventions(target_lang), past_translations)
+
+    def write(self, source: str, target: str, is_console: bool = False) -> str:
+        """Both texts have stand-ins for what is protected. A console's message shows values as they are typed."""
+        if not is_console and any(map(str.isdigit, source)):
+            target = self._numbers(source, target)
+        if not is_console or self.conventions.has_house_quotes or not source.replace(AS_WORD, "").isascii():
+            target = write_quotes(source, target, self.conventions)
+        target = _BEFORE_MARK.sub(lambda found: self._gap(found, source), target)
+        if not self.conventions.has_sharp_s:
+            # A name or a street that was copied keeps its spelling.
+            target = _SHARP_S.sub(lambda word: word[0] if word[0] in source else word[0].replace("ß", "ss"), target)
+        return target
+
+    def write_wordless(self, text: str) -> str:
+        """What the model is not asked about, such as an amount in a table's cell."""
+        return self._numbers(text, text) if any(map(str.isdigit, text)) and is_figure(text) else text
+
+    def _numbers(self, source: str, target: str) -> str:
+        old, new = self._source.notation, self.conventions.notation
+        if not old or not new:
+            return target
+        target = place_currencies(write_figures(source, target, old, new), old, new)
+        return space_percent(target, always=bool(self.conventions.spaced_marks))
+
+    def _gap(self, found: regex.Match[str], source: str) -> str:
+        gap, mark = found["gap"], found["mark"]
+        if mark in self.conventions.spaced_marks:
+            return gap if len(gap) == 1 and gap != " " else NO_BREAK
+        is_the_authors = f" {mark}" in source and not self._source.spaced_marks
+        return gap if is_the_authors else ""

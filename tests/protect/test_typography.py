@@ -1,0 +1,178 @@
+"""In the expected texts, ~ is a no-break space."""
+
+from decimal import Decimal
+
+import pytest
+from babel.numbers import format_decimal, get_group_symbol
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ppnmt_cli.protect.typography import Typography
+from tests.protect.scripted import written
+
+
+@pytest.fixture
+def write(t5_vocabulary):
+    return lambda *texts, **options: written(t5_vocabulary, *texts, **options)
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "output", "expected"),
+    [
+        ("de", "The total is 1,204.50 EUR.", "Es sind 1,204.50 EUR.", "Es sind 1.204,50 EUR."),
+        ("de", "The total is EUR 1,204.50.", "Es sind EUR 1.204.50.", "Es sind 1.204,50~EUR."),
+        ("de", "Price: $1,299", "Preis: $1,299", "Preis: 1.299~$"),
+        ("de", "It cost $5.2 million.", "Es kostete $5.2 Millionen.", "Es kostete 5,2 Millionen~$."),
+        ("de", "Take a $5 note.", "Nimm einen $5-Schein.", "Nimm einen $5-Schein."),
+        ("de", "Give 0.25 to 1.5 mg.", "Gib 0.25 bis 1.5 mg.", "Gib 0,25 bis 1,5 mg."),
+        ("de", "Give 1.250 mg or 1,250 mg.", "Gib 1.250 mg oder 1,250 mg.", "Gib 1,250 mg oder 1.250 mg."),
+        ("de", "In 2019, 25,000 came.", "2019 kamen 25 000.", "2019 kamen 25.000."),
+        ("de", "The ratio is 1.5.", "Der Faktor ist 1.5.", "Der Faktor ist 1,5."),
+        ("de", "Total 12.50", "Summe 12.50", "Summe 12,50"),
+        (
+            "fr",
+            "It is $1,299.50, or 20% more.",
+            "C'est $1,299.50, ou 20% de plus.",
+            "C'est 1~299,50~$, ou 20~% de plus.",
+        ),
+        ("nl", "It is €1,299.50.", "Het is 1,299.50 €.", "Het is €~1.299,50."),
+        ("es-MX", "It is $1,299.50.", "Son 1.299,50 $.", "Son $1,299.50."),
+        ("hi", "We have 1,250,000 users.", "1,250,000 log.", "12,50,000 log."),
+    ],
+)
+def test_quantities_take_the_locales_notation(write, lang, source, output, expected):
+    assert write(source, output, lang=lang) == expected
+
+
+def test_the_source_is_read_in_its_own_notation(write):
+    assert write("Es sind 1.204,50 €.", "It is 1.204,50 €.", source="de", lang="en") == "It is €1,204.50."
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["version 2.10", "Python 3.11", "iOS 17.2", "sections 4.2 and 4.3", "Figure 3.1", "GPT-3.5", "1.2.3"],
+        *["802.11n", "10.0.0.1", "12.05.2024", "10.30 a.m", "3.5.x", "the year 2024", "postcode 90417", "items 1,2,3"],
+    ],
+)
+def test_versions_codes_and_addresses_are_never_touched(write, name):
+    assert write(f"We use {name} here.", f"Wir nutzen {name} hier.") == f"Wir nutzen {name} hier."
+
+
+def test_a_version_that_the_model_took_for_a_quantity_is_put_right(write):
+    assert write("Get version 2.5 now.", "Hol Version 2,5.") == "Hol Version 2.5."
+    assert write("Read § 12.4 now.", "Lies X1 12.4.") == "Lies § 12.4."
+
+
+def test_what_is_masked_or_a_term_keeps_its_style(write):
+    assert write('Run `x "1,000.5"?` now.', "Lance X1.", lang="fr") == 'Lance `x "1,000.5"?`.'
+    assert write("Use the large one.", "Nimm das große Maß.", lang="de-CH", terms=["Maß"]) == "Nimm das grosse Maß."
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"), [("$1,299.00", "1.299,00~$"), ("0.5", "0,5"), ("12.50 %", "12,50~%"), ("4.2", "4.2")]
+)
+def test_a_cell_with_no_words_is_localised_unless_it_may_be_a_heading(write, cell, expected):
+    assert write(cell) == expected
+
+
+def test_a_masked_amount_is_localised_too(write):
+    assert write("Send $1,204.50 now.", "Sende X1.", cautious=True) == "Sende 1.204,50~$."
+
+
+@given(st.decimals(0, 10**10, places=2), st.sampled_from(["de", "fr", "de-CH", "fr-CA", "es", "pl", "hi", "en-GB"]))
+def test_any_quantity_is_written_as_cldr_writes_it(value, lang):
+    english = f"{value:,}"
+    expected = format_decimal(int(value), locale=lang.replace("-", "_"))
+    result = Typography("en", lang).write(f"It weighs {english} kg", f"Gewicht {english} kg").split(" ")[1]
+    assert result[:-3] == expected
+    assert Decimal(result.replace(get_group_symbol(lang.replace("-", "_")), "").replace(",", ".")) == value
+
+
+@pytest.mark.parametrize(
+    ("lang", "output", "expected"),
+    [
+        ("de", 'Klick "Los".', "Klick „Los“."),
+        ("de", 'Klick „Los".', "Klick „Los“."),
+        ("de", "Klick »Los«.", "Klick »Los«."),
+        ("de", "Klick \"Auf 'Los' geht's\".", "Klick „Auf ‚Los‘ geht's“."),
+        ("de-CH", "Klick „Los“.", "Klick «Los»."),
+        ("fr", 'Cliquez sur "OK".', "Cliquez sur «~OK~»."),
+        ("fr", "Cliquez sur « OK ».", "Cliquez sur «~OK~»."),
+        ("fr", "Cliquez sur l'«aide».", "Cliquez sur l'«~aide~»."),
+        ("fr", 'Cliquez sur l\'"aide".', "Cliquez sur l'«~aide~»."),
+        ("pl", 'Kliknij "OK".', "Kliknij „OK”."),
+    ],
+)
+def test_quotation_marks_follow_the_locale(write, lang, output, expected):
+    assert write("Click “Go”.", output, lang=lang) == expected
+
+
+def test_a_quotation_may_span_sentences(write):
+    outputs = 'Er sagte: "Aus.', "Das 'Spiel' ist weg.\""
+    assert write("He said: \"Over. The 'game' is lost.\"", *outputs) == "Er sagte: „Aus. Das ‚Spiel‘ ist weg.“"
+
+
+def test_inches_and_apostrophes_are_no_quotation_marks(write):
+    assert write("Kim's 27\" screen", "Kim's 27\" Schirm") == "Kim's 27\" Schirm"
+
+
+def test_a_clients_habits_outrank_the_default(write):
+    past = ["Datei »a« hat 10 000 Zeilen"] * 20
+    assert write('file "%s" is bad', 'Datei "X1" ist schlecht', past=past) == "Datei »%s« ist schlecht"
+    assert write("We have 25,000 rows.", "Wir haben 25.000 Zeilen.", past=past) == "Wir haben 25~000 Zeilen."
+
+
+@pytest.mark.parametrize(
+    ("lang", "expected"),
+    [
+        ("fr", "Note~: à 10:30~; vraiment~?!"),
+        ("fr-CA", "Note~: à 10:30; vraiment?!"),
+        ("de", "Note: à 10:30; vraiment?!"),
+    ],
+)
+def test_spaces_before_punctuation(write, lang, expected):
+    assert write("Note: at 10:30; really?!", "Note: à 10:30 ; vraiment?!", lang=lang) == expected
+
+
+def test_swiss_german_has_no_sharp_s_but_in_a_copied_name(write):
+    assert write("Greet Ms Weiß.", "Grüße Frau Weiß.", lang="de-CH") == "Grüsse Frau Weiß."
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("It weighs 25\xa0kg and costs 40\xa0€.", "Es kostet 40 Euro bei 25kg.", "Es kostet 40~Euro bei 25~kg."),
+        ("Ask Mr\xa0Lee about Figure\xa03.", "Frag Herrn Lee zu Bild 3.", "Frag Herrn~Lee zu Bild~3."),
+        ("Use the red\xa0pen.", "Nimm den roten Stift.", "Nimm den roten~Stift."),
+        ("Read pages 10–12.", "Lies die Seiten 10-12.", "Lies die Seiten 10–12."),
+    ],
+)
+def test_no_break_spaces_and_dashes_survive(write, source, output, expected):
+    assert write(source, output) == expected
+
+
+def test_french_spacing_does_not_survive_into_english(write):
+    assert write("Vraiment\xa0?", "Really ?", source="fr", lang="en") == "Really?"
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("Something went wrong", "Etwas ging schief.", "Etwas ging schief"),
+        ("<b>Went wrong</b>", "Ging schief.", "<b>Ging schief</b>"),
+        ("Open the file (if any)", "Datei öffnen (falls da).", "Datei öffnen (falls da)"),
+        ("Files, folders and so on", "Dateien, Ordner usw.", "Dateien, Ordner usw."),
+        ("index is not valid", "-Index ist ungültig", "Index ist ungültig"),
+        ("Page layout", "Seitenlayout -", "Seitenlayout"),
+        ("Set it to -5 now", "-5 einstellen", "-5 einstellen"),
+        ("See page 12.", "Siehe Seite 12 .", "Siehe Seite 12."),
+        ("It is done.", "Es ist fertig", "Es ist fertig."),
+        ("Save as…", "Speichern unter...", "Speichern unter…"),
+        ("Your name:", "Ihr Name.", "Ihr Name:"),
+        ("For example::", "Zum Beispiel:", "Zum Beispiel::"),
+        ("cannot open it: %s", "kann es: X1 nicht öffnen.", "kann es nicht öffnen: %s"),
+    ],
+)
+def test_the_edges_follow_the_source(write, source, output, expected):
+    assert write(source, output) == expected
