@@ -6,6 +6,9 @@ import pytest
 from hypothesis import given
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.formats.document import ReadOptions
+from ppnmt_cli.formats.registry import open_document
+from ppnmt_cli.segments import Translation
 from tests.formats.documents import awkward_words, opened, sources, translated
 
 TEMPLATE = """\
@@ -101,3 +104,76 @@ def test_a_broken_catalogue_is_named_with_its_line(source, line):
 
 def test_a_segment_has_its_messages_context():
     assert [segment.context for segment in opened(TEMPLATE, "app.pot").segments] == ["menu", "", "", ""]
+
+
+def test_a_segment_is_a_software_string_with_its_flags():
+    singular, plural = opened(TEMPLATE, "app.pot").segments[1:3]
+    assert singular.is_software
+    assert (singular.flags, plural.flags) == ({"c-format", "singular"}, {"c-format", "plural"})
+
+
+def test_a_star_takes_an_argument_when_directives_are_numbered():
+    source = '#, c-format\nmsgid "%.*s has %d"\nmsgstr ""\n'
+    assert polib.pofile(translated(source, "a.po", ["%d bei %.*s"]))[0].msgstr == "%3$d bei %2$.*1$s"
+
+
+ONE_FILE = '#, c-format\nmsgid "One file"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+
+
+@pytest.mark.parametrize(
+    ("lang", "targets", "singular"),
+    [
+        ("de", ["Eine Datei", "%d Dateien"], "Eine Datei"),
+        ("fr", ["Un fichier", "%d fichiers"], "%d fichier"),
+        ("ru", ["Удалён один файл", "Удалено %d файлов"], "Удалён %d файл"),
+        ("ru", ["Удалён файл", "Удалено %d файлов"], "Удалено %d файлов"),
+    ],
+)
+def test_a_singular_that_serves_other_numbers_shows_its_count(lang, targets, singular):
+    assert polib.pofile(translated(ONE_FILE, "a.po", targets, lang))[0].msgstr_plural[0] == singular
+
+
+def test_a_form_for_zero_is_not_taken_for_the_plural():
+    forms = "nplurals=3; plural=n==0 ? 0 : n==1 ? 1 : 2;"
+    header = f'msgid ""\nmsgstr "Language: lv\\nPlural-Forms: {forms}\\n"\n\n'
+    entry = 'msgid "file"\nmsgid_plural "files"\nmsgstr[0] "none"\nmsgstr[1] "one"\nmsgstr[2] "many"\n'
+    assert [unit.target for unit in opened(header + entry, "lv.po").bitext().units] == [["one"], ["many"]]
+
+
+WORKED_ON = (
+    GERMAN.format("UTF-8")
+    + '\n#, fuzzy\n#| msgid "Closed"\nmsgctxt "verb"\nmsgid "Close"\nmsgstr "Zu"\n\nmsgid "Save"\nmsgstr "Save"\n'
+)
+
+
+def test_redo_takes_fuzzy_entries_and_copies_but_no_human_work():
+    assert sources(WORKED_ON, "de.po") == []
+    document = open_document(WORKED_ON.encode(), "de.po", None, ReadOptions(redo=True))
+    result = document.write([Translation(each, f"Neu {each.text}") for each in document.segments], "de").decode()
+    entries = [(each.msgstr, each.fuzzy, each.previous_msgid) for each in polib.pofile(result)]
+    assert entries == [("Größe", False, None), ("Neu Close", True, None), ("Neu Save", True, None)]
+
+
+def test_a_fuzzy_entry_is_a_machines_unit():
+    units = opened(WORKED_ON, "de.po").bitext().units
+    assert [(unit.context, unit.is_machine) for unit in units] == [("", False), ("verb", True), ("", False)]
+
+
+KEYS = 'msgid "cart.empty"\nmsgstr "{}"\n\nmsgid "checkout_button"\nmsgstr "{}"\n'
+
+
+@pytest.mark.parametrize("header", ["", 'msgid ""\nmsgstr "Language: en_US\\n"\n\n'])
+def test_the_text_of_a_catalogue_of_keys_is_translated(header):
+    source = header + KEYS.format("Your basket is empty.", "Pay now")
+    assert sources(source, "en.po") == ["Your basket is empty.", "Pay now"]
+    result = translated(source, "en.po", ["Leer.", "Zahlen"])
+    assert [(each.msgid, each.msgstr) for each in polib.pofile(result)][1] == ("checkout_button", "Zahlen")
+    again = open_document(result.encode(), "de.po", None, ReadOptions(redo=True))
+    assert not again.segments
+    assert "key" in again.hints[0]
+
+
+def test_keys_are_never_translated():
+    assert sources(KEYS.format("Ihr Warenkorb ist leer.", "Jetzt zahlen"), "a.po") == []
+    with pytest.raises(UserError, match="ids are keys"):
+        opened(KEYS.format("", ""), "a.po")

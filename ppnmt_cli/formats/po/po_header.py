@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from babel import UnknownLocaleError
@@ -19,8 +20,10 @@ class Plurals(NamedTuple):
     count: int  # type: ignore[assignment]
     singular: int | None
     """The slot for 1, unless the language has only one slot."""
+    plural: int
+    """The slot for most numbers, which is not the second where zero or two has a form of its own."""
     singular_is_shared: bool
-    """Whether larger numbers use that slot too, as 21 does in Russian."""
+    """Whether other numbers use the slot for 1 too, as 0 does in French and 21 in Russian."""
 
 
 def declared_charset(data: bytes) -> str | None:
@@ -39,7 +42,8 @@ def parse_plurals(forms: str) -> Plurals | None:
     if found:
         with suppress(ValueError, ZeroDivisionError):
             slots = list(map(gettext.c2py(found[2].strip()), _NUMBERS_TRIED))
-            return Plurals(int(found[1]), slots[1] if int(found[1]) > 1 else None, slots[1] in slots[2:])
+            count = int(found[1])
+            return Plurals(count, slots[1] if count > 1 else None, mode(slots), slots.count(slots[1]) > 1)
     return None
 
 
