@@ -58,6 +58,8 @@ class Call:
         """If the client hangs up, what is left of its text is not translated."""
         if not segments:
             return []
+        if self.request.headers.get("user-agent", "").startswith("Weblate"):
+            segments = [replace(segment, is_software=True) for segment in segments]
         ticket = Ticket(selection, segments, unadapted, alternatives)
         self.turns.add(ticket)
         answer, hang_up = asyncio.wrap_future(ticket.answer), asyncio.ensure_future(self.request.receive())

@@ -15,6 +15,7 @@ _SETTLE_SECONDS = 0.05
 _RETRY_SECONDS = 5
 """A read can start to work with no change to the files that are watched: a lock ends, or a missing file appears."""
 _SLOW_RETRY_FACTOR = 50
+"""Retries of a large broken file take at most one part in this many of the time."""
 
 
 class Stamp(NamedTuple):
@@ -54,45 +55,54 @@ class LastGood(Generic[T]):
     def __init__(self, complaints: Complaints) -> None:
         self._complaints = complaints
         self._value: T | None = None
+        self._error = UserError("it is still being written")
         self._inputs: object = None
         self._stamps: dict[Path, Stamp | None] = {}
         self._filled: set[Path] = set()
-        self._retry_at = float("inf")
+        self._retry_at = 0.0
 
     def get(self, read: Callable[[], T], files: Callable[[], Iterable[Path]], inputs: object = None) -> T:
         """`read` depends on `files` and `inputs`. Its error is raised only if it has never worked."""
+        if self._is_due(inputs):
+            self._try(read, files, inputs)
         if self._value is None:
-            return self._read(read, files, inputs)
-        stamps = self._current_stamps()
-        if stamps != self._stamps:
-            time.sleep(_SETTLE_SECONDS)
-            if stamps != self._current_stamps():
-                return self._value
-        elif inputs == self._inputs and time.monotonic() < self._retry_at:
-            return self._value
-        started = time.monotonic()
-        try:
-            return self._read(read, files, inputs)
-        except Exception as error:  # Nothing that a half-written file does to a reader may stop the server.
-            changed = next((path for path in stamps if stamps[path] != self._stamps[path]), None)
-            known = error if isinstance(error, UserError) else UserError(describe_fault(error), file=changed)
-            self._complaints.make(self, known)
-        spent = time.monotonic() - started
-        self._retry_at = started + max(_RETRY_SECONDS, _SLOW_RETRY_FACTOR * spent)
-        self._stamps, self._inputs = stamps, inputs
+            raise self._error.with_traceback(None)
         return self._value
 
-    def _current_stamps(self) -> dict[Path, Stamp | None]:
-        return {path: stamp_of(path) for path in self._stamps}
+    def _is_due(self, inputs: object) -> bool:
+        stamps = _stamps_of(self._stamps)
+        if stamps == self._stamps:
+            return inputs != self._inputs or time.monotonic() >= self._retry_at
+        time.sleep(_SETTLE_SECONDS)
+        return stamps == _stamps_of(stamps)
 
-    def _read(self, read: Callable[[], T], files: Callable[[], Iterable[Path]], inputs: object) -> T:
+    def _try(self, read: Callable[[], T], files: Callable[[], Iterable[Path]], inputs: object) -> None:
+        started, before = time.monotonic(), self._stamps
         # The stamps come first, so that a change during the read is noticed the next time.
-        stamps = {path: stamp_of(path) for path in files()}
-        for path, stamp in stamps.items():
+        self._stamps, self._inputs = _stamps_of(before), inputs
+        try:
+            self._stamps = _stamps_of(files())
+            self._refuse_emptied()
+            self._value = read()
+        except Exception as error:  # Nothing that a half-written file does to a reader may stop the server.
+            changed = next((path for path, stamp in self._stamps.items() if stamp != before.get(path)), None)
+            unforeseen = UserError(f"cannot read it ({describe_fault(error)})", file=changed)
+            self._error = error if isinstance(error, UserError) else unforeseen
+            wait = max(_RETRY_SECONDS, _SLOW_RETRY_FACTOR * (time.monotonic() - started))
+            self._retry_at = started + wait if self._stamps else 0
+            if self._value is not None:
+                self._complaints.make(self, self._error)
+        else:
+            self._retry_at = float("inf")
+            self._filled = {path for path, stamp in self._stamps.items() if stamp and stamp.size}
+            self._complaints.withdraw(self)
+
+    def _refuse_emptied(self) -> None:
+        """Many programs empty a file before they write it."""
+        for path, stamp in self._stamps.items():
             if stamp and not stamp.size and path in self._filled:
-                raise UserError("the file is empty", mend="To switch it off, restart without it.", file=path)
-        self._value = read()
-        self._stamps, self._inputs, self._retry_at = stamps, inputs, float("inf")
-        self._filled = {path for path, stamp in stamps.items() if stamp and stamp.size}
-        self._complaints.withdraw(self)
-        return self._value
+                raise UserError("the file is empty", mend="To do without it, restart the server.", file=path)
+
+
+def _stamps_of(paths: Iterable[Path]) -> dict[Path, Stamp | None]:
+    return {path: stamp_of(path) for path in paths}

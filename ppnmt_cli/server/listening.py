@@ -6,6 +6,7 @@ import gc
 import logging
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -103,7 +104,8 @@ def serve(app: ASGIApp, sockets: list[socket.socket], turns: Turns, worker: Work
     gc.freeze()
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=(sockets,), name="http", daemon=True)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell starts background jobs with it ignored.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     thread.start()
     try:
         while thread.is_alive() and not server.started:

@@ -42,13 +42,13 @@ class LiveBench(Workbench):
         def build() -> Pipeline:
             return self._build(selection.resolved(), self._model)
 
-        kept = self._kept[selection.key]
+        inputs: object
         try:
             inputs = selection, self.glossary(selection.profile), self.memory(selection.profile)
         except UserError as error:
-            # An edit to the profile has brought in a file that never worked. Building it fails in the same way.
-            return kept.get(build, lambda: (), (selection, str(error)))
-        return kept.get(build, partial(_files_of, selection), inputs)
+            # An edit to the profile has brought in a file that never worked. Building fails in the same way.
+            inputs = selection, str(error)
+        return self._kept[selection.key].get(build, partial(_files_of, selection), inputs)
 
     def glossary(self, profile: Profile) -> Glossary:
         kept = self._kept["glossary", profile.glossaries, profile.source, profile.target]

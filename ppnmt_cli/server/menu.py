@@ -13,7 +13,7 @@ from ppnmt_cli.profiles import profile_files
 from ppnmt_cli.profiles.catalogue import catalogue, find
 from ppnmt_cli.server.last_good import Complaints, LastGood
 from ppnmt_cli.server.limits import Refusal
-from ppnmt_cli.server.variants import Selection, styled
+from ppnmt_cli.server.variants import Selection, in_region, styled
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, requested_profile
 
@@ -76,6 +76,7 @@ class Menu:
             wish = replace(wish, source=_or(named.source, wish.source), target=_or(named.target, wish.target))
         default = self._default(wish)
         profile = self._with_flagged_files(styled(default, named) if named else default)
+        profile = in_region(profile, wish.target)
         if not wish.register:
             return Selection(profile)
         pair = Pair(profile.source, profile.target)

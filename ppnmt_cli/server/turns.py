@@ -18,7 +18,7 @@ _SHORTEST = 30
 """A text costs at least as much as one of this many characters."""
 _SHORT_TURN = 2400
 """Characters of short requests in one batch."""
-_LONG_TURN_SECONDS = 1.5
+_LONG_TURN_SECONDS = 2
 """How long a short request should wait for a long one at most. The most impatient tool gives up after 5 s."""
 _LONG_TURN_RANGE = 200, 1600
 """In characters. The upper end holds after turns that the cache made look fast."""
@@ -66,7 +66,7 @@ class Turns:
         self._changed = threading.Condition()
         self._tickets: list[Ticket] = []
         self._ahead: deque[Ticket] = deque(maxlen=MAX_WAITING_REQUESTS)
-        self._was_short, self._long_budget = False, _LONG_TURN_RANGE[0]
+        self._was_short, self._long_budget = False, LONGEST_WHOLE
         self._expected, self._expected_until = 0, 0.0
 
     def add(self, ticket: Ticket) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ppnmt_cli.languages.codes import base_language, language_code
 from ppnmt_cli.paths import bundled_dir
 from ppnmt_cli.profiles.catalogue import is_bundled
 from ppnmt_cli.rules.syntax import read_bag
@@ -48,6 +49,19 @@ def styled(default: Profile, chosen: Profile) -> Profile:
         memories=default.memories,
         protect=tuple(dict.fromkeys((*default.protect, *chosen.protect))),
     )
+
+
+def in_region(profile: Profile, asked: str) -> Profile:
+    """A request for de-CH says more than a profile for de. One for de-DE does not, and would only load it twice."""
+    code = language_code(asked) if asked else None
+    if not code or profile.target != base_language(profile.target):
+        return profile
+    import langcodes
+
+    region = langcodes.Language.get(code).territory
+    if region in (None, langcodes.Language.get(profile.target).maximize().territory):
+        return profile
+    return replace(profile, target=f"{profile.target}-{region}")
 
 
 def _is_ours(profile: Profile) -> bool:

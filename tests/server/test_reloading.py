@@ -121,6 +121,8 @@ def test_the_first_profile_of_a_pair_or_region_is_its_default(client_folder):
     )
     chosen = [menu.select(Wish("EN", target)).profile for target in ("de", "DE-AT", "de_ch", "fin")]
     assert [profile.name for profile in chosen] == ["acme", "acme", "swiss", "finnish"]
+    assert [profile.target for profile in chosen] == ["de", "de-AT", "de-CH", "fi"]
+    assert menu.select(Wish("en-US", "de-DE")) == menu.select(Wish())
     assert [len(profile.glossaries) for profile in chosen] == [2, 2, 1, 0]
     assert menu.select(Wish(target="fi", register="formal", needs_register=False)).register is None
     with pytest.raises(Refusal, match="formal-fi"):
