@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from ppnmt_cli import __version__
-from ppnmt_cli.cli import adapt, bag, cache, evaluate, glossary, model, profile, serve, translate
+from ppnmt_cli.cli import adapt, bag, cache, count, evaluate, glossary, merge, model, profile, serve, translate
 from ppnmt_cli.cli.messages import ExitCode, complain
 from ppnmt_cli.errors import UserError
 
@@ -64,6 +64,8 @@ def options(
 
 app.command("translate")(translate.translate)
 app.command("serve")(serve.serve)
+app.command("merge")(merge.merge)
+app.command("count")(count.count)
 app.command("eval")(evaluate.evaluate)
 app.command("adapt")(adapt.adapt)
 app.add_typer(profile.app, name="profile")

@@ -12,7 +12,7 @@ _NOT_TEXT = {
     "Save it as .xlsx.": ".xlsx .xls .xlt .xlsb .ods .ots .fods .numbers",
     _VIA_CAT_TOOL: ".idml .indd .icml .inx .mif .fm .epub .mobi .odg .vsd .vsdx .pub .one .msg .ai .psd .ttx .txlf",
     "Convert it to .srt or .vtt in a subtitle editor.": ".ass .ssa .ttml .dfxp .itt .stl .scc .smi .sami",
-    "Unpack it and name the files inside.": ".mqxlz .mqout .wsxz .xlz .zip .7z .rar .gz .tar .sdlppx",
+    "Unpack it and name the files inside.": ".mqxlz .mqout .wsxz .xlz .zip .7z .rar .gz .tar",
     "Translate the .po file that it was made from.": ".mo",
     "Pass a translation memory with --memory.": ".tmx",
     "Pass a termbase with --glossary.": ".tbx",

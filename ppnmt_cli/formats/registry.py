@@ -18,6 +18,7 @@ class _Format(NamedTuple):
 _FORMATS = {
     "text": _Format("plain", "PlainText", (".txt", ".text")),
     "xliff": _Format("xliff", "Xliff", (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")),
+    "sdlppx": _Format("trados_package", "TradosPackage", (".sdlppx", ".sdlrpx")),
     "po": _Format("po", "Catalog", (".po", ".pot")),
     "docx": _Format("docx", "WordDocument", (".docx", ".docm", ".dotx", ".dotm")),
     "markdown": _Format("markdown", "Markdown", (".md", ".markdown", ".mdown", ".mkd")),
