@@ -45,6 +45,7 @@ class Decoding:
     perturbation: Perturbation = field(default_factory=Perturbation)
 
 
+PRECISIONS = ("float32", "int8")
 PRESETS = {
     "default": Decoding(),
     "thesis": Decoding(
