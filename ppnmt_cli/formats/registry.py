@@ -20,8 +20,11 @@ _FORMATS = {
     "xliff": _Format("xliff", "Xliff", (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")),
     "sdlppx": _Format("trados_package", "TradosPackage", (".sdlppx", ".sdlrpx")),
     "po": _Format("po", "Catalog", (".po", ".pot")),
-    "docx": _Format("docx", "WordDocument", (".docx", ".docm", ".dotx", ".dotm")),
-    "markdown": _Format("markdown", "Markdown", (".md", ".markdown", ".mdown", ".mkd")),
+    "docx": _Format("office.word", "WordDocument", (".docx", ".docm", ".dotx", ".dotm")),
+    "pptx": _Format("office.slides", "Presentation", (".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm")),
+    "xlsx": _Format("office.workbook", "Workbook", (".xlsx", ".xlsm", ".xltx", ".xltm")),
+    "json": _Format("json_strings", "JsonStrings", (".json", ".arb")),
+    "markdown": _Format("markdown", "Markdown", (".md", ".markdown", ".mdown", ".mkd", ".mdx")),
     "html": _Format("html", "Html", (".html", ".htm", ".xhtml")),
     "srt": _Format("subtitles", "Subtitles", (".srt",)),
     "vtt": _Format("subtitles", "Subtitles", (".vtt",)),
@@ -35,12 +38,16 @@ def format_of(path: Path | str) -> str | None:
     return next((name for name, entry in _FORMATS.items() if suffix in entry.extensions), None)
 
 
+def is_binary(format_name: str | None) -> bool:
+    return format_name in ("docx", "pptx", "xlsx")
+
+
 def can_hold(path: Path, format_name: str) -> bool:
     """Whether a file of this format would still open under the extension of `path`."""
     named = format_of(path)
     if named is None:
         return not is_never_text(path.suffix.lower())
-    return named == format_name or (named in ("text", "markdown") and format_name != "docx")
+    return named == format_name or (named in ("text", "markdown", "json") and not is_binary(format_name))
 
 
 def open_document(
