@@ -51,6 +51,10 @@ class Memory:
     def __len__(self) -> int:
         return len(self._entries)
 
+    def sample_of_targets(self) -> list[str]:
+        """A few thousand, spread evenly: enough to show the client's habits."""
+        return [plain_text(entry.unit.target) for entry in self._entries[:: len(self._entries) // 3000 + 1]]
+
     def exact(self, segment: Segment) -> Translation | None:
         """The stored translation of the whole segment, or else of every one of its sentences."""
         if not self._entries:

@@ -9,6 +9,7 @@ from ppnmt_cli.pipeline.passes import Outcome, Passes
 from ppnmt_cli.pipeline.writer import Model
 from ppnmt_cli.protect.prepare import Prepared, Preparer
 from ppnmt_cli.protect.restore import Sentence
+from ppnmt_cli.protect.typography import Typography
 from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.tasks import Task, together
@@ -37,7 +38,8 @@ class Pipeline:
         self.profile, self.model_name = profile, engine.checkpoint.name
         self._engine, self._stock_engine, self._memory = engine, stock_engine, memory
         pair = profile.source, profile.target
-        preparer = Preparer(*pair, engine.vocabulary, profile.protect)
+        typography = Typography(*pair, memory.sample_of_targets()) if profile.typography else None
+        preparer = Preparer(*pair, engine.vocabulary, profile.protect, typography)
         model = Model(engine.vocabulary, preparer, engine.checkpoint.prefix(*pair), profile.decoding)
         self._reviewer = Reviewer(glossary, Bags(profile.bags, profile.strength, profile.target))
         self._adapted = Passes(profile, model, self._reviewer)
