@@ -43,7 +43,7 @@ class Display:
         """Refuse what the standard output cannot carry."""
         if self.view is not View.TRANSLATION:
             return
-        if len(orders) > 1 and any(order.format not in (None, "text") for order in orders):
+        if len(orders) > 1 and any(order.xliff or order.format not in (None, "text") for order in orders):
             raise UserError("several documents cannot share the standard output", mend="Give -o a folder.")
         if self.on_terminal and orders[0].format == "docx":
             raise UserError("a terminal cannot show a Word file", mend="Save it with -o.", file=orders[0].name)

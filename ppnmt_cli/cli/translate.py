@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
+from ppnmt_cli.cli.documents import Encoding, Files, FormatName, Memories, Redo, Unwrap
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import (
     BeamSize,
@@ -19,46 +20,58 @@ from ppnmt_cli.cli.options import (
     Target,
     Threads,
     filled,
+    finite,
     one_of,
 )
 from ppnmt_cli.formats.document import ReadOptions
-from ppnmt_cli.formats.registry import FORMATS
 
+XLIFF_VERSIONS = ("1.2", "2", "2.0", "2.1")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
 def translate(
     ctx: typer.Context,
-    files: Annotated[
-        list[Path] | None, Argument(metavar="FILE", help="Files or folders. None, or -, is the standard input.")
-    ] = None,
+    files: Files = None,
     profiles: Profiles = None,
     source: Source = None,
     target: Target = None,
     output: Annotated[
         str | None,
-        Option("--output", "-o", metavar="PATH", callback=filled, help="The output file, or a folder for several."),
+        Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            callback=filled,
+            help="The output file, or a folder for several. A file named .xlf is a job for a CAT tool.",
+        ),
     ] = None,
     glossaries: Glossaries = None,
-    memories: Annotated[
-        list[Path] | None,
-        Option("--memory", metavar="FILE", help="A translation memory, ahead of the profile's. May be repeated."),
-    ] = None,
+    memories: Memories = None,
     model: ModelName = None,
     strength: Strength = None,
     beam: BeamSize = None,
     preset: Preset = None,
-    format_name: Annotated[
+    format_name: FormatName = None,
+    encoding: Encoding = None,
+    unwrap: Unwrap = False,
+    redo: Redo = False,
+    xliff: Annotated[
         str | None,
         Option(
-            "--format",
-            metavar="NAME",
-            callback=one_of(FORMATS),
-            help=f"The format, whatever the extension: {', '.join(FORMATS)}.",
+            metavar="VERSION",
+            callback=one_of(XLIFF_VERSIONS),
+            help="Write jobs in XLIFF 1.2, 2.0 or 2.1. An output named .xlf is 1.2 by default.",
         ),
     ] = None,
-    encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding. Detected by default.")] = None,
-    unwrap: Annotated[bool, Option("--unwrap", help="Join the lines of hard-wrapped paragraphs.")] = False,
+    max_line_length: Annotated[
+        int, Option(metavar="N", min=0, help="For subtitles: the most characters in a line. 0 is no limit.")
+    ] = ReadOptions.line_length,
+    max_reading_speed: Annotated[
+        float,
+        Option(
+            metavar="N", min=0, callback=finite, help="For subtitles: the most characters in a second. 0 is no limit."
+        ),
+    ] = ReadOptions.reading_speed,
     diff: Annotated[
         bool | None,
         Option("--diff/--no-diff", help="Compare with the unadapted translation. On by default on a terminal."),
@@ -83,6 +96,7 @@ def translate(
     """
     from ppnmt_cli.cli.display import Display, View
     from ppnmt_cli.cli.presenter import Presenter
+    from ppnmt_cli.files.backups import Saver
     from ppnmt_cli.report.exports import Exports
     from ppnmt_cli.workbench import Options, Workbench
     from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, requested_profile
@@ -94,7 +108,7 @@ def translate(
     flags = Overrides(source, target, tuple(glossaries or ()), tuple(memories or ()), preset, beam, strength)
     profile = requested_profile(profiles or [], flags, notify)
     json_file = Path(output) if json and output and output.lower().endswith(JSON_SUFFIXES) else None
-    orders = plan(files or [], None if json_file or output == "-" else output, format_name, notify)
+    orders = plan(files or [], None if json_file or output == "-" else output, format_name, notify, xliff)
     if UNDETERMINED in (profile.source, profile.target) and all(order.is_text for order in orders):
         ctx.fail(f"Which languages? {NAME_THE_LANGUAGES}")
     display = Display(json=json and not json_file, diff=diff, saved=bool(json_file or orders[0].output), quiet=quiet)
@@ -102,11 +116,13 @@ def translate(
     if alternatives and not (report or json_file or display.view in (View.REVIEW, View.JSON)):
         notify("--alternatives has no effect here: they show on a terminal, in --json and in --report.")
         alternatives = 0
-    options = Options(model, reviewed and diff is not False, alternatives, format_name, ReadOptions(encoding, unwrap))
+    reading = ReadOptions(encoding, unwrap, redo, line_length=max_line_length, reading_speed=max_reading_speed)
+    options = Options(model, reviewed and diff is not False, alternatives, format_name, reading)
+    saver = Saver(notify, remembers=not no_cache)
     workbench = Workbench(device=device, threads=threads, cache=not no_cache, notify=notify)
-    run = Run(workbench.pipeline, orders, profile, options, notify, filter(None, (json_file, report, tmx)))
+    run = Run(workbench.pipeline, orders, profile, options, notify, filter(None, (json_file, report, tmx)), saver)
     display.check_fits(orders)
-    presenter = Presenter(display, Exports(json_file, report, tmx), len(orders))
+    presenter = Presenter(display, Exports(json_file, report, tmx, saver), len(orders))
     with presenter.bar:
         run.translate(presenter)
     raise typer.Exit(presenter.sum_up(strict))

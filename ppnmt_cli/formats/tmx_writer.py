@@ -1,6 +1,6 @@
 """Writing TMX 1.4b: a run's output, and corrections at the end of a memory."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from lxml import etree
 
@@ -8,10 +8,11 @@ from ppnmt_cli import __version__
 from ppnmt_cli.files.xml import XML_LANG, Element, legal_xml, parse_xml, serialize_xml, sibling_tag
 from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, has_words, partners
+from ppnmt_cli.formats.jobs.cuts import by_sentence
 from ppnmt_cli.formats.tmx import AFTER, BEFORE, CONTEXT, CORRECTION, DRAFT, MACHINE, Tmx, fingerprint
 from ppnmt_cli.formats.transfer import spelling, twins
 from ppnmt_cli.formats.xml_inline import append_text
-from ppnmt_cli.segments import Code, Segment, Translation
+from ppnmt_cli.segments import Code, Translation
 
 _ELEMENTS = {"open": ("bpt", "ix"), "close": ("ept", "i"), "standalone": ("ph", "x")}
 
@@ -27,21 +28,21 @@ def empty_tmx(source_lang: str) -> bytes:
 
 
 def export_tmx(translations: Iterable[Translation], source_lang: str, target_lang: str) -> bytes:
-    """Each distinct pair once, with machine output marked as such."""
+    """Each distinct pair of sentences once, with machine output marked as such."""
     tree = parse_xml(empty_tmx(source_lang), "")
     seen = set()
-    for translation in translations:
-        for segment, target in _sentence_pairs(translation):
-            key = segment.display(), segment.display(target)
-            if key in seen or not has_words(segment.parts()) or not target.strip():
-                continue
-            seen.add(key)
-            unit = Unit(segment.parts(segment.text.strip()), segment.parts(target.strip()))
-            element = _append(tree.getroot()[1], unit, source_lang, target_lang)
-            _add_props(element, {"x-origin": translation.origin})
-            if translation.origin == "model":
-                element.set("creationid", MACHINE)
-                _add_props(element, {DRAFT: fingerprint(element[-1][0])})
+    for sentence in (sentence for whole in translations for sentence in by_sentence(whole, source_lang)):
+        segment = sentence.segment
+        key = segment.display(), sentence.target
+        if key in seen or not has_words(segment.parts()) or not sentence.text.strip():
+            continue
+        seen.add(key)
+        unit = Unit(segment.parts(), segment.parts(sentence.text))
+        element = _append(tree.getroot()[1], unit, source_lang, target_lang)
+        _add_props(element, {"x-origin": sentence.origin})
+        if sentence.origin == "model":
+            element.set("creationid", MACHINE)
+            _add_props(element, {DRAFT: fingerprint(element[-1][0])})
     return serialize_xml(tree)
 
 
@@ -57,14 +58,6 @@ def with_corrections(data: bytes, name: str, units: Iterable[Unit], source_lang:
         element.attrib.update({"creationdate": unit.changed, "changedate": unit.changed})
         _add_props(element, {CORRECTION: "yes", CONTEXT[0]: unit.context, BEFORE[0]: unit.before, AFTER[0]: unit.after})
     return serialize_xml(tree)
-
-
-def _sentence_pairs(translation: Translation) -> Iterator[tuple[Segment, str]]:
-    """CAT tools look up sentences. A paragraph with codes stays whole, because a pair of codes may span several."""
-    if len(translation.sentences) > 1 and not translation.segment.codes:
-        yield from ((Segment(sentence.source), sentence.target) for sentence in translation.sentences)
-    else:
-        yield translation.segment, translation.text
 
 
 def _append(body: Element, unit: Unit, source_lang: str, target_lang: str) -> Element:

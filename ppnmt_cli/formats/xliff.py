@@ -1,17 +1,20 @@
-"""XLIFF 1.2 and 2.x, with the Trados and memoQ dialects."""
+"""XLIFF 1.2 and 2.x, with the dialects of Trados, memoQ and Phrase."""
 
 import codecs
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.xml import XML_SPACE, Element, line_of, local_name, parse_xml, serialize_xml
 from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left_alone
 from ppnmt_cli.formats.inline import Part, has_words, in_source_order, is_mark, plain_text
+from ppnmt_cli.formats.xliff_drafts import remember_draft
+from ppnmt_cli.formats.xliff_sizes import size_findings
 from ppnmt_cli.formats.xliff_units import Slot, TradosSlot, find_slots, inherited
 from ppnmt_cli.formats.xml_inline import Tag, read_inline, write_inline
 from ppnmt_cli.languages.codes import same_language
-from ppnmt_cli.segments import Code, Segment, Translation
+from ppnmt_cli.segments import Code, Finding, Segment, Translation
 
 _INDENTED_LINE_END = re.compile(r"(?<![ \t\n])[ \t\n]*\n[ \t]+")
 
@@ -20,16 +23,31 @@ class Xliff(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         self._data, self._name = data, name
         self._slots = list(find_slots(self._parse()))
-        self._open = [index for index, slot in enumerate(self._slots) if _needs_translation(slot)]
+        self._open = [index for index, slot in enumerate(self._slots) if _is_open(slot, options.redo)]
         pending = [self._slots[index] for index in self._open]
-        self.segments = [Segment.build(_source_parts(slot), slot.location) for slot in pending]
+        self.segments = [_segment(slot) for slot in pending]
         self.source_lang, self.target_lang = (self._language(pending or self._slots[:1], side) for side in (0, 1))
-        done = sum(has_words(read_inline(slot.source)) and not _needs_translation(slot) for slot in self._slots)
+        rest = [slot for slot in self._slots if has_words(slot.read(slot.source)) and not _is_open(slot, options.redo)]
+        drafts = sum(_is_open(slot, redo=True) for slot in rest)
         subflows = sum(len(slot.source.findall(".//{*}sub")) for slot in pending)
         self.hints = [
-            *left_alone(done, "segment", "already translated, locked or not for translation"),
+            *left_alone(len(rest) - drafts, "segment", "already translated, locked or not for translation"),
+            *left_alone(drafts, "segment", "unreviewed drafts or copies of the source, which --redo translates again"),
             *left_alone(subflows, "<sub> text", "inside inline codes"),
         ]
+
+    def check(self, translations: Sequence[Translation]) -> list[Finding]:
+        """A limit on length is the whole unit's, so it is checked with the last of the unit's segments."""
+        count = len(translations)
+        unit = self._slots[self._open[count - 1]].unit
+        if count < len(self._open) and self._slots[self._open[count]].unit is unit:
+            return []
+        texts = []
+        for index in reversed(range(count)):
+            if self._slots[self._open[index]].unit is not unit:
+                break
+            texts.append(translations[index].segment.parts(translations[index].text))
+        return size_findings(unit, " ".join(map(plain_text, texts)))
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         if not self.segments:
@@ -39,6 +57,7 @@ class Xliff(Document):
         for index, translation in zip(self._open, translations, strict=True):
             target = slots[index].open_target(target_lang, from_memory=translation.origin == "memory")
             write_inline(target, _target_parts(translation, slots[index]))
+            remember_draft(slots[index].unit, target)
         byte_order_mark = codecs.BOM_UTF8 if self._data.startswith(codecs.BOM_UTF8) else b""
         line_end = b"\r\n" if b"\r\n" in self._data else b"\n"
         return byte_order_mark + serialize_xml(root.getroottree()).replace(b"\n", line_end)
@@ -46,7 +65,13 @@ class Xliff(Document):
     def bitext(self) -> Bitext:
         """The translations that the file already has."""
         units = [
-            Unit(_unwrap(slot, read_inline(slot.source)), _unwrap(slot, read_inline(target)))
+            Unit(
+                _unwrap(slot, slot.read(slot.source)),
+                _unwrap(slot, slot.read(target)),
+                slot.location,
+                slot.context,
+                is_machine=slot.is_unreviewed(),
+            )
             for slot in self._slots
             if (target := slot.target()) is not None and _is_counterpart(slot, target)
         ]
@@ -70,24 +95,29 @@ class Xliff(Document):
         return declared[0][0] if declared else None
 
 
-def _needs_translation(slot: Slot) -> bool:
-    source = read_inline(slot.source)
+def _is_open(slot: Slot, redo: bool = False) -> bool:
+    """Whether the slot is to be translated."""
+    source = slot.read(slot.source)
     if slot.is_locked() or not any(isinstance(part, Code) or part.strip() for part in source):
         return False
     target = slot.target()
-    parts = [] if target is None else read_inline(target)
-    if plain_text(parts):
-        return slot.is_marked_untranslated() and plain_text(parts) == plain_text(source)
-    return bool(plain_text(source)) or not any(isinstance(part, Code) for part in parts)
+    parts = [] if target is None else slot.read(target)
+    if not plain_text(parts):
+        return bool(plain_text(source)) or not any(isinstance(part, Code) for part in parts)
+    if slot.is_marked_outdated() or (redo and slot.is_unreviewed()):
+        return True
+    is_copy = plain_text(parts) == plain_text(source)
+    return is_copy and (slot.is_marked_untranslated() or (redo and not slot.is_confirmed()))
 
 
 def _is_counterpart(slot: Slot, target: Element) -> bool:
     is_whole_for_part = local_name(slot.source) == "mrk" and local_name(target) != "mrk"
-    return not is_whole_for_part and not _needs_translation(slot)
+    return not is_whole_for_part and not _is_open(slot)
 
 
-def _source_parts(slot: Slot) -> list[Part]:
-    return list(_protect_spans(slot, _unwrap(slot, read_inline(slot.source, slot.natives))))
+def _segment(slot: Slot) -> Segment:
+    parts = _protect_spans(slot, _unwrap(slot, slot.read(slot.source)))
+    return replace(Segment.build(parts, slot.location), context=slot.context, is_software=slot.is_software)
 
 
 def _unwrap(slot: Slot, parts: list[Part]) -> list[Part]:

@@ -1,16 +1,24 @@
 """Where each XLIFF dialect keeps its source and target text, and how it marks machine output."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 
 from ppnmt_cli.files.xml import XML_LANG, XML_SPACE, Element, sibling_tag
-from ppnmt_cli.formats.xml_inline import text_of
+from ppnmt_cli.formats.inline import Part
+from ppnmt_cli.formats.phrase_tags import with_phrase_tags
+from ppnmt_cli.formats.xliff_drafts import is_edited
+from ppnmt_cli.formats.xml_inline import read_inline, text_of
 
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 MEMOQ = "{MQXliff}"
 PHRASE = "{http://www.memsource.com/mxlf/2.0}"
+_SOFTWARE = re.compile(
+    r"po|resx|winres|plist|csharp|java\w*|mac|x-(?:android|ios|apple|gettext|qt|json|resx|strings|arb|yaml).*|ng2.template"
+)
+_MACHINE = ("leveraged-mt", "mt-suggestion")
 
 
 @dataclass
@@ -23,6 +31,31 @@ class Slot(ABC):
     languages: tuple[str | None, str | None]
     natives: Mapping[str, str]
 
+    @property
+    def context(self) -> str:
+        return self.unit.get("resname") or self.unit.get("name") or self.unit.get("id", "")
+
+    @property
+    def is_software(self) -> bool:
+        datatype = inherited(self.unit, "datatype") or ""
+        return bool(self.unit.get("resname") or self.unit.get("restype") or _SOFTWARE.fullmatch(datatype.lower()))
+
+    def read(self, element: Element) -> list[Part]:
+        """The content of the source or the target."""
+        return read_inline(element, self.natives)
+
+    def is_unreviewed(self) -> bool:
+        """Whether the target is a machine's or a fuzzy match, as it was filled in."""
+        target = self.target()
+        return target is not None and self.is_marked_unreviewed() and not is_edited(self.unit, target)
+
+    def is_unconfirmed_match(self) -> bool:
+        """Whether the target is still the exact match that ppnmt filled in."""
+        if (target := self.target()) is None or self.is_confirmed() or is_edited(self.unit, target):
+            return False
+        marks = target.get("state-qualifier"), next(target.iterancestors()).get("subState")
+        return "exact-match" in marks or "ppnmt:exact-match" in marks
+
     @abstractmethod
     def target(self) -> Element | None: ...
 
@@ -32,6 +65,17 @@ class Slot(ABC):
     @abstractmethod
     def is_marked_untranslated(self) -> bool:
         """Whether the file says that work has not begun, so that a copy of the source is no translation."""
+
+    def is_marked_outdated(self) -> bool:
+        """Whether the file asks for a translation, whatever the target holds."""
+        return False
+
+    @abstractmethod
+    def is_marked_unreviewed(self) -> bool: ...
+
+    @abstractmethod
+    def is_confirmed(self) -> bool:
+        """Whether the file says that a person has passed the target."""
 
     @abstractmethod
     def open_target(self, target_lang: str, from_memory: bool) -> Element:
@@ -50,11 +94,30 @@ class Slot1(Slot):
             or self.unit.get("approved") == "yes"
             or self._state() in ("final", "signed-off")
             or self.unit.get(f"{MEMOQ}locked") in ("locked", "true")
-            or self.unit.get(f"{PHRASE}locked") == "true"
         )
 
     def is_marked_untranslated(self) -> bool:
-        return self._state() in ("new", "needs-translation") or self.unit.get(f"{MEMOQ}status") == "NotStarted"
+        return self.unit.get(f"{MEMOQ}status") == "NotStarted"
+
+    def is_marked_outdated(self) -> bool:
+        # memoQ keeps its own status up to date, and not the state.
+        is_begun = self.unit.get(f"{MEMOQ}status") not in (None, "NotStarted")
+        return self._state() in ("new", "needs-translation") and not is_begun
+
+    def is_marked_unreviewed(self) -> bool:
+        if status := self.unit.get(f"{MEMOQ}status"):
+            is_fuzzy = status == "PreTranslated" and _is_fuzzy(self.unit.get(f"{MEMOQ}percent"), 100)
+            return is_fuzzy or status in ("MachineTranslated", "AssembledFromFragments")
+        target = child(self.unit, "target")
+        qualifier = None if target is None else target.get("state-qualifier")
+        return qualifier in (*_MACHINE, "fuzzy-match") and not self.is_confirmed()
+
+    def is_confirmed(self) -> bool:
+        return (
+            self._state() in ("translated", "final", "signed-off")
+            or self.unit.get("approved") == "yes"
+            or self.unit.get(f"{MEMOQ}status", "").endswith(("Confirmed", "Proofread"))
+        )
 
     def open_target(self, target_lang: str, from_memory: bool) -> Element:
         target = self._unit_target(target_lang)
@@ -83,6 +146,31 @@ class Slot1(Slot):
         return target
 
 
+class PhraseSlot(Slot1):
+    """Phrase writes its tags as text, and keeps the status in attributes of its own."""
+
+    def read(self, element: Element) -> list[Part]:
+        return with_phrase_tags(super().read(element))
+
+    def is_locked(self) -> bool:
+        return super().is_locked() or self.unit.get(f"{PHRASE}locked") == "true"
+
+    def is_marked_unreviewed(self) -> bool:
+        if self.is_confirmed() or self.unit.get(f"{PHRASE}level-edited") == "true":
+            return False
+        origin = self.unit.get(f"{PHRASE}trans-origin")
+        is_fuzzy = origin == "tm" and _is_fuzzy(self.unit.get(f"{PHRASE}score"), 1)
+        return origin == "mt" or is_fuzzy or super().is_marked_unreviewed()
+
+    def is_confirmed(self) -> bool:
+        return super().is_confirmed() or self.unit.get(f"{PHRASE}confirmed", "0") not in ("0", "false")
+
+    def open_target(self, target_lang: str, from_memory: bool) -> Element:
+        self.unit.set(f"{PHRASE}trans-origin", "tm" if from_memory else "mt")
+        self.unit.set(f"{PHRASE}score", "1.0" if from_memory else "0.0")
+        return super().open_target(target_lang, from_memory)
+
+
 class MarkedSlot1(Slot1):
     """One <mrk mtype="seg"> of a segmented XLIFF 1.2 trans-unit."""
 
@@ -101,6 +189,13 @@ class MarkedSlot1(Slot1):
         whole = super().target()
         is_merged = whole is not None and self.target() is whole and bool(_segment_marks(whole))
         return is_merged or super().is_locked()
+
+    def is_marked_outdated(self) -> bool:
+        """The state is the whole unit's, which needs translation as long as one of its segments does."""
+        return False
+
+    def is_marked_untranslated(self) -> bool:
+        return super().is_marked_untranslated() or super().is_marked_outdated()
 
     def open_target(self, target_lang: str, from_memory: bool) -> Element:
         super().open_target(target_lang, from_memory)
@@ -126,6 +221,16 @@ class TradosSlot(MarkedSlot1):
 
     def is_marked_untranslated(self) -> bool:
         return any(status.get("origin") == "source" and not status.get("conf") for status in self._statuses())
+
+    def is_marked_unreviewed(self) -> bool:
+        if not self._statuses():
+            return super().is_marked_unreviewed()
+        status = self._statuses()[0]
+        is_fuzzy = status.get("origin") == "tm" and _is_fuzzy(status.get("percent"), 100)
+        return (is_fuzzy or status.get("origin") in ("mt", "nmt", "amt")) and not self.is_confirmed()
+
+    def is_confirmed(self) -> bool:
+        return super().is_confirmed() or any(status.get("conf", "Draft") != "Draft" for status in self._statuses())
 
     def open_target(self, target_lang: str, from_memory: bool) -> Element:
         if not self._statuses():
@@ -160,6 +265,16 @@ class Slot2(Slot):
     def is_marked_untranslated(self) -> bool:
         return self._segment.get("state") == "initial"
 
+    def is_marked_unreviewed(self) -> bool:
+        origin = self._segment.get("subState", "").rpartition(":")[2]
+        is_machine = origin in ("machine-translation", "mt", *_MACHINE)
+        return is_machine and self._segment.get("state") not in ("reviewed", "final")
+
+    def is_confirmed(self) -> bool:
+        is_ours = self._segment.get("subState", "").startswith("ppnmt:")
+        state = self._segment.get("state", "initial")
+        return state in ("reviewed", "final") or (state == "translated" and not is_ours)
+
     def open_target(self, target_lang: str, from_memory: bool) -> Element:
         root = self.unit.getroottree().getroot()
         if not root.get("trgLang"):
@@ -190,7 +305,8 @@ def _slots_1(file: Element) -> Iterator[Slot]:
                 yield MarkedSlot1(unit, mark, f"{location}, segment {mark.get('mid')}", languages, natives)
         # Trados leaves only its structure units unsegmented, unless the whole file is still unprepared.
         if not marks and source is not None and not (is_trados and not text_of(source).strip()):
-            yield Slot1(unit, source, location, languages, natives)
+            is_phrase = PHRASE.strip("{}") in unit.nsmap.values()
+            yield (PhraseSlot if is_phrase else Slot1)(unit, source, location, languages, natives)
 
 
 def _slots_2(file: Element, root: Element) -> Iterator[Slot]:
@@ -209,6 +325,13 @@ def child(element: Element, name: str) -> Element | None:
 
 def inherited(element: Element, attribute: str) -> str | None:
     return next(filter(None, (each.get(attribute) for each in (element, *element.iterancestors()))), None)
+
+
+def _is_fuzzy(rate: str | None, exact: float) -> bool:
+    try:
+        return 0 < float(rate or 0) < exact
+    except ValueError:
+        return False
 
 
 def _segment_marks(element: Element) -> list[Element]:

@@ -94,9 +94,9 @@ def write_inline(element: Element, parts: Iterable[Part]) -> None:
     element[:] = []
     parents = [element]
     for part in parts:
-        if isinstance(part, str) or part.payload is None:
+        if isinstance(part, str) or not isinstance(part.payload, Tag):
             append_text(parents[-1], part if isinstance(part, str) else part.display)
-        elif not (tag := tag_of(part)).is_container:
+        elif not (tag := part.payload).is_container:
             parents[-1].append(deepcopy(tag.element))
             parents[-1][-1].tail = None
         elif part.kind == "open":

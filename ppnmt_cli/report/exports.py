@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.report.json_lines import json_line
 from ppnmt_cli.report.page import ReviewPage
@@ -16,8 +16,8 @@ from ppnmt_cli.settings import Profile
 class Exports:
     """Keeps only what the requested files need, so that a plain run's memory does not grow."""
 
-    def __init__(self, json: Path | None, report: Path | None, tmx: Path | None) -> None:
-        self.json, self.report, self.tmx = json, report, tmx
+    def __init__(self, json: Path | None, report: Path | None, tmx: Path | None, saver: Saver) -> None:
+        self.json, self.report, self.tmx, self.saver = json, report, tmx, saver
         self.json_lines: list[str] = []
         self.page = ReviewPage()
         self.translations: list[Translation] = []
@@ -42,10 +42,10 @@ class Exports:
 
     def write(self, summary: Summary, failed: Sequence[str]) -> None:
         if self.json:
-            write_atomically(self.json, "".join(self.json_lines).encode())
+            self.saver.save(self.json, "".join(self.json_lines).encode())
         if self.report:
-            write_atomically(self.report, self.page.render(summary, failed))
+            self.saver.save(self.report, self.page.render(summary, failed))
         if self.tmx and self.pair:
             from ppnmt_cli.formats.tmx_writer import export_tmx
 
-            write_atomically(self.tmx, export_tmx(self.translations, *self.pair))
+            self.saver.save(self.tmx, export_tmx(self.translations, *self.pair))

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError
@@ -13,7 +13,11 @@ from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.plain import WRAPPED_HINT, Line, PlainText, looks_wrapped, stream_lines
 from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.profiles.catalogue import did_you_mean, files_in
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.workbench.overrides import UNDETERMINED
 from ppnmt_cli.workbench.plan import STDIN, Order
+
+_HEAD_BYTES = 1000
 
 
 @dataclass(frozen=True)
@@ -22,24 +26,34 @@ class Input:
     total: int | None = None
     document: Document | None = None
     """None for plain text, which is written a line at a time."""
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    data: bytes = b""
 
     @property
     def languages(self) -> tuple[str | None, str | None]:
         return (self.document.source_lang, self.document.target_lang) if self.document else (None, None)
 
 
+def reading_for(options: ReadOptions, profile: Profile) -> ReadOptions:
+    source, target = (None if lang == UNDETERMINED else lang for lang in (profile.source, profile.target))
+    return replace(options, source_lang=source, target_lang=target)
+
+
 def open_input(order: Order, options: ReadOptions, notify: Notify) -> Input:
-    if order.input == STDIN and order.is_text and not is_redirected(sys.stdin):
+    if order.input == STDIN and order.is_text and not order.xliff and not is_redirected(sys.stdin):
         return Input(arriving_lines(order.name, options, notify))
     if order.input != STDIN and not os.path.lexists(order.input):
         raise UserError("cannot read it: there is no such file", mend=advice_on_missing(order.input), file=order.name)
     data = sys.stdin.buffer.read() if order.input == STDIN else read_bytes(order.input)
+    if order.xliff and order.format in (None, "text") and b"<xliff" in data[:_HEAD_BYTES]:
+        raise UserError("this is XLIFF already", mend="Say so with --format xliff.", file=order.name)
     document = open_document(data, order.name, order.format, options)
     for hint in document.hints:
         notify(f"{order.name}: {hint}")
-    if isinstance(document, PlainText):
+    if isinstance(document, PlainText) and not order.xliff:
         return Input([document.lines], len(document.lines))
-    return Input([[Line(segment, "\n") for segment in document.segments]], len(document.segments), document)
+    lines = [Line(segment, "\n") for segment in document.segments]
+    return Input([lines], len(lines), document, options, data)
 
 
 def advice_on_missing(path: Path) -> str:

@@ -10,6 +10,8 @@ from ppnmt_cli.formats.registry import can_hold, format_of
 
 STDIN = Path("-")
 MAX_NAMED = 5
+_JOB_SUFFIXES = (".xlf", ".xliff")
+_RENAMED = {".pot": ".po", ".sdlppx": ".sdlrpx"}
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class Order:
     format: str | None
     """None where neither the flag nor the extension says."""
     output: Path | None = None
+    xliff: str | None = None
+    """The version, where the output is a job for a CAT tool."""
 
     @property
     def name(self) -> str:
@@ -28,29 +32,36 @@ class Order:
         return self.format == "text"
 
 
-def plan(files: Sequence[Path], output: str | None, format_name: str | None, notify: Notify) -> list[Order]:
+def plan(
+    files: Sequence[Path], output: str | None, format_name: str | None, notify: Notify, xliff: str | None = None
+) -> list[Order]:
     files = list(dict.fromkeys(files)) or [STDIN]
     destination = Path(output).expanduser() if output else None
     several = len(files) > 1 or files[0].is_dir()
     into_folder = bool(output and destination and (several or destination.is_dir() or output.endswith(("/", os.sep))))
     if destination and into_folder:
         check_folder(destination, files)
+    elif destination and destination.suffix.lower() in _JOB_SUFFIXES:
+        xliff = xliff or "1.2"
     orders = []
     for file in files:
         for path in documents_in(file, destination, format_name, notify) if file != STDIN and file.is_dir() else [file]:
-            order = Order(path, format_name or ("text" if path == STDIN else format_of(path)), destination)
+            own_format = format_name or ("text" if path == STDIN else format_of(path))
+            order = Order(path, own_format, destination, None if own_format == "xliff" else xliff)
             relative = Path(path.name) if path == file else path.relative_to(file)
             orders.append(
-                replace(order, output=destination / renamed(relative)) if destination and into_folder else order
+                replace(order, output=destination / renamed(relative, order)) if destination and into_folder else order
             )
     if destination and not into_folder:
         check_same_format(orders[0], destination)
     return orders
 
 
-def renamed(path: Path) -> Path:
-    """A translated template is a catalogue."""
-    return path.with_suffix(".po") if path.suffix.lower() == ".pot" else path
+def renamed(path: Path, order: Order) -> Path:
+    """A translated template is a catalogue, and a translated package a return package."""
+    if order.xliff:
+        return path.with_name(f"{path.name}.xlf")
+    return path.with_suffix(_RENAMED.get(path.suffix.lower(), path.suffix))
 
 
 def check_folder(folder: Path, files: Sequence[Path]) -> None:
@@ -63,8 +74,14 @@ def check_folder(folder: Path, files: Sequence[Path]) -> None:
 
 def check_same_format(order: Order, output: Path) -> None:
     given = order.format or "text"
-    if output.suffix.lower() != order.input.suffix.lower() and not can_hold(output, given):
+    if order.xliff:
+        if output.suffix.lower() not in _JOB_SUFFIXES and not output.is_char_device():
+            raise UserError("--xliff writes an XLIFF file", mend="Give the output the extension .xlf.", file=output)
+    elif output.suffix.lower() != order.input.suffix.lower() and not can_hold(output, given):
         fix = "give it the same extension" if order.input.suffix else "name that with --format"
+        fix += ", or .xlf for a CAT tool" if format_of(output) == "xliff" else ""
+        if given == "xliff":
+            fix += ". `ppnmt merge` builds the client's file from a job"
         cause = f"cannot convert {given} to {format_of(output) or output.suffix[1:]}"
         raise UserError(cause, mend=f"The output has the format of the input: {fix}.", file=output)
 

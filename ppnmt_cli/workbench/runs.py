@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError
-from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.plain import Line
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.workbench.inputs import Input, open_input
+from ppnmt_cli.workbench.inputs import Input, open_input, reading_for
+from ppnmt_cli.workbench.outputs import as_job, checked_by_format, written
 from ppnmt_cli.workbench.overrides import files_behind, profile_for_file
 from ppnmt_cli.workbench.plan import STDIN, Order
 
@@ -27,6 +28,8 @@ class Options:
     alternatives: int = 0
     format: str | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
+    xliff: str | None = None
+    """Write jobs for a CAT tool in this version. An output named .xlf is one in any case."""
 
 
 DEFAULT_OPTIONS = Options()
@@ -83,10 +86,11 @@ class Run:
         options: Options,
         notify: Notify,
         other_outputs: Iterable[Path] = (),
+        saver: Saver | None = None,
     ) -> None:
         """Refuses a run that would destroy something. `other_outputs` are those that the caller will write."""
         self._pipelines, self._orders, self._profile = pipelines, orders, profile
-        self._options, self._notify = options, notify
+        self._options, self._notify, self._saver = options, notify, saver or Saver(notify)
         inputs = [order.input for order in orders]
         check_outputs(
             [*(order.output for order in orders if order.output), *other_outputs],
@@ -98,7 +102,7 @@ class Run:
         for order in self._orders:
             is_file_at_fault = True
             try:
-                opened = open_input(order, self._options.reading, self._notify)
+                opened = open_input(order, reading_for(self._options.reading, self._profile), self._notify)
                 profile = profile_for_file(self._profile, order.name, *opened.languages)
                 # A missing model or a broken glossary would fail all the other files alike.
                 is_file_at_fault = profile != self._profile
@@ -116,15 +120,19 @@ class Run:
         translations: list[Translation] = []
         data = bytearray()
         for line, translation in self._translations(opened, pipeline, watcher.is_impatient):
-            watcher.add(order, translation, line.ending)
             if opened.document:
                 translations.append(translation)
+                translations[-1] = translation = checked_by_format(opened.document, translations)
             elif order.output:
                 data += (translation.target + line.ending).encode()
-        written = opened.document.write(translations, pipeline.profile.target) if opened.document else bytes(data)
+            watcher.add(order, translation, line.ending)
+        if order.xliff:
+            data += as_job(order, opened, translations, pipeline.profile)
+        elif opened.document:
+            data += written(opened.document, translations, pipeline.profile.target, order.output)
         if order.output:
-            write_atomically(order.output, written)
-        watcher.finish_file(order, written)
+            self._saver.save(order.output, bytes(data))
+        watcher.finish_file(order, bytes(data))
 
     def _translations(self, opened: Input, pipeline: Pipeline, in_parts: bool) -> Iterator[tuple[Line, Translation]]:
         unadapted, alternatives = self._options.unadapted, self._options.alternatives

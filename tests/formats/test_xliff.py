@@ -3,6 +3,9 @@ from hypothesis import given
 from lxml import etree
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.formats.document import ReadOptions
+from ppnmt_cli.formats.registry import open_document
+from ppnmt_cli.segments import Translation
 from tests.formats.documents import awkward_words, opened, sources, translated
 
 SDL = "http://sdl.com/FileTypes/SdlXliff/1.0"
@@ -124,3 +127,102 @@ def test_two_language_pairs_are_refused():
 def test_any_translation_stays_text(words):
     result = translated(version1(unit("<source>Yes</source>")), "a.xlf", [words + "\x01"])
     assert etree.fromstring(result.encode()).findtext(".//{*}target") == words + " "
+
+
+PHRASE = 'xmlns:m="http://www.memsource.com/mxlf/2.0"'
+SEGMENTED = (
+    '<seg-source><mrk mtype="seg" mid="1">Yes</mrk></seg-source><target><mrk mtype="seg" mid="1">Ja</mrk></target>'
+)
+
+
+def redone(source):
+    return [each.display() for each in open_document(source.encode(), "a.xlf", None, ReadOptions(redo=True)).segments]
+
+
+def pair(target="Ja", state="", attributes=""):
+    return version1(unit(f"<source>Yes</source><target {state}>{target}</target>", attributes))
+
+
+def trados(status):
+    return version1(unit(f'<source>Yes</source>{SEGMENTED}<sdl:seg-defs><sdl:seg id="1" {status}/></sdl:seg-defs>'))
+
+
+def test_phrase_tags_are_codes():
+    source = version1(unit("<source>{1&gt;Do not&lt;1} open {2} or {b&gt;it&lt;b}{3}</source><target/>", PHRASE))
+    [segment] = opened(source, "a.mxliff").segments
+    assert [part for part in segment.parts() if isinstance(part, str)] == ["Do not", " open ", " or ", "it"]
+    assert [code.is_word for code in segment.codes if code.kind == "standalone"] == [True, False]
+    result = etree.fromstring(translated(source, "a.mxliff", ["{b>Es<b}{3} oder {2} {1>nicht<1} öffnen"]).encode())
+    assert result.findtext(".//{*}target") == "{b>Es<b}{3} oder {2} {1>nicht<1} öffnen"
+    assert result.xpath("//@*[local-name() = 'trans-origin']") == ["mt"]
+
+
+@pytest.mark.parametrize("state", ["needs-translation", "new"])
+def test_a_target_that_the_file_calls_outdated_is_translated(state):
+    assert sources(pair("Nein", f'state="{state}"'), "a.xlf") == ["Yes"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        pair(state=MACHINE),
+        pair(state='state="needs-review-translation" state-qualifier="fuzzy-match"'),
+        pair("Yes"),
+        pair(attributes='mq:status="MachineTranslated"'),
+        pair(attributes='mq:status="PreTranslated" mq:percent="85"'),
+        pair(attributes=f'{PHRASE} m:confirmed="0" m:trans-origin="mt"'),
+        trados('conf="Draft" origin="nmt"'),
+        trados('conf="Draft" origin="tm" percent="80"'),
+    ],
+)
+def test_unreviewed_drafts_wait_for_redo(source):
+    assert (sources(source, "a.xlf"), redone(source)) == ([], ["Yes"])
+    assert "--redo" in opened(source, "a.xlf").hints[0]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        pair(),
+        pair(state='state="needs-review-translation"'),
+        pair(state='state="translated" state-qualifier="leveraged-mt"'),
+        pair(state='state="needs-review-translation" state-qualifier="exact-match"'),
+        pair("Yes", 'state="translated"'),
+        pair(state=MACHINE, attributes='mq:status="PartiallyEdited"'),
+        pair(state=MACHINE, attributes=f'{PHRASE} m:confirmed="1" m:trans-origin="mt"'),
+        trados('conf="Translated" origin="mt"'),
+        trados('conf="Draft" origin="interactive"'),
+    ],
+)
+def test_redo_leaves_human_work_alone(source):
+    assert redone(source) == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [version1(unit("<source>Yes</source>")), version2('<unit id="1"><segment><source>Yes</source></segment></unit>')],
+)
+def test_a_correction_is_human_work_though_the_editor_left_the_state(source):
+    draft = translated(source, "a.xlf", ["Ja gut"])
+    assert redone(draft) == redone(draft.replace("Ja gut", "\n  Ja gut\n")) == ["Yes"]
+    assert redone(draft.replace("Ja gut", "Ja, gut")) == []
+
+
+@pytest.mark.parametrize(
+    ("attributes", "messages"),
+    [
+        ('maxwidth="4" size-unit="char"', ["5 characters, where the file allows 4"]),
+        ('maxwidth="5" size-unit="char"', []),
+        ('maxwidth="4" size-unit="pixel"', []),
+        ('maxbytes="5"', ["7 bytes, where the file allows 5"]),
+        ('maxwidth="wide"', []),
+    ],
+)
+def test_a_limit_on_length_is_checked(attributes, messages):
+    document = opened(version1(unit("<source>Size</source>", attributes)), "a.xlf")
+    assert [found.message for found in document.check([Translation(document.segments[0], "Größe")])] == messages
+
+
+def test_the_context_is_the_resource_name_or_else_the_id():
+    units = unit("<source>Open</source>", 'resname="menu.open"') + unit("<source>Open</source>")
+    assert [segment.context for segment in opened(version1(units), "a.xlf").segments] == ["menu.open", "1"]
