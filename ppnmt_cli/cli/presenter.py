@@ -1,6 +1,5 @@
 """Showing a run of `ppnmt translate` as it goes, and summing it up."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 
 from ppnmt_cli.cli.display import Display, View
@@ -8,7 +7,7 @@ from ppnmt_cli.cli.messages import ExitCode, complain, notify
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.report.exports import Exports
-from ppnmt_cli.report.progress import progress_bar
+from ppnmt_cli.report.progress import Bar
 from ppnmt_cli.report.summary import Summary, count
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.workbench.inputs import Input
@@ -21,7 +20,7 @@ class Presenter(Watcher):
         self._display, self._exports, self._files = display, exports, files
         self._summary = Summary()
         self._failed: list[str] = []
-        self._advance: Callable[[], None] = lambda: None
+        self._bar = Bar()
         self._is_document = False
         self.bar = ExitStack()
 
@@ -31,14 +30,17 @@ class Presenter(Watcher):
         self._is_document = opened.document is not None
         console = self._display.progress_console(reads_stdin=order.input == STDIN)
         label = order.name if order.input == STDIN else order.input.name
-        self._advance = self.bar.enter_context(progress_bar(console, label, opened.total))
+        self._bar = self.bar.enter_context(Bar(console, label, opened.total))
         self.is_impatient = console is not None
+
+    def working(self, ahead: float) -> None:
+        self._bar.working(ahead)
 
     def add(self, order: Order, translation: Translation, ending: str) -> None:
         self._summary.add(order.name, translation)
         self._exports.add(order.name, translation)
         self._display.show_review(order.name, translation, ending)
-        self._advance()
+        self._bar.advance()
         if not self._is_document:
             self._display.show_line(translation.target + ending)
 
@@ -57,7 +59,10 @@ class Presenter(Watcher):
     def sum_up(self, strict: bool) -> ExitCode:
         summary, failed = self._summary, self._failed
         if len(failed) < self._files:
-            for line in summary.listing() if self._display.view is not View.REVIEW else ():
+            # After a review, the worst must be what is left on the screen.
+            if summary.findings and self._display.view is View.REVIEW:
+                notify("Needs a look, worst first:")
+            for line in summary.listing():
                 notify(line)
             if summary.findings or not self._display.quiet:
                 notify(f"{summary.totals()} {summary.verdict()}")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
 
 import regex
 from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
@@ -22,6 +21,13 @@ class Edit:
     old: str
     new: str
 
+    @property
+    def wording(self) -> str:
+        old, new = self.old.strip(), self.new.strip()
+        if old and new:
+            return f"{old} → {new}"
+        return f"“{old}” dropped" if old else f"“{new}” added" if new else "spacing"
+
 
 @dataclass(frozen=True)
 class Change(Edit):
@@ -34,26 +40,10 @@ class Change(Edit):
         names = ", ".join(dict.fromkeys(map(cause_label, self.causes)))
         return names if self.direct else f"follows from {names}" if names else "reworded"
 
-    @property
-    def wording(self) -> str:
-        old, new = self.old.strip(), self.new.strip()
-        if old and new:
-            return f"{old} → {new}"
-        return f"“{old}” dropped" if old else f"“{new}” added" if new else "spacing"
-
 
 def cause_label(cause: Cause) -> str:
     """A term goes by its source side, because the change itself shows the target."""
     return f"{cause.kind} {cause.name.partition(' → ')[0]}"
-
-
-@dataclass(frozen=True)
-class Piece:
-    """A run of text that is displayed in one style."""
-
-    text: str
-    kind: Literal["same", "old", "new"]
-    is_term: bool = False
 
 
 def edits(old: str, new: str) -> list[Edit]:
@@ -115,23 +105,3 @@ def changes(sentence: SentenceResult) -> list[Change]:
 
 def words_of(text: str) -> set[str]:
     return {token.casefold() for token in WORD_OR_SIGN.findall(text) if token[0].isalnum()}
-
-
-def pieces(sentence: SentenceResult) -> Iterator[Piece]:
-    """The sentence's diff, cut wherever a change or a term begins or ends."""
-    in_term = iter(term_mask(sentence))
-    for edit in sentence_edits(sentence):
-        if edit.old and edit.old != edit.new:
-            yield Piece(edit.old, "old")
-        for is_term, run in groupby(zip(edit.new, in_term, strict=False), lambda pair: pair[1]):
-            yield Piece("".join(letter for letter, _ in run), "same" if edit.old == edit.new else "new", is_term)
-
-
-def term_mask(sentence: SentenceResult) -> list[bool]:
-    """For each character of the target, whether it belongs to a term."""
-    mask = [False] * len(sentence.target)
-    for term in {use.found for use in sentence.terms if use.found}:
-        whole_words = list(regex.finditer(rf"(?<!\w){regex.escape(term)}(?!\w)", sentence.target))
-        for found in whole_words or regex.finditer(regex.escape(term), sentence.target, regex.IGNORECASE):
-            mask[found.start() : found.end()] = [True] * len(found[0])
-    return mask

@@ -6,7 +6,7 @@ from typing import Any
 
 from ppnmt_cli.report.changes import changes
 from ppnmt_cli.report.harmless import ACTIVE
-from ppnmt_cli.segments import SentenceResult, Translation
+from ppnmt_cli.segments import Cause, SentenceResult, Translation
 
 
 def json_line(file: str, translation: Translation) -> str:
@@ -36,7 +36,7 @@ def sentence_record(sentence: SentenceResult) -> dict[str, Any]:
             {
                 "old": change.old,
                 "new": change.new,
-                "causes": [{"kind": cause.kind, "name": cause.name} for cause in change.causes],
+                "causes": list(map(cause_record, change.causes)),
                 "direct": change.direct,
             }
             for change in changes(sentence)
@@ -44,4 +44,9 @@ def sentence_record(sentence: SentenceResult) -> dict[str, Any]:
         "terms": [asdict(use) for use in sentence.terms],
         "findings": [asdict(finding) for finding in sentence.findings],
         "alternatives": list(sentence.alternatives),
+        "memory_matches": [asdict(cause.match) for cause in sentence.causes if cause.match],
     }
+
+
+def cause_record(cause: Cause) -> dict[str, Any]:
+    return {"kind": cause.kind, "name": cause.name} | ({"match": asdict(cause.match)} if cause.match else {})

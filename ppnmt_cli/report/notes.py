@@ -1,20 +1,22 @@
-"""What a review says under a sentence. The terminal and the HTML page show the same notes."""
+"""What a review says beside a sentence. That all is well is not said: terms and changes are marked in the text."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ppnmt_cli.report.changes import changes
-from ppnmt_cli.segments import SentenceResult, Translation
+from ppnmt_cli.formats.jobs.handoff import match_percent
+from ppnmt_cli.report.changes import Edit, changes
+from ppnmt_cli.report.severity import worst_first
+from ppnmt_cli.segments import Check, MemoryMatch, SentenceResult, Translation
 
 
 @dataclass(frozen=True)
 class Note:
-    kind: Literal["change", "term", "missing", "finding", "alternative", "memory"]
+    kind: Literal["change", "term", "finding", "alternative", "memory"]
     label: str
     text: str
-    is_repeat: bool = False
-    """Another note of the sentence says as much."""
+    is_detail: bool = False
+    """The marks in the text say as much, so a page folds it and a terminal leaves it out."""
 
 
 @dataclass(frozen=True)
@@ -34,32 +36,54 @@ def entries(translation: Translation) -> Iterator[Entry]:
     whole = SentenceResult(source.strip(), translation.target.strip())
     sentences = translation.sentences or (whole,)
     for number, sentence in enumerate(sentences, 1):
-        closing = memory_notes(translation) if number == len(sentences) else ()
+        closing = segment_notes(translation) if number == len(sentences) else ()
         yield Entry(translation.segment.location, sentence, (*sentence_notes(sentence), *closing))
 
 
 def sentence_notes(sentence: SentenceResult) -> Iterator[Note]:
-    by_reason: dict[str, list[str]] = {}
-    for change in changes(sentence):
-        by_reason.setdefault(change.reason, []).append(change.wording)
-    for reason, wordings in by_reason.items():
-        yield Note("change", reason, "; ".join(dict.fromkeys(wordings)))
-    for use in dict.fromkeys(sentence.terms):
-        if use.found:
-            yield Note("term", "term", f"{use.source} → {use.found}", is_repeat=f"term {use.source}" in by_reason)
-        else:
-            yield Note("missing", "term missing", f"{use.source} → {use.target}")
-    for finding in sentence.findings:
+    for finding in worst_first(sentence.findings):
         yield Note("finding", finding.check.value, finding.message)
+    for cause in dict.fromkeys(sentence.causes):
+        if cause.match:
+            yield from match_notes(cause.match)
+        elif cause.kind == "memory":
+            yield Note("memory", "memory", f"exact match in {cause.name}")
     for alternative in sentence.alternatives:
         yield Note("alternative", "or", alternative)
+    yield from change_notes(sentence)
+    is_flagged = any(finding.check is Check.TERM for finding in sentence.findings)
+    for use in dict.fromkeys(sentence.terms):
+        if use.found:
+            yield Note("term", "term", f"{use.source} → {use.found}", is_detail=True)
+        elif not (use.binding and is_flagged):
+            yield Note("term", "term not used", f"{use.source} → {use.target}", is_detail=True)
 
 
-def memory_notes(translation: Translation) -> Iterator[Note]:
+def change_notes(sentence: SentenceResult) -> Iterator[Note]:
+    """Only a bag's changes need telling: a term has its mark, and a memory its own note."""
+    by_reason: dict[tuple[str, bool], list[str]] = {}
+    for change in changes(sentence):
+        is_by_bag = change.direct and any(cause.kind == "bag" for cause in change.causes)
+        by_reason.setdefault((change.reason, is_by_bag), []).append(change.wording)
+    for (reason, is_by_bag), wordings in by_reason.items():
+        yield Note("change", reason, "; ".join(dict.fromkeys(wordings)), is_detail=not is_by_bag)
+
+
+def segment_notes(translation: Translation) -> Iterator[Note]:
     match = translation.memory_match
+    told = {cause.match.source for sentence in translation.sentences for cause in sentence.causes if cause.match}
+    if match and match.source in told:
+        return
     if translation.origin == "memory":
         yield Note("memory", "memory", f"exact match in {match.memory}" if match else "exact match")
     elif match:
-        # Rounded down, because 100% means an exact match to a translator.
-        percent = min(int(match.similarity * 100), 99)
-        yield Note("memory", f"{percent}% match in {match.memory}", f"{match.source} → {match.target}")
+        yield from match_notes(match)
+
+
+def match_notes(match: MemoryMatch) -> Iterator[Note]:
+    if match.similarity == 1:
+        yield Note("memory", "memory", f"exact match in {match.memory}")
+        return
+    yield Note("memory", f"{match_percent(match)}% match in {match.memory}", f"{match.source} → {match.target}")
+    if match.differences:
+        yield Note("memory", "its source differs", "; ".join(Edit(*pair).wording for pair in match.differences))

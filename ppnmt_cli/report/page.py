@@ -1,42 +1,67 @@
 """`--report`: the review as one HTML page, with no script and nothing to fetch."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import groupby
 from string import Template
 
 from ppnmt_cli.languages.codes import is_right_to_left
-from ppnmt_cli.report.changes import Piece, is_changed, pieces
 from ppnmt_cli.report.harmless import harmless
+from ppnmt_cli.report.marking import Piece, source_pieces, target_pieces
 from ppnmt_cli.report.notes import Entry, Note, entries
-from ppnmt_cli.report.summary import Summary
-from ppnmt_cli.segments import SentenceResult, Translation
+from ppnmt_cli.report.severity import sentence_rank
+from ppnmt_cli.report.summary import Summary, count
+from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 
-TAGS = {"same": "span", "old": "del", "new": "ins"}
+EXCERPT_LENGTH = 110
+CHANGE_TAGS = {"same": "span", "old": "del", "new": "ins"}
+ROLE_MARKUP = {"": "{}", "term": "<mark>{}</mark>", "flag": '<mark class="flag">{}</mark>'}
+
+
+@dataclass(frozen=True)
+class Row:
+    anchor: str
+    entry: Entry
+    profile: Profile
+
+    @property
+    def is_flagged(self) -> bool:
+        return bool(self.entry.sentence.findings)
+
+
+@dataclass
+class Section:
+    name: str
+    setup: str
+    rows: list[Row] = field(default_factory=list)
 
 
 class ReviewPage:
     def __init__(self) -> None:
-        self.rows: list[str] = []
-        self.names: list[str] = []
+        self._sections: list[Section] = []
+        self._rows = 0
 
     def start_file(self, name: str, profile: Profile, model: str) -> None:
-        self.names.append(name)
-        setup = f"{profile.source} → {profile.target} · {profile.name or 'no profile'} · {model}"
-        self.rows.append(f'<tr class="file"><th colspan="5">{escape(name)} <small>{escape(setup)}</small></th></tr>')
+        setup = filter(None, (f"{profile.source} → {profile.target}", profile.name or "no profile", model))
+        self._sections.append(Section(name, " · ".join(setup)))
 
     def add(self, translation: Translation, profile: Profile) -> None:
-        self.rows += (row(entry, profile) for entry in entries(translation))
+        for entry in entries(translation):
+            self._rows += 1
+            self._sections[-1].rows.append(Row(f"s{self._rows}", entry, profile))
 
     def render(self, summary: Summary, failures: Iterable[str] = ()) -> bytes:
         template = Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
+        sections = self._sections
         return template.substitute(
-            title=escape(self.names[0] if len(self.names) == 1 else f"{len(self.names)} files"),
+            title=escape(sections[0].name if len(sections) == 1 else f"{len(sections)} files"),
             summary=escape(f"{summary.totals()} {summary.verdict()}"),
             failures="".join(f'<p class="finding">Not translated: {escape(name)}</p>' for name in failures),
-            rows="\n".join(self.rows),
+            flagged=flagged_list(sections),
+            sections="\n".join(section_markup(each, folds=bool(summary.findings)) for each in sections),
         ).encode()
 
 
@@ -44,38 +69,72 @@ def escape(text: str) -> str:
     return html.escape(harmless(text))
 
 
-def row(entry: Entry, profile: Profile) -> str:
-    sentence = entry.sentence
-    classes = ["entry", *["flagged"] * bool(sentence.findings), *["changed"] * is_changed(sentence)]
+def excerpt(text: str) -> str:
+    return text if len(text) <= EXCERPT_LENGTH else f"{text[:EXCERPT_LENGTH].rsplit(' ', 1)[0]} …"
+
+
+def flagged_list(sections: Sequence[Section]) -> str:
+    flagged = [(section, row) for section in sections for row in section.rows if row.is_flagged]
+    flagged.sort(key=lambda found: sentence_rank(found[1].entry.sentence.findings))
+    items = []
+    for section, row in flagged:
+        place = ", ".join(filter(None, (section.name if len(sections) > 1 else "", row.entry.location)))
+        findings = note_list(note for note in row.entry.notes if note.kind == "finding")
+        quoted = f"<small><bdi>{escape(excerpt(row.entry.sentence.source))}</bdi></small>"
+        link = f'<a href="#{row.anchor}">{escape(place or "show")}</a>'
+        items.append(f'<li id="to-{row.anchor}">{link}<div>{findings}{quoted}</div></li>')
+    lines = "\n".join(items)
+    return f'<h2>Needs a look, worst first</h2>\n<ol class="worst">\n{lines}\n</ol>' if items else ""
+
+
+def section_markup(section: Section, folds: bool) -> str:
+    heading = f"<h2>{escape(section.name)} <small>{escape(section.setup)}</small></h2>"
+    return "\n".join((heading, *tables(section.rows, folds)))
+
+
+def tables(rows: Sequence[Row], folds: bool) -> Iterator[str]:
+    """The text in its order. Between flagged sentences, the rest is folded."""
+    for is_flagged, group in groupby(rows, lambda row: row.is_flagged):
+        run = list(group)
+        table = "\n".join(("<table>", *map(row_markup, run), "</table>"))
+        if is_flagged or not folds:
+            yield table
+        else:
+            span = " to ".join(dict.fromkeys(filter(None, (run[0].entry.location, run[-1].entry.location))))
+            label = f"{count(len(run), 'sentence')} without findings <small>{escape(span)}</small>"
+            yield f'<details class="rest"><summary>{label}</summary>{table}</details>'
+
+
+def row_markup(row: Row) -> str:
+    entry, sentence = row.entry, row.entry.sentence
+    place = escape(entry.location)
+    if row.is_flagged:
+        place = f'<a href="#to-{row.anchor}" title="Back to the list">{place} ↑</a>'
+    details = note_list(note for note in entry.notes if note.is_detail)
     return (
-        f'<tr class="{" ".join(classes)}"><th scope="row">{escape(entry.location)}</th>'
-        f"<td>{paragraph(escape(sentence.source), profile.source)}</td>"
-        f"<td>{paragraph(diff(sentence), profile.target)}{notes(entry, 'change', 'alternative', 'memory')}</td>"
-        f"<td>{notes(entry, 'term', 'missing')}</td><td>{notes(entry, 'finding')}</td></tr>"
+        f'<tr class="entry{" flagged" * row.is_flagged}" id="{row.anchor}"><th scope="row">{place}</th>'
+        f"<td>{paragraph(source_pieces(sentence), row.profile.source)}</td>"
+        f"<td>{paragraph(target_pieces(sentence), row.profile.target)}"
+        f"{note_list(note for note in entry.notes if not note.is_detail)}"
+        f"{details and f'<details><summary>terms and changes</summary>{details}</details>'}</td></tr>"
     )
 
 
-def paragraph(markup: str, lang: str) -> str:
+def paragraph(pieces: Iterable[Piece], lang: str) -> str:
+    runs = groupby(pieces, lambda piece: CHANGE_TAGS[piece.kind])
+    markup = "".join(f"<{tag}>{''.join(map(piece_markup, run))}</{tag}>" for tag, run in runs)
     return f'<p lang="{escape(lang)}" dir="{"rtl" if is_right_to_left(lang) else "ltr"}">{markup}</p>'
 
 
-def diff(sentence: SentenceResult) -> str:
-    runs = groupby(pieces(sentence), lambda piece: TAGS[piece.kind])
-    return "".join(f"<{tag}>{''.join(map(piece_markup, run))}</{tag}>" for tag, run in runs)
-
-
 def piece_markup(piece: Piece) -> str:
-    return f"<mark>{escape(piece.text)}</mark>" if piece.is_term else escape(piece.text)
+    return ROLE_MARKUP[piece.role].format(escape(piece.text))
 
 
-def notes(entry: Entry, *kinds: str) -> str:
-    items = "".join(note_item(note) for note in entry.notes if note.kind in kinds)
+def note_list(notes: Iterable[Note]) -> str:
+    items = "".join(
+        f'<li class="{note.kind}"><b>{isolated(note.label)}</b> {isolated(note.text)}</li>' for note in notes
+    )
     return f"<ul>{items}</ul>" if items else ""
-
-
-def note_item(note: Note) -> str:
-    label = "" if note.label == "term" and note.kind == "term" else f"<b>{isolated(note.label)}</b> "
-    return f'<li class="{note.kind}">{label}{isolated(note.text)}</li>'
 
 
 def isolated(text: str) -> str:

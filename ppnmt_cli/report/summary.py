@@ -1,12 +1,21 @@
 """The closing summary of a run."""
 
+from bisect import insort
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ppnmt_cli.report.changes import is_changed
+from ppnmt_cli.report.severity import rank
 from ppnmt_cli.segments import Translation
 
 MAX_LISTED = 10
+
+
+class Listed(NamedTuple):
+    rank: int
+    number: int
+    line: str
 
 
 @dataclass
@@ -20,7 +29,7 @@ class Summary:
     terms_found: int = 0
     flagged: int = 0
     findings: Counter[str] = field(default_factory=Counter)
-    first_findings: list[str] = field(default_factory=list)
+    worst: list[Listed] = field(default_factory=list)
 
     def add(self, file: str, translation: Translation) -> None:
         self.segments += bool(translation.segment.text.strip())
@@ -34,9 +43,10 @@ class Summary:
             self.terms_found += sum(use.binding and use.found is not None for use in sentence.terms)
         for finding in translation.findings:
             self.findings[finding.check.value] += 1
-            if len(self.first_findings) < MAX_LISTED:
-                place = ", ".join(filter(None, (file, translation.segment.location)))
-                self.first_findings.append(f"{place}: {finding.check.value}: {finding.message}")
+            place = ", ".join(filter(None, (file, translation.segment.location)))
+            line = f"{place}: {finding.check.value}: {finding.message}"
+            insort(self.worst, Listed(rank(finding), self.findings.total(), line))
+            del self.worst[MAX_LISTED:]
 
     def totals(self) -> str:
         parts = [f"{count(self.sentences, 'sentence')} in {count(self.segments, 'segment')}"]
@@ -55,8 +65,11 @@ class Summary:
         return f"{count(self.findings.total(), 'finding')} in {count(self.flagged, 'segment')}: {kinds}."
 
     def listing(self) -> list[str]:
-        rest = self.findings.total() - len(self.first_findings)
-        return self.first_findings + ([f"... and {rest:,} more; --report or --json shows them all"] if rest else [])
+        """The worst findings, worst first."""
+        rest = self.findings.total() - len(self.worst)
+        return [listed.line for listed in self.worst] + (
+            [f"... and {rest:,} more; --report or --json shows them all"] if rest else []
+        )
 
 
 def count(number: int, noun: str) -> str:

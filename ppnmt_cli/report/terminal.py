@@ -1,26 +1,29 @@
 """The review on a terminal. Brackets and signs carry the meaning, and colour only helps."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ppnmt_cli.report.changes import Piece, pieces
 from ppnmt_cli.report.harmless import harmless
+from ppnmt_cli.report.marking import Piece, source_pieces, target_pieces
 from ppnmt_cli.report.notes import Entry, Note, entries
-from ppnmt_cli.segments import SentenceResult, Translation
+from ppnmt_cli.segments import Translation
 
 MARKS = {"same": ("", "", ""), "old": ("[-", "-]", "red"), "new": ("{+", "+}", "bold green")}
+ROLES = {"": "", "term": "underline", "flag": "reverse yellow"}
 SIGNS = {
     "change": ("~", "dim"),
-    "term": ("•", "cyan"),
-    "missing": ("!", "yellow"),
     "finding": ("!", "bold yellow"),
     "alternative": ("»", "magenta"),
     "memory": ("≈", "blue"),
 }
 LOCATION_WIDTH = len("paragraph 100")
+SIDE_BY_SIDE_WIDTH = 100
+MAX_REPLACED = 3
+"""With more changes than this, the old words between the new ones would make a sentence unreadable."""
 
 
 def show_file_name(console: Console, name: str) -> None:
@@ -29,31 +32,45 @@ def show_file_name(console: Console, name: str) -> None:
 
 def show_translation(console: Console, translation: Translation) -> None:
     for entry in entries(translation):
-        console.print(layout(entry))
+        console.print(layout(entry, console.width >= SIDE_BY_SIDE_WIDTH))
         console.print()
 
 
-def layout(entry: Entry) -> Table:
-    grid = Table.grid(padding=(0, 1))
-    grid.add_column(width=LOCATION_WIDTH, style="dim", overflow="fold")
-    grid.add_column(overflow="fold")
-    notes = (note_line(note) for note in entry.notes if not note.is_repeat)
-    lines = [Text(harmless(entry.sentence.source), "italic"), diff_line(entry.sentence), *notes]
-    grid.add_row(Text(harmless(entry.location)), Text("\n").join(lines))
+def layout(entry: Entry, is_wide: bool) -> Table:
+    grid = Table.grid(padding=(0, 2 if is_wide else 1), expand=True)
+    grid.add_column(width=LOCATION_WIDTH, style="bold yellow" if entry.sentence.findings else "dim", overflow="fold")
+    source = Text.assemble(*((harmless(piece.text), ROLES[piece.role]) for piece in source_pieces(entry.sentence)))
+    target = [*target_lines(entry), *(note_line(note) for note in entry.notes if not note.is_detail)]
+    if is_wide:
+        grid.add_column(ratio=4, overflow="fold")
+        grid.add_column(ratio=5, overflow="fold")
+        grid.add_row(Text(harmless(entry.location)), source, Text("\n").join(target))
+    else:
+        source.stylize("italic")
+        grid.add_column(ratio=1, overflow="fold")
+        grid.add_row(Text(harmless(entry.location)), Text("\n").join([source, *target]))
     return grid
 
 
-def diff_line(sentence: SentenceResult) -> Text:
+def target_lines(entry: Entry) -> list[Text]:
+    pieces = list(target_pieces(entry.sentence))
+    if sum(piece.kind == "old" for piece in pieces) <= MAX_REPLACED:
+        return [marked_line(pieces)]
+    unadapted = note_line(Note("change", "unadapted", entry.sentence.unadapted or ""))
+    return [marked_line(piece for piece in pieces if piece.kind != "old"), unadapted]
+
+
+def marked_line(pieces: Iterable[Piece]) -> Text:
     line = Text()
-    for kind, run in groupby(pieces(sentence), lambda piece: piece.kind):
+    for kind, run in groupby(pieces, lambda piece: piece.kind):
         opening, closing, style = MARKS[kind]
         line.append_text(Text.assemble(opening, *map(piece_text, run), closing, style=style))
     return line
 
 
 def piece_text(piece: Piece) -> Text:
-    text = harmless(piece.text)
-    return Text.assemble("⟦", (text, "underline"), "⟧") if piece.is_term else Text(text)
+    text = harmless(piece.text), ROLES[piece.role]
+    return Text.assemble("⟦", text, "⟧") if piece.role == "term" else Text.assemble(text)
 
 
 def note_line(note: Note) -> Text:

@@ -64,10 +64,10 @@ def test_a_folder_becomes_a_job_for_each_file(translate):
 
 
 def test_corrections_reach_the_file_and_survive_redo(ppnmt, translate, job):
-    edit(job, "Ich sehe das Auto.", "Da steht der Wagen.")
+    edit(job, "Ich sehe den Wagen.", "Da steht das Auto.")
     translate(job, "--redo", "--strength", "0", "-o", "again.xlf")
     result = ppnmt("merge", "again.xlf", "-o", "out.txt")
-    assert Path("out.txt").read_text() == f"{FORMAL} Da steht der Wagen.\n"
+    assert Path("out.txt").read_text() == f"{FORMAL} Da steht das Auto.\n"
     assert "Still unreviewed machine output: 1." in result.stderr
 
 
@@ -102,13 +102,13 @@ def test_bad_merges(ppnmt, job, arguments, message):
 
 def test_a_second_run_keeps_corrections_as_a_backup(translate, job):
     assert "backup" not in translate("in.txt", "--strength", "0", "-o", job).stderr
-    for number, correction in enumerate(["Karren", "Wagen"], 1):
-        edit(job, "Auto", correction)
+    for number, correction in enumerate(["Karren", "Pkw"], 1):
+        edit(job, "Wagen", correction)
         result = translate("in.txt", "-q", "-o", job)
         assert (result.exit_code, f"job.backup-{number}.xlf" in result.stderr) == (0, True)
     assert "Karren" in Path("job.backup-1.xlf").read_text()
-    assert "Wagen" in Path("job.backup-2.xlf").read_text()
-    assert "Auto" in Path(job).read_text()
+    assert "Pkw" in Path("job.backup-2.xlf").read_text()
+    assert "Wagen" in Path(job).read_text()
 
 
 def test_a_file_that_ppnmt_never_wrote_is_kept_too(ppnmt, translate, job):
@@ -121,7 +121,7 @@ def test_the_memory_of_a_run_holds_sentences(translate):
     translate(write("a.html", SAMPLES["a.html"]), "--tmx", "run.tmx")
     assert [each.text for each in etree.parse("run.tmx").iter("seg")] == [
         "I see the ",
-        "Ich sehe das ",
+        "Ich sehe den ",
         QUESTION,
         INFORMAL,
     ]

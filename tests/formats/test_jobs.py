@@ -15,6 +15,7 @@ from ppnmt_cli.formats.jobs.handback import read_job
 from ppnmt_cli.formats.jobs.handoff import write_job
 from ppnmt_cli.formats.jobs.merging import Merger
 from ppnmt_cli.formats.jobs.provenance import Provenance
+from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.segments import Check, Finding, MemoryMatch, Segment, SentenceResult, Translation
 from tests.formats.documents import opened
 
@@ -260,7 +261,7 @@ def test_a_lost_placeholder_is_named():
     ("old", "new", "problems"),
     [
         ("Safety", "Danger", ["unit 1: “Safety” is not in the original", "line 1: the original has “Danger”"]),
-        (" Wait.", "", ["unit 7: “Wait.” is not in the original"]),
+        (" Wait.", "", ["unit 4: “Wait.” is not in the original"]),
         ("<h1>", "<p>New text.</p><h1>", ["line 1: the original has “New text.”"]),
         ("1. ", "2. ", ["unit 2: “1. Read this.” is not", "line 1: the original has “2. <b>Read this.</b>”"]),
         ("<u>button</u>", "button", ["unit 3: “Press the red button.” is not", "line 1: the original has “Press"]),
@@ -305,7 +306,7 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from(["a.html", "a.txt"]), st.sampled_from(VERSIONS))
 def test_any_unedited_job_merges_to_its_translations(pieces, name, version):
-    segments = opened("Go. " + "".join(pieces), name).segments
+    segments = open_document(f"Go. {''.join(pieces)}".encode(), name, None, ReadOptions("utf-8")).segments
     translations = [shouted(each, lambda text: text.upper().replace("N.", "N。")) for each in segments]
     merger = Merger(segments, read_job(job_of(translations, version).encode(), "job.xlf").units)
     assert [each.text for each in merger.translations] == [each.text for each in translations]

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppnmt_cli.report.changes import changes, edits, marked, pieces
-from ppnmt_cli.segments import Cause, SentenceResult, TermUse
+from ppnmt_cli.report.changes import changes, edits, marked
+from ppnmt_cli.report.marking import source_pieces, target_pieces
+from ppnmt_cli.segments import Cause, Check, Finding, SentenceResult, TermUse
 
 texts = st.lists(st.sampled_from(["du", "Sie", " ", "  ", ",", "\n", "你", "é", "\u0301", "📦", "\x1c"])).map("".join)
 
@@ -16,7 +17,7 @@ def test_edits_add_up_to_both_sides(old, new):
 
 @given(texts, texts, st.sampled_from(["du", "Sie du", "你"]))
 def test_pieces_add_up_to_both_sides(old, new, term):
-    found = list(pieces(SentenceResult("", new, old, terms=(TermUse("you", term, term),))))
+    found = list(target_pieces(SentenceResult("", new, old, terms=(TermUse("you", term, term),))))
     assert "".join(piece.text for piece in found if piece.kind != "old") == new
     assert "".join(piece.text for piece in found if piece.kind != "new") == old
 
@@ -43,3 +44,12 @@ def test_each_change_is_traced_to_its_cause():
         ("Hund → Köter", "term dog"),
         ("heult → bellt", "follows from bag informal, term dog"),
     ]
+
+
+def test_terms_and_the_subjects_of_findings_are_marked_on_both_sides():
+    terms = TermUse("valve", "Ventil", "Ventile"), TermUse("pump", "Förderpumpe", None)
+    findings = Finding(Check.TERM, "“pump” should be “Förderpumpe”"), Finding(Check.NUMBER, "5 is missing; 50 is new")
+    sentence = SentenceResult("Valves: 5 pumps, 15 m", "Ventile: 50 Pumpen, 15 m", terms=terms, findings=findings)
+    source, target = ([(p.text, p.role) for p in side(sentence) if p.role] for side in (source_pieces, target_pieces))
+    assert source == [("Valves", "term"), ("5", "flag"), ("pumps", "flag")]
+    assert target == [("Ventile", "term"), ("50", "flag")]

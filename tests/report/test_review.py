@@ -33,8 +33,8 @@ def everywhere(text):
     return Translation(segment, sentence.target, (sentence,), memory_match=MemoryMatch(text, text, 0.8, text))
 
 
-def on_terminal(translation, name="in.txt"):
-    console = Console(file=io.StringIO(), width=200)
+def on_terminal(translation, name="in.txt", width=200):
+    console = Console(file=io.StringIO(), width=width)
     show_file_name(console, name)
     show_translation(console, translation)
     return console.file.getvalue()
@@ -60,7 +60,7 @@ def test_markup_stays_text(text):
     assert f"source {text}" in shown
     assert f"or: {text}" in shown
     page = as_page([everywhere(text)], text)
-    assert not page.xpath("//script | //img | //*[@src or @href]")
+    assert not page.xpath("//script | //img | //*[@src] | //@href[not(starts-with(., '#'))]")
     assert page.findtext(".//title") == f"Review of {text}"
     assert page.xpath("string(//p[@lang='en'])") == f"source {text}"
 
@@ -75,13 +75,43 @@ def test_control_characters_never_reach_the_screen(text):
 
 def test_the_review_reads_without_colour():
     causes, terms = (Cause("bag", "informal", ("dein",)),), (TermUse("dog", "Köter", "Köter"),)
-    shown = on_terminal(plain("Your dog", "Dein Köter", unadapted="Ihr Köter", causes=causes, terms=terms))
-    assert [" ".join(line.split()) for line in shown.splitlines()[1:-1]] == [
-        "line 1 Your dog",
-        "[-Ihr-]{+Dein+} ⟦Köter⟧",
-        "~ bag informal: Ihr → Dein",
-        "• term: dog → Köter",
-    ]
+    translation = plain("Your dog", "Dein Köter", unadapted="Ihr Köter", causes=causes, terms=terms)
+    narrow, wide = (
+        [" ".join(line.split()) for line in on_terminal(translation, width=width).splitlines()[1:-1]]
+        for width in (80, 120)
+    )
+    assert narrow == ["line 1 Your dog", "[-Ihr-]{+Dein+} ⟦Köter⟧", "~ bag informal: Ihr → Dein"]
+    assert wide == ["line 1 Your dog [-Ihr-]{+Dein+} ⟦Köter⟧", "~ bag informal: Ihr → Dein"]
+
+
+def test_a_rewritten_sentence_stays_readable():
+    shown = on_terminal(plain("x", "A b C d E f G", unadapted="a b c d e f g"))
+    assert "{+A+} b {+C+} d {+E+} f {+G+}" in shown
+    assert "unadapted: a b c d e f g" in shown
+
+
+def test_the_page_opens_with_the_worst_and_folds_the_rest():
+    term = plain("Term", "x", findings=(Finding(Check.TERM, "wrong term"),))
+    negation = plain("Not", "x", findings=(Finding(Check.REGISTER, "formal"), Finding(Check.NEGATION, "lost")))
+    clean = plain("A dog", "Ein Köter", terms=(TermUse("dog", "Köter", "Köter"),))
+    page = as_page([clean, term, clean, clean, negation])
+    assert page.xpath("//ol//b//text()") == ["negation", "register", "term"]
+    rows = [page.get_element_by_id(link[1:]) for link in page.xpath("//ol//@href")]
+    assert [row.find("td").text_content() for row in rows] == ["Not", "Term"]
+    assert page.xpath("//tr[not(ancestor::details)]") == rows[::-1]
+    assert page.xpath("//li[@class='term']") == page.xpath("//td/details//li") != []
+    assert not as_page([clean]).xpath("//ol | //details//tr")
+
+
+def test_a_memory_that_steered_shows_its_unit_and_how_it_differs():
+    match = MemoryMatch("Turn left.", "Links ab.", 0.8, "past.tmx", (("left", "right"), ("", "now")))
+    causes = (Cause("memory", "past.tmx", ("ab",), match),)
+    steered = plain("Turn right now.", "Rechts ab.", unadapted="Rechts drehen.", causes=causes)
+    for shown in (on_terminal(steered).replace(":", ""), as_page([steered]).text_content()):
+        assert "80% match in past.tmx Turn left. → Links ab." in shown
+        assert "its source differs left → right; “now” added" in shown
+    [change] = json.loads(json_line("in.txt", steered))["sentences"][0]["changes"]
+    assert change["causes"][0]["match"]["differences"] == [["left", "right"], ["", "now"]]
 
 
 def test_the_page_marks_direction_and_flagged_rows():
@@ -97,9 +127,10 @@ def test_a_close_match_never_reads_as_exact():
     assert "99% match in past.tmx: a! → b!" in on_terminal(close)
 
 
-def test_the_summary_lists_the_first_findings_and_counts_the_rest():
+def test_the_summary_lists_the_worst_findings_and_counts_the_rest():
     summary = Summary()
     for _ in range(12):
         summary.add("in.txt", plain("5", "x", findings=(Finding(Check.NUMBER, "5 is missing"),)))
-    assert summary.listing()[0] == "in.txt, line 1: number: 5 is missing"
-    assert summary.listing()[-1].startswith("... and 2 more")
+    summary.add("in.txt", plain("no", "x", findings=(Finding(Check.NEGATION, "lost"),)))
+    assert summary.listing()[:2] == ["in.txt, line 1: negation: lost", "in.txt, line 1: number: 5 is missing"]
+    assert summary.listing()[-1].startswith("... and 3 more")

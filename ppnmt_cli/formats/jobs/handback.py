@@ -104,7 +104,7 @@ class _Reader:
 
     def _inline(self, element: Element) -> Iterator[str | Mark]:
         name = local_name(element)
-        number = element.get("rid") or element.get("startRef") or element.get("id", "")
+        number = element.get("rid") or element.get("startRef") or element.get("id") or ""
         if name == "cp" and re.fullmatch(r"[0-9A-Fa-f]{1,4}", element.get("hex", "")):
             yield chr(int(element.get("hex", ""), 16))
         elif character := _CHARACTER.match(number):

@@ -1,0 +1,73 @@
+"""A sentence's two sides, cut into pieces wherever a change, a term or the subject of a finding begins or ends."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+import regex
+
+from ppnmt_cli.languages.words import is_unspaced
+from ppnmt_cli.report.changes import sentence_edits
+from ppnmt_cli.segments import Check, SentenceResult
+
+Role = Literal["", "term", "flag"]
+_SUBJECT = regex.compile(r"“([^”]+)”")
+_NUMBER = regex.compile(r"\d+(?:[.,:]\d+)*")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A run of text that is displayed in one style."""
+
+    text: str
+    kind: Literal["same", "old", "new"] = "same"
+    role: Role = ""
+
+
+def source_pieces(sentence: SentenceResult) -> Iterator[Piece]:
+    """A term is listed in its base form, so its ending in the source may differ."""
+    roles: list[Role] = [""] * len(sentence.source)
+    _mark(roles, sentence.source, (use.source for use in sentence.terms if use.found), "term", ending=r"\p{L}{0,3}")
+    _mark(roles, sentence.source, _subjects(sentence), "flag", ending=r"\p{L}{0,3}")
+    return _runs(sentence.source, iter(roles), "same")
+
+
+def target_pieces(sentence: SentenceResult) -> Iterator[Piece]:
+    """The diff against the unadapted translation."""
+    roles: list[Role] = [""] * len(sentence.target)
+    _mark(roles, sentence.target, (use.found for use in sentence.terms if use.found), "term", in_words=True)
+    _mark(roles, sentence.target, _subjects(sentence), "flag")
+    remaining = iter(roles)
+    for edit in sentence_edits(sentence):
+        if edit.old and edit.old != edit.new:
+            yield Piece(edit.old, "old")
+        yield from _runs(edit.new, remaining, "same" if edit.old == edit.new else "new")
+
+
+def _subjects(sentence: SentenceResult) -> Iterator[str]:
+    """The words that the findings quote."""
+    for finding in sentence.findings:
+        yield from (quoted.strip("… ") for quoted in _SUBJECT.findall(finding.message))
+        if finding.check is Check.NUMBER:
+            yield from _NUMBER.findall(finding.message)
+
+
+def _mark(
+    roles: list[Role], text: str, words: Iterable[str], role: Role, ending: str = "", in_words: bool = False
+) -> None:
+    """Whole words are preferred. Inside a word, as in a compound, `in_words` looks too, and so does Chinese."""
+    for word in filter(None, set(words)):
+        pattern = regex.escape(word)
+        found = list(regex.finditer(rf"(?<!\w){pattern}(?!\w)", text))
+        if ending and len(word) > 3:
+            found = list(regex.finditer(rf"(?i)(?<!\w){pattern}{ending}(?!\w)", text))
+        if not found and (in_words or is_unspaced(word[0])):
+            found = list(regex.finditer(pattern, text, regex.IGNORECASE))
+        for each in found:
+            roles[each.start() : each.end()] = [role] * len(each[0])
+
+
+def _runs(text: str, roles: Iterator[Role], kind: Literal["same", "new"]) -> Iterator[Piece]:
+    for role, run in groupby(zip(text, roles, strict=False), lambda pair: pair[1]):
+        yield Piece("".join(letter for letter, _ in run), kind, role)

@@ -1,0 +1,28 @@
+"""Which findings a reviewer should see first."""
+
+from collections.abc import Iterable
+
+from ppnmt_cli.segments import Check, Finding
+
+# The meaning is wrong; the text is damaged; the client's wording is not followed; it does not fit.
+_WORST_FIRST = (
+    *(Check.NEGATION, Check.NUMBER, Check.UNIT, Check.OMISSION, Check.ADDITION, Check.LENGTH),
+    *(Check.UNTRANSLATED, Check.REPETITION, Check.PLACEHOLDER, Check.LETTER),
+    *(Check.FORBIDDEN, Check.TERM, Check.INCONSISTENT, Check.REGISTER),
+    *(Check.TOO_LONG, Check.READING_SPEED),
+)
+
+
+def rank(finding: Finding) -> int:
+    """Lower is worse. A check that has no place yet comes first."""
+    return _WORST_FIRST.index(finding.check) if finding.check in _WORST_FIRST else -1
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=rank)
+
+
+def sentence_rank(findings: Iterable[Finding]) -> tuple[int, int]:
+    """By the worst finding, and then by how many there are."""
+    ranks = list(map(rank, findings))
+    return min(ranks), -len(ranks)
