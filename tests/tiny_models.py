@@ -8,6 +8,8 @@ from pathlib import Path
 import sentencepiece
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from tests.toy_grammar import ALPHABET, corpus
 
@@ -15,6 +17,7 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 LANGUAGE_TAGS = (">>deu<<", ">>ara<<", ">>cmn_Hans<<", ">>cmn_Hant<<")
+MADLAD_TAGS = ("<2de>", "<2en>", "<2pt>", "<2zh>", "<2zh_Hant>")
 _TRAINING_STEPS, _BATCH = 260, 32
 
 
@@ -38,7 +41,18 @@ def random_marian(folder: Path, *, big: bool = False, separate: bool = False, ta
 def trained_marian(folder: Path) -> Path:
     """Translates the toy grammar, formally three times in four."""
     model = _marian(folder, width=48)
-    tokenizer, pad = transformers.MarianTokenizer.from_pretrained(folder), model.config.pad_token_id
+    return _train(folder, model, transformers.MarianTokenizer.from_pretrained(folder))
+
+
+def trained_m2m100(folder: Path) -> Path:
+    """Translates the toy grammar from English to German."""
+    model = _m2m100(folder, width=48)
+    tokenizer = transformers.M2M100Tokenizer.from_pretrained(folder, src_lang="en", tgt_lang="de")
+    return _train(folder, model, tokenizer)
+
+
+def _train(folder: Path, model, tokenizer) -> Path:
+    pad, start = model.config.pad_token_id, model.config.decoder_start_token_id
     optimizer = torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, 6e-3, total_steps=_TRAINING_STEPS, pct_start=0.15, anneal_strategy="linear", cycle_momentum=False
@@ -47,7 +61,8 @@ def trained_marian(folder: Path) -> Path:
         sources, targets = zip(*corpus(_BATCH, seed=step), strict=True)
         batch = tokenizer(sources, text_target=targets, padding=True, return_tensors="pt")
         labels = batch.pop("labels")
-        logits = model(**batch, decoder_input_ids=model.prepare_decoder_input_ids_from_labels(labels)).logits
+        inputs = torch.nn.functional.pad(labels[:, :-1], (1, 0), value=start)
+        logits = model(**batch, decoder_input_ids=inputs).logits
         torch.nn.functional.cross_entropy(logits.mT, labels, ignore_index=pad, label_smoothing=0.05).backward()
         model.model.shared.weight.grad[pad] = 0
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
@@ -55,6 +70,38 @@ def trained_marian(folder: Path) -> Path:
         schedule.step()
         optimizer.zero_grad()
     model.save_pretrained(folder)
+    return folder
+
+
+def random_m2m100(folder: Path, *, nllb: bool = False) -> Path:
+    model = _m2m100(folder, width=32, nllb=nllb)
+    _shake(model)
+    model.save_pretrained(folder)
+    return folder
+
+
+def random_madlad(folder: Path) -> Path:
+    """mT5's layers under T5's name, ids of its own, language pieces, and the table stored as the decoder's."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lines = [text for pair in corpus(500) for text in pair]
+    special = {"unk_id": 0, "bos_id": 1, "eos_id": 2, "user_defined_symbols": list(MADLAD_TAGS)}
+    pieces = _sentencepiece(folder / "spiece.model", lines, **special)
+    sizes = {"d_model": 32, "d_kv": 12, "d_ff": 48, "num_layers": 2, "num_heads": 4}
+    ids = {"decoder_start_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
+    config = transformers.T5Config(
+        vocab_size=len(pieces), feed_forward_proj="gated-gelu", tie_word_embeddings=False, **sizes, **ids
+    )
+    torch.manual_seed(0)
+    model = transformers.T5ForConditionalGeneration(config)
+    model.lm_head.weight = torch.nn.Parameter(model.shared.weight.clone())
+    _shake(model)
+    model.save_pretrained(folder)
+    weights = load_file(folder / "model.safetensors")
+    weights["decoder.embed_tokens.weight"] = weights.pop("shared.weight")
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    settings = json.loads((folder / "config.json").read_text()) | {"tie_word_embeddings": False}
+    del settings["scale_decoder_outputs"]
+    (folder / "config.json").write_text(json.dumps(settings))
     return folder
 
 
@@ -113,7 +160,38 @@ def _marian(
     return transformers.MarianMTModel(config)
 
 
-def _sentencepiece(path: Path, lines, **special_ids: int) -> list[str]:
+def _m2m100(folder: Path, *, width: int, nllb: bool = False) -> transformers.M2M100ForConditionalGeneration:
+    """The tokenizer's files are written by transformers' own classes."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lines, controls = [text for pair in corpus(1000) for text in pair], ["<s>", "<pad>", "</s>", "<unk>"]
+    if nllb:
+        learner = Tokenizer(models.BPE(unk_token="<unk>"))
+        learner.pre_tokenizer = pre_tokenizers.Metaspace()
+        trainer = trainers.BpeTrainer(vocab_size=200, special_tokens=controls, show_progress=False)
+        learner.train_from_iterator([*lines, *ALPHABET], trainer)
+        learnt = json.loads(learner.to_str())["model"]
+        tokenizer = transformers.NllbTokenizer(vocab=learnt["vocab"], merges=list(map(tuple, learnt["merges"])))
+        size = len(tokenizer) + 2
+    else:
+        pieces = sorted(set(_sentencepiece(folder / "sentencepiece.bpe.model", lines)) - set(controls))
+        (folder / "vocab.json").write_text(json.dumps({piece: at for at, piece in enumerate(controls + pieces)}))
+        tokenizer = transformers.M2M100Tokenizer(str(folder / "vocab.json"), str(folder / "sentencepiece.bpe.model"))
+        size = len(controls + pieces) + 108
+    tokenizer.save_pretrained(folder)
+    sizes = {"layers": 2, "attention_heads": 4, "ffn_dim": 2 * width, "layerdrop": 0.0}
+    config = transformers.M2M100Config(
+        vocab_size=size,
+        d_model=width,
+        dropout=0.0,
+        attention_dropout=0.0,
+        init_std=0.08,
+        **{f"{side}_{name}": value for side in ("encoder", "decoder") for name, value in sizes.items()},
+    )
+    torch.manual_seed(0)
+    return transformers.M2M100ForConditionalGeneration(config)
+
+
+def _sentencepiece(path: Path, lines, **special_ids) -> list[str]:
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter([*lines, *ALPHABET]),

@@ -6,22 +6,50 @@ import typer
 
 from ppnmt_cli.cli.listing import megabytes, print_table, print_text
 from ppnmt_cli.cli.messages import notify
-from ppnmt_cli.cli.options import names_of
+from ppnmt_cli.cli.options import Source, Target, names_of
+from ppnmt_cli.errors import UserError
 from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue
 
 app = typer.Typer(help="List and download translation models.", no_args_is_help=True)
 
 
 @app.command("list")
-def list_models() -> None:
-    """List the translation models on disk."""
+def list_models(ctx: typer.Context, source: Source = None, target: Target = None) -> None:
+    """List the translation models on disk, or with -s and -t those that translate a pair.
+
+    Nothing is downloaded. A pair's models come best first, each with its licence.
+    """
+    if source and target:
+        list_offers(source, target)
+    elif source or target:
+        ctx.fail("Give both languages, as in: ppnmt model list -s en -t pl")
+    else:
+        list_local()
+
+
+def list_offers(source: str, target: str) -> None:
+    from ppnmt_cli.models.stock import no_default, offers
+    from ppnmt_cli.models.store import find_local
+
+    if source == target:
+        raise UserError(f"the source and the target language are both {source}", mend="Change -s or -t.")
+    if not (found := offers(source, target)):
+        raise no_default(source, target)
+    rows = []
+    for offer in found:
+        remarks = ["on disk" if find_local(offer.name) else "", "" if offer.is_default else "by --model", offer.note]
+        rows.append((offer.name, offer.prefix, offer.licence, "; ".join(filter(None, remarks))))
+    print_table(("Model", "Prefix", "Licence", "Notes"), rows)
+
+
+def list_local() -> None:
     from ppnmt_cli.models.store import local_models
 
     if models := local_models():
         rows = [(model.name, model.family, megabytes(model.size), str(model.path)) for model in models]
         print_table(("Model", "Family", "Size", "Folder"), rows)
     else:
-        notify("No model is on disk yet. Get one with: ppnmt model pull formal-de")
+        notify("No model is on disk yet. See which there are with: ppnmt model list -s en -t de")
 
 
 @app.command()
@@ -40,11 +68,14 @@ def pull(
     Once a model is on disk, translating with it never touches the network.
     """
     from ppnmt_cli.models import store
+    from ppnmt_cli.models.checkpoint import Checkpoint
 
     for name in map(model_id, names):
         if not (folder := store.find_local(name)):
             notify(f"Downloading {name}")
-        print_text(f"{folder or store.pull(name)}\n")
+            folder = store.pull(name)
+        store.warn_of_licence(Checkpoint.open(name, folder), notify)
+        print_text(f"{folder}\n")
 
 
 def model_id(name: str) -> str:

@@ -2,18 +2,31 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.codes import base_language, language_name
+from ppnmt_cli.models.language_tags import closest_tag
+from ppnmt_cli.models.stock import is_known_as_aligned, m2m100_languages
 
-FAMILIES = {"marian": "marian", "t5": "t5", "mt5": "t5"}
+FAMILIES = {"marian": "marian", "t5": "t5", "mt5": "t5", "m2m_100": "m2m100"}
+M2M100_PIECES = "sentencepiece.bpe.model"
 BASE_MODEL_KEY = "ppnmt_base_model"
 """In a fully trained model's config.json: the stock model that it started from."""
 _WEIGHT_NAMES = (("model", "safetensors"), ("pytorch_model", "bin"))
+_TOKENIZERS = (
+    ("source.spm", "target.spm", "vocab.json"),
+    (M2M100_PIECES, "vocab.json"),
+    ("spiece.model",),
+    ("tokenizer.json",),
+)
+_NLLB_TAG = re.compile(rb'"content": ?"(([a-z]{3}_[A-Z][a-z]{3}))"')
+_MADLAD_TAG = re.compile(rb"(<2([a-z]{2,3}(?:_\w+)?)>)")
+_WMT21_LANGUAGES = ("en", "ha", "is", "ja", "cs", "ru", "zh", "de")
 _SAMPLES, _SAMPLE_BYTES = 64, 4096
 
 
@@ -31,7 +44,7 @@ def family_of(config: dict[str, Any], name: str) -> str:
     kind = str(config.get("model_type"))
     if kind not in FAMILIES:
         cause = f"{name} has the architecture '{kind}', which ppnmt cannot run"
-        raise UserError(cause, mend="Use a Marian (Opus-MT), T5 or mT5 model.")
+        raise UserError(cause, mend="Use a Marian (Opus-MT), M2M100, NLLB, MADLAD, T5 or mT5 model.")
     return FAMILIES[kind]
 
 
@@ -47,8 +60,7 @@ def weight_files(folder: Path) -> list[Path]:
 
 
 def is_complete(folder: Path) -> bool:
-    tokenizers = [("source.spm", "target.spm", "vocab.json"), ("spiece.model",), ("tokenizer.json",)]
-    has_tokenizer = any(all((folder / file).is_file() for file in files) for files in tokenizers)
+    has_tokenizer = any(all((folder / file).is_file() for file in files) for files in _TOKENIZERS)
     return has_tokenizer and (folder / "config.json").is_file() and bool(weight_files(folder))
 
 
@@ -86,31 +98,58 @@ class Checkpoint:
                     digest.update(stream.read(_SAMPLE_BYTES))
         return digest.hexdigest()[:32]
 
-    def prefix(self, source: str, target: str) -> str:
-        """What tells this model which language to write."""
-        return self._marian_prefix(target) if self.family == "marian" else self._t5_prefix(source, target)
+    @property
+    def is_m2m100(self) -> bool:
+        """NLLB has its architecture too, with another tokenizer."""
+        return self.family == "m2m100" and all((self.path / name).is_file() for name in (M2M100_PIECES, "vocab.json"))
 
-    def _t5_prefix(self, source: str, target: str) -> str:
+    @property
+    def is_nllb(self) -> bool:
+        return self.family == "m2m100" and not self.is_m2m100
+
+    @cached_property
+    def has_alignment_head(self) -> bool:
+        """Whether one attention head was trained to align words. Only the model card says so."""
+        card = self.path / "README.md"
+        is_on_card = self.family == "marian" and card.is_file() and b"transformer-align" in card.read_bytes()
+        return is_on_card or (self.family == "marian" and is_known_as_aligned(self.name))
+
+    @cached_property
+    def language_pieces(self) -> dict[str, str]:
+        """Each language tag that the model knows, with its piece: {"deu": ">>deu<<"}."""
+        if self.family == "marian":
+            pieces = read_json(self.path / "vocab.json")
+            return {piece[2:-2]: piece for piece in pieces if piece.startswith(">>") and piece.endswith("<<")}
+        if self.is_m2m100:
+            settings = self.path / "tokenizer_config.json"
+            is_wmt21 = settings.is_file() and read_json(settings).get("language_codes") == "wmt21"
+            return {tag: f"__{tag}__" for tag in (_WMT21_LANGUAGES if is_wmt21 else m2m100_languages())}
+        # Searched as bytes, since parsing a quarter of a million pieces would slow every start.
+        file = self.path / ("spiece.model" if (self.path / "spiece.model").is_file() else "tokenizer.json")
+        found = (_NLLB_TAG if self.is_nllb else _MADLAD_TAG).findall(file.read_bytes())
+        return {tag.decode(): piece.decode() for piece, tag in found}
+
+    def prefix(self, source: str, target: str) -> str:
+        """What goes before a sentence to tell this model its languages."""
+        if self.family == "m2m100":
+            # The network takes the first of the two to its decoder.
+            return f">>{self._piece(target, 'write')}<< >>{self._piece(source, 'read')}<< "
+        if self.family == "marian":
+            return f"{self._piece(target, 'write')} " if self.language_pieces else ""
         tasks = self.config.get("task_specific_params") or {}
         pairs = {name.removeprefix("translation_"): task for name, task in tasks.items() if "translation_" in name}
         if task := pairs.get(f"{base_language(source)}_to_{base_language(target)}"):
             return str(task["prefix"])
+        if self.language_pieces:
+            return f"{self._piece(target, 'write')} "
         if pairs:
             known = ", ".join(pair.replace("_to_", "-") for pair in pairs)
             raise UserError(f"{self.name} translates only {known}", mend=f"Choose a model for {source}-{target}.")
-        from ppnmt_cli.languages.codes import language_name
-
         return f"translate {language_name(base_language(source))} to {language_name(base_language(target))}: "
 
-    def _marian_prefix(self, target: str) -> str:
-        tags = [piece[2:-2] for piece in read_json(self.path / "vocab.json") if piece[:2] + piece[-2:] == ">><<"]
-        if not tags:
-            return ""
-        import langcodes
-
-        # Of equal matches the first wins, and "cmn_Hans" says more than "cmn".
-        valid = sorted(filter(langcodes.tag_is_valid, tags), key=lambda tag: (-len(tag), tag))
-        tag, _ = langcodes.closest_match(target, valid, max_distance=10)
-        if tag == "und":
-            raise UserError(f"{self.name} does not write '{target}'", mend=f"It writes: {', '.join(sorted(tags))}.")
-        return f">>{tag}<< "
+    def _piece(self, language: str, verb: str) -> str:
+        if tag := closest_tag(language, self.language_pieces, any_script=verb == "read"):
+            return self.language_pieces[tag]
+        known = ", ".join(sorted(self.language_pieces))
+        mend = f"It {verb}s: {known}." if len(known) < 300 else "See: ppnmt model list -s SOURCE -t TARGET"
+        raise UserError(f"{self.name} does not {verb} '{language}'", mend=mend)

@@ -1,21 +1,25 @@
-"""One batch of sentences being decoded: the step function and its caches. Shapes are named as in `network`."""
+"""Sentences being decoded: the step function and its caches. Shapes are named as in `network`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import torch
 from torch import Tensor
 
-from ppnmt_cli.models.network import Attended, Network, attend
+from ppnmt_cli.models.linear import rounded_up
+from ppnmt_cli.models.network import Attended, Encoded, Network, attend
 from ppnmt_cli.models.replay import Replay
 
-_COMPACT_BELOW = 0.6
+_COMPACT_BELOW = 0.7
 
 
 class Decoder:
-    """Starts with one row for each sentence. A sentence's rows share its cross-attention keys and values."""
+    """Sentences that began together, so that all their rows are at one position.
 
-    def __init__(self, network: Network, encoded: Sequence[Tensor], max_rows: int, align: bool = False) -> None:
+    It starts with one row for each sentence. A sentence's rows share its cross-attention keys and values.
+    """
+
+    def __init__(self, network: Network, encoded: Sequence[Encoded], max_rows: int, align: bool = False) -> None:
         self.network = network
         self.position = 0
         self.alignment: Tensor | None = None
@@ -23,8 +27,8 @@ class Decoder:
         self.states = torch.empty(0)
         """[R, D]: what the last step gave the output layer."""
         self._align = align
-        lengths = [len(states) for states in encoded]
-        states = torch.cat(list(encoded))
+        lengths = [len(each.states) for each in encoded]
+        states = torch.cat([each.states for each in encoded])
         self._cross = [
             Attended.of(layer.cross_keys_values(states), lengths, network.heads) for layer in network.decoder_layers
         ]
@@ -32,43 +36,44 @@ class Decoder:
         shape = (max_rows, max(lengths) + 8, 2, network.heads, self._cross[0].values.shape[-1])
         self._past = [states.new_empty(shape) for _ in network.decoder_layers]
         self._layer_inputs: list[Tensor] = []
+        self._bias: Tensor | None = None
         self._assign(list(range(len(encoded))))
 
-    @torch.no_grad()
     def step(self, tokens: Sequence[int]) -> Tensor:
         """Feed each row its newest token. Returns the next token's log-probabilities, [R, vocabulary]."""
-        network = self.network
+        return step_together([self], [tokens])[0]
+
+    def _begin_step(self, tokens: Sequence[int]) -> Tensor:
         if self.position == self._past[0].shape[1]:
             self._grow()
-        x = network.embed_target(torch.tensor(tokens, device=network.device), self.position)
+        x = self.network.embed_target(torch.tensor(tokens, device=self.network.device), self.position)
         self.position += 1
-        bias = network.position_bias(self.position, decoder=True)
+        self._bias = self.network.position_bias(self.position, decoder=True)
         self._layer_inputs, self.alignment = [], None
-        for index, layer in enumerate(network.decoder_layers):
-            self._layer_inputs.append(x)
-            x = layer.attention(x, partial(self._attend_to_past, index, bias))
-            x = layer.cross_attention(x, partial(self._attend_to_source, index))
-            x = layer.feed_forward(x, network.activation)
-        self.states = network.decoder_norm(x)
-        logits = network.head(self.states)
-        return torch.log_softmax(logits, -1, out=logits)
+        return x
 
-    def _attend_to_past(self, layer: int, bias: Tensor | None, projected: Tensor) -> Tensor:
-        projected = projected.unflatten(-1, (3, self.network.heads, -1))  # [R, 3, H, K]
-        past = self._past[layer][: len(projected), : self.position]
+    def _attend_to_past(self, layer: int, projected: Tensor) -> Tensor:
+        rows = projected.shape[0]
+        projected = projected.view(rows, 3, self.network.heads, -1)  # [R, 3, H, K]
+        past = self._past[layer][:rows, : self.position]
         past[:, -1] = projected[:, 1:]
-        keys, values = past.permute(2, 0, 3, 1, 4)  # [R, H, P, K]
-        return attend(projected[:, 0, :, None], keys, values, bias).flatten(1)
+        keys, values = past.permute(2, 0, 3, 1, 4).unbind()  # [R, H, P, K]
+        return attend(projected[:, 0, :, None], keys, values, self._bias).flatten(1)
 
     def _attend_to_source(self, layer: int, query: Tensor) -> Tensor:
-        source = self._cross[layer].select(slice(self._span))
-        seats = query.new_zeros(self._span * self._width, query.shape[1]).index_copy_(0, self._seats, query)
-        queries = seats.view(self._span, self._width, self.network.heads, -1).transpose(1, 2)  # [S, H, width, K]
+        source, seats = self._cross[layer], self._seats
+        if self._span < source.keys.shape[0]:
+            source = source.select(slice(self._span))
+        if seats is not None:
+            query = query.new_zeros(self._span * self._width, query.shape[1]).index_copy_(0, seats, query)
+        queries = query.view(self._span, self._width, self.network.heads, -1).transpose(1, 2)  # [S, H, width, K]
         weights = source.weights(queries)
-        if self._align and layer >= len(self._cross) // 2:
-            shares = weights.sum(1).flatten(0, 1)[self._seats]
+        if self._align and layer in self.network.alignment_layers:
+            shares = self.network.alignment_in(weights).flatten(0, 1)
+            shares = shares if seats is None else shares[seats]
             self.alignment = shares if self.alignment is None else self.alignment + shares
-        return (weights @ source.values).transpose(1, 2).reshape(seats.shape).index_select(0, self._seats)
+        mixed = (weights @ source.values).transpose(1, 2).reshape(query.shape)
+        return mixed if seats is None else mixed.index_select(0, seats)
 
     def reorder(self, parents: Sequence[int]) -> None:
         """Row i continues from row `parents[i]`. Only rows that change place are copied."""
@@ -78,13 +83,18 @@ class Decoder:
                 used = past[:, : self.position]
                 used.index_copy_(0, to, used.index_select(0, source))
         owners = [self._owners[parent] for parent in parents]
-        alive = sorted(set(owners))
-        if len(alive) < _COMPACT_BELOW * (alive[-1] + 1):
+        alive = list(dict.fromkeys(owners))
+        if len(alive) < _COMPACT_BELOW * (max(alive) + 1):
             for layer, source in enumerate(self._cross):
                 self._cross[layer] = source.select(alive)
             renumbered = {old: new for new, old in enumerate(alive)}
             owners = [renumbered[owner] for owner in owners]
         self._assign(owners)
+
+    def limit_rows(self, max_rows: int) -> None:
+        """Give back the memory of rows that will not be needed again, once they are many."""
+        if max_rows <= len(self._past[0]) // 2:
+            self._resize(max_rows, self._past[0].shape[1])
 
     def _assign(self, owners: list[int]) -> None:
         """Seat each row in a grid of sentences by rows, in which cross-attention is one batched product."""
@@ -95,13 +105,17 @@ class Decoder:
             taken[owner] += 1
         self._width = max(taken)
         seats = [owner * self._width + place for owner, place in zip(owners, places, strict=True)]
-        self._seats = torch.tensor(seats, device=self.network.device)
+        is_seated = seats == list(range(self._span * self._width))
+        self._seats = None if is_seated else torch.tensor(seats, device=self.network.device)
 
     def _grow(self) -> None:
+        self._resize(len(self._past[0]), 2 * self.position)
+
+    def _resize(self, max_rows: int, positions: int) -> None:
         rows = len(self._owners)
         for layer, past in enumerate(self._past):
-            self._past[layer] = past.new_empty(len(past), 2 * self.position, *past.shape[2:])
-            self._past[layer][:rows, : self.position] = past[:rows]
+            self._past[layer] = past.new_empty(max_rows, positions, *past.shape[2:])
+            self._past[layer][:rows, : self.position] = past[:rows, : self.position]
 
     def replay(self, rows: Sequence[int], layers: int) -> Replay:
         owners = [self._owners[row] for row in rows]
@@ -112,3 +126,34 @@ class Decoder:
             list(rows),
             [source.select(owners) for source in self._cross[-layers:]],
         )
+
+
+@torch.no_grad()
+def step_together(decoders: Sequence[Decoder], tokens: Sequence[Sequence[int]]) -> list[Tensor]:
+    """`Decoder.step` for several. Each attends alone, and they share the matrix products, which like many rows."""
+    network, rows = decoders[0].network, [len(own) for own in tokens]
+    spare = rounded_up(sum(rows)) - sum(rows)
+
+    def join(parts: list[Tensor]) -> Tensor:
+        if spare:  # Filled up here once, and not by every layer.
+            parts.append(parts[0].new_zeros(spare, parts[0].shape[1]))
+        return torch.cat(parts) if len(parts) > 1 else parts[0]
+
+    def shares(x: Tensor) -> Sequence[Tensor]:
+        return x.split_with_sizes([*rows, spare])[:-1]
+
+    def each(method: Callable[[Decoder, int, Tensor], Tensor], layer: int, x: Tensor) -> Tensor:
+        return join([method(decoder, layer, own) for decoder, own in zip(decoders, shares(x), strict=True)])
+
+    x = join([decoder._begin_step(own) for decoder, own in zip(decoders, tokens, strict=True)])
+    for index, layer in enumerate(network.decoder_layers):
+        for decoder, own in zip(decoders, shares(x), strict=True):
+            decoder._layer_inputs.append(own)
+        x = layer.attention(x, partial(each, Decoder._attend_to_past, index))
+        x = layer.cross_attention(x, partial(each, Decoder._attend_to_source, index))
+        x = layer.feed_forward(x, network.activation)
+    states = network.decoder_norm(x)
+    for decoder, own in zip(decoders, shares(states), strict=True):
+        decoder.states = own
+    logits = network.head(states)
+    return list(shares(torch.log_softmax(logits, -1, out=logits)))

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from ppnmt_cli.models.network import Attended, Network, attend, batches
+from ppnmt_cli.models.network import Attended, Encoded, Network, attend, batches
 
 _CHUNK_TOKENS = 768
 _HEAD_ROWS = 128
@@ -21,14 +21,14 @@ class Forced:
     states: Tensor
     """[P, D]: what the output layer is given."""
     attention: Tensor
-    """[P, T]: the upper layers' attention on the source. Each row sums to 1."""
+    """[P, T]: where it looked among the source's ids. Each row sums to 1."""
 
 
 @torch.no_grad()
-def force(network: Network, encoded: Sequence[Tensor], targets: Sequence[Sequence[int]]) -> list[Forced]:
+def force(network: Network, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]]) -> list[Forced]:
     """`encoded` holds each target's source, from `Network.encode`."""
     results: dict[int, Forced] = {}
-    sizes = [max(len(source), len(target)) for source, target in zip(encoded, targets, strict=True)]
+    sizes = [max(len(source.states), len(target)) for source, target in zip(encoded, targets, strict=True)]
     for chunk in batches(sizes, _CHUNK_TOKENS):
         forced = _force_chunk(network, [encoded[index] for index in chunk], [targets[index] for index in chunk])
         results.update(zip(chunk, forced, strict=True))
@@ -47,32 +47,34 @@ def token_log_probs(network: Network, forced: Sequence[Forced], targets: Sequenc
     return list(torch.cat(scores).split([len(target) for target in targets]))
 
 
-def _force_chunk(network: Network, encoded: list[Tensor], targets: list[Sequence[int]]) -> list[Forced]:
-    inputs = [torch.tensor([network.start_token, *target[:-1]]) for target in targets]
+def _force_chunk(network: Network, encoded: list[Encoded], targets: list[Sequence[int]]) -> list[Forced]:
+    inputs = [torch.tensor([*source.opening, *target[:-1]]) for source, target in zip(encoded, targets, strict=True)]
     ids = pad_sequence(inputs, batch_first=True).to(network.device)  # [S, P]
     mask = _causal_mask(network, ids.shape[1])
-    sources, lengths = torch.cat(encoded), [len(states) for states in encoded]
+    sources, lengths = torch.cat([each.states for each in encoded]), [len(each.states) for each in encoded]
     looks: list[Tensor] = []
 
     def attend_to_past(projected: Tensor) -> Tensor:
         query, key, value = projected.unflatten(-1, (3, network.heads, -1)).permute(2, 0, 3, 1, 4)  # [S, H, P, K]
         return attend(query, key, value, mask).transpose(1, 2).flatten(2)
 
-    def attend_to_source(source: Attended, query: Tensor) -> Tensor:
+    def attend_to_source(layer: int, source: Attended, query: Tensor) -> Tensor:
         weights = source.weights(query.unflatten(-1, (network.heads, -1)).transpose(1, 2))  # [S, H, P, T]
-        looks.append(weights.mean(1))
+        if layer in network.alignment_layers:
+            looks.append(network.alignment_in(weights))
         return (weights @ source.values).transpose(1, 2).flatten(2)
 
     x = torch.stack([network.embed_target(column, position) for position, column in enumerate(ids.T)], dim=1)
-    for layer in network.decoder_layers:
+    for index, layer in enumerate(network.decoder_layers):
         source = Attended.of(layer.cross_keys_values(sources), lengths, network.heads)
         x = layer.attention(x, attend_to_past)
-        x = layer.cross_attention(x, partial(attend_to_source, source))
+        x = layer.cross_attention(x, partial(attend_to_source, index, source))
         x = layer.feed_forward(x, network.activation)
-    states = network.decoder_norm(x)
-    attention = torch.stack(looks[len(looks) // 2 :]).mean(0)
+    tags = network.decoder_tags
+    states, attention = network.decoder_norm(x)[:, tags:], torch.stack(looks).sum(0)[:, tags:]
+    attention /= attention.sum(-1, keepdim=True)
     return [
-        Forced(states[row, : len(target)], attention[row, : len(target), : lengths[row]])
+        Forced(states[row, : len(target)], attention[row, : len(target), : tags + lengths[row]])
         for row, target in enumerate(targets)
     ]
 

@@ -9,35 +9,41 @@ from typing import Any
 import torch
 from torch import Tensor
 
-_TYPICAL_ROWS = 128
+TYPICAL_ROWS = 128
 
 
 class Linear:
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        self._bias, self._is_packed = bias, weight.device.type == "cpu" and _can_pack()
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS) if self._is_packed else weight
+        self._bias, self._inputs = bias, weight.shape[1]
+        self._is_packed = weight.device.type == "cpu" and can_pack()
+        self._weight = self._pack(weight) if self._is_packed else weight
 
     def __call__(self, x: Tensor) -> Tensor:
         if not self._is_packed:
             return torch.nn.functional.linear(x, self._weight, self._bias)
-        return _ThroughPacked.apply(x, self) if x.requires_grad else self._multiply(x, self._bias)
+        if x.requires_grad:
+            return _ThroughPacked.apply(x, self)
+        if x.ndim > 2:
+            return self(x.flatten(0, -2)).unflatten(0, x.shape[:-1])
+        rows = x.shape[0]
+        if spare := rounded_up(rows) - rows:
+            return self._multiply(torch.nn.functional.pad(x, (0, 0, 0, spare)), self._bias)[:rows]
+        return self._multiply(x, self._bias)
+
+    def _pack(self, weight: Tensor) -> Tensor:
+        return torch.ops.mkldnn._reorder_linear_weight(weight, TYPICAL_ROWS)
 
     def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
-        flat = x.flatten(0, -2)
-        rows = len(flat)
-        if spare := _rounded_up(rows) - rows:
-            flat = torch.nn.functional.pad(flat, (0, 0, 0, spare))
-        product = torch.ops.mkldnn._linear_pointwise(flat, self._weight, bias, "none", [], "")
-        return product[:rows].unflatten(0, x.shape[:-1])
+        return torch.ops.mkldnn._linear_pointwise.default(x, self._weight, bias, "none", [], "")
 
     @cached_property
     def transposed(self) -> "Linear":
         """Unpacked by multiplying the identity, so that only layers that carry gradients are held twice."""
-        return Linear(self._multiply(torch.eye(self._weight.shape[1]), None))
+        return type(self)(self._multiply(torch.eye(self._inputs), None))
 
 
 class _ThroughPacked(torch.autograd.Function):
-    """The packed kernel has no derivative of its own, and would lose the gradient without a word."""
+    """The packed kernels have no derivative of their own, and would lose the gradient without a word."""
 
     @staticmethod
     def forward(context: Any, x: Tensor, layer: Linear) -> Tensor:
@@ -49,11 +55,11 @@ class _ThroughPacked(torch.autograd.Function):
         return context.layer.transposed(gradient.contiguous()), None
 
 
-def _rounded_up(rows: int) -> int:
-    """oneDNN compiles and keeps a kernel for each number of rows, so only four are used in each doubling."""
-    step = 1 << max(0, rows.bit_length() - 3)
+def rounded_up(rows: int) -> int:
+    """oneDNN compiles and keeps a kernel for each number of rows, so only some numbers are used."""
+    step = 1 if rows <= 8 else 4 if rows <= 32 else 8 if rows <= 256 else 1 << (rows.bit_length() - 4)
     return -(-rows // step) * step
 
 
-def _can_pack() -> bool:
+def can_pack() -> bool:
     return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")

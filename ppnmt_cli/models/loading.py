@@ -5,11 +5,16 @@ import torch
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
+from ppnmt_cli.models.int8 import Int8Linear
+from ppnmt_cli.models.linear import Linear, can_pack
+from ppnmt_cli.models.m2m100 import M2M100
 from ppnmt_cli.models.marian import Marian
 from ppnmt_cli.models.network import Network
 from ppnmt_cli.models.t5 import T5
 from ppnmt_cli.models.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
+
+_FAMILIES: dict[str, type[Marian] | type[T5]] = {"marian": Marian, "m2m100": M2M100, "t5": T5}
 
 
 def choose_device(name: str) -> torch.device:
@@ -28,13 +33,20 @@ def load_network(
     adapter: Adapter | None = None,
     device: str = "auto",
     threads: int | None = None,
+    precision: str = "float32",
 ) -> Network:
     if threads:
         torch.set_num_threads(threads)
-    family = Marian if checkpoint.family == "marian" else T5
+    is_int8 = precision == "int8"
+    place = choose_device("cpu" if is_int8 and device == "auto" else device)
+    if is_int8 and not (place.type == "cpu" and can_pack()):
+        raise UserError("int8 runs only on an Intel or AMD processor with AVX2", mend="Leave out --precision.")
     try:
-        return family(checkpoint.config, Weights(checkpoint, adapter, choose_device(device)), vocabulary)
+        weights = Weights(checkpoint, adapter, place, Int8Linear if is_int8 else Linear)
+        network = _FAMILIES[checkpoint.family](checkpoint.config, weights, vocabulary)
     except (KeyError, TypeError) as error:
         file = checkpoint.path / "config.json"
         cause = f"a setting is missing or of the wrong type ({error})"
         raise UserError(cause, mend="Download the model again.", file=file) from error
+    network.has_alignment_head = checkpoint.has_alignment_head
+    return network

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.linear import Linear
-from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Network, Sublayer, activation_named
+from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Function, Network, Sublayer, activation_named
 from ppnmt_cli.models.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 
@@ -18,6 +18,8 @@ _SOURCE, _TARGET = "model.encoder.embed_tokens.weight", "model.decoder.embed_tok
 
 
 class Marian(Network):
+    pre_norm = False
+
     def __init__(self, config: dict[str, Any], weights: Weights, vocabulary: Vocabulary) -> None:
         width = config["d_model"]
         self.device, self.heads = weights.device, config["decoder_attention_heads"]
@@ -27,7 +29,8 @@ class Marian(Network):
         self.activation = activation_named(config.get("activation_function", "gelu"))
         self.encoder_norm = self.decoder_norm = lambda x: x
         self._scale = width**0.5 if config.get("scale_embedding") else 1.0
-        self._positions = _sinusoids(self.max_positions, width).to(self.device)
+        angles = self._angles(width)
+        self._positions = torch.cat([angles.sin(), angles.cos()], dim=1).float().to(self.device)
 
         def fused(*names: str) -> Linear:
             scales = [(width // self.heads) ** -0.5 if name.endswith("q_proj") else 1.0 for name in names]
@@ -35,12 +38,10 @@ class Marian(Network):
                 torch.cat([weights.take(f"{name}.{part}") * scale for name, scale in zip(names, scales, strict=True)])
                 for part in ("weight", "bias")
             )
-            return Linear(weight, bias)
+            return weights.linear(weight, bias)
 
         def sublayer(norm_name: str, project_in: Linear, project_out: Linear) -> Sublayer:
-            weight, bias = (weights.get(f"{norm_name}.{part}").clone() for part in ("weight", "bias"))
-            norm = partial(functional.layer_norm, normalized_shape=[width], weight=weight, bias=bias)
-            return Sublayer(norm, False, project_in, project_out)
+            return Sublayer(layer_norm(weights, norm_name), self.pre_norm, project_in, project_out)
 
         def attention(block: str, inputs: str) -> Sublayer:
             project_in = fused(*(f"{block}.{letter}_proj" for letter in inputs))
@@ -65,15 +66,18 @@ class Marian(Network):
         self._load_embeddings(config, weights, vocabulary)
 
     def _load_embeddings(self, config: dict[str, Any], weights: Weights, vocabulary: Vocabulary) -> None:
-        if config.get("share_encoder_decoder_embeddings", True):
-            source = target = weights.get(_SHARED, _TARGET, _SOURCE, _HEAD)
-        else:
-            source, target = weights.get(_SOURCE), weights.get(_TARGET, _HEAD)
-        self._source_embedding, self._target_embedding = weights.with_added_tokens(source), target
+        is_shared = config.get("share_encoder_decoder_embeddings", True)
+        target = (_SHARED, _TARGET, _SOURCE, _HEAD) if is_shared else (_TARGET, _HEAD)
+        self._target_embedding = weights.get(*target)
+        self._source_embedding = weights.with_added_tokens(weights.get(*target if is_shared else (_SOURCE,)))
         # A tied head's stored copy can be stale; the decoder's embedding is the head that Marian trained.
-        head = target if config.get("tie_word_embeddings", True) or _HEAD not in weights else weights.get(_HEAD)
-        bias = weights.get("final_logits_bias")[0] if "final_logits_bias" in weights else head.new_zeros(len(head))
-        self.set_head(head, bias, [config["pad_token_id"], *vocabulary.never_written(len(head))])
+        head = target if config.get("tie_word_embeddings", True) else (_HEAD, *target)
+        bias = weights.get("final_logits_bias")[0] if "final_logits_bias" in weights else None
+        self.set_head(weights, head, bias, vocabulary, also_banned=[config["pad_token_id"]])
+
+    def _angles(self, width: int) -> Tensor:
+        rates = 10000 ** (-torch.arange(0, width, 2, dtype=torch.float64) / width)
+        return torch.arange(self.max_positions)[:, None] * rates
 
     def embed_source(self, ids: Tensor) -> Tensor:
         return self._source_embedding[ids] * self._scale + self._positions[: ids.shape[1]]
@@ -85,7 +89,6 @@ class Marian(Network):
         return None
 
 
-def _sinusoids(positions: int, width: int) -> Tensor:
-    rates = 10000 ** (-torch.arange(0, width, 2, dtype=torch.float64) / width)
-    angles = torch.arange(positions)[:, None] * rates
-    return torch.cat([angles.sin(), angles.cos()], dim=1).float()
+def layer_norm(weights: Weights, name: str) -> Function:
+    weight, bias = (weights.get(f"{name}.{part}").clone() for part in ("weight", "bias"))
+    return partial(functional.layer_norm, normalized_shape=weight.shape, weight=weight, bias=bias)

@@ -1,4 +1,4 @@
-"""The transformer that both model families are, for inference.
+"""The transformer that every model family is, for inference.
 
 Shapes: S sentences, T source positions, R rows (hypotheses), P target positions, H heads, K head size, D width.
 """
@@ -6,7 +6,7 @@ Shapes: S sentences, T source positions, R rows (hypotheses), P target positions
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import torch
@@ -16,6 +16,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.linear import Linear
+from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.models.weights import Weights
 
 Function = Callable[[Tensor], Tensor]
 attend = partial(functional.scaled_dot_product_attention, scale=1.0)  # A family folds its scale into the query weights.
@@ -58,6 +60,16 @@ class DecoderLayer:
     feed_forward: Sublayer
 
 
+@dataclass(frozen=True)
+class Encoded:
+    """A source sentence, ready for the decoder."""
+
+    states: Tensor
+    """[T, D]"""
+    opening: tuple[int, ...]
+    """What the decoder is fed before the first word: the start token, and for M2M100 the target language."""
+
+
 class Attended(NamedTuple):
     """A batch of source sentences as one decoder layer attends to them."""
 
@@ -97,6 +109,10 @@ class Network(ABC):
     head_weight: Tensor
     head_bias: Tensor
     head: Linear
+    decoder_tags = 0
+    """How many ids at the start of a source are meant for the decoder, and not for the encoder."""
+    has_alignment_head = False
+    """Whether the last layer's first head was trained to align words."""
 
     @abstractmethod
     def embed_source(self, ids: Tensor) -> Tensor:
@@ -110,19 +126,37 @@ class Network(ABC):
     def position_bias(self, length: int, decoder: bool) -> Tensor | None:
         """[1, H, T, T] for the encoder, and [1, H, 1, P] for the decoder's newest position."""
 
-    def set_head(self, weight: Tensor, bias: Tensor, banned: Sequence[int]) -> None:
+    def set_head(
+        self,
+        weights: Weights,
+        names: Sequence[str],
+        bias: Tensor | None,
+        vocabulary: Vocabulary,
+        also_banned: Sequence[int] = (),
+    ) -> None:
+        # Read twice: packing touches every page of one mapping, which is then dropped. Steering reads a few rows.
+        self.head_weight = weights.get(*names)
         # The ban sits in the bias, before any softmax, so that no score can forget it.
-        self.head_bias = bias.clone()
-        self.head_bias[list(banned)] = -1e9
-        self.head_weight, self.head = weight, Linear(weight, self.head_bias)
+        self.head_bias = self.head_weight.new_zeros(len(self.head_weight)) if bias is None else bias.clone()
+        self.head_bias[[*also_banned, *vocabulary.never_written(len(self.head_weight))]] = -1e9
+        self.head = weights.linear(weights.get(*names), self.head_bias)
+
+    @cached_property
+    def alignment_layers(self) -> range:
+        depth = len(self.decoder_layers)
+        return range(depth - 1 if self.has_alignment_head else depth // 2, depth)
+
+    def alignment_in(self, weights: Tensor) -> Tensor:
+        """One of those layers' attention, [S, H, queries, T] -> [S, queries, T], with a column for every source id."""
+        shares = weights[:, 0] if self.has_alignment_head else weights.sum(1)
+        return functional.pad(shares, (self.decoder_tags, 0)) if self.decoder_tags else shares
 
     @torch.no_grad()
-    def encode(self, sources: Sequence[Sequence[int]]) -> list[Tensor]:
-        """Each source's encoder states, [T, D]."""
-        states: dict[int, Tensor] = {}
+    def encode(self, sources: Sequence[Sequence[int]]) -> list[Encoded]:
+        tags, states = self.decoder_tags, dict[int, Tensor]()
         for chunk in batches([len(source) for source in sources], _ENCODER_CHUNK_TOKENS):
-            states.update(zip(chunk, self._encode_chunk([sources[index] for index in chunk]), strict=True))
-        return [states[index] for index in range(len(sources))]
+            states.update(zip(chunk, self._encode_chunk([sources[index][tags:] for index in chunk]), strict=True))
+        return [Encoded(states[index], (self.start_token, *source[:tags])) for index, source in enumerate(sources)]
 
     def _encode_chunk(self, sources: list[Sequence[int]]) -> tuple[Tensor, ...]:
         lengths = [len(source) for source in sources]

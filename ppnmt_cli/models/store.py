@@ -1,18 +1,25 @@
 """Finding models on disk and fetching them from the Hugging Face hub. Only `pull` uses the network."""
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError, ignore
-from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.models.adapter import base_model_of
-from ppnmt_cli.models.checkpoint import FAMILIES, Checkpoint, family_of, is_complete, read_json, weight_files
+from ppnmt_cli.models.checkpoint import (
+    FAMILIES,
+    M2M100_PIECES,
+    Checkpoint,
+    family_of,
+    is_complete,
+    read_json,
+    weight_files,
+)
+from ppnmt_cli.models.stock import default_names, no_default, usual_opus_name
 from ppnmt_cli.settings import Profile
 
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
-_T5_PAIRS = {("en", "de"), ("en", "fr"), ("en", "ro")}
+_FILES = ["*.json", "*.spm", "spiece.model", M2M100_PIECES, "README.md", "model*.safetensors"]
 
 
 class Unavailable(UserError):
@@ -20,9 +27,12 @@ class Unavailable(UserError):
 
 
 def default_models(source: str, target: str) -> tuple[str, ...]:
-    pair = base_language(source), base_language(target)
-    opus = "Helsinki-NLP/opus-mt-{}-{}".format(*pair)
-    return (opus, "google-t5/t5-base") if pair in _T5_PAIRS else (opus,)
+    """The catalogue's choices for a pair. Raises, before any download, if it has none."""
+    if names := default_names(source, target):
+        return names
+    if find_local(usual := usual_opus_name(source, target)):
+        return (usual,)
+    raise no_default(source, target)
 
 
 def find_local(name: str) -> Path | None:
@@ -49,14 +59,12 @@ def local_models() -> list[Checkpoint]:
 def pull(name: str) -> Path:
     if not _HUB_ID.fullmatch(name):
         raise Unavailable(f"there is no model folder '{name}'", mend="Give a folder or a Hugging Face model id.")
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import huggingface_hub as hub
 
     hub.logging.set_verbosity_error()
     try:
         family_of(read_json(Path(hub.hf_hub_download(name, "config.json"))), name)
-        wanted = ["*.json", "*.spm", "spiece.model", "model*.safetensors"]
-        folder = Path(hub.snapshot_download(name, allow_patterns=wanted, ignore_patterns=["*/*"]))
+        folder = Path(hub.snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"]))
         if not weight_files(folder):
             folder = Path(hub.snapshot_download(name, allow_patterns=["pytorch_model*.bin"]))
     except UserError:
@@ -75,7 +83,15 @@ def choose_model(names: Sequence[str], notify: Notify = ignore) -> Checkpoint:
     if name != names[0]:
         mend = f"; get it with: ppnmt model pull {names[0]}" if _HUB_ID.fullmatch(names[0]) else "."
         notify(f"Using {name}. The first choice, {names[0]}, is not on disk{mend}")
-    return Checkpoint.open(name, path)
+    checkpoint = Checkpoint.open(name, path)
+    warn_of_licence(checkpoint, notify)
+    return checkpoint
+
+
+def warn_of_licence(checkpoint: Checkpoint, notify: Notify) -> None:
+    """NLLB is known by its files, since its licence holds for fine-tuned copies too."""
+    if checkpoint.is_nllb:
+        notify(f"{checkpoint.name} is an NLLB model. Its licence, CC-BY-NC-4.0, forbids paid work.")
 
 
 def _download(names: Sequence[str], notify: Notify) -> tuple[str, Path]:

@@ -1,4 +1,4 @@
-"""T5 and mT5: pre-norm layers, unscaled attention and a relative position bias."""
+"""T5, mT5 and MADLAD: pre-norm layers, unscaled attention and a relative position bias."""
 
 import math
 from functools import partial
@@ -6,7 +6,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from ppnmt_cli.models.linear import Linear
 from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Function, Network, Sublayer, activation_named
@@ -21,8 +20,7 @@ class T5(Network):
         self.device, self.heads, self.max_positions = weights.device, config["num_heads"], 512
         self.start_token = config.get("decoder_start_token_id") or 0
         self._max_distance = config.get("relative_attention_max_distance", 128)
-        embedding = weights.get(*_EMBEDDING)
-        self._embedding = weights.with_added_tokens(embedding)
+        self._embedding = weights.with_added_tokens(weights.get(*_EMBEDDING))
         self._relative = {
             side == "decoder": weights.get(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
             for side in ("encoder", "decoder")
@@ -33,12 +31,12 @@ class T5(Network):
         self.activation = (lambda x: activate(x.chunk(2, -1)[0]) * x.chunk(2, -1)[1]) if gated else activate
 
         def norm(name: str, scale: float = 1.0) -> Function:
-            weight = weights.get(f"{name}.weight") * scale
-            epsilon = config.get("layer_norm_epsilon", 1e-6)
-            return partial(functional.rms_norm, normalized_shape=weight.shape, weight=weight, eps=epsilon)
+            root = config["d_model"] ** 0.5
+            floor = torch.tensor(root * config.get("layer_norm_epsilon", 1e-6) ** 0.5, device=self.device)
+            return partial(_rms_norm, weight=weights.get(f"{name}.weight") * (scale * root), floor=floor)
 
         def fused(block: str, names: list[str]) -> Linear:
-            return Linear(torch.cat([weights.take(f"{block}.{name}.weight") for name in names]))
+            return weights.linear(torch.cat([weights.take(f"{block}.{name}.weight") for name in names]))
 
         def sublayer(layer: str, block: str, inputs: list[str], output: str) -> Sublayer:
             block = f"{layer}.{block}"
@@ -66,8 +64,8 @@ class T5(Network):
         )
         self.encoder_norm = norm("encoder.final_layer_norm")
         self.decoder_norm = norm("decoder.final_layer_norm", config["d_model"] ** -0.5 if scaled else 1.0)
-        head = weights.get("lm_head.weight") if "lm_head.weight" in weights else embedding
-        self.set_head(head, head.new_zeros(len(head)), vocabulary.never_written(len(head)))
+        self.set_head(weights, ("lm_head.weight", *_EMBEDDING), None, vocabulary)
+        self._decoder_bias = self._relative_bias(self.max_positions, decoder=True)
 
     def embed_source(self, ids: Tensor) -> Tensor:
         return self._embedding[ids]
@@ -76,6 +74,10 @@ class T5(Network):
         return self._embedding[ids]
 
     def position_bias(self, length: int, decoder: bool) -> Tensor:
+        is_stored = decoder and length <= self._decoder_bias.shape[-1]
+        return self._decoder_bias[..., -length:].contiguous() if is_stored else self._relative_bias(length, decoder)
+
+    def _relative_bias(self, length: int, decoder: bool) -> Tensor:
         table = self._relative[decoder]
         positions = torch.arange(length, device=self.device)
         offset = positions[None] - (positions[-1:, None] if decoder else positions[:, None])
@@ -85,3 +87,8 @@ class T5(Network):
         far = (exact + (growth * (per_side - exact)).long()).clamp(max=per_side - 1)
         bucket = torch.where(distance < exact, distance, far) + (offset > 0) * per_side
         return table[bucket].permute(2, 0, 1)[None].contiguous()
+
+
+def _rms_norm(x: Tensor, weight: Tensor, floor: Tensor) -> Tensor:
+    """torch's own takes two more passes on a CPU. The root of the width is folded into `weight` and `floor`."""
+    return (x / torch.linalg.vector_norm(x, dim=-1, keepdim=True).hypot(floor)).mul_(weight)

@@ -1,21 +1,20 @@
-"""Text to ids and back, straight from the model's tokenizer files: importing transformers would cost seconds."""
+"""Text to ids and back."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
-from pathlib import Path
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.languages.words import is_unspaced
-from ppnmt_cli.models.checkpoint import Checkpoint, read_json
+from ppnmt_cli.languages.words import is_alphanumeric, is_unspaced
+from ppnmt_cli.models.checkpoint import Checkpoint
+from ppnmt_cli.models.splitters import Side, read_sides
 
 UNWRITABLE = "\ufffd"
 WORD_START = "▁"
-_SPECIAL = re.compile(r"</?s>|<(?:pad|unk|extra_id_\d+)>|>>\w+<<")
-_LANGUAGE_TAG = re.compile(r">>\w+<<")
+_SPECIAL = re.compile(r"</?s>|<(?:pad|unk|mask|extra_id_\d+|2[a-z]{2}\w*)>|>>\w+<<")
+_LANGUAGE_TAG = re.compile(r">>(\w+)<< ?")
 _BYTE_PIECES = re.compile(r"(?:<0x[0-9A-F]{2}>)+")
-
-Splitter = Callable[[str], list[str]]
+_PART_OF_LETTER = re.compile(r"<0x[89A-F][0-9A-F]>")
 
 
 class Vocabulary:
@@ -23,44 +22,46 @@ class Vocabulary:
     """Sentence-level models start to drop clauses long before their position limit."""
 
     def __init__(
-        self,
-        source: tuple[Splitter, Mapping[str, int]],
-        target: tuple[Splitter, Mapping[str, int]],
-        eos: int,
-        added_tokens: Mapping[str, int],
+        self, source: Side, target: Side, eos: int, added_tokens: Mapping[str, int], languages: Collection[str] = ()
     ) -> None:
-        self._split_source, self._source_ids = source
-        self._split_target, self._target_ids = target
-        self.eos = eos
-        self.unknown = self._target_ids["<unk>"]
+        """`languages` are the pieces that name one. `eos` serves a side that has no </s> of its own."""
+        self._source, self._target, self._languages = source, target, frozenset(languages)
+        self.eos, self._source_eos = target.ids.get("</s>", eos), source.ids.get("</s>", eos)
+        self.unknown = target.ids["<unk>"]
         self.added_tokens = dict(added_tokens)
         self._added = re.compile("(" + ("|".join(map(re.escape, added_tokens)) or "(?!)") + ")")
-        self._pieces = {index: piece for piece, index in self._target_ids.items()}
+        self._pieces = {index: piece for piece, index in target.ids.items()}
 
     def source_pieces(self, text: str) -> list[str]:
-        pieces = []
-        if (tag := _LANGUAGE_TAG.match(text)) and tag[0] in self._source_ids:
-            pieces, text = [tag[0]], text[tag.end() :]
+        """Language tags count only at the start. `>>deu_Latn<<` is the piece `deu_Latn`, where that is its form."""
+        pieces: list[str] = []
+        while (tag := _LANGUAGE_TAG.match(text)) and (named := self._languages & {tag[0].strip(), tag[1]}):
+            pieces += named
+            text = text[tag.end() :]
         for index, stretch in enumerate(self._added.split(text)):
-            pieces += [stretch] if index % 2 else self._split_source(stretch.strip())
+            pieces += [stretch] if index % 2 else _spelled_out(self._source, stretch.strip(), only_own=True)
         return pieces
 
     def encode_source(self, text: str) -> list[int]:
-        unknown = self._source_ids["<unk>"]
-        return [self.added_tokens.get(p) or self._source_ids.get(p, unknown) for p in self.source_pieces(text)]
+        ids = self._source.ids
+        return [self.added_tokens.get(piece) or ids.get(piece, ids["<unk>"]) for piece in self.source_pieces(text)]
+
+    def encode_input(self, text: str) -> tuple[int, ...]:
+        """All that the model is given: the text, after its prefix, and the source side's end mark."""
+        return (*self.encode_source(text), self._source_eos)
 
     def encode_target(self, text: str) -> list[int]:
-        return [self._target_ids.get(piece, self.unknown) for piece in self._split_target(text)]
+        return [self._target.ids.get(piece, self.unknown) for piece in self.target_pieces(text)]
 
     def target_pieces(self, text: str) -> list[str]:
-        return self._split_target(text)
+        return _spelled_out(self._target, text, only_own=False)
 
     def encode_glued(self, text: str) -> list[int]:
         """The ids of `text` where no space comes before it, as after a bracket or a hyphen."""
-        pieces = self._split_target("-" + text)
+        pieces = self.target_pieces("-" + text)
         if pieces[:2] == [WORD_START, "-"] or pieces[0] == WORD_START + "-":
             rest = pieces[2:] if pieces[0] == WORD_START else pieces[1:]
-            return [self._target_ids.get(piece, self.unknown) for piece in rest]
+            return [self._target.ids.get(piece, self.unknown) for piece in rest]
         return self.encode_target(text)
 
     def decode(self, ids: Iterable[int]) -> str:
@@ -70,10 +71,13 @@ class Vocabulary:
         return " ".join(text.replace(WORD_START, " ").split())
 
     def can_read(self, text: str) -> bool:
-        return not _SPECIAL.search(text) and all(piece in self._source_ids for piece in self.source_pieces(text))
+        """Whether the model has met all of it in source text. A single character must do inside a word too."""
+        side, pieces = self._source, self.source_pieces(_in_any_place(text))
+        is_known = all(piece in side.own and piece in side.ids and piece != "<unk>" for piece in pieces)
+        return is_known and not _SPECIAL.search(text)
 
     def can_write(self, text: str) -> bool:
-        return not _SPECIAL.search(text) and self.unknown not in self.encode_target(text)
+        return not _SPECIAL.search(text) and self.unknown not in self.encode_target(_in_any_place(text))
 
     def carries(self, text: str) -> bool:
         """Whether `text` survives the model unchanged. The tokenizer's normalisation alone turns m² into m2."""
@@ -82,67 +86,50 @@ class Vocabulary:
     @cached_property
     def word_breaks(self) -> frozenset[int]:
         """The target ids that end the word before them."""
-        return frozenset(i for i, piece in self._pieces.items() if not piece[:1].isalnum() and i != self.unknown)
+        return frozenset(i for i, piece in self._pieces.items() if not _is_wordy(piece, 0) and i != self.unknown)
 
     @cached_property
     def word_openers(self) -> frozenset[int]:
         """The target ids that a word may follow with no space: quotation marks, hyphens, unspaced scripts."""
-        return frozenset(i for i, piece in self._pieces.items() if not piece[-1:].isalnum() or is_unspaced(piece[-1]))
+        return frozenset(i for i, piece in self._pieces.items() if not _is_wordy(piece, -1) or is_unspaced(piece[-1]))
 
     def never_written(self, size: int) -> list[int]:
-        """The ids below `size` that no translation holds: padding, sentinels, annotations and unused rows."""
+        """The ids below `size` that no translation holds: padding, languages, sentinels, annotations, unused rows."""
         special = {i for i, piece in self._pieces.items() if piece[-1:] in "<>" and _SPECIAL.search(piece)}
+        special |= {self._target.ids[piece] for piece in self._languages if piece in self._target.ids}
         banned = special | set(self.added_tokens.values()) | (set(range(size)) - set(self._pieces))
         return sorted(i for i in banned - {self.eos, self.unknown} if i < size)
 
 
 def load_vocabulary(checkpoint: Checkpoint, added_tokens: Mapping[str, int] | None = None) -> Vocabulary:
+    source, target = read_sides(checkpoint)
     folder = checkpoint.path
-    if checkpoint.family == "marian":
-        source_ids = read_json(folder / "vocab.json")
-        separate = folder / "target_vocab.json"
-        source = _sentencepiece(folder / "source.spm")[0], source_ids
-        target = _sentencepiece(folder / "target.spm")[0], read_json(separate) if separate.is_file() else source_ids
-    elif (folder / "spiece.model").is_file():
-        split, list_pieces = _sentencepiece(folder / "spiece.model")
-        source = target = split, {piece: index for index, piece in enumerate(list_pieces())}
-    else:
-        source = target = _tokenizer_json(folder / "tokenizer.json")
     added = {**checkpoint.config.get("ppnmt_added_tokens", {}), **(added_tokens or {})}
     if not isinstance(eos := checkpoint.config.get("eos_token_id"), int):
         raise UserError("eos_token_id is not a number", mend="Download the model again.", file=folder / "config.json")
-    if "<unk>" not in source[1] or "<unk>" not in target[1]:
+    if "<unk>" not in source.ids or "<unk>" not in target.ids:
         raise UserError("the vocabulary lacks <unk>", mend="Download the model again.", file=folder)
-    return Vocabulary(source, target, eos, added)
+    return Vocabulary(source, target, eos, added, checkpoint.language_pieces.values())
+
+
+def _spelled_out(side: Side, text: str, only_own: bool) -> list[str]:
+    """A piece that has no id is given letter by letter, where the letters have ids."""
+    pieces: list[str] = []
+    for piece in side.split(text):
+        can_spell = piece not in side.ids and (piece in side.own or not only_own)
+        pieces += piece if can_spell and all(letter in side.ids for letter in piece) else [piece]
+    return pieces
+
+
+def _in_any_place(text: str) -> str:
+    """A vocabulary may have a character after a space and nowhere else, as Opus-MT's large models have the dash."""
+    return f"{text} {text}{text}" if len(text) == 1 else text
+
+
+def _is_wordy(piece: str, end: int) -> bool:
+    return bool(piece) and (is_alphanumeric(piece[end]) or bool(_PART_OF_LETTER.fullmatch(piece)))
 
 
 def _decode_bytes(pieces: re.Match[str]) -> str:
-    """mT5 spells a rare character as its bytes."""
+    """mT5 and MADLAD spell a rare character as its bytes."""
     return bytes.fromhex(pieces[0].replace("<0x", "").replace(">", "")).decode(errors="replace")
-
-
-def _sentencepiece(path: Path) -> tuple[Splitter, Callable[[], list[str]]]:
-    from sentencepiece import SentencePieceProcessor
-
-    try:
-        model = SentencePieceProcessor(model_file=str(path))
-    except (OSError, RuntimeError) as error:
-        raise UserError("this is not a SentencePiece model", mend="Download the model again.", file=path) from error
-    return (lambda text: model.encode(text, out_type=str)), (lambda: model.id_to_piece(list(range(len(model)))))
-
-
-def _tokenizer_json(path: Path) -> tuple[Splitter, dict[str, int]]:
-    from tokenizers import Tokenizer
-
-    try:
-        tokenizer = Tokenizer.from_file(str(path))
-    except Exception as error:  # The library raises nothing narrower.
-        raise UserError("this is not a tokenizer", mend="Download the model again.", file=path) from error
-    tokenizer.encode_special_tokens = True
-
-    def split(text: str) -> list[str]:
-        # Unlike SentencePiece, this library finds special tokens in plain text.
-        pieces = tokenizer.encode(text, add_special_tokens=False).tokens
-        return ["<unk>" if _SPECIAL.fullmatch(piece) else piece for piece in pieces]
-
-    return split, tokenizer.get_vocab()

@@ -11,11 +11,16 @@ from torch import Tensor
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint, weight_files
+from ppnmt_cli.models.linear import Linear
 
 
 class Weights:
-    def __init__(self, checkpoint: Checkpoint, adapter: Adapter | None, device: torch.device) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, adapter: Adapter | None, device: torch.device, linear: type[Linear]
+    ) -> None:
         self.device = device
+        self.linear = linear
+        """Makes a layer in the precision that was asked for."""
         self._folder = checkpoint.path
         self._adapter = load_file(adapter.path) if adapter else {}
         self._added_ids = sorted(adapter.added_tokens.values()) if adapter else []
@@ -40,10 +45,12 @@ class Weights:
             with safe_open(tensor, framework="pt") as file:
                 tensor = file.get_tensor(name)
         assert isinstance(tensor, Tensor)
-        tensor = tensor.float()
+        if tensor.dtype != torch.float32 or self.device.type != "cpu":
+            # Kept, so that all who tie it share one copy.
+            tensor = self._stored[name] = tensor.to(self.device, torch.float32)
         if f"{name}.lora_A" in self._adapter:
-            tensor = tensor + self._adapter[f"{name}.lora_B"].float() @ self._adapter[f"{name}.lora_A"].float()
-        return tensor.to(self.device)
+            return tensor + self._adapter[f"{name}.lora_B"].to(tensor) @ self._adapter[f"{name}.lora_A"].to(tensor)
+        return tensor
 
     def take(self, name: str) -> Tensor:
         """For the last time, so that a pickled checkpoint's memory is freed as its weights are packed."""

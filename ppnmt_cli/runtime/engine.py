@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,35 +12,52 @@ from typing import TYPE_CHECKING
 
 from ppnmt_cli.decoding.guide import Hypothesis, Job
 from ppnmt_cli.decoding.lattice import Lattice
+from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.vocabulary import load_vocabulary
+from ppnmt_cli.runtime.headway import Headway
 from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.runtime.tasks import Decoded, T, Task
+from ppnmt_cli.settings import PRECISIONS
 
 if TYPE_CHECKING:
-    from ppnmt_cli.decoding.search import Search
+    from ppnmt_cli.decoding.search import Finished, Search
 
 _REMEMBERED_JOBS = 20_000
+_SAVE_EVERY_SECONDS = 1.0
 
 
 class Engine:
     def __init__(
-        self, checkpoint: Checkpoint, adapter: Adapter | None, device: str, threads: int | None, cache: Cache | None
+        self,
+        checkpoint: Checkpoint,
+        adapter: Adapter | None,
+        device: str,
+        threads: int | None,
+        cache: Cache | None,
+        precision: str = "float32",
+        headway: Headway | None = None,
     ) -> None:
+        if precision not in PRECISIONS:
+            raise UserError(f"there is no precision '{precision}'", mend=f"Use {' or '.join(PRECISIONS)}.")
         self.vocabulary = load_vocabulary(checkpoint, adapter.added_tokens if adapter else None)
         self.checkpoint, self._adapter = checkpoint, adapter
-        self._device, self._threads, self._cache = device, threads, cache
-        self._model = repr((_search_version(), checkpoint.fingerprint, checkpoint.config, adapter and adapter.digest))
+        self._hardware, self._cache, self.headway = (device, threads, precision), cache, headway or Headway()
+        weights = checkpoint.fingerprint, checkpoint.config, checkpoint.has_alignment_head, adapter and adapter.digest
+        self._model = repr((_search_version(), weights, precision))
         self._recent: dict[bytes, bytes] = {}
+        self._running: list[tuple[bytes, Job]] = []
+        self._unsaved: dict[bytes, bytes] = {}
+        self._saved_at = time.monotonic()
 
     @cached_property
     def search(self) -> "Search":
         from ppnmt_cli.decoding.search import Search
         from ppnmt_cli.models.loading import load_network
 
-        network = load_network(self.checkpoint, self.vocabulary, self._adapter, self._device, self._threads)
-        return Search(network, self.vocabulary.eos)
+        network = load_network(self.checkpoint, self.vocabulary, self._adapter, *self._hardware)
+        return Search(network, self.vocabulary.eos, self._after_step)
 
     def complete(self, task: Task[T]) -> T:
         try:
@@ -50,6 +68,7 @@ class Engine:
             result: T = finished.value
             return result
         finally:
+            self._save()  # Also after Ctrl-C, so that the next run goes on from here.
             if "search" in vars(self):
                 self.search.forget()
             for key in list(self._recent)[:-_REMEMBERED_JOBS]:
@@ -61,13 +80,24 @@ class Engine:
             self._recent |= self._cache.get(unseen)
         answers = {key: _unpack(self._recent.get(key, b"")) for key in keys}
         if new := {key: job for key, job in zip(keys, jobs, strict=True) if answers[key] is None}:
-            results = self.search.run(list(new.values()))
-            packed = {key: _pack(new[key], hypotheses) for key, hypotheses in zip(new, results, strict=True)}
-            if self._cache:
-                self._cache.put(packed)
-            self._recent |= packed
-            answers |= {key: _unpack(value) for key, value in packed.items()}
+            self._running = list(new.items())
+            self.headway.begin_round()
+            self.search.run(list(new.values()))
+            answers |= {key: _unpack(self._recent[key]) for key in new}
         return [answers[key] or [] for key in keys]
+
+    def _after_step(self, finished: "Finished", done: float, total: float) -> None:
+        for number, hypotheses in finished.items():
+            key, job = self._running[number]
+            self._recent[key] = self._unsaved[key] = _pack(job, hypotheses)
+        if time.monotonic() - self._saved_at > _SAVE_EVERY_SECONDS:
+            self._save()
+        self.headway.report(done, total)
+
+    def _save(self) -> None:
+        if self._cache and self._unsaved:
+            self._cache.put(self._unsaved)
+        self._unsaved, self._saved_at = {}, time.monotonic()
 
     def _key(self, job: Job) -> bytes:
         """Profiles share their unguided results, since only a guide brings perturbation into play."""

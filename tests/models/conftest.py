@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from tests.models.engine import Engine
-from tests.tiny_models import LANGUAGE_TAGS, random_marian, random_t5
+from tests.tiny_models import LANGUAGE_TAGS, random_m2m100, random_madlad, random_marian, random_t5
 
 
 def with_other_head(folder, tied):
@@ -26,6 +26,9 @@ BUILDERS = {
     "marian-untied-head": lambda folder: with_other_head(folder, tied=False),
     "t5": random_t5,
     "mt5": lambda folder: random_t5(folder, multilingual=True),
+    "madlad": random_madlad,
+    "m2m100": random_m2m100,
+    "nllb": lambda folder: random_m2m100(folder, nllb=True),
 }
 
 
@@ -39,7 +42,7 @@ def engine(request, engines):
     return engines[request.param]
 
 
-@pytest.fixture(params=["marian", "t5"])
+@pytest.fixture(params=["marian", "t5", "m2m100"])
 def family(request, engines):
     return engines[request.param]
 

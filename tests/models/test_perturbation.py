@@ -22,7 +22,7 @@ class Always(Guide):
 
 def after_three_steps(engine, texts=TEXTS):
     decoder = engine.decoder(texts)
-    for token in (engine.network.start_token, 5, 6):
+    for token in (engine.first_token, 5, 6):
         log_probs = decoder.step([token] * len(texts))
     return decoder, log_probs.clone()
 
@@ -58,7 +58,7 @@ def test_moves_its_row_and_no_other(family, settings):
     after = perturb(decoder, before.clone(), {2: stake}, settings)
     assert lead(after[2], stake) > lead(before[2], stake) + 0.1
     assert after[2].exp().sum().item() == pytest.approx(1, abs=1e-4)
-    assert after[2, family.network.start_token] < -1e6
+    assert after[2, family.first_token] < -1e6
     assert torch.equal(after[others], before[others])
     later, plain = decoder.step([7] * 4), untouched.step([7] * 4)
     assert torch.equal(later[others], plain[others])

@@ -13,12 +13,15 @@ def assert_same_search(engine, texts, beam, limit=None):
     search, jobs = engine.search(beam=beam, beam_margin=0), engine.jobs(texts, beam=beam)
     if limit:
         search.max_length = lambda job: limit
-    for job, ours in zip(jobs, search.run(jobs), strict=True):
-        # transformers' cache fails on a T5 whose decoder is deeper than its encoder.
+    for text, job, ours in zip(texts, jobs, search.run(jobs), strict=True):
         theirs = engine.reference.generate(
-            torch.tensor([job.source]), num_beams=beam, max_new_tokens=search.max_length(job), use_cache=False
+            engine.reference_input(text),
+            decoder_input_ids=torch.tensor([engine.opening]),
+            num_beams=beam,
+            max_new_tokens=search.max_length(job),
+            use_cache=False,  # transformers' cache fails on a T5 whose decoder is deeper than its encoder.
         )
-        assert list(ours[0].tokens) == theirs[0, 1:].tolist()
+        assert list(ours[0].tokens) == theirs[0, len(engine.opening) :].tolist()
 
 
 @pytest.fixture(scope="module")
@@ -37,13 +40,22 @@ def test_tokenizer(engines, real_t5, name):
     assert engine.vocabulary.decode([*ids, eos]) == german
 
 
+@pytest.mark.parametrize("name", ["m2m100", "nllb"])
+def test_a_tokenizer_with_language_tokens(engines, name):
+    engine = engines[name]
+    language, *german, _ = engine.tokenizer(text_target="Können Sie den Schlüssel sehen?").input_ids
+    assert engine.vocabulary.encode_target("Können Sie den Schlüssel sehen?") == german
+    for text in [*TEXTS, "Größe: 5 €"]:
+        assert list(engine.source(text)) == [language, *engine.tokenizer(text).input_ids]
+
+
 def test_step_log_probabilities(engine):
     """Long enough for the cache to grow, and for T5's relative positions to reach their last bucket."""
     texts = ["Hi", "We need the key."]
     decoder = engine.decoder(texts)
     steps = len(engine.source(texts[1])) + 22
     tokens = torch.randint(3, 90, (len(texts), steps), generator=torch.Generator().manual_seed(0))
-    tokens[:, :2] = engine.network.start_token
+    tokens[:, :2] = engine.first_token
     ours = torch.stack([decoder.step(column.tolist()).clone() for column in tokens.T], dim=1)
     for text, row, log_probs in zip(texts, tokens.tolist(), ours, strict=True):
         theirs = engine.teacher_forced(text, row).logits[0].log_softmax(-1)
@@ -65,13 +77,14 @@ def test_search_on_a_real_t5(real_t5):
 
 
 def test_alignment_is_the_upper_layers_attention(family):
-    decoder, start = family.decoder(align=True), family.network.start_token
+    decoder, start = family.decoder(align=True), family.first_token
     decoder.step([start] * len(TEXTS))
     decoder.reorder([2, 0, 2])
     decoder.step([5, 6, 7])
     for text, token, ours in zip([TEXTS[2], TEXTS[0], TEXTS[2]], [5, 6, 7], decoder.alignment, strict=True):
         layers = family.teacher_forced(text, [start, token], output_attentions=True).cross_attentions
         theirs = sum(layer[0, :, -1].sum(0) for layer in layers[len(layers) // 2 :])
+        theirs = torch.nn.functional.pad(theirs, (len(family.opening) - 1, 0))
         torch.testing.assert_close(ours[: len(theirs)], theirs, atol=1e-3, rtol=1e-3)
         assert not ours[len(theirs) :].any()
 

@@ -3,8 +3,8 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ppnmt_cli.decoding.cohort import _top_k
 from ppnmt_cli.decoding.guide import Guide, Job
-from ppnmt_cli.decoding.search import _top_k
 from ppnmt_cli.models.network import batches
 from tests.models.engine import TEXTS
 from tests.toy_grammar import corpus
@@ -47,7 +47,7 @@ def test_alternatives_are_distinct_and_ranked(toy):
 def test_a_finished_prefix_is_scored(family):
     tokens = (5, 6, 7, family.vocabulary.eos)
     ((result,),) = family.search().run(family.jobs(TEXTS[:1], prefix=tokens))
-    log_probs = family.teacher_forced(TEXTS[0], [family.network.start_token, *tokens[:-1]]).logits[0].log_softmax(-1)
+    log_probs = family.teacher_forced(TEXTS[0], [family.first_token, *tokens[:-1]]).logits[0].log_softmax(-1)
     assert result.tokens == tokens
     assert result.log_prob == pytest.approx(log_probs[range(4), tokens].sum().item(), abs=1e-3)
 

@@ -101,10 +101,10 @@ def test_a_repository_without_weights_is_passed_over(hub, folder):
 
 
 def test_other_architectures_are_refused_before_their_weights_are_fetched(hub, folder):
-    edit_config(folder, model_type="m2m_100")
+    edit_config(folder, model_type="mbart")
     hub.repositories["org/other"] = folder
     for name in ("org/other", str(folder)):
-        with pytest.raises(UserError, match=r"m2m_100.*Marian"):
+        with pytest.raises(UserError, match=r"mbart.*Marian"):
             choose_model([name])
     assert not list(hub.cache.rglob("*.safetensors"))
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.loading import choose_device
+from ppnmt_cli.models.splitters import Side
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.models.vocabulary import Vocabulary, load_vocabulary
 from tests.toy_grammar import ALPHABET
@@ -33,7 +34,9 @@ def test_other_prefixes(engines):
 
 def test_special_tokens_in_text_stay_text(engine):
     vocabulary = engine.vocabulary
-    assert not {vocabulary.eos, engine.network.start_token} & set(vocabulary.encode_source("a </s> b <pad>"))
+    assert not ({vocabulary.eos, engine.network.start_token} - {vocabulary.unknown}) & set(
+        vocabulary.encode_source("a </s> b <pad>")
+    )
     assert not vocabulary.carries("</s>")
 
 
@@ -50,7 +53,8 @@ def test_text_survives_a_round_trip(engines, text):
 
 
 def test_byte_pieces_become_characters():
-    side = list, {"</s>": 0, "<unk>": 1, "▁a": 2, "<0xC3>": 3, "<0xA4>": 4}
+    ids = {"</s>": 0, "<unk>": 1, "▁a": 2, "<0xC3>": 3, "<0xA4>": 4}
+    side = Side(list, ids, ids)
     assert Vocabulary(side, side, 0, {}).decode([2, 3, 4, 2, 3]) == "aä a\ufffd"
 
 

@@ -1,0 +1,115 @@
+"""Jobs that begin together: their beams, and the decoder that holds their rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import torch
+from torch import Tensor
+
+from ppnmt_cli.decoding.beam import Beam
+from ppnmt_cli.decoding.guide import Hypothesis, Job, View
+from ppnmt_cli.decoding.perturbation import perturb
+from ppnmt_cli.models.decoder import Decoder
+from ppnmt_cli.models.network import Encoded, Network
+
+_TOP_K_BLOCK = 64
+
+
+class Cohort:
+    """Its jobs have the same settings and warm-up, as their rows are perturbed together."""
+
+    def __init__(
+        self,
+        network: Network,
+        jobs: Mapping[int, Job],
+        encoded: Sequence[Encoded],
+        eos: int,
+        max_length: Callable[[Job], int],
+    ) -> None:
+        """`jobs` are given, and their results returned, by number."""
+        self.beams = {number: Beam(job, eos, max_length(job), row) for row, (number, job) in enumerate(jobs.items())}
+        """Those that have not finished."""
+        self.decoder = Decoder(network, encoded, self.max_rows, any(job.align for job in jobs.values()))
+        *earlier, self.tokens = map(list, zip(*(each.opening for each in encoded), strict=True))
+        # A language token gives the first word a past already, and padding before it would hide it.
+        warmup = [self.tokens] * next(iter(jobs.values())).warmup
+        for tokens in earlier or warmup:
+            self.decoder.step(tokens)
+
+    @property
+    def max_rows(self) -> int:
+        return sum(beam.job.beam for beam in self.beams.values())
+
+    def advance(self, log_probs: Tensor) -> dict[int, list[Hypothesis]]:
+        """Take one step, and leave each row's newest token in `tokens`. Returns the jobs that it finished."""
+        self._extend(list(self.beams.values()), log_probs)
+        finished = {number: beam.results() for number, beam in self.beams.items() if not beam.alive}
+        self.beams = {number: beam for number, beam in self.beams.items() if beam.alive}
+        if self.beams:
+            rows = _keep_in_place([hypothesis for beam in self.beams.values() for hypothesis in beam.alive])
+            self.decoder.reorder([hypothesis.row for hypothesis in rows])
+            self.decoder.limit_rows(self.max_rows)
+            for row, hypothesis in enumerate(rows):
+                hypothesis.row = row
+            self.tokens = [hypothesis.tokens[-1] for hypothesis in rows]
+        return finished
+
+    def _extend(self, beams: list[Beam], log_probs: Tensor) -> None:
+        decoder = self.decoder
+        perturbation = beams[0].job.settings.perturbation
+        guided = [beam for beam in beams if not beam.job.is_plain]
+        unperturbed = views = _views(guided, log_probs, decoder)
+        stakes = {
+            hypothesis.row: stake
+            for beam in guided
+            if beam.job.guide and perturbation.iterations
+            for hypothesis in beam.alive
+            if len(hypothesis.tokens) >= len(beam.job.prefix)
+            and (stake := beam.job.guide.stake(hypothesis.state, views[hypothesis.row]))
+        }
+        if stakes:
+            kept = {row: views[row]._replace(log_probs=views[row].log_probs.copy()) for row in stakes}
+            unperturbed = views | kept
+            log_probs = perturb(decoder, log_probs, stakes, perturbation)
+            views = _views(guided, log_probs, decoder)
+        scores, tokens = _top_k(log_probs, max(beam.job.breadth for beam in beams))
+        for beam in beams:
+            if beam.job.is_plain:
+                beam.extend_freely(tokens, scores)
+            else:
+                beam.extend(tokens, views, unperturbed)
+
+
+def _views(beams: list[Beam], log_probs: Tensor, decoder: Decoder) -> dict[int, View]:
+    if not beams:
+        return {}
+    table, states, alignment = log_probs.cpu().numpy(), decoder.states.cpu().numpy(), decoder.alignment
+    attention = None if alignment is None else (alignment / alignment.sum(-1, keepdim=True)).cpu().numpy()
+    rows = {hypothesis.row: hypothesis.tokens for beam in beams for hypothesis in beam.alive}
+    return {
+        row: View(tokens, table[row], None if attention is None else attention[row], states[row])
+        for row, tokens in rows.items()
+    }
+
+
+def _keep_in_place(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+    """Order the rows so that as many as can stay where their parent was, since each move copies a cache."""
+    staying: dict[int, Hypothesis] = {}
+    moving = []
+    for hypothesis in hypotheses:
+        if hypothesis.row >= len(hypotheses) or staying.setdefault(hypothesis.row, hypothesis) is not hypothesis:
+            moving.append(hypothesis)
+    return [staying.get(row) or moving.pop() for row in range(len(hypotheses))]
+
+
+def _top_k(log_probs: Tensor, k: int) -> tuple[list[list[float]], list[list[int]]]:
+    """torch.topk, several times faster on a large vocabulary: the k best lie in the k blocks with the best maxima."""
+    rows, size = log_probs.shape
+    whole = size // _TOP_K_BLOCK * _TOP_K_BLOCK
+    columns = torch.arange(size, device=log_probs.device)
+    if whole > k * _TOP_K_BLOCK:
+        blocks = log_probs[:, :whole].unflatten(1, (-1, _TOP_K_BLOCK)).amax(-1).topk(k).indices
+        in_blocks = columns[:whole].view(-1, _TOP_K_BLOCK)[blocks].flatten(1)
+        columns = torch.cat([in_blocks, columns[whole:].expand(rows, -1)], dim=1)
+    columns = columns.expand(rows, -1)
+    scores, places = log_probs.gather(1, columns).topk(min(k, size))
+    return scores.tolist(), columns.gather(1, places).tolist()

@@ -1,0 +1,57 @@
+"""A linear layer in 8-bit integers, on oneDNN's kernels.
+
+Each row of the weight and each row of the input has a scale of its own. torch's dynamic quantisation gives a whole
+batch one scale, which T5's few huge activations ruin, and which makes a sentence depend on its neighbours.
+"""
+
+from functools import cache
+
+import torch
+from torch import Tensor
+
+from ppnmt_cli.models.linear import TYPICAL_ROWS, Linear
+
+_ZERO = 128
+"""The kernel takes unsigned input, in which this stands for zero."""
+_ROUNDED_ZERO = torch.tensor(_ZERO + 0.5)  # Converting to an integer rounds down.
+_TINY = 1e-20
+_ROWS_AT_ONCE = 512
+
+
+class Int8Linear(Linear):
+    def _pack(self, weight: Tensor) -> Tensor:
+        levels, scales, whole = _weight_levels(), [], torch.empty(weight.shape, dtype=torch.int8)
+        for rows, rounded in zip(weight.split(_ROWS_AT_ONCE), whole.split(_ROWS_AT_ONCE), strict=True):
+            scales.append(_peaks(rows) / levels)
+            rounded.copy_((rows / scales[-1]).round_())
+        self._scales = torch.cat(scales).flatten() / 127
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        return _packed(whole)
+
+    def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
+        peaks = _peaks(x)
+        rounded = torch.addcdiv(_ROUNDED_ZERO, x, peaks, value=127).to(torch.uint8)
+        product = _product(rounded, self._weight, self._scales, self._zeros)
+        return product.mul_(peaks) if bias is None else torch.addcmul(bias, product, peaks, out=product)
+
+
+def _peaks(rows: Tensor) -> Tensor:
+    return rows.abs().amax(-1, keepdim=True).clamp_(min=_TINY)
+
+
+def _packed(weight: Tensor) -> Tensor:
+    return torch.ops.onednn.qlinear_prepack(weight, [TYPICAL_ROWS, weight.shape[1]])
+
+
+def _product(x: Tensor, weight: Tensor, scales: Tensor, zeros: Tensor) -> Tensor:
+    multiply = torch.ops.onednn.qlinear_pointwise.default
+    return multiply(x, 1.0, _ZERO, weight, scales, zeros, None, 1.0, 0, torch.float32, "none", [], "")
+
+
+@cache
+def _weight_levels() -> int:
+    """Processors without VNNI add pairs of products in 16 bits, which only weights of 7 bits cannot overflow."""
+    size = 64
+    x, weight = torch.full((size, size), 255, dtype=torch.uint8), torch.full((size, size), 127, dtype=torch.int8)
+    product = _product(x, _packed(weight), torch.ones(size), torch.zeros(size, dtype=torch.long))
+    return 127 if bool((product == size * 127 * 127).all()) else 63

@@ -1,0 +1,46 @@
+"""How far a window of segments has got, for a progress bar.
+
+A window's segments all finish at its end, and how many retries they need is not known before. So the model's work
+so far is set against an estimate: the first round of searches, and as much again as followed it in earlier windows.
+"""
+
+from collections.abc import Callable
+
+Progress = Callable[[float], None]
+"""Is told, after each step of the model, how many segments' worth of work is done beyond those already yielded."""
+
+_USUAL_RETRIES, _RETRIES_WITH_TERMS = 0.2, 1.5
+"""The work that follows a first round, as a multiple of it."""
+_TRUSTED = 0.8
+"""From this share on, the estimate slows down, so that it keeps moving and never arrives early."""
+
+
+class Headway:
+    def __init__(self, progress: Progress | None = None) -> None:
+        self._progress, self._segments = progress, 0
+        self._retries = _USUAL_RETRIES
+        self._first_round = self._earlier_rounds = self._this_round = 0.0
+        self._past_first_rounds = self._past_work = 0.0
+
+    def begin_window(self, segments: int, has_terms: bool = False) -> None:
+        self._past_first_rounds += self._first_round
+        self._past_work += self._earlier_rounds + self._this_round
+        self._retries = _RETRIES_WITH_TERMS if has_terms else _USUAL_RETRIES
+        self._segments = segments
+        self._first_round = self._earlier_rounds = self._this_round = 0.0
+
+    def begin_round(self) -> None:
+        self._earlier_rounds += self._this_round
+        self._this_round = 0.0
+
+    def report(self, done: float, whole_round: float) -> None:
+        self._first_round, self._this_round = self._first_round or whole_round, max(done, self._this_round)
+        if not self._progress:
+            return
+        # The past counts by its size, so that one short window does not set the pace for a long one.
+        guessed = self._first_round / 4
+        multiple = (self._past_work + guessed * (1 + self._retries)) / (self._past_first_rounds + guessed)
+        share = (self._earlier_rounds + self._this_round) / (self._first_round * multiple)
+        if share > _TRUSTED:
+            share = 1 - (1 - _TRUSTED) ** 2 / (share + 1 - 2 * _TRUSTED)
+        self._progress(self._segments * share)
