@@ -1,4 +1,4 @@
-"""Opening ZIP containers (.docx, .xlsx) safely."""
+"""Opening ZIP containers (.docx, .pptx, .xlsx) safely."""
 
 import io
 import zipfile
@@ -12,21 +12,29 @@ _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
-def open_zip(data: bytes, name: str) -> zipfile.ZipFile:
-    """An archive whose members are all readable and together unpack to at most `MAX_UNPACKED_BYTES`."""
+class TooLarge(UserError):
+    """An archive, with those inside it, unpacks to more than `MAX_UNPACKED_BYTES`."""
+
+
+def open_zip(data: bytes, name: str, outer_size: int = 0) -> zipfile.ZipFile:
+    """An archive whose members are all readable. `outer_size` is what the archives around it have unpacked."""
     if data.startswith(_OLE_SIGNATURE):
         cause = "the file has a password or is in an old Office format"
-        raise UserError(cause, mend="Save it as .docx or .xlsx, without a password.", file=name)
+        raise UserError(cause, mend="Save it as .docx, .pptx or .xlsx, without a password.", file=name)
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        if outer_size + unpacked_size(archive) > MAX_UNPACKED_BYTES:
             cause = f"the archive unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MiB"
-            raise UserError(cause, mend="Split it or shrink its images.", file=name)
+            raise TooLarge(cause, mend="Split it or shrink its images.", file=name)
         for member in archive.infolist():
             _read_through(archive, member)
     except _DAMAGE as error:
         raise UserError(f"not a readable Office file: {error}", mend="Save it again.", file=name) from None
     return archive
+
+
+def unpacked_size(archive: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
 
 
 def _read_through(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:

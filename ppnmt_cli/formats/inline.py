@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ppnmt_cli.segments import Code, Segment
@@ -18,13 +18,33 @@ LINE_BREAK, TAB, IMAGE = "↵", "⇥", "<image>"
 _WRAPPED_LINE = "⤶"
 
 
+@dataclass(frozen=True)
+class Bundle:
+    """The payload of a code that stands for text and codes which translation must not touch, such as "m²"."""
+
+    parts: Sequence[Part]
+
+
+def bundled(parts: Sequence[Part], *, is_word: bool = True, display: str = "") -> Code:
+    shown = display or "".join(part if isinstance(part, str) else part.display for part in parts)
+    return Code(shown, payload=Bundle(parts), is_word=is_word)
+
+
+def _unbundled(parts: Iterable[Part]) -> Iterator[Part]:
+    for part in parts:
+        if isinstance(part, Code) and isinstance(part.payload, Bundle):
+            yield from _unbundled(part.payload.parts)
+        else:
+            yield part
+
+
 def has_words(parts: Iterable[Part]) -> bool:
     return any(isinstance(part, str) and _LETTER.search(part) for part in parts)
 
 
 def plain_text(parts: Iterable[Part]) -> str:
     """The words alone, on one line."""
-    pieces = (part if isinstance(part, str) else _plain_code(part) for part in parts)
+    pieces = (part if isinstance(part, str) else _plain_code(part) for part in _unbundled(parts))
     return re.sub(r"[ \t\r\n]+", " ", "".join(pieces)).strip()
 
 
@@ -35,7 +55,8 @@ def _plain_code(code: Code) -> str:
 
 
 def join_texts(parts: Iterable[Part]) -> list[Part]:
-    """Neighbouring strings as one, together with the codes that are only literal text."""
+    """Neighbouring strings as one, together with the codes that are only literal text. Bundles are opened."""
+    parts = _unbundled(parts)
     literal = (part.display if isinstance(part, Code) and part.payload is None else part for part in parts)
     joined: list[Part] = []
     for is_text, group in groupby(filter(None, literal), lambda part: isinstance(part, str)):

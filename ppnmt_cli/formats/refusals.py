@@ -8,8 +8,8 @@ from ppnmt_cli.errors import UserError
 _VIA_CAT_TOOL = "Export it as XLIFF from a CAT tool."
 _NOT_TEXT = {
     "Save it as .docx.": ".doc .dot .odt .ott .fodt .rtf .pdf .pages .wpd .wps .xps .ps",
-    "Save it as .pptx.": ".pptx .ppt .pps .odp .otp .fodp .key",
-    "Save it as .xlsx.": ".xlsx .xls .xlt .xlsb .ods .ots .fods .numbers",
+    "Save it as .pptx.": ".ppt .pps .odp .otp .fodp .key",
+    "Save it as .xlsx.": ".xls .xlt .xlsb .ods .ots .fods .numbers",
     _VIA_CAT_TOOL: ".idml .indd .icml .inx .mif .fm .epub .mobi .odg .vsd .vsdx .pub .one .msg .ai .psd .ttx .txlf",
     "Convert it to .srt or .vtt in a subtitle editor.": ".ass .ssa .ttml .dfxp .itt .stl .scc .smi .sami",
     "Unpack it and name the files inside.": ".mqxlz .mqout .wsxz .xlz .zip .7z .rar .gz .tar",
@@ -20,7 +20,7 @@ _NOT_TEXT = {
 # Their keys and markup would be translated.
 _MARKED_UP = {
     "Export it as XLIFF from a CAT tool, or pass --format text to translate it line by line.": (
-        ".json .xml .jsonl .ndjson .json5 .jsonc .resx .resw .yaml .yml .toml .ini .properties .strings .stringsdict"
+        ".xml .jsonl .ndjson .json5 .jsonc .resx .resw .yaml .yml .toml .ini .properties .strings .stringsdict"
         " .xcstrings .plist .ts .csv .dita .ditamap .dbk .svg .xaml .rc .ftl .ipynb .eml .mht .mhtml .tex .sbv .sub"
     )
 }

@@ -1,8 +1,11 @@
-"""Telling Word which language the text is now in, for proofing, hyphenation and writing direction."""
+"""Telling Word and PowerPoint which language the text is now in, for proofing, hyphenation and writing direction."""
 
+from collections.abc import Collection
 from copy import deepcopy
+from functools import cache
 
 from ppnmt_cli.files.xml import Element, local_name, sibling_tag
+from ppnmt_cli.formats.office.atoms import is_cell_text, is_drawing_text
 from ppnmt_cli.languages.codes import is_right_to_left, same_language
 
 # The schema fixes the order of properties. These are the ones that come after <rtl> and after <bidi>.
@@ -12,19 +15,44 @@ _AFTER_BIDI |= {"jc", "textDirection", "textAlignment", "textboxTightWrap", "out
 _AFTER_BIDI |= {"suppressOverlap", "sectPr", "pPrChange"}
 
 
-def set_language(root: Element, lang: str) -> None:
-    """Change every language setting under `root`."""
-    import langcodes
+def mark_language(paragraph: Element, lang: str, foreign: Collection[str] = ()) -> None:
+    """`foreign` are the languages of passages in it that were not translated. Their runs keep their marks."""
+    if is_drawing_text(paragraph):
+        _mark_drawing(paragraph, lang, foreign)
+    elif not is_cell_text(paragraph):
+        set_language(paragraph, lang, foreign)
+        _set_direction(paragraph, lang)
 
+
+def set_language(root: Element, lang: str, foreign: Collection[str] = ()) -> None:
+    """Change Word's language settings under `root`."""
     is_east_asian = any(same_language(lang, code) for code in ("zh", "ja", "ko"))
     attribute = "bidi" if is_right_to_left(lang) else "eastAsia" if is_east_asian else "val"
-    # Word knows languages only with a region.
-    full = langcodes.Language.get(lang).maximize()
     for setting in root.iter(sibling_tag(root, "lang")):
-        setting.set(sibling_tag(root, attribute), "-".join(filter(None, (full.language, full.territory))))
+        if setting.get(sibling_tag(root, "val")) not in foreign:
+            setting.set(sibling_tag(root, attribute), _with_region(lang))
 
 
-def set_direction(paragraph: Element, lang: str) -> None:
+@cache
+def _with_region(lang: str) -> str:
+    """Office knows languages only with a region."""
+    import langcodes
+
+    full = langcodes.Language.get(lang).maximize()
+    return "-".join(filter(None, (full.language, full.territory)))
+
+
+def _mark_drawing(paragraph: Element, lang: str, foreign: Collection[str]) -> None:
+    for run in paragraph.iterchildren("{*}r"):
+        properties = _properties(run, "rPr")
+        properties.attrib.pop("err", "")
+        if properties.get("lang") not in foreign:
+            properties.set("lang", _with_region(lang))
+    if is_right_to_left(lang) or paragraph.find("{*}pPr[@rtl]") is not None:
+        _properties(paragraph, "pPr").set("rtl", str(int(is_right_to_left(lang))))
+
+
+def _set_direction(paragraph: Element, lang: str) -> None:
     runs = [run for run in paragraph.iter(sibling_tag(paragraph, "r")) if run.find("{*}t") is not None]
     for flag in [*paragraph.iterfind("{*}pPr/{*}bidi"), *paragraph.iterfind(".//{*}rPr/{*}rtl")]:
         next(flag.iterancestors()).remove(flag)

@@ -1,0 +1,1 @@
+"""Word, PowerPoint and Excel, which share their container and their runs of formatted text."""

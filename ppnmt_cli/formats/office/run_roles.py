@@ -1,0 +1,93 @@
+"""What a run's formatting says about its text: that it is raised, code, a symbol, or in another language."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from ppnmt_cli.files.xml import Element, local_name, sibling_tag
+
+Role = Literal["", "sup", "sub", "code", "monospace", "symbol"]
+
+_SYMBOL_FONT = re.compile(r"(?i)symbol|w[ei]n?[gb]dings.*|zapf ?dingbats|mt extra|material (?:icons|symbols).*")
+_MONOSPACE_FONT = re.compile(r"(?i)consolas|courier|lucida console|menlo|monaco|inconsolata|cascadia|\b(?:mono|code)\b")
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff]+")
+_CODE_STYLE = re.compile(
+    r"\b(?:code(?:block)?|preformatted|verbatim|source text|macro text|teletype|listing|quellcode|quelltext"
+    r"|html (?:keyboard|sample|typewriter|variable))\b"
+)
+_ABOUT_CODE = re.compile(r"caption|heading|title|label|\bof\b|\b(?:post|postal|zip|dress)\b")
+_POSITIONS: dict[str | None, Role] = {"superscript": "sup", "subscript": "sub"}
+_MAX_STYLE_DEPTH = 20
+
+
+def value_of(element: Element, name: str = "val") -> str | None:
+    """Word puts its attributes in a namespace, and the other programs do not."""
+    return element.get(sibling_tag(element, name), element.get(name))
+
+
+class Roles:
+    def __init__(self, roots: Iterable[Element] = (), styles: Iterable[Element] = ()) -> None:
+        """`roots` hold the file's text, and `styles` Word's styles."""
+        self._styles = {value_of(style, "styleId"): style for root in styles for style in root.iter("{*}style")}
+        self._style_roles: dict[str | None, Role] = {}
+        lengths = {True: 0, False: 0}
+        for run in (run for root in roots for run in root.iter("{*}r")):
+            lengths[_direct_role(run.find("{*}rPr")) == "monospace"] += len(run.findtext("{*}t") or "")
+        # A screenplay is typed in Courier, and is no code.
+        self._is_typewritten = lengths[True] > 4 * lengths[False]
+
+    def of(self, run: Element) -> Role:
+        if _PRIVATE_USE.fullmatch(run.findtext("{*}t") or ""):
+            return "symbol"
+        paragraph = next(run.iterancestors("{*}p"), run)
+        named = [run.find("{*}rPr/{*}rStyle"), paragraph.find("{*}pPr/{*}pStyle")]
+        styled = [self._style_role(value_of(each)) for each in named if each is not None]
+        role = "code" if "code" in styled else _direct_role(run.find("{*}rPr")) or next(filter(None, styled), "")
+        return "" if role == "monospace" and self._is_typewritten else role
+
+    def language(self, run: Element) -> str | None:
+        properties = run.find("{*}rPr")
+        if properties is None:
+            return None
+        setting = properties.find("{*}lang")
+        return properties.get("lang") if setting is None else value_of(setting)
+
+    def _style_role(self, key: str | None) -> Role:
+        if key not in self._style_roles:
+            self._style_roles[key] = self._inherited_role(key)
+        return self._style_roles[key]
+
+    def _inherited_role(self, key: str | None) -> Role:
+        for _ in range(_MAX_STYLE_DEPTH):
+            style = self._styles.get(key)
+            names = [key, *(value_of(name) for name in ([] if style is None else style.iterchildren("{*}name")))]
+            spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=HTML)|_", " ", " ".join(filter(None, names))).lower()
+            if _CODE_STYLE.search(spaced):
+                return "" if _ABOUT_CODE.search(spaced) else "code"
+            if style is None:
+                break
+            if value_of(style, "type") == "character" and (role := _direct_role(style.find("{*}rPr"))):
+                return role
+            if (parent := style.find("{*}basedOn")) is None:
+                break
+            key = value_of(parent)
+        return ""
+
+
+def _direct_role(properties: Element | None) -> Role:
+    if properties is None:
+        return ""
+    font, position = "", _baseline(properties.get("baseline", ""))
+    for child in properties:
+        name = local_name(child)
+        if name == "vertAlign":
+            position = _POSITIONS.get(value_of(child), "")
+        elif name in ("rFonts", "latin", "rFont"):
+            font = value_of(child, "ascii") or child.get("typeface") or child.get("val") or ""
+    if position:
+        return position
+    return "symbol" if _SYMBOL_FONT.fullmatch(font) else "monospace" if _MONOSPACE_FONT.search(font) else ""
+
+
+def _baseline(offset: str) -> Role:
+    return "" if not offset.strip("-0%.") else "sub" if offset.startswith("-") else "sup"

@@ -1,0 +1,147 @@
+"""Excel workbooks. Only text changes: formulas, numbers and the names that references use stay as they are."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ppnmt_cli.files.xml import Element, legal_xml
+from ppnmt_cli.formats.document import left_alone
+from ppnmt_cli.formats.inline import has_words
+from ppnmt_cli.formats.office.atoms import atoms_of, from_cell
+from ppnmt_cli.formats.office.charts import CHARTS, cached_names, chart_text
+from ppnmt_cli.formats.office.formula_text import FormulaText
+from ppnmt_cli.formats.office.office_file import OfficeFile
+from ppnmt_cli.formats.office.package import Package, reference_id, short_name
+from ppnmt_cli.formats.office.places import Finder, Label, Paragraph, Place, attribute_labels, captions, text_labels
+from ppnmt_cli.formats.office.run_roles import Roles
+from ppnmt_cli.formats.office.sheet_tables import update_table
+from ppnmt_cli.segments import Code, Segment
+
+_MESSAGES = ("promptTitle", "prompt", "errorTitle", "error")
+_PAGE_SECTION = re.compile(r"(?<!&)(&[LCR])")
+_PAGE_CODE = re.compile(r'(&"[^"]*"|&K[0-9A-Fa-f+-]{6}|&\d+|&.)')
+_PAGE_VALUES = "PNDTZFAG&"
+_MAX_NAMED = 5
+
+
+class Workbook(OfficeFile):
+    description = "an Excel workbook"
+    advice = "Save it as .xlsx from Excel or LibreOffice."
+    families = "spreadsheetml", "ms-excel"
+
+    def _roles(self, package: Package) -> Roles:
+        return Roles()
+
+    def _places(self, package: Package, finder: Finder) -> Iterator[Place]:
+        cells, formulas = _Cells(package), FormulaText(package)
+        self._needed: dict[str, str] = {}
+        strings: set[Element] = set()
+        sheets = _sheets(package)
+        for part, sheet in sheets.items():
+            for cell in package.root(part).iter("{*}c"):
+                string = cells.string(cell)
+                if string is None or string in strings:
+                    continue
+                strings.add(string)
+                location, text = f"{sheet}!{cell.get('r', '')}", _text_of(string)
+                if has_words([text]) and formulas.needs(text):
+                    self._needed.setdefault(text, location)
+                else:
+                    # Look-ups between cells work only while the same text has the same translation.
+                    yield from finder.passages(string, location, is_copy=True, cell_font=cells.font(cell))
+            yield from _around_cells(package, part, finder, sheet)
+        translated = set(map(_text_of, strings)) - set(self._needed)
+        for part in package.parts(*CHARTS):
+            yield from chart_text(package, part, finder, short_name(part))
+            names = (name for name in cached_names(package.root(part)) if name.text in translated)
+            yield from text_labels(names, short_name(part), is_copy=True)
+
+    def _hints(self, package: Package) -> Iterator[str]:
+        named = [f"“{text}” in {location}" for text, location in list(self._needed.items())[:_MAX_NAMED]]
+        named += ["…"] * (len(self._needed) > _MAX_NAMED)
+        yield from left_alone(len(self._needed), "text", f"formulas, filters or lists depend on {', '.join(named)}")
+        cells = (cell for part in _sheets(package) for cell in package.root(part).iter("{*}c"))
+        computed = sum(cell.get("t") == "str" and has_words([cell.findtext("{*}v") or ""]) for cell in cells)
+        yield from left_alone(computed, "formula", "they show text. Recalculate (Ctrl+Alt+F9), and check them")
+
+    def _finish(self, package: Package, rewritten: Sequence[Paragraph], target_lang: str) -> None:
+        cells, changed = _Cells(package), {paragraph.element for paragraph in rewritten}
+
+        def new_text(cell: Element) -> str | None:
+            string = cells.string(cell)
+            return _text_of(string) if string is not None and string in changed else None
+
+        for part in _sheets(package):
+            for table in package.reached_from(part, "table"):
+                update_table(package.root(table), package.root(part), new_text)
+
+
+class _Cells:
+    """What a cell refers to by number: its text, which it may share with others, and its font."""
+
+    def __init__(self, package: Package) -> None:
+        def numbered(kind: str, path: str) -> dict[str | None, Element]:
+            found = (each for part in package.parts(kind) for each in package.root(part).iterfind(path))
+            return {str(number): each for number, each in enumerate(found)}
+
+        self._strings = numbered("sharedStrings", "{*}si")
+        fonts, styles = numbered("styles", "{*}fonts/{*}font"), numbered("styles", "{*}cellXfs/{*}xf")
+        self._fonts = {number: fonts.get(style.get("fontId")) for number, style in styles.items()}
+
+    def string(self, cell: Element) -> Element | None:
+        if cell.get("t") not in ("s", "inlineStr") or cell.find("{*}f") is not None:
+            return None
+        return self._strings.get((cell.findtext("{*}v") or "").strip()) if cell.get("t") == "s" else cell.find("{*}is")
+
+    def font(self, cell: Element) -> Element | None:
+        return self._fonts.get(cell.get("s", "0"))
+
+
+def _sheets(package: Package) -> dict[str, str]:
+    """Each sheet's part with its name, in the order of the tabs."""
+    main = package.parts("main")[0]
+    targets = package.related(main)
+    sheets = [(targets.get(reference_id(each)), each.get("name", "")) for each in package.root(main).iter("{*}sheet")]
+    return {part: name for part, name in sheets if part}
+
+
+def _text_of(string: Element) -> str:
+    return from_cell("".join(atom.shown for atom in atoms_of(string)))
+
+
+def _around_cells(package: Package, part: str, finder: Finder, sheet: str) -> Iterator[Place]:
+    root = package.root(part)
+    for rule in root.iter("{*}dataValidation"):
+        yield from attribute_labels(rule, _MESSAGES, f"{sheet}!{rule.get('sqref', '')}, message")
+    yield from captions(root.iter("{*}hyperlink"), sheet)
+    for margin in root.iterfind("{*}headerFooter/*"):
+        yield from _page_margin(margin, f"{sheet}, header or footer")
+    for comments in package.reached_from(part, "comments", "threadedcomments"):
+        for comment in package.root(comments).iter("{*}comment", "{*}threadedComment"):
+            location, texts = f"{sheet}!{comment.get('ref', '')}, comment", comment.findall("{*}text")
+            if package.kind(comments) == "threadedcomments":
+                yield from text_labels(texts, location)
+            elif texts:
+                yield from finder.passages(texts[0], location)
+    for drawing in package.reached_from(part, "drawing"):
+        yield from finder.drawing(package.root(drawing), f"{sheet}, shape")
+        for diagram in package.reached_from(drawing, "diagramData", "diagramDrawing"):
+            yield from finder.drawing(package.root(diagram), f"{sheet}, diagram", is_copy=True)
+
+
+def _page_margin(margin: Element, location: str) -> Iterator[Label]:
+    """ "&LDraft&RPage &P" has a left and a right section, and a code for the page's number."""
+    sections = _PAGE_SECTION.split(margin.text or "")
+
+    def store(index: int, codes: Sequence[Code], text: str) -> None:
+        # An ampersand that the translation brought in would start a code.
+        known = "".join(f"{re.escape(code.display)}|" for code in codes)
+        sections[index] = re.sub(f"{known}&", lambda found: "&&" if found[0] == "&" else found[0], text)
+        margin.text = legal_xml("".join(sections))
+
+    for index in range(0, len(sections), 2):
+        pieces = enumerate(_PAGE_CODE.split(sections[index]))
+        parts = [Code(piece, is_word=piece[1] in _PAGE_VALUES) if number % 2 else piece for number, piece in pieces]
+        if has_words(parts):
+            segment = Segment.build(parts, location)
+            yield Label(segment, partial(store, index, segment.codes), is_copy=True)
