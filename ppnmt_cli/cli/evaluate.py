@@ -16,6 +16,7 @@ from ppnmt_cli.cli.options import (
     Device,
     Glossaries,
     ModelName,
+    Precision,
     Preset,
     Source,
     Strength,
@@ -69,6 +70,7 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the table.")] = False,
     device: Device = "auto",
     threads: Threads = None,
+    precision: Precision = "float32",
     cache: Annotated[bool, typer.Option(help="Use and fill the translation cache.")] = True,
 ) -> None:
     """Measure profiles on a test set, beside unadapted output."""
@@ -88,7 +90,7 @@ def evaluate(
     if save:
         save.mkdir(parents=True, exist_ok=True)
 
-    workbench = Workbench(device=device, threads=threads, cache=cache, notify=notify)
+    workbench = Workbench(device=device, threads=threads, precision=precision, cache=cache, notify=notify)
     comparison = Comparison(rows, workbench, terms, bertscore, track)
     has_terms = terms and any(row.terms for row in rows)
     groups: dict[Result, list[Result]] = {}

@@ -10,7 +10,7 @@ from typer import Option
 from ppnmt_cli.languages.codes import language_code
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import catalogue, did_you_mean
-from ppnmt_cli.settings import PRESETS
+from ppnmt_cli.settings import PRECISIONS, PRESETS
 
 
 def known_language(value: str | None) -> str | None:
@@ -67,6 +67,14 @@ Profiles = Annotated[
 
 Device = Annotated[str, Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")]
 Threads = Annotated[int | None, Option(metavar="N", min=1, max=1024, help="CPU threads. All by default.")]
+Precision = Annotated[
+    str,
+    Option(
+        metavar="NAME",
+        callback=one_of(PRECISIONS),
+        help="float32, or int8: faster and smaller, with slightly different wording.",
+    ),
+]
 Glossaries = Annotated[
     list[str] | None,
     Option("--glossary", "-g", metavar="FILE", help="Binding terms, ahead of the profile's. May be repeated."),

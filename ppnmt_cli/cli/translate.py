@@ -13,6 +13,7 @@ from ppnmt_cli.cli.options import (
     Device,
     Glossaries,
     ModelName,
+    Precision,
     Preset,
     Profiles,
     Source,
@@ -86,6 +87,7 @@ def translate(
     quiet: Annotated[bool, Option("--quiet", "-q", help="No progress bar, and a summary only of findings.")] = False,
     device: Device = "auto",
     threads: Threads = None,
+    precision: Precision = "float32",
     no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")] = False,
 ) -> None:
     """Translate text or documents under a profile.
@@ -119,10 +121,17 @@ def translate(
     reading = ReadOptions(encoding, unwrap, redo, line_length=max_line_length, reading_speed=max_reading_speed)
     options = Options(model, reviewed and diff is not False, alternatives, format_name, reading)
     saver = Saver(notify, remembers=not no_cache)
-    workbench = Workbench(device=device, threads=threads, cache=not no_cache, notify=notify)
+    presenter = Presenter(display, Exports(json_file, report, tmx, saver), len(orders))
+    workbench = Workbench(
+        device=device,
+        threads=threads,
+        precision=precision,
+        cache=not no_cache,
+        notify=notify,
+        progress=presenter.working,
+    )
     run = Run(workbench.pipeline, orders, profile, options, notify, filter(None, (json_file, report, tmx)), saver)
     display.check_fits(orders)
-    presenter = Presenter(display, Exports(json_file, report, tmx, saver), len(orders))
     with presenter.bar:
         run.translate(presenter)
     raise typer.Exit(presenter.sum_up(strict))

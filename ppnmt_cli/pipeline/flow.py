@@ -51,6 +51,7 @@ class Pipeline:
     ) -> Iterator[Translation]:
         """One translation for each segment. A string is one segment, and `segments` is read a window ahead."""
         for window in self._windows([segments] if isinstance(segments, str) else segments):
+            self._engine.headway.begin_window(len(window), has_terms=bool(self.profile.glossaries))
             sentences = [sentence for waiting in window for sentence in waiting.prepared.sentences]
             outcomes = _complete(self._engine, [self._sentence(each, alternatives) for each in sentences])
             plain = _complete(self._stock_engine, list(map(self._unadapted.translate, sentences if unadapted else ())))

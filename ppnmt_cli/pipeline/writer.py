@@ -79,7 +79,7 @@ class Writer:
         return result
 
     def source_ids(self, source: str) -> Tokens:
-        return (*self.model.vocabulary.encode_source(self.model.prefix + source), self.model.vocabulary.eos)
+        return self.model.vocabulary.encode_input(self.model.prefix + source)
 
     def target_ids(self, text: str) -> Tokens:
         return (*self.model.vocabulary.encode_target(text), self.model.vocabulary.eos)

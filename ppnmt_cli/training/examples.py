@@ -59,7 +59,7 @@ def encode(
         return "".join(char if (form := alphabet.form_of(char)) is None else form for char in text)
 
     def source_ids(text: str) -> list[int]:
-        return [*vocabulary.encode_source(prefix + text), vocabulary.eos]
+        return list(vocabulary.encode_input(prefix + text))
 
     examples = []
     for source, target in pairs:

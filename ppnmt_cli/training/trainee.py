@@ -41,6 +41,7 @@ class ExtendedEmbedding(nn.Module):
     def forward(self, ids: Tensor) -> Tensor:
         size = self.stock.num_embeddings
         stock, added = self.stock(ids.clamp(max=size - 1)), self.rows[(ids - size).clamp(min=0)]
+        added = added * getattr(self.stock, "embed_scale", 1.0)  # M2M100 scales inside its embedding module.
         return torch.where((ids < size)[..., None], stock, added)
 
 
@@ -74,12 +75,13 @@ class Network(nn.Module):
         config, device = self.model.config, self.model.device
         source, target = source.to(device), target.to(device)
         start = torch.full_like(target[:, :1], config.decoder_start_token_id)
+        tags = int(self.checkpoint.family == "m2m100")  # Its sources begin with the target language, for the decoder.
         logits = self.model(
-            input_ids=source.clamp(min=0),
-            attention_mask=source != IGNORED,
-            decoder_input_ids=torch.cat([start, target[:, :-1].clamp(min=0)], dim=1),
+            input_ids=source[:, tags:].clamp(min=0),
+            attention_mask=source[:, tags:] != IGNORED,
+            decoder_input_ids=torch.cat([start, source[:, :tags], target[:, :-1].clamp(min=0)], dim=1),
             use_cache=False,
-        ).logits
+        ).logits[:, tags:]
         # As in decoding. It also keeps gradients from Marian's pad row, which is the all-zero start embedding.
         logits[..., self._never_written] = -torch.inf
         # A character that the model cannot write is no lesson: it would learn to write the unknown token.
@@ -163,10 +165,11 @@ def _load(checkpoint: Checkpoint) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     model = AutoModelForSeq2SeqLM.from_pretrained(checkpoint.path, dtype=torch.float32, local_files_only=True)
-    if checkpoint.family == "marian":
+    if checkpoint.family != "t5":
         encoder, decoder = model.get_encoder(), model.get_decoder()
-        # Some checkpoints store a stale head, which transformers then leaves untied.
-        model.lm_head.weight = decoder.embed_tokens.weight
+        if checkpoint.config.get("tie_word_embeddings", True):
+            # Some checkpoints store a stale head, which transformers then leaves untied.
+            model.lm_head.weight = decoder.embed_tokens.weight
         for stack in (encoder, decoder):
             stack.embed_positions.requires_grad_(False)
     return model

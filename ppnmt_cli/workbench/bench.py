@@ -10,6 +10,7 @@ from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.store import choose_model, model_choices
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.runtime.headway import Headway, Progress
 from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
@@ -24,9 +25,17 @@ class Workbench:
     """Loads each model, glossary and memory once, however many profiles use it. One thread may use it at a time."""
 
     def __init__(
-        self, *, device: str = "auto", threads: int | None = None, cache: bool = True, notify: Notify = ignore
+        self,
+        *,
+        device: str = "auto",
+        threads: int | None = None,
+        precision: str = "float32",
+        cache: bool = True,
+        notify: Notify = ignore,
+        progress: Progress | None = None,
     ) -> None:
         self._device, self._threads, self.notify = device, threads, notify
+        self._precision, self._headway = precision, Headway(progress)
         self._cache = Cache() if cache else None
         self._checkpoints: dict[tuple[str, ...], Checkpoint] = {}
         self._engines: dict[tuple[Path, str | None], Engine] = {}
@@ -82,5 +91,7 @@ class Workbench:
         """An adapter is merged into the weights, so it needs a copy of its own."""
         key = checkpoint.path.resolve(), adapter.digest if adapter else None
         if key not in self._engines:
-            self._engines[key] = Engine(checkpoint, adapter, self._device, self._threads, self._cache)
+            self._engines[key] = Engine(
+                checkpoint, adapter, self._device, self._threads, self._cache, self._precision, self._headway
+            )
         return self._engines[key]
