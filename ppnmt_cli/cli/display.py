@@ -10,6 +10,7 @@ from ppnmt_cli.cli.listing import write_stdout
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.identity import is_redirected
 from ppnmt_cli.files.text import decode_text
+from ppnmt_cli.formats.registry import is_binary
 from ppnmt_cli.report import terminal
 from ppnmt_cli.report.changes import marked
 from ppnmt_cli.report.harmless import harmless
@@ -45,8 +46,10 @@ class Display:
             return
         if len(orders) > 1 and any(order.xliff or order.format not in (None, "text") for order in orders):
             raise UserError("several documents cannot share the standard output", mend="Give -o a folder.")
-        if self.on_terminal and orders[0].format == "docx":
-            raise UserError("a terminal cannot show a Word file", mend="Save it with -o.", file=orders[0].name)
+        if self.on_terminal and not orders[0].xliff and is_binary(orders[0].format):
+            raise UserError(
+                "a terminal cannot show a file of this format", mend="Save it with -o.", file=orders[0].name
+            )
 
     def progress_console(self, reads_stdin: bool) -> Console | None:
         """None where the bar would be drawn through typing or other output, as with `ppnmt translate FILE | less`."""

@@ -18,7 +18,7 @@ _HALVES: dict[str, Literal["open", "close"]] = {
     **dict.fromkeys(("ept", "ex", "ec", "em"), "close"),
 }
 _BETWEEN_WORDS = re.compile(
-    r"\b(br|lb|pb|cb|tab|nbsp|fnote|enote|index)\b|break|bookmark|(foot|end)note|^\\[nt]$", re.I
+    r"\b(br|lb|pb|cb|tab|nbsp|fnote|enote|index|anchor)\b|break|bookmark|(foot|end)note|^\\[nt]$", re.I
 )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.files.identity import is_redirected
-from ppnmt_cli.files.text import read_bytes
+from ppnmt_cli.files.text import read_bytes, read_stream
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.plain import WRAPPED_HINT, Line, PlainText, looks_wrapped, stream_lines
 from ppnmt_cli.formats.registry import open_document
@@ -44,7 +44,7 @@ def open_input(order: Order, options: ReadOptions, notify: Notify) -> Input:
         return Input(arriving_lines(order.name, options, notify))
     if order.input != STDIN and not os.path.lexists(order.input):
         raise UserError("cannot read it: there is no such file", mend=advice_on_missing(order.input), file=order.name)
-    data = sys.stdin.buffer.read() if order.input == STDIN else read_bytes(order.input)
+    data = read_stream(sys.stdin.buffer, order.name) if order.input == STDIN else read_bytes(order.input)
     if order.xliff and order.format in (None, "text") and b"<xliff" in data[:_HEAD_BYTES]:
         raise UserError("this is XLIFF already", mend="Say so with --format xliff.", file=order.name)
     document = open_document(data, order.name, order.format, options)

@@ -324,3 +324,13 @@ def test_a_memory_gets_sentences_with_their_own_codes():
         "IT IS</em> NEW (<b>VERY</b>).",
     ]
     assert all(each.segment.has_whole_pairs(each.text) for each in sentences)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_redone_unit_has_only_its_new_findings(version):
+    job = open_document(full_job(version).encode(), "job.xlf", None, ReadOptions(redo=True))
+    flagged = SentenceResult("", "", findings=(Finding(Check.TERM, "new"),))
+    again = [Translation(each, each.text, (flagged,) * (each.text == "Safety")) for each in job.segments]
+    root = etree.fromstring(job.write(again, "de"))
+    assert [note.text for note in root.iterfind(".//{*}group//{*}note")] == ["term: new"]
+    assert [code.is_word for each in job.segments for code in each.codes if code.kind == "standalone"] == [False] * 3

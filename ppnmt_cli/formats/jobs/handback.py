@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.xml import Element, line_of, local_name, parse_xml
 from ppnmt_cli.formats.jobs.provenance import Provenance, read_provenance
-from ppnmt_cli.formats.xliff_units import Slot, child, find_slots
+from ppnmt_cli.formats.xliff.dialects import find_slots
+from ppnmt_cli.formats.xliff.slots import Slot, child
 
 JOINT = "\0"
 """Stands where a tool has cut a unit into segments, which may have cost the space."""

@@ -1,6 +1,5 @@
 """A translated document as XLIFF 1.2 or 2.x: a group for each of its segments, and a unit for each sentence."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,28 +7,19 @@ from lxml import etree
 from rapidfuzz.distance import Indel
 
 from ppnmt_cli.files.xml import XML_SPACE, Element, legal_xml, serialize_xml, sibling_tag
-from ppnmt_cli.formats.inline import Part, partners, plain_text
+from ppnmt_cli.formats.inline import Part, plain_text
 from ppnmt_cli.formats.jobs.cuts import Stretch, has_content, is_remembered, tiles
+from ppnmt_cli.formats.jobs.elements import TagWriter, add
 from ppnmt_cli.formats.jobs.provenance import Provenance, write_provenance
-from ppnmt_cli.formats.xliff_drafts import NAMESPACE, remember_draft
-from ppnmt_cli.formats.xliff_units import find_slots
-from ppnmt_cli.formats.xml_inline import append_text
-from ppnmt_cli.segments import Code, MemoryMatch, Translation
+from ppnmt_cli.formats.xliff.dialects import find_slots
+from ppnmt_cli.formats.xliff.drafts import NAMESPACE, remember_draft
+from ppnmt_cli.formats.xliff.unit_notes import replace_notes
+from ppnmt_cli.segments import MemoryMatch, Translation
 
 _VERSION_1, _VERSION_2 = "urn:oasis:names:tc:xliff:document:1.2", "urn:oasis:names:tc:xliff:document:2.0"
 _MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
 _DATATYPES = {"text": "plaintext", "html": "html", "po": "po"}
-_FORMATTING = {
-    "b": "bold",
-    "strong": "bold",
-    "i": "italic",
-    "em": "italic",
-    "u": "underlined",
-    "a": "link",
-    "link": "link",
-}
 _SAME_SENTENCE = 0.7
-_NAME = re.compile(r"<(\w+)")
 
 
 @dataclass(frozen=True)
@@ -45,10 +35,6 @@ class _Unit:
     @property
     def target(self) -> list[Part]:
         return self.translation.segment.parts(self.translation.text[slice(*self.stretch.target)])
-
-    @property
-    def notes(self) -> list[str]:
-        return [f"{each.check.value}: {each.message}" for result in self.stretch.results for each in result.findings]
 
     @property
     def is_from_memory(self) -> bool:
@@ -77,17 +63,18 @@ def write_job(
         if not has_content(translation.segment.text):
             continue
         name = {"name" if is_version_2 else "resname": translation.segment.location}
-        group = _add(body, "group", {"id": f"g{number}", **name})
+        group = add(body, "group", {"id": f"g{number}", **name})
         for stretch in tiles(translation, languages[0]):
             units.append(_Unit(translation, stretch))
             (_add_unit_2 if is_version_2 else _add_unit_1)(group, str(len(units)), units[-1])
+            replace_notes(group[-1], (finding for result in stretch.results for finding in result.findings))
     if is_version_2 and not units:
-        _add(body, "group", {"id": "g1"})
+        add(body, "group", {"id": "g1"})
     # The text goes in last, so that it is not indented.
     etree.indent(root)
     for slot, unit in zip(list(find_slots(root)), units, strict=True):
         target = slot.open_target(languages[1], unit.is_from_memory)
-        tags = _Tags(unit, is_version_2)
+        tags = TagWriter(unit.translation.segment, is_version_2)
         tags.write(slot.source, unit.source)
         tags.write(target, unit.target)
         remember_draft(slot.unit, target)
@@ -103,105 +90,36 @@ def _frame_1(languages: tuple[str, str], provenance: Provenance) -> tuple[Elemen
     root = etree.Element(f"{{{_VERSION_1}}}xliff", version="1.2", nsmap={None: _VERSION_1})  # type: ignore[dict-item]
     format_name = provenance.format or "text"
     datatype = _DATATYPES.get(format_name, f"x-{format_name}")
-    file = _add(root, "file", {"source-language": languages[0], "target-language": languages[1], "datatype": datatype})
+    file = add(root, "file", {"source-language": languages[0], "target-language": languages[1], "datatype": datatype})
     write_provenance(file, provenance, is_version_2=False)
-    return root, _add(file, "body")
+    return root, add(file, "body")
 
 
 def _frame_2(languages: tuple[str, str], provenance: Provenance, version: str) -> tuple[Element, Element]:
     prefixes = {None: _VERSION_2, "mtc": _MATCHES, "ppnmt": NAMESPACE}
     attributes = {"version": "2.0" if version == "2" else version, "srcLang": languages[0], "trgLang": languages[1]}
     root = etree.Element(f"{{{_VERSION_2}}}xliff", attributes, nsmap=prefixes)  # type: ignore[arg-type]
-    file = _add(root, "file", {"id": "f1"})
+    file = add(root, "file", {"id": "f1"})
     write_provenance(file, provenance, is_version_2=True)
     return root, file
 
 
 def _add_unit_1(group: Element, number: str, unit: _Unit) -> None:
-    element = _add(
+    element = add(
         group, "trans-unit", {"id": number, "resname": unit.translation.segment.context, XML_SPACE: "preserve"}
     )
-    _add(element, "source")
-    for note in unit.notes:
-        _add(element, "note", {"from": "ppnmt"}, note)
+    add(element, "source")
     if match := unit.match:
-        proposal = _add(element, "alt-trans", {"match-quality": f"{match_percent(match)}%", "origin": match.memory})
-        _add(proposal, "source", text=match.source)
-        _add(proposal, "target", text=match.target)
+        proposal = add(element, "alt-trans", {"match-quality": f"{match_percent(match)}%", "origin": match.memory})
+        add(proposal, "source", text=match.source)
+        add(proposal, "target", text=match.target)
 
 
 def _add_unit_2(group: Element, number: str, unit: _Unit) -> None:
-    element = _add(group, "unit", {"id": number, "name": unit.translation.segment.context, XML_SPACE: "preserve"})
+    element = add(group, "unit", {"id": number, "name": unit.translation.segment.context, XML_SPACE: "preserve"})
     if match := unit.match:
-        attributes = {
-            "ref": "#s1",
-            "type": "tm",
-            "similarity": str(match_percent(match)),
-            "origin": legal_xml(match.memory),
-        }
-        proposal = etree.SubElement(
-            etree.SubElement(element, f"{{{_MATCHES}}}matches"), f"{{{_MATCHES}}}match", attributes
-        )
+        attributes = {"ref": "#s1", "type": "tm", "similarity": str(match_percent(match)), "origin": match.memory}
+        proposal = add(etree.SubElement(element, f"{{{_MATCHES}}}matches"), "match", attributes)
         for side, text in (("source", match.source), ("target", match.target)):
             etree.SubElement(proposal, sibling_tag(element, side)).text = legal_xml(text)
-    if unit.notes:
-        notes = _add(element, "notes")
-        for note in unit.notes:
-            _add(notes, "note", {"category": "ppnmt"}, note)
-    _add(_add(element, "segment", {"id": "s1"}), "source")
-
-
-def _add(parent: Element, name: str, attributes: dict[str, str] | None = None, text: str = "") -> Element:
-    filled = {key: legal_xml(value) for key, value in (attributes or {}).items() if value}
-    element = etree.SubElement(parent, sibling_tag(parent, name), filled)
-    element.text = legal_xml(text) or None
-    return element
-
-
-class _Tags:
-    """A code's id is its number in the document's segment, so ids stay unique when a tool joins its sentences."""
-
-    def __init__(self, unit: _Unit, is_version_2: bool) -> None:
-        self._ids = {code: str(number) for number, code in enumerate(unit.translation.segment.codes, 1)}
-        self._is_version_2 = is_version_2
-
-    def write(self, element: Element, parts: Sequence[Part]) -> None:
-        closing = partners(parts)
-        ends = set(closing.values())
-        parents = [element]
-        for index, part in enumerate(parts):
-            if isinstance(part, str):
-                self._write_text(parents[-1], part, index)
-            elif index in closing:
-                parents.append(self._pair(parents[-1], part, parts[closing[index]]))
-            elif index in ends:
-                parents.pop()
-            else:
-                self._single(parents[-1], self._ids[part], part.display)
-
-    def _write_text(self, parent: Element, text: str, index: int) -> None:
-        """A character that XML cannot hold travels as a tag."""
-        if legal_xml(text) == text:
-            append_text(parent, text)
-            return
-        for position, char in enumerate(text):
-            if legal_xml(char) == char:
-                append_text(parent, char)
-            elif self._is_version_2:
-                _add(parent, "cp", {"hex": f"{ord(char):04X}"})
-            else:
-                self._single(parent, f"u{ord(char):04X}-{index}-{position}", f"U+{ord(char):04X}")
-
-    def _pair(self, parent: Element, opening: Code, closing: Part) -> Element:
-        assert isinstance(closing, Code)
-        if self._is_version_2:
-            return _add(
-                parent, "pc", {"id": self._ids[opening], "dispStart": opening.display, "dispEnd": closing.display}
-            )
-        name = _NAME.match(opening.display)
-        kind = _FORMATTING.get(name[1].lower(), f"x-{name[1]}") if name else ""
-        return _add(parent, "g", {"id": self._ids[opening], "ctype": kind})
-
-    def _single(self, parent: Element, number: str, display: str) -> None:
-        name, shown = ("ph", "disp") if self._is_version_2 else ("x", "equiv-text")
-        _add(parent, name, {"id": number, shown: display})
+    add(add(element, "segment", {"id": "s1"}), "source")

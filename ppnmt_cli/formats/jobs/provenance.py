@@ -5,13 +5,11 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from lxml import etree
-
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.xml import Element, legal_xml, line_of, sibling_tag
+from ppnmt_cli.files.xml import Element, legal_xml, line_of
 from ppnmt_cli.formats.document import ReadOptions
-
-_NOTE = "ppnmt-reading"
+from ppnmt_cli.formats.jobs.elements import add
+from ppnmt_cli.formats.xliff.unit_notes import READING_NOTE, notes_by
 
 
 @dataclass(frozen=True)
@@ -26,27 +24,24 @@ class Provenance:
 
 def write_provenance(file: Element, provenance: Provenance, is_version_2: bool) -> None:
     """In the standard's own elements, which tools keep."""
-
-    def add(parent: Element, name: str, attributes: dict[str, str] | None = None) -> Element:
-        return etree.SubElement(parent, sibling_tag(file, name), attributes)
-
     file.set("original", legal_xml(provenance.path))
-    header = file if is_version_2 else add(file, "header")
-    if provenance.data is not None:
-        skeleton = (
-            add(file, "skeleton") if is_version_2 else add(add(header, "skl"), "internal-file", {"form": "base64"})
-        )
-        skeleton.text = base64.b64encode(provenance.data).decode()
-    note = (
-        add(add(file, "notes"), "note", {"category": _NOTE}) if is_version_2 else add(header, "note", {"from": _NOTE})
-    )
     defaults = asdict(ReadOptions())
     options = {name: value for name, value in asdict(provenance.reading).items() if value != defaults[name]}
-    note.text = json.dumps({"format": provenance.format, **options})
+    note = json.dumps({"format": provenance.format, **options})
+    embedded = None if provenance.data is None else base64.b64encode(provenance.data).decode()
+    if is_version_2:
+        if embedded is not None:
+            add(file, "skeleton", text=embedded)
+        add(add(file, "notes"), "note", {"category": READING_NOTE}, note)
+    else:
+        header = add(file, "header")
+        if embedded is not None:
+            add(add(header, "skl"), "internal-file", {"form": "base64"}, embedded)
+        add(header, "note", {"from": READING_NOTE}, note)
 
 
 def read_provenance(file: Element, name: str) -> Provenance:
-    note = next((each for each in file.iter("{*}note") if _NOTE in (each.get("from"), each.get("category"))), None)
+    note = next(iter(notes_by(file, READING_NOTE)), None)
     skeleton = None if note is None else next(file.iter("{*}internal-file", "{*}skeleton"), None)
     try:
         stored = dict(json.loads("{}" if note is None else note.text or ""))

@@ -1,20 +1,17 @@
-"""Where each XLIFF dialect keeps its source and target text, and how it marks machine output."""
+"""Where XLIFF keeps a segment's source and target, and how it marks their state. memoQ adds to the standard's."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 
 from ppnmt_cli.files.xml import XML_LANG, XML_SPACE, Element, sibling_tag
 from ppnmt_cli.formats.inline import Part
-from ppnmt_cli.formats.phrase_tags import with_phrase_tags
-from ppnmt_cli.formats.xliff_drafts import is_edited
-from ppnmt_cli.formats.xml_inline import read_inline, text_of
+from ppnmt_cli.formats.xliff.drafts import is_edited
+from ppnmt_cli.formats.xml_inline import read_inline
 
-SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 MEMOQ = "{MQXliff}"
-PHRASE = "{http://www.memsource.com/mxlf/2.0}"
 _SOFTWARE = re.compile(
     r"po|resx|winres|plist|csharp|java\w*|mac|x-(?:android|ios|apple|gettext|qt|json|resx|strings|arb|yaml).*|ng2.template"
 )
@@ -106,7 +103,7 @@ class Slot1(Slot):
 
     def is_marked_unreviewed(self) -> bool:
         if status := self.unit.get(f"{MEMOQ}status"):
-            is_fuzzy = status == "PreTranslated" and _is_fuzzy(self.unit.get(f"{MEMOQ}percent"), 100)
+            is_fuzzy = status == "PreTranslated" and is_fuzzy_rate(self.unit.get(f"{MEMOQ}percent"), 100)
             return is_fuzzy or status in ("MachineTranslated", "AssembledFromFragments")
         target = child(self.unit, "target")
         qualifier = None if target is None else target.get("state-qualifier")
@@ -121,12 +118,10 @@ class Slot1(Slot):
 
     def open_target(self, target_lang: str, from_memory: bool) -> Element:
         target = self._unit_target(target_lang)
-        # One machine-made segment makes the whole unit machine output.
-        is_match = from_memory and target.get("state-qualifier") != "leveraged-mt"
         target.set("state", "needs-review-translation")
-        target.set("state-qualifier", "exact-match" if is_match else "leveraged-mt")
+        target.set("state-qualifier", "exact-match" if from_memory else "leveraged-mt")
         if self.unit.get(f"{MEMOQ}status"):
-            self.unit.set(f"{MEMOQ}status", "PreTranslated" if is_match else "MachineTranslated")
+            self.unit.set(f"{MEMOQ}status", "PreTranslated" if from_memory else "MachineTranslated")
         return target
 
     def _state(self) -> str | None:
@@ -146,31 +141,6 @@ class Slot1(Slot):
         return target
 
 
-class PhraseSlot(Slot1):
-    """Phrase writes its tags as text, and keeps the status in attributes of its own."""
-
-    def read(self, element: Element) -> list[Part]:
-        return with_phrase_tags(super().read(element))
-
-    def is_locked(self) -> bool:
-        return super().is_locked() or self.unit.get(f"{PHRASE}locked") == "true"
-
-    def is_marked_unreviewed(self) -> bool:
-        if self.is_confirmed() or self.unit.get(f"{PHRASE}level-edited") == "true":
-            return False
-        origin = self.unit.get(f"{PHRASE}trans-origin")
-        is_fuzzy = origin == "tm" and _is_fuzzy(self.unit.get(f"{PHRASE}score"), 1)
-        return origin == "mt" or is_fuzzy or super().is_marked_unreviewed()
-
-    def is_confirmed(self) -> bool:
-        return super().is_confirmed() or self.unit.get(f"{PHRASE}confirmed", "0") not in ("0", "false")
-
-    def open_target(self, target_lang: str, from_memory: bool) -> Element:
-        self.unit.set(f"{PHRASE}trans-origin", "tm" if from_memory else "mt")
-        self.unit.set(f"{PHRASE}score", "1.0" if from_memory else "0.0")
-        return super().open_target(target_lang, from_memory)
-
-
 class MarkedSlot1(Slot1):
     """One <mrk mtype="seg"> of a segmented XLIFF 1.2 trans-unit."""
 
@@ -178,7 +148,7 @@ class MarkedSlot1(Slot1):
         whole = super().target()
         if whole is None:
             return None
-        marks = _segment_marks(whole)
+        marks = segment_marks(whole)
         if not marks:
             return whole
         own = (mark for mark in marks if mark.get("mid") == self.source.get("mid"))
@@ -187,7 +157,7 @@ class MarkedSlot1(Slot1):
 
     def is_locked(self) -> bool:
         whole = super().target()
-        is_merged = whole is not None and self.target() is whole and bool(_segment_marks(whole))
+        is_merged = whole is not None and self.target() is whole and bool(segment_marks(whole))
         return is_merged or super().is_locked()
 
     def is_marked_outdated(self) -> bool:
@@ -198,55 +168,21 @@ class MarkedSlot1(Slot1):
         return super().is_marked_untranslated() or super().is_marked_outdated()
 
     def open_target(self, target_lang: str, from_memory: bool) -> Element:
-        super().open_target(target_lang, from_memory)
+        # One machine-made segment makes the whole unit machine output.
+        has_machine_output = self._unit_target(target_lang).get("state-qualifier") == "leveraged-mt"
+        super().open_target(target_lang, from_memory and not has_machine_output)
         return self._own_mark(target_lang)
 
     def _own_mark(self, target_lang: str) -> Element:
         whole = self._unit_target(target_lang)
-        if not _segment_marks(whole):
+        if not segment_marks(whole):
             layout = deepcopy(next(self.source.iterancestors("{*}seg-source")))
-            for mark in _segment_marks(layout):
+            for mark in segment_marks(layout):
                 mark.text, mark[:] = None, []
             whole.text, whole[:] = layout.text, list(layout)
         own = self.target()
         assert own is not None
         return own
-
-
-class TradosSlot(MarkedSlot1):
-    """Trados keeps each segment's status in an <sdl:seg> of its own."""
-
-    def is_locked(self) -> bool:
-        return super().is_locked() or any(status.get("locked") == "true" for status in self._statuses())
-
-    def is_marked_untranslated(self) -> bool:
-        return any(status.get("origin") == "source" and not status.get("conf") for status in self._statuses())
-
-    def is_marked_unreviewed(self) -> bool:
-        if not self._statuses():
-            return super().is_marked_unreviewed()
-        status = self._statuses()[0]
-        is_fuzzy = status.get("origin") == "tm" and _is_fuzzy(status.get("percent"), 100)
-        return (is_fuzzy or status.get("origin") in ("mt", "nmt", "amt")) and not self.is_confirmed()
-
-    def is_confirmed(self) -> bool:
-        return super().is_confirmed() or any(status.get("conf", "Draft") != "Draft" for status in self._statuses())
-
-    def open_target(self, target_lang: str, from_memory: bool) -> Element:
-        if not self._statuses():
-            return super().open_target(target_lang, from_memory)
-        for status in self._statuses():
-            for stale in ("percent", "text-match", "struct-match"):
-                status.attrib.pop(stale, "")
-            status.attrib.update({"conf": "Draft", "origin": "tm" if from_memory else "mt", "origin-system": "ppnmt"})
-            if from_memory:
-                status.set("percent", "100")
-        return self._own_mark(target_lang)
-
-    def _statuses(self) -> list[Element]:
-        # The halves of a split segment are "4 a" in one place and "4_x0020_a" in the other.
-        number = self.source.get("mid", "").replace("_x0020_", " ")
-        return [status for status in self.unit.iter(f"{SDL}seg") if status.get("id") == number]
 
 
 class Slot2(Slot):
@@ -285,40 +221,6 @@ class Slot2(Slot):
         return _add_target(self.source) if target is None else target
 
 
-def find_slots(root: Element) -> Iterator[Slot]:
-    for file in root.iterchildren("{*}file"):
-        yield from _slots_2(file, root) if root.get("version", "").startswith("2") else _slots_1(file)
-
-
-def _slots_1(file: Element) -> Iterator[Slot]:
-    languages = file.get("source-language") or None, file.get("target-language") or None
-    is_trados = file.get("datatype") == "x-sdlfilterframework2"
-    natives = {tag.get("id", ""): text_of(tag[0]) for tag in file.iter(f"{SDL}tag") if len(tag)}
-    for unit in file.iter(sibling_tag(file, "trans-unit")):
-        location = f"unit {unit.get('id', '')}"
-        source, segmented = child(unit, "source"), child(unit, "seg-source")
-        marks = [] if segmented is None else _segment_marks(segmented)
-        for mark in marks:
-            if is_trados or unit.find(f"{SDL}seg-defs") is not None:
-                yield TradosSlot(unit, mark, f"segment {mark.get('mid')}", languages, natives)
-            else:
-                yield MarkedSlot1(unit, mark, f"{location}, segment {mark.get('mid')}", languages, natives)
-        # Trados leaves only its structure units unsegmented, unless the whole file is still unprepared.
-        if not marks and source is not None and not (is_trados and not text_of(source).strip()):
-            is_phrase = PHRASE.strip("{}") in unit.nsmap.values()
-            yield (PhraseSlot if is_phrase else Slot1)(unit, source, location, languages, natives)
-
-
-def _slots_2(file: Element, root: Element) -> Iterator[Slot]:
-    languages = root.get("srcLang") or None, root.get("trgLang") or None
-    for unit in file.iter(sibling_tag(file, "unit")):
-        natives = {data.get("id", ""): text_of(data) for data in unit.iterfind("{*}originalData/{*}data")}
-        sources = unit.findall("{*}segment/{*}source")
-        for number, source in enumerate(sources, 1):
-            location = f"unit {unit.get('id', '')}" + (f", segment {number}" if len(sources) > 1 else "")
-            yield Slot2(unit, source, location, languages, natives)
-
-
 def child(element: Element, name: str) -> Element | None:
     return element.find(sibling_tag(element, name))
 
@@ -327,14 +229,14 @@ def inherited(element: Element, attribute: str) -> str | None:
     return next(filter(None, (each.get(attribute) for each in (element, *element.iterancestors()))), None)
 
 
-def _is_fuzzy(rate: str | None, exact: float) -> bool:
+def is_fuzzy_rate(rate: str | None, exact: float) -> bool:
     try:
         return 0 < float(rate or 0) < exact
     except ValueError:
         return False
 
 
-def _segment_marks(element: Element) -> list[Element]:
+def segment_marks(element: Element) -> list[Element]:
     return [mark for mark in element.iter("{*}mrk") if mark.get("mtype") == "seg"]
 
 

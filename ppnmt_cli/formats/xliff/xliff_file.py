@@ -1,4 +1,4 @@
-"""XLIFF 1.2 and 2.x, with the dialects of Trados, memoQ and Phrase."""
+"""Filling the targets of an XLIFF file, and reading those that it has."""
 
 import codecs
 import re
@@ -9,9 +9,11 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.xml import XML_SPACE, Element, line_of, local_name, parse_xml, serialize_xml
 from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left_alone
 from ppnmt_cli.formats.inline import Part, has_words, in_source_order, is_mark, plain_text
-from ppnmt_cli.formats.xliff_drafts import remember_draft
-from ppnmt_cli.formats.xliff_sizes import size_findings
-from ppnmt_cli.formats.xliff_units import Slot, TradosSlot, find_slots, inherited
+from ppnmt_cli.formats.xliff.dialects import TradosSlot, find_slots
+from ppnmt_cli.formats.xliff.drafts import remember_draft
+from ppnmt_cli.formats.xliff.sizes import size_findings
+from ppnmt_cli.formats.xliff.slots import Slot, inherited
+from ppnmt_cli.formats.xliff.unit_notes import is_job, replace_notes
 from ppnmt_cli.formats.xml_inline import Tag, read_inline, write_inline
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.segments import Code, Finding, Segment, Translation
@@ -54,10 +56,15 @@ class Xliff(Document):
             return self._data
         root = self._parse()
         slots = list(find_slots(root))
+        findings: dict[Element, list[Finding]] = {}
         for index, translation in zip(self._open, translations, strict=True):
             target = slots[index].open_target(target_lang, from_memory=translation.origin == "memory")
             write_inline(target, _target_parts(translation, slots[index]))
             remember_draft(slots[index].unit, target)
+            findings.setdefault(slots[index].unit, []).extend(translation.findings)
+        if is_job(root):
+            for unit, own in findings.items():
+                replace_notes(unit, own)
         byte_order_mark = codecs.BOM_UTF8 if self._data.startswith(codecs.BOM_UTF8) else b""
         line_end = b"\r\n" if b"\r\n" in self._data else b"\n"
         return byte_order_mark + serialize_xml(root.getroottree()).replace(b"\n", line_end)
