@@ -48,6 +48,11 @@ def plain_text(parts: Iterable[Part]) -> str:
     return re.sub(r"[ \t\r\n]+", " ", "".join(pieces)).strip()
 
 
+def prose(parts: Iterable[Part]) -> str:
+    """The text that translation is about, with no code's own."""
+    return " ".join(part for part in parts if isinstance(part, str))
+
+
 def _plain_code(code: Code) -> str:
     if code.payload is None:
         return code.display

@@ -15,12 +15,19 @@ from ppnmt_cli.formats.inline import (
     pair_up,
     passage_segment,
     passages,
+    prose,
     shorten,
 )
+from ppnmt_cli.formats.raised import with_raised_text_fixed
+from ppnmt_cli.formats.third_language import ThirdLanguages
 from ppnmt_cli.segments import Code, Segment, Translation
 
 TEMPLATE = re.compile(r"\{\{[^{}\n]{0,300}\}\}|\{%[^{}\n]{0,300}%\}")
 ENTITY = re.compile(r"&(?:[A-Za-z][\w.-]{0,31}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_ESCAPED_TAG = re.compile(
+    r"(?:&lt;|\\<)(/?)([A-Za-z][\w:-]{0,30})(?:\s[^<>\n]{0,40}?=[^<>\n]{0,200}?| ?/)?(?:&gt;|\\?>)"
+)
+_NAMES_A_TAG = re.compile(r"(?i)br|hr|p|div|li|[uod]l|d[td]|t[rdh]|table|h[1-6]|blockquote|title|html|body|img|a|[biu]")
 _SPACES = " \t\r\n\f"
 
 Spell = Callable[[Code], str]
@@ -85,14 +92,22 @@ class _Edit(NamedTuple):
 
 
 class Splicer:
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def __init__(self, source: str, source_lang: str | None) -> None:
+        self.source, self.languages = source, ThirdLanguages(source_lang)
         self.line_starts = [0, *(found.end() for found in re.finditer(r"\r\n|\r|\n", source))]
         self._places: list[_Place] = []
 
     @property
     def segments(self) -> list[Segment]:
         return [place.segment for place in self._in_order()]
+
+    def location(self, position: int) -> str:
+        return f"line {bisect_right(self.line_starts, position)}"
+
+    def changed(self, translations: Sequence[Translation]) -> list[int]:
+        """Where each passage starts whose translation differs from it, in order."""
+        pairs = zip(self._in_order(), translations, strict=True)
+        return [place.start for place, translation in pairs if translation.text != place.segment.text]
 
     def add(self, excerpt: Excerpt, start: int, end: int, markup: Iterable[Piece], dialect: Dialect) -> None:
         """Find the passages between `start` and `end`. `markup` is in order, and all that lies between it is text."""
@@ -131,7 +146,8 @@ class Splicer:
         edits += [_Edit(start, end, text.__str__) for start, end, text in extra]
         edits.sort(key=lambda edit: (edit.start, -edit.end))
         starts = [edit.start for edit in edits]
-        return render(0, len(self.source))
+        # One past the end, so that text can be added there.
+        return render(0, len(self.source) + 1)
 
     def _in_order(self) -> list[_Place]:
         return sorted(self._places, key=lambda place: place.start)
@@ -142,8 +158,9 @@ class Splicer:
             own = flow[span]
             start, end = excerpt.offsets[own[0].start], excerpt.offsets[own[-1].end]
             spelled = "".join(excerpt.text[piece.start : piece.end] for piece in own if isinstance(piece.part, str))
-            segment = passage_segment(parts[span], f"line {bisect_right(self.line_starts, start)}")
-            self._places.append(_Place(start, end, segment, dialect.writer(spelled)))
+            fixed, location = with_raised_text_fixed(parts[span]), self.location(start)
+            if not self.languages.stays(prose(fixed), location):
+                self._places.append(_Place(start, end, passage_segment(fixed, location), dialect.writer(spelled)))
 
 
 def markup_of(code: Code) -> Markup:
@@ -153,7 +170,7 @@ def markup_of(code: Code) -> Markup:
 
 def _is_half(code: Code) -> bool:
     """A tag whose partner lies outside the passage."""
-    return is_mark(code) and bool(markup_of(code).name)
+    return is_mark(code) and isinstance(code.payload, Markup) and bool(code.payload.name)
 
 
 def _text_pieces(text: str, start: int, end: int, dialect: Dialect) -> Iterator[Piece]:
@@ -174,6 +191,14 @@ def with_matches(
             yield from (*find(start, piece.start), piece)
             start = piece.end
     yield from find(start, end)
+
+
+def mentioned_tags(excerpt: Excerpt) -> list[Piece]:
+    """A tag that the text speaks of, as in "&lt;b&gt;", is a word. "&lt;your name&gt;" is prose."""
+    found = list(_ESCAPED_TAG.finditer(excerpt.text))
+    closed = {tag[2] for tag in found if tag[1]}
+    is_tag = (tag for tag in found if tag[2] in closed or "=" in tag[0] or _NAMES_A_TAG.fullmatch(tag[2]))
+    return [excerpt.code(*tag.span()) for tag in is_tag]
 
 
 def entity_spellings(source: str) -> dict[int, str]:

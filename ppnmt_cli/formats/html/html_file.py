@@ -25,10 +25,12 @@ class Html(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         declared = _declared_encoding(data)
         text = decode_text(data, name, options.encoding, declared=declared, languages=[options.source_lang])
-        self._data, self._splicer, self._tags = data, Splicer(text), scan_tags(text, 0, len(text))
+        self._data, self._splicer = data, Splicer(text, options.source_lang)
+        self._tags = scan_tags(text, 0, len(text))
         add_html(self._splicer, Excerpt(text, range(len(text) + 1)), self._tags)
         self.segments = self._splicer.segments
-        self.hints = left_alone(sum(map(is_excluded, self._tags)), "element", "marked as not for translation")
+        excluded = left_alone(sum(map(is_excluded, self._tags)), "element", "marked as not for translation")
+        self.hints = [*excluded, *self._splicer.languages.hints]
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         declared = list(_declarations(self._splicer.source, self._tags))

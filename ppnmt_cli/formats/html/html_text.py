@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from html.entities import html5
+from itertools import islice, takewhile
 
 from ppnmt_cli.formats.html.html_tags import Tag, element_end
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, Part, shorten
@@ -18,6 +19,7 @@ from ppnmt_cli.formats.splice import (
     Splicer,
     Writer,
     entity_spellings,
+    mentioned_tags,
     with_matches,
 )
 
@@ -28,12 +30,21 @@ _INLINE |= {"ins", "mark", "nobr", "picture", "q", "rb", "rp", "rt", "ruby", "s"
 _INLINE |= {"strong", "sub", "sup", "time", "u", "wbr", "br", "img", "svg", "output", ""}
 _TEXT_ATTRIBUTES = {"alt", "title", "placeholder", "label", "summary", "abbr", "aria-label", "aria-description"}
 _TEXT_METADATA = re.compile(r"(?:og:|twitter:)?(?:description|keywords|title|image:alt)")
+_ICON_CLASS = re.compile(r"(?:material|google)-(?:icons?|symbols)(?:-[a-z-]+)?")
+_CODE_CLASS = re.compile(r"code|(?:inline|source)-?code|code-?(?:block|inline)|hljs|verbatim|preformatted")
+_SYMBOL_FONT = re.compile(r"symbol\b|w[ei]n?[gb]dings|material (?:icons|symbols)")
+_SYMBOL_STYLE = re.compile(rf"font-family\s*:\s*[\"']?(?:{_SYMBOL_FONT.pattern})")
 _NOT_TEXT = re.compile(rf"{TEMPLATE.pattern}|<%.{{0,300}}?%>|{ENTITY.pattern}")
 
 
 def add_html(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> None:
-    markup = list(tag_pieces(splicer, excerpt, tags))
+    markup = [*tag_pieces(splicer, excerpt, tags), *mentioned_tags(excerpt)]
     _add(splicer, excerpt, 0, len(excerpt.text), markup, "")
+
+
+def add_attribute(splicer: Splicer, excerpt: Excerpt, start: int, end: int) -> None:
+    """The text between an attribute's quotes."""
+    _add(splicer, excerpt, start, end, [], excerpt.text[end])
 
 
 def tag_pieces(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> Iterator[Piece]:
@@ -45,10 +56,13 @@ def tag_pieces(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> Itera
         is_inline = tag.name in _INLINE or "-" in tag.name
         if not is_excluded(tag):
             _add_attributes(splicer, excerpt, tag)
-        if tag.kind == "start" and (tag.name in _NOT_PROSE or is_excluded(tag)):
+        is_icon = _is_icon(tag)
+        is_whole = is_icon or tag.name in _NOT_PROSE or is_excluded(tag) or _is_styled_as_code(tag)
+        if tag.kind == "start" and (is_whole or _is_in_third_language(splicer, excerpt, tags, index)):
             done = element_end(tags, index, len(excerpt.text))
-            display = IMAGE if tag.name == "svg" else ""
-            whole = excerpt.code(tag.start, done, display=display, is_word=tag.name not in ("rt", "rp"))
+            display = IMAGE if tag.name == "svg" or is_icon else ""
+            is_word = tag.name not in ("rt", "rp") and not (is_icon and tag.get("aria-hidden") == "true")
+            whole = excerpt.code(tag.start, done, display=display, is_word=is_word)
             yield whole if is_inline else Piece(tag.start, done, None)
         else:
             yield _inline_piece(excerpt, tag) if is_inline else Piece(tag.start, tag.end, None)
@@ -58,6 +72,35 @@ def is_excluded(tag: Tag) -> bool:
     """On the root, these marks only keep browsers from offering to translate the page."""
     is_marked = tag.get("translate") == "no" or "notranslate" in tag.get("class").split()
     return is_marked and tag.name not in ("html", "body")
+
+
+def _is_icon(tag: Tag) -> bool:
+    """An icon font draws the word "delete" as a bin, and a symbol font the letter "m" as a mu."""
+    if tag.name.endswith("-icon") or any(map(_ICON_CLASS.fullmatch, tag.get("class").split())):
+        return True
+    return bool(_SYMBOL_FONT.match(tag.get("face")) or _SYMBOL_STYLE.search(tag.get("style")))
+
+
+def _is_styled_as_code(tag: Tag) -> bool:
+    return tag.name in ("span", "div", "p") and any(map(_CODE_CLASS.fullmatch, tag.get("class").split()))
+
+
+def _is_in_third_language(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag], index: int) -> bool:
+    tag = tags[index]
+    lang = _language(tag)
+    if tag.name in ("html", "body") or not splicer.languages.differs(lang):
+        return False
+    end = element_end(tags, index, len(excerpt.text))
+    inner = list(takewhile(lambda each: each.start < end, islice(tags, index + 1, None)))
+    if any(_language(each) not in ("", lang) for each in inner):
+        return False
+    gaps = zip((each.end for each in (tag, *inner)), (*(each.start for each in inner), end), strict=True)
+    text = html.unescape(" ".join(excerpt.text[left:right] for left, right in gaps))
+    return splicer.languages.stays(text, splicer.location(excerpt.offsets[tag.start]), lang)
+
+
+def _language(tag: Tag) -> str:
+    return tag.get("lang") or tag.get("xml:lang")
 
 
 def _inline_piece(excerpt: Excerpt, tag: Tag) -> Piece:

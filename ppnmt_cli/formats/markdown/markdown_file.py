@@ -2,8 +2,11 @@
 
 import codecs
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
+from html import escape
+from pathlib import Path
 
 import regex
 from markdown_it.common.utils import unescapeAll
@@ -11,18 +14,20 @@ from markdown_it.common.utils import unescapeAll
 from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.html.html_tags import scan_tags
-from ppnmt_cli.formats.html.html_text import add_html, tag_pieces
+from ppnmt_cli.formats.html.html_text import add_attribute, add_html, tag_pieces
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK
+from ppnmt_cli.formats.markdown.anchors import anchors_for, links_to_headings
 from ppnmt_cli.formats.markdown.markdown_syntax import Inline, Syntax
 from ppnmt_cli.formats.markdown.markdown_writer import EMPHASIS, markdown_writer
-from ppnmt_cli.formats.splice import TEMPLATE, Dialect, Excerpt, Piece, Splicer, with_matches
+from ppnmt_cli.formats.splice import TEMPLATE, Dialect, Excerpt, Piece, Splicer, mentioned_tags, with_matches
 from ppnmt_cli.segments import Translation
 
 _TITLE = re.compile(r"""\s(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|\(((?:[^()\\]|\\.)*)\))\s*\Z""")
 _IN_TEXT = regex.compile(
-    # Task boxes, alerts, directives, attribute lists, and a template tag on a line of its own.
-    r"(?P<cut>\A\[[ xX]\](?=\s)|\A\[![\w-]+\][+-]?|^ *:::+ *(?:\{[^}\n]*\}|[\w-]*)|\{(?:#|: |\.)[^{}\n]*\}"
-    r"|\n(?<=^ *:::[^\n]{0,200}\n)"
+    # Task boxes, alerts, directives, attribute lists, abbreviations, and a template tag on its own line.
+    r"(?P<cut>\A\[[ xX]\](?=\s)|\A\[![\w-]+\][+-]?|^ *:::+ *(?:\{[^}\n]*\}|[\w-]*\[?)|\{(?:#|: |\.)[^{}\n]*\}"
+    r"|\](?<=^ *:::+[\w-]+\[[^\n]{0,200})|^/{3,}(?: *[\w-]+(?: *\|)?| *$)|^\*\[[^\[\]\n]{1,60}\]:"
+    r"|\n(?<=^ *(?::::|///)[^\n]{0,200}\n)"
     rf"|^\[_*TOC_*\]$|^(?:{TEMPLATE.pattern}) *$)"
     rf"|(?P<word>{TEMPLATE.pattern}|\[\[[^\[\]\n]+\]\]|\b(?:https?://|www\.)[^\s<>]*[^\s<>.,:;!?'\")\]])"
     r"|(?P<hard>(?<! ) {2,}+\n *|(?<!\\)\\\n *)"
@@ -30,29 +35,52 @@ _IN_TEXT = regex.compile(
     r"|(?P<soft>(?<=\p{Ll}{4}[.!?:]|^[^\n]{1,30}) ?\n *+(?![*_\[`]*[\p{Ll}\p{Lo}(\d]))",
     regex.MULTILINE,
 )
-_ANCHOR_HINT = "Links to headings (#…) are unchanged, so they may need the translated headings' names."
+_COMMENT = re.compile(r"\{/\*.{0,2000}?\*/\}", re.DOTALL)
+_ROLE = re.compile(r"\{[\w:+-]{1,40}\}$")
+_ROLE_WITH_TEXT = re.compile(r"`([^`<>]*[^`<>\s]) ?<[^`<>]+>`")
+_COMPONENT_TEXT = re.compile(r'\s(?:label|title|alt|summary|description|caption|placeholder|text)="([^"\n]*)"')
+_ANCHOR_HINT = (
+    "Links to headings in other files need those files translated in the same run, or the headings' new names."
+)
 
 
 class Markdown(Document):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         text = decode_text(data, name, options.encoding, languages=[options.source_lang])
-        self._data, self._splicer = data, Splicer(text)
-        self._syntax = Syntax(text, self._splicer.line_starts)
+        self._data, self._splicer = data, Splicer(text, options.source_lang)
+        self._syntax = Syntax(text, self._splicer.line_starts, name)
         self._labels: list[tuple[int, int, str]] = []
+        self._headings: list[Excerpt] = []
         for kind, excerpt in self._syntax.blocks():
             if kind == "html":
                 add_html(self._splicer, excerpt, scan_tags(excerpt.text, 0, len(excerpt.text)))
+            elif kind == "component":
+                for attribute in _COMPONENT_TEXT.finditer(excerpt.text):
+                    add_attribute(self._splicer, excerpt, *attribute.span(1))
             elif kind == "definition":
                 self._add_title(excerpt, 0, len(excerpt.text), "")
             else:
                 self._add_text(excerpt, "|" if kind == "cell" else "")
+                self._headings += [excerpt] if kind == "heading" else []
         self.segments = self._splicer.segments
+        links = links_to_headings(text)
+        self._fragments = {fragment for path, fragment in links if path.removeprefix("./") in ("", Path(name).name)}
+        leads_away = any(fragment not in self._fragments for _, fragment in links)
+        self.hints = [*self._splicer.languages.hints, *[_ANCHOR_HINT] * leads_away]
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
-        text = self._splicer.write(translations, self._labels)
+        text = self._splicer.write(translations, [*self._labels, *self._anchors(translations)])
         if text is None:
             return self._data
         return text.encode("utf-8-sig" if self._data.startswith(codecs.BOM_UTF8) else "utf-8")
+
+    def _anchors(self, translations: Sequence[Translation]) -> Iterator[tuple[int, int, str]]:
+        changed = self._splicer.changed(translations)
+        texts = [heading.text for heading in self._headings]
+        for number, fragment in anchors_for(texts, self._fragments, self._splicer.source):
+            offsets = self._headings[number].offsets
+            if bisect_left(changed, offsets[0]) < bisect_left(changed, offsets[-1]):
+                yield offsets[-1], offsets[-1], f'<a id="{escape(fragment)}"></a>'
 
     def _add_text(self, excerpt: Excerpt, escaped: str) -> None:
         inlines = self._syntax.inlines(excerpt.text)
@@ -63,13 +91,16 @@ class Markdown(Document):
         for inline in inlines:
             if inline.token.type != "html_inline" and not any(each.start < inline.start < each.end for each in wholes):
                 markup += self._pieces(excerpt, inline, escaped)
-        self._add(excerpt, 0, len(excerpt.text), markup, escaped)
+        markup += (excerpt.code(*comment.span(), is_word=False) for comment in _COMMENT.finditer(excerpt.text))
+        self._add(excerpt, 0, len(excerpt.text), [*markup, *mentioned_tags(excerpt)], escaped)
 
     def _pieces(self, excerpt: Excerpt, inline: Inline, escaped: str) -> Iterator[Piece]:
         token, start, end, label_end = inline
         name, _, half = f"md-{token.type}".partition("_")
         if name in EMPHASIS:
             yield excerpt.code(start, end, "open" if half == "open" else "close", name=name)
+        elif token.type == "code_inline" and (role := _ROLE.search(excerpt.text, max(start - 42, 0), start)):
+            yield from _role_pieces(excerpt, role.start(), start, end)
         elif not label_end:
             yield excerpt.code(start, end, is_word=token.type != "footnote_ref")
         elif token.type == "image":
@@ -89,8 +120,6 @@ class Markdown(Document):
             self._labels.append((excerpt.offsets[inline.label_end], excerpt.offsets[inline.end], f"][{label}]"))
         elif target.startswith("(") and inline.token.attrGet("title"):
             self._add_title(excerpt, inline.label_end, inline.end - 1, escaped)
-        if target.startswith("(#"):
-            self.hints = [_ANCHOR_HINT]
 
     def _add_title(self, excerpt: Excerpt, start: int, end: int, escaped: str) -> None:
         if (title := _TITLE.search(excerpt.text, start, end)) and title.lastindex:
@@ -112,3 +141,12 @@ class Markdown(Document):
 
         dialect = Dialect(unescapeAll, partial(markdown_writer, escaped))
         self._splicer.add(excerpt, start, end, with_matches(markup, start, end, find), dialect)
+
+
+def _role_pieces(excerpt: Excerpt, start: int, body: int, end: int) -> Iterator[Piece]:
+    """MyST's {ref}`setup` stays whole. In {ref}`the guide <setup>`, the words are a link's text."""
+    if linked := _ROLE_WITH_TEXT.fullmatch(excerpt.text, body, end):
+        yield excerpt.code(start, linked.start(1), "open", name="link")
+        yield excerpt.code(linked.end(1), end, "close", name="link")
+    else:
+        yield excerpt.code(start, end)

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.formats.markdown.site_blocks import MDX_STATEMENT, site_plugin
 from ppnmt_cli.formats.splice import TEMPLATE, Excerpt
 
 # After a blank line, only a key shows that the dashes are no horizontal rule.
@@ -20,12 +21,16 @@ _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*(?=(?:\r\n?|\n)(?:[ \t]*\S|\s*[\w-]+ ?[:=])).*?[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)",
     re.DOTALL,
 )
+MAX_DEPTH = 100
+"""Of lists and quotations. The parser counts a list and its item as two levels, and skips what lies deeper."""
+_MAX_LEVEL = 2 * MAX_DEPTH + 1
+_KINDS = {"html_block": "html", "component": "component", "inline": "text"}
 _Rule = Callable[[StateInline, bool], bool]
 
 
 class Block(NamedTuple):
     kind: str
-    """ "html", "cell", "text", or "definition" for the target of reference links."""
+    """ "html", "component", "cell", "heading", "text", or "definition" for the target of reference links."""
     excerpt: Excerpt
 
 
@@ -38,27 +43,33 @@ class Inline(NamedTuple):
 
 
 class Syntax:
-    def __init__(self, source: str, line_starts: Sequence[int]) -> None:
+    def __init__(self, source: str, line_starts: Sequence[int], name: str) -> None:
         self._source, self._starts = source, [*line_starts, len(source)]
         self._env: dict[str, Any] = {}
         if front_matter := _FRONT_MATTER.match(source):
             source = re.sub(r"[^\r\n]", " ", front_matter[0]) + source[front_matter.end() :]
         self._tokens = _parser().parse(source, self._env)
+        if name.lower().endswith(".mdx") or any(token.type == MDX_STATEMENT for token in self._tokens):
+            self._env = {}
+            self._tokens = _parser(is_mdx=True).parse(source, self._env)
+        for token in self._tokens:
+            if token.nesting > 0 and token.level + 1 >= _MAX_LEVEL and token.type != "paragraph_open":
+                line = token.map[0] + 1 if token.map else None
+                cause = f"lists or quotations are nested over {MAX_DEPTH} deep"
+                raise UserError(cause, mend="Flatten them.", file=name, line=line)
 
     def blocks(self) -> Iterator[Block]:
         cursor = 0
         for previous, token in zip([None, *self._tokens], self._tokens, strict=False):
             opener = previous.type if previous else ""
-            if token.map is None or token.type not in ("inline", "html_block"):
+            if token.map is None or token.type not in _KINDS:
                 continue
             if opener in ("th_open", "td_open"):
                 if excerpt := self._cell(token.content, max(cursor, self._starts[token.map[0]])):
                     cursor = excerpt.offsets[-1]
                     yield Block("cell", excerpt)
-            elif opener == "admonition_title_open" and '"' not in self._line(token.map[0]):
-                continue
             elif excerpt := self._lines(token.content.rstrip("\n"), token.map[0]):
-                yield Block("text" if token.type == "inline" else "html", excerpt)
+                yield Block("heading" if opener == "heading_open" else _KINDS[token.type], excerpt)
         for reference in self._env.get("references", {}).values():
             if reference["title"]:
                 start, end = (self._starts[line] for line in reference["map"])
@@ -104,11 +115,13 @@ def _whole_delimiter(inline: Inline) -> Inline:
 
 
 @cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).disable("inline")
+def _parser(is_mdx: bool = False) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVEL}).enable(["table", "strikethrough"]).disable("inline")
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
-    parser.use(admon_plugin).use(deflist_plugin)
+    parser.use(site_plugin).use(deflist_plugin)
+    # In MDX, indented text is prose.
+    parser.disable(["code"] if is_mdx else [])
     # Nothing is rendered, and a link that is refused would be translated as text.
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     ruler = parser.inline.ruler

@@ -6,7 +6,7 @@ from functools import partial
 
 from ppnmt_cli.files.xml import Element, legal_xml
 from ppnmt_cli.formats.document import left_alone
-from ppnmt_cli.formats.inline import Part, has_words, passage_segment, passages, plain_text
+from ppnmt_cli.formats.inline import Part, has_words, passage_segment, passages, prose
 from ppnmt_cli.formats.office.atoms import atoms_of
 from ppnmt_cli.formats.office.run_roles import Roles
 from ppnmt_cli.formats.office.text_runs import LINK, RunReader
@@ -64,8 +64,7 @@ class Finder:
         self._code += [location] * reader.kept_code
         for span in passages(paragraph.parts, lambda code: code.display == LINK):
             parts = with_raised_text_fixed(paragraph.parts[span])
-            prose = plain_text(part if isinstance(part, str) else " " for part in parts)
-            if not self._languages.stays(prose, location):
+            if not self._languages.stays(prose(parts), location):
                 yield Passage(passage_segment(parts, location), paragraph, span, is_copy or is_fallback(element))
 
     def drawing(self, root: Element, location: str, is_copy: bool = False) -> Iterator[Place]:
