@@ -39,7 +39,7 @@ def format_of(path: Path | str) -> str | None:
 
 
 def is_binary(format_name: str | None) -> bool:
-    return format_name in ("docx", "pptx", "xlsx")
+    return format_name in ("docx", "pptx", "xlsx", "sdlppx")
 
 
 def can_hold(path: Path, format_name: str) -> bool:
