@@ -11,6 +11,8 @@ from ppnmt_cli.segments import Segment
 SINGULAR, PLURAL = "singular", "plural"
 ICU_COUNT = "icu-count"
 """The flag of a branch in which `#` stands for a number."""
+JAVA_CHOICE = "java-choice"
+"""The flag of a branch of a choice."""
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 """CLDR's plural categories. Each may be a segment's flag too."""
 
@@ -56,10 +58,12 @@ def numerals_for(item: str, text: str, at: int, segment: Segment, target_lang: s
     yield from map(str, _UNREMARKABLE[:6])
 
 
-def branch_flags(flags: frozenset[str], selector: str) -> frozenset[str]:
-    """Those of an ICU plural's branch, within a text that has `flags`."""
-    number = SINGULAR if selector in ("one", "=1") else PLURAL
-    return flags.difference(CATEGORIES, (SINGULAR, PLURAL)) | {ICU_COUNT, number, *{selector} & {*CATEGORIES}}
+def branch_flags(flags: frozenset[str], kind: str, selector: str) -> frozenset[str]:
+    """Those of a branch of a message of this kind, within a text that has `flags`."""
+    if kind == "select":
+        return flags
+    own = {JAVA_CHOICE if kind == "choice" else ICU_COUNT, SINGULAR if selector in ("one", "=1") else PLURAL}
+    return flags.difference(CATEGORIES, (SINGULAR, PLURAL)) | own | {selector}.intersection(CATEGORIES)
 
 
 def category_of(number: int, lang: str) -> str:

@@ -32,6 +32,8 @@ def follow_edges(source: str, target: str) -> str:
         # A minus sign or an option may have moved to the front.
         if not dash.search(source) and not regex.search(r"(?<!\S)[-–—]\w", source):
             target = dash.sub("", target)
+    if ".." not in source:
+        target = regex.sub(r"(?<=\d)\.\.(?=\d)", ".", target)
     if not _SPACED_MARK.search(source):
         target = _SPACED_MARK.sub("", target)
     if source.endswith(f": {AS_WORD}"):

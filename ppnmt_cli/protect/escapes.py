@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import regex
 
+from ppnmt_cli.protect.counts import JAVA_CHOICE
 from ppnmt_cli.segments import Segment
 
 _PRINTF_FLAGS = {
     f"{name}-format"
     for name in ("c", "objc", "python", "php", "perl", "ruby", "javascript", "java-printf", "go", "awk", "lua", "tcl")
 }
+_EVIDENCE = 5000
+"""Characters. Each sentence asks, and a segment may be a whole book."""
 _DOUBLED = regex.compile(r"(?<=\p{L})''(?=\p{L})|''\{\w")
 _BACKSLASHED = regex.compile(r"\\(?=['\"])")
 _LONE_AMPERSAND = regex.compile(r"(?<!&)&(?!&)")
@@ -25,11 +28,11 @@ class Escapes:
     doubles_ampersands: bool = False
     """Where a single one marks an access key."""
     may_eat_apostrophes: bool = False
-    """Where the text has braces, and nothing says which library fills them."""
+    """Where nothing says which library fills the braces, or Java reads a choice's branch once or twice."""
 
     @classmethod
     def of(cls, segment: Segment) -> "Escapes":
-        text, flags = segment.text, segment.flags
+        text, flags = segment.text[:_EVIDENCE], segment.flags
         is_known = any(flag.endswith("-format") and not flag.startswith("no-") for flag in flags)
         return cls(
             doubles_apostrophes="java-format" in flags
@@ -37,7 +40,8 @@ class Escapes:
             backslashes_quotes=bool(_BACKSLASHED.search(text)),
             doubles_percent=bool(flags & _PRINTF_FLAGS),
             doubles_ampersands=segment.is_software and " && " in text and text.lstrip("&")[:1].isupper(),
-            may_eat_apostrophes=segment.is_software and not is_known and "{" in text,
+            may_eat_apostrophes=JAVA_CHOICE in flags
+            or (segment.is_software and not is_known and "{" in text and not _DOUBLED.search(text)),
         )
 
     def marks_in(self, text: str) -> list[int]:
@@ -54,7 +58,7 @@ class Escapes:
             text = _LONE_AMPERSAND.sub("&&", text)
         if self.backslashes_quotes:
             return regex.sub("['\"]", r"\\\g<0>", text)
-        if self.doubles_apostrophes:
-            return text.replace("'", "''")
-        # The typographic apostrophe is right in every one of them.
-        return regex.sub(r"(?<=\p{L})'(?=[\p{L}\ufffc])", "’", text) if self.may_eat_apostrophes else text
+        if self.may_eat_apostrophes:
+            # The typographic apostrophe is right however often the text is read.
+            text = regex.sub(r"(?<=\p{L})'(?=[\p{L}\ufffc])", "’", text)
+        return text.replace("'", "''") if self.doubles_apostrophes else text

@@ -135,7 +135,8 @@ def _kind(found: regex.Match[str], is_grouped: bool) -> Literal["quantity", "nam
     is_alone = not regex.search(r"\p{L}", source)
     if is_alone and (found["whole"] == "0" or len(found["whole"]) > 2 or len(found["fraction"]) > 1):
         return "quantity"
-    if is_alone or _ABOUT_VERSIONS.search(source) or _AFTER_CAPITAL.match(source, start):
+    is_minimum = source.startswith("+", found.end())
+    if is_alone or is_minimum or _ABOUT_VERSIONS.search(source) or _AFTER_CAPITAL.match(source, start):
         return "unclear"
     return "quantity"
 

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import regex
 
@@ -15,41 +14,19 @@ from ppnmt_cli.protect.alphabet import Alphabet, Vocabulary
 from ppnmt_cli.protect.counts import numerals_for
 from ppnmt_cli.protect.escapes import Escapes
 from ppnmt_cli.protect.finishing import Finishing
-from ppnmt_cli.protect.keyboard import KEY_MASKS, find_keys, keycaps
-from ppnmt_cli.protect.masked_text import LITERAL, TEXT, Fragment, MaskedText
-from ppnmt_cli.protect.placeholders import AS_WORD, SIGNS, STAND_IN, Outline
-from ppnmt_cli.protect.program_words import find_program_words, is_console_message, is_date_pattern
+from ppnmt_cli.protect.keyboard import KEY_MASKS, find_keys
+from ppnmt_cli.protect.masked_text import TEXT, Fragment, MaskedText
+from ppnmt_cli.protect.placeholders import AS_WORD, STAND_IN, Outline
+from ppnmt_cli.protect.program_words import is_console_message, is_date_pattern
 from ppnmt_cli.protect.restore import Mask, Sentence
 from ppnmt_cli.protect.shield import stand_ins
 from ppnmt_cli.protect.spelling import Speller
 from ppnmt_cli.protect.typography import Typography
+from ppnmt_cli.protect.wholes import Whole, WholeFinder, is_verbatim
 from ppnmt_cli.segments import Range, Segment
 
 Spare = Callable[[str], Iterable[Range]]
 
-_EXTENSIONS = (
-    "txt|md|pdf|docx?|xlsx?|pptx?|csv|tsv|json|ya?ml|toml|xml|html?|css|js|ts|py|sh|cpp|h|exe|dll|so|ini|conf|cfg|log"
-    "|zip|gz|tar|png|jpe?g|gif|svg|mp[34]|wav|pot?|tmx|xlf|php|java|bat|dat|bin|sql|db"
-)
-_CODE = regex.compile(
-    r"(?<![\p{Latin}0-9_])(?:"
-    # Names that a model would translate are masked.
-    rf"(?P<name>(?:\*|[A-Za-z0-9_][\w./\\-]{{0,200}}?)\.(?:{_EXTENSIONS})(?:\.gz)?"
-    r"|[A-Za-z_][\w.:]{0,80}+\(\)|(?<![^\s(\[|/'\"“‘])--(?:\[no-\])?[a-z][a-z0-9-]++(?:=[\w/-]++)?"
-    r"|(?=[A-Za-z0-9.]{0,60}_)(?=_{0,2}[A-Za-z])[A-Za-z0-9_]++(?:\.\w++)*+"
-    r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|0x[0-9A-Fa-f]++|(?=[a-f]*+\d++[a-f]++\d)[0-9a-f]{7,}+)"
-    # Codes that it copies readily stay in view, and are required.
-    r"|[@#][A-Za-z]\w++|[A-Za-z0-9-]{2,63}+(?:\.[a-z0-9-]{2,63}){0,3}\.(?:com|org|net|gov|edu|io)(?:/[\w/-]++)?"
-    r"|v\d++(?:\.\d++)++|(?<!\.)\d{1,3}(?:\.\d{1,3}){3}(?!\.\d)"
-    r"|(?![\d/.-]*+[A-Z/-]*+(?![A-Z0-9]))(?=[A-Z/-]{0,30}\d)(?=[A-Z0-9/-]{4})[A-Z0-9]++(?:[/-][A-Z0-9]++)*+"
-    r"|(?=[A-Za-z]{1,8}\d{1,8}[A-Za-z]{1,8}\d)[A-Za-z0-9]{6,}+"
-    r")(?![\p{Latin}0-9_])"
-)
-_MAY_HOLD_CODE = regex.compile(r"[\d_@#]|\.\w|\(\)|--")
-_NUMBER_OR_SIGN = regex.compile(
-    r"\p{Sc}\d++(?:[.,]\d++)*+(?:(?:bn|[kKmMB])\b)?"
-    rf"|(?<![\p{{Latin}}\d])\d++(?:[.,:/-]\d++)*+(?!\p{{Latin}})|[{SIGNS}]++"
-)
 # A power goes with its unit, and a currency sign with its amount.
 _TOKEN = regex.compile(
     rf"\p{{Latin}}{{1,2}}[²³]|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}\xad])++|\p{{Sc}}\d++(?:[.,]\d++)*+|.", regex.DOTALL
@@ -58,17 +35,13 @@ _ENDS_A_SENTENCE = regex.compile(rf"[\p{{STerm}}…:;,{UNSPACED}]\W*$")
 _WORDS = regex.compile(rf"\p{{L}}[\p{{L}}\p{{M}}]|\p{{L}}\W+\p{{L}}|(?=\p{{L}})[{UNSPACED}\p{{Hangul}}]")
 
 
-class _Whole(NamedTuple):
-    fragment: Fragment
-    end: int
-
-
 class Masker:
     def __init__(
         self, source_lang: str, target_lang: str, vocabulary: Vocabulary, typography: Typography | None
     ) -> None:
         self._lang, self._target_lang, self._vocabulary = source_lang, target_lang, vocabulary
         self._alphabet, self._typography = Alphabet(vocabulary), typography
+        self._finder = WholeFinder(source_lang, target_lang if typography else None, vocabulary)
         self.speller = Speller(target_lang, self._alphabet)
 
     @cached_property
@@ -89,7 +62,7 @@ class Masker:
             return None
         recased = normal_case(stretch, self._lang)
         accented: dict[str, str] = {}
-        wholes = self._wholes(own, segment, escapes, cautious)
+        wholes = self._finder.wholes(own, segment, escapes, cautious)
         parts = list(self._parts(stretch, recased.text, wholes, spare, accented))
         if not _WORDS.search("".join(part.text for part in parts if part.kind == TEXT)):
             return None
@@ -106,7 +79,7 @@ class Masker:
         finishing = Finishing(
             source=own.expand(0, len(stretch)),
             items=stand_ins(own),
-            verbatim=(*draft.literals, *(mask.quoted for mask in masks if _is_verbatim(mask))),
+            verbatim=(*draft.literals, *(mask.quoted for mask in masks if is_verbatim(mask))),
             access_keys=tuple(written[at : at + 2] for at in keys),
             escapes=escapes,
             source_spaces=conventions(self._lang).spaced_marks,
@@ -131,29 +104,8 @@ class Masker:
             finishing=finishing,
         )
 
-    def _wholes(self, own: Outline, segment: Segment, escapes: Escapes, cautious: bool) -> dict[int, _Whole]:
-        """By position: what is more than a word or a sign, and is carried over as one."""
-        stretch, wholes = own.text, {}
-
-        def add(start: int, end: int, kind: str = AS_WORD, text: str = "") -> None:
-            wholes[start] = _Whole(Fragment(kind, text or own.expand(start, end), start), end)
-
-        for number in _NUMBER_OR_SIGN.finditer(stretch) if cautious else ():
-            add(*number.span())
-        codes = list(_CODE.finditer(stretch)) if _MAY_HOLD_CODE.search(stretch) else []
-        for code in codes:
-            add(*code.span(), LITERAL if not cautious and self._can_stay(code, codes) else AS_WORD)
-        for start, end in find_program_words(stretch, self._lang, segment.is_software):
-            if start not in wholes or wholes[start].end <= end:
-                add(start, end)
-        for start, end in find_keys(stretch):
-            add(start, end, text=keycaps(stretch[start:end], self._target_lang) if self._typography else "")
-        for ampersand in regex.finditer("&", stretch) if escapes.doubles_ampersands else ():
-            add(*ampersand.span(), LITERAL if self._vocabulary.carries("&") else AS_WORD)
-        return wholes
-
     def _parts(
-        self, stretch: str, recased: str, wholes: dict[int, _Whole], spare: Spare | None, accented: dict[str, str]
+        self, stretch: str, recased: str, wholes: dict[int, Whole], spare: Spare | None, accented: dict[str, str]
     ) -> Iterator[Fragment]:
         if not wholes and not STAND_IN.search(stretch) and self._is_plain(recased):
             yield Fragment(TEXT, recased, 0)
@@ -204,12 +156,6 @@ class Masker:
             "NFC", text
         )
 
-    def _can_stay(self, code: regex.Match[str], codes: Iterable[regex.Match[str]]) -> bool:
-        """The search counts a literal's occurrences, so it must not be part of anything else in the sentence."""
-        literal = code[0]
-        is_distinct = code.string.count(literal) == sum(other[0] == literal for other in codes)
-        return not code["name"] and len(literal) <= 24 and is_distinct and self._vocabulary.carries(literal)
-
     def _readable(self, token: str, is_spared: bool, accented: dict[str, str]) -> str | None:
         """A word or symbol as the model can read it, or None if it needs a mask."""
         word = unicodedata.normalize("NFC", token)
@@ -234,8 +180,3 @@ def _as_a_sentence(label: str) -> str:
     """A model that copies a bare label often translates it once it looks like a sentence."""
     initial = label[0].upper()
     return (initial if len(initial) == 1 and initial.isascii() else label[0]) + label[1:] + "."
-
-
-def _is_verbatim(mask: Mask) -> bool:
-    """A number that was only masked to get it through is still localised, and "§" tells what its number is."""
-    return bool(mask.quote) or not (_NUMBER_OR_SIGN.fullmatch(mask.original) or mask.original in ("§", "§§", "№"))

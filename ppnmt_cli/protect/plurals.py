@@ -28,6 +28,8 @@ def hoisted(text: str, sentence: Range, messages: Sequence[Message], count: str)
     before, after = text[sentence[0] : pivot.start], text[pivot.end : sentence[1]]
     if MARKER.search(before + after):
         return None  # a file's inline code cannot be repeated
+    if pivot.kind == "choice" and regex.search("[|#<≤]", before + after):
+        return None
     if count or pivot.counts:
         if count == "#" and any(_with_hashes_as(side, "") != side for side in (before, after)):
             return None

@@ -154,7 +154,7 @@ class Preparer:
         frame: Frame = []
         done = message.start
         for selector, (start, end) in zip(message.selectors, message.branches, strict=True):
-            flags = branch_flags(job.segment.flags, selector) if message.counts else job.segment.flags
+            flags = branch_flags(job.segment.flags, message.kind, selector)
             segment = replace(job.segment, is_software=True, flags=flags)
             inner = replace(job, segment=segment, depth=job.depth + 1, count=count)
             frame += text[done:start], *self._frame(text[start:end], inner)

@@ -14,6 +14,7 @@ from ppnmt_cli.segments import Range
 _CONSOLE_WORDS = regex.compile(
     r"\b(?:cannot|could not|unable to|failed to|invalid|unrecognized|unexpected|unknown|expected|must (?:be|not|have)"
     r"|not (?:allowed|supported|valid|found|implemented)|does not exist|requires|permission denied|specif(?:y|ied))\b"
+    r"|^(?:use|run|try|set|pass|see) "
 )
 _CAPITALS = regex.compile(r"(?<![\w'’-])[A-Z]{2,}+(?:[ /][A-Z]{2,}+)*(?![\w(]|['’]T)")
 _SQL = frozenset(
@@ -50,6 +51,14 @@ _QUOTED = regex.compile(
         "{0}", rf"(?! )(?:[ !#-&(-~{AS_WORD}]){{1,80}}(?<! )"
     )
 )
+_LISTS_VALUES = regex.compile(
+    r"(?i)\b(?:(?:valid|allowed|possible|supported|available|accepted) (?:values|options|modes)"
+    r"|(?:be|is) one of:? ['\"])"
+)
+_CONSTANT = regex.compile(
+    r"(?<=\b(?:to|returns?|returned|either|be) )(?:true|false|null|nil)\b(?! [a-z]+s\b)"
+    r"|(?<=\b(?:true|false) or )(?:true|false|null)\b|\b(?:true|false)(?= or (?:true|false)\b)"
+)
 _COMMAND = regex.compile(
     r"(?:git|sudo|npm|npx|yarn|pip3?|apt|apt-get|dnf|yum|brew|docker|kubectl|cargo|ssh|curl|wget|python3?|systemctl"
     r"|chmod|chown|mkdir|rm|ls|cd|cp|mv|grep|tar|svn|gcc|cmake|conda|psql|ipconfig"
@@ -69,7 +78,9 @@ _NEXT_FIELD = (
     r"|(?<=mm|ss) ?(?:tt|AP|ap|aa?|A)"
 )
 _DATE_PATTERN = regex.compile(rf"(?<![\w%]){_FIELD}(?:{_NEXT_FIELD})+(?![\w'’])")
-_PLAINLY_A_DATE = regex.compile(r"yy|YY|MMM|EEE|LLL|ddd|(?i:dd[-/.]mm|mm[-/.]dd|\bh?h:mm|mm:ss)|\bM/d|\bd/M")
+_PLAINLY_A_DATE = regex.compile(
+    r"yy|YY|MMM|EEE|LLL|ddd|(?i:dd[-/.]mm|mm[-/.]dd|\bh?h:mm|mm:ss)|\bM/d|\bd/M|^(?:dd|HH)\b"
+)
 _PHP_DATE = regex.compile(r"(?:(?:jS|[dDjlNFmMnYyaAgGhHisTP])(?:[-/.:,] ?| |$)){3,}|[FM] [jdY]|j [FM]|[gGhH]:i")
 
 
@@ -80,7 +91,9 @@ def is_console_message(text: str) -> bool:
 
 def is_date_pattern(text: str) -> bool:
     """Whether the whole text is one, in the letters of Unicode, .NET, Moment or PHP."""
-    return bool(_PHP_DATE.fullmatch(text) or (_DATE_PATTERN.fullmatch(text) and _PLAINLY_A_DATE.search(text)))
+    if _PHP_DATE.fullmatch(text):
+        return True
+    return bool((_DATE_PATTERN.fullmatch(text) or regex.fullmatch(_FIELD, text)) and _PLAINLY_A_DATE.search(text))
 
 
 def find_program_words(text: str, lang: str, is_software: bool) -> Iterator[Range]:
@@ -94,7 +107,7 @@ def find_program_words(text: str, lang: str, is_software: bool) -> Iterator[Rang
     if "=" in text:
         yield from (found.span() for found in _SETTING.finditer(text))
     if is_message:
-        yield from (found.span() for found in _NAME.finditer(text))
+        yield from (found.span() for pattern in (_NAME, _CONSTANT) for found in pattern.finditer(text))
 
 
 def _is_named_as_code(text: str, start: int, end: int) -> bool:
@@ -134,4 +147,4 @@ def _is_value(found: regex.Match[str], is_message: bool) -> bool:
         return False
     if _is_named_as_code(text, *found.span("value")) or _AS_A_VALUE.match(text, found.start("value")):
         return len(value.split()) <= (4 if is_message else 2)
-    return is_message and (is_one_word or is_console_message(text))
+    return is_console_message(text) or (is_one_word and (is_message or bool(_LISTS_VALUES.search(text))))

@@ -32,6 +32,8 @@ def write_quotes(source: str, target: str, conventions: Conventions) -> str:
     """A sentence may hold half of a quotation, so a mark's neighbours say whether it opens or closes."""
     if not conventions.quotes or not regex.search(f"{_DOUBLE.pattern}|{_SINGLES.pattern}", source):
         return target
+    if '="' in source:  # a setting's syntax
+        return target
     marks = list(_marks(target, has_inches=bool(_INCHES.match(source))))
     # A quotation that began in an earlier sentence encloses what comes before its closing mark.
     if begun := next((mark.at for mark in marks if mark.depth < 0), 0):

@@ -154,6 +154,10 @@ def test_redo_takes_fuzzy_entries_and_copies_but_no_human_work():
     assert entries == [("Größe", False, None), ("Neu Close", True, None), ("Neu Save", True, None)]
 
 
+def test_what_a_person_confirmed_is_not_fuzzy():
+    assert not polib.pofile(translated('#, fuzzy\nmsgid "one"\nmsgstr ""\n', "a.po", ["eins"], origin="file"))[0].fuzzy
+
+
 def test_a_fuzzy_entry_is_a_machines_unit():
     units = opened(WORKED_ON, "de.po").bitext().units
     assert [(unit.context, unit.is_machine) for unit in units] == [("", False), ("verb", True), ("", False)]

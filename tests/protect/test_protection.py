@@ -37,7 +37,7 @@ def test_an_item_is_masked_whole_and_comes_back(preparer, item):
     assert sentence.restore("Heute brauchen wir X1.") == (f"Heute brauchen wir {item}.", ())
 
 
-@pytest.mark.parametrize("code", ["QX-0077741", "AB12cd34", "v2.10.1", "192.168.0.1", "@support"])
+@pytest.mark.parametrize("code", ["QX-0077741", "AB12cd34", "v2.10.1", "2.10.1", "192.168.0.1", "@support"])
 def test_a_code_stays_in_view_and_is_required(preparer, code):
     sentence = only(preparer, f"Quote {code} when you call.")
     assert (sentence.text, sentence.required) == (sentence.source, (code,))

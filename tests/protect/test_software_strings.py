@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given as for_any
 from hypothesis import strategies as st
 
+from ppnmt_cli.protect.comparable import as_language
 from ppnmt_cli.protect.icu import find_messages
 from ppnmt_cli.segments import Check
 from tests.protect import scripted
@@ -83,6 +84,14 @@ def test_each_icu_branch_is_translated_in_its_whole_sentence(given, write):
     )
 
 
+def test_a_java_choice_is_translated_in_whole_sentences(given, write):
+    source = "There {0,choice,1#is one file|1<are {0} files} here."
+    assert given(source, flags="java-format") == ["There is one file here.", "There are 37 files here."]
+    assert write(source, "Il n'y a qu'un fichier.", "Il y a 37 fichiers.", lang="fr", flags="java-format") == (
+        "{0,choice,1#Il n’y a qu’un fichier.|1<Il y a {0} fichiers.}"
+    )
+
+
 def formatted(text, values, count="#"):
     """A small MessageFormat for English."""
     pieces, done = [], 0
@@ -156,6 +165,7 @@ def test_a_count_behind_its_noun_is_flagged(t5_vocabulary):
         "MMMM Do YYYY",
         "yyyy-MM-dd'T'HH:mm:ss",
         "F j, Y",
+        "yyyy",
         "%-d %b",
     ],
 )
@@ -190,6 +200,8 @@ def test_the_formats_escapes_are_written(write, flags, source, output, expected)
         ("the mode is set to 'nothing'", "the mode is set to 'X1'"),
         ("Write it as YYYY-MM-DD or mode=fast.", "Write it as X1 or X2."),
         ("unknown option %.*s", "unknown option X1"),
+        ('Valid values are "on" and "off".', 'Valid values are "X1" and "X2".'),
+        ("value must be true or false", "value must be X1 or X2"),
     ],
 )
 def test_keywords_and_values_are_masked_in_any_file(given, source, seen):
@@ -258,3 +270,17 @@ def test_a_second_try_shows_a_label_as_a_sentence(given, write):
     assert given("stage the file", cautious=True) == ["Stage the file."]
     assert write("stage the file", "Die Datei vormerken.", cautious=True) == "die Datei vormerken"
     assert write("stage the file", "Datei vormerken.", cautious=True) == "Datei vormerken"
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("Do&n't save", "&Nicht speichern", ("Don't save", "Nicht speichern")),
+        ("It doesn''t", "Geht''s nicht", ("It doesn't", "Geht's nicht")),
+        ("Press Home.", "Drück Pos1.", ("Press \ufffc.", "Drück \ufffc.")),
+        ('Set it to "never".', 'Auf "never" setzen.', ('Set it to "\ufffc".', 'Auf "\ufffc" setzen.')),
+        ('Set it to "never".', 'Auf "nie" setzen.', ('Set it to "never".', 'Auf "nie" setzen.')),
+    ],
+)
+def test_checks_are_given_the_language_alone(source, target, expected):
+    assert as_language(source, target, "en", "de") == expected

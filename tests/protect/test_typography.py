@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ppnmt_cli.protect.typography import Typography
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.translator import Translator
 from tests.protect.scripted import written
 
 
@@ -176,3 +178,10 @@ def test_french_spacing_does_not_survive_into_english(write):
 )
 def test_the_edges_follow_the_source(write, source, output, expected):
     assert write(source, output) == expected
+
+
+def test_a_profile_turns_it_off(toy_marian):
+    def translated(**settings):
+        return next(Translator(Profile("en", "de", **settings), model=str(toy_marian)).translate("$1,299.50")).target
+
+    assert (translated(), translated(typography=False)) == ("1.299,50\xa0$", "$1,299.50")

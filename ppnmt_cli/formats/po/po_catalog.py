@@ -58,8 +58,10 @@ class Catalog(Document):
         remaining = iter(translations)
         edits = list(self._header_edits(header))
         for entry in self._pending:
-            texts = [target_text(next(remaining)) for _ in entry.sources]
-            edits += [*_flag_edits(entry, fuzzy=True), self._target_edit(entry, texts, plurals)]
+            own = [next(remaining) for _ in entry.sources]
+            is_reviewed = all(translation.origin == "file" for translation in own)
+            edits += _flag_edits(entry, fuzzy=not is_reviewed)
+            edits.append(self._target_edit(entry, list(map(target_text, own)), plurals))
             if not any(self._kept_targets(entry)):
                 # The earlier id explained a translation that is gone.
                 edits += [(at, at + 1, []) for at, comment in entry.comments.items() if comment.startswith("#|")]
