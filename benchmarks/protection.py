@@ -1,6 +1,6 @@
 """How much survives translation when real strings are salted with placeholders, and what protection costs in BLEU.
 
-python benchmarks/protection.py MODEL DATA [--split train] [--rows 320] [--news 150] [--outputs FILE]
+python benchmarks/protection.py MODEL DATA [--split train] [--rows 320] [--news 500] [--labels 750] [--outputs FILE]
 """
 
 import argparse
@@ -8,6 +8,7 @@ import json
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import sacrebleu
@@ -36,6 +37,8 @@ SALT = {
     "special token": ["</s>", "<pad>", "<extra_id_0>"],
     "tags": ["<b> </b>", '<a href="/x?y=1"> </a>', "<em> </em>"],
 }
+LABELS = "domain/software.test.en-de.jsonl", "memory/postgres.test.en-de.jsonl"
+_EDGE_DASH = re.compile(r"^[-–]|[-–]\.?$")
 _ARTICLES = {"the", "a", "an", "this", "your", "to", "of", "in", "for", "with", "from"}
 
 
@@ -65,7 +68,7 @@ def is_kept(kind, item, source, target):
         is_ordered = target.find(opening) < target.rfind(closing)
         return is_ordered and all(len(re.findall(each, target)) == len(re.findall(each, source)) for each in patterns)
     # A number may take the target language's separators.
-    pattern = "[., ]".join(re.split("[.,]", item)) if kind == "number" else re.escape(item)
+    pattern = r"[.,\s]".join(re.split("[.,]", item)) if kind == "number" else re.escape(item)
     pattern = rf"{pattern}(?![^\W_])" if item[-1].isalnum() else pattern
     # A link that runs into a compound, "example.org/faq-Seite", is broken.
     pattern = rf"{pattern}(?!-\w)" if kind in ("address", "path") else pattern
@@ -75,11 +78,11 @@ def is_kept(kind, item, source, target):
 def translate_unprotected(model, texts):
     """The same model and search, given each line as it is."""
     checkpoint = choose_model([model])
-    engine = Engine(checkpoint, None, PROFILE.decoding, "auto", None, Cache())
+    engine = Engine(checkpoint, None, "auto", None, Cache())
     vocabulary, prefix = engine.vocabulary, checkpoint.prefix(PROFILE.source, PROFILE.target)
 
     def task():
-        ids = [(*vocabulary.encode_source(prefix + text), vocabulary.eos) for text in texts]
+        ids = [vocabulary.encode_input(prefix + text) for text in texts]
         return (yield [Job(each, PROFILE.decoding.beam) for each in ids])
 
     return [vocabulary.decode(best.tokens).replace("\ufffd", "") for best, *_ in engine.complete(task())]
@@ -109,15 +112,37 @@ def measure_salted(model, texts):
 def measure_news(model, rows):
     sources, references = [row["source"] for row in rows], [[row["reference"] for row in rows]]
     translations = list(Translator(PROFILE, model=model).translate(sources))
+    unstyled = Translator(replace(PROFILE, typography=False), model=model).translate(sources)
     print(f"{len(rows)} plain news sentences")
+    for name, outputs in (
+        ("without protection", translate_unprotected(model, sources)),
+        ("with protection", [translation.target for translation in unstyled]),
+        ("and typography", [translation.target for translation in translations]),
+    ):
+        bleu, chrf = sacrebleu.corpus_bleu(outputs, references), sacrebleu.corpus_chrf(outputs, references)
+        # sacreBLEU counts a straight quotation mark as a word, and „ as part of one. The references have both.
+        straight = sacrebleu.corpus_bleu(straightened(outputs), [straightened(references[0])])
+        print(f"  {name:<26}BLEU {bleu.score:.2f}  chrF {chrf.score:.2f}  BLEU, marks straight {straight.score:.2f}")
+    findings = Counter(finding.check.value for translation in translations for finding in translation.findings)
+    print(f"  findings: {dict(findings) or 'none'}")
+    return translations
+
+
+def straightened(texts):
+    return [re.sub("[„“”]", '"', text) for text in texts]
+
+
+def measure_labels(model, sources):
+    translations = list(Translator(PROFILE, model=model).translate(sources))
+    print(f"{len(sources)} interface strings")
     for name, outputs in (
         ("without protection", translate_unprotected(model, sources)),
         ("with protection", [translation.target for translation in translations]),
     ):
-        bleu, chrf = sacrebleu.corpus_bleu(outputs, references), sacrebleu.corpus_chrf(outputs, references)
-        print(f"  {name:<26}BLEU {bleu.score:.2f}  chrF {chrf.score:.2f}")
-    findings = Counter(finding.check.value for translation in translations for finding in translation.findings)
-    print(f"  findings: {dict(findings) or 'none'}")
+        pairs = list(zip(sources, outputs, strict=True))
+        stops = sum(output.endswith(".") and not source.endswith(".") for source, output in pairs)
+        dashes = sum(bool(_EDGE_DASH.search(output)) and not _EDGE_DASH.search(source) for source, output in pairs)
+        print(f"  {name:<26}{stops} added full stops, {dashes} stray dashes")
     return translations
 
 
@@ -127,7 +152,8 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", choices=list(SENTENCES), default="test")
     parser.add_argument("--rows", type=int, default=320, help="half interface strings, half sentences")
-    parser.add_argument("--news", type=int, default=150, help="0 leaves out the BLEU comparison")
+    parser.add_argument("--news", type=int, default=500, help="0 leaves out the BLEU comparison")
+    parser.add_argument("--labels", type=int, default=750, help="0 leaves out the endings of interface strings")
     parser.add_argument("--outputs", type=Path, help="where to write each source, translation and its findings")
     options = parser.parse_args()
 
@@ -136,6 +162,9 @@ def main():
     translations = measure_salted(options.model, texts)
     if options.news:
         translations += measure_news(options.model, read_rows(options.data / SENTENCES["test"], options.news))
+    if options.labels:
+        labels = [row["source"] for name in LABELS for row in read_rows(options.data / name, options.labels)]
+        translations += measure_labels(options.model, labels[: options.labels])
     if options.outputs:
         records = (
             [each.segment.display(), each.target, *(f"{found.check}: {found.message}" for found in each.findings)]

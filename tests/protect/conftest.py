@@ -3,6 +3,7 @@ import unicodedata
 
 import pytest
 
+from ppnmt_cli.models.splitters import Side
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.models.vocabulary import Vocabulary, load_vocabulary
 from ppnmt_cli.protect.prepare import Preparer
@@ -12,7 +13,8 @@ def _side(characters):
     def split(text):
         return list("▁" + "▁".join(unicodedata.normalize("NFKC", text).split())) if text.strip() else []
 
-    return split, {piece: index for index, piece in enumerate(["</s>", "<unk>", "▁", *characters])}
+    ids = {piece: index for index, piece in enumerate(["</s>", "<unk>", "▁", *characters])}
+    return Side(split, ids, own=ids)
 
 
 @pytest.fixture(scope="session")
