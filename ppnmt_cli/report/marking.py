@@ -11,8 +11,9 @@ from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.report.changes import sentence_edits
 from ppnmt_cli.segments import Check, SentenceResult
 
-Role = Literal["", "term", "flag"]
+Role = Literal["", "tag", "term", "flag"]
 _SUBJECT = regex.compile(r"“([^”]+)”")
+_TAG = regex.compile(r"</?\w[^<>]{0,40}>")
 _NUMBER = regex.compile(r"\d+(?:[.,:]\d+)*")
 
 
@@ -27,7 +28,7 @@ class Piece:
 
 def source_pieces(sentence: SentenceResult) -> Iterator[Piece]:
     """A term is listed in its base form, so its ending in the source may differ."""
-    roles: list[Role] = [""] * len(sentence.source)
+    roles = _tag_roles(sentence.source)
     _mark(roles, sentence.source, (use.source for use in sentence.terms if use.found), "term", ending=r"\p{L}{0,3}")
     _mark(roles, sentence.source, _subjects(sentence), "flag", ending=r"\p{L}{0,3}")
     return _runs(sentence.source, iter(roles), "same")
@@ -35,7 +36,7 @@ def source_pieces(sentence: SentenceResult) -> Iterator[Piece]:
 
 def target_pieces(sentence: SentenceResult) -> Iterator[Piece]:
     """The diff against the unadapted translation."""
-    roles: list[Role] = [""] * len(sentence.target)
+    roles = _tag_roles(sentence.target)
     _mark(roles, sentence.target, (use.found for use in sentence.terms if use.found), "term", in_words=True)
     _mark(roles, sentence.target, _subjects(sentence), "flag")
     remaining = iter(roles)
@@ -43,6 +44,14 @@ def target_pieces(sentence: SentenceResult) -> Iterator[Piece]:
         if edit.old and edit.old != edit.new:
             yield Piece(edit.old, "old")
         yield from _runs(edit.new, remaining, "same" if edit.old == edit.new else "new")
+
+
+def _tag_roles(text: str) -> list[Role]:
+    """Tags are toned down, so that the words stand out."""
+    roles: list[Role] = [""] * len(text)
+    for tag in _TAG.finditer(text):
+        roles[tag.start() : tag.end()] = ["tag"] * len(tag[0])
+    return roles
 
 
 def _subjects(sentence: SentenceResult) -> Iterator[str]:

@@ -18,7 +18,7 @@ from ppnmt_cli.settings import Profile
 
 EXCERPT_LENGTH = 110
 CHANGE_TAGS = {"same": "span", "old": "del", "new": "ins"}
-ROLE_MARKUP = {"": "{}", "term": "<mark>{}</mark>", "flag": '<mark class="flag">{}</mark>'}
+ROLE_MARKUP = {"": "{}", "tag": "<small>{}</small>", "term": "<mark>{}</mark>", "flag": '<mark class="flag">{}</mark>'}
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ppnmt_cli.report.notes import Entry, Note, entries
 from ppnmt_cli.segments import Translation
 
 MARKS = {"same": ("", "", ""), "old": ("[-", "-]", "red"), "new": ("{+", "+}", "bold green")}
-ROLES = {"": "", "term": "underline", "flag": "reverse yellow"}
+ROLES = {"": "", "tag": "dim", "term": "underline", "flag": "reverse yellow"}
 SIGNS = {
     "change": ("~", "dim"),
     "finding": ("!", "bold yellow"),

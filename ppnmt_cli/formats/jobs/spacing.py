@@ -36,7 +36,8 @@ def without_layout(target: str, source: str, segment: Segment) -> str:
             else:
                 pieces[-1] += char
         for index in range(0, len(pieces), 2):
-            is_spaced = _are_apart("x" if index else before, "x" if index + 1 < len(pieces) else after)
+            following = segment.display(pieces[index + 1]) if index + 1 < len(pieces) else after
+            is_spaced = _are_apart("x" if index else before, following)
             pieces[index] = _junction(pieces[index], is_spaced and in_words.isdisjoint(pieces[index]), segment)
         return "".join(pieces)
 
