@@ -24,7 +24,8 @@ class Served:
         self.messages = []
         self.menu = Menu(["acme.yaml"], [], Overrides(**flags), self.messages.append)
         self.bench = LiveBench(None, threads=1, notify=self.messages.append)
-        self.bench.get_ready(self.menu.selections())
+        self.bench.pipeline_for(self.menu.select(Wish()))
+        self.bench.get_ready([])
 
     def __call__(self, text=QUESTION, **wish):
         return next(self.bench.pipeline_for(self.menu.select(Wish(**wish))).translate(text)).target
