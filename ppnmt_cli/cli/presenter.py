@@ -31,7 +31,7 @@ class Presenter(Watcher):
         console = self._display.progress_console(reads_stdin=order.input == STDIN)
         label = order.name if order.input == STDIN else order.input.name
         self._bar = self.bar.enter_context(Bar(console, label, opened.total))
-        self.is_impatient = console is not None
+        self.is_impatient = self._display.on_terminal and self._display.view is not View.NOTHING
 
     def working(self, ahead: float) -> None:
         self._bar.working(ahead)

@@ -38,6 +38,13 @@ class Tag:
         return family, next(filter(None, map(self.element.get, ("rid", "startRef", "i", "id"))), "")
 
 
+@dataclass(frozen=True)
+class Spelled:
+    """The payload of a code that the file writes as text, in a way of its own."""
+
+    text: str
+
+
 def tag_of(code: Code) -> Tag:
     assert isinstance(code.payload, Tag)
     return code.payload
@@ -94,8 +101,10 @@ def write_inline(element: Element, parts: Iterable[Part]) -> None:
     element[:] = []
     parents = [element]
     for part in parts:
-        if isinstance(part, str) or not isinstance(part.payload, Tag):
-            append_text(parents[-1], part if isinstance(part, str) else part.display)
+        if isinstance(part, str):
+            append_text(parents[-1], part)
+        elif not isinstance(part.payload, Tag):
+            append_text(parents[-1], part.payload.text if isinstance(part.payload, Spelled) else part.display)
         elif not (tag := part.payload).is_container:
             parents[-1].append(deepcopy(tag.element))
             parents[-1][-1].tail = None

@@ -144,7 +144,7 @@ class Run:
 
 
 def growing_parts(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
-    """Large batches are faster, but someone who watches the bar should not wait minutes for its first move."""
+    """Large batches are faster, but someone who reads along should not wait minutes for the first sentence."""
     start = 0
     while start < len(lines):
         end = 2 * start + _FIRST_PART

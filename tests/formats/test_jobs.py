@@ -23,7 +23,7 @@ from tests.formats.documents import opened
 SCHEMAS = Path("/usr/share/php/Symfony/Component/Translation/Resources/schemas")
 PAGE = (
     "<h1>Safety</h1><p>1. <b>Read this.</b> Press <a href=a>the <i>red</i></a> <u>button</u>. Wait.</p>"
-    "<p>It is 5 m<sup>2</sup> <em>wide. It is</em> new (<b>very</b>).</p><p>Wait.</p>"
+    "<p>It is re<u>al</u> <em>wide. It is</em> new (<b>very</b>).</p><p>Wait.</p>"
 )
 VERSIONS = ["1.2", "2.0"]
 
@@ -68,7 +68,7 @@ def test_each_sentence_is_a_unit(version):
         "1. Read this.",
         "Press the red button.",
         "Wait.",
-        "It is 5 m2 wide.",
+        "It is real wide.",
         "It is new (very).",
         "Wait.",
     ]
@@ -320,7 +320,7 @@ def test_a_memory_gets_sentences_with_their_own_codes():
         "READ THIS.",
         "PRESS <a href=a>THE <i>RED</i></a> <u>BUTTON</u>.",
         "WAIT.",
-        "IT IS 5 M<sup>2</sup> <em>WIDE.",
+        "IT IS RE<u>AL</u> <em>WIDE.",
         "IT IS</em> NEW (<b>VERY</b>).",
     ]
     assert all(each.segment.has_whole_pairs(each.text) for each in sentences)

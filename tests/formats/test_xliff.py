@@ -152,7 +152,7 @@ def test_phrase_tags_are_codes():
     [segment] = opened(source, "a.mxliff").segments
     assert [part for part in segment.parts() if isinstance(part, str)] == ["Do not", " open ", " or ", "it"]
     assert [code.is_word for code in segment.codes if code.kind == "standalone"] == [True, False]
-    result = etree.fromstring(translated(source, "a.mxliff", ["{b>Es<b}{3} oder {2} {1>nicht<1} öffnen"]).encode())
+    result = etree.fromstring(translated(source, "a.mxliff", ["<b>Es</b>{3} oder {2} <t1>nicht</t1> öffnen"]).encode())
     assert result.findtext(".//{*}target") == "{b>Es<b}{3} oder {2} {1>nicht<1} öffnen"
     assert result.xpath("//@*[local-name() = 'trans-origin']") == ["mt"]
 

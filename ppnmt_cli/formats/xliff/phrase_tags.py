@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from ppnmt_cli.formats.inline import Part, pair_up
+from ppnmt_cli.formats.xml_inline import Spelled
 from ppnmt_cli.segments import Code
 
 _NAME = r"\d{1,5}|[biu^_]{1,4}"
@@ -12,7 +14,7 @@ _TAG = re.compile(rf"\{{(?P<open>{_NAME})>|<(?P<close>{_NAME})\}}|\{{(?P<alone>\
 
 def with_phrase_tags(parts: Sequence[Part]) -> list[Part]:
     if len(parts) == 1 and isinstance(parts[0], str):
-        return pair_up(list(_split(parts[0])), lambda code: code.payload)
+        return pair_up(list(_split(parts[0])), lambda code: code.display.strip("</>"))
     # Beside XML elements, a pair is made only where it cannot overlap one of them.
     return [new for part in parts for new in (with_phrase_tags([part]) if isinstance(part, str) else [part])]
 
@@ -27,8 +29,12 @@ def _split(text: str) -> Iterator[Part]:
             # A tag that clings to a word is a footnote or a break rather than a variable.
             before, after = text[tag.start() - 1 : tag.start()], text[done : done + 1]
             clings = before.isalnum() or before in ("}", ".", ",") or after.isalpha()
-            yield Code(tag[0], payload=tag["alone"], is_word=tag["alone"] != "j" and not clings)
+            yield Code(tag[0], payload=Spelled(tag[0]), is_word=tag["alone"] != "j" and not clings)
         else:
-            yield Code(tag[0], "open" if tag["open"] else "close", tag["open"] or tag["close"])
+            # In Phrase's spelling, the checks would read a pair and its words as one placeholder.
+            name = tag["open"] or tag["close"]
+            label = f"t{name}" if name.isdecimal() else name.replace("^", "sup").replace("_", "sub")
+            kind: Literal["open", "close"] = "open" if tag["open"] else "close"
+            yield Code(f"<{label}>" if tag["open"] else f"</{label}>", kind, Spelled(tag[0]))
     if done < len(text):
         yield text[done:]
