@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from ppnmt_cli import __version__
-from ppnmt_cli.cli import adapt, bag, cache, count, evaluate, glossary, merge, model, profile, serve, translate
+from ppnmt_cli.cli import adapt, bag, cache, count, evaluate, glossary, memory, merge, model, profile, serve, translate
 from ppnmt_cli.cli.messages import ExitCode, complain
 from ppnmt_cli.errors import UserError
 
@@ -69,6 +69,7 @@ app.command("count")(count.count)
 app.command("eval")(evaluate.evaluate)
 app.command("adapt")(adapt.adapt)
 app.add_typer(profile.app, name="profile")
+app.add_typer(memory.app, name="memory")
 app.add_typer(bag.app, name="bag")
 app.add_typer(glossary.app, name="glossary")
 app.add_typer(model.app, name="model")

@@ -1,5 +1,7 @@
 """`ppnmt cache`."""
 
+import shutil
+
 import typer
 
 from ppnmt_cli.cli.listing import megabytes, print_text
@@ -21,10 +23,13 @@ def info() -> None:
 
 @app.command()
 def clear() -> None:
-    """Delete the cached translations and glossary indexes. Models stay."""
+    """Delete the cached translations, and all that is kept of glossaries and memories. Models stay."""
     from ppnmt_cli.files.index_cache import clear_indexes
-    from ppnmt_cli.runtime.result_cache import Cache
+    from ppnmt_cli.memory.stored_index import memory_index_dir
+    from ppnmt_cli.runtime.result_cache import STATES, Cache
 
     Cache().remove()
+    Cache(STATES).remove()
     clear_indexes()
+    shutil.rmtree(memory_index_dir(), ignore_errors=True)
     notify("The cache is empty.")

@@ -15,6 +15,8 @@ from ppnmt_cli.cli.options import (
     BeamSize,
     Device,
     Glossaries,
+    Memories,
+    MemoryStrength,
     ModelName,
     Precision,
     Preset,
@@ -58,6 +60,8 @@ def evaluate(
     ] = None,
     model: ModelName = None,
     glossary: Glossaries = None,
+    memories: Memories = None,
+    memory_strength: MemoryStrength = None,
     terms: Annotated[bool, typer.Option(help="Give the translator each row's terms. They are counted anyway.")] = True,
     beam: BeamSize = None,
     strength: Strength = None,
@@ -83,7 +87,8 @@ def evaluate(
 
     if bertscore:
         require_bertscore()
-    flags = Overrides(source, target, tuple(glossary or ()), preset=preset, beam=beam, strength=strength)
+    files_of_flags = tuple(glossary or ()), tuple(memories or ())
+    flags = Overrides(source, target, *files_of_flags, preset, beam, strength, memory_strength)
     profiles = _load_profiles(profile or [], flags)
     rows = read_rows(files, profiles[0].source, profiles[0].target)[:limit]
     wanted = [choose_reference(rows, each.name, reference) for each in profiles]
@@ -96,7 +101,7 @@ def evaluate(
     groups: dict[Result, list[Result]] = {}
     for each, name in zip(profiles, wanted, strict=True):
         group = groups.setdefault(comparison.measure_unadapted(each, name, model), [])
-        if profile or glossary or has_terms:
+        if profile or glossary or memories or has_terms:
             group.append(comparison.measure(each, name, model))
     results = [result for unadapted, group in groups.items() for result in (unadapted, *group)]
 
@@ -122,7 +127,7 @@ def _load_profiles(names: Sequence[str], flags: "Overrides") -> list[Profile]:
         if not (same_language(profile.source, first.source) and same_language(profile.target, first.target)):
             cause = f"{profile.name} is for {profile.source} → {profile.target}, and {first.name} is not"
             raise UserError(cause, mend="Keep to one language pair in a run.")
-    return profiles if names else [replace(first, name="terms")]
+    return profiles if names else [replace(first, name="memory" if flags.memories else "terms")]
 
 
 def _save_outputs(results: Sequence["Result"], folder: Path, inputs: Sequence[Path]) -> None:

@@ -20,7 +20,7 @@ from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import find
 from ppnmt_cli.settings import LexiconRef
 from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.wordlists.entries import Entry, Problem, TermList
+from ppnmt_cli.wordlists.entries import Problem, TermList
 
 app = typer.Typer(help="Check, try out, convert and draft glossaries.", no_args_is_help=True)
 
@@ -160,11 +160,7 @@ def extract(
     if not proposals:
         cause = f"no term recurs with one translation in these {len(past.pairs):,} pairs"
         raise UserError(cause, mend="Give more past work, or a lower --min-count.", file=sources[0])
-    entries = [
-        Entry(pair.source, (pair.target,), note=f"proposed: in {pair.together} of {pair.segments} segments")
-        for pair in proposals
-    ]
-    write_terms(TermList(source, target, entries), output)
+    write_terms(TermList(source, target, [proposal.entry for proposal in proposals]), output)
 
 
 def column_pair(columns: str | None) -> tuple[str, str] | None:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from ppnmt_cli.report.harmless import harmless
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], wraps: bool = False) -> None:
+    """Only the last column wraps, unless all may."""
     cells = [[harmless(" ".join(cell.split())) for cell in row] for row in rows]
     if not sys.stdout.isatty():
         write_stdout("".join("\t".join(row) + "\n" for row in cells).encode())
@@ -15,7 +16,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table(*(Column(name, overflow="fold", no_wrap=name != header[-1]) for name in header), box=None)
+    table = Table(
+        *(Column(name, overflow="fold", no_wrap=not wraps and name != header[-1]) for name in header), box=None
+    )
     for row in cells:
         table.add_row(*map(Text, row))
     Console().print(table)

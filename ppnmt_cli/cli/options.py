@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -78,6 +79,20 @@ Precision = Annotated[
 Glossaries = Annotated[
     list[str] | None,
     Option("--glossary", "-g", metavar="FILE", help="Binding terms, ahead of the profile's. May be repeated."),
+]
+Memories = Annotated[
+    list[Path] | None,
+    Option("--memory", metavar="FILE", help="A translation memory, ahead of the profile's. May be repeated."),
+]
+MemoryStrength = Annotated[
+    float | None,
+    Option(
+        metavar="X",
+        min=0,
+        max=100,
+        callback=finite,
+        help="How hard similar units steer: 0 is exact matches only, 1 is normal.",
+    ),
 ]
 ModelName = Annotated[
     str | None,

@@ -61,12 +61,17 @@ def init(
             metavar="NAME|PATH", autocompletion=names_of("profiles"), help="A profile to build on. May be repeated."
         ),
     ] = None,
+    past_work: Annotated[
+        list[Path] | None,
+        Option("--from", metavar="FILE", help="The client's past work: TMX, XLIFF, PO or a table. May be repeated."),
+    ] = None,
     source: Source = None,
     target: Target = None,
 ) -> None:
     """Write a commented profile to start from, and print its path.
 
-    Without --extends, -s or -t, it is for English to German.
+    With --from, it has the pair and the register of that work, the work as its memory, and a glossary proposed from it.
+    Without --from, --extends, -s or -t, it is for English to German.
     """
     if not name.strip():
         ctx.fail("The profile needs a name.")
@@ -76,9 +81,25 @@ def init(
         if asked and not same_language(asked, getattr(base, side)):
             ctx.fail(f"The {side} language of {base.name} is {getattr(base, side)}, not {asked}.")
     references = [reference_from(path, reference) for reference in extends or ()]
-    write_atomically(path, starter_yaml(source or base.source, target or base.target, references).encode())
+    if past_work:
+        source, target = (source or base.source, target or base.target) if extends else (source, target)
+        init_client(path, past_work, source, target, references)
+    else:
+        write_atomically(path, starter_yaml(source or base.source, target or base.target, references).encode())
     print_text(f"{path}\n")
     notify(f"Edit it, then run: ppnmt profile check {path if path.parent != user_dir('profiles') else path.stem}")
+
+
+def init_client(path: Path, past_work: list[Path], source: str | None, target: str | None, bases: list[str]) -> None:
+    from ppnmt_cli.training.client import set_up_client
+
+    client = set_up_client(path, past_work, source, target, bases)
+    register = f"It keeps to {client.register}." if client.register else "No register is taken from it."
+    notify(f"The memory has {client.pairs:,} units, {client.source} → {client.target}. {register}")
+    if client.glossary:
+        notify(
+            f"Review the {client.terms:,} proposed terms in {client.glossary}. Until you bind them, they are advice."
+        )
 
 
 def new_profile_path(name: str) -> Path:

@@ -12,6 +12,7 @@ from ppnmt_cli.cli.options import (
     BeamSize,
     Device,
     Glossaries,
+    MemoryStrength,
     ModelName,
     Precision,
     Preset,
@@ -48,6 +49,7 @@ def translate(
     ] = None,
     glossaries: Glossaries = None,
     memories: Memories = None,
+    memory_strength: MemoryStrength = None,
     model: ModelName = None,
     strength: Strength = None,
     beam: BeamSize = None,
@@ -107,7 +109,9 @@ def translate(
 
     if STDIN in (report, tmx):
         ctx.fail("--report and --tmx need a file's name, not -.")
-    flags = Overrides(source, target, tuple(glossaries or ()), tuple(memories or ()), preset, beam, strength)
+    flags = Overrides(
+        source, target, tuple(glossaries or ()), tuple(memories or ()), preset, beam, strength, memory_strength
+    )
     profile = requested_profile(profiles or [], flags, notify)
     json_file = Path(output) if json and output and output.lower().endswith(JSON_SUFFIXES) else None
     orders = plan(files or [], None if json_file or output == "-" else output, format_name, notify, xliff)

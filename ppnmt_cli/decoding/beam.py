@@ -87,8 +87,7 @@ class Beam:
         banks: dict[int, list[Hypothesis]] = {}
         for candidate in candidates:
             bank = banks.setdefault(guide.progress(candidate.state), [])
-            # Guides pay out and charge a word late, so they get twice the room.
-            if not bank or candidate.score >= bank[0].score - 2 * self._margin:
+            if not bank or candidate.score >= bank[0].score - (1 + guide.pays_late) * self._margin:
                 bank.append(candidate)
         if len(banks) > 1:  # The model's own best path stays, however many levels lie above it.
             banks = {max(banks) + 1: [banks[guide.progress(candidates[0].state)].pop(0)], **banks}

@@ -39,6 +39,11 @@ class Guide:
     """Plain data whose repr tells this guide from every other, for the cache."""
     is_free = True
     """Whether the model's own best tokens are candidates, and the beam's margin applies."""
+    pays_late = True
+    """Whether a bonus may come a word after the choice that earns it, so that the beam needs a wider margin."""
+
+    def parts(self) -> Sequence["Guide"]:
+        return (self,)
 
     def stake(self, state: Any, view: View) -> Stake | None:
         return None
@@ -65,6 +70,9 @@ class Together(Guide):
         self._guides = guides
         self.start = tuple(guide.start for guide in guides)
         self.identity = [guide.identity for guide in guides]
+
+    def parts(self) -> Sequence[Guide]:
+        return [part for guide in self._guides for part in guide.parts()]
 
     def _each(self, state: Any) -> Iterable[tuple[Guide, Any]]:
         return zip(self._guides, state, strict=True)

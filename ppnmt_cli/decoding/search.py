@@ -28,7 +28,7 @@ class Search:
     """Runs jobs side by side. It keeps encoder states until `forget`, so later passes over a sentence share them."""
 
     def __init__(self, network: Network, eos: int, watch: Watcher | None = None) -> None:
-        self._network, self._eos, self._watch = network, eos, watch
+        self.network, self._eos, self._watch = network, eos, watch
         self._encoded: dict[Tokens, Encoded] = {}
 
     def forget(self) -> None:
@@ -50,11 +50,11 @@ class Search:
         return [results[number] for number in range(len(jobs))]
 
     def max_length(self, job: Job) -> int:
-        return min(3 * len(job.source) + 10, self._network.max_positions - job.warmup - 2)
+        return min(3 * len(job.source) + 10, self.network.max_positions - job.warmup - 2)
 
     def encode(self, sources: Sequence[Tokens]) -> list[Encoded]:
         new = [source for source in dict.fromkeys(sources) if source not in self._encoded]
-        self._encoded.update(zip(new, self._network.encode(new), strict=True))
+        self._encoded.update(zip(new, self.network.encode(new), strict=True))
         return [self._encoded[source] for source in sources]
 
     def _search(self, jobs: Mapping[int, Job]) -> Iterator[tuple[Finished, float]]:
@@ -64,7 +64,7 @@ class Search:
             if waiting and _has_room(running, waiting[0]):
                 new = waiting.popleft()
                 encoded = self.encode([job.source for job in new.values()])
-                running.append(Cohort(self._network, new, encoded, self._eos, self.max_length))
+                running.append(Cohort(self.network, new, encoded, self._eos, self.max_length))
             finished: Finished = {}
             tables = step_together([each.decoder for each in running], [each.tokens for each in running])
             for cohort in running:
@@ -80,9 +80,9 @@ class Search:
             yield dict(zip(chunk, self._score_chunk(list(chunk.values())), strict=True)), 0.0
 
     def _score_chunk(self, jobs: list[Job]) -> Iterator[list[Hypothesis]]:
-        targets = [job.prefix[: self._network.max_positions - self._network.decoder_tags] for job in jobs]
-        forced = force(self._network, self.encode([job.source for job in jobs]), targets)
-        for job, seen, scores in zip(jobs, forced, token_log_probs(self._network, forced, targets), strict=True):
+        targets = [job.prefix[: self.network.max_positions - self.network.decoder_tags] for job in jobs]
+        forced = force(self.network, self.encode([job.source for job in jobs]), targets)
+        for job, seen, scores in zip(jobs, forced, token_log_probs(self.network, forced, targets), strict=True):
             total, attention = float(scores.sum()), tuple(seen.attention.cpu().numpy()) if job.align else ()
             yield [Hypothesis(job.prefix, total, total, attention=attention, token_log_probs=tuple(scores.tolist()))]
 

@@ -84,6 +84,15 @@ def read_bitext(path: Path, source_lang: str | None, target_lang: str | None) ->
     )
 
 
+def declared_languages(path: Path, source_lang: str | None, target_lang: str | None) -> tuple[str | None, str | None]:
+    if path.suffix.lower() == ".tmx":
+        source, target = Tmx(read_bytes(path), str(path)).pair(source_lang, target_lang)
+    else:
+        bitext = read_bitext(path, source_lang, target_lang)
+        source, target = bitext.source_lang, bitext.target_lang
+    return _standard(source), _standard(target)
+
+
 def _reviewed(units: Sequence[Unit]) -> Sequence[Unit]:
     """Machine output counts only in a file that holds nothing else."""
     return [unit for unit in units if not unit.is_machine] or units
@@ -94,7 +103,7 @@ def _is(declared: str | None, lang: str) -> bool:
 
 
 def _fits(declared: str | None, wanted: str | None) -> bool:
-    return declared is None or wanted is None or same_language(declared, wanted)
+    return declared is None or wanted is None or wanted == "und" or same_language(declared, wanted)
 
 
 def _standard(lang: str | None) -> str | None:

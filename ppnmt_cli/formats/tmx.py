@@ -11,7 +11,7 @@ from ppnmt_cli.files.xml import XML_LANG, Element, line_of, local_name, stream_x
 from ppnmt_cli.formats.document import Bitext, Unit
 from ppnmt_cli.formats.inline import Part
 from ppnmt_cli.formats.xml_inline import read_inline, text_of
-from ppnmt_cli.languages.codes import same_language
+from ppnmt_cli.languages.codes import language_code, same_language
 
 MACHINE = "MT!"
 """The author of machine output, as Trados names it."""
@@ -65,12 +65,19 @@ class Tmx:
         found = (variants.get(_nearest(tuple(variants), lang)) for variants in map(_variants_of, self._elements()))
         return [read_inline(_segment(variant)) for variant in found if variant is not None]
 
+    @property
+    def is_bilingual(self) -> bool:
+        return len({tag.partition("-")[0] for tag in self._languages}) == 2
+
+    def has_pair(self, source_lang: str, target_lang: str) -> bool:
+        return all(_nearest(tuple(self._languages), lang) for lang in (source_lang, target_lang))
+
     def tag_for(self, lang: str) -> str:
         """How the memory writes a language. One without a region takes the memory's, if it has but one."""
         tags = [tag for tag in self._languages if same_language(tag, lang)]
         if "-" not in lang and len(tags) == 1:
             return self._languages[tags[0]]
-        return self._languages.get(_normal_tag(lang), lang)
+        return self._languages.get(_normal_tag(lang)) or language_code(lang) or lang
 
     def _elements(self) -> Iterator[Element]:
         return stream_xml(self._data, self._name, "{*}tu")

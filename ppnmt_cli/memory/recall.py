@@ -1,70 +1,72 @@
-"""Translation memories: exact matches that stand in for the model, and close ones for the review."""
+"""Translation memories: exact matches that stand in for the model, and similar units that steer it."""
 
 import re
-import unicodedata
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from rapidfuzz import process
-from rapidfuzz.distance import Indel
-
-from ppnmt_cli.formats.document import Unit
-from ppnmt_cli.formats.inline import Part, has_words, plain_text, split_margins
-from ppnmt_cli.formats.past_work import read_bitext
+from ppnmt_cli.errors import Notify, ignore
+from ppnmt_cli.formats.inline import Part, plain_text, split_margins
 from ppnmt_cli.formats.transfer import as_written, shape, with_codes_found, with_codes_of
-from ppnmt_cli.protect.placeholders import outline
-from ppnmt_cli.protect.sentences import split_sentences, trim
+from ppnmt_cli.memory.entries import Entry, normal
+from ppnmt_cli.memory.likeness import differences, match_rate, stems_of, word_likeness, words_of
+from ppnmt_cli.memory.rivals import Place, ranked
+from ppnmt_cli.protect.sentence_spans import sentence_pieces
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, MemoryMatch, Segment, SentenceResult, Translation
 
+if TYPE_CHECKING:
+    from ppnmt_cli.memory.index import UnitIndex
+
 MIN_SIMILARITY = 0.75
-_NOT_EXACT = 0.99
+_CANDIDATES = 40
+_NEAREST, _UNITS = 3, 8
+_SAMPLE = 3000
+_CONCORDANCE_UNITS = 20_000
 _LINE_END = re.compile(r"[\r\n]+[ \t]*")
 
 
-class _Entry(NamedTuple):
-    unit: Unit
-    memory: str
-
-
 class Memory:
-    def __init__(self, entries: Sequence[_Entry], source_lang: str) -> None:
-        """Of entries with the same source, the last wins."""
-        self._entries, self._lang = entries, source_lang
-        self._by_shape = {_key(shape(entry.unit.source)): entry for entry in entries}
-        self._by_writing = {_key(as_written(entry.unit.source)): entry for entry in entries}
+    def __init__(self, indexes: Sequence["UnitIndex"], source_lang: str, target_lang: str) -> None:
+        self._indexes, self._source_lang, self._target_lang = indexes, source_lang, target_lang
 
     @classmethod
-    def load(cls, paths: Iterable[Path | str], source_lang: str, target_lang: str) -> "Memory":
-        """An earlier file wins over a later one. Within a file, the newest unit wins."""
-        entries = [
-            _Entry(unit, path.name)
-            for path in reversed(list(map(Path, paths)))
-            for unit in sorted(read_bitext(path, source_lang, target_lang).units, key=lambda unit: unit.changed)
-            if has_words(unit.source) and plain_text(unit.target)
-        ]
-        return cls(entries, source_lang)
+    def load(
+        cls,
+        paths: Iterable[Path | str],
+        source_lang: str,
+        target_lang: str,
+        store: bool = False,
+        notify: Notify = ignore,
+    ) -> "Memory":
+        """An earlier file wins over a later one. `store` keeps the index of a large file in the cache."""
+        indexes = []
+        for path in map(Path, paths):
+            from ppnmt_cli.memory.stored_index import index_of
+
+            indexes.append(index := index_of(path, source_lang, target_lang, store, notify))
+            if count := index.counts.machine_units:
+                notify(f"{path.name}: left out {count:,} unit{'s' * (count != 1)} of unreviewed machine output.")
+        return cls(indexes, source_lang, target_lang)
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return sum(index.counts.units for index in self._indexes)
 
     def sample_of_targets(self) -> list[str]:
-        """A few thousand, spread evenly: enough to show the client's habits."""
-        return [plain_text(entry.unit.target) for entry in self._entries[:: len(self._entries) // 3000 + 1]]
+        """A few thousand at most: enough to show the client's habits."""
+        return [entry.target for index in self._indexes for entry in index.spread(_SAMPLE // len(self._indexes))]
 
-    def exact(self, segment: Segment) -> Translation | None:
+    def exact(self, segment: Segment, before: str = "", after: str = "") -> Translation | None:
         """The stored translation of the whole segment, or else of every one of its sentences."""
-        if not self._entries:
+        if not len(self):
             return None
-        if whole := self._exact_text(segment):
+        if whole := self._exact_text(segment, Place(segment.context, before, after)):
             return whole
         pieces, found = [], []
-        for text, is_sentence in self._pieces(segment):
+        for text, is_sentence in sentence_pieces(segment, self._source_lang):
             if is_sentence:
-                if (sentence := self._exact_text(replace(segment, text=text))) is None:
+                if (sentence := self._exact_text(replace(segment, text=text), Place(segment.context))) is None:
                     return None
                 found.append(sentence)
             pieces.append(found[-1].text if is_sentence else text)
@@ -76,20 +78,73 @@ class Memory:
 
     def closest(self, segment: Segment) -> MemoryMatch | None:
         """The unit most like the segment or one of its sentences, if their letters are at least 75% alike."""
-        if not self._entries:
+        if not len(self):
             return None
-        texts = dict.fromkeys([segment.text, *(text for text, is_sentence in self._pieces(segment) if is_sentence)])
-        matches = filter(None, (self._closest_text(plain_text(segment.parts(text))) for text in texts))
-        return max(matches, key=lambda match: match.similarity, default=None)
+        sentences = (text for text, is_sentence in sentence_pieces(segment, self._source_lang) if is_sentence)
+        texts = dict.fromkeys(plain_text(segment.parts(text)) for text in (segment.text, *sentences))
+        rated = ((match_rate(each.source, text), each, text) for text in texts for each in self._candidates(text))
+        rate, entry, text = max(rated, key=lambda each: each[0], default=(0.0, None, ""))
+        return (
+            match_of(self.standing(entry.source, segment.context)[0], text)
+            if entry and rate >= MIN_SIMILARITY
+            else None
+        )
 
-    def _exact_text(self, segment: Segment) -> Translation | None:
+    def similar(self, text: str, context: str = "") -> list[Entry]:
+        """The nearest units, and then those that hold the words and phrases which they lack."""
+        candidates = sorted(self._candidates(text), key=lambda entry: -word_likeness(entry.source, text))
+        chosen, rest = candidates[:_NEAREST], candidates[_NEAREST:]
+        wanted = {phrase: self._worth(phrase) for phrase in _phrases(text)}
+        offers = {id(entry): _phrases(entry.source) & wanted.keys() for entry in candidates}
+
+        def take(entry: Entry) -> None:
+            wanted.update({phrase: wanted[phrase] / 3 for phrase in offers[id(entry)]})
+
+        for entry in chosen:
+            take(entry)
+        while rest and len(chosen) < _UNITS:
+            gains = [sum(wanted[phrase] for phrase in sorted(offers[id(entry)])) for entry in rest]
+            chosen.append(rest.pop(gains.index(max(gains))))
+            take(chosen[-1])
+        return [self.standing(entry.source, context)[0] for entry in chosen]
+
+    def precedence(self, entry: Entry) -> tuple[int, str]:
+        """Higher for an earlier memory, and within one for a later date."""
+        return -[index.name for index in self._indexes].index(entry.memory), entry.unit.changed
+
+    def standing(self, source: str, context: str = "", before: str = "", after: str = "") -> list[Entry]:
+        """The units with this source that no correction has replaced, best first."""
+        rivals = [index.with_source(source) for index in self._indexes]
+        return ranked(rivals, self._target_lang, Place(context, before, after))
+
+    def concordance(self, text: str) -> list[Entry]:
+        """The units that hold the words of `text` on one side: as a phrase first, and the shorter first."""
+        words = words_of(text)
+        found = []
+        for index in self._indexes if words else ():
+            for entry in index.holding(words, _CONCORDANCE_UNITS):
+                sides = [" ".join(words_of(side)) for side in (entry.source, entry.target)]
+                if any(all(word in side for word in words) for side in sides):
+                    found.append((not any(" ".join(words) in side for side in sides), len(entry.source), entry))
+        return [entry for *_, entry in sorted(found, key=lambda each: (*each[:2], -each[2].position))]
+
+    def _candidates(self, text: str) -> list[Entry]:
+        found = (entry for index in self._indexes for entry in index.sharing_words(text, _CANDIDATES))
+        return list({normal(entry.source): entry for entry in found}.values())
+
+    def _worth(self, phrase: tuple[str, ...]) -> float:
+        largest = max(self._indexes, key=lambda index: index.counts.units)
+        return sum(map(largest.rarity, phrase)) / len(phrase)
+
+    def _exact_text(self, segment: Segment, place: Place) -> Translation | None:
         before, core, after = split_margins(segment.text)
         source = segment.parts(core)
-        target: list[Part] | None = None
-        if entry := self._by_shape.get(_key(shape(source))):
-            target = with_codes_of(entry.unit, source)
-        if target is None and (entry := self._by_writing.get(_key(as_written(source)))):
-            target = with_codes_found(as_written(entry.unit.target), source)
+        texts = dict.fromkeys([shape(source), as_written(source)])
+        rivals = [
+            [each for text in texts for each in index.with_source(text) if not each.is_piece] for index in self._indexes
+        ]
+        fitted = ((entry, _fitted(entry, source)) for entry in ranked(rivals, self._target_lang, place))
+        entry, target = next((each for each in fitted if each[1] is not None), (None, None))
         if entry is None or target is None:
             return None
         markers = {code: chr(FIRST_MARKER + index) for index, code in enumerate(segment.codes)}
@@ -100,40 +155,21 @@ class Memory:
         sentences = (SentenceResult(match.source, match.target),)
         return Translation(segment, before + text + after, sentences, "memory", memory_match=match)
 
-    def _pieces(self, segment: Segment) -> Iterator[tuple[str, bool]]:
-        """The segment's text in pieces, and whether each is a sentence."""
-        outlined = outline(segment.text, segment)
-        done = 0
-        for span in split_sentences(outlined.text, self._lang):
-            start, end = trim(outlined, *span)
-            if has_words([outlined.text[start:end]]):
-                yield outlined.expand(done, start), False
-                yield outlined.expand(start, end), True
-                done = end
-        yield outlined.expand(done, len(outlined.text)), False
 
-    def _closest_text(self, text: str) -> MemoryMatch | None:
-        sources, entries = self._by_length
-        text = text.casefold()
-        # Texts whose lengths differ by more than this ratio cannot be alike enough.
-        ratio = MIN_SIMILARITY / (2 - MIN_SIMILARITY)
-        start, stop = (
-            bisect_left(sources, len(text) * ratio, key=len),
-            bisect_right(sources, len(text) / ratio, key=len),
-        )
-        best = process.extractOne(
-            text, sources[start:stop], scorer=Indel.normalized_similarity, score_cutoff=MIN_SIMILARITY
-        )
-        if best is None:
-            return None
-        unit, memory = entries[best[0]]
-        return MemoryMatch(plain_text(unit.source), plain_text(unit.target), min(best[1], _NOT_EXACT), memory)
-
-    @cached_property
-    def _by_length(self) -> tuple[list[str], dict[str, _Entry]]:
-        entries = {plain_text(entry.unit.source).casefold(): entry for entry in self._entries}
-        return sorted(entries, key=len), entries
+def match_of(entry: Entry, text: str) -> MemoryMatch:
+    rate = match_rate(entry.source, text)
+    return MemoryMatch(entry.source, entry.target, rate, entry.memory, differences(entry.source, text))
 
 
-def _key(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+def _fitted(entry: Entry, source: Sequence[Part]) -> list[Part] | None:
+    """The unit's target with the codes of `source`, if they tally."""
+    unit = entry.unit
+    target = with_codes_of(unit, source) if normal(shape(unit.source)) == normal(shape(source)) else None
+    if target is None and normal(as_written(unit.source)) == normal(as_written(source)):
+        return with_codes_found(as_written(unit.target), source)
+    return target
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    stems = stems_of(text)
+    return {*zip(stems, strict=True), *pairwise(stems)}

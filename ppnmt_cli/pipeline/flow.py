@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
 
 from ppnmt_cli.checks.review import Reviewer
+from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.pipeline.passes import Outcome, Passes
+from ppnmt_cli.pipeline.recollection import Recollector
 from ppnmt_cli.pipeline.writer import Model
 from ppnmt_cli.protect.prepare import Prepared, Preparer
 from ppnmt_cli.protect.restore import Sentence
@@ -42,7 +45,9 @@ class Pipeline:
         preparer = Preparer(*pair, engine.vocabulary, profile.protect, typography)
         model = Model(engine.vocabulary, preparer, engine.checkpoint.prefix(*pair), profile.decoding)
         self._reviewer = Reviewer(glossary, Bags(profile.bags, profile.strength, profile.target))
-        self._adapted = Passes(profile, model, self._reviewer)
+        steers = profile.memory_strength > 0 and len(memory) > 0
+        recollector = Recollector(memory, model, profile.memory_strength, profile.source) if steers else None
+        self._adapted = Passes(profile, model, self._reviewer, recollector=recollector)
         no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
         self._unadapted = Passes(profile, model, no_profile, uses_segment_terms=False)
 
@@ -64,9 +69,8 @@ class Pipeline:
     def _windows(self, segments: Iterable[Segment | str]) -> Iterator[list[_Waiting]]:
         window: list[_Waiting] = []
         size = 0
-        for each in segments:
-            segment = Segment.build([each]) if isinstance(each, str) else each
-            waiting = _Waiting(segment, self._remember(segment))
+        for before, segment, after in _with_neighbours(segments):
+            waiting = _Waiting(segment, self._remember(segment, before, after))
             if not waiting.remembered:
                 waiting.prepared = self._adapted.prepare(segment)
             window.append(waiting)
@@ -76,8 +80,8 @@ class Pipeline:
                 window, size = [], 0
         yield window
 
-    def _remember(self, segment: Segment) -> Translation | None:
-        if not (found := self._memory.exact(segment)):
+    def _remember(self, segment: Segment, before: str = "", after: str = "") -> Translation | None:
+        if not (found := self._memory.exact(segment, before, after)):
             return None
         reviewed = (self._reviewer.review_stored(each.source, each.target, segment) for each in found.sentences)
         return replace(found, sentences=tuple(reviewed))
@@ -85,10 +89,19 @@ class Pipeline:
     def _sentence(self, sentence: Sentence, alternatives: int) -> Task[Outcome]:
         found = self._remember(replace(sentence.segment, text=sentence.original))
         if not found:
-            return (yield from self._adapted.translate(sentence, alternatives))
-        cause = Cause("memory", found.memory_match.memory if found.memory_match else "", tuple(found.target.split()))
+            return (yield from self._steered(sentence, alternatives))
+        match = found.memory_match
+        cause = Cause("memory", match.memory if match else "", tuple(found.target.split()), match)
         terms = tuple(use for each in found.sentences for use in each.terms)
         return Outcome(found.text, SentenceResult(sentence.source, found.target, None, (cause,), terms, found.findings))
+
+    def _steered(self, sentence: Sentence, alternatives: int) -> Task[Outcome]:
+        """The source, the glossary and the register win over the client's past wording."""
+        outcome = yield from self._adapted.translate(sentence, alternatives)
+        if not outcome.result.findings or not any(cause.kind == "memory" for cause in outcome.result.causes):
+            return outcome
+        plain = yield from replace(self._adapted, recollector=None).translate(sentence, alternatives)
+        return plain if len(plain.result.findings) < len(outcome.result.findings) else outcome
 
     def _assemble(
         self, waiting: _Waiting, outcomes: Sequence[Outcome], plain: Sequence[Outcome], unadapted: bool
@@ -100,6 +113,15 @@ class Pipeline:
         text = waiting.prepared.assemble([outcome.text for outcome in outcomes])
         match = self._memory.closest(segment) if outcomes else None
         return Translation(segment, text, tuple(results), "model" if outcomes else "copy", before, match)
+
+
+def _with_neighbours(segments: Iterable[Segment | str]) -> Iterator[tuple[str, Segment, str]]:
+    """Each segment between the words of the one before and the one after."""
+    built = (Segment.build([each]) if isinstance(each, str) else each for each in segments)
+    before = ""
+    for segment, following in pairwise(chain(built, [Segment("")])):
+        yield before, segment, plain_text(following.parts())
+        before = plain_text(segment.parts())
 
 
 def _complete(engine: Engine, tasks: Sequence[Task[Outcome]]) -> list[Outcome]:

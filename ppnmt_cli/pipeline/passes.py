@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ppnmt_cli.checks.review import Candidate, Reviewer
 from ppnmt_cli.pipeline.alignment import align
 from ppnmt_cli.pipeline.enforcement import Terms
+from ppnmt_cli.pipeline.recollection import Recollection, Recollector
 from ppnmt_cli.pipeline.steering import Steering, under_bags
 from ppnmt_cli.pipeline.writer import Draft, Model, Writer, is_of_like_length
 from ppnmt_cli.protect.prepare import Prepared
@@ -30,6 +31,7 @@ class Passes:
     model: Model
     reviewer: Reviewer
     uses_segment_terms: bool = True
+    recollector: Recollector | None = None
 
     def prepare(self, segment: Segment, cautious: bool = False) -> Prepared:
         def spare(text: str) -> list[Range]:
@@ -51,10 +53,11 @@ class Passes:
         return retried if _damage(retried) < _damage(outcome) else outcome
 
     def _run(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
-        terms = self._terms_of(sentence)
+        past = self.recollector.recall(sentence) if self.recollector else Recollection(sentence)
+        terms = self._terms_of(sentence, past)
         steering = Steering(terms, self.reviewer.bags)
 
-        first = yield from terms.draft()
+        first = yield from past.draft(terms.writer, terms.draft)
         advised = yield from terms.take_advice(first)
         with_terms = yield from terms.enforce(advised)
         preferred = yield from steering.prefer(with_terms)
@@ -62,14 +65,15 @@ class Passes:
         draft = yield from steering.drive_out(revised)
         outcome = yield from self._restore_and_review(terms, draft)
 
-        causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft))
+        causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
         others = yield from self._alternatives(terms, draft, outcome, alternatives)
         return Outcome(outcome.text, replace(outcome.result, causes=causes, alternatives=others))
 
-    def _terms_of(self, sentence: Sentence) -> Terms:
+    def _terms_of(self, sentence: Sentence, past: Recollection) -> Terms:
         glossary, bags = self.reviewer.glossary, self.reviewer.bags
         matches = glossary.match(sentence.text, sentence.segment.terms if self.uses_segment_terms else ())
-        writer = Writer(self.model, sentence, tuple(target for match in matches for target in match.targets))
+        known_words = (*(target for match in matches for target in match.targets), *past.known_words)
+        writer = Writer(self.model, sentence, known_words, past=past.guide)
         return Terms(
             under_bags(writer, bags, self.profile.strength), glossary, matches, self.profile.injection == "append"
         )

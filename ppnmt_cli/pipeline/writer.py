@@ -1,6 +1,6 @@
 """One sentence's dealings with the model, in text: write it, write it under constraints, score a wording."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -28,6 +28,9 @@ class Model:
     prefix: str
     settings: Decoding
 
+    def source_ids(self, source: str) -> Tokens:
+        return self.vocabulary.encode_input(self.prefix + source)
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -47,6 +50,8 @@ class Writer:
     """Spellings to prefer where the model cannot write a letter."""
     standing_guide: Guide | None = None
     warmup: int = 0
+    past: Callable[[str], Guide | None] = lambda source: None
+    """The memory's guide for a source. It steers what is written, and never a score."""
 
     def write(
         self, source: str, *guides: Guide, required: Sequence[Requirement] = (), prefix: str = "", count: int = 1
@@ -59,10 +64,11 @@ class Writer:
             guides = (*guides, Requirements(required, self.content(source), *edges))
             beam = max(beam, _CONSTRAINED_BEAM)
         guides = (*guides, self.standing_guide) if self.standing_guide else guides
+        warmup = self.warmup if guides else 0
+        guides = (*guides, past) if (past := self.past(source)) else guides
         guide = Together(*guides) if len(guides) > 1 else next(iter(guides), None)
         start = tuple(vocabulary.encode_target(prefix))
-        warmup = self.warmup if guide else 0
-        job = Job(ids, beam, guide, start, bool(required), count, warmup, self.model.settings)
+        job = Job(ids, beam, guide, start, bool(required or past), count, warmup, self.model.settings)
         (results,) = yield [job]
         return [
             Draft(self._text(result.tokens), source, result.log_prob, result.tokens[-1] == vocabulary.eos)
@@ -79,7 +85,7 @@ class Writer:
         return result
 
     def source_ids(self, source: str) -> Tokens:
-        return self.model.vocabulary.encode_input(self.model.prefix + source)
+        return self.model.source_ids(source)
 
     def target_ids(self, text: str) -> Tokens:
         return (*self.model.vocabulary.encode_target(text), self.model.vocabulary.eos)

@@ -24,7 +24,7 @@ STARTER_HINTS = """
 #   - path: jargon.txt
 #     weight: -1                  # steer away from these words
 # memories:
-#   - past-work.tmx
+#   - past-work.tmx               # exact matches are reused, and similar units steer
 # protect:
 #   - 'ACME-\\d+'                  # text to carry over untouched
 # strength: 1.0
@@ -42,6 +42,15 @@ def profile_yaml(profile: Profile) -> str:
 def starter_yaml(source: str, target: str, extends: Sequence[str]) -> str:
     bases = {"extends": list(extends)} if extends else {}
     return dump({"format": FORMAT, **bases, "source": source, "target": target}) + STARTER_HINTS
+
+
+def client_yaml(source: str, target: str, extends: Sequence[str], memories: Sequence[str], glossary: str | None) -> str:
+    bases = {"extends": list(extends)} if extends else {}
+    text = dump({"format": FORMAT, **bases, "source": source, "target": target, "memories": list(memories)})
+    if glossary:
+        text += "\n# Proposed by statistics, so only advice. Delete the wrong rows, and then write `binding: true`.\n"
+        text += dump({"glossaries": [{"path": glossary, "binding": False}]})
+    return text
 
 
 def dump(fields: dict[str, Any]) -> str:

@@ -12,17 +12,19 @@ from typing import TYPE_CHECKING
 
 from ppnmt_cli.decoding.guide import Hypothesis, Job
 from ppnmt_cli.decoding.lattice import Lattice
+from ppnmt_cli.decoding.memory_guide import MemoryGuide
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.vocabulary import load_vocabulary
 from ppnmt_cli.runtime.headway import Headway
-from ppnmt_cli.runtime.result_cache import Cache
+from ppnmt_cli.runtime.result_cache import STATES, Cache
 from ppnmt_cli.runtime.tasks import Decoded, T, Task
 from ppnmt_cli.settings import PRECISIONS
 
 if TYPE_CHECKING:
     from ppnmt_cli.decoding.search import Finished, Search
+    from ppnmt_cli.runtime.example_states import ExampleStates
 
 _REMEMBERED_JOBS = 20_000
 _SAVE_EVERY_SECONDS = 1.0
@@ -59,6 +61,13 @@ class Engine:
         network = load_network(self.checkpoint, self.vocabulary, self._adapter, *self._hardware)
         return Search(network, self.vocabulary.eos, self._after_step)
 
+    @cached_property
+    def _example_states(self) -> "ExampleStates":
+        from ppnmt_cli.runtime.example_states import ExampleStates
+
+        cache = self._cache and Cache(STATES)
+        return ExampleStates(self.search.network, self.vocabulary.eos, self._model, cache, self.headway.tick)
+
     def complete(self, task: Task[T]) -> T:
         try:
             jobs = next(task)
@@ -82,6 +91,8 @@ class Engine:
         if new := {key: job for key, job in zip(keys, jobs, strict=True) if answers[key] is None}:
             self._running = list(new.items())
             self.headway.begin_round()
+            if guides := [guide for job in new.values() for guide in _memory_guides(job)]:
+                self._example_states.teach(guides)
             self.search.run(list(new.values()))
             answers |= {key: _unpack(self._recent[key]) for key in new}
         return [answers[key] or [] for key in keys]
@@ -90,6 +101,8 @@ class Engine:
         for number, hypotheses in finished.items():
             key, job = self._running[number]
             self._recent[key] = self._unsaved[key] = _pack(job, hypotheses)
+            for guide in _memory_guides(job):
+                guide.forget()
         if time.monotonic() - self._saved_at > _SAVE_EVERY_SECONDS:
             self._save()
         self.headway.report(done, total)
@@ -105,6 +118,10 @@ class Engine:
         search = job.beam, job.settings.beam_margin, job.settings.length_penalty, job.wanted_results, job.warmup
         described = repr((self._model, job.source, job.prefix, job.align, search, guided))
         return hashlib.sha256(described.encode()).digest()[:20]
+
+
+def _memory_guides(job: Job) -> list[MemoryGuide]:
+    return [part for part in job.guide.parts() if isinstance(part, MemoryGuide)] if job.guide else []
 
 
 @cache

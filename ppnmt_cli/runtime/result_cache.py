@@ -9,14 +9,16 @@ from contextlib import closing, contextmanager, suppress
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.paths import cache_dir
 
+STATES = "states"
+"""The states of memories' units are large, and have a file of their own so as not to crowd translations out."""
 DEFAULT_CAP_MB = 256
 _LOCK_WAIT_SECONDS = 2
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class Cache:
-    def __init__(self) -> None:
-        self.path = cache_dir() / "translations.sqlite"
+    def __init__(self, name: str = "translations") -> None:
+        self.path = cache_dir() / f"{name}.sqlite"
         setting = os.environ.get("PPNMT_CACHE_MB") or str(DEFAULT_CAP_MB)
         if not setting.isdecimal():
             raise UserError(f"PPNMT_CACHE_MB is '{setting}'", mend="Set it to a whole number of megabytes.")

@@ -13,6 +13,7 @@ from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.tokens import Token, tokenize
+from ppnmt_cli.wordlists.entries import Entry
 
 MIN_DICE = 0.5
 MIN_KEYNESS = 4.0
@@ -29,6 +30,10 @@ class Proposal(NamedTuple):
     """In how many segments the two stand opposite each other."""
     segments: int
     """In how many the source term occurs."""
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.source, (self.target,), note=f"proposed: in {self.together} of {self.segments} segments")
 
 
 class _Place(NamedTuple):

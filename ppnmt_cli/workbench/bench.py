@@ -76,7 +76,7 @@ class Workbench:
 
     def memory(self, profile: Profile) -> Memory:
         key = profile.memories, profile.source, profile.target
-        return self._memories.get(key, profile.memories, lambda: Memory.load(*key))
+        return self._memories.get(key, profile.memories, lambda: Memory.load(*key, bool(self._cache), self.notify))
 
     def checkpoint(self, profile: Profile, model: str | None = None) -> Checkpoint:
         names = model_choices(profile, model)

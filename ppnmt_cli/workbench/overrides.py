@@ -22,6 +22,7 @@ class Overrides:
     preset: str | None = None
     beam: int | None = None
     strength: float | None = None
+    memory_strength: float | None = None
 
 
 def requested_profile(names: list[str], flags: Overrides, notify: Notify) -> Profile:
@@ -34,6 +35,7 @@ def requested_profile(names: list[str], flags: Overrides, notify: Notify) -> Pro
         glossaries=(*(LexiconRef(find("lexicons", name)) for name in flags.glossaries), *profile.glossaries),
         memories=(*flags.memories, *profile.memories),
         strength=profile.strength if flags.strength is None else flags.strength,
+        memory_strength=profile.memory_strength if flags.memory_strength is None else flags.memory_strength,
         decoding=replace(decoding, beam=flags.beam or decoding.beam),
     )
 
@@ -63,6 +65,17 @@ def profile_for_file(profile: Profile, name: str, source: str | None, target: st
     if pair[0] == pair[1]:
         raise UserError(f"the source and the target language are both {pair[0]}", mend=NAME_THE_LANGUAGES, file=name)
     return replace(profile, source=pair[0], target=pair[1])
+
+
+def with_languages_of_memory(profile: Profile) -> Profile:
+    """Fill in the languages that nothing else has named from the first memory."""
+    from ppnmt_cli.formats.past_work import declared_languages
+
+    if UNDETERMINED not in (profile.source, profile.target):
+        return profile
+    asked = (None if lang == UNDETERMINED else lang for lang in (profile.source, profile.target))
+    source, target = declared_languages(profile.memories[0], *asked)
+    return replace(profile, source=source or profile.source, target=target or profile.target)
 
 
 def files_behind(profile: Profile, model: str | None) -> list[Path]:

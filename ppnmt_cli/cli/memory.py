@@ -1,0 +1,95 @@
+"""`ppnmt memory`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from ppnmt_cli.cli.listing import print_table, print_text
+from ppnmt_cli.cli.messages import notify
+from ppnmt_cli.cli.options import Memories, Profiles, Source, Target
+
+if TYPE_CHECKING:
+    from ppnmt_cli.memory.adding import Intake
+
+app = typer.Typer(help="Add finished work to a translation memory, and search one.", no_args_is_help=True)
+
+_NAMED_UNITS = 20
+
+
+@app.command()
+def add(
+    memory: Annotated[Path, Argument(metavar="MEMORY.tmx", help="The memory. It is created if it is not there.")],
+    work: Annotated[
+        Path, Option("--from", metavar="FILE", help="A bilingual file, or the document that --translation translates.")
+    ],
+    translation: Annotated[Path | None, Option(metavar="FILE", help="The document's corrected translation.")] = None,
+    source: Source = None,
+    target: Target = None,
+) -> None:
+    """Take finished work into a memory, where it counts from the next run on.
+
+    Unreviewed machine output is left out. The units that were there stay, and a correction wins over them.
+    """
+    from ppnmt_cli.memory.adding import add_to_memory
+
+    intake = add_to_memory(memory, work, translation, source, target)
+    print_text("".join(f"{line}\n" for line in intake_lines(memory, intake)))
+
+
+def intake_lines(memory: Path, intake: "Intake") -> list[str]:
+    from ppnmt_cli.formats.inline import plain_text
+
+    counts = (
+        f"added {len(intake.added):,}, replaced {len(intake.replaced):,}, already there {len(intake.known):,}, "
+        f"could not align {len(intake.unaligned):,}"
+    )
+    lines = [f"{memory}: {counts}."]
+    if intake.machine:
+        lines.append(f"Left out as unreviewed machine output: {len(intake.machine):,}. Confirm them to take them in.")
+    for label, units in ("Replaced", intake.replaced), ("Not aligned", intake.unaligned):
+        for unit in units[:_NAMED_UNITS]:
+            sides = (plain_text(side) or "(nothing)" for side in (unit.source, unit.target))
+            lines.append(f"{label}, {unit.location}: {' → '.join(sides)}")
+        if len(units) > _NAMED_UNITS:
+            lines.append(f"{label}: {len(units) - _NAMED_UNITS:,} more.")
+    return lines
+
+
+@app.command()
+def search(
+    ctx: typer.Context,
+    text: Annotated[str, Argument(metavar="TEXT", help="Words or parts of words, in either language.")],
+    memories: Memories = None,
+    profiles: Profiles = None,
+    source: Source = None,
+    target: Target = None,
+    limit: Annotated[int, Option(metavar="N", min=1, help="Show at most this many units.")] = 20,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object for each unit.")] = False,
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write a stored index.")] = False,
+) -> None:
+    """Show how the memory has translated some words: a concordance."""
+    from ppnmt_cli.report.harmless import ACTIVE
+    from ppnmt_cli.workbench import Workbench
+    from ppnmt_cli.workbench.overrides import Overrides, requested_profile, with_languages_of_memory
+
+    profile = requested_profile(profiles or [], Overrides(source, target, memories=tuple(memories or ())), notify)
+    if not profile.memories:
+        ctx.fail("Name a memory with --memory, or a profile that has one.")
+    if not any(map(str.isalnum, text)):
+        ctx.fail("Give a word to search for.")
+    found = Workbench(cache=not no_cache, notify=notify).memory(with_languages_of_memory(profile)).concordance(text)
+    rows = [(entry.source, entry.target, entry.memory) for entry in found[:limit]]
+    if as_json:
+        lines = (
+            json.dumps(dict(zip(("source", "target", "memory"), row, strict=True)), ensure_ascii=False) for row in rows
+        )
+        print_text("".join(ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n" for line in lines))
+    elif rows:
+        print_table(("Source", "Target", "Memory"), rows, wraps=True)
+    if not found:
+        notify("No unit holds these words.")
+    elif len(found) > limit:
+        notify(f"{len(found) - limit:,} more units hold these words: raise --limit to see them.")

@@ -1,0 +1,118 @@
+"""A memory's units as the model must see them: masked as a new sentence is, and set against that sentence."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from ppnmt_cli.decoding.lessons import FOREIGN, NO_WORD, Example, Lesson
+from ppnmt_cli.formats.inline import Part, is_mark
+from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
+from ppnmt_cli.memory.entries import Entry
+from ppnmt_cli.memory.likeness import word_likeness
+from ppnmt_cli.pipeline.writer import Model, piece_ranges
+from ppnmt_cli.protect.placeholders import AS_WORD, outline
+from ppnmt_cli.segments import Range, Segment
+
+END = ""
+"""Stands for the end mark among a target's words."""
+_MOST_TARGET_TOKENS = 300
+_NUMBER = re.compile(r"\d+")
+
+
+@dataclass(frozen=True)
+class PastUnit:
+    entry: Entry
+    source: str
+    target: str
+    """Both with their masks."""
+    example: Example
+    source_words: tuple[str | None, ...]
+    """The folded word that each of the source's ids is part of."""
+    target_pieces: tuple[Range, ...]
+
+
+def past_unit(entry: Entry, model: Model, like: Segment) -> PastUnit | None:
+    """None for a unit that is too long for the model, or has no words for it. It is masked as `like` would be."""
+    segment, vocabulary = Segment.build(entry.unit.source), model.vocabulary
+    segment = replace(segment, is_software=like.is_software, flags=like.flags)
+    sentences = model.preparer.prepare(segment).sentences
+    source = " ".join(sentence.text for sentence in sentences)
+    masks = [(segment.display(mask.original), mask.name) for sentence in sentences for mask in sentence.masks]
+    target = _masked(_without_markup(entry.unit.target), masks)
+    source_ids, target_ids = model.source_ids(source), (*vocabulary.encode_target(target), vocabulary.eos)
+    if (
+        not source
+        or not target
+        or len(source_ids) > vocabulary.max_source_tokens
+        or len(target_ids) > _MOST_TARGET_TOKENS
+    ):
+        return None
+    pieces = tuple(piece_ranges(vocabulary.target_pieces(target), target))
+    return PastUnit(entry, source, target, Example(source_ids, target_ids), words_by_id(source, model), pieces)
+
+
+def words_by_id(source: str, model: Model) -> tuple[str | None, ...]:
+    """For each of the ids that the model is given, its folded word. The prefix and the end mark have none."""
+    words: list[str | None] = [None] * (len(source) + 1)
+    for word in WORD_OR_SIGN.finditer(source):
+        words[word.start() : word.end()] = [fold(word[0])] * len(word[0])
+    pieces = piece_ranges(model.vocabulary.source_pieces(source), source)
+    own = [words[min(start, len(source))] for start, _ in pieces]
+    return (*[None] * (len(model.source_ids(source)) - len(own) - 1), *own, None)
+
+
+def numbered(words: Sequence[str | None], numbers: dict[str, int]) -> tuple[int, ...]:
+    return tuple(NO_WORD if word is None else numbers.get(word, FOREIGN) for word in words)
+
+
+def lesson(unit: PastUnit, source: str, numbers: dict[str, int], leaks: Collection[str], precedence: int) -> Lesson:
+    """`numbers` has the distinct words of `source`, the new sentence. `leaks` are folded words not to offer."""
+    spans = _stale_spans(unit, source, leaks)
+    barred = [
+        place
+        for place, (start, end) in enumerate(unit.target_pieces)
+        if any(start < last and first < end for first, last in spans)
+    ]
+    barred += [len(unit.target_pieces)] if END in leaks else []
+    words, likeness = numbered(unit.source_words, numbers), word_likeness(unit.source, source)
+    return Lesson(unit.example, words, tuple(barred), round(likeness, 3), precedence)
+
+
+def _stale_spans(unit: PastUnit, source: str, leaks: Collection[str]) -> list[Range]:
+    """The numbers, masks and names of the unit's target for which `source` gives no ground."""
+    present = {fold(word) for word in WORD_OR_SIGN.findall(source)}
+    digits = {number.lstrip("0") for number in _NUMBER.findall(source)}
+    names = {word for word in WORD_OR_SIGN.findall(unit.source) if word[0].isupper() and len(word) > 1}
+
+    def is_stale(word: str) -> bool:
+        if fold(word) in leaks or fold(word) in present:
+            return fold(word) in leaks
+        if word.isdigit():
+            return word.lstrip("0") not in digits
+        return word in names or any(map(str.isdigit, word))
+
+    return [word.span() for word in WORD_OR_SIGN.finditer(unit.target) if is_stale(word[0])]
+
+
+def _without_markup(parts: Sequence[Part]) -> str:
+    """The words, with the placeholders that stand for words."""
+    kept = (part if isinstance(part, str) or part.kind != "standalone" or not is_mark(part) else " " for part in parts)
+    segment = Segment.build(kept)
+    outlined = outline(segment.text, segment)
+    pieces = (
+        segment.display(outlined.items[at]) if char == AS_WORD else "" if at in outlined.items else char
+        for at, char in enumerate(outlined.text)
+    )
+    return " ".join("".join(pieces).split())
+
+
+def _masked(target: str, masks: Sequence[tuple[str, str]]) -> str:
+    """Each mask takes the first free place where its original stands, also with a number as in %2$s."""
+    for index, (original, name) in sorted(enumerate(masks), key=lambda each: -len(each[1][0])):
+        forms = [re.escape(original)]
+        if original.startswith("%"):
+            forms.insert(0, re.escape(f"%{index + 1}${original[1:]}"))
+        if found := next(filter(None, (re.search(form, target) for form in forms)), None):
+            before, after = target[: found.start()], target[found.end() :]
+            target = f"{before}{' ' * before[-1:].isalnum()}{name}{' ' * after[:1].isalnum()}{after}"
+    return target

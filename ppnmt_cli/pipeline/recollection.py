@@ -1,0 +1,145 @@
+"""What a memory does for one sentence: its similar units steer every search, and never against the new source."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from ppnmt_cli.decoding.guide import Tokens
+from ppnmt_cli.decoding.memory_guide import MemoryGuide
+from ppnmt_cli.formats.inline import plain_text
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
+from ppnmt_cli.memory.likeness import word_likeness
+from ppnmt_cli.memory.recall import Memory, match_of
+from ppnmt_cli.pipeline.past_units import END, PastUnit, lesson, numbered, past_unit, words_by_id
+from ppnmt_cli.pipeline.writer import Draft, Model, Writer, piece_ranges
+from ppnmt_cli.protect.restore import Sentence
+from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Cause
+
+_PROBES, _PROBE_WORDS = 24, 4000
+CLOSE = 0.5
+"""The likeness from which a unit's wording may be taken over in long stretches, and so be wrong in one word."""
+LEAK = 3.0
+"""The nats by which the unit's source must explain a word better than the new source does."""
+_UNFORCED = -1.0
+"""A word that the model gives this log-probability needed no help from the memory."""
+_RETRIES = 2
+_TELLING_LETTERS = 5
+
+
+class Recollector:
+    """A memory made ready for one model."""
+
+    def __init__(self, memory: Memory, model: Model, strength: float, source_lang: str) -> None:
+        self._memory, self.model, self.strength, self._lang = memory, model, strength, source_lang
+
+    def recall(self, sentence: Sentence) -> "Recollection":
+        entries = self._memory.similar(plain_text(sentence.segment.parts(sentence.original)), sentence.segment.context)
+        units = [unit for entry in entries if (unit := past_unit(entry, self.model, sentence.segment))]
+        standings = [self._memory.precedence(unit.entry) for unit in units]
+        return Recollection(sentence, self, units, [sorted(set(standings)).index(each) for each in standings])
+
+    @cached_property
+    def probes(self) -> tuple[Tokens, ...]:
+        return tuple(map(self.model.source_ids, _word_salad(self._lang)))
+
+
+@dataclass
+class Recollection:
+    sentence: Sentence
+    recollector: Recollector | None = None
+    units: Sequence[PastUnit] = ()
+    precedence: Sequence[int] = ()
+    barred: set[str] = field(default_factory=set)
+    """Folded words that have leaked from a match, and are offered no more."""
+
+    def guide(self, source: str) -> MemoryGuide | None:
+        """`source` is the sentence as the model gets it, with any terms put in."""
+        if not self.recollector or not self.units:
+            return None
+        words = words_by_id(source, self.recollector.model)
+        numbers = {word: number for number, word in enumerate(dict.fromkeys(filter(None, words)))}
+        ranked = zip(self.units, self.precedence, strict=True)
+        lessons = [lesson(unit, source, numbers, self.barred, precedence) for unit, precedence in ranked]
+        return MemoryGuide(lessons, numbered(words, numbers), self.recollector.strength, self.recollector.probes)
+
+    def draft(self, writer: Writer, write: Callable[[], Task[Draft]]) -> Task[Draft]:
+        """Write again without any word that only a match's source calls for. If that keeps on, without the match."""
+        draft = yield from write()
+        for retries_left in range(_RETRIES, -1, -1):
+            close = [unit for unit in self.units if word_likeness(unit.source, self.sentence.text) >= CLOSE]
+            if not (leaks := (yield from _leaks(writer, draft, close)) - self.barred):
+                break
+            self.barred |= leaks
+            if not retries_left:
+                kept = [index for index, unit in enumerate(self.units) if unit not in close]
+                self.units = [self.units[index] for index in kept]
+                self.precedence = [self.precedence[index] for index in kept]
+            draft = yield from write()
+        return draft
+
+    @property
+    def known_words(self) -> tuple[str, ...]:
+        """The client's spellings, for letters that the model cannot write."""
+        return tuple(word for unit in self.units for word in WORD_OR_SIGN.findall(unit.target) if not word.isascii())
+
+    def causes(self, draft: Draft) -> list[Cause]:
+        """Each word goes to the unit that shares the longest stretch around it."""
+        words = WORD_OR_SIGN.findall(draft.text)
+        runs = [_shared_runs(words, WORD_OR_SIGN.findall(unit.target)) for unit in self.units]
+        owned: dict[int, list[str]] = {}
+        for place, word in enumerate(words if runs else ()):
+            owner = max(range(len(runs)), key=lambda unit: (runs[unit][place], self.precedence[unit], -unit))
+            if runs[owner][place] > (0 if len(word) >= _TELLING_LETTERS or not owner else 2):
+                owned.setdefault(owner, []).append(word)
+        text = plain_text(self.sentence.segment.parts(self.sentence.original))
+        entries = ((self.units[owner].entry, own) for owner, own in sorted(owned.items()))
+        return [Cause("memory", entry.memory, tuple(own), match_of(entry, text)) for entry, own in entries]
+
+
+def _leaks(writer: Writer, draft: Draft, close: Sequence[PastUnit]) -> Task[set[str]]:
+    """The draft's words that are from the unit most like it, and that only that unit's source explains."""
+    if not close or not draft.text:
+        return set()
+    unit = max(close, key=lambda unit: word_likeness(unit.target, draft.text))
+    if unit.source == writer.sentence.text:
+        return set()
+    new, old = yield from together(writer.force(source, draft.text) for source in (writer.sentence.text, unit.source))
+    pieces = piece_ranges(writer.model.vocabulary.target_pieces(draft.text), draft.text)
+    words = set(map(fold, WORD_OR_SIGN.findall(unit.target)))
+    places = [
+        (
+            fold(word[0]),
+            [place for place, (start, end) in enumerate(pieces) if start < word.end() and word.start() < end],
+        )
+        for word in WORD_OR_SIGN.finditer(draft.text)
+        if fold(word[0]) in words
+    ]
+    leaks = set()
+    for word, own in [*places, (END, [len(pieces)])]:
+        now, then = (sum(result.token_log_probs[place] for place in own) for result in (new, old))
+        if now < _UNFORCED and then - now > LEAK:
+            leaks.add(word)
+    return leaks
+
+
+def _shared_runs(words: Sequence[str], others: Sequence[str]) -> list[int]:
+    """For each of `words`, the length of the longest stretch around it that `others` has too."""
+    longest, ending_at = [0] * len(words), dict[int, int]()
+    for place, word in enumerate(words):
+        ending_at = {at: ending_at.get(at - 1, 0) + 1 for at, other in enumerate(others) if other == word}
+        length = max(ending_at.values(), default=0)
+        for covered in range(place + 1 - length, place + 1):
+            longest[covered] = max(longest[covered], length)
+    return longest
+
+
+@lru_cache
+def _word_salad(lang: str) -> list[str]:
+    """Sentences of common words at random. They calibrate as well as real ones, and can be had in any language."""
+    common = [item for item in (word_frequencies(lang) or word_frequencies("en")).items() if item[0].isalpha()]
+    words, shares = zip(*common[:_PROBE_WORDS], strict=True)
+    rng, weights = random.Random(0), [share**0.8 for share in shares]
+    return [" ".join(rng.choices(words, weights, k=rng.randint(4, 14))).capitalize() + "." for _ in range(_PROBES)]
