@@ -88,7 +88,7 @@ def test_a_memory_is_read_in_either_direction_but_not_for_another_pair(tmx):
         Memory.load([path], "en", "fr")
 
 
-def test_an_export_is_tmx_14_and_matches_its_own_run(tmp_path):
+def test_an_export_is_tmx_14_and_matches_its_own_run_once_reviewed(tmp_path):
     [tagged] = opened("A <b>cat</b> &amp; <img src=a> dog", "a.html").segments
     sentences = SentenceResult("It rains.", "Es regnet."), SentenceResult("Go home.", "Geh heim.")
     run = [
@@ -102,4 +102,6 @@ def test_an_export_is_tmx_14_and_matches_its_own_run(tmp_path):
     assert set(root.find("header").attrib) == required
     assert root.xpath("//tu/@creationid") == ["MT!"] * 3
     assert root.xpath("//bpt/@i") == root.xpath("//ept/@i") == ["1", "1"]
+    assert len(load(path)) == 0
+    path.write_bytes(path.read_bytes().replace(b'"MT!"', b'"Ann"'))
     assert [load(path).exact(each.segment).text for each in run[:2]] == [each.text for each in run[:2]]
