@@ -20,6 +20,8 @@ class ReadOptions:
     line_length: int = 42
     reading_speed: float = 20
     """For subtitles: the most characters in a line, and in a second. 0 is no limit."""
+    linked_headings: str | None = None
+    """For Markdown: the fragments under which other files link to its headings, with spaces between."""
 
 
 class Document(ABC):

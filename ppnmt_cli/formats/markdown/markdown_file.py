@@ -39,9 +39,7 @@ _COMMENT = re.compile(r"\{/\*.{0,2000}?\*/\}", re.DOTALL)
 _ROLE = re.compile(r"\{[\w:+-]{1,40}\}$")
 _ROLE_WITH_TEXT = re.compile(r"`([^`<>]*[^`<>\s]) ?<[^`<>]+>`")
 _COMPONENT_TEXT = re.compile(r'\s(?:label|title|alt|summary|description|caption|placeholder|text)="([^"\n]*)"')
-_ANCHOR_HINT = (
-    "Links to headings in other files need those files translated in the same run, or the headings' new names."
-)
+_ANCHOR_HINT = "Links to headings in other files still land only if those files are translated in the same run."
 
 
 class Markdown(Document):
@@ -66,6 +64,7 @@ class Markdown(Document):
         links = links_to_headings(text)
         self._fragments = {fragment for path, fragment in links if path.removeprefix("./") in ("", Path(name).name)}
         leads_away = any(fragment not in self._fragments for _, fragment in links)
+        self._fragments.update((options.linked_headings or "").split())
         self.hints = [*self._splicer.languages.hints, *[_ANCHOR_HINT] * leads_away]
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:

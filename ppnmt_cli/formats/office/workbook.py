@@ -6,7 +6,7 @@ from functools import partial
 
 from ppnmt_cli.files.xml import Element, legal_xml
 from ppnmt_cli.formats.document import left_alone
-from ppnmt_cli.formats.inline import has_words
+from ppnmt_cli.formats.inline import Part, has_words
 from ppnmt_cli.formats.office.atoms import atoms_of, from_cell
 from ppnmt_cli.formats.office.charts import CHARTS, cached_names, chart_text
 from ppnmt_cli.formats.office.formula_text import FormulaText
@@ -20,7 +20,7 @@ from ppnmt_cli.segments import Code, Segment
 _MESSAGES = ("promptTitle", "prompt", "errorTitle", "error")
 _PAGE_SECTION = re.compile(r"(?<!&)(&[LCR])")
 _PAGE_CODE = re.compile(r'(&"[^"]*"|&K[0-9A-Fa-f+-]{6}|&\d+|&.)')
-_PAGE_VALUES = "PNDTZFAG&"
+_PAGE_VALUES = "PNDTZFAG"
 _MAX_NAMED = 5
 
 
@@ -134,14 +134,18 @@ def _page_margin(margin: Element, location: str) -> Iterator[Label]:
     sections = _PAGE_SECTION.split(margin.text or "")
 
     def store(index: int, codes: Sequence[Code], text: str) -> None:
-        # An ampersand that the translation brought in would start a code.
+        # A lone ampersand would start a code.
         known = "".join(f"{re.escape(code.display)}|" for code in codes)
         sections[index] = re.sub(f"{known}&", lambda found: "&&" if found[0] == "&" else found[0], text)
         margin.text = legal_xml("".join(sections))
 
     for index in range(0, len(sections), 2):
         pieces = enumerate(_PAGE_CODE.split(sections[index]))
-        parts = [Code(piece, is_word=piece[1] in _PAGE_VALUES) if number % 2 else piece for number, piece in pieces]
+        parts = [_page_code(piece) if number % 2 else piece for number, piece in pieces]
         if has_words(parts):
             segment = Segment.build(parts, location)
             yield Label(segment, partial(store, index, segment.codes), is_copy=True)
+
+
+def _page_code(code: str) -> Part:
+    return "&" if code == "&&" else Code(code, is_word=code[1] in _PAGE_VALUES)
