@@ -80,7 +80,7 @@ def lookup(
     as_json: AsJson = False,
 ) -> None:
     """Show which terms of a glossary or a profile a sentence holds, and why."""
-    from ppnmt_cli.files.text import decode_text
+    from ppnmt_cli.files.text import decode_text, read_stream
     from ppnmt_cli.terms.termbase import Glossary
 
     *names, text = arguments
@@ -92,7 +92,8 @@ def lookup(
         refs += profile.glossaries
         source, target = source or profile.source, target or profile.target
     glossary = Glossary.load(refs, source, target, notify)
-    lines = decode_text(sys.stdin.buffer.read(), "the standard input") if text == "-" else text
+    name = "the standard input"
+    lines = decode_text(read_stream(sys.stdin.buffer, name), name) if text == "-" else text
     found = [(number, match) for number, line in enumerate(lines.splitlines(), 1) for match in glossary.match(line)]
     if as_json:
         print_text(

@@ -27,7 +27,7 @@ def read_table(path: Path, source_lang: str | None, target_lang: str | None) -> 
         tables = [_bitext(rows, wanted) for rows in headed or sheets[:1]] or [Bitext([])]
         units = [unit for table in tables for unit in table.units]
         return Bitext(units, tables[0].source_lang, tables[0].target_lang)
-    text = read_text(path, mend="Export it as TMX, XLIFF, PO, TSV or CSV.")
+    text = read_text(path, languages=(source_lang, target_lang), mend="Export it as TMX, XLIFF, PO, TSV or CSV.")
     if path.suffix.lower() == ".csv" or _ALL_QUOTED.fullmatch(text):
         return _bitext(delimited_rows(text, lambda rows: _header(rows, wanted) is not None), wanted)
     return _bitext(list(_tab_rows(text)), wanted)
