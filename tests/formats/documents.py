@@ -5,6 +5,7 @@ import zipfile
 
 from hypothesis import strategies as st
 
+from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.segments import FIRST_MARKER, Translation
 
@@ -15,8 +16,8 @@ _TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
 awkward_words = st.text("ab1 *_[]()<>&;\"'`~\\|#!-+.=$:ä", min_size=1, max_size=8).map(lambda text: f"x{text}y")
 
 
-def opened(source, name):
-    return open_document(source.encode() if isinstance(source, str) else source, name)
+def opened(source, name, **options):
+    return open_document(source.encode() if isinstance(source, str) else source, name, None, ReadOptions(**options))
 
 
 def sources(source, name):
@@ -31,16 +32,16 @@ def marked(segment, target):
     return target
 
 
-def translated(source, name, targets, lang="de", origin="model"):
+def translated(source, name, targets, lang="de", origin="model", **options):
     """The file with `targets`, one for each segment, or with a function of each segment's text."""
-    document = opened(source, name)
+    document = opened(source, name, **options)
     if callable(targets):
         texts = [targets(segment.text) for segment in document.segments]
     else:
         texts = [marked(*pair) for pair in zip(document.segments, targets, strict=True)]
     pairs = zip(document.segments, texts, strict=True)
     data = document.write([Translation(segment, text, origin=origin) for segment, text in pairs], lang)
-    return data if name.endswith(".docx") else data.decode()
+    return data if name.endswith((".docx", ".pptx", ".xlsx")) else data.decode()
 
 
 def run(text, properties=""):

@@ -182,7 +182,9 @@ def _kept(items: Sequence[_Item], ordinary: _Text | None) -> list[Part]:
     before, after = split_margins(texts[0].text)[0], texts[-1].text[len(texts[-1].text.rstrip()) :]
     texts[0] = texts[0]._replace(text=texts[0].text.lstrip())
     texts[-1] = texts[-1]._replace(text=texts[-1].text.rstrip())
-    code = bundled(_marked_up([text for text in texts if text.text], ordinary), display=words)
+    # Another language looks ordinary, but needs its own runs to stay marked as that language.
+    plain = None if any(text.lang for text in texts) else ordinary
+    code = bundled(_marked_up([text for text in texts if text.text], plain), display=words)
     return [part for part in (before, code, after) if part]
 
 

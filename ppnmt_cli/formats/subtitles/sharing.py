@@ -89,8 +89,9 @@ def _with_fixed_tags(translation: Translation, text: str, fixed: Sequence[tuple[
     done = 0
     for share, tag in fixed:
         ideal = round(share * len(text))
-        starts = text.rfind(" ", 0, ideal) + 1, text.find(" ", ideal) + 1
-        position = max(min(starts, key=lambda start: abs(start - ideal)) if " " in text else ideal, done)
+        edges = text.rfind(" ", 0, ideal) + 1, text.find(" ", ideal) + 1 or len(text)
+        nearest = ideal if is_unspaced(text[ideal : ideal + 1]) else min(edges, key=lambda edge: abs(edge - ideal))
+        position = max(nearest, done)
         parts += *translation.segment.parts(text[done:position]), Code(tag)
         done = position
     return [*parts, *translation.segment.parts(text[done:])]
