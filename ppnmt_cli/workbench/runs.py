@@ -1,7 +1,7 @@
 """Translating files: the safeguards first, then each file in turn, where a bad one does not stop the rest."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError
@@ -12,6 +12,7 @@ from ppnmt_cli.formats.plain import Line
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
+from ppnmt_cli.workbench.heading_links import linked_headings
 from ppnmt_cli.workbench.inputs import Input, open_input, reading_for
 from ppnmt_cli.workbench.outputs import as_job, checked_by_format, written
 from ppnmt_cli.workbench.overrides import files_behind, profile_for_file
@@ -99,10 +100,12 @@ class Run:
         )
 
     def translate(self, watcher: Watcher) -> None:
+        reading = reading_for(self._options.reading, self._profile)
+        linked = linked_headings(self._orders, reading.encoding)
         for order in self._orders:
             is_file_at_fault = True
             try:
-                opened = open_input(order, reading_for(self._options.reading, self._profile), self._notify)
+                opened = open_input(order, replace(reading, linked_headings=linked.get(order.input)), self._notify)
                 profile = profile_for_file(self._profile, order.name, *opened.languages)
                 # A missing model or a broken glossary would fail all the other files alike.
                 is_file_at_fault = profile != self._profile
