@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.rules.conditions import holds
 from ppnmt_cli.rules.reading import Hit, read_translation
 from ppnmt_cli.rules.syntax import Bag, read_bag
 from ppnmt_cli.segments import Check, Finding
@@ -28,8 +29,10 @@ class WeightedBag:
 
 
 class Bags:
-    def __init__(self, refs: Sequence[BagRef], strength: float, lang: str) -> None:
-        read = [WeightedBag(read_bag(ref.path), ref.weight * strength, ref.binding) for ref in refs]
+    def __init__(self, refs: Sequence[BagRef], strength: float, lang: str, source_lang: str = "") -> None:
+        files = [read_bag(ref.path) for ref in refs]
+        files = [bag.for_source(source_lang) for bag in files] if source_lang else files
+        read = [WeightedBag(bag, ref.weight * strength, ref.binding) for bag, ref in zip(files, refs, strict=True)]
         self.all = [each for each in read if each.force]
         self.lang = lang
         self.with_pairs = [each for each in self.all if each.force > 0 and each.has_pairs]
@@ -45,7 +48,7 @@ class Bags:
         weights: dict[str, float] = {}
         for each in bags:
             for entry in each.bag.entries:
-                if "*" not in entry.text and entry.condition.holds(source):
+                if "*" not in entry.text and holds(entry.condition, source):
                     for text in dict.fromkeys((entry.text, capitalised(entry.text))):
                         weights[text] = weights.get(text, 0.0) + scale(each, each.force * entry.weight)
         return tuple(weights.items())

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import regex
 
 _WORD = regex.compile(r"[\w\ufffd]+(?:['’](?=[\w\ufffd]))?|\S")
+# Devanagari keyboards slip in joiners and doubled marks that no reader sees.
+_UNSEEN = regex.compile(r"(?<=\p{Devanagari})[\u200c\u200d]|(?<=(\p{Mn}))(?<=\p{Devanagari})\1")
 _OPENS_SENTENCE = frozenset('.!?:…"„“«‚¿¡–—')
 _BREAKS_CLAUSE = frozenset(",;:.!?…()–—،؛؟।")
 
@@ -23,6 +25,10 @@ class Word(NamedTuple):
         return (self.text,)
 
 
+def plain_spelling(text: str) -> str:
+    return text if text.isascii() else _UNSEEN.sub("", text.replace("’", "'"))
+
+
 def split_words(text: str) -> list[Word]:
     words: list[Word] = []
     for found in _WORD.finditer(text):
@@ -35,5 +41,5 @@ def split_words(text: str) -> list[Word]:
         )
         in_number = text[start - 1 : start].isdigit() and text[end : end + 1].isdigit()
         breaks = is_dash or (found[0] in _BREAKS_CLAUSE and not in_number)
-        words.append(Word(found[0].replace("’", "'"), start, end, opens, breaks))
+        words.append(Word(plain_spelling(found[0]), start, end, opens, breaks))
     return words

@@ -1,30 +1,18 @@
 """Contrasting pairs: a pattern of words, and what may stand in their place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-import regex
-
 from ppnmt_cli.rules.clauses import Word
+from ppnmt_cli.rules.conditions import Condition, Line
 from ppnmt_cli.rules.sets import WordSet
+from ppnmt_cli.rules.word_classes import CHANGED, is_of_class
 
 LONGEST_RUN = 25
-
-
-@dataclass(frozen=True)
-class Condition:
-    """What the source sentence must, or must not, contain."""
-
-    pattern: regex.Pattern[str] | None = None
-    present: bool = True
-
-    def holds(self, source: str) -> bool:
-        return self.pattern is None or bool(self.pattern.search(source)) == self.present
-
-
-ALWAYS = Condition()
+_MOST_STEPS = 100_000
+"""For one line at one place of a sentence. Each further `...` multiplies the ways in which a pattern fits."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +23,7 @@ class Element:
     least: int = 1
     most: int = 1
     anchor: str = ""
+    word_class: str = ""
 
 
 GAP = Element(None, 0, LONGEST_RUN)
@@ -63,7 +52,8 @@ class Rule:
     pattern: tuple[Element, ...]
     options: tuple[tuple[Replacement, ...], ...]
     """Each has one replacement for each element. A rule with none spares the words that it matches."""
-    condition: Condition = ALWAYS
+    line: Line
+    condition: Condition | None = None
 
     @cached_property
     def cues(self) -> tuple[WordSet, ...]:
@@ -82,6 +72,9 @@ class Reader:
         self.words, self._lang, self.ignore_case = words, lang, ignore_case
         self._counterparts: dict[tuple[WordSet, int], str | None] = {}
         self._occurs: dict[WordSet, bool] = {}
+        self._steps = 0
+        self.changed: Container[int] = ()
+        """The places of the words that earlier lines have changed."""
 
     def may_match(self, rule: Rule) -> bool:
         for words in rule.cues:
@@ -97,8 +90,21 @@ class Reader:
             self._counterparts[words, place] = next(filter(None, found), None)
         return self._counterparts[words, place]
 
+    def of(self, rule: Rule, place: int) -> Iterator[tuple[range, ...]]:
+        """The rule's matches from `place` on, or an error if there is no end of them."""
+        self._steps = 0
+        try:
+            yield from self.matches(rule.pattern, place)
+        except TimeoutError:
+            raise rule.line.error("this pattern fits a sentence in too many ways", "Use fewer ... and *.") from None
+        finally:
+            self._steps = 0
+
     def matches(self, pattern: Sequence[Element], place: int) -> Iterator[tuple[range, ...]]:
         """Every way that `pattern` fits from `place` on, as the places that each element takes."""
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            raise TimeoutError
         if not pattern:
             yield ()
             return
@@ -118,7 +124,11 @@ class Reader:
     def _fits(self, element: Element, place: int) -> bool:
         if element.words is None:
             return not self.words[place].breaks_clause
-        return self.counterpart(element.words, place) is not None
+        if self.counterpart(element.words, place) is None:
+            return False
+        if element.word_class == CHANGED:
+            return place in self.changed
+        return not element.word_class or is_of_class(self.words, place, element.word_class, self._lang)
 
     def _is_at(self, anchor: str, place: int) -> bool:
         if place == len(self.words):

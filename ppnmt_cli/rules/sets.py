@@ -10,6 +10,7 @@ import regex
 from ppnmt_cli.languages.compounds import is_real_form
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.rules.persons import in_other_form
 
 _SHORTEST_WITNESS = 4
 
@@ -25,6 +26,8 @@ class WordSet:
     """Clitics that may be glued to the front of any word of the set."""
     witnesses: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
     """For a pair of endings, those to look up in the dictionary in place of the new word's. Empty skips the check."""
+    conjugations: list[tuple[str, str]] = field(default_factory=list)
+    """Forms of any verb, each with the form that is its counterpart."""
 
     def add_pair(self, word: str, counterpart: str, witnesses: tuple[str, ...] | None = None) -> None:
         self.pairs.setdefault(word, []).append(counterpart)
@@ -35,6 +38,7 @@ class WordSet:
         self.members += other.members
         self.exclusions += other.exclusions
         self.prefixes += other.prefixes
+        self.conjugations += other.conjugations
         self.witnesses |= other.witnesses
         for word, counterparts in other.pairs.items():
             self.pairs[word] = self.pairs.get(word, []) + counterparts
@@ -44,7 +48,7 @@ class WordSet:
 
     @cached_property
     def has_endings(self) -> bool:
-        return any(word.startswith("*") for word in self.pairs)
+        return bool(self.conjugations) or any(word.startswith("*") for word in self.pairs)
 
     def reversed(self) -> "WordSet":
         pairs: dict[str, list[str]] = {}
@@ -52,7 +56,8 @@ class WordSet:
             for counterpart in counterparts:
                 pairs.setdefault(counterpart, []).append(word)
         witnesses = {(new, old): endings for (old, new), endings in self.witnesses.items()}
-        return replace(self, pairs=pairs, witnesses=witnesses)
+        conjugations = [(new, old) for old, new in self.conjugations]
+        return replace(self, pairs=pairs, witnesses=witnesses, conjugations=conjugations)
 
     def counterpart(self, word: str, lang: str) -> str | None:
         """None if `word` is not in the set. The longest ending that yields a real word wins."""
@@ -63,7 +68,8 @@ class WordSet:
                 return prefix + listed
         if not self.has_endings or self._excluded(word.lower()):
             return None
-        return next(self._with_new_ending(word, lang), None)
+        conjugated = (new for old, form in self.conjugations if (new := in_other_form(word, old, form, lang)))
+        return next(conjugated, None) or next(self._with_new_ending(word, lang), None)
 
     def _listed(self, word: str) -> str | None:
         if word in self.pairs and not word.startswith("*"):

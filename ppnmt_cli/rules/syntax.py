@@ -1,7 +1,7 @@
 """Reading a bag file. docs/bags.md describes the syntax."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from unicodedata import normalize
@@ -10,20 +10,14 @@ import regex
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_text
+from ppnmt_cli.languages.codes import language_code, same_language
 from ppnmt_cli.paths import bundled_dir
-from ppnmt_cli.rules.clauses import split_words
-from ppnmt_cli.rules.patterns import (
-    ALWAYS,
-    GAP,
-    LONGEST_RUN,
-    Condition,
-    Counterpart,
-    Element,
-    Replacement,
-    Rule,
-    Wording,
-)
+from ppnmt_cli.rules.clauses import plain_spelling, split_words
+from ppnmt_cli.rules.conditions import ORDER, Condition, Line
+from ppnmt_cli.rules.patterns import GAP, LONGEST_RUN, Counterpart, Element, Replacement, Rule, Wording
+from ppnmt_cli.rules.persons import FORMS
 from ppnmt_cli.rules.sets import WordSet
+from ppnmt_cli.rules.word_classes import WORD_CLASSES
 
 _COMMENT = regex.compile(r"(^|\s)#(\s.*|$)|^#.*")
 # After a single space only a signed or decimal number is a weight, so that "Windows 10" stays a phrase.
@@ -34,16 +28,29 @@ _CHECKED_ENDING = regex.compile(r"(?P<ending>\*\w*)(?:!|\s*\((?:\s*\*(?P<witness
 _ELIDED = regex.compile(r"\w+'")
 _ANCHORS = ("^^^", "^^", "^", "$")
 _REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, LONGEST_RUN)}
-_DIRECTIVES = ("include", "set", "end", "when", "unless", "always", "keep", "hold", "resume", "ignore-case")
+# Word processors and keyboards make many things of "->".
+_ARROW = regex.compile(r"[-‐‑–—−]+>|(?<!\S)={1,2}>|(?<=\w)=>|[→⟶⇒⟹➔➜➝➞➡⇨↦\uf0e0\uf0e8]\ufe0f?")
+_CLASS = regex.compile(r"(.*)<(\w+)>")
+_REACH = regex.compile(r"(?:(\d{1,2})\s+)?(.+)")
+_USUAL_REACH = 4
+_BARE_DIRECTIVES = ("end", "always", "ignore-case")
+DIRECTIVES = ("include", "set", "source", "when", "unless", "near", "keep", "hold", "resume", *_BARE_DIRECTIVES)
 
 
 @dataclass(frozen=True)
 class Entry:
     text: str
-    weight: float = 1.0
-    line: int = 0
-    pattern: tuple[Element, ...] = ()
-    condition: Condition = ALWAYS
+    weight: float
+    rule: Rule
+    """Finds it, and offers nothing."""
+
+    @property
+    def line(self) -> int:
+        return self.rule.line.number
+
+    @property
+    def condition(self) -> Condition | None:
+        return self.rule.condition
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +64,26 @@ class Bag:
     ignore_case: bool = False
     files: tuple[Path, ...] = ()
     """Its own, and those that it includes."""
+
+    @property
+    def conditions(self) -> list[Condition]:
+        rules = (*(entry.rule for entry in self.entries), *self.rules, *self.holds, *self.resumes)
+        return list(dict.fromkeys(rule.condition for rule in rules if rule.condition))
+
+    def foreign_conditions(self, source_lang: str) -> list[Condition]:
+        """Those that are declared to be for a source in another language."""
+        return [each for each in self.conditions if each.language and not same_language(each.language, source_lang)]
+
+    def for_source(self, lang: str) -> "Bag":
+        """Without the lines whose condition cannot be tested on a source in `lang`."""
+        if not (foreign := set(self.foreign_conditions(lang))):
+            return self
+        rules, holds, resumes = (
+            tuple(rule for rule in rules if rule.condition not in foreign)
+            for rules in (self.rules, self.holds, self.resumes)
+        )
+        entries = tuple(entry for entry in self.entries if entry.condition not in foreign)
+        return replace(self, entries=entries, rules=rules, holds=holds, resumes=resumes)
 
 
 def read_bag(path: Path) -> Bag:
@@ -80,7 +107,8 @@ class _Parser:
     _alternatives: dict[str, WordSet] = field(default_factory=dict)
     """Shared between rules, so that a sentence is searched for each only once."""
     _open_set: WordSet | None = None
-    _condition: Condition = ALWAYS
+    _condition: Condition | None = None
+    _source_lang: str = ""
     _files: list[Path] = field(default_factory=list)
 
     def read(self, path: Path) -> None:
@@ -88,10 +116,11 @@ class _Parser:
             raise UserError(f"{path.name} includes itself", mend="Remove this @include.")
         self._files.append(path.resolve())
         self.files_read.append(path)
+        outer_lang = self._source_lang
         for number, raw in enumerate(normalize("NFC", read_text(path)).splitlines(), start=1):
             if line := _COMMENT.sub("", raw.strip()).strip():
                 try:
-                    self._take(line, number)
+                    self._take(Line(path, number, line))
                 except UserError as error:
                     if error.line:
                         raise
@@ -99,24 +128,27 @@ class _Parser:
         if self._open_set:
             raise UserError("a @set is still open at the end of the file", mend="Close it with @end.", file=path)
         self._files.pop()
+        self._source_lang = outer_lang
 
-    def _take(self, line: str, number: int) -> None:
-        if line.startswith("@"):
-            name, *argument = line[1:].split(maxsplit=1) or [""]
-            self._directive(name, "".join(argument))
+    def _take(self, line: Line) -> None:
+        text = line.text if "->" in line.text and "-->" not in line.text else _ARROW.sub("->", line.text)
+        if line.text.startswith("@"):
+            name, *argument = line.text[1:].split(maxsplit=1) or [""]
+            self._directive(name, _ARROW.sub("->", "".join(argument)) if name == "set" else "".join(argument), line)
         elif self._open_set:
-            self._add_to_set(self._open_set, line)
-        elif "->" in line:
-            self.rules.append(self._rule(*line.split("->", 1)))
+            self._add_to_set(self._open_set, text)
+        elif "->" in text:
+            left, right = text.split("->", 1)
+            self.rules.append(Rule(*self._pair(left, right), line, self._condition))
         else:
-            text, weight = _split_weight(_QUOTED_CELLS.sub(r"\1\t\2", line))
-            self.entries.append(Entry(text, weight, number, _phrase(text), self._condition))
+            text, weight = _split_weight(_QUOTED_CELLS.sub(r"\1\t\2", text))
+            self.entries.append(Entry(text, weight, Rule(_phrase(text), (), line, self._condition)))
 
-    def _directive(self, name: str, argument: str) -> None:
-        if name not in _DIRECTIVES:
-            nearest = get_close_matches(name, _DIRECTIVES, 1, 0)[0]
+    def _directive(self, name: str, argument: str, line: Line) -> None:
+        if name not in DIRECTIVES:
+            nearest = get_close_matches(name, DIRECTIVES, 1, 0)[0]
             raise UserError(f"there is no directive @{name}", mend=f"Did you mean @{nearest}?")
-        if not argument and name not in ("end", "always", "ignore-case"):
+        if not argument and name not in _BARE_DIRECTIVES:
             raise UserError(f"@{name} needs something after it", mend="See docs/bags.md.")
         match name:
             case "include":
@@ -131,35 +163,51 @@ class _Parser:
                 self._open_set = None if colon else words
             case "end":
                 self._open_set = None
-            case "when" | "unless" | "always":
-                self._condition = Condition(_compile(argument), name == "when") if argument else ALWAYS
+            case "source":
+                if not (code := language_code(argument)):
+                    raise UserError(f"unknown language '{argument}'", mend="Use a code such as en, de or pt-BR.")
+                self._source_lang = code
+            case "when" | "unless" | "near" | "always":
+                self._condition = self._read_condition(name, argument, line) if argument else None
             case "ignore-case":
                 self.ignore_case = True
             case _:
                 rules = {"keep": self.rules, "hold": self.holds, "resume": self.resumes}[name]
-                rules.append(Rule(tuple(map(self._element, argument.split())), (), self._condition))
+                rules.append(Rule(tuple(map(self._element, argument.split())), (), line, self._condition))
 
-    def _rule(self, left: str, right: str) -> Rule:
+    def _read_condition(self, name: str, argument: str, line: Line) -> Condition:
+        reach = None
+        if name == "near" and (found := _REACH.fullmatch(argument)):
+            reach, argument = int(found[1] or _USUAL_REACH), found[2]
+        if argument == ORDER:
+            return Condition(line, None, name != "unless", reach, "en")
+        return Condition(line, _compile(argument), name in ("when", "near"), reach, self._source_lang)
+
+    def _pair(self, left: str, right: str) -> tuple[tuple[Element, ...], tuple[tuple[Replacement, ...], ...]]:
         parts, options = left.split(), [option.split() for option in right.split("|")]
         if not parts or not all(options):
             raise UserError("a pair needs words on both sides of ->", mend="Write it as: unwanted -> wanted")
-        if not regex.search(r"[{/^$*]|\.\.\.|(^|\s)=(\s|$)", left + right):
+        if not regex.search(r"[{/^$*]|<\w+>|\.\.\.|(^|\s)=(\s|$)", left + right):
             pattern = _phrase(left)
             if any(len(option) != len(pattern) for option in options) or len(parts) != len(pattern):
                 rest = [Wording("", "")] * (len(pattern) - 1)
-                return Rule(pattern, tuple((_wording("_".join(each)), *rest) for each in options), self._condition)
-        if len(parts) == 1 and parts[0].startswith("*") and not _SET.search(right):
+                return pattern, tuple((_wording("_".join(each)), *rest) for each in options)
+        if len(parts) == 1 and parts[0].startswith("*") and "<" not in left and not _SET.search(right):
             endings = WordSet()
             _add_pairs(endings, f"{left}->{right}")
-            return Rule((Element(endings),), ((Counterpart(endings),),), self._condition)
+            return (Element(endings),), ((Counterpart(endings),),)
         pattern = tuple(map(self._element, parts))
-        return Rule(pattern, tuple(self._option(pattern, option) for option in options), self._condition)
+        return pattern, tuple(self._option(pattern, option) for option in options)
 
     def _element(self, part: str) -> Element:
         if part in _ANCHORS:
             return Element(anchor=part)
         if part == "...":
             return GAP
+        if found := _CLASS.fullmatch(part):
+            if found[2] not in WORD_CLASSES:
+                raise UserError(f"there is no word class <{found[2]}>", mend=f"Use {', '.join(WORD_CLASSES)}.")
+            return replace(self._element(found[1] or "*"), word_class=found[2])
         if found := _SET.fullmatch(part):
             return Element(self._named_set(found), *_REPEATS[found[3]])
         if _SET.search(part):
@@ -203,7 +251,7 @@ class _Parser:
 
 def _phrase(text: str) -> tuple[Element, ...]:
     parts = []
-    for chunk in text.replace("’", "'").split():
+    for chunk in plain_spelling(text).split():
         parts += [chunk] if "*" in chunk or _ELIDED.fullmatch(chunk) else [word.text for word in split_words(chunk)]
     return tuple(Element(WordSet([part])) for part in parts)
 
@@ -220,10 +268,18 @@ def _add_pairs(words: WordSet, line: str) -> None:
         if not left or not all(each and each.startswith("*") == left.startswith("*") for each in counterparts):
             raise UserError(f"'{pair.strip()}' is not a pair", mend="Write word -> word, or *ending -> *ending.")
         for counterpart in counterparts:
-            if found := _CHECKED_ENDING.fullmatch(counterpart):
+            if left.startswith("<") and left.endswith(">"):
+                words.conjugations.append((_verb_form(left), _verb_form(counterpart)))
+            elif found := _CHECKED_ENDING.fullmatch(counterpart):
                 words.add_pair(left, found["ending"], tuple(found.captures("witness")))
             else:
                 words.add_pair(left, counterpart)
+
+
+def _verb_form(text: str) -> str:
+    if text[1:-1] not in FORMS:
+        raise UserError(f"there is no verb form {text}", mend=f"Use {', '.join(f'<{form}>' for form in FORMS)}.")
+    return text[1:-1]
 
 
 def _split_weight(line: str) -> tuple[str, float]:

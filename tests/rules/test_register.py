@@ -130,8 +130,17 @@ def test_look_alikes_are_spared(bundled_bag, revisions, register, lang, source, 
     assert words_of(bag, source, draft, lang) == []
 
 
-def test_the_model_chooses_a_french_possessives_gender(bundled_bag, revisions):
-    assert revisions(bundled_bag("informal-fr"), "Votre clé.", "Your key.", "fr") == ["Ton clé.", "Ta clé."]
+@pytest.mark.parametrize(
+    ("draft", "offered"),
+    [
+        ("Entrez votre mot de passe.", ["Entre ton mot de passe."]),
+        ("Votre clé.", ["Ta clé."]),
+        ("Votre propre maison.", ["Ta propre maison."]),
+        ("Votre poste.", ["Ton poste.", "Ta poste."]),
+    ],
+)
+def test_a_french_possessive_has_its_nouns_gender_or_the_model_chooses(bundled_bag, revisions, draft, offered):
+    assert revisions(bundled_bag("informal-fr"), draft, "Enter your word.", "fr") == offered
 
 
 def test_french_adjectives_follow_tu_into_the_singular(bundled_bag, revisions):
