@@ -63,14 +63,11 @@ class WordSteering(Guide):
 
     start = Spelling()
 
-    def __init__(
-        self, words: Words, breaks: Container[int], force: float = 0.0, shift: bool = False, insist: bool = False
-    ) -> None:
-        """`breaks` are the tokens that end the word before them. With `insist`, a wanted word that has a fair
-        chance is at stake even where no unwanted one threatens."""
-        self.identity = "words", words.digest, force, shift, insist
+    def __init__(self, words: Words, breaks: Container[int], force: float = 0.0, shift: bool = False) -> None:
+        """`breaks` are the tokens that end the word before them."""
+        self.identity = "words", words.digest, force, shift
         self._breaks = breaks
-        self._words, self._force, self._shift, self._insist = words, force, shift, insist
+        self._words, self._force, self._shift = words, force, shift
         self._wanted_starts = list(words.wanted.children)
         self._telling_starts = [token for token in self._wanted_starts if token not in words.empty_pieces]
         self._unwanted_starts = [token for token in words.unwanted.children if token not in words.empty_pieces]
@@ -81,8 +78,6 @@ class WordSteering(Guide):
         threat, chance = _mass(view, self._unwanted_starts), _mass(view, self._telling_starts)
         if threat > max(_AT_STAKE, chance):
             return Stake(self._best_starts(view, 2 * _PROPOSALS), self._unwanted_starts, self._force)
-        if self._insist and _AT_STAKE < chance < 0.5:
-            return Stake(self._telling_starts, (), self._force)
         return None
 
     def propose(self, state: Spelling, view: View) -> Iterable[int]:

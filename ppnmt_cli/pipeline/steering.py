@@ -5,24 +5,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ppnmt_cli.checks.wording import check_repetition
 from ppnmt_cli.decoding.word_guides import OpenLoop, WordSteering
 from ppnmt_cli.pipeline.choice import choose
 from ppnmt_cli.pipeline.enforcement import Terms
-from ppnmt_cli.pipeline.writer import Draft, Writer, is_of_like_length, tokenised
+from ppnmt_cli.pipeline.rewriting import Offer, is_function_word, rewrite, with_agreement
+from ppnmt_cli.pipeline.soundness import Soundness
+from ppnmt_cli.pipeline.weighing import BREAKS, Change, changes, weigh, with_only
+from ppnmt_cli.pipeline.writer import Draft, Writer, tokenised
 from ppnmt_cli.rules.bags import Bags, WeightedBag
 from ppnmt_cli.rules.clauses import split_words
 from ppnmt_cli.rules.reading import Reading, read_translation
 from ppnmt_cli.rules.revision import slots_of
+from ppnmt_cli.rules.stand_ins import like_words, stand_ins
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Cause
+from ppnmt_cli.segments import Cause, Check, Finding
 
 # All in nats, at a strength of 1.
 _PREFERENCE = {True: 1.0, False: 0.5}
 """What a listed word is worth, in a binding and in an advisory bag."""
 _AVERSION = 6.0
-_COLLAPSE = 8.0
-"""How far the model's own score may fall for each word that steering changes."""
+_WANTED_PRICE = 7.0
+"""How much less likely than an unwanted word a wanted one may be. Beyond it, the source does not call for it."""
+_OTHER_PRICE = 2.0
+"""The same for a word that no bag lists."""
 _KEEP = 10.0
 
 _ATTEMPTS = 3
@@ -44,21 +49,44 @@ class Steering:
     def __init__(self, terms: Terms, bags: Bags) -> None:
         self._writer, self._terms, self._bags = terms.writer, terms, bags
         self._settings, self._source = terms.writer.model.settings, terms.writer.sentence.text
+        self._soundness = Soundness(terms, bags)
         self._causes: list[Cause] = []
+        self._refusals: dict[str, Finding] = {}
 
     def causes(self, final: Draft) -> list[Cause]:
         if not self._settings.perturbation.closed_loop:
             self._note(self._bags.all, replace(final, text=""), final)
         return self._causes
 
+    def findings(self, final: Draft) -> tuple[Finding, ...]:
+        """The words that a pair was refused for, and that still stand. The review reports a listed word itself."""
+        listed = {final.text[hit.start : hit.end] for _, hit in self._bags.unwanted(self._source, final.text)}
+        return tuple(
+            finding
+            for words, finding in self._refusals.items()
+            if words in final.text and listed.isdisjoint(words.split())
+        )
+
     def revise(self, draft: Draft) -> Task[Draft]:
         for each in self._bags.with_pairs if self._settings.pairs else ():
             reading = read_translation(each.bag, self._source, draft.text, self._bags.lang)
-            if reading.choices:
-                revised = yield from _along_pairs(self._terms, draft, reading, _keep_cost(each))
+            offers = [
+                Offer(*pair)
+                for pair in zip(reading.choices, (rule.is_plain for rule in reading.offered_by), strict=True)
+            ]
+            if offers:
+                revised, refused = yield from rewrite(self._terms, draft, offers, _keep_cost(each), self._bags.lang)
+                for offer in refused if each.binding else ():
+                    self._note_refusal(offer, reading, draft.text)
                 self._note([each], draft, revised)
                 draft = revised
         return draft
+
+    def _note_refusal(self, offer: Offer, reading: Reading, text: str) -> None:
+        line = reading.offered_by[reading.choices.index(offer.options)].line
+        words = text[reading.words[min(offer.places)].start : reading.words[max(offer.places)].end]
+        message = f"“{words}” stays, because the change in {line.place} would break the sentence"
+        self._refusals[words] = Finding(Check.REGISTER, message)
 
     def _note(self, bags: Sequence[WeightedBag], old: Draft, new: Draft) -> None:
         """Record what changed. Among several bags, each answers for its own words."""
@@ -75,28 +103,38 @@ class Steering:
                 self._causes.append(Cause("bag", each.bag.name, words))
 
     def prefer(self, draft: Draft) -> Task[Draft]:
-        """Plain word lists tip close choices anywhere in the sentence."""
+        """Plain word lists tip close choices. Of the steered search's result, only their own words are taken."""
         bags = self._bags.preferences
         if not (bags and self._settings.perturbation.closed_loop):
             return draft
         words = tokenised(self._bags.weights(bags, self._source, _preference), self._writer.model.vocabulary)
-        # Lists that oppose each other are a contrast, which must not be pressed into sentences that lack it.
-        force = max((abs(each.force) for each in bags if each.binding and not self._bags.lists_oppose), default=0.0)
-        for attempt in (force, 0.0) if force else (0.0,):
-            guide = WordSteering(words, self._writer.model.vocabulary.word_breaks, attempt, insist=True)
-            new = (yield from self._write(draft, guide))[0]
-            gain = self._bag_score(bags, new) - self._bag_score(bags, draft)
-            if gain <= 0:
-                break
-            if self._is_sound(new, draft, gain) and self._spares(draft, new):
-                self._note(bags, draft, new)
-                return new
-        return draft
+        guide = WordSteering(words, self._writer.model.vocabulary.word_breaks)
+        found = (yield from self._write(draft, guide))[0]
+        if self._bag_score(bags, found.text) <= self._bag_score(bags, draft.text):
+            return draft
+        swaps = [
+            change
+            for change in changes(draft.text, found.text)
+            if change.is_swap
+            and self._bag_score(bags, with_only([change], draft.text, found.text)) > self._bag_score(bags, draft.text)
+        ]
+        new = yield from self._agreed(draft, replace(found, text=with_only(swaps, draft.text, found.text)))
+        gain = self._bag_score(bags, new.text) - self._bag_score(bags, draft.text)
+        if gain <= 0 or not self._is_sound(draft, new):
+            return draft
+        weighed = yield from weigh(self._writer, draft.source, draft.text, new.text)
+        if sum(change.price + change.harm for change in weighed) > gain:
+            return draft
+        self._note(bags, draft, new)
+        return new
 
     def drive_out(self, draft: Draft) -> Task[Draft]:
-        """Go back to the clause of the first unwanted word, since its verb may come before it."""
+        """Wanted words are tried in the unwanted ones' places. Then the search goes back to the start of a clause."""
         if not self._settings.perturbation.closed_loop:
             return draft
+        if self._settings.shift:
+            draft = yield from self._swap_pronouns(draft)
+            draft = yield from self._swap_words(draft)
         pressure, shift = 1.0, self._settings.shift
         for _ in range(_ATTEMPTS if self._settings.verify else 1):
             if not (unwanted := self._bags.unwanted(self._source, draft.text)):
@@ -104,22 +142,81 @@ class Steering:
             force = max(abs(each.force) for each, _ in unwanted)
             position = min(hit.start for _, hit in unwanted)
             tries = yield from self._write(draft, self._guide(pressure, force, shift), position, _RERANKED)
-            new = min(tries, key=partial(self._rank, draft))
-            if self._settings.verify and not self._is_sound(new, draft, len(unwanted) * force):
-                # The wanted words may have nothing to do with this place, so they are the first thing to let go.
-                pressure, shift = pressure if shift else pressure / 3, False
-                continue
-            causes = len(self._causes)
-            self._note(self._bags.binding, draft, new)
-            new = yield from self.revise(new)
-            if len(self._bags.unwanted(self._source, new.text)) < len(unwanted) and self._is_fair(draft, new):
-                draft = new
+            if new := (yield from self._best(draft, tries, force)):
+                self._note(self._bags.binding, draft, new)
+                draft = yield from self.revise(new)
+            elif shift:  # The wanted words may have nothing to do with this place.
+                shift = False
             else:
-                del self._causes[causes:]
-            pressure *= 2
+                pressure *= 2
             if force < 1:  # A low strength asks for the easy changes alone.
                 break
         return draft
+
+    def _swap_pronouns(self, draft: Draft) -> Task[Draft]:
+        if not (unwanted := self._bags.unwanted(self._source, draft.text)):
+            return draft
+        words, wanted, offers = split_words(draft.text), self._wanted(), list[Offer]()
+        starts = {hit.start for _, hit in unwanted}
+        for place in (at for at, word in enumerate(words) if word.start in starts):
+            taken = set().union(*(offer.places for offer in offers))
+            if place not in taken and (
+                options := stand_ins(words, place, wanted, self._source, self._bags.lang, taken)
+            ):
+                offers.append(Offer(options))
+        strongest = max((each for each, _ in unwanted), key=lambda each: abs(each.force))
+        new, _ = yield from rewrite(self._terms, draft, offers, _keep_cost(strongest), self._bags.lang)
+        self._note(self._bags.binding, draft, new)
+        return new
+
+    def _swap_words(self, draft: Draft) -> Task[Draft]:
+        """Of the wanted words, the model picks the likeliest for each unwanted one's place. It may yet be refused."""
+        wanted = [text for text in self._wanted() if not is_function_word(text, self._bags.lang)]
+        for each, hit in sorted(self._bags.unwanted(self._source, draft.text), key=lambda pair: -pair[1].start):
+            if each.has_pairs or (each, hit) not in self._bags.unwanted(self._source, draft.text):
+                continue
+            words = split_words(draft.text)
+            places = [at for at, word in enumerate(words) if hit.start <= word.start < hit.end]
+            if options := like_words(words, places, wanted):
+                text = yield from choose(self._writer, draft.source, slots_of(draft.text, words, [options], None))
+                if new := (yield from self._best(draft, [replace(draft, text=text)], abs(each.force))):
+                    self._note(self._bags.binding, draft, new)
+                    draft = new
+        return draft
+
+    def _best(self, draft: Draft, tries: Sequence[Draft], force: float) -> Task[Draft | None]:
+        """The first result that has fewer unwanted words, and that the model finds a fair translation."""
+        count = len(self._bags.unwanted(self._source, draft.text))
+        for found in sorted(tries, key=partial(self._rank, draft)):
+            if len(self._bags.unwanted(self._source, found.text)) >= count or self._soundness.dodges(draft, found):
+                continue
+            if not self._settings.verify:
+                return found
+            needed = self._soundness.needed(draft, found)
+            new = yield from self._agreed(draft, replace(found, text=with_only(needed, draft.text, found.text)))
+            if len(self._bags.unwanted(self._source, new.text)) < count and self._is_sound(draft, new):
+                weighed = yield from weigh(self._writer, draft.source, draft.text, new.text)
+                if all(self._is_affordable(change, new.text, force) for change in weighed):
+                    return new
+        return None
+
+    def _is_affordable(self, change: Change, text: str, force: float) -> bool:
+        hits = self._bags.hits(self._bags.binding, self._source, text)
+        has_wanted = any(hit.weight > 0 and change.new[0] <= hit.start < change.new[1] for _, hit in hits)
+        price = change.price + max(change.harm, 0.0)
+        return change.harm < BREAKS and price < (_WANTED_PRICE if has_wanted else _OTHER_PRICE) * max(force, 1.0)
+
+    def _agreed(self, draft: Draft, new: Draft) -> Task[Draft]:
+        """A search that is turned aside at a noun has written its article already."""
+        swaps = [each for each in changes(draft.text, new.text) if " " not in draft.text[slice(*each.old)]]
+        return replace(new, text=(yield from with_agreement(self._terms, draft, new.text, swaps, self._bags.lang)))
+
+    def _is_sound(self, old: Draft, new: Draft) -> bool:
+        return self._soundness.is_whole(old, new) and not self._soundness.turns_foreign(old, new, self._wanted())
+
+    def _wanted(self) -> list[str]:
+        weights = self._bags.weights(self._bags.all, self._source, lambda _, weight: weight)
+        return [text for text, weight in weights if weight > 0]
 
     def _guide(self, pressure: float, force: float, shift: bool) -> WordSteering:
         weights = self._bags.weights(
@@ -141,65 +238,18 @@ class Steering:
             )
         return drafts or [draft]
 
-    def _rank(self, old: Draft, new: Draft) -> tuple[bool, int, int, float]:
+    def _rank(self, old: Draft, new: Draft) -> tuple[int, int, float]:
         """Steering proposes, and the model's own score decides: it knows which verb goes with the new pronoun."""
-        is_unfit = not is_of_like_length(new, old) or self._dodges(old, new)
         left = len(self._bags.unwanted(self._source, new.text))
-        return is_unfit, left, max(self._unanswered(old, new), 0), -new.log_prob
+        return left, max(self._soundness.unanswered(old, new), 0), -new.log_prob
 
-    def _is_sound(self, new: Draft, old: Draft, changes: float) -> bool:
-        return (
-            new.is_finished
-            and is_of_like_length(new, old)
-            and new.log_prob > old.log_prob - _COLLAPSE * max(changes, 1.0)
-            and not any(check_repetition(old.text, new.text))
-            and self._terms.faults(new.text) <= self._terms.faults(old.text)
-        )
-
-    def _is_fair(self, old: Draft, new: Draft) -> bool:
-        return self._spares(old, new) and not self._dodges(old, new)
-
-    def _dodges(self, old: Draft, new: Draft) -> bool:
-        """A word that merely vanishes leaves a hole. A plain list's word may give way to any other, but a bag with
-        pairs is one side of a contrast, and only the other side will do."""
-        if self._recases(old, new):
-            return True
-        if self._unanswered(old, new) <= 0:
-            return False
-        is_contrast = any(each.has_pairs for each, _ in self._bags.unwanted(self._source, old.text))
-        return is_contrast or len(split_words(new.text)) < len(split_words(old.text))
-
-    def _recases(self, old: Draft, new: Draft) -> bool:
-        """The cheapest way round a ban is the same word in another case: "Laden sie"."""
-        banned = {old.text[hit.start : hit.end] for _, hit in self._bags.unwanted(self._source, old.text)}
-        recased = {word.lower() for word in banned} - banned
-        before, after = (sum(word.text in recased for word in split_words(each.text)) for each in (old, new))
-        return after > before
-
-    def _unanswered(self, old: Draft, new: Draft) -> int:
-        """How many unwanted words went with no wanted one in their place."""
-        before, after = (
-            sum(1 for _, hit in self._bags.hits(self._bags.binding, self._source, each.text) if hit.weight > 0)
-            + len(self._bags.unwanted(self._source, each.text))
-            for each in (old, new)
-        )
-        return before - after
-
-    def _spares(self, old: Draft, new: Draft) -> bool:
-        """The search cannot tell a homograph that a bag keeps from the word that it opposes."""
-        for each in self._bags.binding:
-            reading = read_translation(each.bag, self._source, old.text, self._bags.lang, use_pairs=False)
-            opposed = {entry.text for entry in each.bag.entries if entry.weight * each.force < 0}
-            kept = Counter(reading.words[at].text for at in reading.spared if reading.words[at].text in opposed)
-            if kept - Counter(word.text for word in split_words(new.text)):
-                return False
-        return True
-
-    def _bag_score(self, bags: Sequence[WeightedBag], draft: Draft) -> float:
-        """A wanted word counts once, so that repeating it gains nothing."""
-        hits = [hit for each, hit in self._bags.hits(bags, self._source, draft.text) if _preference(each, hit.weight)]
-        wanted = {draft.text[hit.start : hit.end]: hit.weight for hit in hits if hit.weight > 0}
-        return sum(wanted.values()) + sum(hit.weight for hit in hits if hit.weight < 0)
+    def _bag_score(self, bags: Sequence[WeightedBag], text: str) -> float:
+        """In nats. A wanted word counts once, so that repeating it gains nothing."""
+        worth = [
+            (text[hit.start : hit.end], _preference(each, hit.weight))
+            for each, hit in self._bags.hits(bags, self._source, text)
+        ]
+        return sum({word: nats for word, nats in worth if nats > 0}.values()) + sum(min(nats, 0) for _, nats in worth)
 
 
 def _preference(each: WeightedBag, weight: float) -> float:
@@ -209,19 +259,7 @@ def _preference(each: WeightedBag, weight: float) -> float:
 
 def _keep_cost(each: WeightedBag) -> float | None:
     """What it costs the model to leave a word as it is. At full strength a binding bag does not let it."""
+    force = abs(each.force)
     if not each.binding:
-        return each.force * 2
-    return _KEEP * each.force / (1 - each.force) if each.force < 1 else None
-
-
-def _along_pairs(terms: Terms, draft: Draft, reading: Reading, keep_cost: float | None) -> Task[Draft]:
-    """The glossary outranks the bags: if the revision costs a term, the choices that touch terms are left out."""
-    taken = terms.places(draft.text)
-    in_terms = {at for at, word in enumerate(reading.words) if any(start <= word.start < end for start, end in taken)}
-    harmless = [choice for choice in reading.choices if not any(in_terms.intersection(edits) for edits in choice)]
-    for choices in (reading.choices, harmless):
-        slots = slots_of(draft.text, reading.words, choices, keep_cost)
-        text = yield from choose(terms.writer, draft.source, slots)
-        if terms.faults(text) <= terms.faults(draft.text):
-            return replace(draft, text=text)
-    return draft
+        return force * 2
+    return _KEEP * force / (1 - force) if force < 1 else None

@@ -34,12 +34,11 @@ class Bags:
         files = [bag.for_source(source_lang) for bag in files] if source_lang else files
         read = [WeightedBag(bag, ref.weight * strength, ref.binding) for bag, ref in zip(files, refs, strict=True)]
         self.all = [each for each in read if each.force]
-        self.lang = lang
+        self.lang, self.source_lang = lang, source_lang or "en"
         self.with_pairs = [each for each in self.all if each.force > 0 and each.has_pairs]
         self.binding = [each for each in self.all if each.binding]
         lists = [each for each in self.all if not each.has_pairs]
         self.preferences = [each for each in lists if not each.binding or each.wants_words]
-        self.lists_oppose = any(each.binding and each.force * e.weight < 0 for each in lists for e in each.bag.entries)
 
     def weights(
         self, bags: Iterable[WeightedBag], source: str, scale: Callable[[WeightedBag, float], float]

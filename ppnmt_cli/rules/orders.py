@@ -7,7 +7,9 @@ from ppnmt_cli.languages.grammar.tagging import possible_tags
 from ppnmt_cli.rules.clauses import Word, split_words
 from ppnmt_cli.rules.word_classes import classes_of
 
-_FILLERS = frozenset({"and", "but", "or", "so", "then", "now", "just", "well", "oh", "also", "always", "never", "first"})
+_FILLERS = frozenset(
+    {"and", "but", "or", "so", "then", "now", "just", "well", "oh", "also", "always", "never", "first"}
+)
 _SHOWS_NO_ORDER = frozenset({"you", "i", "we", "they", "he", "she", "is", "are", "was", "were", "has", "of"})
 _OPENS_OBJECT = frozenset({"the", "a", "an", "your", "my", "our", "me", "us", "it", "them", "all", "yourself"})
 _GIVES_NO_ORDER = frozenset(
@@ -41,7 +43,12 @@ def _is_order(words: Sequence[Word], place: int) -> bool:
     rest = [word.text.lower() for word in words[place + 1 : place + 3]]
     if verb == "please" or ((verb, after) in (("don'", "t"), ("do", "not")) and rest[-1] not in _SHOWS_NO_ORDER):
         return True
-    if after in _SHOWS_NO_ORDER or after == ":" or verb in _GIVES_NO_ORDER or _BASE_FORMS.isdisjoint(possible_tags(verb, "en")):
+    if (
+        after in _SHOWS_NO_ORDER
+        or after == ":"
+        or verb in _GIVES_NO_ORDER
+        or _BASE_FORMS.isdisjoint(possible_tags(verb, "en"))
+    ):
         return False
     if verb in ("have", "let"):
         return after in ("a", "an", "fun", "me") or rest == ["us", "know"]

@@ -47,13 +47,15 @@ Replacement = Wording | Counterpart | None
 """None is no change."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     pattern: tuple[Element, ...]
     options: tuple[tuple[Replacement, ...], ...]
     """Each has one replacement for each element. A rule with none spares the words that it matches."""
     line: Line
     condition: Condition | None = None
+    is_plain: bool = False
+    """Whether it only names words, as most people's pairs do, and leaves the grammar around them unsaid."""
 
     @cached_property
     def cues(self) -> tuple[WordSet, ...]:

@@ -149,7 +149,9 @@ def _apply_nearest(rules: Sequence[Rule], condition: Condition, at: float, reade
         """Another sentence is much further away than its letters say."""
         last = max(offer.places)
         between = words[min(last, here) : max(last, here)]
-        return abs(words[last].start - at) + sum(30 if word.text in ".?!।" else 8 * word.breaks_clause for word in between)
+        return abs(words[last].start - at) + sum(
+            30 if word.text in ".?!।" else 8 * word.breaks_clause for word in between
+        )
 
     if offers:
         _take(min(offers, key=distance), reading)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
@@ -30,6 +31,7 @@ _ANCHORS = ("^^^", "^^", "^", "$")
 _REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, LONGEST_RUN)}
 # Word processors and keyboards make many things of "->".
 _ARROW = regex.compile(r"[-‐‑–—−]+>|(?<!\S)={1,2}>|(?<=\w)=>|[→⟶⇒⟹➔➜➝➞➡⇨↦\uf0e0\uf0e8]\ufe0f?")
+_PATTERN_SIGNS = regex.compile(r"[{/^$*]|<\w+>|\.\.\.|(^|\s)=(\s|$)")
 _CLASS = regex.compile(r"(.*)<(\w+)>")
 _REACH = regex.compile(r"(?:(\d{1,2})\s+)?(.+)")
 _USUAL_REACH = 4
@@ -131,15 +133,16 @@ class _Parser:
         self._source_lang = outer_lang
 
     def _take(self, line: Line) -> None:
-        text = line.text if "->" in line.text and "-->" not in line.text else _ARROW.sub("->", line.text)
+        text = with_plain_arrows(line.text)
         if line.text.startswith("@"):
             name, *argument = line.text[1:].split(maxsplit=1) or [""]
-            self._directive(name, _ARROW.sub("->", "".join(argument)) if name == "set" else "".join(argument), line)
+            self._directive(name, with_plain_arrows("".join(argument)) if name == "set" else "".join(argument), line)
         elif self._open_set:
             self._add_to_set(self._open_set, text)
         elif "->" in text:
             left, right = text.split("->", 1)
-            self.rules.append(Rule(*self._pair(left, right), line, self._condition))
+            is_plain = not _PATTERN_SIGNS.search(text) and not is_bundled(line.file)
+            self.rules.append(Rule(*self._pair(left, right), line, self._condition, is_plain))
         else:
             text, weight = _split_weight(_QUOTED_CELLS.sub(r"\1\t\2", text))
             self.entries.append(Entry(text, weight, Rule(_phrase(text), (), line, self._condition)))
@@ -187,7 +190,7 @@ class _Parser:
         parts, options = left.split(), [option.split() for option in right.split("|")]
         if not parts or not all(options):
             raise UserError("a pair needs words on both sides of ->", mend="Write it as: unwanted -> wanted")
-        if not regex.search(r"[{/^$*]|<\w+>|\.\.\.|(^|\s)=(\s|$)", left + right):
+        if not _PATTERN_SIGNS.search(f"{left} {right}"):
             pattern = _phrase(left)
             if any(len(option) != len(pattern) for option in options) or len(parts) != len(pattern):
                 rest = [Wording("", "")] * (len(pattern) - 1)
@@ -247,6 +250,16 @@ class _Parser:
         if (name := found[1] + found[2]) not in self._sets:
             self._sets[name] = self._sets[found[2]].reversed()
         return self._sets[name]
+
+
+@lru_cache(maxsize=64)
+def is_bundled(file: Path) -> bool:
+    return bundled_dir("bags").resolve() in file.resolve().parents
+
+
+def with_plain_arrows(text: str) -> str:
+    """Beside a plain arrow, another kind is text to be matched or written."""
+    return text if "->" in text and "-->" not in text else _ARROW.sub("->", text)
 
 
 def _phrase(text: str) -> tuple[Element, ...]:

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from ppnmt_cli.pipeline.steering import Steering
+from ppnmt_cli.pipeline.recollection import Recollection
+from ppnmt_cli.pipeline.soundness import Soundness
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.segments import Check, Segment
 from ppnmt_cli.settings import PRESETS, Decoding, Perturbation
@@ -103,6 +104,6 @@ def test_alternatives_satisfy_the_profile_too(toy):
 def test_another_case_is_no_way_round_a_ban(toy, wording, is_dodge):
     passes = toy(INFORMAL, FORMAL)._pipeline._adapted
     (sentence,) = passes.prepare(Segment("I see you.")).sentences
-    steering = Steering(passes._terms_of(sentence), passes.reviewer.bags)
+    soundness = Soundness(passes._terms_of(sentence, Recollection(sentence)), passes.reviewer.bags)
     old, new = (Draft(text, sentence.text, 0.0) for text in ("Ich sehe Sie.", wording))
-    assert steering._dodges(old, new) is is_dodge
+    assert soundness.dodges(old, new) is is_dodge

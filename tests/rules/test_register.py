@@ -135,7 +135,7 @@ def test_look_alikes_are_spared(bundled_bag, revisions, register, lang, source, 
     [
         ("Entrez votre mot de passe.", ["Entre ton mot de passe."]),
         ("Votre clé.", ["Ta clé."]),
-        ("Votre propre maison.", ["Ta propre maison."]),
+        ("Votre propre voiture.", ["Ta propre voiture."]),
         ("Votre poste.", ["Ton poste.", "Ta poste."]),
     ],
 )

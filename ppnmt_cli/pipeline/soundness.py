@@ -1,0 +1,103 @@
+"""Whether a wording that a steered search found may stand in place of the draft."""
+
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass
+
+from ppnmt_cli.checks.wording import check_repetition
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.pipeline.enforcement import Terms
+from ppnmt_cli.pipeline.weighing import Change, changes
+from ppnmt_cli.pipeline.writer import Draft, is_of_like_length
+from ppnmt_cli.rules.bags import Bags
+from ppnmt_cli.rules.clauses import split_words
+from ppnmt_cli.rules.reading import read_translation
+
+_FOREIGN = 3
+"""How many times commoner a word is in the source language, for it to count as left untranslated."""
+
+
+@dataclass(frozen=True)
+class Soundness:
+    terms: Terms
+    bags: Bags
+
+    @property
+    def _source(self) -> str:
+        return self.terms.writer.sentence.text
+
+    def is_whole(self, old: Draft, new: Draft) -> bool:
+        return (
+            new.is_finished
+            and is_of_like_length(new, old)
+            and not any(check_repetition(old.text, new.text))
+            and self.terms.faults(new.text) <= self.terms.faults(old.text)
+            and self._spares(old, new)
+        )
+
+    def turns_foreign(self, old: Draft, new: Draft, wanted: Container[str]) -> bool:
+        """A model that may not write "Aprikosen" writes "Apricots"."""
+        own, foreign = word_frequencies(self.bags.lang), word_frequencies(self.bags.source_lang)
+        copied = {word.text.casefold() for word in split_words(self._source)}
+        added = {word.text for word in split_words(new.text)} - {word.text for word in split_words(old.text)}
+        return any(
+            foreign.get(folded, 0.0) > _FOREIGN * own.get(folded, 0.0) or (folded in copied and folded not in own)
+            for word in added
+            if word not in wanted and (folded := word.casefold()).isalpha()
+        )
+
+    def needed(self, old: Draft, new: Draft) -> list[Change]:
+        """The changes that replace an unwanted word, or give a word another form. The rest is the search's whim."""
+        unwanted = [hit for _, hit in self.bags.unwanted(self._source, old.text)]
+
+        def is_needed(change: Change) -> bool:
+            was, now = old.text[slice(*change.old)], new.text[slice(*change.new)]
+            replaced = sum(change.old[0] <= hit.start < change.old[1] for hit in unwanted)
+            if replaced:
+                return max(len(was.split()), len(now.split())) <= 3 * replaced
+            return lemma(was, self.bags.lang) == lemma(now, self.bags.lang) and " " not in was
+
+        return [change for change in changes(old.text, new.text) if change.is_swap and is_needed(change)]
+
+    def dodges(self, old: Draft, new: Draft) -> bool:
+        """A word that merely vanishes leaves a hole. A plain list's word may give way to any other, but a bag with
+        pairs is one side of a contrast, and only the other side will do."""
+        if self._disguises(old, new):
+            return True
+        if self.unanswered(old, new) <= 0:
+            return False
+        is_contrast = any(each.has_pairs for each, _ in self.bags.unwanted(self._source, old.text))
+        return is_contrast or len(split_words(new.text)) < len(split_words(old.text))
+
+    def unanswered(self, old: Draft, new: Draft) -> int:
+        """How many unwanted words went with no wanted one in their place."""
+        before, after = (
+            sum(1 for _, hit in self.bags.hits(self.bags.binding, self._source, each.text) if hit.weight > 0)
+            + len(self.bags.unwanted(self._source, each.text))
+            for each in (old, new)
+        )
+        return before - after
+
+    def _disguises(self, old: Draft, new: Draft) -> bool:
+        """The cheapest way round a ban is the same word in another case or with another ending: "Laden sie"."""
+        banned = {old.text[hit.start : hit.end] for _, hit in self.bags.unwanted(self._source, old.text)}
+        added = Counter(word.text for word in split_words(new.text)) - Counter(
+            word.text for word in split_words(old.text)
+        )
+        return any(_is_alike(word.lower(), each.lower()) for word in added for each in banned)
+
+    def _spares(self, old: Draft, new: Draft) -> bool:
+        """The search cannot tell a homograph that a bag keeps from the word that it opposes."""
+        for each in self.bags.binding:
+            reading = read_translation(each.bag, self._source, old.text, self.bags.lang, use_pairs=False)
+            opposed = {entry.text for entry in each.bag.entries if entry.weight * each.force < 0}
+            kept = Counter(reading.words[at].text for at in reading.spared if reading.words[at].text in opposed)
+            if kept - Counter(word.text for word in split_words(new.text)):
+                return False
+        return True
+
+
+def _is_alike(word: str, banned: str) -> bool:
+    shorter, longer = sorted((word, banned), key=len)
+    return word == banned or (len(shorter) > 3 and shorter in longer and len(longer) - len(shorter) < 3)

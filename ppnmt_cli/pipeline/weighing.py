@@ -1,0 +1,77 @@
+"""What the model thinks of a rewrite, change by change."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from ppnmt_cli.pipeline.writer import Writer, piece_ranges
+from ppnmt_cli.rules.clauses import Word, split_words
+from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Range
+
+BREAKS = 8.0
+"""The harm, in nats, from which a change counts as breaking its sentence. Right rewrites mostly do under 1."""
+
+
+class Change(NamedTuple):
+    old: Range
+    new: Range
+    price: float = 0.0
+    """How much less likely the new words are than the old, in nats. A rare word is dear, and may still be right."""
+    harm: float = 0.0
+    """How much less likely the unchanged words after them have become."""
+
+    @property
+    def is_swap(self) -> bool:
+        return self.old[0] < self.old[1] and self.new[0] < self.new[1]
+
+
+def changes(old: str, new: str) -> list[Change]:
+    """The stretches that differ, in whole words."""
+    before, after = split_words(old), split_words(new)
+    matcher = SequenceMatcher(None, [word.text for word in before], [word.text for word in after], autojunk=False)
+    return [
+        Change(_span(before, first, last, len(old)), _span(after, start, end, len(new)))
+        for kind, first, last, start, end in matcher.get_opcodes()
+        if kind != "equal"
+    ]
+
+
+def with_only(kept: Sequence[Change], old: str, new: str) -> str:
+    """`old` with some of the changes that make it `new`. None of them may be a bare insertion or deletion."""
+    for change in reversed(kept):
+        old = old[: change.old[0]] + new[slice(*change.new)] + old[change.old[1] :]
+    return old
+
+
+def weigh(writer: Writer, source: str, old: str, new: str) -> Task[list[Change]]:
+    if not (found := changes(old, new)):
+        return []
+    before, after = yield from together(_scores(writer, source, text) for text in (old, new))
+    following = [*found[1:], Change((len(old) + 1,) * 2, (len(new) + 1,) * 2)]
+    return [
+        change._replace(
+            price=before.within(*change.old) - after.within(*change.new),
+            harm=before.within(change.old[1], then.old[0]) - after.within(change.new[1], then.new[0]),
+        )
+        for change, then in zip(found, following, strict=True)
+    ]
+
+
+class _Scores(NamedTuple):
+    starts: list[int]
+    log_probs: Sequence[float]
+
+    def within(self, start: int, end: int) -> float:
+        return sum(score for at, score in zip(self.starts, self.log_probs, strict=False) if start <= at < end)
+
+
+def _scores(writer: Writer, source: str, text: str) -> Task[_Scores]:
+    forced = yield from writer.force(source, text)
+    starts = [start for start, _ in piece_ranges(writer.model.vocabulary.target_pieces(text), text)]
+    return _Scores([*starts, len(text)], forced.token_log_probs)
+
+
+def _span(words: Sequence[Word], first: int, end: int, length: int) -> Range:
+    start = words[first].start if first < len(words) else length
+    return start, words[end - 1].end if end > first else start

@@ -1,0 +1,46 @@
+"""The personal pronouns of the languages whose verbs always have one."""
+
+from typing import NamedTuple
+
+
+class Person(NamedTuple):
+    """Within a language, forms in the same place of `objects` or `possessives` have the same grammar."""
+
+    subject: str
+    verb: int
+    """Which of a verb's six forms it takes."""
+    objects: tuple[str, ...]
+    reflexives: tuple[str, ...]
+    possessives: tuple[str, ...]
+
+    @property
+    def is_only_subject(self) -> bool:
+        return self.subject not in self.objects and self.subject != "ihr"
+
+    def has(self, word: str) -> bool:
+        return word in (self.subject, *self.objects, *self.possessives)
+
+
+def _german(subject: str, verb: int, objects: str, reflexives: str, possessive: str) -> Person:
+    stem = possessive.replace("euer", "eur")
+    possessives = (possessive, *(stem + ending for ending in ("e", "en", "em", "er", "es")))
+    return Person(subject, verb, tuple(objects.split()), tuple(reflexives.split()), possessives)
+
+
+PRONOUNS = {
+    "de": (
+        _german("ich", 0, "mich mir", "mich mir", "mein"),
+        _german("du", 1, "dich dir", "dich dir", "dein"),
+        _german("er", 2, "ihn ihm", "sich", "sein"),
+        _german("wir", 3, "uns uns", "uns", "unser"),
+        _german("ihr", 4, "euch euch", "euch", "euer"),
+        _german("Sie", 5, "Sie Ihnen", "sich", "Ihr"),
+    ),
+    "fr": (
+        Person("je", 0, ("me", "moi"), ("me",), ("mon", "ma", "mes")),
+        Person("tu", 1, ("te", "toi"), ("te",), ("ton", "ta", "tes")),
+        Person("il", 2, ("le", "lui"), ("se",), ("son", "sa", "ses")),
+        Person("nous", 3, ("nous", "nous"), ("nous",), ("notre", "notre", "nos")),
+        Person("vous", 4, ("vous", "vous"), ("vous",), ("votre", "votre", "vos")),
+    ),
+}
