@@ -1,5 +1,5 @@
 format: 1
-description: German, medical text
+description: German, medical text. It gains little alone; add the client's memory with --memory.
 source: en
 target: de
 models:

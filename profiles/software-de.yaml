@@ -1,5 +1,5 @@
 format: 1
-description: German, software interfaces and manuals
+description: German, software interfaces and manuals. It gains little alone; add the client's memory with --memory.
 source: en
 target: de
 models:

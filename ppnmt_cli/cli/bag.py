@@ -2,21 +2,26 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import notify
-from ppnmt_cli.cli.options import known_language, names_of
+from ppnmt_cli.cli.options import ModelName, Source, Target, known_language, names_of
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.atomic import write_atomically
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.files.text import read_text
 from ppnmt_cli.profiles.catalogue import catalogue, find, is_bundled
 
-app = typer.Typer(help="Build and inspect the word lists that steer a translation.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from ppnmt_cli.workbench.bag_trial import Trial
+
+BagName = Annotated[str, Argument(metavar="NAME|PATH", autocompletion=names_of("bags"), help="The bag.")]
+
+app = typer.Typer(help="Build, inspect and try the word lists that steer a translation.", no_args_is_help=True)
 
 
 class Method(StrEnum):
@@ -109,12 +114,61 @@ def about(path: Path) -> str:
 
 
 @app.command()
-def show(bag: Annotated[str, Argument(metavar="NAME|PATH", autocompletion=names_of("bags"), help="The bag.")]) -> None:
+def show(bag: BagName) -> None:
     """Print a bag's file, and check it."""
+    from ppnmt_cli.rules.doubts import doubts
     from ppnmt_cli.rules.syntax import read_bag
 
     path = find("bags", bag)
     print_text(read_text(path))
     contents = read_bag(path)
+    for doubt in doubts(contents, "und", "und"):
+        notify(f"warning: {doubt}")
     unwanted = sum(entry.weight < 0 for entry in contents.entries)
     notify(f"{path}: {len(contents.entries) - unwanted} wanted, {unwanted} unwanted, {len(contents.rules)} in pairs.")
+
+
+@app.command("test")
+def try_out(
+    ctx: typer.Context,
+    bag: BagName,
+    sentence: Annotated[str, Argument(metavar="SENTENCE", help="A source sentence, or a translation.")],
+    draft: Annotated[
+        str | None, Option(metavar="TEXT", help="The sentence's translation, in place of the model's.")
+    ] = None,
+    source: Source = None,
+    target: Target = None,
+    model: ModelName = None,
+) -> None:
+    """Show which lines of a bag act on a sentence, what they offer, and why others do not.
+
+    A source sentence is translated first. No model is needed for a sentence in the bag's own language, or with
+    --draft.
+    """
+    from ppnmt_cli.workbench.bag_trial import is_translation, profile_around, try_on_draft, try_with_model
+    from ppnmt_cli.workbench.bench import Workbench
+    from ppnmt_cli.workbench.inspection import report_bags
+
+    if not any(map(str.isalnum, sentence)):
+        ctx.fail("The sentence has no words.")
+    profile = profile_around(find("bags", bag), source, target)
+    if not target:
+        notify(f"Taking it for {profile.source} → {profile.target}. If it is not, give -s and -t.")
+    if draft is None and not is_translation(sentence, profile):
+        trials = try_with_model(Workbench(notify=notify), profile, sentence, model)
+    else:
+        report_bags(profile, notify)
+        trials = [try_on_draft(profile, "", sentence) if draft is None else try_on_draft(profile, sentence, draft)]
+    print_text("\n".join(map(account, trials)))
+
+
+def account(trial: "Trial") -> str:
+    lines = [f"Source: {trial.source or '(none given, so no @when holds)'}", f"Draft:  {trial.draft}"]
+    for step in trial.steps:
+        lines += [f"  {step.line.place}  {step.line.text}", f"      {step.kind}: {step.detail}"]
+    if not trial.steps:
+        lines.append("  No line of the bag matches the draft.")
+    if trial.result:
+        lines.append(f"Result: {trial.result.target}")
+        lines += [f"  {finding.check}: {finding.message}" for finding in trial.result.findings]
+    return "".join(f"{line}\n" for line in lines)

@@ -121,7 +121,7 @@ def reference_from(profile: Path, reference: str) -> str:
 @app.command()
 def check(profiles: ProfileNames) -> None:
     """Check a profile and read every file that it names."""
-    from ppnmt_cli.workbench.inspection import model_outlook, problems
+    from ppnmt_cli.workbench.inspection import bag_warnings, model_outlook, problems
 
     profile = load_profile(*profiles)
     errors = list(problems(profile, notify))
@@ -129,4 +129,7 @@ def check(profiles: ProfileNames) -> None:
         complain(error)
     if errors:
         raise typer.Exit(ExitCode.FAILED)
-    print_text(f"{profile.name} is valid. {model_outlook(profile)}\n")
+    for warning in (warnings := bag_warnings(profile)):
+        notify(warning)
+    verdict = "can be used, but see the warnings above" if warnings else "is valid"
+    print_text(f"{profile.name} {verdict}. {model_outlook(profile)}\n")

@@ -41,6 +41,7 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
         memories=tuple(dict.fromkeys(gather(lineage.heirs_first, "memories"))),
         protect=tuple(dict.fromkeys(gather(files, "protect"))),
         decoding=decoding(files),
+        speakers=tuple(dict(gather(files, "speakers")).items()),
         files=tuple(file.path for file in files),
         **{key: file.settings[key] for file in files for key in scalars if key in file.settings},
     )

@@ -128,6 +128,13 @@ def read_columns(value: Value) -> tuple[str, str]:
     return columns[0].text(), columns[1].text()
 
 
+def read_speakers(value: Value) -> tuple[tuple[str, tuple[Path, ...]], ...]:
+    if not value.is_mapping:
+        raise value.error("expected `LABEL: profile` lines", "Write one for each speaker, as in `JACK: informal-de`.")
+    labels = [Value(key, value.file, value.key).text() for key, _ in value.node.value]
+    return tuple((label, READERS["extends"](named)) for label, named in value.fields(labels).items())
+
+
 def read_decoding(value: Value) -> dict[str, Any]:
     fields = value.fields(DECODING_KEYS)
     preset = {"preset": fields.pop("preset").choice(PRESETS)} if "preset" in fields else {}
@@ -177,4 +184,5 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "typography": read_profile_field,
     "strength": read_profile_field,
     "decoding": read_decoding,
+    "speakers": read_speakers,
 }

@@ -36,6 +36,7 @@ STARTER_HINTS = """
 def profile_yaml(profile: Profile) -> str:
     """One file, with absolute paths, that loads as `profile` from anywhere."""
     fields = {key: value for key, value in asdict(profile).items() if key not in ("name", "files")}
+    fields["speakers"] = dict(profile.speakers) or None
     return dump({"format": FORMAT} | plain(fields))
 
 

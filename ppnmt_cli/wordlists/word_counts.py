@@ -66,7 +66,7 @@ def general_frequency(lang: str) -> Callable[[str], float] | None:
     return lambda word: min(float(shares.get(part, 0)) for part in preprocess_text(word, Language.get(lang)).split("-"))
 
 
-def guess_language(texts: Iterable[str]) -> str | None:
+def guess_language(texts: Iterable[str], but_not: str = "") -> str | None:
     """The language whose word frequencies explain the text best."""
     import wordfreq
 
@@ -76,5 +76,5 @@ def guess_language(texts: Iterable[str]) -> str | None:
         bands = wordfreq.get_frequency_list(lang, "small")  # Each band is a centibel rarer than the one before.
         return sum(sample[word] * (700 - rarity) for rarity, band in enumerate(bands) for word in sample.keys() & band)
 
-    score, lang = max((evidence(lang), lang) for lang in wordfreq.available_languages("small"))
+    score, lang = max((evidence(lang), lang) for lang in wordfreq.available_languages("small") if lang != but_not)
     return str(lang) if score else None

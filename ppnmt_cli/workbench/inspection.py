@@ -7,6 +7,8 @@ from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.formats.past_work import read_bitext
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.store import choose_model, find_local, model_choices
+from ppnmt_cli.profiles.speakers import speaker_profiles
+from ppnmt_cli.rules.doubts import Doubt, declared_mismatch, doubts
 from ppnmt_cli.rules.syntax import read_bag
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.terms.termbase import Glossary
@@ -18,6 +20,7 @@ def problems(profile: Profile, notify: Notify) -> Iterator[UserError]:
         *(partial(read_bag, bag.path) for bag in profile.bags),
         *(partial(Glossary.load, [lexicon], *pair, notify) for lexicon in profile.glossaries),
         *(partial(read_bitext, memory, *pair) for memory in profile.memories),
+        partial(open_speakers, profile, notify),
         partial(open_model, profile),
     ]
     for read in readings:
@@ -25,6 +28,29 @@ def problems(profile: Profile, notify: Notify) -> Iterator[UserError]:
             read()
         except UserError as error:
             yield error
+
+
+def open_speakers(profile: Profile, notify: Notify) -> None:
+    for own in speaker_profiles(profile).values():
+        for bag in set(own.bags) - set(profile.bags):
+            read_bag(bag.path)
+        for lexicon in set(own.glossaries) - set(profile.glossaries):
+            Glossary.load([lexicon], own.source, own.target, notify)
+
+
+def bag_warnings(profile: Profile) -> list[str]:
+    """The lines that do not do what they seem to, in the profile's bags and in its speakers'."""
+    refs = (ref for each in (profile, *speaker_profiles(profile).values()) for ref in each.bags)
+    found: list[Doubt | None] = []
+    for ref in dict.fromkeys(refs):
+        bag = read_bag(ref.path)
+        found += [declared_mismatch(bag, profile.source), *doubts(bag, profile.source, profile.target, ref.weight)]
+    return list(dict.fromkeys(f"warning: {doubt}" for doubt in found if doubt))
+
+
+def report_bags(profile: Profile, notify: Notify) -> None:
+    for warning in bag_warnings(profile) if profile.strength else ():
+        notify(warning)
 
 
 def open_model(profile: Profile) -> None:

@@ -7,6 +7,7 @@ from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import find
+from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.settings import PRESETS, LexiconRef, Profile
 
 UNDETERMINED = "und"
@@ -42,7 +43,7 @@ def requested_profile(names: list[str], flags: Overrides, notify: Notify) -> Pro
 
 def with_languages(profile: Profile, source: str, target: str, notify: Notify) -> Profile:
     """What belongs to the profile's own pair would write the wrong language, so another pair leaves it out."""
-    lost = [] if same_language(target, profile.target) else ["bags"]
+    lost = [] if same_language(target, profile.target) else ["bags", "speakers"]
     if lost or not same_language(source, profile.source):
         lost += ["models", "adapter", "glossaries", "memories"]
     if lost := [key for key in lost if getattr(profile, key)]:
@@ -86,6 +87,7 @@ def files_behind(profile: Profile, model: str | None) -> list[Path]:
         *(bag.path for bag in profile.bags),
         *(lexicon.path for lexicon in profile.glossaries),
         *profile.memories,
+        *(path for own in speaker_profiles(profile).values() for path in files_behind(own, None)),
         *filter(None, [profile.adapter]),
         *(path for folder in folders for path in folder.glob("*")),
     ]
