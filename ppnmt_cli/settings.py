@@ -95,5 +95,7 @@ class Profile:
     """Whether numbers, quotation marks and spaces are written as the target locale writes them."""
     strength: float = 1.0
     decoding: Decoding = field(default_factory=Decoding)
+    speakers: tuple[tuple[str, tuple[Path, ...]], ...] = ()
+    """Subtitles' speaker labels, each with the profiles whose bags and glossaries hold for that speaker."""
     files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     """The YAML files that it was read from."""

@@ -1,6 +1,6 @@
 """Segments in, translations out, in order: under one profile, a window of sentences at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 
@@ -10,6 +10,7 @@ from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.pipeline.passes import Outcome, Passes
 from ppnmt_cli.pipeline.recollection import Recollector
 from ppnmt_cli.pipeline.writer import Model
+from ppnmt_cli.profiles.speakers import speaker_key, speaker_profiles
 from ppnmt_cli.protect.prepare import Prepared, Preparer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.protect.typography import Typography
@@ -35,7 +36,12 @@ class _Waiting:
 
 class Pipeline:
     def __init__(
-        self, profile: Profile, engine: Engine, stock_engine: Engine, glossary: Glossary, memory: Memory
+        self,
+        profile: Profile,
+        engine: Engine,
+        stock_engine: Engine,
+        glossary_of: Callable[[Profile], Glossary],
+        memory: Memory,
     ) -> None:
         """`stock_engine` is the model without the profile's adapter, for the unadapted translation."""
         self.profile, self.model_name = profile, engine.checkpoint.name
@@ -44,10 +50,15 @@ class Pipeline:
         typography = Typography(*pair, memory.sample_of_targets()) if profile.typography else None
         preparer = Preparer(*pair, engine.vocabulary, profile.protect, typography)
         model = Model(engine.vocabulary, preparer, engine.checkpoint.prefix(*pair), profile.decoding)
-        self._reviewer = Reviewer(glossary, Bags(profile.bags, profile.strength, profile.target))
         steers = profile.memory_strength > 0 and len(memory) > 0
         recollector = Recollector(memory, model, profile.memory_strength, profile.source) if steers else None
-        self._adapted = Passes(profile, model, self._reviewer, recollector=recollector)
+
+        def passes(own: Profile) -> Passes:
+            reviewer = Reviewer(glossary_of(own), Bags(own.bags, own.strength, own.target, own.source))
+            return Passes(own, model, reviewer, recollector=recollector)
+
+        self._adapted = passes(profile)
+        self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}
         no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
         self._unadapted = Passes(profile, model, no_profile, uses_segment_terms=False)
 
@@ -66,13 +77,16 @@ class Pipeline:
                 yield waiting.remembered or self._assemble(waiting, outcomes[start:end], plain[start:end], unadapted)
                 start = end
 
+    def _passes(self, segment: Segment) -> Passes:
+        return self._speakers.get(speaker_key(segment.speaker), self._adapted)
+
     def _windows(self, segments: Iterable[Segment | str]) -> Iterator[list[_Waiting]]:
         window: list[_Waiting] = []
         size = 0
         for before, segment, after in _with_neighbours(segments):
             waiting = _Waiting(segment, self._remember(segment, before, after))
             if not waiting.remembered:
-                waiting.prepared = self._adapted.prepare(segment)
+                waiting.prepared = self._passes(segment).prepare(segment)
             window.append(waiting)
             size += len(waiting.prepared.sentences) or 1
             if size >= WINDOW:
@@ -83,7 +97,8 @@ class Pipeline:
     def _remember(self, segment: Segment, before: str = "", after: str = "") -> Translation | None:
         if not (found := self._memory.exact(segment, before, after)):
             return None
-        reviewed = (self._reviewer.review_stored(each.source, each.target, segment) for each in found.sentences)
+        reviewer = self._passes(segment).reviewer
+        reviewed = (reviewer.review_stored(each.source, each.target, segment) for each in found.sentences)
         return replace(found, sentences=tuple(reviewed))
 
     def _sentence(self, sentence: Sentence, alternatives: int) -> Task[Outcome]:
@@ -97,10 +112,11 @@ class Pipeline:
 
     def _steered(self, sentence: Sentence, alternatives: int) -> Task[Outcome]:
         """The source, the glossary and the register win over the client's past wording."""
-        outcome = yield from self._adapted.translate(sentence, alternatives)
+        passes = self._passes(sentence.segment)
+        outcome = yield from passes.translate(sentence, alternatives)
         if not outcome.result.findings or not any(cause.kind == "memory" for cause in outcome.result.causes):
             return outcome
-        plain = yield from replace(self._adapted, recollector=None).translate(sentence, alternatives)
+        plain = yield from replace(passes, recollector=None).translate(sentence, alternatives)
         return plain if len(plain.result.findings) < len(outcome.result.findings) else outcome
 
     def _assemble(

@@ -66,8 +66,9 @@ class Passes:
         outcome = yield from self._restore_and_review(terms, draft)
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
+        findings = (*outcome.result.findings, *steering.findings(draft))
         others = yield from self._alternatives(terms, draft, outcome, alternatives)
-        return Outcome(outcome.text, replace(outcome.result, causes=causes, alternatives=others))
+        return Outcome(outcome.text, replace(outcome.result, causes=causes, findings=findings, alternatives=others))
 
     def _terms_of(self, sentence: Sentence, past: Recollection) -> Terms:
         glossary, bags = self.reviewer.glossary, self.reviewer.bags

@@ -15,6 +15,7 @@ from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.workbench.inspection import report_bags
 from ppnmt_cli.workbench.overrides import files_behind
 from ppnmt_cli.workbench.plan import plan
 from ppnmt_cli.workbench.runs import DEFAULT_OPTIONS, Collector, FileResult, Options, Run
@@ -85,9 +86,12 @@ class Workbench:
         return self._checkpoints[names]
 
     def _build(self, profile: Profile, model: str | None) -> Pipeline:
-        glossary, memory, checkpoint = self.glossary(profile), self.memory(profile), self.checkpoint(profile, model)
+        report_bags(profile, self.notify)
+        self.glossary(profile)  # A broken one is reported before a model is fetched.
+        memory, checkpoint = self.memory(profile), self.checkpoint(profile, model)
         adapter = Adapter.open(profile.adapter, checkpoint) if profile.adapter else None
-        return Pipeline(profile, self._engine(checkpoint, adapter), self._engine(checkpoint, None), glossary, memory)
+        engines = self._engine(checkpoint, adapter), self._engine(checkpoint, None)
+        return Pipeline(profile, *engines, self.glossary, memory)
 
     def _engine(self, checkpoint: Checkpoint, adapter: Adapter | None) -> Engine:
         """An adapter is merged into the weights, so it needs a copy of its own."""

@@ -10,6 +10,7 @@ from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.plain import Line
 from ppnmt_cli.pipeline.flow import Pipeline
+from ppnmt_cli.profiles.speakers import unheard_speakers
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.heading_links import linked_headings
@@ -119,6 +120,8 @@ class Run:
                 watcher.fail_file(order, named)
 
     def _translate_file(self, order: Order, opened: Input, pipeline: Pipeline, watcher: Watcher) -> None:
+        if opened.document and (note := unheard_speakers(pipeline.profile, opened.document.segments)):
+            self._notify(f"{order.name}: {note}")
         watcher.start_file(order, opened, pipeline)
         translations: list[Translation] = []
         data = bytearray()
