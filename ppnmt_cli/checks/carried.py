@@ -19,6 +19,7 @@ _TAG = regex.compile(r"(</?[\w:.-]+)[^<>]*>")
 _POSITION = regex.compile(r"(?<=^%)(\d+)\$")
 _BARE_WORD = regex.compile(r"<(\p{L}[\p{L}_ -]*)>")
 _ARGUMENT = regex.compile(r"\{\s*+([\w.]++)\s*+[,}]")
+_ACCESS_KEY = regex.compile(r"[&_~](?=\p{L})")
 _EMPTY_ELEMENTS = {"br", "hr", "img", "image"}
 _SHOWN = 5
 
@@ -41,7 +42,8 @@ def carried(text: str) -> Carried:
         items.append(item)
         return " " if _TAG.fullmatch(item) else "\ufffc"
 
-    return Carried(items, STAND_IN.sub(take, outlined.text))
+    prose = STAND_IN.sub(take, outlined.text)
+    return Carried(items, _ACCESS_KEY.sub("", prose))
 
 
 def _is_to_be_translated(item: str, text: str) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import regex
+
 from ppnmt_cli.languages.negators import Negator, negators
 from ppnmt_cli.segments import Check, Finding
 
@@ -10,6 +12,9 @@ _REACH = 90
 """How many characters from its expected place a word such as "unable" may still answer to a negator."""
 _MOST = 100
 _AROUND = 24
+_POSITIVE = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "dunno": "know"}
+_BUILT_ON = regex.compile(r"(?|(\w+)n['’]t|k(ein(?:e[mnrs]?)?))")
+_FIRST_HALF = regex.compile(r"(?i)\b(?:ne |n['’])(?=(?:[^\s,.;]+ ){1,4}$)")
 
 
 class Unanswered(NamedTuple):
@@ -39,6 +44,13 @@ def unanswered(source: str, target: str, source_lang: str, target_lang: str) -> 
                 before.remove(one)
                 after.remove(other)
     return Unanswered([one for one in before if one.is_plain], [other for other in after if other.is_plain])
+
+
+def affirmed(text: str, negator: Negator) -> str:
+    """The text as it would be without the negator: "kein" as "ein", "don't" as "do", "ne dort pas" as "dort"."""
+    before, word, after = text[: negator.start], negator.word.lower(), text[negator.start + len(negator.word) :]
+    rest = _POSITIVE.get(word.replace("’", "'")) or (found[1] if (found := _BUILT_ON.fullmatch(word)) else "")
+    return " ".join((_FIRST_HALF.sub("", before) + rest + after).split())
 
 
 def _where(negator: Negator, text: str) -> str:

@@ -8,8 +8,9 @@ import regex
 
 from ppnmt_cli.checks.amounts import HAS_SPACED_THOUSANDS, Amount, amounts
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.locale_data import written_time
 from ppnmt_cli.languages.numerals import has_numerals
-from ppnmt_cli.languages.units import MEASURES, has_name, is_mentioned
+from ppnmt_cli.languages.units import MEASURES, has_name, is_mentioned, written_amount
 from ppnmt_cli.segments import Check, Finding
 
 _SHOWN = 5
@@ -47,12 +48,7 @@ class _Pairing:
 def check_numbers(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
     if source == target and source_lang == target_lang:
         return
-    attempts = [
-        _paired(amounts(source, source_lang, one), amounts(target, target_lang, other))
-        for one in _spacings(source)
-        for other in _spacings(target)
-    ]
-    pairing = min(attempts, key=_Pairing.count)
+    pairing = _best_pairing(source, target, source_lang, target_lang)
     lost = _unexplained(pairing.lost, pairing.added, target, target_lang)
     added = _unexplained(pairing.added, pairing.lost, source, source_lang)
     if not (lost and added):
@@ -70,6 +66,35 @@ def check_numbers(source: str, target: str, source_lang: str, target_lang: str) 
     changes = (_unit_change(*pair, source, target, source_lang, target_lang) for pair in pairing.pairs)
     for message in list(dict.fromkeys(filter(None, changes)))[:_SHOWN]:
         yield Finding(Check.UNIT, message)
+
+
+def wordings_for_lost(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[tuple[str, str]]:
+    """The source's amounts that went wrong, each with a wording in the target language: "two hours", "2 Stunden"."""
+    pairing = _best_pairing(source, target, source_lang, target_lang)
+    relabelled = [one for one, other in pairing.pairs if one.units and not _has_same_unit(one, other)]
+    for amount in (*pairing.lost, *relabelled):
+        if amount.is_sure and not amount.kind and (wording := _wording(amount, target_lang)):
+            yield amount.written, wording
+
+
+def _wording(amount: Amount, lang: str) -> str | None:
+    if amount.is_time:
+        return written_time(min(amount.minutes), lang) if len(amount.minutes) == 1 else None
+    values = _signed(amount)
+    if len(values) != 1 or len(amount.units) > 1 or amount.per or amount.scale > 1:
+        return None
+    if amount.in_digits and not amount.units:
+        return amount.written
+    return written_amount(values[0], next(iter(amount.units), None), lang)
+
+
+def _best_pairing(source: str, target: str, source_lang: str, target_lang: str) -> _Pairing:
+    attempts = [
+        _paired(amounts(source, source_lang, one), amounts(target, target_lang, other))
+        for one in _spacings(source)
+        for other in _spacings(target)
+    ]
+    return min(attempts, key=_Pairing.count)
 
 
 def _without(text: str, found: Sequence[Amount]) -> str:

@@ -35,7 +35,10 @@ class Reviewer:
     bags: Bags
 
     def review(self, candidate: Candidate) -> SentenceResult:
-        findings = [*candidate.findings, *self.compare(candidate.source, candidate.target)]
+        pair = self.glossary.source_lang, self.glossary.target_lang
+        findings = [*candidate.findings, *_check_content(candidate.source, candidate.target, *pair)]
+        # A keyword that was masked is meant to stay as it is.
+        findings += check_untranslated(candidate.masked_source, candidate.masked_target, *pair)
         findings += term_findings(self.glossary, candidate.matches, candidate.masked_target)
         if not candidate.is_finished:
             findings.append(Finding(Check.LENGTH, "the model did not finish the sentence"))
@@ -55,6 +58,11 @@ class Reviewer:
 
 def check_sentence(source: str, target: str, source_lang: str, target_lang: str) -> list[Finding]:
     """Both texts are as a reader sees them."""
+    pair = source_lang, target_lang
+    return [*_check_content(source, target, *pair), *check_untranslated(source, target, *pair)]
+
+
+def _check_content(source: str, target: str, source_lang: str, target_lang: str) -> list[Finding]:
     before, after = carried(source), carried(target)
     currency = list(check_currency(source, target))
     numbers = check_numbers(before.prose, after.prose, source_lang, target_lang)
@@ -66,7 +74,6 @@ def check_sentence(source: str, target: str, source_lang: str, target_lang: str)
         *check_signs(before.prose, after.prose),
         *check_length(source, target),
         *check_repetition(source, target),
-        *check_untranslated(source, target, source_lang, target_lang),
     ]
 
 

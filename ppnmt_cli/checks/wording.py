@@ -25,7 +25,7 @@ _FOREIGN = 25
 
 
 def check_length(source: str, target: str) -> Iterator[Finding]:
-    before, after = _weight(source), _weight(target)
+    before, after = weighted_length(source), weighted_length(target)
     if any(map(str.isalnum, source)) and not any(map(str.isalnum, target)):
         yield Finding(Check.LENGTH, "the translation is empty")
     elif after < (before - _SLACK) * _SHORTEST:
@@ -34,7 +34,7 @@ def check_length(source: str, target: str) -> Iterator[Finding]:
         yield Finding(Check.LENGTH, f"the translation is {after / max(before, 1):.1f} times as long as the source")
 
 
-def _weight(text: str) -> float:
+def weighted_length(text: str) -> float:
     """Length in letters, where an ideograph or a syllable block counts as several."""
     text = " ".join(_MARKUP.sub("x", text).split())
     return len(text) + (0 if text.isascii() else 2 * len(_DENSE.findall(text)))

@@ -1,5 +1,6 @@
 """What CLDR knows of how a language writes numbers, dates and times."""
 
+from datetime import time
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -38,6 +39,14 @@ def notation(lang: str) -> Notation:
     symbols = locale.number_symbols["latn"]
     is_twelve = base_language(lang) == "en" or "H" not in locale.time_formats["short"].pattern
     return Notation(symbols["decimal"], symbols["group"], is_twelve)
+
+
+def written_time(minutes: int, lang: str) -> str | None:
+    """A time of day, counted from midnight, as the language writes it."""
+    from babel.dates import format_time
+
+    locale = cldr(lang)
+    return " ".join(format_time(time(*divmod(minutes, 60)), "short", locale=locale).split()) if locale else None
 
 
 @cache

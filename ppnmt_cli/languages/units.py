@@ -104,6 +104,24 @@ def is_mentioned(unit: str, text: str, lang: str) -> bool:
     return any(regex.search(rf"\b{regex.escape(stem)}", bare) for stem in stems)
 
 
+def written_amount(value: float, unit: str | None, lang: str) -> str | None:
+    """As the language writes it, with plain spaces: "900 Fuß", "76 Euro"."""
+    from babel.numbers import format_currency, format_decimal
+    from babel.units import format_unit
+
+    if not (locale := cldr(lang)):
+        return None
+    if unit is None:
+        text = format_decimal(value, locale=locale, decimal_quantization=False)
+    elif unit in ("euro", "yen"):  # CLDR would say whose dollars or pounds, which the source did not.
+        text = format_currency(value, _CURRENCY_CODES[unit][0], "#,##0.##", locale, False, "name")
+    elif (name := f"{MEASURES[unit].kind}-{unit}") in locale._data["unit_patterns"]:
+        text = format_unit(value, name, "long", "#,##0.######", locale)
+    else:
+        return None
+    return " ".join(text.split())
+
+
 def has_name(unit: str, lang: str) -> bool:
     return any(unit in units for units in _names(lang).values())
 
