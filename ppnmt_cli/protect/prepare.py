@@ -70,6 +70,7 @@ class _Job:
     segment: Segment
     spare: Spare | None
     cautious: bool
+    longest: int | None
     prepared: Prepared
     depth: int = 0
     """Of the ICU messages around the text."""
@@ -92,9 +93,14 @@ class Preparer:
         self._masker = Masker(source_lang, target_lang, vocabulary, typography)
         self._adds_spaces = language(source_lang).is_unspaced and not language(target_lang).is_unspaced
 
-    def prepare(self, segment: Segment, *, spare: Spare | None = None, cautious: bool = False) -> Prepared:
-        """`spare` finds the terms in a sentence, which are not masked. `cautious` masks more and splits early."""
-        job = _Job(segment, spare, cautious, Prepared())
+    def prepare(
+        self, segment: Segment, *, spare: Spare | None = None, cautious: bool = False, longest: int | None = None
+    ) -> Prepared:
+        """`spare` finds the terms in a sentence, which are not masked. `cautious` masks more and splits early.
+
+        A sentence of over `longest` tokens is cut at its clause borders.
+        """
+        job = _Job(segment, spare, cautious, longest, Prepared())
         job.prepared.frame = self._frame(segment.text, job)
         return job.prepared
 
@@ -179,9 +185,12 @@ class Preparer:
                 continue
             if self._exceeds(sentence, limit):
                 cut = best_cut(outlined.text, first, last)
-            elif job.cautious and (
-                self._exceeds(sentence, _CAUTIOUS_TOKENS)
-                or count_clauses(outlined.text, first, last) > _CAUTIOUS_CLAUSES
+            elif (job.longest and self._exceeds(sentence, job.longest)) or (
+                job.cautious
+                and (
+                    self._exceeds(sentence, _CAUTIOUS_TOKENS)
+                    or count_clauses(outlined.text, first, last) > _CAUTIOUS_CLAUSES
+                )
             ):
                 cut = best_cut(outlined.text, first, last, clauses_only=True)
             else:

@@ -1,0 +1,164 @@
+"""Second tries for a sentence that came out damaged. Only what none of them mends is flagged."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from ppnmt_cli.checks.coverage import check_own
+from ppnmt_cli.checks.numbers import wordings_for_lost
+from ppnmt_cli.checks.review import Reviewer
+from ppnmt_cli.decoding.requirements import Requirement
+from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.pipeline.evidence import Witness
+from ppnmt_cli.pipeline.outcome import Outcome
+from ppnmt_cli.pipeline.writer import Draft, Model, Writer
+from ppnmt_cli.protect.prepare import Prepared
+from ppnmt_cli.protect.restore import Sentence
+from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult
+
+_VALUES = {Check.NUMBER, Check.UNIT}
+_CUT_OR_PADDED = {Check.OMISSION, Check.ADDITION, Check.LENGTH, Check.REPETITION}
+_DAMAGE = _VALUES | _CUT_OR_PADDED | {Check.NEGATION, Check.PLACEHOLDER, Check.UNTRANSLATED}
+_LEAST_WORDS = 4
+"""A shorter sentence is not read for omissions."""
+_SHORT_TOKENS = 40
+"""Up to this length other hypotheses are tried. Those of a longer sentence differ only in their last words."""
+_HYPOTHESES, _TRIED = 6, 2
+_LARGER_PART = 0.7
+_REGAINED = 6
+"""Characters that a translation must grow by, if it is to have mended an omission rather than hidden it."""
+
+Remedy = Callable[[Sentence, Outcome], Task[list[Outcome]]]
+
+
+class Prepare(Protocol):
+    def __call__(self, segment: Segment, cautious: bool = False, longest: int | None = None) -> Prepared: ...
+
+
+class Run(Protocol):
+    def __call__(self, sentence: Sentence, *, first: Draft | None = None) -> Task[Outcome]: ...
+
+
+def gaps(writer: Writer, draft: Draft, taught: Sequence[str]) -> Task[list[Finding]]:
+    """The omissions and additions of a draft, by the model's attention. `taught` are the memory's targets."""
+    sentence, witness = writer.sentence, Witness(writer.model.vocabulary, writer.model.prefix)
+    source = sentence.text if "<def>" in draft.source else draft.source
+    if len(WORD.findall(source)) < _LEAST_WORDS or not witness.can_read(source, draft.text):
+        return []
+    findings = list(check_own((yield from witness.read(source, draft.text)), taught))
+    for mask in sentence.masks:
+        original = sentence.segment.display(mask.original)
+        findings = [replace(each, message=each.message.replace(mask.name, original)) for each in findings]
+    return findings
+
+
+@dataclass(frozen=True)
+class Mender:
+    model: Model
+    reviewer: Reviewer
+    prepare: Prepare
+    run: Run
+    """All passes over a sentence, from the model's first draft or from a given one."""
+
+    def mend(self, sentence: Sentence, outcome: Outcome) -> Task[Outcome]:
+        best = outcome
+        for remedies in self._remedies(sentence, _checks(outcome)):
+            if not _checks(best) & _DAMAGE:
+                break
+            for candidates in (yield from together(remedy(sentence, best) for remedy in remedies)):
+                for candidate in candidates:
+                    best = candidate if _is_better(candidate, best) else best
+        others = tuple(other for other in outcome.result.alternatives if other != best.result.target)
+        return replace(best, result=replace(best.result, alternatives=others))
+
+    def _remedies(self, sentence: Sentence, checks: set[Check]) -> list[list[Remedy]]:
+        """In rounds, the gentlest first. A round's remedies share their batches."""
+        gentle: list[Remedy] = []
+        if checks & _VALUES:
+            gentle.append(self._with_amounts_given)
+        if self._size(sentence) <= _SHORT_TOKENS and checks & _DAMAGE - {Check.PLACEHOLDER, Check.UNTRANSLATED}:
+            gentle.append(self._other_hypotheses)
+        if checks & (_CUT_OR_PADDED | {Check.NEGATION}):
+            gentle.append(self._in_halves)
+        return [gentle, [self._cautiously]]
+
+    def _size(self, sentence: Sentence) -> int:
+        return len(self.model.vocabulary.encode_source(sentence.text))
+
+    def _with_amounts_given(self, sentence: Sentence, outcome: Outcome) -> Task[list[Outcome]]:
+        """The source holds "900 Fuß" for "900 feet", and the search must copy it."""
+        pair = self.reviewer.glossary.source_lang, self.reviewer.glossary.target_lang
+        writer, source, given = Writer(self.model, sentence), sentence.text, []
+        for words, wording in wordings_for_lost(sentence.source, outcome.result.target, *pair):
+            if source.count(words) == 1 and self.model.vocabulary.carries(wording):
+                keeps_stop = words.endswith(".") and source.endswith(words)
+                source = source.replace(words, wording + "." * keeps_stop)
+                given.append(wording)
+        if not given:
+            return []
+        places = [(source.find(wording), source.find(wording) + len(wording)) for wording in given]
+        required = [
+            Requirement(writer.spellings(wording), writer.positions(source, place))
+            for wording, place in zip(given, places, strict=True)
+        ]
+        free, bound = yield from together([writer.write(source), writer.write(source, required=required)])
+        return (yield from self._from_drafts(sentence, outcome, [*free[:1], *bound[:1]]))
+
+    def _other_hypotheses(self, sentence: Sentence, outcome: Outcome) -> Task[list[Outcome]]:
+        drafts = yield from Writer(self.model, sentence).write(sentence.text, count=_HYPOTHESES)
+        return (yield from self._from_drafts(sentence, outcome, drafts))
+
+    def _from_drafts(self, sentence: Sentence, outcome: Outcome, drafts: Sequence[Draft]) -> Task[list[Outcome]]:
+        """Only drafts that the checks without a model let pass go through the other passes."""
+        sound = [
+            draft
+            for draft in drafts
+            if draft.is_finished
+            and not self.reviewer.compare(sentence.text, draft.text)
+            and _regains(draft.text, outcome)
+        ]
+        return (yield from together(self.run(sentence, first=draft) for draft in sound[:_TRIED]))
+
+    def _in_halves(self, sentence: Sentence, outcome: Outcome) -> Task[list[Outcome]]:
+        return (yield from self._in_parts(sentence, longest=int(_LARGER_PART * self._size(sentence))))
+
+    def _cautiously(self, sentence: Sentence, outcome: Outcome) -> Task[list[Outcome]]:
+        """In short clauses, with numbers and signs masked."""
+        return (yield from self._in_parts(sentence, cautious=True))
+
+    def _in_parts(self, sentence: Sentence, cautious: bool = False, longest: int | None = None) -> Task[list[Outcome]]:
+        if not sentence.segment.has_whole_pairs(sentence.original):
+            return []
+        prepared = self.prepare(replace(sentence.segment, text=sentence.original), cautious, longest)
+        if [part.text for part in prepared.sentences] in ([], [sentence.text]):
+            return []
+        parts = yield from together(map(self.run, prepared.sentences))
+        return [self._join(sentence, prepared, parts)]
+
+    def _join(self, sentence: Sentence, prepared: Prepared, parts: Sequence[Outcome]) -> Outcome:
+        text = prepared.assemble([part.text for part in parts])
+        target, results = sentence.segment.display(text), [part.result for part in parts]
+        findings = [finding for result in results for finding in result.findings]
+        known = {Check.UNTRANSLATED, *(finding.check for finding in findings)}
+        findings += [new for new in self.reviewer.compare(sentence.source, target) if new.check not in known]
+        causes = tuple(cause for result in results for cause in result.causes)
+        terms = tuple(use for result in results for use in result.terms)
+        return Outcome(text, SentenceResult(sentence.source, target, None, causes, terms, tuple(findings)))
+
+
+def _checks(outcome: Outcome) -> set[Check]:
+    return {finding.check for finding in outcome.result.findings}
+
+
+def _regains(text: str, old: Outcome) -> bool:
+    checks = _checks(old)
+    is_only_short = Check.OMISSION in checks and not checks & {Check.ADDITION, Check.REPETITION}
+    return not is_only_short or len(text) >= len(old.result.target) + _REGAINED
+
+
+def _is_better(new: Outcome, old: Outcome) -> bool:
+    """Less damage, and fewer findings in all, so that no term is given up for nothing."""
+    damage, before = (sum(finding.check in _DAMAGE for finding in each.result.findings) for each in (new, old))
+    has_fewer = len(new.result.findings) < len(old.result.findings)
+    return damage < before and has_fewer and _regains(new.result.target, old)
