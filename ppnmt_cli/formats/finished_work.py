@@ -41,7 +41,8 @@ def read_finished_work(
     for file in path, translation:
         if is_bilingual(file) and file.suffix.lower() not in WORKBOOKS:
             raise UserError("this file holds both languages", mend="Give it alone, without --translation.", file=file)
-    sources, targets = (_segments(file, options) for file in (path, translation))
+    # A reader passes over text that is not in its source language.
+    sources, targets = _segments(path, options), _segments(translation, replace(options, source_lang=target_lang))
     if are_parallel([plain_text(each.parts()) for each in sources], [plain_text(each.parts()) for each in targets]):
         units = [_unit(source, target.parts()) for source, target in zip(sources, targets, strict=True)]
     else:

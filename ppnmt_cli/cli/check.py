@@ -1,0 +1,81 @@
+"""`ppnmt check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ppnmt_cli.cli.documents import Encoding, Unwrap
+from ppnmt_cli.cli.messages import ExitCode, notify
+from ppnmt_cli.cli.options import Device, Glossaries, ModelName, Precision, Profiles, Source, Target, Threads
+from ppnmt_cli.formats.document import ReadOptions
+
+
+def check(
+    ctx: typer.Context,
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="A bilingual file (XLIFF, TMX, PO, a table), or a source document.")
+    ],
+    translation: Annotated[Path | None, Option(metavar="FILE", help="The source document's translation.")] = None,
+    profiles: Profiles = None,
+    source: Source = None,
+    target: Target = None,
+    glossaries: Glossaries = None,
+    model: ModelName = None,
+    no_model: Annotated[
+        bool, Option("--no-model", help="Start at once, and leave out the search for omissions and additions.")
+    ] = False,
+    encoding: Encoding = None,
+    unwrap: Unwrap = False,
+    json: Annotated[bool, Option("--json", help="Print one JSON object for each segment.")] = False,
+    report: Annotated[Path | None, Option(metavar="FILE", help="Write the review as one HTML page.")] = None,
+    strict: Annotated[bool, Option("--strict", help="Exit with 3 if any segment has a finding.")] = False,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="No progress bar, and a summary only of findings.")] = False,
+    device: Device = "auto",
+    threads: Threads = None,
+    precision: Precision = "float32",
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")] = False,
+) -> None:
+    """Review a finished translation, human or machine. No file is changed.
+
+    It runs the checks of `translate`, and shows each segment that has a finding. With a profile it also finds the
+    wrong register, and missing or forbidden terms.
+    """
+    from ppnmt_cli.cli.display import Display
+    from ppnmt_cli.files.backups import Saver
+    from ppnmt_cli.files.safeguards import check_outputs
+    from ppnmt_cli.report import terminal
+    from ppnmt_cli.report.exports import Exports
+    from ppnmt_cli.report.progress import Bar
+    from ppnmt_cli.report.summary import Summary
+    from ppnmt_cli.workbench import Options, Workbench
+    from ppnmt_cli.workbench.overrides import Overrides, files_behind, requested_profile
+
+    if model and no_model:
+        ctx.fail("Give either --model or --no-model.")
+    if Path("-") in (file, translation, report):
+        ctx.fail("check needs a file's name, not -.")
+    profile = requested_profile(profiles or [], Overrides(source, target, tuple(glossaries or ())), notify)
+    check_outputs(filter(None, [report]), [*filter(None, [file, translation]), *files_behind(profile, model)])
+    workbench = Workbench(device=device, threads=threads, precision=precision, cache=not no_cache, notify=notify)
+    options = Options(model, reading=ReadOptions(encoding, unwrap))
+    work = workbench.check(file, profile, translation, options, use_model=not no_model)
+
+    display, summary, name = Display(json=json, diff=None, saved=True, quiet=quiet), Summary(), str(file)
+    exports = Exports(None, report, None, Saver(notify, remembers=not no_cache))
+    exports.start_file(name, work.profile, work.model_name or "no model")
+    with Bar(display.progress_console(reads_stdin=False), file.name, work.total) as bar:
+        for reviewed in work.translations:
+            summary.add(name, reviewed)
+            exports.add(name, reviewed)
+            if json:
+                display.show_review(name, reviewed, "\n")
+            elif reviewed.findings:
+                terminal.show_translation(display.console, reviewed)
+            bar.advance()
+    if summary.findings or not quiet:
+        unsought = " Without a model, omissions and additions show only in a segment's length." * no_model
+        notify(f"{summary.totals()} {summary.verdict()}{unsought}")
+    exports.write(summary, [])
+    raise typer.Exit(ExitCode.FINDINGS if strict and summary.findings else ExitCode.OK)

@@ -1,0 +1,99 @@
+"""Finished work in, the same with its findings out. No translation is changed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from ppnmt_cli.checks.review import Candidate, Reviewer
+from ppnmt_cli.formats.document import Unit
+from ppnmt_cli.formats.finished_work import sentence_units
+from ppnmt_cli.formats.inline import Part, plain_text
+from ppnmt_cli.formats.transfer import twins
+from ppnmt_cli.pipeline.second_reader import SecondReader
+from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.segments import MARKER, Check, Code, Finding, Segment, SentenceResult, Translation
+from ppnmt_cli.settings import Profile
+
+_WINDOW = 64
+_PASSAGE_CHARACTERS = 400
+"""Up to this length a segment is checked whole, since translators move words from one sentence to the next."""
+
+
+@dataclass(frozen=True)
+class Proofreader:
+    profile: Profile
+    reviewer: Reviewer
+    engine: Engine | None
+    """None leaves out the checks that need a model."""
+    shares_codes: bool = True
+    """Whether both sides come from one file, so that each inline code has a twin. Two documents may differ in style."""
+
+    def review(self, units: Iterable[Unit]) -> Iterator[Translation]:
+        """One translation for each unit."""
+        pending = iter(units)
+        while window := list(islice(pending, _WINDOW)):
+            passages = [self._passages(unit) for unit in window]
+            results = iter(self._reviewed([passage for own in passages for passage in own]))
+            for unit, own in zip(window, passages, strict=True):
+                yield self._assemble(unit, list(islice(results, len(own))))
+
+    @cached_property
+    def _second_reader(self) -> SecondReader:
+        assert self.engine
+        pair = self.profile.source, self.profile.target
+        return SecondReader(self.engine.vocabulary, self.engine.checkpoint.prefix(*pair), *pair)
+
+    def _passages(self, unit: Unit) -> list[Unit]:
+        source, target = plain_text(unit.source), plain_text(unit.target)
+        if len(source) <= _PASSAGE_CHARACTERS or not target:
+            return [unit] if source or target else []
+        passages: list[Unit] = []
+        for each in sentence_units(unit, self.profile.source, self.profile.target):
+            last = passages[-1] if passages else None
+            if last and len(plain_text([*last.source, *each.source])) <= _PASSAGE_CHARACTERS:
+                passages[-1] = replace(
+                    last, source=[*last.source, " ", *each.source], target=[*last.target, " ", *each.target]
+                )
+            else:
+                passages.append(each)
+        return passages
+
+    def _reviewed(self, passages: Sequence[Unit]) -> list[SentenceResult]:
+        results = [self._compare(plain_text(each.source), plain_text(each.target)) for each in passages]
+        if self.engine:
+            results = self.engine.complete(self._second_reader.review(results))
+        return [
+            replace(result, source=_shown(passage.source).strip(), target=_shown(passage.target).strip())
+            for passage, result in zip(passages, results, strict=True)
+        ]
+
+    def _compare(self, source: str, target: str) -> SentenceResult:
+        if not target:
+            return SentenceResult(source, target, findings=(Finding(Check.OMISSION, "there is no translation"),))
+        if not source:
+            return SentenceResult(source, target, findings=(Finding(Check.ADDITION, "there is no source for this"),))
+        return self.reviewer.review(Candidate(source, target, source, target, self.reviewer.glossary.match(source)))
+
+    def _assemble(self, unit: Unit, results: list[SentenceResult]) -> Translation:
+        if results and plain_text(unit.source) and plain_text(unit.target):
+            results[0] = replace(results[0], findings=(*results[0].findings, *self._check_codes(unit)))
+        segment = replace(Segment.build(unit.source, unit.location), context=unit.context)
+        return Translation(segment, MARKER.sub("", _shown(unit.target)), tuple(results), "file")
+
+    def _check_codes(self, unit: Unit) -> Iterator[Finding]:
+        def counts(part: Part) -> bool:
+            if not isinstance(part, Code) or part.payload is None or part.kind == "close":
+                return False
+            return self.shares_codes or (part.kind == "standalone" and part.is_word and part.display.isascii())
+
+        source, target = ([part for part in side if counts(part)] for side in (unit.source, unit.target))
+        origins = twins(Unit(source, target))
+        lost, added = [code for code in source if code not in origins.values()], [c for c in target if c not in origins]
+        for label, codes in (("missing from the translation", lost), ("not in the source", added)):
+            if codes:
+                yield Finding(Check.PLACEHOLDER, f"{label}: {' '.join(_shown([code]) for code in codes[:5])}")
+
+
+def _shown(parts: Iterable[Part]) -> str:
+    return "".join(part if isinstance(part, str) else part.display for part in parts)

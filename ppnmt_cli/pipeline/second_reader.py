@@ -1,0 +1,90 @@
+"""A model as the second reader of someone else's work. It translates each source itself, and compares."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ppnmt_cli.checks.carried import carried
+from ppnmt_cli.checks.coverage import Calibration, Reading, check_given
+from ppnmt_cli.checks.negation import affirmed, unanswered
+from ppnmt_cli.checks.wording import weighted_length
+from ppnmt_cli.decoding.guide import Job
+from ppnmt_cli.languages.casing import normal_case
+from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.pipeline.evidence import Witness
+from ppnmt_cli.protect.placeholders import AS_WORD
+from ppnmt_cli.protect.sentences import split_sentences
+from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Check, SentenceResult
+from ppnmt_cli.settings import Decoding
+
+_GREEDY = Decoding(beam=1)
+_SAMPLE, _GAIN_SAMPLE = 128, 24
+"""How many of the model's latest translations calibrate it, and how many of its first are also read without a source."""
+_LABEL = 20
+"""With fewer letters than this on both sides, a label leaves no room for a lost or added clause."""
+_SPARE_NEGATOR = {"lost": 0.15, "added": 0.6}
+"""How much likelier a pair must become without an unanswered negator, in the calibration's gains."""
+_PLAIN_MARKS = str.maketrans({AS_WORD: "X", "\xa0": " ", "\u202f": " ", "’": "'"} | dict.fromkeys("„“”«»", '"'))
+
+
+class SecondReader:
+    def __init__(self, vocabulary: Vocabulary, prefix: str, source_lang: str, target_lang: str) -> None:
+        self._witness, self._langs = Witness(vocabulary, prefix), (source_lang, target_lang)
+        self._sample: deque[Reading] = deque(maxlen=_SAMPLE)
+        self._gains: list[list[float]] = []
+
+    def review(self, results: Sequence[SentenceResult]) -> Task[list[SentenceResult]]:
+        """The results with their omissions and additions, and without the negations that are only paraphrases."""
+        own = yield from together(map(self._translate, results))
+        readings = list(filter(None, own))
+        self._sample.extend(readings)
+        self._gains += yield from together(map(self._gains_of, readings[: _GAIN_SAMPLE - len(self._gains)]))
+        scale = Calibration.of(self._sample, [gain for gains in self._gains for gain in gains])
+        return (yield from together(self._review(*each, scale) for each in zip(results, own, strict=True)))
+
+    def _readable(self, result: SentenceResult) -> tuple[str, str]:
+        source, target = (
+            " ".join(normal_case(carried(text).prose.translate(_PLAIN_MARKS), lang).text.split())
+            for text, lang in zip((result.source, result.target), self._langs, strict=True)
+        )
+        return source, target
+
+    def _translate(self, result: SentenceResult) -> Task[Reading | None]:
+        source, target = self._readable(result)
+        if max(map(weighted_length, (source, target))) < _LABEL or not self._witness.can_read(source, target):
+            return None
+        sentences = [source[start:end].strip() for start, end in split_sentences(source, self._langs[0])]
+        answers = yield [Job(self._witness.source_ids(sentence), settings=_GREEDY) for sentence in sentences]
+        own = " ".join(self._witness.vocabulary.decode(answer[0].tokens) for answer in answers).strip()
+        # Where the model writes nothing or never stops, the given translation is its own measure.
+        return (yield from self._witness.read(source, own if self._witness.can_read(source, own) else target))
+
+    def _gains_of(self, reading: Reading) -> Task[list[float]]:
+        return reading.gains((yield from self._witness.log_probs("", reading.target.text)))
+
+    def _review(self, result: SentenceResult, own: Reading | None, scale: Calibration) -> Task[SentenceResult]:
+        if not own:
+            return result
+        given = yield from self._witness.read(*self._readable(result))
+        gains = yield from self._gains_of(given)
+        findings = [*result.findings, *check_given(given, own, gains, scale)]
+        has_negation = any(finding.check is Check.NEGATION for finding in findings)
+        if has_negation and (yield from self._are_paraphrases(given, own, scale)):
+            findings = [finding for finding in findings if finding.check is not Check.NEGATION]
+        return replace(result, findings=tuple(findings))
+
+    def _are_paraphrases(self, given: Reading, own: Reading, scale: Calibration) -> Task[bool]:
+        """In "rare" as "nicht oft", the pair fits no better without its "nicht". With a true fault it does."""
+        source, target = given.source.text, given.target.text
+        lost, added = unanswered(source, target, *self._langs)
+        also = unanswered(source, own.target.text, *self._langs)
+        if (lost and also.lost) or (added and also.added) or not (lost or added):
+            return False  # The model cannot judge a fault that it makes too.
+        trials = [("lost", affirmed(source, word), target) for word in lost]
+        trials += [("added", source, affirmed(target, word)) for word in added]
+        scores = yield from together(self._witness.log_probs(one, other) for _, one, other in trials)
+        return all(
+            given.change(log_probs) < _SPARE_NEGATOR[kind] * scale.gain
+            for (kind, _, _), log_probs in zip(trials, scores, strict=True)
+        )

@@ -1,0 +1,54 @@
+"""Checking finished work: a bilingual file, or a document beside its translation."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ppnmt_cli.checks.consistency import Consistency
+from ppnmt_cli.checks.review import Reviewer
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.formats.document import ReadOptions
+from ppnmt_cli.formats.finished_work import read_finished_work
+from ppnmt_cli.formats.inline import plain_text
+from ppnmt_cli.pipeline.proofreading import Proofreader
+from ppnmt_cli.rules.bags import Bags
+from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.segments import Translation
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.workbench.overrides import UNDETERMINED, profile_for_file
+
+
+@dataclass(frozen=True)
+class CheckedWork:
+    profile: Profile
+    """With the languages that the file declares."""
+    model_name: str | None
+    total: int
+    translations: Iterator[Translation]
+    """One for each segment, in order. They are checked as they are asked for."""
+
+
+def check_work(
+    file: Path,
+    translation: Path | None,
+    profile: Profile,
+    reading: ReadOptions,
+    glossaries: Callable[[Profile], Glossary],
+    engines: Callable[[Profile], Engine | None],
+) -> CheckedWork:
+    source, target = (None if lang == UNDETERMINED else lang for lang in (profile.source, profile.target))
+    work = read_finished_work(
+        file, translation, source, target, replace(reading, source_lang=source, target_lang=target)
+    )
+    if not any(plain_text(unit.target) for unit in work.units):
+        raise UserError(
+            "there is no translation to check", mend="Give a file that has been translated.", file=translation or file
+        )
+    profile = profile_for_file(profile, str(file), work.source_lang, work.target_lang)
+    reviewer = Reviewer(glossaries(profile), Bags(profile.bags, profile.strength, profile.target))
+    engine, consistency = engines(profile), Consistency()
+    reviewed = Proofreader(profile, reviewer, engine, shares_codes=translation is None).review(work.units)
+    return CheckedWork(
+        profile, engine.checkpoint.name if engine else None, len(work.units), map(consistency.review, reviewed)
+    )
