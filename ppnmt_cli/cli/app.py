@@ -8,7 +8,21 @@ import typer
 from typer.core import TyperGroup
 
 from ppnmt_cli import __version__
-from ppnmt_cli.cli import adapt, bag, cache, count, evaluate, glossary, memory, merge, model, profile, serve, translate
+from ppnmt_cli.cli import (
+    adapt,
+    bag,
+    cache,
+    check,
+    count,
+    evaluate,
+    glossary,
+    memory,
+    merge,
+    model,
+    profile,
+    serve,
+    translate,
+)
 from ppnmt_cli.cli.messages import ExitCode, complain
 from ppnmt_cli.errors import UserError
 
@@ -63,6 +77,7 @@ def options(
 
 
 app.command("translate")(translate.translate)
+app.command("check")(check.check)
 app.command("serve")(serve.serve)
 app.command("merge")(merge.merge)
 app.command("count")(count.count)

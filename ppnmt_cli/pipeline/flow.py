@@ -7,7 +7,8 @@ from itertools import chain, pairwise
 from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.memory.recall import Memory
-from ppnmt_cli.pipeline.passes import Outcome, Passes
+from ppnmt_cli.pipeline.outcome import Outcome
+from ppnmt_cli.pipeline.passes import Passes
 from ppnmt_cli.pipeline.recollection import Recollector
 from ppnmt_cli.pipeline.writer import Model
 from ppnmt_cli.profiles.speakers import speaker_key, speaker_profiles

@@ -6,23 +6,16 @@ from dataclasses import dataclass, replace
 from ppnmt_cli.checks.review import Candidate, Reviewer
 from ppnmt_cli.pipeline.alignment import align
 from ppnmt_cli.pipeline.enforcement import Terms
+from ppnmt_cli.pipeline.mending import Mender, gaps
+from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.recollection import Recollection, Recollector
 from ppnmt_cli.pipeline.steering import Steering, under_bags
 from ppnmt_cli.pipeline.writer import Draft, Model, Writer, is_of_like_length
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Check, Range, Segment, SentenceResult
+from ppnmt_cli.segments import Range, Segment
 from ppnmt_cli.settings import Profile
-
-_MENDED_BY_CAUTION = {Check.NUMBER, Check.LENGTH, Check.REPETITION, Check.PLACEHOLDER}
-
-
-@dataclass(frozen=True)
-class Outcome:
-    text: str
-    """With the segment's code markers."""
-    result: SentenceResult
 
 
 @dataclass(frozen=True)
@@ -33,37 +26,30 @@ class Passes:
     uses_segment_terms: bool = True
     recollector: Recollector | None = None
 
-    def prepare(self, segment: Segment, cautious: bool = False) -> Prepared:
+    def prepare(self, segment: Segment, cautious: bool = False, longest: int | None = None) -> Prepared:
         def spare(text: str) -> list[Range]:
             matches = self.reviewer.glossary.match(text, segment.terms)
             return [(match.start, match.end) for match in matches if match.binding]
 
-        return self.model.preparer.prepare(segment, spare=spare, cautious=cautious)
+        return self.model.preparer.prepare(segment, spare=spare, cautious=cautious, longest=longest)
 
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
-        """A sentence that comes out damaged is tried again in clauses, with its numbers masked."""
         outcome = yield from self._run(sentence, alternatives)
-        if not _damage(outcome) or not sentence.segment.has_whole_pairs(sentence.original):
-            return outcome
-        prepared = self.prepare(replace(sentence.segment, text=sentence.original), cautious=True)
-        if [part.text for part in prepared.sentences] in ([], [sentence.text]):
-            return outcome
-        clauses = yield from together(map(self._run, prepared.sentences))
-        retried = self._join(sentence, prepared, clauses)
-        return retried if _damage(retried) < _damage(outcome) else outcome
+        return (yield from Mender(self.model, self.reviewer, self.prepare, self._run).mend(sentence, outcome))
 
-    def _run(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
-        past = self.recollector.recall(sentence) if self.recollector else Recollection(sentence)
+    def _run(self, sentence: Sentence, alternatives: int = 0, *, first: Draft | None = None) -> Task[Outcome]:
+        """`first` is a draft that mending has written, without the memory."""
+        past = self.recollector.recall(sentence) if self.recollector and not first else Recollection(sentence)
         terms = self._terms_of(sentence, past)
         steering = Steering(terms, self.reviewer.bags)
 
-        first = yield from past.draft(terms.writer, terms.draft)
+        first = first or (yield from past.draft(terms.writer, terms.draft))
         advised = yield from terms.take_advice(first)
         with_terms = yield from terms.enforce(advised)
         preferred = yield from steering.prefer(with_terms)
         revised = yield from steering.revise(preferred)
         draft = yield from steering.drive_out(revised)
-        outcome = yield from self._restore_and_review(terms, draft)
+        outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
         findings = (*outcome.result.findings, *steering.findings(draft))
@@ -79,10 +65,11 @@ class Passes:
             under_bags(writer, bags, self.profile.strength), glossary, matches, self.profile.injection == "append"
         )
 
-    def _restore_and_review(self, terms: Terms, draft: Draft) -> Task[Outcome]:
+    def _restore_and_review(self, terms: Terms, draft: Draft, taught: Sequence[str] = ()) -> Task[Outcome]:
         writer, sentence = terms.writer, terms.writer.sentence
         places = yield from align(writer, draft.text)
         text, findings = sentence.restore(draft.text, places, writer.known_words)
+        findings = [*findings, *(yield from gaps(writer, draft, taught))]
         target = sentence.segment.display(text)
         candidate = Candidate(
             sentence.source, target, sentence.text, draft.text, terms.matches, findings, draft.is_finished
@@ -106,17 +93,3 @@ class Passes:
         results = [outcome.result for outcome in (yield from together(map(complete, drafts)))]
         sound = (each.target for each in results if not each.findings and each.target != best.result.target)
         return tuple(dict.fromkeys(sound))[:count]
-
-    def _join(self, sentence: Sentence, prepared: Prepared, parts: Sequence[Outcome]) -> Outcome:
-        text = prepared.assemble([part.text for part in parts])
-        target, results = sentence.segment.display(text), [part.result for part in parts]
-        findings = [finding for result in results for finding in result.findings]
-        known = {finding.check for finding in findings}
-        findings += [new for new in self.reviewer.compare(sentence.source, target) if new.check not in known]
-        causes = tuple(cause for result in results for cause in result.causes)
-        terms = tuple(use for result in results for use in result.terms)
-        return Outcome(text, SentenceResult(sentence.source, target, None, causes, terms, tuple(findings)))
-
-
-def _damage(outcome: Outcome) -> int:
-    return sum(finding.check in _MENDED_BY_CAUTION for finding in outcome.result.findings)

@@ -15,6 +15,7 @@ from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.workbench.checking import CheckedWork, check_work
 from ppnmt_cli.workbench.inspection import report_bags
 from ppnmt_cli.workbench.overrides import files_behind
 from ppnmt_cli.workbench.plan import plan
@@ -65,6 +66,22 @@ class Workbench:
         collector = Collector()
         Run(self.pipeline, orders, profile, options, self.notify).translate(collector)
         return collector.results
+
+    def check(
+        self,
+        file: Path | str,
+        profile: Profile,
+        translation: Path | str | None = None,
+        options: Options = DEFAULT_OPTIONS,
+        use_model: bool = True,
+    ) -> CheckedWork:
+        """Review a bilingual file, or a document beside its `translation`, as `ppnmt check` does."""
+
+        def engine(profile: Profile) -> Engine | None:
+            return self._engine(self.checkpoint(profile, options.model), None) if use_model else None
+
+        beside = Path(translation) if translation else None
+        return check_work(Path(file), beside, profile, options.reading, self.glossary, engine)
 
     def pipeline(self, profile: Profile, model: str | None = None) -> Pipeline:
         """The profile made ready. Its files are read again once they have changed; its model loads on first use."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ppnmt_cli.checks.consistency import Consistency
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.safeguards import check_outputs
@@ -93,6 +94,7 @@ class Run:
         """Refuses a run that would destroy something. `other_outputs` are those that the caller will write."""
         self._pipelines, self._orders, self._profile = pipelines, orders, profile
         self._options, self._notify, self._saver = options, notify, saver or Saver(notify)
+        self._consistency = Consistency()
         inputs = [order.input for order in orders]
         check_outputs(
             [*(order.output for order in orders if order.output), *other_outputs],
@@ -126,6 +128,7 @@ class Run:
         translations: list[Translation] = []
         data = bytearray()
         for line, translation in self._translations(opened, pipeline, watcher.is_impatient):
+            translation = self._consistency.review(translation, order.name, pipeline.profile.target)
             if opened.document:
                 translations.append(translation)
                 translations[-1] = translation = checked_by_format(opened.document, translations)
