@@ -18,8 +18,8 @@ from ppnmt_cli.formats.sentence_pairing import is_likely_pair, length_ratio
 from ppnmt_cli.formats.tmx import Tmx
 from ppnmt_cli.formats.tmx_writer import empty_tmx, with_corrections
 from ppnmt_cli.formats.transfer import shape
-from ppnmt_cli.memory.entries import Entry, normal, with_neighbours
 from ppnmt_cli.memory.rivals import Place, is_key, ranked
+from ppnmt_cli.memory.stored_units import Entry, normal, with_neighbours
 
 _DATE = "%Y%m%dT%H%M%SZ"
 _NAME_THEM = "Give them, as in -s en -t de."

@@ -12,8 +12,8 @@ import tantivy
 from tantivy import Occur, Query
 
 from ppnmt_cli.formats.transfer import as_written, shape
-from ppnmt_cli.memory.entries import Entry, normal
 from ppnmt_cli.memory.likeness import stems_of, words_of
+from ppnmt_cli.memory.stored_units import Entry, normal
 
 _WRITER_BYTES = 48_000_000
 _MOST_RIVALS = 1000

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from ppnmt_cli.errors import Notify, ignore
 from ppnmt_cli.formats.inline import Part, plain_text, split_margins
 from ppnmt_cli.formats.transfer import as_written, shape, with_codes_found, with_codes_of
-from ppnmt_cli.memory.entries import Entry, normal
 from ppnmt_cli.memory.likeness import differences, match_rate, stems_of, word_likeness, words_of
 from ppnmt_cli.memory.rivals import Place, ranked
+from ppnmt_cli.memory.stored_units import Entry, normal
 from ppnmt_cli.protect.sentence_spans import sentence_pieces
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, MemoryMatch, Segment, SentenceResult, Translation
 

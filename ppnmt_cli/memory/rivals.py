@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ppnmt_cli.memory.entries import Entry, normal
+from ppnmt_cli.memory.stored_units import Entry, normal
 
 
 class Place(NamedTuple):

@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify
-from ppnmt_cli.memory.entries import read_entries
 from ppnmt_cli.memory.index import Counts, UnitIndex, build_index
+from ppnmt_cli.memory.stored_units import read_entries
 from ppnmt_cli.paths import cache_dir
 
 WORTH_STORING_BYTES = 256 * 2**10

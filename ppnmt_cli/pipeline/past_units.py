@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from ppnmt_cli.decoding.lessons import FOREIGN, NO_WORD, Example, Lesson
 from ppnmt_cli.formats.inline import Part, is_mark
 from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
-from ppnmt_cli.memory.entries import Entry
 from ppnmt_cli.memory.likeness import word_likeness
+from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.pipeline.writer import Model, piece_ranges
 from ppnmt_cli.protect.placeholders import AS_WORD, outline
 from ppnmt_cli.segments import Range, Segment
