@@ -46,7 +46,11 @@ def _is_key(found: regex.Match[str], lang: str, is_software: bool) -> bool:
         len(half) > 2 and frequencies.get(half.casefold(), 0) > _COMMON_WORD for half in (head, tail)
     )
     is_known = is_word or (head + tail).casefold() in word_frequencies(lang, "best")
-    return is_known and (tail.islower() or head + tail == "OK") and not (halves_are_words and head.islower())
+    return (
+        is_known
+        and (tail.islower() or head + tail == "OK")
+        and not (halves_are_words and (head.islower() or not is_software))
+    )
 
 
 def place_access_key(text: str, key: str) -> str:

@@ -47,6 +47,7 @@ _CLOCK = regex.compile(
     r"[012]?\d\.[0-5]\d(?: ?(?:-|–|to) ?[\d.]+)? ?(?:[ap]\.?m\b|o.clock|Uhr|GMT|UTC|[A-Z]{1,2}[SDE]T\b)"
     r"|(?<=\b(?i:at|until|till) )[012]?\d\.[0-5]\d(?!\d)"
 )
+_CLAUSE_NUMBER = regex.compile(r"[1-9]\d?\.(?!00)[0-3]?\d")
 _CURRENCY_WORD = r"(?i:dollar|euro|pfund|pound|livre|yen|franc|frank|US-)"
 _AMOUNT = rf"\d++(?:(?:[.,'’]|[{NO_BREAKS}](?=\d{{3}}))\d++)*+(?:[-–]\d++(?:[.,]\d++)*+)?"
 _LONE_NUMBER = regex.compile(rf"(?:{_CODE}|{_SIGN}|{_UNIT}|[\W\d])*+")
@@ -69,10 +70,10 @@ def is_figure(text: str) -> bool:
     return bool(_LONE_NUMBER.fullmatch(text))
 
 
-def write_figures(source: str, target: str, source_notation: Notation, notation: Notation) -> str:
+def write_figures(source: str, target: str, source_notation: Notation, notation: Notation, is_console: bool) -> str:
     """Each number of `source` that `target` repeats: a quantity in `notation`, and a version or section as it was."""
     figures: defaultdict[str, list[_Figure]] = defaultdict(list)
-    for figure in _figures(source, source_notation):
+    for figure in _figures(source, source_notation, is_console):
         figures[figure.whole + figure.fraction].append(figure)
     edits: dict[tuple[int, int], str] = {}
     for alike in figures.values():
@@ -109,14 +110,15 @@ def space_percent(target: str, always: bool) -> str:
     return regex.sub(rf"(?<=\d){_SPACE}{'?' * always}(?=[%‰](?![\p{{L}}%]))", NO_BREAK, target)
 
 
-def _figures(source: str, notation: Notation) -> Iterator[_Figure]:
+def _figures(source: str, notation: Notation, is_console: bool) -> Iterator[_Figure]:
     for found in _numerals(notation.decimal, notation.group).finditer(source):
         whole = regex.sub(r"\D", "", found["whole"])
         if len(found[0]) <= 40:
-            yield _Figure(found[0], whole, found["fraction"] or "", _kind(found, is_grouped=whole != found["whole"]))
+            kind = _kind(found, is_grouped=whole != found["whole"], is_console=is_console)
+            yield _Figure(found[0], whole, found["fraction"] or "", kind)
 
 
-def _kind(found: regex.Match[str], is_grouped: bool) -> Literal["quantity", "name", "unclear"]:
+def _kind(found: regex.Match[str], is_grouped: bool, is_console: bool) -> Literal["quantity", "name", "unclear"]:
     source, start = found.string, found.start()
     has_point = "." in found[0] and not (is_grouped and found["fraction"])
     if has_point and _CLOCK.match(source, start) and not _MEASURED.match(source, start):
@@ -133,10 +135,11 @@ def _kind(found: regex.Match[str], is_grouped: bool) -> Literal["quantity", "nam
     if _NAMED.match(source, start):
         return "unclear" if found["whole"] == "0" else "name"
     is_alone = not regex.search(r"\p{L}", source)
-    if is_alone and (found["whole"] == "0" or len(found["whole"]) > 2 or len(found["fraction"]) > 1):
+    if is_alone and not _CLAUSE_NUMBER.fullmatch(found[0]):
         return "quantity"
+    # A console's user types a bare value as the message shows it.
     is_minimum = source.startswith("+", found.end())
-    if is_alone or is_minimum or _ABOUT_VERSIONS.search(source) or _AFTER_CAPITAL.match(source, start):
+    if is_alone or is_console or is_minimum or _ABOUT_VERSIONS.search(source) or _AFTER_CAPITAL.match(source, start):
         return "unclear"
     return "quantity"
 

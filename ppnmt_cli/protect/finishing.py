@@ -12,7 +12,7 @@ from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.protect.shield import hide
 from ppnmt_cli.protect.typography import Typography
 
-_COULD_BE_RESTYLED = regex.compile(r"[\dß\"“”„«»:;!?]|\.$")
+_COULD_BE_RESTYLED = regex.compile(r"[\d\"“”„«»:;!?]|\.$")
 
 
 @dataclass(frozen=True)

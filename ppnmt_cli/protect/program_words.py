@@ -86,7 +86,11 @@ _PHP_DATE = regex.compile(r"(?:(?:jS|[dDjlNFmMnYyaAgGhHisTP])(?:[-/.:,] ?| |$)){
 
 def is_console_message(text: str) -> bool:
     """Whether it reads like a tool's error: in small letters, with no full stop, and with a value or a complaint."""
-    return text[:1].islower() and not text.endswith(".") and (AS_WORD in text or bool(_CONSOLE_WORDS.search(text)))
+    return (
+        text[:1].islower()
+        and not text.endswith((".", ",", ";"))
+        and (AS_WORD in text or bool(_CONSOLE_WORDS.search(text)))
+    )
 
 
 def is_date_pattern(text: str) -> bool:

@@ -12,6 +12,7 @@ from ppnmt_cli.languages.casing import capitalise, is_usually_small
 from ppnmt_cli.languages.words import is_in_word, is_unspaced
 from ppnmt_cli.protect.alphabet import PLAIN_FORMS
 from ppnmt_cli.protect.finishing import Finishing
+from ppnmt_cli.protect.icu import find_messages
 from ppnmt_cli.protect.placeholders import UNNUMBERED
 from ppnmt_cli.protect.spelling import UNKNOWN, Speller
 from ppnmt_cli.protect.tags import Tag, place_tags
@@ -97,7 +98,7 @@ class Sentence:
         if self.tags:
             findings += self._insert_tags(cells, output, ranges[: len(self.tags)], given)
         findings += (self._finding("{} was lost, and is added at the end", original) for original in missing)
-        findings += self._stranded_counts(output)
+        findings += self._doubts(output)
         text = self.finishing.apply("".join(cells), preferred, lost=missing)
         return Restored(text, tuple(findings))
 
@@ -157,8 +158,10 @@ class Sentence:
         swapped = {place: mask.original for place, mask in zip(moved, ordered, strict=True)}
         return {mask: swapped.get(mask, mask.original) for mask in self.masks}
 
-    def _stranded_counts(self, output: str) -> Iterator[Finding]:
+    def _doubts(self, output: str) -> Iterator[Finding]:
         for mask in self.masks:
+            if any(find_messages(mask.original)):
+                yield self._finding("the branches of {} were translated apart from their sentence", mask.original)
             has_noun = mask.is_count and re.search(rf"{mask.name} [a-z]+s\b", self.text)
             if has_noun and re.search(rf"[^\W\d] {mask.name}[.!?]?$", output):
                 yield self._finding("{} no longer stands before the word that it counts", mask.original)

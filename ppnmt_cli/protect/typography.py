@@ -27,8 +27,8 @@ class Typography:
 
     def write(self, source: str, target: str, is_console: bool = False) -> str:
         """Both texts have stand-ins for what is protected. A console's message shows values as they are typed."""
-        if not is_console and any(map(str.isdigit, source)):
-            target = self._numbers(source, target)
+        if any(map(str.isdigit, source)):
+            target = self._numbers(source, target, is_console)
         if not is_console or self.conventions.has_house_quotes or not source.replace(AS_WORD, "").isascii():
             target = write_quotes(source, target, self.conventions)
         target = _BEFORE_MARK.sub(lambda found: self._gap(found, source), target)
@@ -41,11 +41,11 @@ class Typography:
         """What the model is not asked about, such as an amount in a table's cell."""
         return self._numbers(text, text) if any(map(str.isdigit, text)) and is_figure(text) else text
 
-    def _numbers(self, source: str, target: str) -> str:
+    def _numbers(self, source: str, target: str, is_console: bool = False) -> str:
         old, new = self._source.notation, self.conventions.notation
         if not old or not new:
             return target
-        target = place_currencies(write_figures(source, target, old, new), old, new)
+        target = place_currencies(write_figures(source, target, old, new, is_console), old, new)
         return space_percent(target, always=bool(self.conventions.spaced_marks))
 
     def _gap(self, found: regex.Match[str], source: str) -> str:

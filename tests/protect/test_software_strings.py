@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ppnmt_cli.protect.comparable import as_language
 from ppnmt_cli.protect.icu import find_messages
-from ppnmt_cli.segments import Check
+from ppnmt_cli.segments import Check, Code, Segment
 from tests.protect import scripted
 
 
@@ -44,6 +44,10 @@ def test_an_access_key_goes_on_one_letter(given, write, source, seen, output, ex
 def test_a_name_has_no_access_key(given, write, name):
     (seen,) = given(f"Change {name}")
     assert write(f"Change {name}", seen.replace("Change", "Wechsle")) == f"Wechsle {name}"
+
+
+def test_a_columns_name_in_a_document_has_none(given):
+    assert given("Sort by First_name", flags=None) == ["Sort by X1"]
 
 
 @for_any(st.text("abÄß ,1()", max_size=12))
@@ -90,6 +94,12 @@ def test_a_java_choice_is_translated_in_whole_sentences(given, write):
     assert write(source, "Il n'y a qu'un fichier.", "Il y a 37 fichiers.", lang="fr", flags="java-format") == (
         "{0,choice,1#Il n’y a qu’un fichier.|1<Il y a {0} fichiers.}"
     )
+
+
+def test_a_message_that_cannot_be_widened_is_flagged(preparer):
+    segment = Segment.build([Code("<ph/>"), " sees {n, plural, one {# cat} other {# cats}} here."])
+    outer = preparer.prepare(segment).sentences[0]
+    assert "apart from their sentence" in outer.restore("X1 sieht X2.").findings[0].message
 
 
 def formatted(text, values, count="#"):

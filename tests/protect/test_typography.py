@@ -66,14 +66,19 @@ def test_a_version_that_the_model_took_for_a_quantity_is_put_right(write):
 
 def test_what_is_masked_or_a_term_keeps_its_style(write):
     assert write('Run `x "1,000.5"?` now.', "Lance X1.", lang="fr") == 'Lance `x "1,000.5"?`.'
-    assert write("Use the large one.", "Nimm das große Maß.", lang="de-CH", terms=["Maß"]) == "Nimm das grosse Maß."
+    assert write('Use "A" or "B".', 'Nimm "A" oder Typ "B".', terms=['Typ "B"']) == 'Nimm „A“ oder Typ "B".'
 
 
 @pytest.mark.parametrize(
-    ("cell", "expected"), [("$1,299.00", "1.299,00~$"), ("0.5", "0,5"), ("12.50 %", "12,50~%"), ("4.2", "4.2")]
+    ("cell", "expected"), [("$1,299.00", "1.299,00~$"), ("0.5", "0,5"), ("12.50 %", "12,50~%"), ("4.10", "4.10")]
 )
 def test_a_cell_with_no_words_is_localised_unless_it_may_be_a_heading(write, cell, expected):
     assert write(cell) == expected
+
+
+def test_a_console_shows_a_bare_value_as_it_is_typed(write):
+    assert write("rate must be below 1.5", "Rate muss unter 1.5 sein") == "Rate muss unter 1.5 sein"
+    assert write("requires 1.5 GB", "braucht 1.5 GB") == "braucht 1,5 GB"
 
 
 def test_a_masked_amount_is_localised_too(write):
