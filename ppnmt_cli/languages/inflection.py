@@ -6,6 +6,8 @@ from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.lemmas import is_known, lemma
 from ppnmt_cli.languages.words import fold, skeleton
 
+_PLURAL_ENDINGS = (("y", "ies"), ("f", "ves"), ("fe", "ves"), ("is", "es"), ("man", "men"), ("al", "aux"), ("o", "i"))
+
 
 @lru_cache(maxsize=65536)
 def base_forms(word: str, lang: str) -> tuple[str, ...]:
@@ -14,6 +16,12 @@ def base_forms(word: str, lang: str) -> tuple[str, ...]:
         return ()
     forms = dict.fromkeys(map(fold, language(lang).dictionary_forms(word)))
     return tuple(form for form in forms if form != fold(word))
+
+
+def plural_guesses(word: str) -> list[str]:
+    """Spellings among which a European noun's plural mostly is. `base_forms` tells whether one is right."""
+    changed = [word.removesuffix(old) + new for old, new in _PLURAL_ENDINGS if word.endswith(old)]
+    return [*(word + ending for ending in ("s", "es", "e", "n", "en", "x")), *changed]
 
 
 def regular_forms(term: str, lang: str) -> list[str]:

@@ -33,6 +33,7 @@ __all__ = [
     "in_number",
     "lemma",
     "numbers_of",
+    "rough_classes",
     "tag",
     "verb_forms",
     "word_classes",
@@ -51,9 +52,10 @@ def word_classes(term: str, lang: str) -> frozenset[WordClass]:
     lang = base_language(lang)
     if lang == "de":
         return _german_classes(term)
-    is_infinitive = language(lang).is_infinitive(term.lower())
     if lang not in _ROMANCE:
-        return frozenset({"verb"} if is_infinitive else ())
+        is_verb = language(lang).is_infinitive(term) and is_known(term, lang) and lemma(term, lang) == term
+        return frozenset({"verb"}) if is_verb else rough_classes(term, lang)
+    is_infinitive = language(lang).is_infinitive(term.lower())
     head = term.lower().split(" ")[0]
     is_noun = head in word_table("fr-nouns") if lang == "fr" else not is_infinitive
     found: set[WordClass] = {"noun"} if is_noun or RomanceTerm.of(term, lang).is_plural else set()
@@ -62,6 +64,12 @@ def word_classes(term: str, lang: str) -> frozenset[WordClass]:
     if head == term.lower() and adjective_forms(head, lang):
         found.add("adjective")
     return frozenset(found or ({"noun"} if " " in term else ()))
+
+
+def rough_classes(term: str, lang: str) -> frozenset[WordClass]:
+    """By the ending alone, which is quick and only rules verbs out."""
+    is_infinitive = language(lang).is_infinitive(term.lower())
+    return frozenset({"noun", "adjective", "adverb"} if is_infinitive is False else ())
 
 
 def _german_classes(term: str) -> frozenset[WordClass]:

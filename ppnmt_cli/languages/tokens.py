@@ -8,7 +8,7 @@ import regex
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.words import HYPHENS, IN_TERM, fold
+from ppnmt_cli.languages.words import HYPHENS, IN_TERM, fold, is_alphanumeric
 from ppnmt_cli.segments import MARKER
 
 _CHUNK = regex.compile(rf"(?V1){IN_TERM}+(?:[.,'’`]{IN_TERM}+)*|[^\s\u200b]")
@@ -46,7 +46,7 @@ def key_of(term: str, lang: str) -> str:
 
 
 def _is_joint(text: str, index: int) -> bool:
-    before, after = text[index - 1 : index].isalnum(), text[index + 1 : index + 2].isalnum()
+    before, after = is_alphanumeric(text[index - 1 : index]), is_alphanumeric(text[index + 1 : index + 2])
     return before and after if text[index] in HYPHENS else bool(MARKER.match(text[index])) and (before or after)
 
 

@@ -29,6 +29,7 @@ class Layout:
     switches: dict[int, list[tuple[int, Flag]]] = field(default_factory=dict)
     """For each target column, the columns that are headed by a flag, such as "Forbidden"."""
     notes: list[int] = field(default_factory=list)
+    word_classes: list[int] = field(default_factory=list)
     row_languages: tuple[int | None, int] | None = None
     """The columns in which each row states its own languages. Some exports state only the target."""
 
@@ -180,6 +181,8 @@ def _add_other_columns(layout: Layout, cells: list[str], wanted: Wanted) -> None
     others = {column: cell for column, cell in enumerate(cells) if column not in terms}
     roles = {column: heading_role(cell) for column, cell in others.items()}
     layout.notes = [column for column, role in roles.items() if role == "note"]
+    bare = {column: _without_language(cell, layout.source_lang) for column, cell in others.items()}
+    layout.word_classes = [column for column, cell in bare.items() if heading_role(cell) == "word class"][:1]
     stated = {role: column for column, role in roles.items()}
     if "target language" in stated:
         layout.row_languages = stated.get("source language"), stated["target language"]

@@ -15,11 +15,14 @@ _ROLES = {
     "source language": "(?:source|src)(?:lang|lng|language|locale)(?:code)?|ausgangssprache|quellsprache",
     "target language": "(?:target|tgt|trg)(?:lang|lng|language|locale)(?:code)?|zielsprache",
     "status": "(?:term|usage|administrative)?status|usage|flags?|terminfo|type|verwendung|statut",
+    "word class": "pos|partofspeech|word(?:class|type)|wortart|(?:catégorie|classe)grammaticale|categoríagramatical"
+    "|categoriagrammaticale",
     "note": "notes?|comments?|remarks?|description|definition|context|kommentar|anmerkung|bemerkung|commentaire",
 }
 _FILLERS = re.compile(
     r"(?<![^\W_])(?:terms?|source|target|translation|text|preferred|approved|synonyms?|alternatives?|language|begriff"
-    r"|benennung|terme|(?:ausgangs|quell|ziel)sprache|\d)(?![^\W_])",
+    r"|benennung|terme|término|termine|übersetzung|traduction|traducción|traduzione|headword|word|wort|quelle|ziel"
+    r"|(?:ausgangs|quell|ziel)(?:sprache|text|begriff)|\d)(?![^\W_])",
     re.IGNORECASE,
 )
 # "German (de-CH)", "German - Switzerland", "Deutsch / German", memoQ's "German_Switzerland" and "de-CH German".

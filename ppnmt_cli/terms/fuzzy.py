@@ -58,7 +58,7 @@ class _Buckets:
     """
 
     def __init__(self, words: Sequence[str], cache_name: str, stamp: str) -> None:
-        data = load_index(cache_name, stamp)
+        data = load_index(cache_name, stamp) if cache_name else _build(words)
         if data is None:
             save_index(cache_name, stamp, data := _build(words))
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 CACHED_FROM = 2000
 """Smaller lexicons are read afresh, which is quick and leaves no copy of a client's terms."""
-_LAYOUT = 4
+_LAYOUT = 5
 _SLOW_BYTES = 5 * 2**20
 _GLOSS = re.compile(r"(?<=.)(?: \([^()]*\)|\(e?s\))$")
 
@@ -42,6 +42,7 @@ class Lexicon:
     source_lang: str | None = None
     target_lang: str | None = None
     cache_name: str = ""
+    """Empty if no index of it may be stored."""
     stamp: str = ""
 
     @classmethod
@@ -49,7 +50,7 @@ class Lexicon:
         filed = defaultdict(list)
         for entry in terms.entries:
             for spelling in spellings(entry, terms.source_lang or "en", terms.target_lang or ""):
-                filed[key_of(spelling, terms.source_lang or "en")].append((spelling, *entry[1:5]))
+                filed[key_of(spelling, terms.source_lang or "en")].append((spelling, *entry[1:5], entry.word_class))
         keys = sorted(filed)
         encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
         return cls(
@@ -63,11 +64,13 @@ class Lexicon:
         )
 
     @classmethod
-    def load(cls, ref: LexiconRef, source_lang: str | None, target_lang: str | None, notify: Notify) -> "Lexicon":
+    def load(
+        cls, ref: LexiconRef, source_lang: str | None, target_lang: str | None, notify: Notify, cache: bool = True
+    ) -> "Lexicon":
         def read() -> "Lexicon":
             return cls.of(read_terms(ref.path, source_lang, target_lang, ref.columns), ref.path.name, ref.binding)
 
-        if not ref.path.is_file():  # a pipe can be read only once
+        if not cache or not ref.path.is_file():  # a pipe can be read only once
             return read()
         cache_name = repr((str(ref.path.absolute()), ref.columns, source_lang, target_lang))
         files = files_of(ref.path)
@@ -91,8 +94,8 @@ class Lexicon:
         if index == len(self.keys) or self.keys[index] != key:
             return []
         return [
-            Entry(source, tuple(targets), tuple(forbidden), case_sensitive, line)
-            for source, targets, forbidden, case_sensitive, line in json.loads(self.records[index])
+            Entry(source, tuple(targets), tuple(forbidden), case_sensitive, line, word_class=word_class)
+            for source, targets, forbidden, case_sensitive, line, word_class in json.loads(self.records[index])
         ]
 
     def probe(self, key: str) -> tuple[bool, bool]:
@@ -109,12 +112,12 @@ class Lexicon:
     def fuzzy(self) -> "FuzzyIndex":
         from ppnmt_cli.terms.fuzzy import FuzzyIndex
 
-        return FuzzyIndex(self.keys, f"fuzzy {self.cache_name}", self.stamp)
+        return FuzzyIndex(self.keys, self.cache_name and f"fuzzy {self.cache_name}", self.stamp)
 
 
 def spellings(entry: Entry, source_lang: str, target_lang: str) -> Iterator[str]:
     """A headword as it may stand in a sentence: "drive (motor)" as "drive", and the verb "to delete" as "delete"."""
-    is_verb = entry.targets and language(target_lang).is_infinitive(entry.targets[0])
+    is_verb = entry.word_class == "verb" or (entry.targets and language(target_lang).is_infinitive(entry.targets[0]))
     source = entry.source.removeprefix(language(source_lang).infinitive_mark if is_verb else "")
     yield source
     if source.endswith(")") and (bare := _GLOSS.sub("", source)) != source:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ppnmt_cli.languages.grammar.tagging import WordClass
+
 How = Literal["exact", "case", "lemma", "fuzzy"]
 
 
@@ -21,3 +23,9 @@ class TermMatch:
     lexicon: str = ""
     """The file's name; empty for a term that came with the sentence."""
     line: int = 0
+    word_class: WordClass | None = None
+    """That of the first target, as it is used here."""
+    is_plural: bool | None = None
+    """The number that a noun needs. None if it is the number in which the target is written."""
+    is_doubtful: bool = False
+    """The word may be used in another class than the entry's. Its translation will tell."""

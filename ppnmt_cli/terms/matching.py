@@ -1,16 +1,19 @@
 """Where one lexicon's terms occur in a sentence."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.inflection import base_forms
-from ppnmt_cli.languages.lemmas import word_forms
+from ppnmt_cli.languages.inflection import base_forms, plural_guesses
+from ppnmt_cli.languages.lemmas import lemma, word_forms
+from ppnmt_cli.languages.morphology import WordClass, has_grammar, in_number, numbers_of, rough_classes, word_classes
 from ppnmt_cli.languages.tokens import Token, tokenize
 from ppnmt_cli.languages.words import HYPHENS, fold
 from ppnmt_cli.terms.lexicon import Lexicon
 from ppnmt_cli.terms.matches import How, TermMatch
+from ppnmt_cli.terms.usage import Fit, Usage, usage_at
 from ppnmt_cli.wordlists.entries import Entry
 
 _CLOSENESS = {"exact": 0, "case": 1, "lemma": 2, "fuzzy": 3}
@@ -30,9 +33,8 @@ class Tokenised:
     def forms(self) -> list[tuple[str, ...]]:
         return [(token.key, *base_forms(token.text, self.source_lang)) for token in self.tokens]
 
-    def is_verb_at(self, index: int) -> bool:
-        """Where a word is plainly a verb, the noun's translation does not apply: "Monitor your pulse"."""
-        return language(self.source_lang).is_used_as_verb([token.text for token in self.tokens], index)
+    def usage(self, tokens: Sequence[Token]) -> Usage:
+        return usage_at(self.text, tokens[0].start, tokens[-1].end, self.source_lang)
 
     def is_hyphenated(self, start: int, end: int) -> bool:
         """Whether the span is only a part of a hyphenated word."""
@@ -47,11 +49,78 @@ def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False)
             if not lenient and _follows_initial(sentence, first):
                 continue
             entries = lexicon.entries(key)
-            if not lenient and first == last and sentence.is_verb_at(first):
-                entries = [entry for entry in entries if _is_kept(entry) or not _is_no_verb(entry, sentence, True)]
+            if key.rpartition(" ")[2] not in sentence.forms[last]:
+                entries = [singular for entry in entries if (singular := _in_singular(entry, tokens[-1], sentence))]
             graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
-            if fitting := [(how, entry) for how, entry in graded if how]:
-                yield match_of(sentence, tokens[0].start, tokens[-1].end, fitting, lexicon)
+            fitting = [(how, entry) for how, entry in graded if how]
+            if fitting and (match := _in_word_class(sentence, tokens, fitting, lexicon, lenient)):
+                yield match
+
+
+def _in_word_class(
+    sentence: Tokenised, tokens: Sequence[Token], graded: Sequence[tuple[How, Entry]], lexicon: Lexicon, lenient: bool
+) -> TermMatch | None:
+    """The match with the translations that are for the word as the sentence uses it."""
+    usage, lang = sentence.usage(tokens), sentence.target_lang
+
+    def classes(entry: Entry, term: str) -> frozenset[WordClass]:
+        if entry.word_class and not _is_kept(entry):
+            return frozenset({entry.word_class})
+        guess = word_classes if lexicon.binding else rough_classes
+        return frozenset() if _is_kept(entry) else guess(term, lang)
+
+    def with_fit(entry: Entry, fits: Sequence[Fit]) -> Entry:
+        targets = tuple(term for term in entry.targets if usage.fit(classes(entry, term)) in fits)
+        forbidden = tuple(term for term in entry.forbidden if usage.fit(classes(entry, term)) != "no")
+        return entry._replace(targets=targets, forbidden=forbidden)
+
+    fits: list[Fit] = ["yes"]
+    if not any(with_fit(entry, fits).targets for _, entry in graded):
+        fits = ["doubtful", "no"] if lenient else ["doubtful"]
+    kept = [(how, with_fit(entry, fits)) for how, entry in graded]
+    if not (kept := [(how, entry) for how, entry in kept if entry.targets or entry.forbidden]):
+        return None
+    match = match_of(sentence, tokens[0].start, tokens[-1].end, kept, lexicon)
+    if not match.targets:
+        return match
+    entry = next(entry for _, entry in kept if match.targets[0] in entry.targets)
+    possible = word_classes(match.targets[0], lang) if lexicon.binding and not _is_kept(entry) else frozenset()
+    order: list[WordClass | None] = [entry.word_class, usage.word_class, "noun", "verb", "adjective"]
+    word_class = next((each for each in order if each in possible), None)
+    is_plural = _number(sentence, tokens, match) if word_class == "noun" else None
+    return replace(
+        match, word_class=word_class, is_plural=is_plural, is_doubtful="yes" not in fits and bool(lexicon.name)
+    )
+
+
+def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> bool | None:
+    """An entry whose two sides differ in number, such as "information" and "Informationen", is taken at its word."""
+    lang = sentence.source_lang
+    if has_grammar(lang):
+        numbers = numbers_of(match.source, lang)
+        is_plural = numbers == {True}
+    else:
+        head = next((before for before, token in pairwise(tokens) if token.key == "of"), tokens[-1])
+        is_plural = bool(base_forms(head.text, lang)) and language(lang).fits_a_noun(head.key)
+    if is_plural and match.how == "lemma":
+        return True
+    return is_plural if len(numbers_of(match.targets[0], sentence.target_lang)) > 1 else None
+
+
+def _in_singular(entry: Entry, last: Token, sentence: Tokenised) -> Entry | None:
+    """The entry "fittings, Armaturen" as "fitting, Armatur". None unless both its sides are plurals."""
+    headword = tokenize(entry.source, sentence.source_lang)[-1]
+    lang = sentence.target_lang
+    if _is_kept(entry) or last.key not in base_forms(headword.text, sentence.source_lang):
+        return None
+    if entry.word_class not in (None, "noun") or (headword.text[0].isupper() and not last.text[0].isupper()):
+        return None  # A defined term such as "Services" says nothing about a "service".
+    if has_grammar(lang):
+        plurals = [target for target in entry.targets if True in numbers_of(target, lang)]
+        targets = tuple(filter(None, (in_number(target, False, lang) for target in plurals)))
+    else:
+        targets = tuple(lemma(target, lang) for target in entry.targets if base_forms(target, lang))
+    return entry._replace(targets=targets, word_class="noun") if targets else None
 
 
 def match_of(
@@ -92,7 +161,10 @@ def _keys_from(sentence: Tokenised, lexicon: Lexicon, first: int) -> Iterator[tu
     """The keys of the terms that begin at token `first`, each with its last token."""
     prefixes = [""]
     for last in range(first, len(sentence.tokens)):
+        plurals = [prefix + form for prefix in prefixes for form in plural_guesses(sentence.tokens[last].key)]
         keys, prefixes = [prefix + form for prefix in prefixes for form in sentence.forms[last]], []
+        if lexicon.binding:
+            yield from ((key, last) for key in plurals if lexicon.probe(key)[0])
         for key in keys:
             present, continues = lexicon.probe(key)
             if present and key:
@@ -122,7 +194,8 @@ def _how(sentence: Tokenised, tokens: Sequence[Token], key: str, entry: Entry, l
         if recased and (entry.case_sensitive or _is_acronym_and_word(entry.source, key, sentence.source_lang)):
             return None
         verbal = not all(map(language(sentence.source_lang).fits_a_noun, inflected))
-        if verbal and _is_no_verb(entry, sentence, entry.source[0].isupper()):
+        is_singular = key.rpartition(" ")[2] in plural_guesses(tokens[-1].key)
+        if verbal and not is_singular and _is_no_verb(entry, sentence, entry.source[0].isupper()):
             return None
     if inflected:
         return "lemma"

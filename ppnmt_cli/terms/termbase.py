@@ -10,7 +10,7 @@ from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.tokens import Token
-from ppnmt_cli.languages.words import fold
+from ppnmt_cli.languages.words import fold, is_letters
 from ppnmt_cli.settings import LexiconRef
 from ppnmt_cli.terms.lexicon import Lexicon
 from ppnmt_cli.terms.matches import TermMatch
@@ -47,11 +47,12 @@ class Glossary:
         notify: Notify = ignore,
         *,
         is_rare: Callable[[str], bool] | None = None,
+        cache: bool = True,
     ) -> "Glossary":
-        """A language that is not given is that of the first lexicon that names it."""
+        """A language that is not given is that of the first lexicon that names it. `cache` lets indexes be stored."""
         lexicons = []
         for ref in refs:
-            lexicons.append(lexicon := Lexicon.load(ref, source_lang, target_lang, notify))
+            lexicons.append(lexicon := Lexicon.load(ref, source_lang, target_lang, notify, cache))
             source_lang, target_lang = source_lang or lexicon.source_lang, target_lang or lexicon.target_lang
             if ref.binding and is_dictionary(ref.path):
                 notify(f"{ref.path.name} is binding, even for common words. In a profile, give it `binding: false`.")
@@ -92,7 +93,9 @@ class Glossary:
         return (match for match in map(_combine, by_span.values()) if match.targets or match.forbidden)
 
     def _is_looked_up(self, sentence: Tokenised, token: Token) -> bool:
-        return token.key.isalpha() and self._is_rare(token.text) and not sentence.is_hyphenated(token.start, token.end)
+        return (
+            is_letters(token.key) and self._is_rare(token.text) and not sentence.is_hyphenated(token.start, token.end)
+        )
 
     def _fuzzy_matches(self, sentence: Tokenised, rare: list[Token], chosen: list[TermMatch]) -> Iterator[TermMatch]:
         taken = {index for match in chosen for index in range(match.start, match.end)}

@@ -23,6 +23,8 @@ def audit(terms: TermList) -> list[Problem]:
 
 
 def _same_source(a: Entry, b: Entry) -> bool:
+    if a.word_class and b.word_class and a.word_class != b.word_class:
+        return False
     return a.source == b.source or not (a.case_sensitive or b.case_sensitive)
 
 

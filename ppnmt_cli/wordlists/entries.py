@@ -1,12 +1,28 @@
 """What a glossary file holds."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from ppnmt_cli.languages.grammar.tagging import WordClass
+
+_UNDECIDED = re.compile(
+    r"(?i)[(\[<]?(?:n/a|n\.a\.|k\. ?a\.|t\.?b\.?[dca]\.?|(?-i:TODO|ToDo)|x{3,}|\.{3,}|…"
+    r"|to be (?:decided|determined|defined|confirmed|translated))[)\]>]?[?!]*"
+)
+_SPELLED_OUT = re.compile(r"(?i)not (?:applicable|available|specified)|no (?:information|data)|to.do|all|tuberculosis")
 
 
 def is_filled(term: str) -> bool:
     """People put a dash or a question mark where they have no term yet."""
     return bool(term.strip("-–—?"))
+
+
+def is_undecided(target: str, sources: Sequence[str]) -> bool:
+    """ "TBD" or "n/a" stands for a translation that is still missing, unless the source is such a note itself."""
+    is_meant = any(_UNDECIDED.fullmatch(source) or _SPELLED_OUT.fullmatch(source) for source in sources)
+    return bool(_UNDECIDED.fullmatch(target)) and not is_meant
 
 
 class Entry(NamedTuple):
@@ -18,6 +34,8 @@ class Entry(NamedTuple):
     case_sensitive: bool = False
     line: int = 0
     note: str = ""
+    word_class: WordClass | None = None
+    """As the glossary states it."""
 
 
 class Problem(NamedTuple):

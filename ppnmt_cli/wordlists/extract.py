@@ -13,6 +13,7 @@ from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.tokens import Token, tokenize
+from ppnmt_cli.languages.words import is_letters
 from ppnmt_cli.wordlists.entries import Entry
 
 MIN_DICE = 0.5
@@ -101,13 +102,15 @@ def _phrases(text: str, tokens: list[Token], lang: str) -> Iterator[tuple[str, _
     known = word_frequencies(lang)
     keys = [_base(token, lang) for token in tokens]
     content = [
-        len(token.key) > 2 and token.key.isalpha() and max(known.get(token.key, 0), known.get(key, 0)) < _FUNCTION_WORD
+        len(token.key) > 2
+        and is_letters(token.key)
+        and max(known.get(token.key, 0), known.get(key, 0)) < _FUNCTION_WORD
         for token, key in zip(tokens, keys, strict=True)
     ]
     linking = language(lang).has_prepositions_in_terms  # "base de données"
     for first in (index for index, is_content in enumerate(content) if is_content):
         for last in range(first, min(first + 3, len(tokens))):
-            if not content[last] and not (linking and tokens[last].key.isalpha()):
+            if not content[last] and not (linking and is_letters(tokens[last].key)):
                 break
             start, end = tokens[first].start, tokens[last].end
             if content[last] and "-" not in (text[start - 1 : start], text[end : end + 1]):

@@ -7,8 +7,9 @@ from ppnmt_cli.files.xml import XML_LANG, Element, local_name, parse_xml
 from ppnmt_cli.languages.codes import language_code, language_name
 from ppnmt_cli.tables.columns import Wanted
 from ppnmt_cli.tables.direction import Choice, choose_languages
+from ppnmt_cli.tables.parts_of_speech import word_class_named
 from ppnmt_cli.tables.status import YES, Flag, flags_in, letters_of
-from ppnmt_cli.wordlists.entries import Entry, TermList, is_filled
+from ppnmt_cli.wordlists.entries import Entry, TermList, is_filled, is_undecided
 
 _STATUS_FIELDS = ("status", "authorization", "usage", "usagenote", "termtype", "flags")
 
@@ -32,10 +33,14 @@ def _add_concept(terms: TermList, concept: Element, tags: Choice) -> None:
     shared = _flags([field for child in concept if child not in _sections(concept) for field in child.iter()])
     sources = _terms(concept, tags.sources, shared)
     translations = _terms(concept, tags.targets[:1], shared) or _terms(concept, tags.targets[1:], shared)
-    ranked = sorted(translations, key=lambda term: "preferred" not in translations[term])
+    decided = (term for term in translations if not is_undecided(term, list(sources)))
+    ranked = sorted(decided, key=lambda term: "preferred" not in translations[term])
     forbidden = tuple(term for term in ranked if "forbidden" in translations[term])
     targets = tuple(term for term in ranked if term not in forbidden)
     note = next((_text(field) for field in concept.iter() if _category(field) == "definition"), "")
+    stated = (field for field in concept.iter() if _category(field) in ("partofspeech", "pos"))
+    classes = {word_class_named(_text(field)) for field in stated}
+    word_class = classes.pop() if len(classes) == 1 else None
     if not sources and forbidden:
         terms.entries.append(Entry("", (), forbidden, False, line, note))
     elif not sources:
@@ -43,9 +48,9 @@ def _add_concept(terms: TermList, concept: Element, tags: Choice) -> None:
     # A deprecated source term still turns up in texts, and still needs the right translation.
     for source, flags in sources.items():
         if wanted := (source,) if "keep" in flags else targets:
-            terms.entries.append(Entry(source, wanted, forbidden, "case" in flags, line, note))
+            terms.entries.append(Entry(source, wanted, forbidden, "case" in flags, line, note, word_class))
         elif forbidden:
-            terms.entries.append(Entry(source, (), forbidden, "case" in flags, line, note))
+            terms.entries.append(Entry(source, (), forbidden, "case" in flags, line, note, word_class))
         else:
             terms.skip(line, f"{source!r} has no {language_name(tags.targets[0])} term")
 

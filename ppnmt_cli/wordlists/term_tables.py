@@ -4,10 +4,12 @@ import re
 from unicodedata import normalize
 
 from ppnmt_cli.languages.codes import language_code, same_language
+from ppnmt_cli.languages.grammar.tagging import WordClass
 from ppnmt_cli.tables.cells import Row
 from ppnmt_cli.tables.columns import Layout, Wanted, find_layout
+from ppnmt_cli.tables.parts_of_speech import word_class_named
 from ppnmt_cli.tables.status import NO, YES, Flag, flags_in
-from ppnmt_cli.wordlists.entries import Entry, TermList, is_filled
+from ppnmt_cli.wordlists.entries import Entry, TermList, is_filled, is_undecided
 
 MAX_TERM_LENGTH = 500
 _INVISIBLE = " \u200b\u200e\u200f\ufeff"
@@ -16,7 +18,7 @@ _TARGET_SEPARATOR = re.compile(r"(?<!\\)[|;]|[\r\n]")
 _LOOSE_SEPARATOR = re.compile(r"(?<!\\), | / ")
 _ESCAPED = re.compile(r"\\([|;,]|/(?= ))")
 _KEEP = re.compile(r"[(\[<]?(?:DNT|do not translate|don't translate|nicht übersetzen)[.!]?[)\]>]?", re.IGNORECASE)
-_GRAMMAR = re.compile(r" [({\[](?:[mfn]|pl|v|adj|adv|noun|verb|adjective)\.?[)}\]]$")
+_GRAMMAR = re.compile(r" [({\[]([mfn]|pl|v|adj|adv|noun|verb|adjective)\.?[)}\]]$")
 _FORMULA_ERROR = re.compile(r"#(?:N/A|NV|REF!|NAME\?|VALUE!|DIV/0!)")
 
 
@@ -44,10 +46,13 @@ def _add_row(terms: TermList, row: Row, layout: Layout) -> None:
     sources = [term for column in layout.sources for term in _split(cells.get(column, ""), _SOURCE_SEPARATOR)]
     targets: list[str] = []
     forbidden: list[str] = []
+    undecided: list[str] = []
     row_flags: set[Flag] = set()
     for column in layout.targets:
         flags, banned = _status(cells, column, layout)
         found = _translations(cells.get(column, ""), sources)
+        undecided += [term for term in found if is_undecided(term, sources)]
+        found = [term for term in found if term not in undecided]
         if len(found) == 1 and _KEEP.fullmatch(found[0]) and found != sources:
             flags.add("keep")
         (forbidden if "forbidden" in flags else targets).extend(found)
@@ -58,11 +63,19 @@ def _add_row(terms: TermList, row: Row, layout: Layout) -> None:
         # A name that stays as it is may be listed under either language.
         sources = [term for term in targets if not _KEEP.fullmatch(term)]
     if reason := _fault(sources, targets, forbidden, "keep" in row_flags):
-        terms.skip(row.line, reason)
+        terms.skip(row.line, f"{reason}, only {undecided[0]!r}" if undecided and sources else reason)
         return
+    word_class = _word_class(cells, layout)
     for source in sources or [""]:
         wanted = (source,) if "keep" in row_flags and source else tuple(targets)
-        terms.entries.append(Entry(source, wanted, tuple(forbidden), "case" in row_flags, row.line, note))
+        terms.entries.append(Entry(source, wanted, tuple(forbidden), "case" in row_flags, row.line, note, word_class))
+
+
+def _word_class(cells: dict[int, str], layout: Layout) -> WordClass | None:
+    """From its own column, or from a mark such as "(v)" after the source term."""
+    marks = (_GRAMMAR.search(cells.get(column, "").strip()) for column in layout.sources)
+    names = [*(cells.get(column, "") for column in layout.word_classes), *(mark[1] for mark in marks if mark)]
+    return next(filter(None, map(word_class_named, names)), None)
 
 
 def _orient(cells: dict[int, str], layout: Layout, terms: TermList) -> bool:

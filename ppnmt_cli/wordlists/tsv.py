@@ -14,8 +14,11 @@ def to_tsv(terms: TermList) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     named = terms.source_lang and terms.target_lang and terms.source_lang != terms.target_lang
-    writer.writerow([*((terms.source_lang, terms.target_lang) if named else ("source", "target")), "status", "note"])
-    writer.writerows(map(_as_text, row) for entry in terms.entries for row in _rows(entry))
+    headings = [*((terms.source_lang, terms.target_lang) if named else ("source", "target")), "status", "note"]
+    has_classes = any(entry.word_class for entry in terms.entries)
+    writer.writerow(headings + ["part of speech"] * has_classes)
+    for entry in terms.entries:
+        writer.writerows([*map(_as_text, row)] + [entry.word_class or ""] * has_classes for row in _rows(entry))
     return text.getvalue()
 
 

@@ -152,7 +152,7 @@ def test_a_romance_verb_takes_the_form_of_the_one_it_replaces(lang, marked, term
         ("offen", "de", {"adjective", "adverb"}),
         ("résilier", "fr", {"verb"}),
         ("fichier", "fr", {"noun"}),
-        ("книга", "ru", set()),
+        ("किताब", "hi", set()),
     ],
 )
 def test_a_terms_form_shows_its_word_class(term, lang, classes):

@@ -9,6 +9,7 @@ from sacremoses import MosesTokenizer
 
 from ppnmt_cli.files.index_cache import index_dir
 from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.protect.term_stops import join_at_terms
 from ppnmt_cli.settings import LexiconRef
 from ppnmt_cli.terms import lexicon
 from ppnmt_cli.terms.termbase import Glossary
@@ -55,6 +56,55 @@ def test_what_matches_and_why(glossary_of, sentence, expected):
 def test_a_verb_gets_the_verbs_translation(glossary_of):
     (match,) = glossary_of("monitor;Bildschirm\nmonitor;überwachen").match("We monitor prices.")
     assert match.targets == ("überwachen",)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "targets"),
+    [
+        ("She is reading a good book.", []),
+        ("Book a table.", ["reservieren"]),
+        ("We booked two rooms.", ["reservieren"]),
+        ("The bag is very light.", []),
+        ("Switch on the light.", ["Leuchte"]),
+        ("Log in with your password.", ["sich anmelden"]),
+        ("Open the log in the folder.", []),
+        ("Replace the fitting.", ["Armatur"]),
+        ("Replace the fittings.", ["Armaturen"]),
+        ("It is good.", []),
+        ("A new service starts.", []),
+    ],
+)
+def test_an_entry_applies_in_its_word_class_and_in_both_numbers(glossary_of, sentence, targets):
+    terms = (
+        "book;reservieren\nlight;Leuchte\nlog in;sich anmelden\nfittings;Armaturen\ngoods;Waren\nServices;Leistungen"
+    )
+    assert [match.targets[0] for match in glossary_of(terms).match(sentence)] == targets
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "en,hi,Part of speech\nbook,किताब,noun\nbook,बुक करना,v.\n",
+        "en,hi\nbook (n),किताब\nbook (verb),बुक करना\n",
+    ],
+)
+def test_a_glossary_may_state_the_word_class(save, table):
+    glossary = Glossary.load([LexiconRef(save(table))], "en", "hi")
+    assert [match.targets for match in glossary.match("We book a room and read a book.")] == [("बुक करना",), ("किताब",)]
+
+
+def test_a_noun_takes_the_number_of_its_source(glossary_of):
+    glossary = glossary_of("user;Benutzer\norder;Auftrag\ninformation;Informationen")
+    matches = glossary.match("The user has the orders and the information.")
+    assert [match.is_plural for match in matches] == [False, True, None]
+
+
+def test_without_the_cache_no_index_is_stored(save):
+    filler = "".join(f"zq{''.join(letters)}\tx\n" for letters in product("abcdefghijklm", repeat=3))
+    before = set(index_dir().glob("*"))
+    glossary = Glossary.load([LexiconRef(save(f"haemoglobin\tHämoglobin\n{filler}"))], "en", "de", cache=False)
+    assert glossary.match("low haemoglobine")[0].targets == ("Hämoglobin",)
+    assert set(index_dir().glob("*")) == before
 
 
 def test_other_source_languages(glossary_of):
@@ -123,3 +173,17 @@ def test_matches_are_ordered_slices_of_the_sentence(pieces):
     matches = Glossary().match(sentence, [("drive", "Antrieb"), ("hard drive", "Festplatte"), ("ß", "ss")])
     assert all(match.source and sentence[match.start : match.end] == match.source for match in matches)
     assert all(first.end <= second.start for first, second in pairwise(matches))
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("It shows the net wt. of the box.", 1), ("Check the net wt. Then close it.", 2), ("Ask Acme Mfg. Group now.", 1)],
+)
+def test_no_sentence_ends_inside_a_term(glossary_of, text, count):
+    glossary = glossary_of("net wt.;Nettofüllmenge\nAcme Mfg. Group;;do not translate")
+
+    def spare(stretch):
+        return [(match.start, match.end) for match in glossary.match(stretch)]
+
+    cut = text.index(". ") + 2
+    assert len(join_at_terms(text, [(0, cut), (cut, len(text))], spare)) == count

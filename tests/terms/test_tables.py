@@ -201,3 +201,24 @@ def test_written_tsv_reads_back_the_same(save, rows):
 def test_a_kept_name_may_be_listed_under_either_language(save, languages):
     path = save("en;de;status\nAcme Cloud;;do not translate\n")
     assert pairs(path, *languages) == [("Acme Cloud", ("Acme Cloud",))]
+
+
+def test_notes_in_the_place_of_a_translation_are_skipped(save):
+    rows = "en;de\ndoor;n/a\nsize;TBD\nlid;[t.b.d.]\nnot applicable;k. A.\ntuberculosis;TBC\n"
+    terms = read_terms(save(rows), "en", "de")
+    assert [entry.targets for entry in terms.entries] == [("k. A.",), ("TBC",)]
+    assert [problem.line for problem in terms.skipped] == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    "header", ["Übersetzung (DE);Begriff (EN)", "Traduction [de];Terme [en]", "Zieltext DE;Wort EN"]
+)
+def test_a_heading_may_name_a_role_and_a_language(save, header):
+    (entry,) = read_terms(save(f"{header};Kommentar\nVentil;valve;x\n"), "en", "de").entries
+    assert (entry.source, entry.targets) == ("valve", ("Ventil",))
+
+
+def test_word_classes_survive_conversion(save):
+    terms = read_terms(save("en;de;Wortart\nbook;Buch;Substantiv\nbook;buchen;Verb\nup;oben;\n"), "en", "de")
+    again = read_terms(save(to_tsv(terms), "again.tsv"), "en", "de")
+    assert [entry.word_class for entry in again.entries] == ["noun", "verb", None]

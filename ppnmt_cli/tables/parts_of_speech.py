@@ -1,0 +1,19 @@
+"""What glossaries call the word classes."""
+
+import re
+
+from ppnmt_cli.languages.grammar.tagging import WordClass
+from ppnmt_cli.tables.status import letters_of
+
+_NAMES: dict[WordClass, str] = {
+    "noun": "[nmfs]|n[mf]|s[mf]|pl|(?:proper)?noun(?:phrase)?|name|subst(?:antiv|antif)?|nomen|nom[e]?|s[ou]stantivo",
+    "verb": "v[btir]?|verb[eo]?|(?:phrasal|transitive|intransitive)verb|verbphrase",
+    "adjective": "adj|adjecti(?:ve|f)|adjektiv|adjetivo|agg(?:ettivo)?",
+    "adverb": "adv|adverb(?:e|io)?|avv(?:erbio)?",
+}
+
+
+def word_class_named(name: str) -> WordClass | None:
+    """None also for a cell that names several, such as "noun, verb"."""
+    letters = letters_of(name.partition("(")[0] or name)
+    return next((word_class for word_class, names in _NAMES.items() if re.fullmatch(names, letters)), None)

@@ -1,0 +1,81 @@
+"""Whether a word is used in the word class that a glossary's entry is for: "book a table", or "a good book"."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar.tagging import Word, WordClass, has_tagger, possible_tags, tag
+
+Fit = Literal["yes", "doubtful", "no"]
+
+# HanTa's English tags, from the British National Corpus.
+_DETERMINERS = ("AT0", "DPS", "POS")
+_SUBJECTS = frozenset({"i", "we", "they", "he", "she", "you"})
+_DEGREES = frozenset({"very", "too", "so", "quite", "rather", "extremely", "fairly", "really", "how"})
+_DOMINANT = 4.0
+"""Nats by which a tag must be less likely than a word's best before the word is taken never to have it."""
+
+
+class Usage(NamedTuple):
+    word_class: WordClass | None = None
+    is_sure: bool = False
+    """The tagger errs on commands and labels, so it is believed only where the words before bear it out."""
+    is_modifier: bool = False
+    """Before a noun, the "key" of "key field" may become a noun or an adjective."""
+
+    def fit(self, classes: frozenset[WordClass]) -> Fit:
+        if not classes or not self.word_class or self.word_class in classes:
+            return "yes"
+        return "no" if self.is_sure and not self.is_modifier else "doubtful"
+
+
+def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
+    """Of a term of several words, only a verb's first word can mislead: "log in", and "the log in the folder"."""
+    words = tag(text, lang) if has_tagger(lang) else ()
+    inside = [at for at, word in enumerate(words) if word.start < end and start < word.end]
+    if not inside:
+        return Usage()
+    at, word = inside[0], words[inside[0]]
+    if word.start < start or (word.end > end and len(inside) == 1):
+        return Usage()  # A part of "trigger-based" can be of any class.
+    if len(inside) > 1 and not words[inside[1]].tag.startswith(("PRP", "AVP")):
+        return Usage()
+    if base_language(lang) != "en":
+        return Usage(word.word_class)
+    usage = _english_usage(words, at)
+    return usage if len(inside) == 1 or usage.word_class == "noun" else Usage()
+
+
+def _english_usage(words: Sequence[Word], at: int) -> Usage:
+    word = words[at]
+    if language("en").is_used_as_verb([each.text for each in words], at):
+        return Usage("verb", True)
+    before = words[at - 1] if at else Word("", 0, 0, "")
+    after = words[at + 1] if at + 1 < len(words) else Word("", 0, 0, "")
+    is_modifier = after.word_class == "noun" or after.tag.startswith("AJ")
+    is_label = word.text[0].isupper() and (at > 0 or len(words) < 4)
+    if word.word_class == "verb":
+        is_participle = word.tag.endswith(("N", "G", "D"))
+        is_sure = before.text.lower() in _SUBJECTS or before.tag == "VM0" or after.tag in _DETERMINERS
+        return Usage("verb", is_sure and not is_label and not is_participle)
+    if word.word_class == "noun":
+        is_gerund = word.text.endswith("ing")
+        return Usage("noun", _follows_determiner(words, at) and not is_label and not is_gerund, is_modifier)
+    if word.word_class == "adjective":
+        is_predicate = before.tag.startswith("VB") and not is_modifier and _may_be(word, "AJ0")
+        is_sure = not is_label and (before.text.lower() in _DEGREES or is_predicate)
+        return Usage("verb" if word.text.endswith(("ed", "ing")) else "adjective", is_sure)
+    return Usage(word.word_class)
+
+
+def _follows_determiner(words: Sequence[Word], at: int) -> bool:
+    """A noun between the two leaves it open: "the users share files"."""
+    while at and words[at - 1].tag.startswith(("AJ", "ORD")):
+        at -= 1
+    return at > 0 and words[at - 1].tag in _DETERMINERS
+
+
+def _may_be(word: Word, wanted: str) -> bool:
+    tags = possible_tags(word.text.lower(), "en")
+    return wanted in tags and tags[wanted] > max(tags.values()) - _DOMINANT
