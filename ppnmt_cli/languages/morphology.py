@@ -9,7 +9,7 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar import german_agreement, german_verbs, romance_agreement
 from ppnmt_cli.languages.grammar.conjugation import Cell, verb_forms, verb_table
-from ppnmt_cli.languages.grammar.german_determiners import Determiner
+from ppnmt_cli.languages.grammar.german_determiners import Determiner, declined_adjective
 from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, nouns_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm
 from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, apply_cheapest
@@ -33,7 +33,9 @@ __all__ = [
     "in_number",
     "lemma",
     "numbers_of",
+    "participle_of",
     "rough_classes",
+    "split_forms",
     "tag",
     "verb_forms",
     "word_classes",
@@ -126,15 +128,16 @@ def in_number(noun: str, plural: bool, lang: str) -> str | None:
     return None
 
 
+def participle_of(verb: str, lang: str) -> str | None:
+    return verb_table(verb.removeprefix("sich ").lower(), lang).get(Cell("past_participle"))
+
+
 @lru_cache(maxsize=4096)
 def forms_of(term: str, lang: str) -> tuple[str, ...]:
     """The term, then its other forms. A German verb's are given with the particle joined: "anmeldet"."""
     lang, classes, forms = base_language(lang), word_classes(term, lang), [term]
     if "verb" in classes:
-        for cell, form in verb_table(term.removeprefix("sich ").lower(), lang).items():
-            verb, _, particle = form.partition(" ")
-            is_split = lang == "de" and cell != Cell("zu_infinitive") and " " not in term.removeprefix("sich ")
-            forms.append(particle + verb if is_split else form)
+        forms += german_verbs.whole_forms(term) if lang == "de" else romance_agreement.verb_term_forms(term, lang)
     if lang in _ROMANCE:
         forms += [in_number(term, plural, lang) or term for plural in (False, True) if "noun" in classes]
         forms += adjective_forms(term, lang).values() if "adjective" in classes else ()
@@ -144,8 +147,15 @@ def forms_of(term: str, lang: str) -> tuple[str, ...]:
             form for noun in phrase.nouns for slot, ending in endings for form in phrase.forms(noun, slot, ending)
         ]
     elif "adjective" in classes:
-        forms += language(lang).adjective_forms(term)
+        forms += [declined_adjective(term, ending) for ending in STRONG.values() if lang == "de"]
     return tuple(dict.fromkeys(forms))
+
+
+@lru_cache(maxsize=4096)
+def split_forms(term: str, lang: str) -> tuple[tuple[str, str], ...]:
+    """The forms of a verb whose particle stands apart: ("melden", "an")."""
+    is_verb = base_language(lang) == "de" and "verb" in word_classes(term, lang)
+    return tuple(german_verbs.split_forms(term)) if is_verb else ()
 
 
 def agreeing(text: str, placing: Placing, lang: str, word_class: WordClass = "noun") -> list[Choice]:

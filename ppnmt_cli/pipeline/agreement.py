@@ -20,7 +20,7 @@ def agree(writer: Writer, text: str, placings: Iterable[Placing], lang: str) -> 
 
 def decide(writer: Writer, source: str, text: str, choices: Iterable[Choice]) -> Task[str]:
     """Of two choices that overlap, the earlier in the list holds."""
-    kept = without_overlaps(choices)
+    kept = _without_overlaps(choices)
     if all(len(each.options) == 1 for each in kept):
         return apply_cheapest(text, kept)
     slots, done = [], 0
@@ -33,10 +33,14 @@ def decide(writer: Writer, source: str, text: str, choices: Iterable[Choice]) ->
     return (yield from choose(writer, source, variants))
 
 
-def without_overlaps(choices: Iterable[Choice]) -> list[Choice]:
+def overlap(one: Choice, other: Choice) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _without_overlaps(choices: Iterable[Choice]) -> list[Choice]:
     kept: list[Choice] = []
     for each in choices:
-        if not any(each.start < other.end and other.start < each.end for other in kept):
+        if not any(overlap(each, other) for other in kept):
             kept.append(each)
     return sorted(kept, key=lambda each: (each.start, each.end))
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, compress
 
 from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.checks.term_use import term_uses
@@ -11,25 +10,23 @@ from ppnmt_cli.decoding.guide import Guide
 from ppnmt_cli.decoding.requirements import Requirement
 from ppnmt_cli.decoding.word_guides import StemBan, Words, WordSteering
 from ppnmt_cli.languages.compounds import common_forms
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of, word_classes
 from ppnmt_cli.languages.words import capitalised
-from ppnmt_cli.pipeline.term_forms import fit_forms, mend_stems
+from ppnmt_cli.pipeline.term_advice import take_advice
+from ppnmt_cli.pipeline.term_fitting import Fitter
+from ppnmt_cli.pipeline.term_scales import HARMLESS, SUSPECT, Scales, Weighed
 from ppnmt_cli.pipeline.writer import Draft, Writer
-from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Cause, Range
-from ppnmt_cli.terms.inject import append_terms, replace_terms
+from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.segments import Cause, Check, Finding, Range
+from ppnmt_cli.terms.inject import append_terms, places_in, replace_terms
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.terms.verify import Found, find_terms
 
 _BAN_ROUNDS = 3
-_CANDIDATES = 3
-"""How many of a term's translations and forms are tried in the source."""
-_VERBATIM_BONUS = 6.0
-"""Nats in favour of a term's own spelling over a form that changes its stem, which a client's checker may miss."""
-_ADVICE = 2
-_ADVICE_BONUS = 1.0
-_COPY_BONUS = 12.0
-"""For advice on a word that the model merely copied."""
+_REWRITING = 1.0
+"""Nats against a new translation, beside the draft with a few words changed."""
 
 
 class Terms:
@@ -38,6 +35,7 @@ class Terms:
         self._source, self._lang = writer.sentence.text, glossary.target_lang
         self._binding = [match for match in matches if match.binding and match.targets]
         self._bans: list[str] = []
+        self._doubted: list[TermMatch] = []
         self._bans_stems = False
         """Set once the model has slipped past a ban, as by another ending."""
 
@@ -46,8 +44,13 @@ class Terms:
         source = append_terms(self._source, self.matches) if self._appends else self._source
         return (yield from self.writer.write(source))[0]
 
+    @property
+    def _fitter(self) -> Fitter:
+        return Fitter(self.writer, self._binding, self._glossary.source_lang, self._lang)
+
     def enforce(self, draft: Draft) -> Task[Draft]:
         """The draft with its terms and masks in place, and without forbidden terms."""
+        yield from self._without_other_uses(draft)
         for _ in range(_BAN_ROUNDS):
             forbidden = self._forbidden_forms(draft.text)
             if not forbidden and self._is_settled(draft):
@@ -69,10 +72,8 @@ class Terms:
     def requirements(self, source: str) -> list[Requirement]:
         """Each term is tied to its translation where that was injected, and else to its source words."""
         requirements = self.writer.mask_requirements(source)
-        for index, match in enumerate(self._binding):
-            turn = sum(other.source == match.source for other in self._binding[:index])
-            places = [(match.start, match.end)] if source == self._source else _places_of(match, source)
-            positions = self.writer.positions(source, places[turn % len(places)]) if places else ()
+        for match, span in zip(self._binding, places_in(source, self._source, self._binding), strict=True):
+            positions = self.writer.positions(source, span) if span else ()
             forms = [form for target in match.targets for form in (target, *common_forms(target, self._lang))]
             spellings = self.writer.spellings(*forms, *map(capitalised, forms))
             requirements.append(Requirement(_shortest(spellings), positions))
@@ -108,88 +109,99 @@ class Terms:
             forms += found.text if found else term, term
         return forms
 
+    def _without_other_uses(self, draft: Draft) -> Task[None]:
+        """Where the tagger doubted that a word is in its entry's class, the model's own word for it decides."""
+        if not any(match.may_be for match in self._missed(draft)):
+            return
+        for match, place in (yield from self._fitter.read(draft)).places.items():
+            word = draft.text[place.start : place.end]
+            says_nothing = word == match.source or (
+                match.word_class == "verb" and "verb" in word_classes(word, self._lang)
+            )
+            if match.may_be and place.word_class == match.may_be and not says_nothing:
+                self.matches = [each for each in self.matches if each != match]
+                self._binding.remove(match)
+
     def _bring_in(self, draft: Draft) -> Task[Draft]:
-        """Injection keeps a sentence fluent but loses the source term's number; constraints keep that but may
-        misplace the term. Both are tried, and the model judges the results against both sources."""
+        """Three means, each dearer and rougher than the last: the terms replace the model's words in its draft; they
+        replace their source words; the search is made to write them."""
+        missed = self._missed(draft)
+        offers = [self._as_injected(match) for match in missed]
+        scales = Scales(self.writer, draft, replace_terms(self._source, offers), len(missed), self._find, self._flaws)
+        swapped = draft
+        if not self._bans and not self.writer.masks_missing(draft.text):
+            held = [match for match, found in zip(self._binding, self._find(draft.text), strict=True) if found]
+            swapped, is_clear = yield from self._fitter.fit(draft, [match for match in missed if match in held])
+            harm = yield from scales.weigh(swapped)
+            if is_clear and harm < HARMLESS and self._has_faultless(scales):
+                return swapped
+        source = replace_terms(self._source, self._injectable(offers, swapped))
+        copied = [match for match in self._binding if any(match.targets == each.targets for each in missed)]
+        if source != draft.source or self._bans:
+            for new in (yield from self.writer.write(source, *self.ban()))[:1]:
+                yield from scales.weigh((yield from self._fitter.fit(new, copied)).draft)
+        if not self._has_faultless(scales) and (required := self.requirements(source)):
+            is_forced = not self._is_complete(scales)
+            for new in (yield from self.writer.write(source, *self.ban(), required=required))[:1]:
+                yield from scales.weigh((yield from self._fitter.fit(new, copied)).draft, is_forced)
+        return self._best(scales, missed)
+
+    def _best(self, scales: Scales, missed: Sequence[TermMatch]) -> Draft:
+        def rank(each: Weighed) -> tuple[int, float]:
+            return self.faults(each.draft.text), each.harm + _REWRITING * (each.draft.source != scales.first.source)
+
+        best = min([*scales.sound, Weighed(scales.first, math.inf, False)], key=rank)
+        if best.draft != scales.first and (best.is_forced or best.harm > SUSPECT):
+            self._doubted += missed
+        return best.draft
+
+    def _has_faultless(self, scales: Scales) -> bool:
+        return any(not self.faults(each.draft.text) for each in scales.sound)
+
+    def _is_complete(self, scales: Scales) -> bool:
+        """Whether the terms came in by gentler means, so that constraints were needed for the masks alone."""
+        return any(None not in self._find(each.text) for each in (scales.first, *(one.draft for one in scales.sound)))
+
+    def _missed(self, draft: Draft) -> list[TermMatch]:
         found = self._find(draft.text)
-        missed = [match for match, each in zip(self._binding, found, strict=True) if not _suffices(match, each)]
-        offers = [self._with_forms(match) for match in missed]
-        injected = [replace_terms(self._source, offers, n) for n in range(_CANDIDATES)]
-        sources = list(dict.fromkeys([*injected, draft.source]))
-        if len(sources) == 2 and all(match.how != "lemma" for match in missed):
-            free = (yield from self.writer.write(sources[0], *self.ban()))[:1]
-            if free and self._is_plain_swap(free[0], draft, missed):
-                return free[0]
-        tries = yield from together(self._try(source, is_new=source != draft.source) for source in sources)
-        drafts = list({each.text: each for each in [*chain.from_iterable(tries), draft]}.values())
-        badness = list(map(self._badness, drafts))
-        drafts = list(compress(drafts, (each == min(badness) for each in badness)))
-        best = drafts[0]
-        if len(drafts) > 1:
-            merits = yield from together(self._merit(each, sources) for each in drafts)
-            best = drafts[merits.index(max(merits))]
-        best = replace(best, text=mend_stems(best.text, (match.targets[0] for match in missed), self._lang))
-        if best.source == draft.source:
-            return best
-        found = find_terms(missed, best.text, self._lang)
-        copied = [(each, match.targets) for match, each in zip(missed, found, strict=True) if each]
-        fitted = yield from fit_forms(self.writer, best, copied, self._lang)
-        return fitted if self.faults(fitted.text) <= self.faults(best.text) else best
+        return [match for match, each in zip(self._binding, found, strict=True) if not _suffices(match, each)]
 
-    def _is_plain_swap(self, new: Draft, old: Draft, missed: Sequence[TermMatch]) -> bool:
-        """Whether only the terms' own words changed, so that no other means could do better."""
-        before, after = old.text.split(), new.text.split()
-        room = sum(len(match.targets[0].split()) for match in missed)
-        is_swap = len(before) == len(after) and sum(a != b for a, b in zip(before, after, strict=True)) <= room
-        return is_swap and self._is_settled(new) and not self.faults(new.text)
+    def _injectable(self, offers: Sequence[TermMatch], swapped: Draft) -> list[TermMatch]:
+        """A verb that the model copies tends to break the sentence, so it is injected only if it replaced no other."""
+        placed = {match.start for match in self._binding} - {match.start for match in self._missed(swapped)}
+        readable = (match for match in offers if self.writer.model.vocabulary.can_read(match.targets[0]))
+        return [match for match in readable if match.word_class != "verb" or match.start not in placed]
 
-    def _with_forms(self, match: TermMatch) -> TermMatch:
-        """An inflected source term is tried with inflected translations too."""
-        forms = common_forms(match.targets[0], self._lang) if match.how == "lemma" else ()
-        return replace(match, targets=(*match.targets[: 2 if forms else None], *forms))
+    def _as_injected(self, match: TermMatch) -> TermMatch:
+        """The model cannot tell from a foreign word's dictionary form that the source had a plural or a participle."""
+        term, form = match.targets[0], None
+        if not has_grammar(self._lang):
+            form = next(iter(common_forms(term, self._lang)), None) if match.how == "lemma" else None
+        elif match.is_plural:
+            form = in_number(term, True, self._lang)
+        elif match.word_class == "verb" and language(self._glossary.source_lang).is_past_form(match.source):
+            form = participle_of(term, self._lang)
+        return replace(match, targets=(form or term,))
 
-    def _try(self, source: str, is_new: bool) -> Task[list[Draft]]:
-        free = (yield from self.writer.write(source, *self.ban()))[:1] if is_new or self._bans else []
-        if free and self._is_settled(free[0]):
-            return free
-        return free + (yield from self.writer.write(source, *self.ban(), required=self.requirements(source)))[:2]
-
-    def _badness(self, draft: Draft) -> tuple[bool, int, int]:
+    def _flaws(self, draft: Draft) -> int:
         flaws = check_sentence(self._source, draft.text, self._glossary.source_lang, self._lang)
-        return not draft.is_finished, self.faults(draft.text), len(flaws)
-
-    def _merit(self, draft: Draft, sources: Sequence[str]) -> Task[float]:
-        *injected, own = yield from together(self.writer.score(source, draft.text) for source in sources)
-        verbatim = sum(map(_suffices, self._binding, self._find(draft.text)))
-        return own + max(injected, default=own) + _VERBATIM_BONUS * verbatim
+        return len(flaws) + (not draft.is_finished)
 
     def take_advice(self, draft: Draft) -> Task[Draft]:
-        """A dictionary's word is taken where the model finds it as good as its own, or had no word at all."""
-        lang, advice = self._lang, [m for m in self.matches if not m.binding and m.targets and not self._appends]
-        for match, found in zip(advice, find_terms(advice, draft.text, lang), strict=True):
-            if found or match.source not in draft.source:
-                continue
-            start = draft.source.index(match.source)
-            moved = replace(match, start=start, end=start + len(match.source))
-            sources = dict.fromkeys(replace_terms(draft.source, [moved], n) for n in range(_ADVICE))
-            tries = [each[0] for each in (yield from together(map(self.writer.write, sources)))]
-            tries = [each for each in tries if find_terms([match], each.text, lang)[0]]
-            own, *scores = yield from together(self.writer.score(self._source, each.text) for each in [draft, *tries])
-            is_copied = match.source.islower() and match.how != "fuzzy" and match.source in draft.text.split()
-            if tries and max(scores) + (_COPY_BONUS if is_copied else _ADVICE_BONUS) > own:
-                draft = tries[scores.index(max(scores))]
-        return draft
+        advice = [match for match in self.matches if not match.binding and match.targets and not self._appends]
+        return (yield from take_advice(self.writer, draft, advice, self._lang))
+
+    def findings(self, text: str) -> list[Finding]:
+        """Terms that are there, but that the model would not write, or that came at a cost to the other words."""
+        present = (match for match, found in zip(self._binding, self._find(text), strict=True) if found)
+        terms = ", ".join(dict.fromkeys(f"“{match.targets[0]}”" for match in present if match in self._doubted))
+        return [Finding(Check.TERM, f"check the wording around {terms}, which had to be forced in")] if terms else []
 
 
 def _suffices(match: TermMatch, found: Found | None) -> bool:
-    """A form that changes the stem stands without a second try only where the source term is inflected too."""
-    return found is not None and (found.verbatim or match.how == "lemma")
-
-
-def _places_of(match: TermMatch, source: str) -> list[Range]:
-    lowered = source.lower()
-    word = next((word.lower() for word in (*match.targets, match.source) if word.lower() in lowered), None)
-    return [(at, at + len(word)) for at in range(len(source)) if lowered.startswith(word, at)] if word else []
+    """A noun's form that changes the stem stands only where the source term is inflected too."""
+    is_inflected = match.how == "lemma" or match.word_class in ("verb", "adjective")
+    return found is not None and (found.verbatim or is_inflected or " " in found.text)
 
 
 def _shortest(spellings: Sequence[tuple[int, ...]]) -> tuple[tuple[int, ...], ...]:

@@ -1,48 +1,123 @@
-"""Inflected forms of a term, for the model to choose from."""
+"""Giving terms their forms: those that the model copied into a translation, and those that replace its own words."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import product
+from dataclasses import dataclass, replace
 
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.inflection import regular_forms
-from ppnmt_cli.languages.words import skeleton
-from ppnmt_cli.pipeline.choice import choose
-from ppnmt_cli.pipeline.writer import Draft, Writer
-from ppnmt_cli.rules.revision import Variant
-from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.languages.grammar.german_compounds import attached, joined, linked
+from ppnmt_cli.languages.grammar.placings import fixed
+from ppnmt_cli.languages.morphology import Choice, Option, Placing, WordClass, agreeing, has_grammar, tag
+from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
+from ppnmt_cli.pipeline.term_places import Place
+from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.verify import Found
 
+_GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
+    "noun": ("noun", None),
+    "verb": ("verb", "adjective", "noun", None),
+    "adjective": ("adjective", "adverb", "verb", None),
+    "adverb": ("adjective", "adverb", None),
+    None: ("noun", "adjective", "adverb", None),
+}
+"""For a term's class, those of the words that it can replace. Participles and verbal nouns cross the lines."""
+_HYPHENATED = re.compile(rf"[{HYPHENS}](\w[\w-]*)")
+_LONGEST_ENDING = 3
 
-def mend_stems(text: str, terms: Iterable[str], lang: str) -> str:
-    """A model that is made to write "Zeitraum" may go on to a plural that needs an umlaut."""
-    for term in terms:
-        forms = common_forms(term, lang)
-        for plain in set(regular_forms(term, lang)[1:]).difference(forms):
-            if mended := next((form for form in forms if skeleton(form) == skeleton(plain)), None):
-                text = re.sub(rf"\b{re.escape(plain)}\b", mended.replace("\\", "\\\\"), text)
-    return text
+
+@dataclass(frozen=True)
+class Forms:
+    """The wordings that a term may have in one translation of `source`."""
+
+    source: str
+    text: str
+    source_lang: str
+    lang: str
+
+    def in_place_of(self, place: Place, match: TermMatch) -> list[Choice]:
+        """Empty if the words there cannot give way to the term, as a noun cannot to a verb."""
+        placing = _placing(place.start, place.end, match.targets[0], match, self.text[place.start : place.end])
+        if placing.old.endswith("-") and not place.after and match.word_class == "noun":
+            first = linked(placing.term)  # As in "Einsatz- und Fehlerstatus".
+            return [fixed(place.start, place.end, f"{attached(place.before, first) if place.before else first}-")]
+        # The term may be a compound itself, with one of the parts that were to stay.
+        before = "" if fold(placing.term).startswith(fold(place.before).rstrip("-")) else place.before
+        after = "" if fold(placing.term).endswith(fold(place.after)) else place.after
+        if before or after:
+            return self._in_compound(placing, before, after, match)
+        if place.word_class not in _GIVE_WAY[match.word_class]:
+            return []
+        if not match.word_class:
+            return [fixed(place.start, place.end, placing.term)]
+        if match.word_class == "noun":
+            placing = self._with_neighbours(placing, match)
+        choices = agreeing(self.text, placing, self.lang, match.word_class)
+        if not choices and match.word_class == "verb" and place.word_class == "noun" and placing.term.isalpha():
+            # Every German infinitive is a noun too: "die Übernahme von" becomes "das Übertragen von".
+            return agreeing(self.text, replace(placing, term=capitalised(placing.term), gender="n"), self.lang)
+        return choices
+
+    def of_copy(self, found: Found, match: TermMatch) -> list[Choice]:
+        """A model copies an injected term as it stands, and guesses its gender."""
+        term = next((each for each in match.targets if fold(each) in fold(found.text)), match.targets[0])
+        if not has_grammar(self.lang):
+            forms = (found.text, *common_forms(term, self.lang)) if found.text == term else ()
+            return [Choice(found.start, found.end, tuple(map(Option, forms)))] if forms[1:] else []
+        placing = _placing(found.start, found.end, term, match)
+        rest = _HYPHENATED.match(self.text, found.end)
+        if rest and match.word_class == "adjective":
+            return self._in_compound(replace(placing, end=rest.end()), "", rest[1], match)
+        if self.text[found.end :].startswith(tuple(HYPHENS)):
+            needs_link = language(self.lang).capitalises_nouns and found.text == term and linked(term).startswith(term)
+            return [fixed(found.start, found.end, linked(term))] if needs_link else []
+        if not match.word_class:
+            return []
+        if match.word_class != "noun":
+            return agreeing(self.text, placing, self.lang, match.word_class) if fold(found.text) == fold(term) else []
+        if found.end - found.core[1] > _LONGEST_ENDING:
+            return []
+        if found.start < found.core[0]:
+            return self._in_compound(placing, self.text[found.start : found.core[0]], "", match)
+        return agreeing(self.text, self._with_neighbours(placing, match), self.lang)
+
+    def _in_compound(self, placing: Placing, before: str, after: str, match: TermMatch) -> list[Choice]:
+        if match.word_class == "adjective" and not before:
+            # "Geschäftspartner" becomes "geschäftliche Partner".
+            text = f"{self.text[: placing.start]}{placing.term} {capitalised(after)}{self.text[placing.end :]}"
+            alone = Placing(placing.start, placing.start + len(placing.term), placing.term)
+            options = [each for choice in agreeing(text, alone, self.lang, "adjective") for each in choice.options]
+            declined = [each for each in options if each.text != placing.term] or options
+            wordings = (Option(f"{each.text} {capitalised(after)}", each.cost) for each in declined)
+            return [Choice(placing.start, placing.end, tuple(wordings))]
+        if " " in placing.term or match.word_class not in ("noun", None):
+            return []
+        if after:
+            compound = joined(placing.term, after)
+            return [fixed(placing.start, placing.end, attached(before, compound) if before else compound)]
+        return agreeing(self.text, replace(placing, term=attached(before, placing.term)), self.lang)
+
+    def _with_neighbours(self, placing: Placing, match: TermMatch) -> Placing:
+        """ "safety Absperrorgan" comes back as two nouns side by side, which German writes as one."""
+        if not language(self.lang).capitalises_nouns or " " in placing.term:
+            return placing
+        before, after = _nouns_beside(self.source, match.start, match.end, self.source_lang)
+        left, right = _nouns_beside(self.text, placing.start, placing.end, self.lang)
+        # A noun that the model set beside its own word is a label, as in "die Spalte Arbeitsplatz".
+        if before and left.isalpha() and (not placing.old or left == before):
+            old = placing.old and f"{left}-{placing.old}"
+            placing = replace(placing, start=placing.start - len(left) - 1, term=joined(left, placing.term), old=old)
+        if after and right.isalpha() and (not placing.old or right == after) and not match.is_plural:
+            return Placing(placing.start, placing.end + len(right) + 1, joined(placing.term, right))
+        return placing
 
 
-def fit_forms(writer: Writer, draft: Draft, injected: Iterable[tuple[Found, Sequence[str]]], lang: str) -> Task[Draft]:
-    """A model copies an injected term as it stands. Going by the original source, it can still tell which ending
-    the term needs, and whether it forms a compound with its neighbour."""
-    text, slots, done = draft.text, [], 0
-    for found, targets in sorted(injected, key=lambda pair: pair[0].start):
-        start, end = text.rfind(" ", 0, found.start) + 1, (text + " ").find(" ", found.end)
-        if start < done or found.text not in targets:
-            continue
-        before, after = text[start : found.start], text[found.end : end]
-        lefts, rights = [before], [after]
-        if language(lang).capitalises_nouns and found.text[0].isupper():
-            if not before and (left := re.search(r"(?<=\w )[A-ZÄÖÜ]\w{3,} $", text[done:start])):
-                start, lefts = start - len(left[0]), [left[0], left[0][:-1] + "-"]
-            if not after and (right := re.match(r" [A-ZÄÖÜ]\S+", text[end:])):
-                end, rights = end + len(right[0]), [right[0], "-" + right[0][1:]]
-        forms = [found.text, *(language(lang).adjective_forms(found.text) or common_forms(found.text, lang))]
-        slots += [[text[done:start].strip()], ["".join(parts) for parts in product(lefts, forms, rights)]]
-        done = end
-    variants = [[Variant(each, each) for each in slot] for slot in [*slots, [text[done:].strip()]] if slot[0]]
-    return replace(draft, text=(yield from choose(writer, writer.sentence.text, variants)))
+def _placing(start: int, end: int, term: str, match: TermMatch, old: str = "") -> Placing:
+    is_first = term == match.targets[0]
+    return Placing(start, end, term, match.is_plural, old, fold(term) == fold(match.headword), match.gender * is_first)
+
+
+def _nouns_beside(text: str, start: int, end: int, lang: str) -> tuple[str, str]:
+    nouns = [word for word in tag(text, lang) if word.word_class == "noun"]
+    before = (word.text for word in nouns if word.end == start - 1 and text[word.end] == " ")
+    after = (word.text for word in nouns if word.start == end + 1 and text[end] == " ")
+    return next(before, ""), next(after, "")

@@ -30,6 +30,7 @@ class Layout:
     """For each target column, the columns that are headed by a flag, such as "Forbidden"."""
     notes: list[int] = field(default_factory=list)
     word_classes: list[int] = field(default_factory=list)
+    genders: list[int] = field(default_factory=list)
     row_languages: tuple[int | None, int] | None = None
     """The columns in which each row states its own languages. Some exports state only the target."""
 
@@ -183,6 +184,11 @@ def _add_other_columns(layout: Layout, cells: list[str], wanted: Wanted) -> None
     layout.notes = [column for column, role in roles.items() if role == "note"]
     bare = {column: _without_language(cell, layout.source_lang) for column, cell in others.items()}
     layout.word_classes = [column for column, cell in bare.items() if heading_role(cell) == "word class"][:1]
+    # A gender column speaks of the term before it.
+    own = (column for column in others if [term for term in terms if term < column][-1:] == layout.targets[:1])
+    layout.genders = [
+        column for column in own if heading_role(_without_language(cells[column], layout.target_lang)) == "gender"
+    ][:1]
     stated = {role: column for column, role in roles.items()}
     if "target language" in stated:
         layout.row_languages = stated.get("source language"), stated["target language"]

@@ -17,6 +17,7 @@ _ROLES = {
     "status": "(?:term|usage|administrative)?status|usage|flags?|terminfo|type|verwendung|statut",
     "word class": "pos|partofspeech|word(?:class|type)|wortart|(?:catégorie|classe)grammaticale|categoríagramatical"
     "|categoriagrammaticale",
+    "gender": "(?:grammatical)?gender|genus|geschlecht|genre|género|genere|artikel",
     "note": "notes?|comments?|remarks?|description|definition|context|kommentar|anmerkung|bemerkung|commentaire",
 }
 _FILLERS = re.compile(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from ppnmt_cli.segments import MARKER
+from ppnmt_cli.segments import MARKER, Range
 from ppnmt_cli.terms.matches import TermMatch
 
 OPEN_TAG, CLOSE_TAG = "<def>", "</def>"
@@ -21,9 +21,27 @@ def replace_terms(sentence: str, matches: Sequence[TermMatch], choice: int = 0) 
         target = _fitted(match.targets[min(choice, len(match.targets) - 1)], match, sentence)
         codes = "".join(MARKER.findall(match.source))
         before, after = sentence[: match.start][-1:], sentence[match.end :][:1]
-        return _joint(before, match.source[0]) + target + codes + _joint(match.source[-1], after)
+        stop = "." if match.source.endswith(".") and not after and not target.endswith(".") else ""
+        return _joint(before, match.source[0]) + target + codes + _joint(match.source[-1], after) + stop
 
     return _inject(sentence, matches, rewrite)
+
+
+def places_in(source: str, sentence: str, matches: Sequence[TermMatch]) -> list[Range | None]:
+    """Where each match, or what was injected for it, stands in `source`, which was made from `sentence`."""
+    if source == sentence:
+        return [(match.start, match.end) for match in matches]
+    places: list[Range | None] = []
+    done = gap_start = 0
+    for match, following in zip(matches, [*matches[1:], None], strict=False):
+        # The text between the matches is the same in both.
+        start = source.find(gap := sentence[gap_start : match.start], done) + len(gap)
+        after = sentence[match.end : following.start if following else None]
+        shortest = min(map(len, (match.source, *match.targets))) - 2
+        end = source.find(after, start + max(shortest, 1)) if following else len(source) - len(after)
+        places.append((start, end) if done + len(gap) <= start < end else None)
+        done, gap_start = max(end, done), match.end
+    return places
 
 
 def append_terms(sentence: str, matches: Sequence[TermMatch]) -> str:

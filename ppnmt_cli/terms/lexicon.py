@@ -50,7 +50,9 @@ class Lexicon:
         filed = defaultdict(list)
         for entry in terms.entries:
             for spelling in spellings(entry, terms.source_lang or "en", terms.target_lang or ""):
-                filed[key_of(spelling, terms.source_lang or "en")].append((spelling, *entry[1:5], entry.word_class))
+                filed[key_of(spelling, terms.source_lang or "en")].append(
+                    (spelling, *entry[1:5], entry.word_class, entry.gender)
+                )
         keys = sorted(filed)
         encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
         return cls(
@@ -94,8 +96,8 @@ class Lexicon:
         if index == len(self.keys) or self.keys[index] != key:
             return []
         return [
-            Entry(source, tuple(targets), tuple(forbidden), case_sensitive, line, word_class=word_class)
-            for source, targets, forbidden, case_sensitive, line, word_class in json.loads(self.records[index])
+            Entry(source, tuple(targets), tuple(forbidden), case_sensitive, line, "", *grammar)
+            for source, targets, forbidden, case_sensitive, line, *grammar in json.loads(self.records[index])
         ]
 
     def probe(self, key: str) -> tuple[bool, bool]:

@@ -27,5 +27,7 @@ class TermMatch:
     """That of the first target, as it is used here."""
     is_plural: bool | None = None
     """The number that a noun needs. None if it is the number in which the target is written."""
-    is_doubtful: bool = False
-    """The word may be used in another class than the entry's. Its translation will tell."""
+    gender: str = ""
+    """As the glossary states it."""
+    may_be: WordClass | None = None
+    """Another class in which the word may be used here. Its translation will tell."""

@@ -50,6 +50,7 @@ def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False)
                 continue
             entries = lexicon.entries(key)
             if key.rpartition(" ")[2] not in sentence.forms[last]:
+                entries = entries if sentence.usage(tokens).word_class in ("noun", None) else []
                 entries = [singular for entry in entries if (singular := _in_singular(entry, tokens[-1], sentence))]
             graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
             fitting = [(how, entry) for how, entry in graded if how]
@@ -88,9 +89,11 @@ def _in_word_class(
     order: list[WordClass | None] = [entry.word_class, usage.word_class, "noun", "verb", "adjective"]
     word_class = next((each for each in order if each in possible), None)
     is_plural = _number(sentence, tokens, match) if word_class == "noun" else None
-    return replace(
-        match, word_class=word_class, is_plural=is_plural, is_doubtful="yes" not in fits and bool(lexicon.name)
-    )
+    may_be = usage.rival if "yes" in fits else usage.word_class
+    is_chosen_for_it = not lexicon.name or not word_class
+    may_be = None if is_chosen_for_it or may_be in possible else may_be
+    gender = entry.gender if entry.targets[0] == match.targets[0] else ""
+    return replace(match, word_class=word_class, is_plural=is_plural, gender=gender, may_be=may_be)
 
 
 def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> bool | None:

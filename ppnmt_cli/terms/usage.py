@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.tagging import Word, WordClass, has_tagger, possible_tags, tag
+from ppnmt_cli.languages.inflection import base_forms
+from ppnmt_cli.languages.lemmas import word_forms
 
 Fit = Literal["yes", "doubtful", "no"]
 
@@ -23,6 +25,8 @@ class Usage(NamedTuple):
     """The tagger errs on commands and labels, so it is believed only where the words before bear it out."""
     is_modifier: bool = False
     """Before a noun, the "key" of "key field" may become a noun or an adjective."""
+    rival: WordClass | None = None
+    """What a word that is tagged as a noun may be instead: "the date defaults to today"."""
 
     def fit(self, classes: frozenset[WordClass]) -> Fit:
         if not classes or not self.word_class or self.word_class in classes:
@@ -61,7 +65,10 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
         return Usage("verb", is_sure and not is_label and not is_participle)
     if word.word_class == "noun":
         is_gerund = word.text.endswith("ing")
-        return Usage("noun", _follows_determiner(words, at) and not is_label and not is_gerund, is_modifier)
+        may_be_command = at == 0 and words[-1].text in (".", "!")
+        may_be_verb = may_be_command or (before.word_class == "noun" and not is_label and word.tag == "NN2")
+        is_sure = _follows_determiner(words, at) and not is_label and not is_gerund
+        return Usage("noun", is_sure, is_modifier, "verb" if may_be_verb and _is_verb_too(word) else None)
     if word.word_class == "adjective":
         is_predicate = before.tag.startswith("VB") and not is_modifier and _may_be(word, "AJ0")
         is_sure = not is_label and (before.text.lower() in _DEGREES or is_predicate)
@@ -74,6 +81,11 @@ def _follows_determiner(words: Sequence[Word], at: int) -> bool:
     while at and words[at - 1].tag.startswith(("AJ", "ORD")):
         at -= 1
     return at > 0 and words[at - 1].tag in _DETERMINERS
+
+
+def _is_verb_too(word: Word) -> bool:
+    bases = (word.text.lower(), *base_forms(word.text, "en"))
+    return any(base + ending in word_forms("en") for base in bases for ending in ("d", "ed"))
 
 
 def _may_be(word: Word, wanted: str) -> bool:

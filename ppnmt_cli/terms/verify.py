@@ -8,13 +8,16 @@ import regex
 from ppnmt_cli.languages.compounds import compound_part, holds_term
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.inflection import is_form_of
-from ppnmt_cli.languages.words import IN_TERM, UNSPACED, fold, skeleton
+from ppnmt_cli.languages.morphology import forms_of, has_grammar, split_forms
+from ppnmt_cli.languages.words import IN_TERM, UNSPACED, skeleton
 from ppnmt_cli.segments import Range
 from ppnmt_cli.terms.matches import TermMatch
 
 _WORD = regex.compile(rf"(?V1){IN_TERM}+|[{UNSPACED}]|[+#&%]")
 _WORD_START = regex.compile(rf"(?V1r){IN_TERM}*")
 _WORD_END = regex.compile(rf"(?V1){IN_TERM}*")
+_SIGN = regex.compile(r"[\p{S}\p{No}§]")
+"""Part of a term in all its forms: "CO2" is not "CO₂"."""
 _PUNCTUATION = frozenset(",.;:!?")
 
 
@@ -27,6 +30,8 @@ class Found:
     text: str
     verbatim: bool
     """Whether the target is there letter for letter, case apart."""
+    core: Range = (0, 0)
+    """Where it stands without the other parts of a compound."""
 
 
 def find_terms(matches: Sequence[TermMatch], output: str, target_lang: str) -> list[Found | None]:
@@ -45,7 +50,7 @@ def find_terms(matches: Sequence[TermMatch], output: str, target_lang: str) -> l
             if span := next((span for span in spans if not any(_overlap(span, other) for other in taken)), None):
                 taken.append(span)
                 start, end = _whole_words(output, span)
-                found[index] = Found(start, end, output[start:end], search is _verbatim)
+                found[index] = Found(start, end, output[start:end], search is _verbatim, span)
     return found
 
 
@@ -105,25 +110,25 @@ def _inflected(term: str, output: str, lang: str, strict: bool = False) -> Itera
     for first in range(len(words) - len(parts) + 1):
         run = words[first : first + len(parts)]
         if all(is_form_of(word[0], part, lang) for word, part in zip(run, parts, strict=True)):
-            if _PUNCTUATION.intersection(output[run[0].end() : run[-1].start()]) <= set(term):
+            has_signs = all(sign in output for sign in _SIGN.findall(term))
+            if has_signs and _PUNCTUATION.intersection(output[run[0].end() : run[-1].start()]) <= set(term):
                 yield run[0].start(), run[-1].end()
         elif len(parts) == 1 and (part := compound_part(run[0][0], parts[0], lang, strict=strict)):
             yield run[0].start() + part[0], run[0].start() + part[1]
-    for particle, verb in language(lang).particle_verbs(" ".join(parts)):
-        for index, word in enumerate(words):
-            if _is_split_verb(words[index:], particle, verb, output, lang):
+    if has_grammar(lang):
+        yield from _listed_forms(term, words, output, lang)
+
+
+def _listed_forms(term: str, words: list[regex.Match[str]], output: str, lang: str) -> Iterator[Range]:
+    """What the grammar knows and the lemmatiser may not: "Modi", "angemeldet", and "Melden Sie sich an"."""
+    for form in forms_of(term, lang)[1:]:
+        if form.lower() in output.lower():
+            yield from (found.span() for found in regex.finditer(rf"(?i)\b{regex.escape(form)}\b", output))
+    for verb, particle in split_forms(term, lang):
+        closing = rf"\b{regex.escape(particle)}(?:\W*$|\s*[^\w\s]| (?:{language(lang).and_or})\b)"
+        for word in words:
+            if word[0].lower() == verb and regex.search(closing, output, pos=word.end()):
                 yield word.span()
-
-
-def _is_split_verb(words: list[regex.Match[str]], particle: str, verb: str, output: str, lang: str) -> bool:
-    """ "angemeldet" and "Melden Sie sich an" are forms of "anmelden"."""
-    word, facts = words[0][0].lower(), language(lang)
-    if word.startswith(particle) and is_form_of(word.removeprefix(particle).removeprefix(facts.infix), verb, lang):
-        return True
-    return is_form_of(word, verb, lang) and any(
-        fold(later[0]) == particle and regex.match(rf"\W*$|\s*[^\w\s]| (?:{facts.and_or})\b", output[later.end() :])
-        for later in words[1:]
-    )
 
 
 def _whole_words(text: str, span: Range) -> Range:

@@ -35,7 +35,8 @@ class Entry(NamedTuple):
     line: int = 0
     note: str = ""
     word_class: WordClass | None = None
-    """As the glossary states it."""
+    gender: str = ""
+    """Both as the glossary states them. The gender is the first target's: "m", "f" or "n"."""
 
 
 class Problem(NamedTuple):

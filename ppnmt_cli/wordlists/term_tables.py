@@ -7,7 +7,7 @@ from ppnmt_cli.languages.codes import language_code, same_language
 from ppnmt_cli.languages.grammar.tagging import WordClass
 from ppnmt_cli.tables.cells import Row
 from ppnmt_cli.tables.columns import Layout, Wanted, find_layout
-from ppnmt_cli.tables.parts_of_speech import word_class_named
+from ppnmt_cli.tables.parts_of_speech import gender_named, word_class_named
 from ppnmt_cli.tables.status import NO, YES, Flag, flags_in
 from ppnmt_cli.wordlists.entries import Entry, TermList, is_filled, is_undecided
 
@@ -65,10 +65,10 @@ def _add_row(terms: TermList, row: Row, layout: Layout) -> None:
     if reason := _fault(sources, targets, forbidden, "keep" in row_flags):
         terms.skip(row.line, f"{reason}, only {undecided[0]!r}" if undecided and sources else reason)
         return
-    word_class = _word_class(cells, layout)
+    grammar = _word_class(cells, layout), _gender(cells, layout)
     for source in sources or [""]:
         wanted = (source,) if "keep" in row_flags and source else tuple(targets)
-        terms.entries.append(Entry(source, wanted, tuple(forbidden), "case" in row_flags, row.line, note, word_class))
+        terms.entries.append(Entry(source, wanted, tuple(forbidden), "case" in row_flags, row.line, note, *grammar))
 
 
 def _word_class(cells: dict[int, str], layout: Layout) -> WordClass | None:
@@ -76,6 +76,14 @@ def _word_class(cells: dict[int, str], layout: Layout) -> WordClass | None:
     marks = (_GRAMMAR.search(cells.get(column, "").strip()) for column in layout.sources)
     names = [*(cells.get(column, "") for column in layout.word_classes), *(mark[1] for mark in marks if mark)]
     return next(filter(None, map(word_class_named, names)), None)
+
+
+def _gender(cells: dict[int, str], layout: Layout) -> str:
+    """From its own column, or from a mark such as "(f.)" after the first translation. "(n)" may mean "noun"."""
+    mark = _GRAMMAR.search(_TARGET_SEPARATOR.split(cells.get(layout.targets[0], ""))[0].strip())
+    is_class = mark and mark[1] == "n" and _GRAMMAR.search(cells.get(layout.sources[0], "").strip())
+    names = [*(cells.get(column, "") for column in layout.genders), mark[1] if mark and not is_class else ""]
+    return next(filter(None, map(gender_named, names)), "")
 
 
 def _orient(cells: dict[int, str], layout: Layout, terms: TermList) -> bool:

@@ -15,10 +15,11 @@ def to_tsv(terms: TermList) -> str:
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     named = terms.source_lang and terms.target_lang and terms.source_lang != terms.target_lang
     headings = [*((terms.source_lang, terms.target_lang) if named else ("source", "target")), "status", "note"]
-    has_classes = any(entry.word_class for entry in terms.entries)
-    writer.writerow(headings + ["part of speech"] * has_classes)
+    has_grammar = any(entry.word_class or entry.gender for entry in terms.entries)
+    writer.writerow(headings + ["part of speech", "gender"] * has_grammar)
     for entry in terms.entries:
-        writer.writerows([*map(_as_text, row)] + [entry.word_class or ""] * has_classes for row in _rows(entry))
+        grammar = [entry.word_class or "", entry.gender] * has_grammar
+        writer.writerows([*map(_as_text, row), *grammar] for row in _rows(entry))
     return text.getvalue()
 
 

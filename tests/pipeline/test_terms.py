@@ -1,7 +1,6 @@
 import pytest
 
 from ppnmt_cli.languages.compounds import common_forms
-from ppnmt_cli.pipeline.term_forms import mend_stems
 from ppnmt_cli.segments import Segment
 
 
@@ -49,7 +48,3 @@ def test_placeholders_come_back_once(toy):
 )
 def test_common_forms_know_compounds_and_umlauts(term, commonest):
     assert common_forms(term, "de")[0] == commonest
-
-
-def test_a_plural_gets_its_umlaut():
-    assert mend_stems("Alle Auftrage des Auftrags", ["Auftrag"], "de") == "Alle Aufträge des Auftrags"

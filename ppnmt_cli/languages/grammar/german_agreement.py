@@ -1,6 +1,7 @@
 """Fitting a noun into a German sentence: its case, and the article, adjectives, verb and pronoun that go with it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from ppnmt_cli.languages.grammar.conjugation import in_number
 from ppnmt_cli.languages.grammar.german_clauses import (
@@ -33,30 +34,28 @@ def noun_choices(text: str, placing: Placing) -> list[Choice]:
         return []
     phrase = Phrase(text, words, inside[0])
     was = _old_slots(phrase, placing.old)
-    nouns = term.nouns or _as_it_stands(term, phrase, was, placing)
-    plural = _number(term, nouns, phrase, was, placing)
+    nouns = _readings(term, phrase, was, placing)
+    plural = _number(term, list(nouns), phrase, was, placing)
     costs = _case_costs(phrase, was, is_sure=bool(nouns_of(placing.old.split(" ")[-1])))
-    # "die Daten" is the plural of no singular, though "Datum" has it too.
-    genders = list(dict.fromkeys(noun.gender for noun in nouns if noun.gender))
     options = []
-    for noun in nouns:
-        rarity = _RARER_GENDER * bool(term.nouns and noun.gender in genders[1:] and not plural)
-        for case, cost in costs.items():
-            slot = Slot(case, "p" if plural else noun.gender)
-            if slot not in SLOTS or not (term.nouns or placing.old or plural or slot in was):
-                continue
-            determiner = phrase.determiner
-            determiner = determiner.in_other_number() if determiner.form(slot) is None else determiner
-            forms = term.forms(noun, slot, determiner.adjective_ending(slot))
-            for wording in phrase.wordings(determiner, slot, forms, placing.start):
-                is_change = wording != text[phrase.start : placing.end]
-                options.append(Option(wording, cost + rarity + _CHANGE * is_change))
+    for (noun, rarity), (case, cost) in product(nouns.items(), costs.items()):
+        slot = Slot(case, "p" if plural else noun.gender)
+        is_guess = noun not in term.nouns and not (placing.old or placing.gender or plural)
+        if slot not in SLOTS or (is_guess and slot not in was):
+            continue
+        determiner = phrase.determiner
+        determiner = determiner.in_other_number() if determiner.form(slot) is None else determiner
+        forms = term.forms(noun, slot, determiner.adjective_ending(slot))
+        for wording in phrase.wordings(determiner, slot, forms, placing.start):
+            is_change = wording != text[phrase.start : placing.end]
+            is_long_genitive = len(forms) > 1 and wording.endswith(forms[1])
+            options.append(Option(wording, cost + rarity + _CHANGE * is_change + _DOUBTFUL * is_long_genitive))
     if not options:
         return [fixed(placing.start, placing.end, placing.term)]
     is_known = bool(placing.old)
-    gender = "p" if plural else genders[0]
+    gender = "p" if plural else next(noun.gender for noun in nouns if noun.gender)
     others = [*_verb_choices(phrase, inside[-1], costs, was, plural, is_known)]
-    others += _relative_choices(words, inside[-1] + 1, gender, was, is_known) if term.nouns else ()
+    others += _relative_choices(words, inside[-1] + 1, gender, was, is_known) if term.nouns or placing.gender else ()
     return [choice(phrase.start, placing.end, options), *others]
 
 
@@ -68,6 +67,19 @@ def _old_slots(phrase: Phrase, old: str) -> set[Slot]:
     return slots & own or slots
 
 
+def _readings(term: NounTerm, phrase: Phrase, was: set[Slot], placing: Placing) -> dict[Noun, float]:
+    """The nouns that the term may be, each with its cost."""
+    guesses = _as_it_stands(term, phrase, was, placing)
+    if placing.gender:
+        stated = [noun for noun in term.nouns if noun.gender in (placing.gender, "")]
+        return dict.fromkeys(stated or guesses, 0.0)
+    # "Daten" has no gender, though it is a form of "Datum" too.
+    first = next((noun.gender for noun in term.nouns if noun.gender), "")
+    known = {noun: _RARER_GENDER * (noun.gender not in (first, "")) for noun in term.nouns}
+    is_suspect = placing.is_loan and all(noun.accusative != noun.lemma for noun in known)
+    return known | {noun: 0.0 for noun in guesses if not known or (is_suspect and noun not in known)}
+
+
 def _as_it_stands(term: NounTerm, phrase: Phrase, was: set[Slot], placing: Placing) -> tuple[Noun, ...]:
     """A noun that no table knows keeps the gender that the model gave it. As a loan word, its plural is in -s."""
     head, written = term.head, phrase.text[placing.start : placing.end].split(" ")[-1]
@@ -75,7 +87,7 @@ def _as_it_stands(term: NounTerm, phrase: Phrase, was: set[Slot], placing: Placi
     plural = written if written.startswith(head) and written != head else head + "s" * takes_s
     genitive = written if written == head + "s" else head
     shown = [gender for gender in "mnf" if any(slot.gender == gender for slot in was)]
-    genders = dict.fromkeys([*shown, *"mnf"]) if placing.old or not shown else shown
+    genders = placing.gender or dict.fromkeys([*shown, *"mnf"] if placing.old or not shown else shown)
     return tuple(Noun(head, gender, head if gender == "f" else genitive, head, plural) for gender in genders)
 
 
@@ -95,10 +107,11 @@ def _case_costs(phrase: Phrase, was: set[Slot], is_sure: bool) -> dict[str, floa
     before = words[phrase.first - 1] if phrase.first else None
     clause = clause_around(words, phrase.noun)
     is_compared = before is not None and before.text.lower() in ("als", "wie")
-    if subject_pronoun(words, clause) is not None and not is_compared and not has_copula(words, clause):
+    follows_noun = before is not None and before.word_class == "noun" and not phrase.preposition
+    is_label = follows_noun and not phrase.determiner.stem
+    if subject_pronoun(words, clause) is not None and not (is_compared or is_label or has_copula(words, clause)):
         allowed.discard("nom")
     shown = {slot.case for slot in was} & allowed
-    follows_noun = before is not None and before.word_class == "noun" and not phrase.preposition
     if not (follows_noun or phrase.preposition or (before and before.text in ("und", "oder", ",", "sowie"))):
         shown = shown - {"gen"} or shown
     costs = {case: 0.0 if case in shown or not shown else _OTHER_CASE for case in CASES if case in allowed}

@@ -1,5 +1,6 @@
 """German nouns: gender, declension and compounds."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -65,7 +66,9 @@ class Noun:
         if slot.case != "gen":
             return (self.lemma if slot.case == "nom" else self.accusative,)
         may_drop_e = self.genitive == self.lemma + "es" and not self.lemma.endswith(("s", "ß", "x", "z", "sch"))
-        return (self.lemma + "s", self.genitive) if may_drop_e else (self.genitive,)
+        if may_drop_e and len(re.findall("(?i)[aeiouäöü]+", self.lemma)) > 1:
+            return self.lemma + "s", self.genitive
+        return (self.genitive, self.lemma + "s") if may_drop_e else (self.genitive,)
 
     def slots_of(self, word: str) -> set[Slot]:
         endings = (STRONG, WEAK) if self.is_adjectival else (STRONG,)
@@ -93,46 +96,25 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
     """The nouns that a word is a form of, the likeliest first. A compound declines like its last part."""
     if not word[:1].isupper() and not any(hyphen in word for hyphen in HYPHENS):
         return ()
-    if found := _listed(word):
+    if found := listed(word):
         return found
     if cut := max(word.rfind(hyphen) for hyphen in HYPHENS) + 1:
         return tuple(noun.after(word[:cut]) for noun in nouns_of(word[cut:]))
     for start, head in _splits(word):
-        return tuple(noun.after(start) for noun in _listed(head))
+        return tuple(noun.after(start) for noun in listed(head))
     for suffix, model in _LIKE.items():
-        for noun in _listed(model):
+        for noun in listed(model):
             stem, ending, _ = word.rpartition(suffix)
             if ending and (like := noun.respelled(model.removesuffix(suffix), stem)).slots_of(word):
                 return (like,)
     return ()
 
 
-def compound_parts(word: str) -> list[tuple[str, str]]:
-    """The ways to read a word as a first part, with its link or hyphen, and a noun. The likeliest comes first."""
-    hyphens = [index + 1 for index, char in enumerate(word[:-1]) if char in HYPHENS]
-    if hyphens:
-        return [(word[:cut], word[cut:]) for cut in reversed(hyphens)]
-    return sorted(_splits(word), key=lambda parts: not _is_first_part(parts[0]))
-
-
-def joined(first: str, second: str) -> str:
-    """ "Sicherheit" and "Ventil" give "Sicherheitsventil". Names and abbreviations take a hyphen."""
-    modifiers = nouns_of(first)
-    if not (modifiers and nouns_of(second) and first.istitle() and second.istitle() and (first + second).isalpha()):
-        return f"{first}-{second}"
-    noun = modifiers[0]
-    if noun.link != "?":
-        return noun.lemma + noun.link + second.lower()
-    if noun.lemma.endswith(("ung", "heit", "keit", "schaft", "ion", "tät", "ling", "tum")):
-        return noun.lemma + "s" + second.lower()
-    return (noun.plural if noun.accusative != noun.lemma and noun.plural else noun.lemma) + second.lower()
-
-
 def _splits(word: str) -> Iterator[tuple[str, str]]:
     """Longest head first."""
     for cut in range(2, len(word) - 2) if word.isalpha() and len(word) < 80 else ():
         start, head = word[:cut], word[cut:].capitalize()
-        if (nouns := _listed(head)) and (
+        if (nouns := listed(head)) and (
             (cut > 2 and len(nouns[0].lemma) >= _SHORTEST_HEAD) or _is_first_part(start, len(head) > 3)
         ):
             yield start, head
@@ -147,7 +129,9 @@ def _is_first_part(start: str, may_be_any_word: bool = True) -> bool:
     )
 
 
-def _listed(word: str) -> tuple[Noun, ...]:
+@lru_cache(maxsize=65536)
+def listed(word: str) -> tuple[Noun, ...]:
+    """Those of the table itself."""
     table = word_table("de-nouns")
     stems = [word, *_irregular_plurals().get(word, ()), *_irregular_plurals().get(word.removesuffix("n"), ())]
     stems += [word[:-length] for length in (1, 2, 3) if len(word) > length + 1]

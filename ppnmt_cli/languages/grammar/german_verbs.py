@@ -1,5 +1,6 @@
 """Putting a German verb in another's place: in the same form, with its particle and its "sich" where they belong."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ppnmt_cli.languages.grammar.conjugation import Cell, cells_of, infinitive_of, verb_table
@@ -16,14 +17,41 @@ from ppnmt_cli.languages.grammar.tagging import Word, lemma_as, possible_tags, t
 from ppnmt_cli.languages.words import capitalised
 
 _REFLEXIVES = {"ich": "mich", "du": "dich", "wir": "uns", "ihr": "euch"}
+_WHOLE = ("infinitive", "zu_infinitive", "past_participle", "present_participle")
 _PERSONS = {"ich": 0, "du": 1, "wir": 3}
+
+
+def _table_of(term: str) -> dict[Cell, str]:
+    verb = term.removeprefix("sich ")
+    table = verb_table(verb if " " in verb else verb.lower(), "de")
+    return {
+        cell: re.sub(r" wieder(?=\w+$)", " wieder ", form) if cell.tense not in _WHOLE else form
+        for cell, form in table.items()
+    }
+
+
+def _verb_last(term: str, form: str) -> str:
+    """ "stellt bereit" as it ends a clause: "bereitstellt"."""
+    verb, _, particle = form.partition(" ")
+    return f"{particle} {verb}" if " " in term.removeprefix("sich ") else particle.replace(" ", "") + verb
+
+
+def whole_forms(term: str) -> list[str]:
+    forms = [form if cell.tense in _WHOLE else _verb_last(term, form) for cell, form in _table_of(term).items()]
+    participles = [form for cell, form in _table_of(term).items() if cell.tense.endswith("participle")]
+    return forms + [form + ending for form in participles for ending in ("e", "em", "en", "er", "es")]
+
+
+def split_forms(term: str) -> set[tuple[str, str]]:
+    parts = (form.partition(" ") for cell, form in _table_of(term).items() if cell.tense not in _WHOLE)
+    return {(verb, particle) for verb, _, particle in parts if particle}
 
 
 def verb_choices(text: str, placing: Placing) -> list[Choice]:
     """Empty if the word in the place is no form of a verb."""
     words = tag(text, "de")
     verb = placing.term.removeprefix("sich ")
-    table = verb_table(verb if " " in verb else verb.lower(), "de")
+    table = _table_of(verb)
     inside = [at for at, word in enumerate(words) if word.start < placing.end and placing.start < word.end]
     inside = [at for at in inside if words[at].text.lower() != "sich"]
     if not (table and inside):
@@ -39,14 +67,20 @@ def verb_choices(text: str, placing: Placing) -> list[Choice]:
     if cell is None or cell not in table:
         return []
     edits: list[Choice] = []
-    if has_zu or cell.tense == "zu_infinitive":
+    lacks_zu = (
+        cell.tense == "infinitive"
+        and at == clause[-1]
+        and words[clause.start].text.lower() in ("um", "ohne")
+        and not any(is_finite(words[each]) for each in clause[:-1])
+    )
+    if has_zu or lacks_zu or cell.tense == "zu_infinitive":
         start, form = words[inside[0] - 1].start if has_zu else start, table[Cell("zu_infinitive")]
     elif cell.tense in ("infinitive", "past_participle", "present_participle"):
         form = table[cell] + ending
     else:
         form, _, particle = table[cell].partition(" ")
         if _is_last(words, at, clause):
-            form = particle + " " * (" " in particle or " " in verb) + form
+            form = _verb_last(verb, table[cell])
         else:
             edits += _particle_choices(words, at, clause, particle)
     if verb != placing.term and not ending:
@@ -119,8 +153,6 @@ def _is_subordinate(words: Sequence[Word], clause: range) -> bool:
 
 
 def _particle_choices(words: Sequence[Word], at: int, clause: range, particle: str) -> Iterator[Choice]:
-    if particle.startswith("wieder") and particle != "wieder":
-        particle = f"wieder {particle.removeprefix('wieder')}"
     last = clause[-1]
     old = next((index for index in reversed(clause) if index > at and _is_particle(words, index, last)), None)
     if old is not None:

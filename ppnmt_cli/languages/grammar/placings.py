@@ -18,6 +18,10 @@ class Placing:
     """None keeps the number in which `term` is written."""
     old: str = ""
     """The word that the rest of the sentence was written for, if that is known."""
+    is_loan: bool = False
+    """The source language's own word may only look like a noun of the tables: "die Page" is not "der Page"."""
+    gender: str = ""
+    """As a glossary states it, which outranks the tables."""
 
 
 class Option(NamedTuple):

@@ -17,6 +17,7 @@ _COPULAS = frozenset({"être", "rester", "devenir", "ser", "estar", "quedar", "e
 _BEFORE_A_PREDICATE = re.compile("ne|n'|pas|plus|très|été|no|muy|sido|se|non|molto|più")
 _NEGATIONS = frozenset({"ne", "n'", "no", "non"})
 _PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
+_REFLEXIVE = re.compile(r"^(?:se |s['’])")
 _FUNCTION_WORD = 1.5e-3
 _CHANGE = 0.5
 _DOUBTFUL = 2.0
@@ -129,7 +130,8 @@ def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     count = next((n for n, at in enumerate(following) if not _agrees(words[at].text, was, lang)), len(following))
     end = words[following[count - 1]].end if count else placing.end
     options = []
-    for gender in term.genders():
+    genders = placing.gender if placing.gender in ("m", "f") else term.genders()
+    for gender in genders:
         slot = gender, plural
         adjectives = [adjective_forms(words[at].text, lang)[slot] for at in following[:count]]
         # What follows "l'état de la base" may describe either noun.
@@ -141,7 +143,7 @@ def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
             options.append(Option(wording + tail, cost + _CHANGE * (wording + tail != text[opening.start : end])))
     choices = [choice(opening.start, end, options)]
     if _is_free(words, opening) and (not opening.first or words[opening.first - 1].text == ","):
-        slots = [(gender, plural) for gender in term.genders()]
+        slots = [(gender, plural) for gender in genders]
         choices += _predicate_choices(words, inside[-1] + 1 + count, slots, lang) if was != set(slots) else ()
     return choices
 
@@ -182,7 +184,7 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     """Empty if the word in the place is no form of a verb, or the term is reflexive and the sentence is not."""
     old, words = text[placing.start : placing.end], tag(text, lang)
     before = next((word for word in reversed(words) if word.end <= placing.start), None)
-    verb, _, rest = re.sub(r"^(?:se |s['’])", "", placing.term).partition(" ")
+    verb, _, rest = _REFLEXIVE.sub("", placing.term).partition(" ")
     is_reflexive = before is not None and _plain(before) in ("se", "s'", "me", "m'", "te", "t'", "vous", "nous")
     if not placing.term.startswith(verb) and not is_reflexive:
         return []
@@ -206,3 +208,10 @@ def adjective_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     slots = [slot for slot, form in adjective_forms(old, lang).items() if form == old] if placing.old else []
     options = [Option(cased_like(old, forms[slot])) for slot in slots or SLOTS if forms]
     return [choice(placing.start, placing.end, options)] if options else []
+
+
+def verb_term_forms(term: str, lang: str) -> list[str]:
+    verb, _, rest = _REFLEXIVE.sub("", term.lower()).partition(" ")
+    table = verb_table(verb, lang)
+    participles = adjective_forms(table.get(Cell("past_participle"), "?"), lang)
+    return [f"{form} {rest}".strip() for form in (*table.values(), *participles.values())]

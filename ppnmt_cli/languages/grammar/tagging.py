@@ -12,7 +12,7 @@ WordClass = Literal["noun", "verb", "adjective", "adverb"]
 
 _MODELS = {"de": "morphmodel_ger.pgz", "en": "morphmodel_en.pgz"}
 _CLASSES: dict[WordClass, tuple[str, ...]] = {
-    "noun": ("NN", "NE", "NP"),
+    "noun": ("NN", "NE", "NP", "TRUNC"),
     "verb": ("V",),
     "adjective": ("ADJ", "AJ"),
     "adverb": ("ADV", "AV0"),

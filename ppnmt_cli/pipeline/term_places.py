@@ -1,0 +1,128 @@
+"""Which words of a translation stand for a term's source words, read from the model's attention."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.grammar.german_compounds import compound_cuts
+from ppnmt_cli.languages.morphology import Word, WordClass, tag
+from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.pipeline.writer import Draft, Writer, piece_ranges
+from ppnmt_cli.segments import Range
+
+_FUNCTION_WORD = 1e-3
+_CLEAR = 0.3
+"""The share of a word's attention that must rest on a term before the word is taken to translate it."""
+_JOINS = 0.5
+"""The same for a further word beside that one."""
+_RIVAL = 0.25
+
+
+class Place(NamedTuple):
+    start: int
+    end: int
+    word_class: WordClass | None
+    share: float
+    before: str = ""
+    after: str = ""
+    """The parts of a compound that translate other words: the "Sicherheits" of "Sicherheitsventil"."""
+    is_clear: bool = True
+    """False if the words seem to translate more than the term."""
+
+
+class Places:
+    def __init__(
+        self, writer: Writer, draft: Draft, attention: Sequence[Sequence[float]], source_lang: str, lang: str
+    ) -> None:
+        self._writer, self._draft, self._lang = writer, draft, lang
+        self._words = tag(draft.text, lang)
+        pieces = piece_ranges(writer.model.vocabulary.target_pieces(draft.text), draft.text)
+        self._steps = list(zip(pieces, attention, strict=False))
+        self._content = writer.content(draft.source)
+        common = word_frequencies(source_lang)
+        words = (word for word in WORD.finditer(draft.source) if common.get(word[0].lower(), 0.0) < _FUNCTION_WORD)
+        self._source_words = [writer.positions(draft.source, word.span()) for word in words]
+
+    def of(self, span: Range, word_class: WordClass | None, taken: Sequence[Range]) -> Place | None:
+        """`span` is in the source that the draft was written from. What is in `taken` belongs to other terms."""
+        positions = self._writer.positions(self._draft.source, span)
+        places = {
+            at: place
+            for at, word in enumerate(self._words)
+            if self._is_content(word) and (place := self._in_word(word, positions, taken))
+        }
+
+        def merit(at: int) -> float:
+            return places[at].share * (1.0 if places[at].word_class == word_class else 0.6)
+
+        best = max(places, key=merit, default=None)
+        if best is None or places[best].share < _CLEAR:
+            return None
+        room = len(self._draft.source[span[0] : span[1]].replace("-", " ").split())
+        if places[best].before or places[best].after or word_class == "verb" or room == 1:
+            return places[best]
+        first, last = self._widened(best, -1, places, room), self._widened(best, 1, places, room)
+        return places[best]._replace(start=self._words[first].start, end=self._words[last].end)
+
+    def share(self, stretch: Range, span: Range) -> float:
+        """How much of the attention of a stretch of the draft rests on a span of its source."""
+        return self._share(*stretch, self._writer.positions(self._draft.source, span))
+
+    def _widened(self, at: int, step: int, places: dict[int, Place], room: int) -> int:
+        """A term of several words may have become several, with an article or a preposition among them."""
+        edge = at
+        for index in range(at + step, at + step * (room + 2), step):
+            if not 0 <= index < len(self._words) or not self._words[index].text[0].isalpha():
+                break
+            place = places.get(index)
+            if place and place.share > _JOINS and place.word_class != "verb" and not (place.before or place.after):
+                edge = index
+            elif self._is_content(self._words[index]):
+                break
+        return edge
+
+    def _in_word(self, word: Word, positions: Sequence[int], taken: Sequence[Range]) -> Place | None:
+        """The word, less the parts of a compound that attend to other words."""
+        if self._share(word.start, word.end, positions) < _CLEAR / 5:
+            return None
+        is_compound = word.word_class == "noun" and language(self._lang).capitalises_nouns
+        edges = [0, *(compound_cuts(word.text) if is_compound else ()), len(word.text)]
+        best = None
+        for first, last in combinations(edges, 2):
+            start, end = word.start + first, word.start + last
+            outside = [part for part in ((word.start, start), (end, word.end)) if part[0] < part[1]]
+            if _overlaps(start, end, taken) or not all(self._is_foreign(*part, positions) for part in outside):
+                continue
+            share = self._share(start, end, positions)
+            if not best or share > best.share:
+                is_clear = self._rival(start, end, positions) < _RIVAL
+                before, after = word.text[:first], word.text[last:]
+                best = Place(word.start, word.end, word.word_class, share, before, after, is_clear)
+        return best
+
+    def _is_foreign(self, start: int, end: int, positions: Sequence[int]) -> bool:
+        return self._rival(start, end, positions) > self._share(start, end, positions)
+
+    def _rival(self, start: int, end: int, positions: Sequence[int]) -> float:
+        """The largest share of any other content word of the source."""
+        others = (word for word in self._source_words if not set(word) & set(positions))
+        return max((self._share(start, end, word) for word in others), default=0.0)
+
+    def _share(self, start: int, end: int, positions: Sequence[int]) -> float:
+        """Attention that rests on the prefix or the end mark says nothing, so it is left out."""
+        steps = [step for (left, right), step in self._steps if start <= (left + right) // 2 < end]
+        total = sum(sum(step[self._content]) for step in steps) + 0.02
+        return sum(step[at] for step in steps for at in positions) / total
+
+    def _is_content(self, word: Word) -> bool:
+        if not word.text[0].isalpha() or word.text in self._writer.sentence.required:
+            return False
+        if word.tag:
+            return (word.word_class is not None and not word.tag.startswith(("VA", "VM"))) or word.tag == "FM"
+        return word_frequencies(self._lang).get(word.text.casefold(), 0.0) < _FUNCTION_WORD
+
+
+def _overlaps(start: int, end: int, spans: Sequence[Range]) -> bool:
+    return any(start < last and first < end for first, last in spans)

@@ -1,0 +1,58 @@
+"""Weighing translations that have been given their terms against the model's own draft."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ppnmt_cli.pipeline.writer import Draft, Writer, piece_ranges
+from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.terms.verify import Found
+
+_ENDING = 2
+"""Letters after a term that count as its own."""
+# Harm is in nats, for each term that was brought in.
+HARMLESS = 6.0
+SUSPECT = 10.0
+_BROKEN = 15.0
+
+
+class Weighed(NamedTuple):
+    draft: Draft
+    harm: float
+    """How much less likely than the first draft's its words are, leaving out the terms' own."""
+    is_forced: bool
+
+
+@dataclass
+class Scales:
+    writer: Writer
+    first: Draft
+    with_terms: str
+    """The source with the terms in it. Given that, the model expects their articles."""
+    term_count: int
+    find: Callable[[str], Sequence[Found | None]]
+    flaws: Callable[[Draft], int]
+    sound: list[Weighed] = field(default_factory=list)
+    """Those that were weighed, less the ones that break the sentence."""
+
+    def weigh(self, draft: Draft, is_forced: bool = False) -> Task[float]:
+        harm = 0.0
+        if self.term_count and draft.text != self.first.text:
+            # The draft is read for its alignment anyway, and that pass serves here too.
+            before = yield from self._beside_terms(self.first.source, self.first.text, align=True)
+            after = yield from self._beside_terms(self.with_terms, draft.text, align=False)
+            harm = (before - after) / self.term_count
+        if harm < _BROKEN and self.flaws(draft) <= self.flaws(self.first):
+            self.sound.append(Weighed(draft, harm, is_forced))
+        return harm
+
+    def _beside_terms(self, source: str, text: str, align: bool) -> Task[float]:
+        scored = yield from self.writer.force(source, text, align)
+        pieces = piece_ranges(self.writer.model.vocabulary.target_pieces(text), text)
+        terms = [(each.core[0], min(each.end, each.core[1] + _ENDING)) for each in self.find(text) if each]
+        price = sum(
+            log_prob
+            for (start, end), log_prob in zip(pieces, scored.token_log_probs, strict=False)
+            if any(first < end and start < last for first, last in terms)
+        )
+        return scored.log_prob - price
