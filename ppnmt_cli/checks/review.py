@@ -7,7 +7,7 @@ from ppnmt_cli.checks.carried import carried, check_carried
 from ppnmt_cli.checks.negation import check_negation
 from ppnmt_cli.checks.numbers import check_numbers
 from ppnmt_cli.checks.signs import check_currency, check_signs
-from ppnmt_cli.checks.term_use import term_findings, term_uses
+from ppnmt_cli.checks.term_use import term_findings, term_uses, with_figures
 from ppnmt_cli.checks.wording import check_length, check_repetition, check_untranslated
 from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult, TermUse
@@ -36,7 +36,8 @@ class Reviewer:
 
     def review(self, candidate: Candidate) -> SentenceResult:
         pair = self.glossary.source_lang, self.glossary.target_lang
-        findings = [*candidate.findings, *_check_content(candidate.source, candidate.target, *pair)]
+        source = with_figures(candidate.source, candidate.matches, candidate.target)
+        findings = [*candidate.findings, *_check_content(source, candidate.target, *pair)]
         # A keyword that was masked is meant to stay as it is.
         findings += check_untranslated(candidate.masked_source, candidate.masked_target, *pair)
         findings += term_findings(self.glossary, candidate.matches, candidate.masked_target)

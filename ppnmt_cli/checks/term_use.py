@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
+import regex
+
 from ppnmt_cli.segments import Check, Finding, TermUse
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.terms.verify import Found, find_terms
+
+_FIGURE = regex.compile(r"[\p{N}\p{S}%§&]")
 
 
 def term_uses(glossary: Glossary, matches: Sequence[TermMatch], text: str) -> list[TermUse]:
@@ -23,6 +27,15 @@ def term_findings(glossary: Glossary, matches: Sequence[TermMatch], text: str) -
         *(Finding(Check.TERM, f"“{use.source}” should be “{use.target}”") for use in missing),
         *(Finding(Check.FORBIDDEN, f"“{term}” is forbidden") for term in glossary.forbidden_in(text, matches)),
     ]
+
+
+def with_figures(source: str, matches: Sequence[TermMatch], target: str) -> str:
+    """The source to check a translation against. The "5" of a term "AGB §5" is the glossary's, and no addition."""
+    for match in matches:
+        for term in match.targets:
+            if _FIGURE.search(match.source + term) and " ".join(term.split()) in " ".join(target.split()):
+                source = source.replace(match.source, term, 1)
+    return source
 
 
 def _target_of(match: TermMatch, found: Found | None) -> str:

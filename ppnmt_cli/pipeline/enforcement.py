@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ppnmt_cli.checks.review import check_sentence
-from ppnmt_cli.checks.term_use import term_uses
+from ppnmt_cli.checks.term_use import term_uses, with_figures
 from ppnmt_cli.decoding.guide import Guide
 from ppnmt_cli.decoding.requirements import Requirement
 from ppnmt_cli.decoding.word_guides import StemBan, Words, WordSteering
@@ -128,27 +128,31 @@ class Terms:
         missed = self._missed(draft)
         offers = [self._as_injected(match) for match in missed]
         scales = Scales(self.writer, draft, replace_terms(self._source, offers), len(missed), self._find, self._flaws)
-        swapped = draft
+        swapped, is_done = draft, False
         if not self._bans and not self.writer.masks_missing(draft.text):
             held = [match for match, found in zip(self._binding, self._find(draft.text), strict=True) if found]
             swapped, is_clear = yield from self._fitter.fit(draft, [match for match in missed if match in held])
             harm = yield from scales.weigh(swapped)
-            if is_clear and harm < HARMLESS and self._has_faultless(scales):
-                return swapped
+            is_done = is_clear and harm < HARMLESS and self._has_faultless(scales)
         source = replace_terms(self._source, self._injectable(offers, swapped))
+        if is_done:
+            return replace(swapped, source=source)
         copied = [match for match in self._binding if any(match.targets == each.targets for each in missed)]
         if source != draft.source or self._bans:
             for new in (yield from self.writer.write(source, *self.ban()))[:1]:
                 yield from scales.weigh((yield from self._fitter.fit(new, copied)).draft)
         if not self._has_faultless(scales) and (required := self.requirements(source)):
             is_forced = not self._is_complete(scales)
-            for new in (yield from self.writer.write(source, *self.ban(), required=required))[:1]:
+            for new in (yield from self.writer.write(source, *self.ban(), required=required))[:2]:
                 yield from scales.weigh((yield from self._fitter.fit(new, copied)).draft, is_forced)
-        return self._best(scales, missed)
+        best = self._best(scales, missed)
+        # A later pass that writes the sentence again keeps the terms only if it is given them.
+        return best if best == draft else replace(best, source=source)
 
     def _best(self, scales: Scales, missed: Sequence[TermMatch]) -> Draft:
-        def rank(each: Weighed) -> tuple[int, float]:
-            return self.faults(each.draft.text), each.harm + _REWRITING * (each.draft.source != scales.first.source)
+        def rank(each: Weighed) -> tuple[int, int, float]:
+            is_new = each.draft.source != scales.first.source
+            return self.faults(each.draft.text), self._flaws(each.draft), each.harm + _REWRITING * is_new
 
         best = min([*scales.sound, Weighed(scales.first, math.inf, False)], key=rank)
         if best.draft != scales.first and (best.is_forced or best.harm > SUSPECT):
@@ -184,7 +188,9 @@ class Terms:
         return replace(match, targets=(form or term,))
 
     def _flaws(self, draft: Draft) -> int:
-        flaws = check_sentence(self._source, draft.text, self._glossary.source_lang, self._lang)
+        flaws = check_sentence(
+            with_figures(self._source, self.matches, draft.text), draft.text, self._glossary.source_lang, self._lang
+        )
         return len(flaws) + (not draft.is_finished)
 
     def take_advice(self, draft: Draft) -> Task[Draft]:

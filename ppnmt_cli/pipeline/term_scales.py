@@ -42,7 +42,8 @@ class Scales:
             before = yield from self._beside_terms(self.first.source, self.first.text, align=True)
             after = yield from self._beside_terms(self.with_terms, draft.text, align=False)
             harm = (before - after) / self.term_count
-        if harm < _BROKEN and self.flaws(draft) <= self.flaws(self.first):
+        mends_masks = self.writer.masks_missing(draft.text) < self.writer.masks_missing(self.first.text)
+        if mends_masks or (harm < _BROKEN and self.flaws(draft) <= self.flaws(self.first)):
             self.sound.append(Weighed(draft, harm, is_forced))
         return harm
 

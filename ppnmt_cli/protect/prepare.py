@@ -18,6 +18,7 @@ from ppnmt_cli.protect.plurals import completed, hoisted
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.protect.sentences import best_cut, count_clauses, split_sentences, trim
 from ppnmt_cli.protect.shield import Hidden
+from ppnmt_cli.protect.term_stops import join_at_terms
 from ppnmt_cli.protect.typography import Typography
 from ppnmt_cli.segments import Range, Segment
 
@@ -113,7 +114,7 @@ class Preparer:
         outlined, messages = self._outline(text, job.segment)
         frame: Frame = []
         done = 0
-        for span in split_sentences(outlined.text, self._lang):
+        for span in join_at_terms(outlined.text, split_sentences(outlined.text, self._lang), job.spare):
             for start, (first, last), sentence in self._sentences(outlined, span, job):
                 gap = [outlined.expand(done, max(done, start)), outlined.expand(max(done, start), first)]
                 is_tight = bool(frame) and not any(map(str.isspace, outlined.text[done:first]))
