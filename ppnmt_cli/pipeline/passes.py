@@ -69,7 +69,7 @@ class Passes:
         writer, sentence = terms.writer, terms.writer.sentence
         places = yield from align(writer, draft.text)
         text, findings = sentence.restore(draft.text, places, writer.known_words)
-        findings = [*findings, *(yield from gaps(writer, draft, taught))]
+        findings = [*findings, *terms.findings(draft.text), *(yield from gaps(writer, draft, taught))]
         target = sentence.segment.display(text)
         candidate = Candidate(
             sentence.source, target, sentence.text, draft.text, terms.matches, findings, draft.is_finished

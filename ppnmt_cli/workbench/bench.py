@@ -90,7 +90,7 @@ class Workbench:
     def glossary(self, profile: Profile) -> Glossary:
         key = profile.glossaries, profile.source, profile.target
         paths = [lexicon.path for lexicon in profile.glossaries]
-        return self._glossaries.get(key, paths, lambda: Glossary.load(*key, self.notify))
+        return self._glossaries.get(key, paths, lambda: Glossary.load(*key, self.notify, cache=bool(self._cache)))
 
     def memory(self, profile: Profile) -> Memory:
         key = profile.memories, profile.source, profile.target
