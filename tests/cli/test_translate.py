@@ -88,8 +88,9 @@ def test_one_run_writes_the_output_a_report_and_a_memory(translate, document):
     assert Path("new/out.txt").read_text() == f"{INFORMAL}\n"
     assert "<del>Ihr</del><ins>dein</ins>" in Path("review.html").read_text(encoding="utf-8")
     assert etree.parse("run.tmx").xpath("//seg/text()") == [QUESTION, INFORMAL]
-    again = json.loads(translate(document, "--memory", "run.tmx", "--strength", "0", "--json").stdout)
-    assert (again["origin"], again["translation"]) == ("memory", INFORMAL)
+    again = translate(document, "--memory", "run.tmx", "--json")
+    assert json.loads(again.stdout)["origin"] == "model"
+    assert "left out 1 unit of unreviewed machine output" in again.stderr
 
 
 @pytest.mark.parametrize("option", ["-o", "--report", "--tmx"])
