@@ -26,15 +26,25 @@ def t5_small() -> str:
 
 @pytest.fixture(scope="session")
 def toy_marian(pytestconfig, tmp_path_factory) -> Path:
-    """The folder of a Marian model that knows toy_grammar.py. pytest's cache keeps it until its recipe changes."""
+    """The folder of a Marian model that knows toy_grammar.py."""
+    return _trained("marian", pytestconfig, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def toy_m2m100(pytestconfig, tmp_path_factory) -> Path:
+    return _trained("m2m100", pytestconfig, tmp_path_factory)
+
+
+def _trained(family, pytestconfig, tmp_path_factory) -> Path:
+    """pytest's cache keeps a model until its recipe changes."""
     recipe = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("tiny_models.py", "toy_grammar.py"))
-    folder = tmp_path_factory.mktemp("models") / "toy-marian"
+    folder = tmp_path_factory.mktemp("models") / f"toy-{family}"
     cache, key = getattr(pytestconfig, "cache", None), hashlib.sha256(recipe).hexdigest()[:16]
-    kept = cache.mkdir(f"toy-marian-{key}") if cache else folder.parent / "kept"
+    kept = cache.mkdir(f"toy-{family}-{key}") if cache else folder.parent / "kept"
     if (kept / "complete").exists():
         return shutil.copytree(kept, folder)
-    from tests.tiny_models import trained_marian
+    from tests import tiny_models
 
-    shutil.copytree(trained_marian(folder), kept, dirs_exist_ok=True)
+    shutil.copytree(getattr(tiny_models, f"trained_{family}")(folder), kept, dirs_exist_ok=True)
     (kept / "complete").touch()
     return folder

@@ -85,7 +85,7 @@ def random_madlad(folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     lines = [text for pair in corpus(500) for text in pair]
     special = {"unk_id": 0, "bos_id": 1, "eos_id": 2, "user_defined_symbols": list(MADLAD_TAGS)}
-    pieces = _sentencepiece(folder / "spiece.model", lines, **special)
+    pieces = write_sentencepiece(folder / "spiece.model", lines, **special)
     sizes = {"d_model": 32, "d_kv": 12, "d_ff": 48, "num_layers": 2, "num_heads": 4}
     ids = {"decoder_start_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
     config = transformers.T5Config(
@@ -109,7 +109,7 @@ def random_t5(folder: Path, *, multilingual: bool = False) -> Path:
     """mT5 differs in its gated feed-forward layers and its separate, unscaled head."""
     folder.mkdir(parents=True, exist_ok=True)
     lines = [text for pair in corpus(500) for text in pair]
-    pieces = _sentencepiece(folder / "spiece.model", lines, pad_id=0, eos_id=1, unk_id=2, bos_id=-1)
+    pieces = write_sentencepiece(folder / "spiece.model", lines, pad_id=0, eos_id=1, unk_id=2, bos_id=-1)
     family = transformers.MT5Config if multilingual else transformers.T5Config
     sizes = {"d_model": 32, "d_kv": 12, "d_ff": 48, "num_layers": 2, "num_decoder_layers": 3, "num_heads": 4}
     buckets = {"relative_attention_num_buckets": 8, "relative_attention_max_distance": 20}
@@ -129,8 +129,8 @@ def _marian(
     """Write the tokenizer's files, and return a fresh model that fits them."""
     folder.mkdir(parents=True, exist_ok=True)
     sources, targets = zip(*corpus(1000), strict=True)
-    source = _sentencepiece(folder / "source.spm", sources) + list(tags)
-    target = _sentencepiece(folder / "target.spm", targets)
+    source = write_sentencepiece(folder / "source.spm", sources) + list(tags)
+    target = write_sentencepiece(folder / "target.spm", targets)
     if separate:
         # transformers needs one pad id that is valid on both sides.
         source_ids = _write_ids(folder / "vocab.json", source, big, pad=2)
@@ -173,7 +173,7 @@ def _m2m100(folder: Path, *, width: int, nllb: bool = False) -> transformers.M2M
         tokenizer = transformers.NllbTokenizer(vocab=learnt["vocab"], merges=list(map(tuple, learnt["merges"])))
         size = len(tokenizer) + 2
     else:
-        pieces = sorted(set(_sentencepiece(folder / "sentencepiece.bpe.model", lines)) - set(controls))
+        pieces = sorted(set(write_sentencepiece(folder / "sentencepiece.bpe.model", lines)) - set(controls))
         (folder / "vocab.json").write_text(json.dumps({piece: at for at, piece in enumerate(controls + pieces)}))
         tokenizer = transformers.M2M100Tokenizer(str(folder / "vocab.json"), str(folder / "sentencepiece.bpe.model"))
         size = len(controls + pieces) + 108
@@ -191,10 +191,10 @@ def _m2m100(folder: Path, *, width: int, nllb: bool = False) -> transformers.M2M
     return transformers.M2M100ForConditionalGeneration(config)
 
 
-def _sentencepiece(path: Path, lines, **special_ids) -> list[str]:
+def write_sentencepiece(path: Path, lines, alphabet=ALPHABET, **special_ids) -> list[str]:
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter([*lines, *ALPHABET]),
+        sentence_iterator=iter([*lines, *alphabet]),
         model_writer=model,
         vocab_size=200,
         hard_vocab_limit=False,

@@ -24,6 +24,10 @@ class Setup:
     forced_length: int | None = None
     """For a model that never ends a sentence."""
 
+    @property
+    def precision(self) -> str:
+        return "int8" if self.engine.endswith("int8") else "float32"
+
     def length_limit(self, source_length: int) -> int:
         return self.forced_length or 3 * source_length + 10
 
@@ -57,6 +61,7 @@ def convert(model: str, folder: Path) -> None:
 def _ppnmt(setup: Setup) -> Translate:
     from ppnmt_cli.profiles import load_profile
     from ppnmt_cli.translator import Translator
+    from ppnmt_cli.workbench import Workbench
 
     profile = load_profile("informal-de") if setup.engine == "informal-de" else Profile("en", "de")
     decoding = replace(profile.decoding, beam=setup.beam)
@@ -65,7 +70,8 @@ def _ppnmt(setup: Setup) -> Translate:
     if setup.forced_length:
         return _bare_search(setup, decoding)
     profile = replace(profile, decoding=decoding)
-    translator = Translator(profile, model=setup.model, device="cpu", threads=setup.threads, cache=False)
+    workbench = Workbench(device="cpu", threads=setup.threads, precision=setup.precision, cache=False)
+    translator = Translator(profile, model=setup.model, workbench=workbench)
     return lambda sentences: [translation.target for translation in translator.translate(sentences)]
 
 
@@ -82,7 +88,8 @@ def _bare_search(setup: Setup, decoding: Decoding) -> Translate:
 
     checkpoint = choose_model([setup.model])
     vocabulary = load_vocabulary(checkpoint)
-    search = ForcedSearch(load_network(checkpoint, vocabulary, None, "cpu", setup.threads), vocabulary.eos)
+    network = load_network(checkpoint, vocabulary, None, "cpu", setup.threads, setup.precision)
+    search = ForcedSearch(network, vocabulary.eos)
 
     def translate(sentences: list[str]) -> list[str]:
         jobs = [
@@ -129,8 +136,7 @@ def _ctranslate2(setup: Setup) -> Translate:
 
     checkpoint = choose_model([setup.model])
     prefix, vocabulary = checkpoint.prefix("en", "de"), load_vocabulary(checkpoint)
-    precision = setup.engine.removeprefix("ct2-")
-    model = ctranslate2.Translator(str(setup.converted), compute_type=precision, intra_threads=setup.threads)
+    model = ctranslate2.Translator(str(setup.converted), compute_type=setup.precision, intra_threads=setup.threads)
 
     def translate(sentences: list[str]) -> list[str]:
         sources = [[*vocabulary.source_pieces(prefix + sentence), "</s>"] for sentence in sentences]
@@ -146,6 +152,7 @@ def _ctranslate2(setup: Setup) -> Translate:
 
 LOADERS: dict[str, Callable[[Setup], Translate]] = {
     "unadapted": _ppnmt,
+    "int8": _ppnmt,
     "informal-de": _ppnmt,
     "unpruned": _ppnmt,
     "transformers": _transformers,

@@ -15,13 +15,18 @@ _ZERO = 128
 """The kernel takes unsigned input, in which this stands for zero."""
 _ROUNDED_ZERO = torch.tensor(_ZERO + 0.5)  # Converting to an integer rounds down.
 _TINY = 1e-20
-_ROWS_AT_ONCE = 512
+_ROWS_AT_ONCE, _SAMPLED_ROWS = 512, 4096
 
 
 class Int8Linear(Linear):
+    @classmethod
+    def before_softmax(cls, weight: Tensor, bias: Tensor) -> Linear:
+        return _Int8Head(weight, bias)
+
     def _pack(self, weight: Tensor) -> Tensor:
         levels, scales, whole = _weight_levels(), [], torch.empty(weight.shape, dtype=torch.int8)
         for rows, rounded in zip(weight.split(_ROWS_AT_ONCE), whole.split(_ROWS_AT_ONCE), strict=True):
+            rows = self._evened(rows)
             scales.append(_peaks(rows) / levels)
             rounded.copy_((rows / scales[-1]).round_())
         self._scales = torch.cat(scales).flatten() / 127
@@ -33,6 +38,31 @@ class Int8Linear(Linear):
         rounded = torch.addcdiv(_ROUNDED_ZERO, x, peaks, value=127).to(torch.uint8)
         product = _product(rounded, self._weight, self._scales, self._zeros)
         return product.mul_(peaks) if bias is None else torch.addcmul(bias, product, peaks, out=product)
+
+    def _evened(self, rows: Tensor) -> Tensor:
+        return rows
+
+    def _of_same_precision(self, weight: Tensor) -> Linear:
+        return Int8Linear(weight)
+
+
+class _Int8Head(Int8Linear):
+    """A few of a decoder's outputs are a hundred times the rest, and meet weights that hardly vary.
+
+    So each column's mean is dropped, which no softmax notices, and its spread moves from the weight to the input.
+    On T5 this removes most of the whole model's rounding error.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        sample = weight[:: max(1, len(weight) // _SAMPLED_ROWS)]
+        self._mean, self._spread = sample.mean(0), sample.std(0).clamp(min=_TINY)
+        super().__init__(weight, bias)
+
+    def _evened(self, rows: Tensor) -> Tensor:
+        return (rows - self._mean).div_(self._spread)
+
+    def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
+        return super()._multiply(x * self._spread, bias)
 
 
 def _peaks(rows: Tensor) -> Tensor:

@@ -18,6 +18,11 @@ class Linear:
         self._is_packed = weight.device.type == "cpu" and can_pack()
         self._weight = self._pack(weight) if self._is_packed else weight
 
+    @classmethod
+    def before_softmax(cls, weight: Tensor, bias: Tensor) -> "Linear":
+        """A layer that may be off by a constant in each row of its output."""
+        return cls(weight, bias)
+
     def __call__(self, x: Tensor) -> Tensor:
         if not self._is_packed:
             return torch.nn.functional.linear(x, self._weight, self._bias)
@@ -39,7 +44,10 @@ class Linear:
     @cached_property
     def transposed(self) -> "Linear":
         """Unpacked by multiplying the identity, so that only layers that carry gradients are held twice."""
-        return type(self)(self._multiply(torch.eye(self._inputs), None))
+        return self._of_same_precision(self._multiply(torch.eye(self._inputs), None))
+
+    def _of_same_precision(self, weight: Tensor) -> "Linear":
+        return Linear(weight)
 
 
 class _ThroughPacked(torch.autograd.Function):

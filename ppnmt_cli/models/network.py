@@ -139,7 +139,7 @@ class Network(ABC):
         # The ban sits in the bias, before any softmax, so that no score can forget it.
         self.head_bias = self.head_weight.new_zeros(len(self.head_weight)) if bias is None else bias.clone()
         self.head_bias[[*also_banned, *vocabulary.never_written(len(self.head_weight))]] = -1e9
-        self.head = weights.linear(weights.get(*names), self.head_bias)
+        self.head = weights.linear.before_softmax(weights.get(*names), self.head_bias)
 
     @cached_property
     def alignment_layers(self) -> range:
