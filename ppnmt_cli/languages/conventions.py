@@ -49,6 +49,7 @@ class Notation:
     """Of the last group and of the others, which differ in India."""
     currency_leads: bool
     currency_gap: str
+    spaces_percent: bool
     scale_words: frozenset[str]
     """ "Millionen" and "Mrd.", which stay beside their number."""
 
@@ -87,7 +88,7 @@ def conventions(tag: str) -> Conventions:
 
 
 def as_the_client_writes(usual: Conventions, translations: Iterable[str]) -> Conventions:
-    """The locale's conventions, with the quotation marks and digit groups that past translations prefer."""
+    """The locale's conventions, with the quotation marks, digit groups and percent signs that past translations prefer."""
     text = "\n".join(translations)
 
     def habit(patterns: dict[str, str]) -> str | None:
@@ -104,6 +105,8 @@ def as_the_client_writes(usual: Conventions, translations: Iterable[str]) -> Con
         groups = {usual.notation.group: re.escape(usual.notation.group), NO_BREAK: f"[ {NO_BREAKS}]"}
         if group := habit({mark: rf"\b\d{{1,3}}{pattern}\d{{3}}\b" for mark, pattern in groups.items()}):
             usual = replace(usual, notation=replace(usual.notation, group=group))
+    if usual.notation and (gap := habit({"none": r"\d%(?!\w)", "space": rf"\d[ {NO_BREAKS}]%(?!\w)"})):
+        usual = replace(usual, notation=replace(usual.notation, spaces_percent=gap == "space"))
     return usual
 
 
@@ -130,5 +133,6 @@ def _notation(tag: str) -> Notation | None:
         group_sizes=locale.decimal_formats[None].grouping,
         currency_leads="¤" in prefix,
         currency_gap=NO_BREAK if any(map(str.isspace, prefix + suffix)) else "",
+        spaces_percent=locale.percent_formats[None].suffix[0][:1].isspace(),
         scale_words=frozenset(word for each in patterns for word in re.findall(r"0\s(\S+)", each.replace("'", ""))),
     )

@@ -31,6 +31,13 @@ _COUNTED_NOUN = regex.compile(
     r"|(?:milli)?seconds|minutes|hours|days|weeks|months|years)\b"
 )
 _AFTER_A_DETERMINER = regex.compile(r"(?<=\b(?i:the|your|my|our|no|for|of) )")
+_PLURAL = r"(?:\p{Ll}+ )?(?!(?:has|was|is|does|as|its|this)\b)\p{Ll}{2,}[^\Wsui]s\b"
+# "%s orders" could be a name and a verb, but not after "have", before "were", or in "%s of %s orders".
+_COUNTED_BY_ITS_PLACE = regex.compile(
+    rf"(?<=\b(?i:ha(?:ve|s|d)|there (?:are|were)|found|contains|only|than|at least|at most|up to) ){AS_WORD} {_PLURAL}"
+    rf"|(?<=^|[:(] ?){AS_WORD} {_PLURAL} (?:are|were|have|will|left|remaining|available|found|\p{{Ll}}{{3,}}ed)\b"
+    rf"|(?:{AS_WORD} (?:out )?of |(?<={AS_WORD} (?:out )?of )){AS_WORD} {_PLURAL}"
+)
 _ORDINAL = regex.compile(rf"{AS_WORD}(st|nd|rd|th)\b")
 _ORDINALS = {"st": "1", "nd": "22", "rd": "23", "th": "37"}
 # Writers spell out small and round numbers, and so do models.
@@ -49,7 +56,7 @@ def numerals_for(item: str, text: str, at: int, segment: Segment, target_lang: s
     if not is_numeric:
         is_only_one = is_counted and text.count(AS_WORD) == 1 and ICU_COUNT not in segment.flags
         has_noun = _COUNTED_NOUN.match(found["words"]) and not _AFTER_A_DETERMINER.match(text, at)
-        if not _VARIABLE.match(shown) or not (is_only_one or has_noun):
+        if not _VARIABLE.match(shown) or not (is_only_one or has_noun or _COUNTED_BY_ITS_PLACE.match(text, at)):
             return
     if SINGULAR in segment.flags and not found["words"].split()[0].endswith("s"):
         yield "1"

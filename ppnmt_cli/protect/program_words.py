@@ -64,6 +64,11 @@ _COMMAND = regex.compile(
     r"|chmod|chown|mkdir|rm|ls|cd|cp|mv|grep|tar|svn|gcc|cmake|conda|psql|ipconfig"
     r"|make (?:install|clean|test|check|all))(?: |$)|.* --?[a-z]"
 )
+_BARE_COMMAND = regex.compile(
+    r"(?<![\w./-])(?:sudo )?(?:git|npm|pnpm|pip3?|apt(?:-get)?|dnf|kubectl|systemctl|svn|conda|docker) "
+    r"(?:install|uninstall|update|upgrade|add|commit|push|pull|fetch|clone|checkout|rebase|merge|init|run|build|start"
+    r"|restart|stop|status|apply|test|compose|config|log|diff|reset|stash)(?![\w-])"
+)
 _SETTING = regex.compile(
     r"(?<![\w=-])[A-Za-z_][\w.-]{0,60}+=(?:\"[^\"]{0,80}\"|'[^']{0,80}'|[\w./-]{1,80}(?<!\.))(?![\w=])"
 )
@@ -97,6 +102,10 @@ def is_date_pattern(text: str) -> bool:
     """Whether the whole text is one, in the letters of Unicode, .NET, Moment or PHP."""
     if _PHP_DATE.fullmatch(text):
         return True
+    # Words in a pattern are quoted, and a field may stand alone between them: 'Week' w 'of' yyyy
+    fields = regex.sub(r"'[^']+'|\[\w+\]", " ", text)
+    if fields != text and regex.fullmatch(r"(?:(\p{L})\1*+(?!\p{L})|\P{L})+", fields):
+        return bool(_PLAINLY_A_DATE.search(fields))
     return bool((_DATE_PATTERN.fullmatch(text) or regex.fullmatch(_FIELD, text)) and _PLAINLY_A_DATE.search(text))
 
 
@@ -108,6 +117,7 @@ def find_program_words(text: str, lang: str, is_software: bool) -> Iterator[Rang
     yield from (found.span("value") for found in _QUOTED.finditer(text) if _is_value(found, is_message))
     if _PLAINLY_A_DATE.search(text):
         yield from (found.span() for found in _DATE_PATTERN.finditer(text) if _PLAINLY_A_DATE.search(found[0]))
+    yield from (found.span() for found in _BARE_COMMAND.finditer(text))
     if "=" in text:
         yield from (found.span() for found in _SETTING.finditer(text))
     if is_message:

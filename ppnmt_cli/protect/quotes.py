@@ -19,6 +19,7 @@ _SINGLES = regex.compile(
 _MAY_OPEN = regex.compile(rf"(?<=(?:^|[\s(\[/—–'‘’‚\"„«-])[{TAGS}]*).[{TAGS}]*+(?![\s,;:!?)]|\.(?!\.)|$)")
 _MAY_CLOSE = regex.compile(rf"(?<=[^\s(\[{TAGS}][{TAGS}]*).[{TAGS}]*+(?![\p{{L}}\d{AS_WORD}])")
 _AT_THE_END = regex.compile(rf".[{TAGS}]*+(?:[.,;:!?)]|$)")
+_QUOTED_STOP = regex.compile(rf"[.!?]['’]?{_DOUBLE.pattern}[{TAGS}]*$")
 _INCHES = regex.compile(r'^[^"“„«]*\d["”]')
 
 
@@ -34,6 +35,7 @@ def write_quotes(source: str, target: str, conventions: Conventions) -> str:
         return target
     if '="' in source:  # a setting's syntax
         return target
+    target = _closed(source, target)
     marks = list(_marks(target, has_inches=bool(_INCHES.match(source))))
     # A quotation that began in an earlier sentence encloses what comes before its closing mark.
     if begun := next((mark.at for mark in marks if mark.depth < 0), 0):
@@ -54,6 +56,16 @@ def write_quotes(source: str, target: str, conventions: Conventions) -> str:
             pieces += before.rstrip(f" {NO_BREAKS}"), gap, sign
             done = at + 1
     return "".join(pieces) + target[done:]
+
+
+def _closed(source: str, target: str) -> str:
+    """Models lose the mark that ends a quoted sentence, most of all after an inner quotation."""
+    is_whole = len(_DOUBLE.findall(source)) == 2 and _QUOTED_STOP.search(source)
+    marks = list(_DOUBLE.finditer(target))
+    if is_whole and len(marks) == 1 and _opens(target, marks[0].start(), 0) and not _INCHES.match(source):
+        body = target.rstrip(TAGS)
+        return body + '"' + target[len(body) :]
+    return target
 
 
 def _marks(text: str, has_inches: bool) -> Iterator[_Mark]:

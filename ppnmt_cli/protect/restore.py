@@ -20,6 +20,7 @@ from ppnmt_cli.segments import MARKER, Check, Finding, Range, Segment
 
 _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _ADDRESS = re.compile(r"[/\\]\S*[\w/]$|\w@\w|^www\.")
+_LIKE_A_MASK = re.compile(r"\b[XYZ]\d\b")
 _QUOTE_BEFORE = re.compile(r"(?:« |[\"'“”„‘’‚«»])$")
 _QUOTE_AFTER = re.compile(r"^(?: »|[\"'“”‘’«»])")
 
@@ -159,6 +160,9 @@ class Sentence:
         return {mask: swapped.get(mask, mask.original) for mask in self.masks}
 
     def _doubts(self, output: str) -> Iterator[Finding]:
+        for name in dict.fromkeys(_LIKE_A_MASK.findall(output) if self.masks else ()):
+            if name not in self.text:
+                yield self._finding("the model made up the placeholder {}", name)
         for mask in self.masks:
             if any(find_messages(mask.original)):
                 yield self._finding("the branches of {} were translated apart from their sentence", mask.original)

@@ -17,6 +17,7 @@ UNKNOWN = "\ufffd"
 
 _WORD = regex.compile(rf"[\p{{L}}\p{{M}}{UNKNOWN}]+")
 _SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?:])\W{0,5})")
+_SECTION = regex.compile(r"(?i)\b(?:(?:sub)?section|paragraph|clause|article)(?P<plural>s?)\s(?P<number>\d+)")
 _MAX_WORD, _MAX_MARKS = 60, 2
 _ONE_LETTER_WORD = 1e-3
 
@@ -46,8 +47,18 @@ class Speller:
             if len(word) > _MAX_WORD or word.count(UNKNOWN) > 2 * _MAX_MARKS:
                 yield found.span(), word
                 continue
+            if word == UNKNOWN and (sign := self._section_sign(output[found.end() :], source)):
+                yield found.span(), sign
+                continue
             is_first = bool(_SENTENCE_START.match(output, found.start()))
             yield found.span(), self._from_known(word, known) or self._from_word_list(word, is_first) or word
+
+    def _section_sign(self, rest: str, source: str) -> str | None:
+        """A model that has read statutes writes "§ 5" for "Section 5", even if its vocabulary lacks the sign."""
+        for section in () if self._alphabet.can_write("§") else _SECTION.finditer(source):
+            if regex.match(rf"\s?{section['number']}(?!\d)", rest):
+                return "§§" if section["plural"] else "§"
+        return None
 
     def _from_known(self, word: str, known: Iterable[str]) -> str | None:
         """A known word may be inflected in the output, capitalised, or part of a compound."""

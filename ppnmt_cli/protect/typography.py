@@ -9,6 +9,7 @@ from ppnmt_cli.protect.figures import is_figure, place_currencies, space_percent
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.protect.quotes import write_quotes
 from ppnmt_cli.protect.shield import TAGS
+from ppnmt_cli.protect.spelled_numbers import spell_again
 
 _MARKS = ":;!?"
 # "10:30", "(?)", "::" and ";)" are no punctuation of the sentence.
@@ -22,13 +23,15 @@ _SHARP_S = regex.compile(r"\p{L}*ß\p{L}*")
 class Typography:
     def __init__(self, source_lang: str, target_lang: str, past_translations: Iterable[str] = ()) -> None:
         """What a client's `past_translations` do throughout outranks the locale's default."""
+        self._langs = source_lang, target_lang
         self._source = conventions(source_lang)
         self.conventions = as_the_client_writes(conventions(target_lang), past_translations)
 
     def write(self, source: str, target: str, is_console: bool = False) -> str:
         """Both texts have stand-ins for what is protected. A console's message shows values as they are typed."""
         if any(map(str.isdigit, source)):
-            target = self._numbers(source, target, is_console)
+            spelled = spell_again(source, target, *self._langs)
+            target = self._numbers(source, spelled, is_console)
         if not is_console or self.conventions.has_house_quotes or not source.replace(AS_WORD, "").isascii():
             target = write_quotes(source, target, self.conventions)
         target = _BEFORE_MARK.sub(lambda found: self._gap(found, source), target)
@@ -46,7 +49,7 @@ class Typography:
         if not old or not new:
             return target
         target = place_currencies(write_figures(source, target, old, new, is_console), old, new)
-        return space_percent(target, always=bool(self.conventions.spaced_marks))
+        return space_percent(target, always=new.spaces_percent and not is_console)
 
     def _gap(self, found: regex.Match[str], source: str) -> str:
         gap, mark = found["gap"], found["mark"]

@@ -156,7 +156,26 @@ def test_a_count_is_shown_as_a_numeral(given, write, count):
     assert (given(source), write(source, "37 Freunde")) == (["You have 37 friends"], f"{count} Freunde")
 
 
-@pytest.mark.parametrize("text", ["%s likes this", "Open the %s files", "At %d.%d today"])
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        ("You have {0} open tickets", "You have 37 open tickets"),
+        ("%s orders were cancelled", "37 orders were cancelled"),
+        ("%1 of %2 tracks copied", "37 of 48 tracks copied"),
+    ],
+)
+def test_a_placeholders_place_may_show_that_it_counts(given, text, seen):
+    assert given(text) == [seen]
+
+
+def test_a_mask_that_the_model_made_up_is_flagged(t5_vocabulary):
+    (sentence,) = scripted.prepared(t5_vocabulary, "Open %s in 2 tabs").sentences
+    assert "made up the placeholder “X2”" in sentence.restore("Öffne X1 in 2 X2").findings[0].message
+
+
+@pytest.mark.parametrize(
+    "text", ["%s likes this", "%s was removed", "%s status changed", "Open the %s files", "At %d.%d today"]
+)
 def test_other_placeholders_are_not(given, text):
     assert "37" not in given(text)[0]
 
@@ -175,6 +194,7 @@ def test_a_count_behind_its_noun_is_flagged(t5_vocabulary):
         "MMMM Do YYYY",
         "yyyy-MM-dd'T'HH:mm:ss",
         "F j, Y",
+        "'Week' w 'of' yyyy",
         "yyyy",
         "%-d %b",
     ],
@@ -232,6 +252,10 @@ def test_keywords_and_values_are_masked_in_any_file(given, source, seen):
 )
 def test_prose_is_not_masked(given, text):
     assert not re.search(r"[XF]\d", given(text, flags=None)[0])
+
+
+def test_a_command_needs_no_quotation_marks(given):
+    assert given("Run npm install, then git push.", flags=None) == ["Run X1, then X2."]
 
 
 def test_a_programs_string_is_evidence(given):

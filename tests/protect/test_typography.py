@@ -81,6 +81,55 @@ def test_a_console_shows_a_bare_value_as_it_is_typed(write):
     assert write("requires 1.5 GB", "braucht 1.5 GB") == "braucht 1,5 GB"
 
 
+@pytest.mark.parametrize(
+    ("lang", "source", "output", "expected"),
+    [
+        ("de", "Pay in sixty (60) days.", "Zahle in 60 (60) Tagen.", "Zahle in sechzig (60) Tagen."),
+        ("de", "Pay in sixty (60) days.", "Zahle in sixty (60) Tagen.", "Zahle in sechzig (60) Tagen."),
+        ("de", "Pay in sixty (60) days.", "Zahle in 60 Tagen.", "Zahle in sechzig (60) Tagen."),
+        ("de-CH", "Pay in 30 (thirty) days.", "Zahle in 30 (30) Tagen.", "Zahle in 30 (dreissig) Tagen."),
+        ("fr", "Wait ninety (90) days.", "Attends 90 (90) jours.", "Attends quatre-vingt-dix (90) jours."),
+        ("es", "Wait forty-five (45) days.", "Espera 45 (45) días.", "Espera cuarenta y cinco (45) días."),
+        ("fr", "Wait eighty (80) days.", "Attends quatre-vingt-huit (80) jours.", "Attends quatre-vingts (80) jours."),
+        ("de", "In two hundred ten (210) days", "In zweihundertund elf (210) Tagen", "In zweihundertzehn (210) Tagen"),
+        ("de", "Add five percent (5%).", "Addiere 5% (5%).", "Addiere fünf Prozent (5~%)."),
+        ("de", "Pay two thousand euros (€2,000).", "Zahle 2.000 Euro (€2.000).", "Zahle zweitausend Euro (2.000~€)."),
+    ],
+)
+def test_a_number_in_words_and_digits_stays_in_both(write, lang, source, output, expected):
+    assert write(source, output, lang=lang) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [
+        ("See Article 2 (2) on two cats.", "Siehe Artikel 2 (2) zu zwei Katzen."),
+        ("Wait two (2) days.", "Warte zwei (2) Tage."),
+        ("Wait one (1) year.", "Warte ein (1) Jahr."),
+        ("A ten (10) day period.", "Eine 10-tägige Frist."),
+        ("Wait sixty (60) days.", "Warte 50 (50) Tage."),
+    ],
+)
+def test_no_other_number_is_spelled(write, source, output):
+    assert write(source, output) == output
+
+
+def test_a_percent_sign_is_spaced_as_cldr_or_the_client_does(write):
+    source, output = "Add 5% now.", "Addiere 5% dazu."
+    assert write(source, output) == "Addiere 5~% dazu."
+    assert write(source, output, lang="de-CH") == write(source, output, past=["Nur 3% davon."] * 10) == output
+
+
+def test_a_section_sign_that_the_model_cannot_write_is_restored(write):
+    assert write("See Section 5.2.", "Siehe \ufffd 5.2.") == "Siehe § 5.2."
+    assert write("See sections 3 and 4.", "Siehe \ufffd 3 und 4.") == "Siehe §§ 3 und 4."
+    assert write("Pay 5 now.", "Zahle \ufffd 5.") == "Zahle \ufffd 5."
+
+
+def test_a_quoted_sentence_is_closed(write):
+    assert write("She said, \"It is 'new' now.\"", "Sie sagte: \"Es ist 'neu'.") == "Sie sagte: „Es ist ‚neu‘.“"
+
+
 def test_a_masked_amount_is_localised_too(write):
     assert write("Send $1,204.50 now.", "Sende X1.", cautious=True) == "Sende 1.204,50~$."
 
