@@ -7,7 +7,9 @@ from torch import Tensor
 
 from ppnmt_cli.decoding.beam import Beam
 from ppnmt_cli.decoding.guide import Hypothesis, Job, View
+from ppnmt_cli.decoding.open_loop import OpenLoopSteering
 from ppnmt_cli.decoding.perturbation import perturb
+from ppnmt_cli.decoding.word_guides import OpenLoop
 from ppnmt_cli.models.decoder import Decoder
 from ppnmt_cli.models.network import Encoded, Network
 
@@ -31,9 +33,22 @@ class Cohort:
         self.decoder = Decoder(network, encoded, self.max_rows, any(job.align for job in jobs.values()))
         *earlier, self.tokens = map(list, zip(*(each.opening for each in encoded), strict=True))
         # A language token gives the first word a past already, and padding before it would hide it.
-        warmup = [self.tokens] * next(iter(jobs.values())).warmup
+        first = next(iter(jobs.values()))
+        warmup = [self.tokens] * first.warmup
+        self._open_loop = None
+        if first.settings.perturbation.iterations and self._open_loop_guides():
+            clean = Decoder(network, encoded, self.max_rows)
+            self._open_loop = OpenLoopSteering(self.decoder, clean, len(jobs), first.settings.perturbation)
         for tokens in earlier or warmup:
-            self.decoder.step(tokens)
+            self._steer(tokens, self.decoder.step(tokens))
+
+    def _open_loop_guides(self) -> dict[int, OpenLoop]:
+        """By row."""
+        guided = [(beam, part) for beam in self.beams.values() if beam.job.guide for part in beam.job.guide.parts()]
+        return {each.row: part for beam, part in guided if isinstance(part, OpenLoop) for each in beam.alive}
+
+    def _steer(self, tokens: list[int], log_probs: Tensor) -> Tensor:
+        return self._open_loop.steer(tokens, log_probs, self._open_loop_guides()) if self._open_loop else log_probs
 
     @property
     def max_rows(self) -> int:
@@ -41,13 +56,15 @@ class Cohort:
 
     def advance(self, log_probs: Tensor) -> dict[int, list[Hypothesis]]:
         """Take one step, and leave each row's newest token in `tokens`. Returns the jobs that it finished."""
-        self._extend(list(self.beams.values()), log_probs)
+        self._extend(list(self.beams.values()), self._steer(self.tokens, log_probs))
         finished = {number: beam.results() for number, beam in self.beams.items() if not beam.alive}
         self.beams = {number: beam for number, beam in self.beams.items() if beam.alive}
         if self.beams:
             rows = _keep_in_place([hypothesis for beam in self.beams.values() for hypothesis in beam.alive])
             self.decoder.reorder([hypothesis.row for hypothesis in rows])
             self.decoder.limit_rows(self.max_rows)
+            if self._open_loop:
+                self._open_loop.reorder([hypothesis.row for hypothesis in rows])
             for row, hypothesis in enumerate(rows):
                 hypothesis.row = row
             self.tokens = [hypothesis.tokens[-1] for hypothesis in rows]

@@ -1,4 +1,4 @@
-"""Plug-and-play steering (Kadikis 2023): gradient steps on the self-attention cache towards the bags."""
+"""Plug-and-play steering (Kadikis 2023) in a closed loop: gradient steps on the cache until a choice flips."""
 
 import math
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ def perturb(decoder: Decoder, log_probs: Tensor, stakes: Mapping[int, Stake], se
     if settings.stop_after and decoder.position > settings.stop_after:
         return log_probs
     rows = list(stakes)
-    objective = _Objective(log_probs[rows], list(stakes.values()), narrow=settings.closed_loop)
+    objective = _Objective(log_probs[rows], list(stakes.values()))
     replay = decoder.replay(rows, math.ceil(settings.depth * len(decoder.network.decoder_layers)))
     change = replay.no_change()
     window = _window(decoder.position, settings).to(change)[:, None, None, None]
@@ -31,8 +31,7 @@ def perturb(decoder: Decoder, log_probs: Tensor, stakes: Mapping[int, Stake], se
             change.requires_grad_(iteration < settings.iterations)
             perturbed = objective.normalise(replay.logits(change, objective.columns))
             lead, divergence = objective.lead(perturbed), objective.divergence(perturbed)
-            if settings.closed_loop:
-                pace *= ~objective.has_flipped(perturbed) & (divergence < settings.kl_budget * force)
+            pace *= ~objective.has_flipped(perturbed) & (divergence < settings.kl_budget * force)
             if iteration == settings.iterations or not pace.any():
                 break
             (gradient,) = torch.autograd.grad((lead - settings.kl_scale * divergence).sum(), change)
@@ -40,9 +39,8 @@ def perturb(decoder: Decoder, log_probs: Tensor, stakes: Mapping[int, Stake], se
         norm = torch.linalg.vector_norm(gradient, dim=(2, 4, 5), keepdim=True)  # Per layer, row, keys and values.
         largest_norm = torch.maximum(largest_norm, norm)
         step = settings.step_size * gradient / (largest_norm**settings.gamma + 1e-15)
-        if settings.closed_loop:
-            step = step * _step_to_flip(gradient, step, lead.detach(), settings.kl_budget)
-        change = change.detach() + step * (pace.sign() if settings.closed_loop else pace)[:, None, None, None, None]
+        step = step * _step_to_flip(gradient, step, lead.detach(), settings.kl_budget)
+        change = change.detach() + step * pace.sign()[:, None, None, None, None]
     replay.commit()
     log_probs[rows] = objective.fuse(perturbed.detach(), settings.fusion)
     return log_probs
@@ -63,26 +61,23 @@ def _window(length: int, settings: Perturbation) -> Tensor:
 
 
 class _Objective:
-    """The bags' score and the KL term. `narrow` keeps to the bags' tokens and their nearest rivals, for speed."""
+    """The bags' score and the KL term. It keeps to the bags' tokens and their nearest rivals, for speed."""
 
-    def __init__(self, log_probs: Tensor, stakes: list[Stake], narrow: bool) -> None:
+    def __init__(self, log_probs: Tensor, stakes: list[Stake]) -> None:
         self._full = log_probs
         self._wanted, self._unwanted = (torch.zeros_like(log_probs, dtype=torch.bool) for _ in range(2))
         for row, stake in enumerate(stakes):
             self._wanted[row, list(stake.wanted)] = True
             self._unwanted[row, list(stake.unwanted)] = True
-        self.columns: Tensor | None = None
-        self._original = log_probs
-        if narrow:
-            first = log_probs + 1e4 * (self._wanted | self._unwanted)
-            sizes = _RIVALS + (self._wanted | self._unwanted).sum(-1, keepdim=True)
-            columns = first.topk(min(int(sizes.max()), log_probs.shape[1])).indices
-            # Filling up with a banned token keeps each row's result independent of the rest of its batch.
-            own = torch.arange(columns.shape[1], device=columns.device) < sizes
-            self.columns = torch.where(own, columns, log_probs.argmin(-1, keepdim=True))
-            self._wanted, self._unwanted, self._original = (
-                table.gather(1, self.columns) for table in (self._wanted, self._unwanted, log_probs)
-            )
+        first = log_probs + 1e4 * (self._wanted | self._unwanted)
+        sizes = _RIVALS + (self._wanted | self._unwanted).sum(-1, keepdim=True)
+        columns = first.topk(min(int(sizes.max()), log_probs.shape[1])).indices
+        # Filling up with a banned token keeps each row's result independent of the rest of its batch.
+        own = torch.arange(columns.shape[1], device=columns.device) < sizes
+        self.columns = torch.where(own, columns, log_probs.argmin(-1, keepdim=True))
+        self._wanted, self._unwanted, self._original = (
+            table.gather(1, self.columns) for table in (self._wanted, self._unwanted, log_probs)
+        )
         self._mass = self._original.logsumexp(-1, keepdim=True)
 
     def normalise(self, logits: Tensor) -> Tensor:
@@ -109,4 +104,4 @@ class _Objective:
 
     def fuse(self, log_probs: Tensor, share: float) -> Tensor:
         fused = self.normalise(share * log_probs + (1 - share) * self._original)
-        return fused if self.columns is None else self._full.scatter(1, self.columns, fused)
+        return self._full.scatter(1, self.columns, fused)

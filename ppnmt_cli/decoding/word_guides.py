@@ -23,18 +23,25 @@ class Words:
     def __init__(self, wanted: Weighted, unwanted: Weighted, empty_pieces: Container[int] = ()) -> None:
         """`empty_pieces` begin too many words to say anything about which comes."""
         self.wanted, self.unwanted, self.empty_pieces = Trie.of(wanted), Trie.of(unwanted), empty_pieces
+        self.spellings = wanted, unwanted
         self.digest = hashlib.sha256(repr((wanted, unwanted)).encode()).hexdigest()
 
 
 class OpenLoop(Guide):
-    """The thesis's steering: perturb at every step, towards the first pieces of the words."""
+    """The bags as the thesis scores them: every piece of a word counts, at one over their number."""
 
     def __init__(self, words: Words, force: float) -> None:
         self.identity = "open loop", words.digest, force
-        self._stake = Stake(list(words.wanted.children), list(words.unwanted.children), force)
+        self.wanted, self.unwanted = map(_shares_of_pieces, words.spellings)
+        self.force = force
 
-    def stake(self, state: None, view: View) -> Stake:
-        return self._stake
+
+def _shares_of_pieces(words: Weighted) -> dict[int, float]:
+    shares: dict[int, float] = {}
+    for pieces, weight in words:
+        for piece in set(pieces):
+            shares[piece] = shares.get(piece, 0.0) + weight / len(pieces)
+    return shares
 
 
 class StemBan(Guide):

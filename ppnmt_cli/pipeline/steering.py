@@ -40,7 +40,7 @@ def under_bags(writer: Writer, bags: Bags, strength: float) -> Writer:
     if not bags.all:
         return writer
     if not settings.closed_loop:
-        weights = bags.weights(bags.all, writer.sentence.text, lambda _, weight: weight)
+        weights = bags.weights(bags.all, writer.sentence.text, lambda _, weight: weight, capitals=False)
         writer = replace(writer, standing_guide=OpenLoop(tokenised(weights, writer.model.vocabulary), strength))
     return replace(writer, warmup=settings.warmup)
 

@@ -41,14 +41,18 @@ class Bags:
         self.preferences = [each for each in lists if not each.binding or each.wants_words]
 
     def weights(
-        self, bags: Iterable[WeightedBag], source: str, scale: Callable[[WeightedBag, float], float]
+        self,
+        bags: Iterable[WeightedBag],
+        source: str,
+        scale: Callable[[WeightedBag, float], float],
+        capitals: bool = True,
     ) -> tuple[tuple[str, float], ...]:
-        """The entries that apply to `source`. `scale` turns an entry's signed weight into nats."""
+        """The entries that apply to `source`, also with `capitals`. `scale` turns a signed weight into nats."""
         weights: dict[str, float] = {}
         for each in bags:
             for entry in each.bag.entries:
                 if "*" not in entry.text and holds(entry.condition, source):
-                    for text in dict.fromkeys((entry.text, capitalised(entry.text))):
+                    for text in dict.fromkeys((entry.text, capitalised(entry.text) if capitals else entry.text)):
                         weights[text] = weights.get(text, 0.0) + scale(each, each.force * entry.weight)
         return tuple(weights.items())
 

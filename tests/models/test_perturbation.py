@@ -5,11 +5,10 @@ import torch
 
 from ppnmt_cli.decoding.guide import Guide, Stake
 from ppnmt_cli.decoding.perturbation import perturb
-from ppnmt_cli.settings import PRESETS, Perturbation
+from ppnmt_cli.settings import Perturbation
 from tests.models.engine import TEXTS
 
-THESIS = PRESETS["thesis"].perturbation
-both_loops = pytest.mark.parametrize("settings", [Perturbation(), THESIS], ids=["closed", "thesis"])
+CLOSED = Perturbation()
 
 
 class Always(Guide):
@@ -51,11 +50,10 @@ def test_the_gradient_matches_finite_differences(family):
     assert rise.item() == pytest.approx(0.02 * gradient.norm().item(), rel=0.05)
 
 
-@both_loops
-def test_moves_its_row_and_no_other(family, settings):
+def test_moves_its_row_and_no_other(family):
     (decoder, before), (untouched, _) = after_three_steps(family), after_three_steps(family)
     stake, others = runner_up(before[2]), [0, 1, 3]
-    after = perturb(decoder, before.clone(), {2: stake}, settings)
+    after = perturb(decoder, before.clone(), {2: stake}, CLOSED)
     assert lead(after[2], stake) > lead(before[2], stake) + 0.1
     assert after[2].exp().sum().item() == pytest.approx(1, abs=1e-4)
     assert after[2, family.first_token] < -1e6
@@ -65,20 +63,18 @@ def test_moves_its_row_and_no_other(family, settings):
     assert not torch.allclose(later[2], plain[2], atol=1e-3)
 
 
-@both_loops
-def test_batched_equals_single(family, settings):
+def test_batched_equals_single(family):
     decoder, before = after_three_steps(family)
     stakes = {row: runner_up(before[row]) for row in range(len(TEXTS))}
     stakes[0] = stakes[0]._replace(wanted=[*stakes[0].wanted, *range(10, 30)])
-    together = perturb(decoder, before.clone(), stakes, settings)
+    together = perturb(decoder, before.clone(), stakes, CLOSED)
     for row, text in enumerate(TEXTS):
-        alone = perturb(*after_three_steps(family, [text]), {0: stakes[row]}, settings)
+        alone = perturb(*after_three_steps(family, [text]), {0: stakes[row]}, CLOSED)
         torch.testing.assert_close(together[row].exp(), alone[0].exp(), atol=1e-3, rtol=0)
 
 
-@both_loops
-def test_zero_strength_is_unadapted(family, settings):
-    search = family.search(perturbation=settings)
+def test_zero_strength_is_unadapted(family):
+    search = family.search()
     search.max_length = lambda job: 6
     plain, steered = (search.run(family.jobs(beam=2, guide=guide)) for guide in (None, Always(Stake([5], [6], 0.0))))
     assert [results[0].tokens for results in steered] == [results[0].tokens for results in plain]
@@ -89,24 +85,15 @@ def test_one_bag_is_enough(family, side):
     decoder, before = after_three_steps(family)
     (second,), (first,), _ = runner_up(before[0])
     stake = Stake([second], []) if side == "wanted" else Stake([], [first])
-    after = perturb(decoder, before.clone(), {0: stake}, THESIS)
+    after = perturb(decoder, before.clone(), {0: stake}, CLOSED)
     assert after[0, second] > before[0, second] if side == "wanted" else after[0, first] < before[0, first]
 
 
 @pytest.mark.parametrize("change", [{"stop_after": 2}, {"fusion": 0.0}, {"step_size": 0.0}])
 def test_settings_that_switch_it_off(family, change):
     decoder, before = after_three_steps(family)
-    after = perturb(decoder, before.clone(), {0: runner_up(before[0])}, replace(THESIS, **change))
+    after = perturb(decoder, before.clone(), {0: runner_up(before[0])}, replace(CLOSED, **change))
     torch.testing.assert_close(after, before)
-
-
-def test_the_kl_term_holds_it_back(family):
-    divergences = []
-    for scale in (0.0, 20.0):
-        decoder, before = after_three_steps(family)
-        after = perturb(decoder, before.clone(), {0: runner_up(before[0])}, replace(THESIS, kl_scale=scale))
-        divergences.append((after[0].exp() * (after[0] - before[0])).sum())
-    assert divergences[1] < divergences[0]
 
 
 def test_flips_a_trained_models_register(toy):
