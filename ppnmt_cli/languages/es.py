@@ -5,5 +5,5 @@ from ppnmt_cli.languages.facts import Language
 
 class Facts(Language):
     paradigms = (("o", "a", "os", "as"), ("z", "ces"))
-    infinitive = r"^\w+[aeií]r(?:se)?\b"
+    infinitive = r"^(?:\w+[aeií]|i)r(?:se)?\b"
     has_prepositions_in_terms = True

@@ -1,6 +1,10 @@
 """A verb in another person, for the sets of a bag."""
 
-from functools import cache
+from functools import cache, lru_cache
+from itertools import takewhile
+from unicodedata import normalize
+
+import regex
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
@@ -19,6 +23,10 @@ _POLITE_ORDERS = {
 }
 _RAREST = 2e-7
 """A rarer verb's forms are more often some other word."""
+_IRREGULAR = 150
+"""The commonest verbs, whose forms may look like anything: "fue" is from "ser"."""
+_ANY_ROOT = "*"
+_ALTERNATIONS = str.maketrans("qzj", "ccg")
 
 Row = dict[str, str]
 """The forms of one verb that can stand for each other, by name."""
@@ -26,20 +34,42 @@ Row = dict[str, str]
 
 def in_other_form(word: str, old: str, new: str, lang: str) -> str | None:
     """If `word` is some verb's form `old`, its form `new`. The commonest verb and tense win."""
-    rows = _rows_by_word(base_language(lang)).get(word, ())
+    rows = _rows_with(word, base_language(lang))
     return next((row[new] for row in rows if row.get(old) == word and new in row), None)
 
 
+@lru_cache(maxsize=16384)
+def _rows_with(word: str, lang: str) -> list[Row]:
+    """A lemmatiser will not do: it lists "cuenta" as a noun alone. So every verb that begins alike is conjugated."""
+    verbs, consonants = _verbs_by_root(lang), _consonants(word)
+    roots = {_ANY_ROOT, *(consonants[:length] for length in range(len(consonants) + 1))}
+    ranked = sorted(verb for root in roots for verb in verbs.get(root, ()))
+    return [row for _, verb in ranked for row in _rows_by_form(verb, lang).get(word, ())]
+
+
 @cache
-def _rows_by_word(lang: str) -> dict[str, list[Row]]:
-    """A lemmatiser will not do: it lists "cuenta" as a noun alone."""
+def _verbs_by_root(lang: str) -> dict[str, list[tuple[int, str]]]:
+    """Infinitives with their ranks, by what all their forms share: the stem's consonants but the last."""
+    shares = word_frequencies(lang, "best").items() if lang in _POLITE_ORDERS else ()
+    common = (word for word, _ in takewhile(lambda item: item[1] >= _RAREST, shares))
+    verbs: dict[str, list[tuple[int, str]]] = {}
+    for rank, verb in enumerate(filter(language(lang).is_infinitive, common)):
+        stem = _consonants(verb)[:-1]
+        verbs.setdefault(_ANY_ROOT if rank < _IRREGULAR else stem[:-1] or stem[:1], []).append((rank, verb))
+    return verbs
+
+
+def _consonants(word: str) -> str:
+    """Alike for spellings that take turns within a verb, as in "tocar" and "toque"."""
+    return regex.sub(r"[aeiouyh\p{M}]", "", normalize("NFD", word)).translate(_ALTERNATIONS)
+
+
+@cache
+def _rows_by_form(infinitive: str, lang: str) -> dict[str, list[Row]]:
     index: dict[str, list[Row]] = {}
-    for word, share in word_frequencies(lang, "best").items() if lang in _POLITE_ORDERS else ():
-        if share < _RAREST:
-            break
-        for row in _rows(word, lang) if language(lang).is_infinitive(word) else ():
-            for form in set(row.values()):
-                index.setdefault(form, []).append(row)
+    for row in _rows(infinitive, lang):
+        for form in set(row.values()):
+            index.setdefault(form, []).append(row)
     return index
 
 

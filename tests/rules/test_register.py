@@ -63,6 +63,8 @@ BOTH_WAYS = {
         ("Open the door.", "Abra la puerta.", "Abre la puerta."),
         ("Don't run.", "No corra.", "No corras."),
         ("Sit down.", "Siéntese.", "Siéntate."),
+        ("You are very kind.", "Es muy amable.", "Eres muy amable."),
+        ("Where are you going?", "¿Adónde va?", "¿Adónde vas?"),
         ("You know that the train is late.", "Sabe que el tren llega tarde.", "Sabes que el tren llega tarde."),
     ],
     "it": [
@@ -73,6 +75,7 @@ BOTH_WAYS = {
         ("Open the door.", "Apra la porta.", "Apri la porta."),
         ("Don't talk.", "Non parli.", "Non parlare."),
         ("Call me.", "Mi chiami.", "Chiamami."),
+        ("Do you want tea?", "Vuole un tè?", "Vuoi un tè?"),
     ],
     "hi": [
         ("Where do you live?", "आप कहाँ रहते हैं?", "तुम कहाँ रहते हो?"),
@@ -98,7 +101,10 @@ NOBODY_ADDRESSED = [
     ("fr", "The tone is harsh.", "Le ton est dur."),
     ("fr", "He has a date at Paul's.", "Il a rendez-vous chez Paul."),
     ("fr", "That is enough.", "C'est assez."),
+    ("de", "See the leaflet for more facts.", "Weitere Angaben stehen im Beipackzettel."),
+    ("de", "Take special care with it.", "Besondere Vorsicht ist geboten."),
     ("es", "She has her keys.", "Ella tiene sus llaves."),
+    ("es", "When the train arrives, the doors open.", "Cuando llega el tren, se abren las puertas."),
     ("it", "She has her keys.", "Lei ha le sue chiavi."),
     ("hi", "The door opens by itself.", "दरवाज़ा अपने आप खुलता है।"),
 ]
