@@ -1,0 +1,32 @@
+"""A list with no pairs: the wanted pronoun takes the unwanted one's place, and its verb goes along."""
+
+import pytest
+
+from ppnmt_cli.rules.clauses import split_words
+from ppnmt_cli.rules.revision import slots_of
+from ppnmt_cli.rules.stand_ins import stand_ins
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "draft", "unwanted", "wanted", "result"),
+    [
+        ("de", "Do you have time?", "Haben Sie Zeit?", "Sie", "du", "Hast du Zeit?"),
+        ("de", "Do you have time?", "Hast du Zeit?", "du", "Sie", "Haben Sie Zeit?"),
+        ("de", "Do you have time?", "Haben Sie Zeit?", "Sie", "ihr", "Habt ihr Zeit?"),
+        ("de", "If you read it.", "Wenn Sie es lesen.", "Sie", "du", "Wenn du es liest."),
+        ("de", "Take the bus.", "Nehmen Sie den Bus.", "Sie", "du", "Nimm den Bus."),
+        ("de", "I help you.", "Ich helfe Ihnen.", "Ihnen", "du", "Ich helfe dir."),
+        ("de", "I am testing it.", "Ich teste es.", "Ich", "wir", "Wir testen es."),
+        ("fr", "You are late.", "Vous êtes en retard.", "Vous", "tu", "Tu es en retard."),
+        ("fr", "Your car.", "Votre voiture.", "Votre", "tu", "Ta voiture."),
+    ],
+)
+def test_the_verb_follows_the_pronoun(lang, source, draft, unwanted, wanted, result):
+    words = split_words(draft)
+    place = [word.text for word in words].index(unwanted)
+    options = stand_ins(words, place, [wanted], source, lang, set())
+    assert " ".join(slot[0].text for slot in slots_of(draft, words, [options], None)) == result
+
+
+def test_a_list_that_wants_no_pronoun_offers_none():
+    assert stand_ins(split_words("Haben Sie Zeit?"), 1, ["Spital"], "", "de", set()) == []
