@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from random import Random
 
-from benchmarks.plants import PLANTS, Ground, Row
+from benchmarks.plants import PLANTS, VALUE, Ground, Row
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench import Options, Workbench
 
@@ -51,14 +51,14 @@ def planted(plant, rows, count, seed):
     return faulty
 
 
-def findings_of(rows, bench, args):
+def findings_of(rows, bench, args, needs_model=True):
     if not rows:
         return []
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "work.jsonl"
         lines = (json.dumps({"source": row.source, "reference": row.target}) + "\n" for row in rows)
         file.write_text("".join(lines), "utf-8")
-        profile, use_model = Profile("en", rows[0].lang), args.model != "none"
+        profile, use_model = Profile("en", rows[0].lang), needs_model and args.model != "none"
         work = bench.check(file, profile, options=Options(args.model), use_model=use_model)
         return [translation.findings for translation in work.translations]
 
@@ -95,7 +95,8 @@ def main():
                 print(f"ALARM {[f'{each.check}: {each.message}' for each in findings]}\n  {row.source}\n  {row.target}")
         for plant in PLANTS:
             faulty = planted(plant, rows, args.rows, args.seed)
-            for row, findings in zip(faulty, findings_of(faulty, bench, args), strict=True):
+            # The model has no say in numbers, units and placeholders.
+            for row, findings in zip(faulty, findings_of(faulty, bench, args, plant.kind != VALUE), strict=True):
                 for label in plant.kind, plant.rule.__name__:
                     found[label][name].append(bool(findings))
                     named[label][name].append(any(finding.check in plant.names for finding in findings))

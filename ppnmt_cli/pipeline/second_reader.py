@@ -20,7 +20,7 @@ from ppnmt_cli.settings import Decoding
 
 _GREEDY = Decoding(beam=1)
 _SAMPLE, _GAIN_SAMPLE = 128, 24
-"""How many of the model's latest translations calibrate it, and how many of its first are also read without a source."""
+"""How many of the model's latest translations calibrate it, and how many of its first are read without a source."""
 _LABEL = 20
 """With fewer letters than this on both sides, a label leaves no room for a lost or added clause."""
 _SPARE_NEGATOR = {"lost": 0.15, "added": 0.6}
