@@ -4,13 +4,14 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import regex
 
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.locale_data import day_periods, month_names, notation, scale_words, weekday_names
 from ppnmt_cli.languages.numerals import numerals
+from ppnmt_cli.languages.time_words import counts_times, periods_named, spoken_time
 from ppnmt_cli.languages.units import MEASURES, units_named
 from ppnmt_cli.languages.words import UNSPACED
 
@@ -28,6 +29,11 @@ _GROUPED = regex.compile(rf"([1-9]\d{{0,2}}([.,'’٬{_SPACES}])(?:\d\d\2)*\d{{3
 _DECIMAL = regex.compile(r"(\d*?)[.,٫]?((?<=[.,٫])\d+)?")
 _LIST_OR_DATE = regex.compile(r"\d\d?\.\d\d?\.(?:\d\d){1,2}|\d{4}\.\d\d?\.\d\d?|\d+(?:,\d+){2,}|\d+(?::\d+)+")
 _LONGEST_NUMBER = 28
+_DOTTED_DATE = regex.compile(r"\d\d?\.(?:0?\d|1[0-2])\.\d{4}")
+_DATE_GAP = regex.compile(r"(?:\.|st|nd|rd|th|er)?\s(?:(?:of|de|the)\s)?")
+_LABEL = regex.compile(r"\d+(?:\)|(?<=^\d+)\.)|(?<=\w\W+\p{Lu}\p{L}+\.? )\d")
+_MINUS = regex.compile(r"(?r)(?<![^\s(])(?<!\d |^)[-−–]|(?P<word>\b[Mm]inus )")
+_DAY = 24 * 60
 
 _TIME = regex.compile(r"(\d\d?)(?:[.:](\d\d))?")
 _HALF_DAY = regex.compile(
@@ -83,6 +89,10 @@ class Amount:
     kind: str = ""
     """Such as "month". One that is not sure is a finding where another of its kind stands in its place."""
     written: str = ""
+    date_part: str = ""
+    """Either "day" or "month", where that is certain."""
+    is_label: bool = False
+    """As in "Article 1" or "(1)", which no article can stand for."""
 
 
 def amounts(text: str, lang: str, join_spaced: bool = True) -> list[Amount]:
@@ -92,12 +102,52 @@ def amounts(text: str, lang: str, join_spaced: bool = True) -> list[Amount]:
     for amount in found:
         if read and amount.start < read[-1].end:  # The "2" of "m2", and the "per" of "mg per day".
             continue
-        if not amount.is_time and amount.kind in ("", "ordinal"):
-            _read_unit(amount, text, lang)
+        if read and _repeats(amount, read[-1], text):
+            amount.start, amount.end = read.pop().start, amount.end + 1
+        if not amount.is_time and amount.kind in ("", "ordinal", "scale"):
+            _read_surroundings(amount, text, lang)
+        if amount.is_time and read and amount.start <= read[-1].start:  # The "half" of "half past three".
+            read.pop()
         amount.written = text[amount.start : amount.end].strip()
         read.append(amount)
     _share_within_ranges(read, text)
+    _mark_days(read, text)
     return read
+
+
+def _repeats(amount: Amount, before: Amount, text: str) -> bool:
+    """Whether it is the figure of a contract's "sixty (60)"."""
+    is_bracketed = text[before.end : amount.start].strip() == "(" and text.startswith(")", amount.end)
+    return is_bracketed and amount.in_digits and not before.in_digits and not amount.values.isdisjoint(before.values)
+
+
+def _read_surroundings(amount: Amount, text: str, lang: str) -> None:
+    if counts_times(text, amount.start, amount.end, lang):
+        amount.kind = "times"
+    elif amount.minutes and (spoken := spoken_time(text, amount.start, amount.end, lang)):
+        hours = {int(value) + half for value in amount.values if isinstance(value, Decimal) for half in (0, 12)}
+        amount.minutes = {(60 * hour + spoken.minutes) % _DAY for hour in hours}
+        amount.start, amount.end, amount.is_time, amount.is_sure = spoken.start, spoken.end, True, True
+    else:
+        _read_unit(amount, text, lang)
+        _read_sign(amount, text)
+        amount.is_label = amount.in_digits and not amount.units and bool(_LABEL.match(text, amount.start))
+
+
+def _read_sign(amount: Amount, text: str) -> None:
+    """A sign that is a word, or stands before the currency."""
+    sign = _MINUS.match(text, max(amount.start - 8, 0), amount.start)
+    if sign and amount.units and not amount.is_negative and (sign["word"] or not text[amount.start].isalnum()):
+        amount.start, amount.is_negative = sign.start(), True
+
+
+def _mark_days(found: list[Amount], text: str) -> None:
+    """The number beside a month's name is its day, so that 4 March is never 3 April."""
+    for one, other in pairwise(found):
+        month, day = (one, other) if one.kind == "month" else (other, one)
+        is_beside = one.end <= other.start and _DATE_GAP.fullmatch(text, one.end, other.start)
+        if is_beside and month.kind == "month" and day.in_digits and not day.values.isdisjoint(range(1, 32)):
+            month.date_part, day.date_part = "month", "day"
 
 
 def _in_digits(text: str, lang: str, join_spaced: bool) -> Iterator[Amount]:
@@ -144,12 +194,14 @@ def _readings(digits: str, lang: str) -> set[Value]:
 
 def _fields(whole: Amount, text: str) -> Iterator[Amount]:
     """A date's parts come in any order, and its month may be a word."""
-    for part in regex.compile(r"\d+").finditer(text, whole.start, whole.end):
+    parts = list(regex.compile(r"\d+").finditer(text, whole.start, whole.end))
+    is_date = _DOTTED_DATE.fullmatch(text, whole.start, whole.end)
+    for part, date_part in zip(parts, ("day", "month", "") if is_date else repeat(""), strict=False):
         digits = _in_ascii(part[0])
         values = _readings(digits, "")
         if len(digits) == 2 and part.end() == whole.end and text[part.start() - 1] == ".":
             values |= {Decimal("19" + digits), Decimal("20" + digits)}
-        yield Amount(*part.span(), values, in_digits=True, kind="field")
+        yield Amount(*part.span(), values, in_digits=True, kind="field", date_part=date_part)
 
 
 def _read_year(amount: Amount, digits: str, text: str) -> None:
@@ -234,9 +286,13 @@ def _times(values: set[Value], factor: int) -> list[Decimal]:
 
 
 def _in_words(text: str, lang: str) -> Iterator[Amount]:
+    for start, end, unit in periods_named(text, lang):
+        yield Amount(start, end, {f"every {unit}"}, is_sure=False, kind="period")
     for numeral in numerals(text, lang):
         amount = Amount(numeral.start, numeral.end, {*numeral.values}, numeral.is_sure)
         amount.kind = "ordinal" if numeral.is_ordinal else ""
+        if not amount.kind and not numeral.is_sure and min(numeral.values) >= 100:
+            amount.kind = "scale"
         hours = [int(value) for value in numeral.values if value in range(1, 25)]
         amount.minutes = {each % 24 * 60 for hour in hours for each in _hours(hour, text, lang)}
         yield amount
@@ -261,7 +317,8 @@ def _read_unit(amount: Amount, text: str, lang: str) -> None:
     if _WHOLE_DECADE.match(text, amount.start):
         return
     before = _CURRENCY_BEFORE.match(text, max(amount.start - 4, 0), amount.start)
-    joint = _JOINT.match(text, amount.end)
+    # The full stop of "3 Mio. $" ends no sentence.
+    joint = _JOINT.match(text, amount.end + (amount.scale > 1 and text.startswith(".", amount.end)))
     units, end = _unit_at(text, joint.end() if joint else amount.end, lang)
     if not units and (adjective := _KIND_OF_DAY.match(text, amount.end)):
         units, end = _unit_at(text, adjective.end(), lang)

@@ -1,6 +1,6 @@
 """Whether a translation says no wherever its source does, and nowhere else."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import regex
@@ -13,6 +13,9 @@ _REACH = 90
 _MOST = 100
 _AROUND = 24
 _POSITIVE = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "dunno": "know"}
+_POSITIVE |= {"without": "with", "ohne": "mit", "sans": "avec"}
+_PREFIXED = regex.compile(r"(?:un|in|im|il|ir|dis|dés?|des?|on|ne|nicht|non-?)(\w{5,})")
+_STEM_SHARE = 0.8
 _BUILT_ON = regex.compile(r"(?|(\w+)n['’]t|k(ein(?:e[mnrs]?)?))")
 _FIRST_HALF = regex.compile(r"(?i)\b(?:ne |n['’])(?=(?:[^\s,.;]+ ){1,4}$)")
 
@@ -35,6 +38,8 @@ def unanswered(source: str, target: str, source_lang: str, target_lang: str) -> 
     before, after = negators(source, source_lang), negators(target, target_lang)
     if before is None or after is None or max(len(before), len(after)) > _MOST:
         return Unanswered([], [])
+    before = [one for one in before if not _is_in_a_name(one, source, target)]
+    after = [other for other in after if not _is_in_a_name(other, target, source)]
     stretch = len(source) / max(len(target), 1)
     couples = [(abs(one.start - other.start * stretch), one, other) for one in before for other in after]
     for plain_ones in (2, 0, 1):
@@ -44,6 +49,37 @@ def unanswered(source: str, target: str, source_lang: str, target_lang: str) -> 
                 before.remove(one)
                 after.remove(other)
     return Unanswered([one for one in before if one.is_plain], [other for other in after if other.is_plain])
+
+
+def _is_in_a_name(negator: Negator, text: str, other_text: str) -> bool:
+    """A title such as "No Way Out", which both sides have."""
+    name = regex.compile(r"\p{Lu}\S* \p{Lu}\w+").match(text, negator.start)
+    return bool(name and name[0] in other_text)
+
+
+def check_opposites(source: str, target: str, expected: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
+    """A negation inside a word: "gültig" where the `expected` translation has "ungültig", or the other way round."""
+    before, after, usual = negators(source, source_lang), negators(target, target_lang), negators(expected, target_lang)
+    if before is None or after is None or usual is None or len(after) in (len(before), len(usual)):
+        return
+    if len(after) < len(before):
+        for word, opposite in _opposites(usual, target):
+            yield Finding(Check.NEGATION, f"“{opposite}” stands where the source calls for “{word}”")
+            return
+    else:
+        for word, opposite in _opposites(after, expected):
+            yield Finding(Check.NEGATION, f"“{word}” stands where the source calls for “{opposite}”")
+            return
+
+
+def _opposites(found: Sequence[Negator], other_text: str) -> Iterator[tuple[str, str]]:
+    """The negating words that the other text has only without their prefix."""
+    for negator in found:
+        if parts := _PREFIXED.fullmatch(negator.word.lower()):
+            stem = regex.escape(parts[1][: max(5, int(_STEM_SHARE * len(parts[1])))])
+            words = regex.findall(rf"(?i)\b(\w*?)({stem}\w{{0,4}})\b", other_text)
+            if words and not any(prefix for prefix, _ in words):
+                yield negator.word, words[0][1]
 
 
 def affirmed(text: str, negator: Negator) -> str:

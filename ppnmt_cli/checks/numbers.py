@@ -15,6 +15,8 @@ from ppnmt_cli.segments import Check, Finding
 
 _SHOWN = 5
 _ALWAYS_SPELLED = 12
+_NEARBY = 30
+"""Within so many characters of its number, a unit may stand in other words."""
 _ROUNDING = 0.1
 """How far a converted measure may be off: "6 feet" are "1,80 m"."""
 _INEXACT = regex.compile("week|month|year|mile|yard|foot|inch|acre|gallon|pint|spoon|pound|ounce|knot|horse|calorie")
@@ -111,6 +113,7 @@ def _spacings(text: str) -> list[bool]:
 
 def _paired(source: list[Amount], target: list[Amount]) -> _Pairing:
     pairing = _Pairing(list(source), list(target))
+    pairing.pair(lambda one, other: _is_equal(one, other) and bool(one.shared & other.shared))
     pairing.pair(lambda one, other: _is_equal(one, other) and bool(one.units) and _has_same_unit(one, other))
     pairing.pair(lambda one, other: _is_equal(one, other) and one.kind == other.kind and _is_bare(one, other))
     pairing.pair(lambda one, other: _is_equal(one, other) and one.is_sure and other.is_sure)
@@ -134,6 +137,10 @@ def _is_bare(one: Amount, other: Amount) -> bool:
 def _is_equal(one: Amount, other: Amount) -> bool:
     if one.is_time or other.is_time:
         return not one.minutes.isdisjoint(other.minutes)
+    if one.date_part and other.date_part and one.date_part != other.date_part:
+        return False
+    if one.is_label and Decimal(1) in one.values and not other.is_sure and not other.kind:
+        return False
     # A dash that is new in the translation is rarely a minus sign, unless a unit follows.
     same_sign = one.is_negative == other.is_negative or (other.is_negative and not other.units)
     return same_sign and not one.values.isdisjoint(other.values)
@@ -227,13 +234,16 @@ def _unit_change(one: Amount, other: Amount, source: str, target: str, source_la
         return changed
     if (not one.is_sure and not other.is_sure) or one.written.lower() in target.lower():
         return ""
-    if one.units and not _has_same_unit(one, other) and _is_absent(one.units, target, target_lang):
+    nearby = target[max(other.start - _NEARBY, 0) : other.end + _NEARBY]
+    if one.units and not _has_same_unit(one, other) and _is_absent(one.units, nearby, target_lang):
         is_age = "year" in one.units and _AGE.match(source, one.end) and not _AGE.match(target, other.end)
         return "" if is_age else f"“{one.written}” has lost its unit"
     if one.per and not other.per and _is_absent(one.per, target, target_lang):
         return changed
-    is_measure = any(MEASURES[unit].kind not in ("duration", "currency", "angle") for unit in other.units)
-    if is_measure and not _has_same_unit(one, other) and _is_absent(other.units, source, source_lang):
+    # "Aged 49" leaves its years unsaid, as "costs 20" does its currency.
+    is_measure = any(unit != "year" and MEASURES[unit].kind not in ("currency", "angle") for unit in other.units)
+    is_clock = "hour" in other.units and bool(one.minutes & other.minutes)  # "At ten" is "à dix heures".
+    if is_measure and not is_clock and not _has_same_unit(one, other) and _is_absent(other.units, source, source_lang):
         return changed
     return ""
 

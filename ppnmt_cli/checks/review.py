@@ -9,6 +9,7 @@ from ppnmt_cli.checks.numbers import check_numbers
 from ppnmt_cli.checks.signs import check_currency, check_signs
 from ppnmt_cli.checks.term_use import term_findings, term_uses, with_figures
 from ppnmt_cli.checks.wording import check_length, check_repetition, check_untranslated
+from ppnmt_cli.protect.comparable import as_language
 from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult, TermUse
 from ppnmt_cli.terms.matches import TermMatch
@@ -66,12 +67,13 @@ def check_sentence(source: str, target: str, source_lang: str, target_lang: str)
 def _check_content(source: str, target: str, source_lang: str, target_lang: str) -> list[Finding]:
     before, after = carried(source), carried(target)
     currency = list(check_currency(source, target))
-    numbers = check_numbers(before.prose, after.prose, source_lang, target_lang)
+    words = as_language(before.prose, after.prose, source_lang, target_lang)
+    numbers = check_numbers(*words, source_lang, target_lang)
     return [
         *check_carried(source, target, before, after),
         *(finding for finding in numbers if not (currency and finding.check is Check.UNIT)),
         *currency,
-        *check_negation(before.prose, after.prose, source_lang, target_lang),
+        *check_negation(*words, source_lang, target_lang),
         *check_signs(before.prose, after.prose),
         *check_length(source, target),
         *check_repetition(source, target),

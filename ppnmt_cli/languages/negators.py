@@ -22,9 +22,10 @@ class Wordings(NamedTuple):
 _WORDINGS = {
     "en": Wordings(
         r"not|cannot|\w+n['’]t|(?:do|does|did|is|was|are|ca|could|would|should|have|has)nt|dunno|no|never|none"
-        r"|nothing|nobody|nowhere|neither",
-        r"not (?:only|just|least)|or not|no (?:matter|doubt|wonder)|can['’]t wait|nothing but"
-        r"|without|nor|unless|non-?\w{2,}|un(?!der|i[cftovq]|til)\w{3,}|\w{3,}less(?:ly|ness)?|\w+-free"
+        r"|nothing|nobody|nowhere|neither|without",
+        r"not (?:only|just)(?=.*\bbut\b)|not least|or not|no (?:matter|doubt|wonder)|can['’]t wait|nothing but"
+        r"|without (?:a )?(?:doubt|delay|prejudice|limitation)|nor|unless|non[ -]?\w{2,}"
+        r"|un(?!der|i[cftovq]|til)\w{3,}|\w{3,}less(?:ly|ness)?|\w+-free"
         r"|free (?:of|from)|in(?:ab|acc|act|ade|adm|app|cap|com(?:pa|pl|pe|pr)|consi|conv|corr|cred|def|dep|eff"
         r"|el|ex|freq|sig|suf|tol|val|vis|volun)\w+|im(?:poss|prob|prop|prac|mat|perm)\w+|il(?:leg|lic)\w+|irre\w+"
         r"|dis(?:ab|ag|al|li|reg|sat|cont|appr)\w+|mis(?:match|underst)\w*|under(?:prep|est)\w+|fail\w*|lack\w*"
@@ -32,12 +33,14 @@ _WORDINGS = {
         r"|prohibit\w*|forbid\w*|prevent\w*|refrain\w*|exclud\w+|except|instead|rather than|other than|yet to|until"
         r"|contraindicated|missing|ignor\w+|ceas\w+|doubt\w*|zero|wrong|false|out of|hate[ds]?|far from|beyond"
         r"|at (?:most|least|the latest)|up to|maximum|regardless",
-        r"no(?=\.? ?\d|\.\s?\p{L}?\d|[,.!?]|$| (?:I|it|that|you|we|they|he|she|but|not|no)\b)"
-        r"|(?<=, )\w+n['’]t (?:it|you|they|he|she|we|there|I)(?=\s?\?)|nevertheless|nonetheless",
+        r"(?-i:No|NO)(?= ?\d)|no(?=[,.!?]|$| (?:I|it|that|this|the|my|your?|we|they|he|she|but|not|no)\b)"
+        r"|(?<=[\w,] )\w+n['’]t (?:it|you|they|he|she|we|there|I)(?=\s?\?)|nevertheless|nonetheless",
     ),
     "de": Wordings(
-        r"nicht|nichts|nix|kein(?:e[mnrs]?|s|erlei|esfalls|eswegs)?|nie|niemals|niemand(?:e[mns])?|nirgend\w+|weder",
-        r"nicht (?:nur|zuletzt)|oder nicht|ohne|un(?!ter|se?r|i[cvfot]|gefähr|bedingt|mittelbar)\w{3,}"
+        r"nicht|nichts|nix|kein(?:e[mnrs]?|s|erlei|esfalls|eswegs)?|nie|niemals|niemand(?:e[mns])?|nirgend\w+|weder"
+        r"|ohne",
+        r"nicht nur(?=.*\bsondern\b)|nicht zuletzt|nichts (?:weiter|anderes)\b(?=.*\bals\b)|oder nicht"
+        r"|ohne (?:weiteres|zweifel|frage)|un(?!ter|se?r|i[cvfot]|gefähr|bedingt|mittelbar)\w{3,}"
         r"|\w{3,}(?:los|frei)(?:e[mnrs]?)?|nicht\w{2,}|kaum|selten|fehl(?:t|en|te|ten|end\w*|geschlagen)|mangel\w*"
         r"|(?:ver)?weiger\w+|verbot\w*|verbiet\w+|untersag\w+|vermeid\w+|vermieden|verhinder\w+|außer(?:halb)?|ausser"
         r"|ausgeschlossen|ausgenommen|(?:an)?statt|erst|es sei denn|egal|illeg\w+|in(?:akt|komp|kons|korr|off)\w+"
@@ -46,9 +49,11 @@ _WORDINGS = {
         r"(?<=, )nicht(?: wahr)?(?=\s?\?)",
     ),
     "fr": Wordings(
-        r"pas|jamais|rien|aucune?|aucunement|nullement|nulle part|(?:personne|nul)(?= n(?:e\b|['’]))"
+        r"pas|sans|jamais|rien|aucune?|aucunement|nullement|nulle part|(?:personne|nul)(?= n(?:e\b|['’]))"
         r"|(?<=\bn(?:e |['’])(?:[^\s,.;:?!]+ ){1,4})(?:plus|personne|ni)",
-        r"pas (?:seulement|mal)|ou pas|rien (?:de plus|que)|sans|non|ni|guère|à peine|à moins|sauf|plutôt que|au lieu"
+        r"sans (?:doute|cesse|arrêt|délai|préjudice|parler|compter)|plus(?= maintenant)|"
+        r"pas seulement(?=.*\bmais\b)|pas mal|ou pas|rien (?:de plus|que)"
+        r"|non|ni|guère|à peine|à moins|sauf|plutôt que|au lieu"
         r"|n(?:e|['’])(?= ?(?:peu[xt]|pourr|sa[iu]|cess|ose)\w*+(?![^,.]{0,20}\b(?:pas|plus|jamais|rien)\b))"
         r"|i(?:mposs|mprob|ncroy|ncap|nconn|ncomp|ncorr|ncert|ndisp|ndép|nutil|nval|nsuff|nacc|nact|nadm|nappr|nex"
         r"|nhab|njust|natt|neff|llég|llim|rr[ée])\w+|interdi\w+|refus\w+|manqu\w+|évit\w+|empêch\w+|ignor\w+|absen\w+"
@@ -106,6 +111,8 @@ _WORDINGS = {
     ),
 }
 _CLAUSE_END = regex.compile(r"[,.;:?!]|\b(?:et|mais|que|qui|ne|y|pero|e|ma|mas|și|dar|и|но|i|ale)\b|\bn['’]")
+_OWN_CLAUSE = {"sans"}
+"""Never the echo of a negator before it."""
 
 
 class Negator(NamedTuple):
@@ -123,6 +130,7 @@ def negators(text: str, lang: str) -> list[Negator] | None:
         if word["idle"]:
             continue
         is_echo = wordings.concord and last_end is not None and not _CLAUSE_END.search(text, last_end, word.start())
+        is_echo &= word[0].lower() not in _OWN_CLAUSE
         found.append(Negator(word[0], word.start(), bool(word["plain"]) and not is_echo))
         last_end = word.end() if word["plain"] else last_end
     return found

@@ -27,6 +27,7 @@ _TABLE = {
     "temperature": "celsius 0 °C ºC ℃; fahrenheit 0 °F ºF ℉; kelvin 0",
     "angle": "degree 0 ° º",
     "concentr": "percent .01 % ％ ٪; permille .001 ‰; ppm 1e-6 ppm",
+    "difference": "percentage-point 0",
     "substance": "mole 1 mol; millimole .001 mmol; micromole 1e-6 µmol μmol; nanomole 1e-9 nmol",
     "dose": "international-unit 1 IU IE UI I.E I.U U.I",
     "digital": "terabyte 8e12 TB TiB; gigabyte 8e9 GB GiB Go; megabyte 8e6 MB MiB Mo; kilobyte 8e3 kB KB KiB ko Ko;"
@@ -57,10 +58,12 @@ _OTHER_NAMES = {
     "": "celsius=celsius; fahrenheit=fahrenheit; kilo=kilogram; cent=cent; yen=yen; yuan=yuan; renminbi=yuan",
     "en": "per cent=percent; pct=percent; pc=percent; buck=dollar; quid=sterling; tonne=tonne; metre=meter;"
     "degrees c=celsius; degrees f=fahrenheit; degrees centigrade=celsius; sq ft=square-foot; sq m=square-meter;"
-    "sq km=square-kilometer; miles an hour=mile-per-hour",
+    "sq km=square-kilometer; miles an hour=mile-per-hour;"
+    "percentage point=percentage-point",
     "de": "v. h=percent; v.h=percent; vom hundert=percent; prozentig=percent; stundenkilometer=kilometer-per-hour;"
-    "werktag=day; arbeitstag=day; kalendertag=day; lebensjahr=year; ps=horsepower",
-    "fr": "année=year; journée=day; centime=cent; pourcent=percent; mille à l’heure=mile-per-hour; ch=horsepower",
+    "werktag=day; arbeitstag=day; kalendertag=day; lebensjahr=year; ps=horsepower; prozentpunkt=percentage-point",
+    "fr": "année=year; journée=day; centime=cent; pourcent=percent; mille à l’heure=mile-per-hour; ch=horsepower;"
+    "point de pourcentage=percentage-point; points de pourcentage=percentage-point",
 }
 _ALIKE = {"ton": "tonne", "calorie": "kilocalorie"}
 _AFTER_NUMBER = regex.compile(r"\{0\}\s*(\D+)")
