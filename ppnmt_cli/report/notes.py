@@ -1,13 +1,15 @@
 """What a review says beside a sentence. That all is well is not said: terms and changes are marked in the text."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from ppnmt_cli.formats.jobs.handoff import match_percent
+from ppnmt_cli.formats.jobs.handoff import is_close, match_percent
 from ppnmt_cli.report.changes import Edit, changes
 from ppnmt_cli.report.severity import worst_first
 from ppnmt_cli.segments import Check, MemoryMatch, SentenceResult, Translation
+
+EXCERPT_LENGTH = 110
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,9 @@ def sentence_notes(sentence: SentenceResult) -> Iterator[Note]:
     for finding in worst_first(sentence.findings):
         yield Note("finding", finding.check.value, finding.message)
     for cause in dict.fromkeys(sentence.causes):
-        if cause.match:
+        if cause.match and not is_close(cause.match):
+            yield from loose_match_notes(cause.match, sentence)
+        elif cause.match:
             yield from match_notes(cause.match)
         elif cause.kind == "memory":
             yield Note("memory", "memory", f"exact match in {cause.name}")
@@ -87,3 +91,15 @@ def match_notes(match: MemoryMatch) -> Iterator[Note]:
     yield Note("memory", f"{match_percent(match)}% match in {match.memory}", f"{match.source} → {match.target}")
     if match.differences:
         yield Note("memory", "its source differs", "; ".join(Edit(*pair).wording for pair in match.differences))
+
+
+def loose_match_notes(match: MemoryMatch, sentence: SentenceResult) -> Iterator[Note]:
+    """In full, such a unit and its differences are longer than the sentence, and would bury the findings."""
+    if sentence.unadapted == sentence.target:
+        return
+    yield Note("memory", "memory", f"{match_percent(match)}% match in {match.memory}: {excerpt(match.source)}")
+    yield from (replace(note, is_detail=True) for note in match_notes(match))
+
+
+def excerpt(text: str) -> str:
+    return text if len(text) <= EXCERPT_LENGTH else f"{text[:EXCERPT_LENGTH].rsplit(' ', 1)[0]} …"

@@ -10,13 +10,12 @@ from string import Template
 from ppnmt_cli.languages.codes import is_right_to_left
 from ppnmt_cli.report.harmless import harmless
 from ppnmt_cli.report.marking import Piece, source_pieces, target_pieces
-from ppnmt_cli.report.notes import Entry, Note, entries
+from ppnmt_cli.report.notes import Entry, Note, entries, excerpt
 from ppnmt_cli.report.severity import sentence_rank
 from ppnmt_cli.report.summary import Summary, count
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 
-EXCERPT_LENGTH = 110
 CHANGE_TAGS = {"same": "span", "old": "del", "new": "ins"}
 ROLE_MARKUP = {"": "{}", "tag": "<small>{}</small>", "term": "<mark>{}</mark>", "flag": '<mark class="flag">{}</mark>'}
 
@@ -67,10 +66,6 @@ class ReviewPage:
 
 def escape(text: str) -> str:
     return html.escape(harmless(text))
-
-
-def excerpt(text: str) -> str:
-    return text if len(text) <= EXCERPT_LENGTH else f"{text[:EXCERPT_LENGTH].rsplit(' ', 1)[0]} …"
 
 
 def flagged_list(sections: Sequence[Section]) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ppnmt_cli.formats.jobs.cuts import is_exact_match
 from ppnmt_cli.report.changes import is_changed
 from ppnmt_cli.report.severity import rank
 from ppnmt_cli.segments import Translation
@@ -33,7 +34,10 @@ class Summary:
 
     def add(self, file: str, translation: Translation) -> None:
         self.segments += bool(translation.segment.text.strip())
-        self.from_memory += translation.origin == "memory"
+        if translation.origin == "memory":
+            self.from_memory += max(len(translation.sentences), 1)
+        else:
+            self.from_memory += sum(map(is_exact_match, translation.sentences))
         self.flagged += bool(translation.findings)
         for sentence in translation.sentences:
             self.sentences += 1

@@ -114,6 +114,23 @@ def test_a_memory_that_steered_shows_its_unit_and_how_it_differs():
     assert change["causes"][0]["match"]["differences"] == [["left", "right"], ["", "now"]]
 
 
+def test_a_loose_unit_takes_one_line_and_only_if_it_changed_something():
+    match = MemoryMatch("Turn left.", "Links ab.", 0.4, "past.tmx", (("left", "the page"),))
+    causes = (Cause("memory", "past.tmx", ("um",), match),)
+    steered = plain("Turn the page.", "Blättern Sie um.", unadapted="Drehen Sie.", causes=causes)
+    assert "40% match in past.tmx: Turn left." in on_terminal(steered)
+    assert "its source differs" not in on_terminal(steered)
+    assert "its source differs left → the page" in as_page([steered]).xpath("string(//td/details)")
+    assert "past.tmx" not in on_terminal(plain("Turn.", "Drehen.", unadapted="Drehen.", causes=causes))
+
+
+def test_the_summary_counts_a_memorys_sentences_in_a_paragraph_of_drafts():
+    recalled = SentenceResult("Go.", "Geh.", causes=(Cause("memory", "past.tmx", ()),))
+    summary = Summary()
+    summary.add("in.txt", Translation(Segment("Go. Run."), "Geh. Lauf.", (recalled, SentenceResult("Run.", "Lauf."))))
+    assert summary.totals() == "2 sentences in 1 segment, 1 from memory."
+
+
 def test_the_page_marks_direction_and_flagged_rows():
     flagged = plain("5 keys", "مفاتيح", findings=(Finding(Check.NUMBER, "5 is missing"),))
     page = as_page([plain("Hello", "مرحبا"), plain("", ""), flagged], target="ar")

@@ -56,11 +56,11 @@ def by_sentence(translation: Translation, lang: str) -> Iterator[Translation]:
 
 def is_remembered(translation: Translation, stretch: Stretch) -> bool:
     """A memory may have supplied one sentence of a paragraph, and the model the others."""
-    exact = [
-        any(cause.kind == "memory" and (not cause.match or cause.match.similarity == 1) for cause in result.causes)
-        for result in stretch.results
-    ]
-    return translation.origin == "memory" or (bool(exact) and all(exact))
+    return translation.origin == "memory" or (bool(stretch.results) and all(map(is_exact_match, stretch.results)))
+
+
+def is_exact_match(result: SentenceResult) -> bool:
+    return any(cause.kind == "memory" and (not cause.match or cause.match.similarity == 1) for cause in result.causes)
 
 
 def tiles(translation: Translation, lang: str) -> list[Stretch]:

@@ -20,6 +20,7 @@ _VERSION_1, _VERSION_2 = "urn:oasis:names:tc:xliff:document:1.2", "urn:oasis:nam
 _MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
 _DATATYPES = {"text": "plaintext", "html": "html", "po": "po"}
 _SAME_SENTENCE = 0.7
+_LOWEST_BAND = 75
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class _Unit:
 
     @property
     def match(self) -> MemoryMatch | None:
-        """The unit that supplied or steered the sentence, or else the segment's closest if that is this sentence's."""
+        """The unit that supplied the sentence or a close one that steered it, or else the segment's closest."""
         causes = [cause for result in self.stretch.results for cause in result.causes if cause.kind == "memory"]
         closest, source = self.translation.memory_match, plain_text(self.source)
         if self.is_from_memory:
@@ -50,7 +51,7 @@ class _Unit:
             return MemoryMatch(source, plain_text(self.target), 1, name)
         if closest and Indel.normalized_similarity(source.casefold(), closest.source.casefold()) < _SAME_SENTENCE:
             closest = None
-        return next((cause.match for cause in causes if cause.match), closest)
+        return next((cause.match for cause in causes if cause.match and is_close(cause.match)), closest)
 
 
 def write_job(
@@ -84,6 +85,11 @@ def write_job(
 def match_percent(match: MemoryMatch) -> int:
     """Rounded down, because 100% means an exact match to a translator."""
     return int(round(match.similarity * 100, 6))
+
+
+def is_close(match: MemoryMatch) -> bool:
+    """A looser unit may lend the model a phrase, but is no match to a translator."""
+    return match_percent(match) >= _LOWEST_BAND
 
 
 def _frame_1(languages: tuple[str, str], provenance: Provenance) -> tuple[Element, Element]:
