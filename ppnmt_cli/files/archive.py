@@ -18,6 +18,8 @@ class TooLarge(UserError):
 
 def open_zip(data: bytes, name: str, outer_size: int = 0) -> zipfile.ZipFile:
     """An archive whose members are all readable. `outer_size` is what the archives around it have unpacked."""
+    if not data:
+        raise UserError("the file is empty", mend="Save or download it again.", file=name)
     if data.startswith(_OLE_SIGNATURE):
         cause = "the file has a password or is in an old Office format"
         raise UserError(cause, mend="Save it as .docx, .pptx or .xlsx, without a password.", file=name)

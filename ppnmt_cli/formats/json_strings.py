@@ -64,6 +64,8 @@ class JsonStrings(Document):
 
 
 def _parsed(source: str, name: str) -> object:
+    if not source.strip():
+        raise UserError("the file is empty", mend="Export it again.", file=name)
     try:
         return json.loads(source, parse_int=str)
     except json.JSONDecodeError as error:

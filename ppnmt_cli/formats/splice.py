@@ -4,7 +4,7 @@ import html
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from ppnmt_cli.formats.inline import (
@@ -28,6 +28,7 @@ _ESCAPED_TAG = re.compile(
     r"(?:&lt;|\\<)(/?)([A-Za-z][\w:-]{0,30})(?:\s[^<>\n]{0,40}?=[^<>\n]{0,200}?| ?/)?(?:&gt;|\\?>)"
 )
 _NAMES_A_TAG = re.compile(r"(?i)br|hr|p|div|li|[uod]l|d[td]|t[rdh]|table|h[1-6]|blockquote|title|html|body|img|a|[biu]")
+_CLINGING_WORDS = re.compile(r"\w(?:[^<>]*[^<>\s])?")
 _SPACES = " \t\r\n\f"
 
 Spell = Callable[[Code], str]
@@ -194,11 +195,20 @@ def with_matches(
 
 
 def mentioned_tags(excerpt: Excerpt) -> list[Piece]:
-    """A tag that the text speaks of, as in "&lt;b&gt;", is a word. "&lt;your name&gt;" is prose."""
+    """A tag that the text speaks of, as in "&lt;b&gt;", is a word. "&lt;your name&gt;" is prose.
+
+    Two that cling to the words between them are a pair.
+    """
     found = list(_ESCAPED_TAG.finditer(excerpt.text))
     closed = {tag[2] for tag in found if tag[1]}
-    is_tag = (tag for tag in found if tag[2] in closed or "=" in tag[0] or _NAMES_A_TAG.fullmatch(tag[2]))
-    return [excerpt.code(*tag.span()) for tag in is_tag]
+    tags = [tag for tag in found if tag[2] in closed or "=" in tag[0] or _NAMES_A_TAG.fullmatch(tag[2])]
+    pieces = {tag: excerpt.code(*tag.span()) for tag in tags}
+    for first, second in pairwise(tags):
+        is_closed = not first[1] and second[1] and first[2] == second[2]
+        if is_closed and _CLINGING_WORDS.fullmatch(excerpt.text, first.end(), second.start()):
+            pieces[first] = excerpt.code(*first.span(), "open", name="mentioned")
+            pieces[second] = excerpt.code(*second.span(), "close", name="mentioned")
+    return list(pieces.values())
 
 
 def entity_spellings(source: str) -> dict[int, str]:

@@ -76,7 +76,7 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("a.docx", b"", "not a readable Office file"),
+        ("a.docx", b"", "is empty"),
         ("a.docx", docx(paragraph(run("a")))[:-30], "not a readable Office file"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "password"),
         ("a.docx", b"PK\x05\x06" + bytes(18), "not a Word document"),

@@ -37,7 +37,7 @@ def test_a_value_is_a_software_string_with_its_key():
     ("source", "message"),
     [
         ('{\n"a": "b",\n// note\n}', r"a\.json:\d: not valid JSON.*no comments"),
-        ("", "not valid"),
+        ("", "is empty"),
         ("[" * 10**6, "deep"),
     ],
     ids=["comment", "empty", "deep"],

@@ -73,6 +73,8 @@ def test_deep_nesting_is_translated_whole_or_refused(prefix, marker):
     "expected",
     [
         '<span class="a material-icons">delete</span> ONE <mat-icon>home</mat-icon> TWO',
+        'ONE <i class="icon">menu</i> <span class="has-icon">TWO SIX</span> <a class="icon">TEN</a>',
+        """ONE <span style="color: red; font-family: 'courier new', serif">make clean</span>""",
         'ONE <font face="symbol">m</font> <span class="code">keep it</span>',
         "ONE<sup><a href=a>[b]</a></sup> 5 km<sup>2</sup> s<sup>-1</sup> c<sub>max</sub> <sup>RAISED WORDS</sup>",
         "ONE &lt;em&gt; TWO &lt;/em&gt; &lt;br&gt; &lt;YOUR NAME&gt;",
@@ -86,3 +88,13 @@ def test_html_keeps_what_is_no_prose(expected):
 def test_a_mentioned_tag_is_a_word_and_no_pair():
     (segment,) = opened("Put it between &lt;b&gt; and &lt;/b&gt; now.", "a.html").segments
     assert [(code.kind, code.is_word) for code in segment.codes] == [("standalone", True)] * 2
+
+
+def test_mentioned_tags_that_cling_to_their_words_are_a_pair():
+    (segment,) = opened("Write &lt;b&gt;your text&lt;/b&gt; there.", "a.html").segments
+    assert [code.kind for code in segment.codes] == ["open", "close"]
+
+
+@pytest.mark.parametrize(("before", "text"), [("Then: ", "She opens the door."), ("", "the kitchen")])
+def test_a_sentence_or_a_whole_line_in_a_typewriter_font_is_prose(before, text):
+    assert text.upper() in translated(f'{before}<span style="font-family: Courier">{text}</span>', "a.html", str.upper)

@@ -129,6 +129,8 @@ def test_a_segment_has_one_speaker(cues, expected):
         (["[door opens\nand closes]", "come in. [sighs]"], ["door opens and closes", "come in.", "sighs"]),
         (["We asked the WHO\n(its office) again."], ["We asked the WHO (its office) again."]),
         (["♪ We sing all day", "turn it off."], ["We sing all day", "turn it off."]),
+        (["♪ We sing ♪ Turn it off."], ["We sing", "Turn it off."]),
+        (["♪ Hold my hand ♪ ♪ and stay ♪"], ["Hold my hand", "and stay"]),
         (["- Yes. - No."], ["Yes.", "No."]),
     ],
 )

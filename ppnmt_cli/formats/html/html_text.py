@@ -7,6 +7,7 @@ from functools import partial
 from html.entities import html5
 from itertools import islice, takewhile
 
+from ppnmt_cli.formats.fonts import draws_symbols, is_monospace, reads_as_sentence
 from ppnmt_cli.formats.html.html_tags import Tag, element_end
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, Part, shorten
 from ppnmt_cli.formats.splice import (
@@ -32,8 +33,9 @@ _TEXT_ATTRIBUTES = {"alt", "title", "placeholder", "label", "summary", "abbr", "
 _TEXT_METADATA = re.compile(r"(?:og:|twitter:)?(?:description|keywords|title|image:alt)")
 _ICON_CLASS = re.compile(r"(?:material|google)-(?:icons?|symbols)(?:-[a-z-]+)?")
 _CODE_CLASS = re.compile(r"code|(?:inline|source)-?code|code-?(?:block|inline)|hljs|verbatim|preformatted")
-_SYMBOL_FONT = re.compile(r"symbol\b|w[ei]n?[gb]dings|material (?:icons|symbols)")
-_SYMBOL_STYLE = re.compile(rf"font-family\s*:\s*[\"']?(?:{_SYMBOL_FONT.pattern})")
+_ANY_ICON_CLASS = re.compile(r"(?:[\w-]+[-_])?(?:icons?|ligature)")
+_LIGATURE = re.compile(r"[a-z][a-z\d_-]*")
+_FONT_FAMILY = re.compile(r"font-family\s*:([^;]*)")
 _NOT_TEXT = re.compile(rf"{TEMPLATE.pattern}|<%.{{0,300}}?%>|{ENTITY.pattern}")
 
 
@@ -56,8 +58,10 @@ def tag_pieces(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> Itera
         is_inline = tag.name in _INLINE or "-" in tag.name
         if not is_excluded(tag):
             _add_attributes(splicer, excerpt, tag)
-        is_icon = _is_icon(tag)
-        is_whole = is_icon or tag.name in _NOT_PROSE or is_excluded(tag) or _is_styled_as_code(tag)
+        text = excerpt.text[tag.end : tags[index + 1].start].strip() if _holds_only_text(tags, index) else ""
+        is_icon = _is_icon(tag, text)
+        is_code = _has_code_class(tag) or (_looks_like_code(tag, text) and _follows_words(excerpt, tags, index))
+        is_whole = is_icon or is_code or tag.name in _NOT_PROSE or is_excluded(tag)
         if tag.kind == "start" and (is_whole or _is_in_third_language(splicer, excerpt, tags, index)):
             done = element_end(tags, index, len(excerpt.text))
             display = IMAGE if tag.name == "svg" or is_icon else ""
@@ -74,14 +78,36 @@ def is_excluded(tag: Tag) -> bool:
     return is_marked and tag.name not in ("html", "body")
 
 
-def _is_icon(tag: Tag) -> bool:
-    """An icon font draws the word "delete" as a bin, and a symbol font the letter "m" as a mu."""
-    if tag.name.endswith("-icon") or any(map(_ICON_CLASS.fullmatch, tag.get("class").split())):
+def _holds_only_text(tags: Sequence[Tag], index: int) -> bool:
+    following = tags[index + 1 : index + 2]
+    return any(each.kind == "end" and each.name == tags[index].name for each in following)
+
+
+def _font(tag: Tag) -> str:
+    """The first choice."""
+    family = _FONT_FAMILY.search(tag.get("style"))
+    return (family[1] if family else tag.get("face")).partition(",")[0].strip(" \"'")
+
+
+def _is_icon(tag: Tag, text: str) -> bool:
+    classes = tag.get("class").split()
+    if tag.name.endswith("-icon") or any(map(_ICON_CLASS.fullmatch, classes)) or draws_symbols(_font(tag)):
         return True
-    return bool(_SYMBOL_FONT.match(tag.get("face")) or _SYMBOL_STYLE.search(tag.get("style")))
+    # A class such as "icon" is also put on labels that only have an icon beside them.
+    is_ligature = tag.name in ("i", "span") and bool(_LIGATURE.fullmatch(text))
+    return is_ligature and any(map(_ANY_ICON_CLASS.fullmatch, classes))
 
 
-def _is_styled_as_code(tag: Tag) -> bool:
+def _looks_like_code(tag: Tag, text: str) -> bool:
+    return tag.name in ("span", "font") and bool(text) and is_monospace(_font(tag)) and not reads_as_sentence(text)
+
+
+def _follows_words(excerpt: Excerpt, tags: Sequence[Tag], index: int) -> bool:
+    """On a page that is typed in Courier throughout, each piece of prose has such a font."""
+    return any(map(str.isalpha, excerpt.text[tags[index - 1].end if index else 0 : tags[index].start]))
+
+
+def _has_code_class(tag: Tag) -> bool:
     return tag.name in ("span", "div", "p") and any(map(_CODE_CLASS.fullmatch, tag.get("class").split()))
 
 

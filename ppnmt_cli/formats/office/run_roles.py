@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from typing import Literal
 
 from ppnmt_cli.files.xml import Element, local_name, sibling_tag
+from ppnmt_cli.formats.fonts import draws_symbols, is_monospace
 
 Role = Literal["", "sup", "sub", "code", "monospace", "symbol"]
 
-_SYMBOL_FONT = re.compile(r"(?i)symbol|w[ei]n?[gb]dings.*|zapf ?dingbats|mt extra|material (?:icons|symbols).*")
-_MONOSPACE_FONT = re.compile(r"(?i)consolas|courier|lucida console|menlo|monaco|inconsolata|cascadia|\b(?:mono|code)\b")
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]+")
 _CODE_STYLE = re.compile(
     r"\b(?:code(?:block)?|preformatted|verbatim|source text|macro text|teletype|listing|quellcode|quelltext"
@@ -86,7 +85,7 @@ def _direct_role(properties: Element | None) -> Role:
             font = value_of(child, "ascii") or child.get("typeface") or child.get("val") or ""
     if position:
         return position
-    return "symbol" if _SYMBOL_FONT.fullmatch(font) else "monospace" if _MONOSPACE_FONT.search(font) else ""
+    return "symbol" if draws_symbols(font) else "monospace" if is_monospace(font) else ""
 
 
 def _baseline(offset: str) -> Role:

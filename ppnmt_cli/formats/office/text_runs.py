@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ppnmt_cli.files.xml import Element
+from ppnmt_cli.formats.fonts import reads_as_sentence
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, TAB, Part, bundled, shorten, split_margins
 from ppnmt_cli.formats.office.atoms import (
     NO_BREAK_HYPHEN,
@@ -31,7 +32,6 @@ _MARK_NAMES = {"t": "hidden", "del": "deleted", "footnoteReference": "footnote",
 _WORD_LIKE = {"sym", "oMath", "fldSimple", "fld", "sdt", "ruby", "object", "pgNum", "m"}
 _FIELD_PIECES = {"fldChar", "instrText", "delInstrText"}
 _PROSE_FIELD = re.compile(r"\s*(?:HYPERLINK|TOC)\b", re.IGNORECASE)
-_SENTENCE = re.compile(r"\W?[^\W\d_a-z][^\W_]*(?:[ ,'’:;()-]+[^\W_]+){2,}[.!?:]\W?(?:\s|$)")
 _FEWEST_FOREIGN_WORDS = 3
 """Word marks a word or two with another language at the least excuse."""
 
@@ -141,7 +141,7 @@ class RunReader:
                 is_kept = self.languages.stays(text, self.location, lang, _FEWEST_FOREIGN_WORDS)
                 self.kept_languages |= {lang} if is_kept else set()
             else:
-                is_kept = bool(role and text) and not (role == "monospace" and _SENTENCE.match(text[:500]))
+                is_kept = bool(role and text) and not (role == "monospace" and reads_as_sentence(text))
                 self.kept_code += is_kept and role != "symbol"
             judged += (item._replace(is_kept=is_kept) if isinstance(item, _Text) else item for item in own)
         return judged

@@ -24,6 +24,7 @@ _LEAD = re.compile(rf"(?:\s|{_TAG}|{_DASH}|{_NOTE}|:)*+")
 _TAIL = regex.compile(rf"(?r)(?:\s|{_TAG}|{_NOTE})*+")
 _NEW_TURN = re.compile(_DASH)
 _HAS_NOTE = re.compile(_NOTE)
+_NOTE_AFTER_WORD = re.compile(rf"(?<=[\w.,!?…]) ?(?:{_NOTE})++(?= )")
 _STOP = regex.compile(rf"(?<=[.!?…。！？][\"”’»]?(?:{_TAG})*)\s+")
 _SPEAKER_CHANGE = re.compile(rf"(?:{_TAG})*+(?:[-–—] ?(?=[^\W\d])|>>|&gt;&gt;)")
 _SOUND = re.compile(r"\[[^\[\]]*+(?:\]|$)|\([^()]*+(?:\)|$)")
@@ -103,6 +104,9 @@ class _CueReader:
             is_sung = _HAS_NOTE.search(line, start, lead) and lead < len(line) and not _HAS_NOTE.search(line, 0, first)
             if is_turn or is_sung or self._label(line, lead) or _SOUND.match(line, lead):
                 cuts.add(start)
+        if _HAS_NOTE.search(line, 0, first):
+            # A note between the words ends a verse.
+            cuts.update(note.end() for note in _NOTE_AFTER_WORD.finditer(line, first))
         # "DR. SMITH:" is one label.
         label = self._label(line, first)
         return sorted(cut for cut in cuts if cut > (label.end() if label else first))
