@@ -13,12 +13,21 @@ app = typer.Typer(help="Inspect and clear the cache, which holds client text.", 
 @app.command()
 def info() -> None:
     """Show where the cache is and how much it holds."""
-    from ppnmt_cli.runtime.result_cache import Cache
+    from ppnmt_cli.files.index_cache import index_dir
+    from ppnmt_cli.memory.stored_index import memory_index_dir
+    from ppnmt_cli.runtime.result_cache import STATES, Cache
 
     cache = Cache()
-    print_text(
-        f"path: {cache.path}\nentries: {cache.count()}\nsize: {megabytes(cache.size())}\ncap: {megabytes(cache.cap)}\n"
-    )
+    indexes = [file for folder in (index_dir(), memory_index_dir()) for file in folder.rglob("*") if file.is_file()]
+    facts = {
+        "path": cache.path,
+        "entries": cache.count(),
+        "size": megabytes(cache.size()),
+        "cap": megabytes(cache.cap),
+        "memory states": megabytes(Cache(STATES).size()),
+        "indexes": megabytes(sum(file.stat().st_size for file in indexes)),
+    }
+    print_text("".join(f"{name}: {value}\n" for name, value in facts.items()))
 
 
 @app.command()
