@@ -6,6 +6,7 @@ from ppnmt_cli.languages.codes import base_language, language_name
 from ppnmt_cli.server.call import Call, Protocol, Reply
 from ppnmt_cli.server.client_text import Reader, html_text, plain, xml_text
 from ppnmt_cli.server.fields import Fields
+from ppnmt_cli.server.limits import Refusal
 from ppnmt_cli.server.menu import Register, Wish
 
 _REGISTERS: dict[str, Register] = {"more": "formal", "less": "informal"}
@@ -84,6 +85,10 @@ async def glossary_pairs(call: Call) -> object:
     return {"supported_languages": []}
 
 
+async def glossaries(call: Call) -> object:
+    raise Refusal("ppnmt serve keeps no uploaded glossaries. Start it with --glossary, or name one in the profile.")
+
+
 PROTOCOL = Protocol(
     {
         "/v2/translate": translate,
@@ -91,6 +96,8 @@ PROTOCOL = Protocol(
         "/v3/languages": languages_v3,
         "/v2/usage": usage,
         "/v2/glossary-language-pairs": glossary_pairs,
+        "/v2/glossaries": glossaries,
+        "/v3/glossaries": glossaries,
     },
     lambda refusal: Reply({"message": refusal.message}, refusal.status),
 )

@@ -100,7 +100,7 @@ class Fields:
         try:
             form = await Request(request.scope, replay).form(max_files=0, max_fields=MAX_TEXTS)
         except (MultiPartException, HTTPException, ValueError):
-            raise Refusal("The body is not a form of text fields.") from None
+            raise Refusal("The body is not a form of text fields. For a document, use ppnmt translate.") from None
         self._add_lists({name: list(map(str, form.getlist(name))) for name in form})
 
     def _add_lists(self, lists: dict[str, list[str]]) -> None:

@@ -44,7 +44,8 @@ class Complaints:
     def make(self, owner: object, error: UserError) -> None:
         fault = str(error.file), error.cause
         if fault not in list(self._open.values()):
-            self._notify(f"{str(error).rstrip('.')}. The last good version stays in use.")
+            stop = "" if str(error).endswith((".", "?")) else "."
+            self._notify(f"{error}{stop} The last good version stays in use.")
         self._open[owner] = fault
 
     def withdraw(self, owner: object) -> None:

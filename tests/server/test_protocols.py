@@ -39,6 +39,8 @@ def test_deepl_client(server):
     assert not client.get_usage().any_limit_reached
     with pytest.raises(deepl.DeepLException, match="not served, only en → de"):
         client.translate_text(QUESTION, target_lang="FR")
+    with pytest.raises(deepl.DeepLException, match="Start it with --glossary"):
+        client.list_glossaries()
 
 
 @pytest.mark.parametrize(("formality", "expected"), [("less", INFORMAL), ("prefer_less", INFORMAL), ("more", FORMAL)])
