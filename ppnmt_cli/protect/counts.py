@@ -21,7 +21,8 @@ _NUMERIC = regex.compile(
     r"|\{\w+(?:, ?number.*|:,?[dnN]0?)\}"
     r"|(?![\w-]*$)\W*(?:n|N|(?i:[a-z]+_)?(?i:count|num|number|total|qty|quantity)(?:_\w+|[A-Z]\w*)?|[a-z]+Count)\W*s?"
 )
-_VARIABLE = regex.compile(r"[%{$:]")
+_VARIABLE = regex.compile(r"[%{$:]|<(?:x|ph)[\d /]|\[X\d")
+"""Or a CAT tool's placeholder, which hides what it stands for."""
 _BEFORE_A_NOUN = regex.compile(
     rf"(?<![^\s({OPEN}]){AS_WORD}{CLOSE}?[ \xa0{WRAP}]{OPEN}?(?P<words>\p{{L}}+(?: \p{{L}}+)?)"
 )

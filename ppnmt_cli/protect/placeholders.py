@@ -89,7 +89,7 @@ _ITEM = regex.compile(
     )
 )
 _KINDS = {"newline": BREAK, "separator": BREAK, "emoji": POINT, "point": POINT}
-_BREAKING_CODE = regex.compile(rf"\s+|[↵⏎⇥¶]\s*|</?(?:{_BLOCK_TAGS}|tab|lb)\b[^<>]*>\s*")
+_BREAKING_CODE = regex.compile(rf"\s+|[↵⏎⇥¶]\s*|</?(?:{_BLOCK_TAGS}|tab|lb)\b[^<>]*>\s*|<br\d+/>")
 _POSITIONAL = regex.compile(r"(?<![\w$])\$\d(?![\d.,]?\d)|%[-_^][A-Za-z]")
 """A program's "$1" and "%-d", which prose would mean otherwise."""
 # Plain prose, the common case, needs no scan.

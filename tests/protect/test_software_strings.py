@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ppnmt_cli.protect.comparable import as_language
 from ppnmt_cli.protect.icu import find_messages
+from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.segments import Check, Code, Segment
 from tests.protect import scripted
 
@@ -166,6 +167,14 @@ def test_a_count_is_shown_as_a_numeral(given, write, count):
 )
 def test_a_placeholders_place_may_show_that_it_counts(given, text, seen):
     assert given(text) == [seen]
+
+
+@pytest.mark.parametrize(
+    ("shown", "seen"), [('<x id="3"></x>', "37"), ("[X3X]", "37"), ("<x1/>", "37"), ("<code>.tmp</code>", "X1")]
+)
+def test_a_cat_tools_placeholder_may_count(t5_vocabulary, shown, seen):
+    job = Preparer("en", "de", t5_vocabulary).prepare(Segment.build([Code(shown), " files deleted"]))
+    assert job.sentences[0].text == f"{seen} files deleted"
 
 
 def test_a_mask_that_the_model_made_up_is_flagged(t5_vocabulary):

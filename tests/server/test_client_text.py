@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ppnmt_cli.protect.placeholders import AS_WORD, BREAK, outline
 from ppnmt_cli.segments import MARKER, Segment, SentenceResult, Translation
 from ppnmt_cli.server import trados_tags
 from ppnmt_cli.server.client_text import plain, xml_text
@@ -37,6 +38,11 @@ def roles(segment):
 )
 def test_a_placeholders_role_follows_from_its_spacing(text, expected):
     assert roles(plain(text).segments[0]) == expected
+
+
+def test_omegats_line_break_ends_a_sentence():
+    (segment,) = plain("One<br0/>Two <x1/> three").segments
+    assert outline(segment.text, segment).text == f"One{BREAK}Two {AS_WORD} three"
 
 
 @given(mixtures("word", "Word", " ", ".", "\n", "[X1X]", "<x2/>", "<g0>", "</g0>", "<", "&", "\U00100001"))
