@@ -6,15 +6,18 @@ from dataclasses import replace
 from functools import partial
 
 from ppnmt_cli.decoding.word_guides import OpenLoop, WordSteering
+from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.pipeline.choice import choose
 from ppnmt_cli.pipeline.enforcement import Terms
-from ppnmt_cli.pipeline.rewriting import Offer, is_function_word, rewrite, with_agreement
+from ppnmt_cli.pipeline.fitting import Swap, fitted, is_function_word
+from ppnmt_cli.pipeline.rewriting import Offer, rewrite
 from ppnmt_cli.pipeline.soundness import Soundness
 from ppnmt_cli.pipeline.weighing import BREAKS, Change, changes, weigh, with_only
 from ppnmt_cli.pipeline.writer import Draft, Writer, tokenised
 from ppnmt_cli.rules.bags import Bags, WeightedBag
 from ppnmt_cli.rules.clauses import split_words
-from ppnmt_cli.rules.reading import Reading, read_translation
+from ppnmt_cli.rules.patterns import Rule, Wording
+from ppnmt_cli.rules.reading import Edits, Reading, read_translation
 from ppnmt_cli.rules.revision import slots_of
 from ppnmt_cli.rules.stand_ins import like_words, stand_ins
 from ppnmt_cli.runtime.tasks import Task
@@ -70,10 +73,7 @@ class Steering:
     def revise(self, draft: Draft) -> Task[Draft]:
         for each in self._bags.with_pairs if self._settings.pairs else ():
             reading = read_translation(each.bag, self._source, draft.text, self._bags.lang)
-            offers = [
-                Offer(*pair)
-                for pair in zip(reading.choices, (rule.is_plain for rule in reading.offered_by), strict=True)
-            ]
+            offers = [self._offer(reading, *pair) for pair in zip(reading.choices, reading.offered_by, strict=True)]
             if offers:
                 revised, refused = yield from rewrite(self._terms, draft, offers, _keep_cost(each), self._bags.lang)
                 for offer in refused if each.binding else ():
@@ -82,8 +82,19 @@ class Steering:
                 draft = revised
         return draft
 
+    def _offer(self, reading: Reading, options: list[Edits], rule: Rule) -> Offer:
+        """A pair as bare as `Sie -> du` takes its verb along."""
+        if rule.listed_word:
+            place = min(Offer(options).places)
+            taken = set(reading.claimed) - {place}
+            wanted = [each.text for (each,) in rule.options if isinstance(each, Wording)]
+            if with_verb := stand_ins(reading.words, place, wanted, self._source, self._bags.lang, taken):
+                return Offer(with_verb, replace(rule, is_plain=False))
+        return Offer(options, rule)
+
     def _note_refusal(self, offer: Offer, reading: Reading, text: str) -> None:
-        line = reading.offered_by[reading.choices.index(offer.options)].line
+        assert offer.rule
+        line = offer.rule.line
         words = text[reading.words[min(offer.places)].start : reading.words[max(offer.places)].end]
         message = f"“{words}” stays, because the change in {line.place} would break the sentence"
         self._refusals[words] = Finding(Check.REGISTER, message)
@@ -158,7 +169,11 @@ class Steering:
             return draft
         words, wanted, offers = split_words(draft.text), self._wanted(), list[Offer]()
         starts = {hit.start for _, hit in unwanted}
-        for place in (at for at, word in enumerate(words) if word.start in starts):
+        # Only an English source can be asked whether a sentence's first "Sie" means "they".
+        may_open = same_language(self._bags.source_lang, "en") or not same_language(self._bags.lang, "de")
+        for place in (
+            at for at, word in enumerate(words) if word.start in starts and (may_open or not word.opens_sentence)
+        ):
             taken = set().union(*(offer.places for offer in offers))
             if place not in taken and (
                 options := stand_ins(words, place, wanted, self._source, self._bags.lang, taken)
@@ -208,8 +223,9 @@ class Steering:
 
     def _agreed(self, draft: Draft, new: Draft) -> Task[Draft]:
         """A search that is turned aside at a noun has written its article already."""
-        swaps = [each for each in changes(draft.text, new.text) if " " not in draft.text[slice(*each.old)]]
-        return replace(new, text=(yield from with_agreement(self._terms, draft, new.text, swaps, self._bags.lang)))
+        pairs = [(each.new, draft.text[slice(*each.old)]) for each in changes(draft.text, new.text) if each.is_swap]
+        swaps = [Swap(place, old, old) for place, old in pairs if " " not in old]
+        return replace(new, text=(yield from fitted(self._writer, draft.source, new.text, swaps, self._bags.lang)))
 
     def _is_sound(self, old: Draft, new: Draft) -> bool:
         return self._soundness.is_whole(old, new) and not self._soundness.turns_foreign(old, new, self._wanted())

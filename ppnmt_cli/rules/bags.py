@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.rules.completion import completed
 from ppnmt_cli.rules.conditions import holds
 from ppnmt_cli.rules.reading import Hit, read_translation
 from ppnmt_cli.rules.syntax import Bag, read_bag
@@ -30,8 +31,7 @@ class WeightedBag:
 
 class Bags:
     def __init__(self, refs: Sequence[BagRef], strength: float, lang: str, source_lang: str = "") -> None:
-        files = [read_bag(ref.path) for ref in refs]
-        files = [bag.for_source(source_lang) for bag in files] if source_lang else files
+        files = [completed(read_bag(ref.path), source_lang or "en", lang) for ref in refs]
         read = [WeightedBag(bag, ref.weight * strength, ref.binding) for bag, ref in zip(files, refs, strict=True)]
         self.all = [each for each in read if each.force]
         self.lang, self.source_lang = lang, source_lang or "en"

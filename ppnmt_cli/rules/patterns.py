@@ -56,6 +56,8 @@ class Rule:
     condition: Condition | None = None
     is_plain: bool = False
     """Whether it only names words, as most people's pairs do, and leaves the grammar around them unsaid."""
+    listed_word: str = ""
+    """The left side of a plain pair, if that is one word."""
 
     @cached_property
     def cues(self) -> tuple[WordSet, ...]:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.rules.clauses import Word, plain_spelling, split_words
 from ppnmt_cli.rules.conditions import Condition, holds, starts
-from ppnmt_cli.rules.patterns import GAP, Counterpart, Reader, Replacement, Rule, Wording
 from ppnmt_cli.rules.landmarks import place_in_translation
+from ppnmt_cli.rules.patterns import GAP, Counterpart, Reader, Replacement, Rule, Wording
 from ppnmt_cli.rules.syntax import Bag, Entry
 
 Edits = dict[int, Wording]

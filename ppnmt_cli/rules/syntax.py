@@ -142,7 +142,8 @@ class _Parser:
         elif "->" in text:
             left, right = text.split("->", 1)
             is_plain = not _PATTERN_SIGNS.search(text) and not is_bundled(line.file)
-            self.rules.append(Rule(*self._pair(left, right), line, self._condition, is_plain))
+            listed_word = left.strip() if is_plain and left.strip().isalpha() else ""
+            self.rules.append(Rule(*self._pair(left, right), line, self._condition, is_plain, listed_word))
         else:
             text, weight = _split_weight(_QUOTED_CELLS.sub(r"\1\t\2", text))
             self.entries.append(Entry(text, weight, Rule(_phrase(text), (), line, self._condition)))

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.tagging import has_tagger
-from ppnmt_cli.languages.morphology import genders, lemma, tag
+from ppnmt_cli.languages.morphology import genders, lemma, tag, word_classes
 from ppnmt_cli.rules.clauses import Word
 
 CHANGED = "changed"
@@ -20,7 +19,7 @@ def is_of_class(words: Sequence[Word], place: int, word_class: str, lang: str) -
         return word.isalpha() and genders(word, lang) == _GENDERS[word_class]
     if has_tagger(lang):
         return classes_of(tuple(words), lang)[place] == word_class
-    return bool(language(lang).is_infinitive(lemma(word.lower(), lang))) == (word_class == "verb")
+    return ("verb" in word_classes(lemma(word.lower(), lang), lang)) == (word_class == "verb")
 
 
 @lru_cache(maxsize=256)

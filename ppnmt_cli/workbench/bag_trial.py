@@ -8,6 +8,7 @@ from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import catalogue
 from ppnmt_cli.rules.clauses import split_words
+from ppnmt_cli.rules.completion import completed
 from ppnmt_cli.rules.explaining import Step, explain
 from ppnmt_cli.rules.syntax import Bag, read_bag
 from ppnmt_cli.segments import SentenceResult
@@ -55,7 +56,7 @@ def is_translation(sentence: str, profile: Profile) -> bool:
 
 
 def try_on_draft(profile: Profile, source: str, draft: str) -> Trial:
-    bag = read_bag(profile.bags[0].path).for_source(profile.source)
+    bag = completed(read_bag(profile.bags[0].path), profile.source, profile.target)
     return Trial(source, draft, explain(bag, source, draft, profile.target))
 
 

@@ -107,3 +107,20 @@ def test_another_case_is_no_way_round_a_ban(toy, wording, is_dodge):
     soundness = Soundness(passes._terms_of(sentence, Recollection(sentence)), passes.reviewer.bags)
     old, new = (Draft(text, sentence.text, 0.0) for text in ("Ich sehe Sie.", wording))
     assert soundness.dodges(old, new) is is_dodge
+
+
+def test_a_replaced_noun_takes_its_article_along(toy):
+    assert targets(toy(("Schlüssel -> Passwort\n", 1.0)), "I see the key.") == ["Ich sehe das Passwort."]
+
+
+def test_a_bare_pair_of_pronouns_takes_its_verb_along(toy):
+    assert targets(toy(("Sie -> du\n", 1.0)), ["Do you have the dog?", "I see you."]) == [
+        "Hast du den Hund?",
+        "Ich sehe dich.",
+    ]
+
+
+def test_a_pair_that_breaks_the_sentence_is_dropped_and_flagged(toy):
+    (translation,) = toy(("Wir -> Guten_Morgen.\n", 1.0)).translate("We need the dog.")
+    assert translation.target == "Wir brauchen den Hund."
+    assert [finding.check for finding in translation.findings] == [Check.REGISTER]

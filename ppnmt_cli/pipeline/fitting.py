@@ -1,0 +1,131 @@
+"""A word that a bag has swapped in takes the form of the old one, and its article, adjectives and verb follow."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.grammar.placings import fixed
+from ppnmt_cli.languages.grammar.tagging import has_tagger
+from ppnmt_cli.languages.morphology import (
+    Choice,
+    Placing,
+    WordClass,
+    agreeing,
+    apply_cheapest,
+    has_grammar,
+    in_number,
+    numbers_of,
+    word_classes,
+)
+from ppnmt_cli.pipeline.agreement import decide, overlap
+from ppnmt_cli.pipeline.writer import Writer
+from ppnmt_cli.rules.clauses import split_words
+from ppnmt_cli.rules.completion import INFLECTING, changes_number
+from ppnmt_cli.rules.word_classes import is_of_class
+from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.segments import Range
+
+_FUNCTION_WORD = 5e-4
+"""A word's share of general text above which it is taken for grammar, which no article agrees with."""
+_RARE_PLURAL = 0.01
+"""A plural that is this much rarer than its singular, as that of "Personal" is, is not written."""
+
+
+class Swap(NamedTuple):
+    place: Range
+    """Where the new words stand."""
+    old: str
+    listed: str
+    """The old word in the form that the bag gives."""
+
+
+class _Fitting(NamedTuple):
+    placing: Placing
+    listed: str
+    word_class: WordClass | None
+
+
+def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], lang: str) -> Task[str]:
+    """Nouns come last, since a noun's phrase may hold an adjective that is swapped too."""
+    if not has_grammar(lang):
+        return text
+    text, fittings = _with_old_words(text, swaps, lang)
+    nouns = [each for each in fittings if each.word_class == "noun"]
+    edits: list[Choice] = []
+    for choice in (choice for each in fittings if each not in nouns for choice in _choices(text, each, lang)):
+        if not any(overlap(choice, other) for other in [*edits, *(_whole(each.placing) for each in nouns)]):
+            edits.append(choice)
+    text = apply_cheapest(text, edits)
+    choices = [choice for each in nouns for choice in _choices(text, _moved(each, edits), lang)]
+    bare = [_whole(_moved(each, edits).placing) for each in nouns if _is_as_listed(each)]
+    return (yield from decide(writer, source, text, [*choices, *bare]))
+
+
+def _with_old_words(text: str, swaps: Sequence[Swap], lang: str) -> tuple[str, list[_Fitting]]:
+    """Grammar reads the form off the old word, so each is put back for it to look at."""
+    placings: dict[Placing, str] = {}
+    restored, done = "", 0
+    for (start, end), old, listed in sorted(swaps):
+        if start >= done:
+            restored += text[done:start] + old
+            placings[Placing(len(restored) - len(old), len(restored), text[start:end], old=old)] = listed
+            done = end
+    restored += text[done:]
+    return restored, [_Fitting(*each, _class_of(restored, *each, lang)) for each in placings.items()]
+
+
+def _moved(fitting: _Fitting, edits: Sequence[Choice]) -> _Fitting:
+    placing = fitting.placing
+    shift = sum(len(each.options[0].text) - (each.end - each.start) for each in edits if each.end <= placing.start)
+    return fitting._replace(placing=replace(placing, start=placing.start + shift, end=placing.end + shift))
+
+
+def _whole(placing: Placing) -> Choice:
+    return fixed(placing.start, placing.end, placing.term)
+
+
+def _is_as_listed(fitting: _Fitting) -> bool:
+    return fitting.placing.old.lower() == fitting.listed.lower()
+
+
+def _choices(text: str, fitting: _Fitting, lang: str) -> list[Choice]:
+    """Where grammar has nothing to say, only the very form that the bag names is replaced."""
+    placing, listed, word_class = fitting
+    if word_class == "noun" and not changes_number(listed, placing.term, lang):
+        placing = replace(placing, plural=_is_plural(text, placing, listed, lang) and _has_plural(placing.term, lang))
+    found = agreeing(text, placing, lang, word_class) if word_class else []
+    return found or ([_whole(placing)] if _is_as_listed(fitting) else [])
+
+
+def _class_of(text: str, placing: Placing, listed: str, lang: str) -> WordClass | None:
+    is_in_compound = "-" in text[max(placing.start - 1, 0) : placing.start] + text[placing.end : placing.end + 1]
+    sides = placing.old.split(), placing.term.split()
+    if not all(sides) or is_in_compound or any(is_function_word(side[0], lang) for side in sides):
+        return None
+    words = split_words(text)
+    last = next(at for at, word in enumerate(words) if word.end >= placing.end)
+    old, new = word_classes(listed, lang), word_classes(placing.term, lang)
+    if has_tagger(lang) and placing.old[0].isupper() and not words[last].opens_sentence:
+        old |= {"noun"}
+    if not new and placing.term[0].isupper():  # A loan word or a name, which no table has.
+        new |= {"noun"}
+    fitting = (each for each in INFLECTING if each in old & new)
+    return next((each for each in fitting if not has_tagger(lang) or is_of_class(words, last, each, lang)), None)
+
+
+def _is_plural(text: str, placing: Placing, listed: str, lang: str) -> bool:
+    """The noun alone may not show it: "die Mitarbeiter" and "des Teams" each fit their sentence in one number."""
+    tried = {plural: agreeing(text, replace(placing, term=listed, plural=plural), lang) for plural in (False, True)}
+    fitting = {plural for plural, choices in tried.items() if apply_cheapest(text, choices) == text}
+    return True in (fitting if len(fitting) == 1 else numbers_of(placing.old, lang))
+
+
+def _has_plural(noun: str, lang: str) -> bool:
+    shares = word_frequencies(lang)
+    singular, plural = ((in_number(noun, each, lang) or "").casefold() for each in (False, True))
+    return True in numbers_of(noun, lang) or shares.get(plural, 0.0) >= _RARE_PLURAL * shares.get(singular, 0.0)
+
+
+def is_function_word(word: str, lang: str) -> bool:
+    return word_frequencies(lang).get(word.casefold(), 0.0) > _FUNCTION_WORD and "noun" not in word_classes(word, lang)

@@ -1,0 +1,61 @@
+"""What a user's bag leaves unsaid: the other forms of its words, and the words that only look like its pronouns."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+import regex
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.grammar.tagging import has_tagger
+from ppnmt_cli.languages.morphology import WordClass, forms_of, has_grammar, lemma, numbers_of, word_classes
+from ppnmt_cli.paths import bundled_dir
+from ppnmt_cli.rules.patterns import Element, Rule, Wording
+from ppnmt_cli.rules.sets import WordSet
+from ppnmt_cli.rules.syntax import Bag, is_bundled, read_bag
+
+INFLECTING: tuple[WordClass, ...] = ("noun", "verb", "adjective")
+_HAVE_LOOK_ALIKES = {"de": {"Sie", "Ihnen", "Ihr", "Ihre"}, "fr": {"vous", "ton"}}
+
+
+def completed(bag: Bag, source_lang: str, lang: str) -> Bag:
+    """The bag as it acts on a translation from `source_lang`. Its own lines outrank the forms that are added."""
+    lang = base_language(lang)
+    if has_grammar(lang) and not any(map(is_bundled, bag.files[:1])):
+        named = {*(entry.text for entry in bag.entries), *(rule.listed_word for rule in bag.rules)}
+        is_bare = not any(map(is_bundled, bag.files))
+        keeps = _look_alikes(lang) if is_bare and named & _HAVE_LOOK_ALIKES.get(lang, set()) else ()
+        others = [other for rule in bag.rules if rule.listed_word for other in _in_other_forms(rule, lang)]
+        bag = replace(bag, rules=(*keeps, *bag.rules, *others))
+    return bag.for_source(source_lang)
+
+
+@cache
+def _look_alikes(lang: str) -> tuple[Rule, ...]:
+    return read_bag(bundled_dir("bags") / "register" / f"{lang}-look-alikes.txt").rules
+
+
+def _in_other_forms(rule: Rule, lang: str) -> Iterator[Rule]:
+    """`Team -> Mannschaft` also finds "des Teams". The pass that applies it puts the new word in that form."""
+    old = rule.listed_word
+    new = [wording.text for (wording,) in rule.options if isinstance(wording, Wording)]
+    if not all(regex.fullmatch(r"[\p{L} -]+", each) for each in new):  # "Benutzer:in" has no forms that we know.
+        return
+    shared = word_classes(old, lang).intersection(*(word_classes(each, lang) for each in new))
+    if not (word_class := next((each for each in INFLECTING if each in shared), None)):
+        return
+    forms = [form for form in forms_of(old, lang) if form not in (old, *new) and form.isalpha()]
+    if word_class != "noun" and lemma(old, lang) != old:
+        return
+    if word_class == "noun" and any(changes_number(old, each, lang) for each in new):
+        forms = [form for form in forms if numbers_of(form, lang) == numbers_of(old, lang)]
+    # With no tagger, a noun's plural is easily taken for a verb.
+    needed = word_class if has_tagger(lang) or word_class == "verb" else ""
+    if forms:
+        yield replace(rule, pattern=(Element(WordSet(forms), word_class=needed),))
+
+
+def changes_number(old: str, new: str, lang: str) -> bool:
+    """As `Kunden -> Kundschaft` does."""
+    before, after = numbers_of(old, lang), numbers_of(new, lang)
+    return bool(before and after) and before.isdisjoint(after)

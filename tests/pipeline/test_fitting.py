@@ -1,0 +1,93 @@
+"""A user's plain pairs in whole sentences. Where grammar offers several wordings, the cheapest stands for the model."""
+
+import pytest
+
+from ppnmt_cli.pipeline import agreement, fitting
+from ppnmt_cli.pipeline.rewriting import Offer, _swaps
+from ppnmt_cli.rules.bags import Bags
+from ppnmt_cli.rules.reading import read_translation
+from ppnmt_cli.rules.revision import slots_of
+from ppnmt_cli.settings import BagRef
+
+
+@pytest.fixture
+def revised(write, monkeypatch):
+    def cheapest(writer, source, slots):
+        yield from ()
+        return " ".join(min(slot, key=lambda variant: variant.cost).text for slot in slots)
+
+    def revise(pairs, draft, lang):
+        (each,) = Bags([BagRef(write("own.txt", pairs))], 1.0, lang, "en").all
+        reading = read_translation(each.bag, "", draft, lang)
+        text = " ".join(slot[0].text for slot in slots_of(draft, reading.words, reading.choices, None))
+        offers = map(Offer, reading.choices, reading.offered_by)
+        swaps = [swap for offer in offers for swap in _swaps(offer, draft, text)]
+        with pytest.raises(StopIteration) as finished:
+            next(fitting.fitted(None, "", text, swaps, lang))
+        return finished.value.value
+
+    monkeypatch.setattr(agreement, "choose", cheapest)
+    return revise
+
+
+@pytest.mark.parametrize(
+    ("pairs", "draft", "result"),
+    [
+        ("Update -> Aktualisierung", "Laden Sie das neue Update.", "Laden Sie die neue Aktualisierung."),
+        (
+            "Kunden -> Kundschaft\nDesign -> Gestaltung",
+            "Unsere Kunden lieben das neue Design.",
+            "Unsere Kundschaft liebt die neue Gestaltung.",
+        ),
+        ("Kunden -> Kundschaft", "Der Kunde wartet.", "Der Kunde wartet."),
+        ("Team -> Mannschaft", "Das ist die Antwort des Teams.", "Das ist die Antwort der Mannschaft."),
+        ("Auto -> Fahrzeug", "Er fährt mit den Autos.", "Er fährt mit den Fahrzeugen."),
+        ("Kartoffeln -> Erdäpfel", "Die Kartoffel ist gar.", "Der Erdapfel ist gar."),
+        ("Mitarbeiter -> Fachkraft", "Die Mitarbeiter warten.", "Die Fachkräfte warten."),
+        ("Mitarbeiter -> Fachkraft", "Der Mitarbeiter wartet.", "Die Fachkraft wartet."),
+        ("Mitarbeiter -> Personal", "Die Mitarbeiter sind hier.", "Das Personal ist hier."),
+        ("kaufen -> erwerben", "Er kauft ein Haus.", "Er erwirbt ein Haus."),
+        ("kaufen -> erwerben", "Er hat ein Haus gekauft.", "Er hat ein Haus erworben."),
+        ("kaufen -> erwerben", "Der Kauf ist gültig.", "Der Kauf ist gültig."),
+        ("schnell -> rasch", "Wir danken für die schnelle Antwort.", "Wir danken für die rasche Antwort."),
+        ("Team -> Mannschaft", "Das Team-Treffen beginnt.", "Das Mannschaft-Treffen beginnt."),
+        ("Team -> Gruppe\nTeams -> Teams", "Die Teams spielen.", "Die Teams spielen."),
+        (
+            "schnell -> rasch\nAntwort -> Bescheid",
+            "Ich will eine schnelle Antwort.",
+            "Ich will einen raschen Bescheid.",
+        ),
+        ("beginnt -> startet", "Es beginnt.", "Es startet."),
+    ],
+)
+def test_german(revised, pairs, draft, result):
+    assert revised(pairs, draft, "de") == result
+
+
+@pytest.mark.parametrize(
+    ("lang", "pairs", "draft", "result"),
+    [
+        ("fr", "voiture -> camion", "Ma vieille voiture est là.", "Mon vieux camion est là."),
+        ("fr", "voiture -> camion", "Les voitures sont là.", "Les camions sont là."),
+        ("fr", "acheter -> acquérir", "Nous achetons du pain.", "Nous acquérons du pain."),
+        ("es", "ordenador -> computadora", "El ordenador nuevo funciona.", "La computadora nueva funciona."),
+        ("nl", "auto -> wagen", "De auto rijdt.", "De wagen rijdt."),
+    ],
+)
+def test_other_languages(revised, lang, pairs, draft, result):
+    assert revised(pairs, draft, lang) == result
+
+
+@pytest.mark.parametrize(
+    ("lang", "word", "source", "draft"),
+    [
+        ("de", "Sie", "They are at home.", "Sie sind zu Hause."),
+        ("de", "Sie", "She has lost it.", "Sie hat es verloren."),
+        ("de", "Ihr", "Her car is red.", "Ihr Auto ist rot."),
+        ("fr", "vous", "He has an appointment.", "Il a un rendez-vous."),
+    ],
+)
+def test_a_typed_list_spares_what_only_looks_like_its_pronoun(write, lang, word, source, draft):
+    bags = Bags([BagRef(write("own.txt", f"{word}\t-1\n"))], 1.0, lang, "en")
+    assert bags.unwanted(source, draft) == []
+    assert bags.unwanted("It is yours, for you.", f"Für {word}.")
