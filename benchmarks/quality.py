@@ -13,9 +13,14 @@ from pathlib import Path
 from ppnmt_cli.evaluation.comparison import Comparison, Result
 from ppnmt_cli.evaluation.rows import Row, read_rows
 from ppnmt_cli.profiles import load_profile
-from ppnmt_cli.settings import PRESETS, Decoding, LexiconRef, Perturbation, Profile
+from ppnmt_cli.rules.bags import Bags
+from ppnmt_cli.rules.completion import forms_of_address
+from ppnmt_cli.settings import PRESETS, BagRef, Decoding, LexiconRef, Perturbation, Profile
+from ppnmt_cli.wordlists.bag_building import bag_text, contrastive, tfidf
+from ppnmt_cli.workbench.bench import Workbench
 
 FREEDICT = Path("/usr/share/dictd/freedict-eng-deu.index")
+DOMAINS = ("medical", "software", "news")
 NO_PERTURBATION = Perturbation(iterations=0)
 ABLATIONS = {
     "thesis preset": PRESETS["thesis"],
@@ -108,6 +113,42 @@ def dictionary(bench: Bench) -> Iterator[str]:
     yield bench.measure("advisory FreeDict", bench.rows("domain/medical.test.en-de"), profile, "reference")
 
 
+def good_drafts(bench: Bench) -> Iterator[str]:
+    """How many drafts with no informal word a formal profile changes, in greedy search."""
+    rows = [row for domain in DOMAINS for row in bench.rows(f"domain/{domain}.test.en-de")]
+    for lang in ("de", "fr"):
+        profile = replace(load_profile(f"formal-{lang}"), decoding=Decoding(beam=1))
+        informal = Bags(profile.bags, 1.0, lang)
+        made = Workbench().pipeline(profile, bench.model).translate([row.source for row in rows], unadapted=True)
+        good = [each for each in made if not informal.unwanted(each.source, each.unadapted or "")]
+        changed = [each for each in good if each.target != each.unadapted]
+        if bench.save:
+            text = "".join(f"{each.source}\n{each.unadapted}\n{each.target}\n\n" for each in changed)
+            (bench.save / f"changed-{lang}.txt").write_text(text, encoding="utf-8")
+        yield f"| {profile.name} | {len(good)} | {len(changed)} |"
+
+
+def built_bags(bench: Bench) -> Iterator[str]:
+    """Bags as `bag build` makes them from each domain's training text, on that domain and on news, in greedy search."""
+    texts = {
+        domain: [row.references["reference"] for row in read_rows([bench.data / f"domain/{domain}.train.en-de.jsonl"])]
+        for domain in ("medical", "software")
+    }
+    built = {
+        "medical": tfidf(texts["medical"], [], "de", 30),
+        "software": contrastive(texts["software"], [texts["medical"]], "de", 30),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for domain, weights in built.items():
+            path = Path(folder, f"{domain}.txt")
+            path.write_text(bag_text(weights, domain, forms_of_address("de")), encoding="utf-8")
+            profile = Profile("en", "de", bags=(BagRef(path),), decoding=Decoding(beam=1))
+            for name in (domain, "news"):
+                yield bench.measure(
+                    f"{domain} bag on {name}", bench.rows(f"domain/{name}.test.en-de"), profile, "reference"
+                )
+
+
 def ablation(bench: Bench) -> Iterator[str]:
     for label, decoding in ABLATIONS.items():
         profile = replace(load_profile("informal-de"), decoding=decoding)
@@ -118,6 +159,8 @@ PARTS = {
     "register": contrasts("formality", "informal", "formal"),
     "gender": contrasts("gender", "feminine", "masculine"),
     "domains": domains,
+    "good-drafts": good_drafts,
+    "built-bags": built_bags,
     "terms": terms,
     "one-glossary": one_glossary,
     "dictionary": dictionary,

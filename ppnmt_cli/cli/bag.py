@@ -52,6 +52,7 @@ def build(
     The text is in the target language, in any format that translate reads. Of a translation memory or another
     bilingual file, the target side is read. The bag is printed unless -o is given.
     """
+    from ppnmt_cli.rules.completion import forms_of_address
     from ppnmt_cli.wordlists.bag_building import bag_text, contrastive, tfidf
 
     against = against or []
@@ -67,7 +68,8 @@ def build(
         cause = "no word sets this text apart"
         raise UserError(cause, mend="Give more text, or text that differs more.", file=sources[0])
     origin = " against ".join(", ".join(path.name for path in side) for side in (sources, against) if side)
-    text = bag_text(weights, f"Built by {method} from {origin} ({lang}). Delete the words that do not belong.")
+    comment = f"Built by {method} from {origin} ({lang}). Delete the words that do not belong."
+    text = bag_text(weights, comment, forms_of_address(lang) if against else ())
     if output:
         write_atomically(output, text.encode(errors="backslashreplace"))
         notify(f"Wrote {len(weights)} words to {output}.")

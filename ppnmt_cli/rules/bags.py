@@ -1,7 +1,7 @@
 """A profile's bags together: how much each word is wanted in a sentence, and which unwanted ones a text holds."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ppnmt_cli.languages.words import capitalised
@@ -29,10 +29,23 @@ class WeightedBag:
         return any(entry.weight * self.force > 0 for entry in self.bag.entries)
 
 
+def _parts(bag: Bag, ref: BagRef, strength: float) -> list[WeightedBag]:
+    """The words under `@advisory` act as a bag of their own."""
+    force = ref.weight * strength
+    if not (advisory := tuple(entry for entry in bag.entries if entry.is_advisory)):
+        return [WeightedBag(bag, force, ref.binding)]
+    rest = tuple(entry for entry in bag.entries if not entry.is_advisory)
+    keeps = tuple(rule for rule in bag.rules if not rule.options)
+    return [
+        WeightedBag(replace(bag, entries=rest), force, ref.binding),
+        WeightedBag(replace(bag, entries=advisory, rules=keeps), force, binding=False),
+    ]
+
+
 class Bags:
     def __init__(self, refs: Sequence[BagRef], strength: float, lang: str, source_lang: str = "") -> None:
         files = [completed(read_bag(ref.path), source_lang or "en", lang) for ref in refs]
-        read = [WeightedBag(bag, ref.weight * strength, ref.binding) for bag, ref in zip(files, refs, strict=True)]
+        read = [part for bag, ref in zip(files, refs, strict=True) for part in _parts(bag, ref, strength)]
         self.all = [each for each in read if each.force]
         self.lang, self.source_lang = lang, source_lang or "en"
         self.with_pairs = [each for each in self.all if each.force > 0 and each.has_pairs]

@@ -35,6 +35,12 @@ def _look_alikes(lang: str) -> tuple[Rule, ...]:
     return read_bag(bundled_dir("bags") / "register" / f"{lang}-look-alikes.txt").rules
 
 
+def forms_of_address(lang: str) -> list[set[str]]:
+    """The words of each register that has a bundled bag."""
+    paths = (bundled_dir("bags") / f"{register}-{base_language(lang)}.txt" for register in ("formal", "informal"))
+    return [{entry.text for entry in read_bag(path).entries} for path in paths if path.exists()]
+
+
 def _in_other_forms(rule: Rule, lang: str) -> Iterator[Rule]:
     """`Team -> Mannschaft` also finds "des Teams". The pass that applies it puts the new word in that form."""
     old = rule.listed_word

@@ -35,7 +35,7 @@ _PATTERN_SIGNS = regex.compile(r"[{/^$*]|<\w+>|\.\.\.|(^|\s)=(\s|$)")
 _CLASS = regex.compile(r"(.*)<(\w+)>")
 _REACH = regex.compile(r"(?:(\d{1,2})\s+)?(.+)")
 _USUAL_REACH = 4
-_BARE_DIRECTIVES = ("end", "always", "ignore-case")
+_BARE_DIRECTIVES = ("end", "always", "ignore-case", "advisory")
 DIRECTIVES = ("include", "set", "source", "when", "unless", "near", "keep", "hold", "resume", *_BARE_DIRECTIVES)
 
 
@@ -45,6 +45,7 @@ class Entry:
     weight: float
     rule: Rule
     """Finds it, and offers nothing."""
+    is_advisory: bool = False
 
     @property
     def line(self) -> int:
@@ -111,6 +112,7 @@ class _Parser:
     _open_set: WordSet | None = None
     _condition: Condition | None = None
     _source_lang: str = ""
+    _is_advisory: bool = False
     _files: list[Path] = field(default_factory=list)
 
     def read(self, path: Path) -> None:
@@ -118,7 +120,7 @@ class _Parser:
             raise UserError(f"{path.name} includes itself", mend="Remove this @include.")
         self._files.append(path.resolve())
         self.files_read.append(path)
-        outer_lang = self._source_lang
+        outer = self._source_lang, self._is_advisory
         for number, raw in enumerate(normalize("NFC", read_text(path)).splitlines(), start=1):
             if line := _COMMENT.sub("", raw.strip()).strip():
                 try:
@@ -130,7 +132,7 @@ class _Parser:
         if self._open_set:
             raise UserError("a @set is still open at the end of the file", mend="Close it with @end.", file=path)
         self._files.pop()
-        self._source_lang = outer_lang
+        self._source_lang, self._is_advisory = outer
 
     def _take(self, line: Line) -> None:
         text = with_plain_arrows(line.text)
@@ -146,7 +148,7 @@ class _Parser:
             self.rules.append(Rule(*self._pair(left, right), line, self._condition, is_plain, listed_word))
         else:
             text, weight = _split_weight(_QUOTED_CELLS.sub(r"\1\t\2", text))
-            self.entries.append(Entry(text, weight, Rule(_phrase(text), (), line, self._condition)))
+            self.entries.append(Entry(text, weight, Rule(_phrase(text), (), line, self._condition), self._is_advisory))
 
     def _directive(self, name: str, argument: str, line: Line) -> None:
         if name not in DIRECTIVES:
@@ -173,6 +175,8 @@ class _Parser:
                 self._source_lang = code
             case "when" | "unless" | "near" | "always":
                 self._condition = self._read_condition(name, argument, line) if argument else None
+            case "advisory":
+                self._is_advisory = True
             case "ignore-case":
                 self.ignore_case = True
             case _:

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
+from itertools import permutations
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.facts import language
@@ -58,6 +59,21 @@ def best(scores: Mapping[str, float], top: int) -> list[str]:
     return sorted(scores, key=lambda word: (-scores[word], word))[:top]
 
 
-def bag_text(weights: Mapping[str, float], comment: str) -> str:
-    lines = [word if weight == 1 else f"{word}\t{weight:g}" for word, weight in weights.items()]
+def bag_text(weights: Mapping[str, float], comment: str, registers: Sequence[Set[str]] = ()) -> str:
+    """The source may well call for the other text's words, so they only tip close choices. Forms of address are the
+    exception, where the two texts are in different `registers`."""
+    wanted = {word for word, weight in weights.items() if weight > 0}
+    unwanted = weights.keys() - wanted
+    is_contrast = any(wanted & one and unwanted & other for one, other in permutations(registers, 2))
+    address = set().union(*registers) if is_contrast else set()
+    binding = [word for word in weights if word in address or not unwanted]
+    advisory = [word for word in weights if word not in binding]
+
+    def line(word: str) -> str:
+        return word if weights[word] == 1 else f"{word}\t{weights[word]:g}"
+
+    lines = list(map(line, binding))
+    if advisory:
+        lines += ["# The words below only tip close choices. Move one above this line to insist on it.", "@advisory"]
+        lines += map(line, advisory)
     return "\n".join([f"# {' '.join(comment.split())}", *lines, ""])

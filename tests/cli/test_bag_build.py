@@ -2,7 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.rules.syntax import read_bag
+from ppnmt_cli.settings import BagRef
 from ppnmt_cli.wordlists.word_counts import count_words
 
 
@@ -25,6 +27,16 @@ def test_contrastive_writes_both_sides(ppnmt):
     Path("sie.txt").write_text("Wann kommen Sie?\nWann gehen Sie?\n")
     options = "--method", "contrastive", "--lang", "de", "--top", "1"
     assert weights(ppnmt("bag", "build", "--from", "du.txt", "--against", "sie.txt", *options)) == {"du": 1, "Sie": -1}
+
+
+def test_only_a_contrast_of_address_is_binding(ppnmt):
+    Path("own.txt").write_text("Nimmst du die Tablette?\n")
+    options = "--method", "contrastive", "--lang", "de", "--from", "own.txt", "--against", "other.txt"
+    for other, flagged in (("Speichern Sie die Datei?", ["Sie"]), ("Speichert er die Datei?", [])):
+        Path("other.txt").write_text(other)
+        assert weights(ppnmt("bag", "build", *options))["Datei"] == -1
+        findings = Bags([BagRef(Path("built.txt"))], 1.0, "de").unwanted("Do you save the file?", other)
+        assert [other[hit.start : hit.end] for _, hit in findings] == flagged
 
 
 def test_a_bilingual_file_gives_its_target_side(ppnmt, home):
