@@ -120,10 +120,11 @@ def good_drafts(bench: Bench) -> Iterator[str]:
         profile = replace(load_profile(f"formal-{lang}"), decoding=Decoding(beam=1))
         informal = Bags(profile.bags, 1.0, lang)
         made = Workbench().pipeline(profile, bench.model).translate([row.source for row in rows], unadapted=True)
-        good = [each for each in made if not informal.unwanted(each.source, each.unadapted or "")]
-        changed = [each for each in good if each.target != each.unadapted]
+        texts = [(row.source, each.unadapted or "", each.target) for row, each in zip(rows, made, strict=True)]
+        good = [(source, draft, result) for source, draft, result in texts if not informal.unwanted(source, draft)]
+        changed = [(source, draft, result) for source, draft, result in good if result != draft]
         if bench.save:
-            text = "".join(f"{each.source}\n{each.unadapted}\n{each.target}\n\n" for each in changed)
+            text = "".join(f"{source}\n{draft}\n{result}\n\n" for source, draft, result in changed)
             (bench.save / f"changed-{lang}.txt").write_text(text, encoding="utf-8")
         yield f"| {profile.name} | {len(good)} | {len(changed)} |"
 
