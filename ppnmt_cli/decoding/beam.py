@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from operator import attrgetter
+from typing import Any
 
 from ppnmt_cli.decoding.guide import Hypothesis, Job, View
 
@@ -17,24 +18,27 @@ class Beam:
         prunes = settings.beam_margin > 0 and job.wanted_results == 1
         self._margin = settings.beam_margin if prunes else float("inf")
         self.alive = [Hypothesis(state=job.guide.start if job.guide else None, row=row)]
+        self.is_perturbed = bool(job.warmup or (job.guide and not settings.perturbation.closed_loop))
         self._finished: list[Hypothesis] = []
 
     def results(self) -> list[Hypothesis]:
         """Best first. One that does not end in eos ran into the length limit."""
+        for hypothesis in self._finished if self.is_perturbed else ():
+            hypothesis.token_log_probs = ()
         distinct = {hypothesis.tokens: hypothesis for hypothesis in sorted(self._finished, key=self._final_score)}
         return sorted(distinct.values(), key=self._final_score, reverse=True)
 
     def _final_score(self, hypothesis: Hypothesis) -> float:
         return hypothesis.score / len(hypothesis.tokens) ** self._length_penalty
 
-    def extend_freely(self, best_tokens: Sequence[list[int]], best_scores: Sequence[list[float]]) -> None:
-        """The fast path, for a job with no guide, prefix or alignment."""
-        floor = max(parent.score + best_scores[parent.row][0] for parent in self.alive) - self._margin
+    def extend_freely(self, tokens: Sequence[list[int]], scores: Sequence[list[float]], attention: Any) -> None:
+        """The fast path, for a job with no guide or prefix. Each argument has an entry for every row."""
+        floor = max(parent.score + scores[parent.row][0] for parent in self.alive) - self._margin
         self._select(
             [
-                Hypothesis((*parent.tokens, token), parent.score + score, parent.score + score, None, parent.row)
+                _child(parent, token, score, score, None, attention[parent.row])
                 for parent in self.alive
-                for token, score in zip(best_tokens[parent.row], best_scores[parent.row], strict=True)
+                for token, score in zip(tokens[parent.row], scores[parent.row], strict=True)
                 if parent.score + score >= floor
             ]
         )
@@ -43,11 +47,10 @@ class Beam:
         candidates = []
         for parent in self.alive:
             view, own = views[parent.row], unperturbed[parent.row].log_probs
-            attention = (*parent.attention, view.attention) if self.job.align else ()
             for token in self._options(parent, best_tokens[parent.row], view):
-                score, log_prob = parent.score + float(view.log_probs[token]), parent.log_prob + float(own[token])
+                score, log_prob = float(view.log_probs[token]), float(own[token])
                 candidates += [
-                    Hypothesis((*parent.tokens, token), score + bonus, log_prob, state, parent.row, attention)
+                    _child(parent, token, score + bonus, log_prob, state, view.attention)
                     for bonus, state in self._moves(parent, token, view)
                 ]
         self._select(candidates)
@@ -102,3 +105,15 @@ class Beam:
             return True
         length = len(best_alive.tokens) ** self._length_penalty
         return (best_alive.score + self._margin / 2) / length < scores[0]
+
+
+def _child(parent: Hypothesis, token: int, score: float, log_prob: float, state: Any, attention: Any) -> Hypothesis:
+    return Hypothesis(
+        (*parent.tokens, token),
+        parent.score + score,
+        parent.log_prob + log_prob,
+        state,
+        parent.row,
+        (*parent.attention, attention),
+        (*parent.token_log_probs, log_prob),
+    )

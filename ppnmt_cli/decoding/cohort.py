@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import torch
+from numpy import ndarray
 from torch import Tensor
 
 from ppnmt_cli.decoding.beam import Beam
@@ -30,7 +31,7 @@ class Cohort:
         """`jobs` are given, and their results returned, by number."""
         self.beams = {number: Beam(job, eos, max_length(job), row) for row, (number, job) in enumerate(jobs.items())}
         """Those that have not finished."""
-        self.decoder = Decoder(network, encoded, self.max_rows, any(job.align for job in jobs.values()))
+        self.decoder = Decoder(network, encoded, self.max_rows, align=True)
         *earlier, self.tokens = map(list, zip(*(each.opening for each in encoded), strict=True))
         # A language token gives the first word a past already, and padding before it would hide it.
         first = next(iter(jobs.values()))
@@ -74,7 +75,8 @@ class Cohort:
         decoder = self.decoder
         perturbation = beams[0].job.settings.perturbation
         guided = [beam for beam in beams if not beam.job.is_plain]
-        unperturbed = views = _views(guided, log_probs, decoder)
+        attention = decoder.attention()
+        unperturbed = views = _views(guided, log_probs, decoder, attention)
         stakes = {
             hypothesis.row: stake
             for beam in guided
@@ -87,25 +89,23 @@ class Cohort:
             kept = {row: views[row]._replace(log_probs=views[row].log_probs.copy()) for row in stakes}
             unperturbed = views | kept
             log_probs = perturb(decoder, log_probs, stakes, perturbation)
-            views = _views(guided, log_probs, decoder)
+            views = _views(guided, log_probs, decoder, attention)
+            for beam in guided:
+                beam.is_perturbed |= any(hypothesis.row in stakes for hypothesis in beam.alive)
         scores, tokens = _top_k(log_probs, max(beam.job.breadth for beam in beams))
         for beam in beams:
             if beam.job.is_plain:
-                beam.extend_freely(tokens, scores)
+                beam.extend_freely(tokens, scores, attention)
             else:
                 beam.extend(tokens, views, unperturbed)
 
 
-def _views(beams: list[Beam], log_probs: Tensor, decoder: Decoder) -> dict[int, View]:
+def _views(beams: list[Beam], log_probs: Tensor, decoder: Decoder, attention: ndarray) -> dict[int, View]:
     if not beams:
         return {}
-    table, states, alignment = log_probs.cpu().numpy(), decoder.states.cpu().numpy(), decoder.alignment
-    attention = None if alignment is None else (alignment / alignment.sum(-1, keepdim=True)).cpu().numpy()
+    table, states = log_probs.cpu().numpy(), decoder.states.cpu().numpy()
     rows = {hypothesis.row: hypothesis.tokens for beam in beams for hypothesis in beam.alive}
-    return {
-        row: View(tokens, table[row], None if attention is None else attention[row], states[row])
-        for row, tokens in rows.items()
-    }
+    return {row: View(tokens, table[row], attention[row], states[row]) for row, tokens in rows.items()}
 
 
 def _keep_in_place(hypotheses: list[Hypothesis]) -> list[Hypothesis]:

@@ -19,7 +19,7 @@ class View(NamedTuple):
     log_probs: Any
     """Indexable by token."""
     attention: Any
-    """The share of attention on each source position, where the job asked for it."""
+    """The share of attention on each source position."""
     decoder_state: Any = None
 
 
@@ -101,6 +101,7 @@ class Job:
     prefix: Tokens = ()
     """The output starts with these. Ending them with eos scores a finished translation."""
     align: bool = False
+    """Whether a finished translation's attention is wanted too."""
     wanted_results: int = 1
     warmup: int = 0
     """Padding tokens fed first, so that the first word has a past to perturb."""
@@ -108,7 +109,7 @@ class Job:
 
     @property
     def is_plain(self) -> bool:
-        return not (self.guide or self.prefix or self.align)
+        return not (self.guide or self.prefix)
 
     def only_scores(self, eos: int) -> bool:
         """Whether the whole translation is given, so that there is nothing to search."""
@@ -133,4 +134,4 @@ class Hypothesis:
     row: int = 0
     attention: tuple[Any, ...] = ()
     token_log_probs: tuple[float, ...] = ()
-    """Only for a job that scores a finished translation."""
+    """With `attention`, what scoring these tokens would give. Empty once the decoder has been perturbed."""

@@ -83,7 +83,7 @@ class Search:
         targets = [job.prefix[: self.network.max_positions - self.network.decoder_tags] for job in jobs]
         forced = force(self.network, self.encode([job.source for job in jobs]), targets)
         for job, seen, scores in zip(jobs, forced, token_log_probs(self.network, forced, targets), strict=True):
-            total, attention = float(scores.sum()), tuple(seen.attention.cpu().numpy()) if job.align else ()
+            total, attention = float(scores.sum()), tuple(seen.attention.cpu().numpy())
             yield [Hypothesis(job.prefix, total, total, attention=attention, token_log_probs=tuple(scores.tolist()))]
 
 

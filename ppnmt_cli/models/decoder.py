@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import torch
+from numpy import ndarray
 from torch import Tensor
 
 from ppnmt_cli.models.linear import rounded_up
@@ -42,6 +43,12 @@ class Decoder:
     def step(self, tokens: Sequence[int]) -> Tensor:
         """Feed each row its newest token. Returns the next token's log-probabilities, [R, vocabulary]."""
         return step_together([self], [tokens])[0]
+
+    def attention(self) -> ndarray:
+        """`alignment`, with each row summing to 1."""
+        assert self.alignment is not None
+        shares = self.alignment.cpu().numpy()
+        return shares / shares.sum(-1, keepdims=True)
 
     def _begin_step(self, tokens: Sequence[int]) -> Tensor:
         if self.position == self._past[0].shape[1]:

@@ -87,25 +87,35 @@ class Engine:
         keys = [self._key(job) for job in jobs]
         if self._cache and (unseen := [key for key in keys if key not in self._recent]):
             self._recent |= self._cache.get(unseen)
-        answers = {key: _unpack(self._recent.get(key, b"")) for key in keys}
-        if new := {key: job for key, job in zip(keys, jobs, strict=True) if answers[key] is None}:
+        answers = [_unpack(self._recent.get(key, b""), job) for key, job in zip(keys, jobs, strict=True)]
+        if new := {key: job for key, job, answer in zip(keys, jobs, answers, strict=True) if answer is None}:
             self._running = list(new.items())
             self.headway.begin_round()
             if guides := [guide for job in new.values() for guide in _memory_guides(job)]:
                 self._example_states.teach(guides)
             self.search.run(list(new.values()))
-            answers |= {key: _unpack(self._recent[key]) for key in new}
-        return [answers[key] or [] for key in keys]
+        return [
+            answer or _unpack(self._recent[key], job) or [] for key, job, answer in zip(keys, jobs, answers, strict=True)
+        ]
 
     def _after_step(self, finished: "Finished", done: float, total: float) -> None:
         for number, hypotheses in finished.items():
             key, job = self._running[number]
-            self._recent[key] = self._unsaved[key] = _pack(job, hypotheses)
+            self._keep(key, job, hypotheses)
+            for hypothesis in hypotheses[: job.wanted_results]:
+                # The checks will ask what the model makes of it, and the search has just seen that.
+                scoring = Job(job.source, prefix=hypothesis.tokens)
+                if hypothesis.token_log_probs and scoring.only_scores(self.vocabulary.eos):
+                    self._keep(self._key(scoring), scoring, [hypothesis])
             for guide in _memory_guides(job):
                 guide.forget()
         if time.monotonic() - self._saved_at > _SAVE_EVERY_SECONDS:
             self._save()
         self.headway.report(done, total)
+
+    def _keep(self, key: bytes, job: Job, hypotheses: list[Hypothesis]) -> None:
+        if key not in self._unsaved:
+            self._recent[key] = self._unsaved[key] = _pack(job, hypotheses, job.only_scores(self.vocabulary.eos))
 
     def _save(self) -> None:
         if self._cache and self._unsaved:
@@ -116,7 +126,8 @@ class Engine:
         """Profiles share their unguided results, since only a guide brings perturbation into play."""
         guided = job.guide and (job.guide.identity, job.settings.perturbation)
         search = job.beam, job.settings.beam_margin, job.settings.length_penalty, job.wanted_results, job.warmup
-        described = repr((self._model, job.source, job.prefix, job.align, search, guided))
+        how = None if job.only_scores(self.vocabulary.eos) else (search, guided)
+        described = repr((self._model, job.source, job.prefix, how))
         return hashlib.sha256(described.encode()).digest()[:20]
 
 
@@ -132,25 +143,32 @@ def _search_version() -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-def _pack(job: Job, hypotheses: list[Hypothesis]) -> bytes:
+def _pack(job: Job, hypotheses: list[Hypothesis], in_detail: bool) -> bytes:
+    """Each token's attention and log-probability are kept in thousandths."""
     records = [
         (
             hypothesis.tokens,
             round(hypothesis.log_prob, 3),
             hypothesis.state.chosen if isinstance(job.guide, Lattice) else (),
-            [] if job.guide else [[round(share, 3) for share in step.tolist()] for step in hypothesis.attention],
-            [round(log_prob, 3) for log_prob in hypothesis.token_log_probs],
+            [(step[: len(job.source)] * 1000 + 0.5).astype(int).tolist() for step in hypothesis.attention if in_detail],
+            [round(log_prob * 1000) for log_prob in hypothesis.token_log_probs if in_detail],
         )
         for hypothesis in hypotheses
     ]
-    return zlib.compress(json.dumps(records).encode(), 1)
+    return zlib.compress(json.dumps(records, separators=(",", ":")).encode(), 1)
 
 
-def _unpack(value: bytes) -> list[Decoded] | None:
+def _unpack(value: bytes, job: Job) -> list[Decoded] | None:
     """None for a value that is missing, or that fails zlib's checksum."""
     with suppress(zlib.error, TypeError):
         return [
-            Decoded(tuple(tokens), log_prob, tuple(chosen), tuple(map(tuple, attention)), tuple(each_token))
-            for tokens, log_prob, chosen, attention, each_token in json.loads(zlib.decompress(value))
+            Decoded(
+                tuple(tokens), log_prob, tuple(chosen), tuple(map(_units, attention if job.align else ())), _units(each)
+            )
+            for tokens, log_prob, chosen, attention, each in json.loads(zlib.decompress(value))
         ]
     return None
+
+
+def _units(thousandths: list[int]) -> tuple[float, ...]:
+    return tuple([number / 1000 for number in thousandths])
