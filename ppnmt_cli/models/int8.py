@@ -23,6 +23,9 @@ class Int8Linear(Linear):
     def before_softmax(cls, weight: Tensor, bias: Tensor) -> Linear:
         return _Int8Head(weight, bias)
 
+    def expect_few_rows(self) -> None:
+        """The weights are as small as they get."""
+
     def _pack(self, weight: Tensor) -> Tensor:
         levels, scales, whole = _weight_levels(), [], torch.empty(weight.shape, dtype=torch.int8)
         for rows, rounded in zip(weight.split(_ROWS_AT_ONCE), whole.split(_ROWS_AT_ONCE), strict=True):

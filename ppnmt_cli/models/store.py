@@ -7,6 +7,7 @@ from pathlib import Path
 from ppnmt_cli.errors import Notify, UserError, ignore
 from ppnmt_cli.models.adapter import base_model_of
 from ppnmt_cli.models.checkpoint import (
+    BASE_MODEL_KEY,
     FAMILIES,
     M2M100_PIECES,
     Checkpoint,
@@ -85,6 +86,16 @@ def choose_model(names: Sequence[str], notify: Notify = ignore) -> Checkpoint:
         notify(f"Using {name}. The first choice, {names[0]}, is not on disk{mend}")
     checkpoint = Checkpoint.open(name, path)
     warn_of_licence(checkpoint, notify)
+    return checkpoint
+
+
+def untrained(checkpoint: Checkpoint, notify: Notify) -> Checkpoint:
+    """The stock model that a fully trained one started from, and any other model itself."""
+    if not (name := checkpoint.config.get(BASE_MODEL_KEY)):
+        return checkpoint
+    if path := find_local(str(name)):
+        return Checkpoint.open(name, path)
+    notify(f"{name} is not on disk, so the unadapted translation comes from the trained model.")
     return checkpoint
 
 

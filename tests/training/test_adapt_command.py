@@ -1,3 +1,4 @@
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typer.testing import CliRunner
 
 from ppnmt_cli.cli.app import app
 from ppnmt_cli.evaluation.comparison import Comparison
+from ppnmt_cli.evaluation.rows import Row
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.training.recipe import LexiconMode
 from ppnmt_cli.training.trainee import Network
@@ -62,6 +64,19 @@ def test_the_new_profile_has_learned_the_register_and_can_be_moved(adapt, method
     moved = shutil.copytree(Path.cwd(), tmp_path / "moved")
     shutil.rmtree("stock")
     assert translate(moved / "new.yaml", "Do you need the report?") == "Brauchst du den Bericht?"
+
+
+@pytest.mark.parametrize("method", ["lora", "full"])
+def test_unadapted_means_the_model_before_training(adapt, method):
+    adapt(*PLAIN, "--method", method, "--learning-rate", "0.002")
+    source, before, after = "Do you need the report?", "Brauchen Sie den Bericht?", "Brauchst du den Bericht?"
+    for _ in ("searched", "from the cache"):
+        result = CliRunner().invoke(app, ["translate", "-p", "new.yaml", "--json"], input=source)
+        record = json.loads(result.stdout)
+        assert (record["unadapted"], record["target"]) == (before, after)
+    comparison, profile = Comparison([Row(source, {"reference": after})]), load_profile("new.yaml")
+    assert comparison.measure(profile, "reference").outputs == (after,)
+    assert comparison.measure_unadapted(profile, "reference").outputs == (before,)
 
 
 def test_the_base_profile_and_glossary_apply_on_top(adapt):
