@@ -47,7 +47,8 @@ class Engine:
         self.checkpoint, self._adapter = checkpoint, adapter
         self._hardware, self._cache, self.headway = (device, threads, precision), cache, headway or Headway()
         weights = checkpoint.fingerprint, checkpoint.config, checkpoint.has_alignment_head, adapter and adapter.digest
-        self._model = repr((_search_version(), weights, precision))
+        self.identity = repr((_search_version(), weights, precision))
+        """Tells this model's results from every other's."""
         self._recent: dict[bytes, bytes] = {}
         self._running: list[tuple[bytes, Job]] = []
         self._unsaved: dict[bytes, bytes] = {}
@@ -66,7 +67,7 @@ class Engine:
         from ppnmt_cli.runtime.example_states import ExampleStates
 
         cache = self._cache and Cache(STATES)
-        return ExampleStates(self.search.network, self.vocabulary.eos, self._model, cache, self.headway.tick)
+        return ExampleStates(self.search.network, self.vocabulary.eos, self.identity, cache, self.headway.tick)
 
     def complete(self, task: Task[T]) -> T:
         try:
@@ -95,7 +96,8 @@ class Engine:
                 self._example_states.teach(guides)
             self.search.run(list(new.values()))
         return [
-            answer or _unpack(self._recent[key], job) or [] for key, job, answer in zip(keys, jobs, answers, strict=True)
+            answer or _unpack(self._recent[key], job) or []
+            for key, job, answer in zip(keys, jobs, answers, strict=True)
         ]
 
     def _after_step(self, finished: "Finished", done: float, total: float) -> None:
@@ -127,7 +129,7 @@ class Engine:
         guided = job.guide and (job.guide.identity, job.settings.perturbation)
         search = job.beam, job.settings.beam_margin, job.settings.length_penalty, job.wanted_results, job.warmup
         how = None if job.only_scores(self.vocabulary.eos) else (search, guided)
-        described = repr((self._model, job.source, job.prefix, how))
+        described = repr((self.identity, job.source, job.prefix, how))
         return hashlib.sha256(described.encode()).digest()[:20]
 
 

@@ -50,6 +50,9 @@ class LiveBench(Workbench):
             inputs = selection, str(error)
         return self._kept[selection.key].get(build, partial(_files_of, selection), inputs)
 
+    def _kept_results(self, profile: Profile, engines: object) -> None:
+        """A file's last good version may be in use, so the files on disk do not say what a result came from."""
+
     def glossary(self, profile: Profile) -> Glossary:
         kept = self._kept["glossary", profile.glossaries, profile.source, profile.target]
         return kept.get(partial(super().glossary, profile), lambda: (each.path for each in profile.glossaries))

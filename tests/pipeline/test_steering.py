@@ -102,7 +102,7 @@ def test_alternatives_satisfy_the_profile_too(toy):
 
 @pytest.mark.parametrize(("wording", "is_dodge"), [("Ich sehe sie.", True), ("Ich sehe dich.", False)])
 def test_another_case_is_no_way_round_a_ban(toy, wording, is_dodge):
-    passes = toy(INFORMAL, FORMAL)._pipeline._adapted
+    passes = toy(INFORMAL, FORMAL)._pipeline._outfit.adapted
     (sentence,) = passes.prepare(Segment("I see you.")).sentences
     soundness = Soundness(passes._terms_of(sentence, Recollection(sentence)), passes.reviewer.bags)
     old, new = (Draft(text, sentence.text, 0.0) for text in ("Ich sehe Sie.", wording))

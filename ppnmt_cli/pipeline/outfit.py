@@ -1,0 +1,41 @@
+"""A profile's passes, made ready. Importing and building them takes a second, which a cached run is spared."""
+
+from collections.abc import Callable
+
+from ppnmt_cli.checks.review import Reviewer
+from ppnmt_cli.memory.recall import Memory
+from ppnmt_cli.pipeline.passes import Passes
+from ppnmt_cli.pipeline.recollection import Recollector
+from ppnmt_cli.pipeline.writer import Model
+from ppnmt_cli.profiles.speakers import speaker_key, speaker_profiles
+from ppnmt_cli.protect.prepare import Preparer
+from ppnmt_cli.protect.typography import Typography
+from ppnmt_cli.rules.bags import Bags
+from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.segments import Segment
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.terms.termbase import Glossary
+
+
+class Outfit:
+    def __init__(
+        self, profile: Profile, engine: Engine, glossary_of: Callable[[Profile], Glossary], memory: Memory
+    ) -> None:
+        pair = profile.source, profile.target
+        typography = Typography(*pair, memory.sample_of_targets()) if profile.typography else None
+        preparer = Preparer(*pair, engine.vocabulary, profile.protect, typography)
+        model = Model(engine.vocabulary, preparer, engine.checkpoint.prefix(*pair), profile.decoding)
+        steers = profile.memory_strength > 0 and len(memory) > 0
+        recollector = Recollector(memory, model, profile.memory_strength, profile.source) if steers else None
+
+        def passes(own: Profile) -> Passes:
+            reviewer = Reviewer(glossary_of(own), Bags(own.bags, own.strength, own.target, own.source))
+            return Passes(own, model, reviewer, recollector=recollector)
+
+        self.adapted = passes(profile)
+        self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}
+        no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
+        self.unadapted = Passes(profile, model, no_profile, uses_segment_terms=False)
+
+    def passes(self, segment: Segment) -> Passes:
+        return self._speakers.get(speaker_key(segment.speaker), self.adapted)
