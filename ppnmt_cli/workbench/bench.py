@@ -2,25 +2,30 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ppnmt_cli.errors import Notify, ignore
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.store import choose_model, model_choices
+from ppnmt_cli.models.store import choose_model, model_choices, untrained
 from ppnmt_cli.pipeline.flow import Pipeline
+from ppnmt_cli.pipeline.kept_results import KeptResults
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.headway import Headway, Progress
 from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.terms.termbase import Glossary
-from ppnmt_cli.workbench.checking import CheckedWork, check_work
 from ppnmt_cli.workbench.inspection import report_bags
+from ppnmt_cli.workbench.keeping import kept_results
 from ppnmt_cli.workbench.overrides import files_behind
 from ppnmt_cli.workbench.plan import plan
 from ppnmt_cli.workbench.runs import DEFAULT_OPTIONS, Collector, FileResult, Options, Run
 from ppnmt_cli.workbench.shelf import Shelf
+
+if TYPE_CHECKING:
+    from ppnmt_cli.workbench.checking import CheckedWork
 
 
 class Workbench:
@@ -74,8 +79,9 @@ class Workbench:
         translation: Path | str | None = None,
         options: Options = DEFAULT_OPTIONS,
         use_model: bool = True,
-    ) -> CheckedWork:
+    ) -> "CheckedWork":
         """Review a bilingual file, or a document beside its `translation`, as `ppnmt check` does."""
+        from ppnmt_cli.workbench.checking import check_work
 
         def engine(profile: Profile) -> Engine | None:
             return self._engine(self.checkpoint(profile, options.model), None) if use_model else None
@@ -107,8 +113,11 @@ class Workbench:
         self.glossary(profile)  # A broken one is reported before a model is fetched.
         memory, checkpoint = self.memory(profile), self.checkpoint(profile, model)
         adapter = Adapter.open(profile.adapter, checkpoint) if profile.adapter else None
-        engines = self._engine(checkpoint, adapter), self._engine(checkpoint, None)
-        return Pipeline(profile, *engines, self.glossary, memory)
+        engines = self._engine(checkpoint, adapter), self._engine(untrained(checkpoint, self.notify), None)
+        return Pipeline(profile, *engines, self.glossary, memory, self._kept_results(profile, engines))
+
+    def _kept_results(self, profile: Profile, engines: Iterable[Engine]) -> KeptResults | None:
+        return self._cache and kept_results(self._cache, profile, engines)
 
     def _engine(self, checkpoint: Checkpoint, adapter: Adapter | None) -> Engine:
         """An adapter is merged into the weights, so it needs a copy of its own."""
