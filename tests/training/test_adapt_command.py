@@ -61,6 +61,9 @@ def test_the_new_profile_has_learned_the_register_and_can_be_moved(adapt, method
     )
     assert float(after[1]) > float(before[1])
     assert "left" in result.stderr and "Warning" not in result.stderr
+    Path("test.tsv").write_text("Do you need the report?\tBrauchst du den Bericht?\n", encoding="utf-8")
+    CliRunner().invoke(app, ["eval", "test.tsv", "-p", "new.yaml", "--save", "out"], catch_exceptions=False)
+    assert Path("out/unadapted.txt").read_text(encoding="utf-8") == "Brauchen Sie den Bericht?\n"
     moved = shutil.copytree(Path.cwd(), tmp_path / "moved")
     shutil.rmtree("stock")
     assert translate(moved / "new.yaml", "Do you need the report?") == "Brauchst du den Bericht?"
