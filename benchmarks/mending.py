@@ -31,7 +31,7 @@ def timed(bench, sources, model):
 
 
 def is_cut_short(row, target):
-    """By length alone, so that the measure shares nothing with the checks: far shorter than source and reference."""
+    """Far shorter than source and reference. A cut of a few words shows only to a reader of the --save files."""
     return len(target) < 0.8 * min(len(row["source"]), len(row["reference"]))
 
 
@@ -69,7 +69,10 @@ def main():
     parser.add_argument("--rows", type=int, default=150)
     parser.add_argument("--only", nargs="+", choices=SETS, default=list(SETS))
     parser.add_argument("--save", type=Path, help="a folder for the translations")
+    parser.add_argument("--whole", action="store_true", help="do not translate long sentences in clauses")
     args = parser.parse_args()
+    if args.whole:
+        patch("ppnmt_cli.pipeline.mending.Mender.is_long", lambda *_: False).start()
     bench = Workbench(cache=False)
     timed(bench, ["The model and the word lists load before the clock starts, in 2 seconds."], args.model)
     print(f"| set | rows | BLEU | mended | flagged | cut short | of those unflagged | CPU time |\n|{'---|' * 8}")

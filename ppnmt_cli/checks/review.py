@@ -8,7 +8,7 @@ from ppnmt_cli.checks.negation import check_negation
 from ppnmt_cli.checks.numbers import check_numbers
 from ppnmt_cli.checks.signs import check_currency, check_signs
 from ppnmt_cli.checks.term_use import term_findings, term_uses, with_figures
-from ppnmt_cli.checks.wording import check_length, check_repetition, check_untranslated
+from ppnmt_cli.checks.wording import check_ending, check_length, check_repetition, check_untranslated
 from ppnmt_cli.protect.comparable import as_language
 from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult, TermUse
@@ -76,6 +76,7 @@ def _check_content(source: str, target: str, source_lang: str, target_lang: str)
         *check_negation(*words, source_lang, target_lang),
         *check_signs(before.prose, after.prose),
         *check_length(source, target),
+        *check_ending(source, target, source_lang, target_lang),
         *check_repetition(source, target),
     ]
 

@@ -7,6 +7,7 @@ from itertools import groupby
 import regex
 
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.dangling import is_dangling
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.words import WORD, is_unspaced
 from ppnmt_cli.segments import Check, Finding
@@ -16,6 +17,7 @@ _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _STUTTER = regex.compile(r"(\p{L}{2,12}?)\1{3}")
 _SPEECH = regex.compile(r"(?<!\w)[\"“]([^\s\"“”][^\"“”]{0,200})[.!?][\"”]")
 """A quotation that ends as a sentence does. Titles and labels, which may well stay, do not."""
+_SHORTEST_CUT = 8
 _SHOWN_CHARACTERS = 60
 _SHORTEST, _LONGEST, _SLACK = 0.6, 1.9, 12
 _LONGEST_LOOP = 8
@@ -32,6 +34,16 @@ def check_length(source: str, target: str) -> Iterator[Finding]:
         yield Finding(Check.LENGTH, f"the translation has {after / before:.0%} of the source's length")
     elif after > (before + _SLACK) * _LONGEST:
         yield Finding(Check.LENGTH, f"the translation is {after / max(before, 1):.1f} times as long as the source")
+
+
+def check_ending(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
+    """A model that runs out of room stops anywhere, and often adds a full stop."""
+    before, after = source.split(), target.split()
+    if len(before) < _SHORTEST_CUT or not after or not before[-1].endswith(".") or before[-1].endswith(".."):
+        return
+    ends_open = is_dangling(after[-1].removesuffix("."), target_lang) or after[-1].endswith(",")
+    if ends_open and not is_dangling(before[-1].removesuffix("."), source_lang):
+        yield Finding(Check.OMISSION, f"the translation breaks off after “{' '.join(after[-4:])}”")
 
 
 def weighted_length(text: str) -> float:

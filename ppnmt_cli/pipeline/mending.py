@@ -25,6 +25,8 @@ _LEAST_WORDS = 4
 _SHORT_TOKENS = 40
 """Up to this length other hypotheses are tried. Those of a longer sentence differ only in their last words."""
 _HYPOTHESES, _TRIED = 6, 2
+_LONG_TOKENS = 80
+"""Models cut so many longer sentences short that a try at the whole is mostly wasted."""
 _LARGER_PART = 0.7
 _REGAINED = 6
 """Characters that a translation must grow by, if it is to have mended an omission rather than hidden it."""
@@ -37,7 +39,7 @@ class Prepare(Protocol):
 
 
 class Run(Protocol):
-    def __call__(self, sentence: Sentence, *, first: Draft | None = None) -> Task[Outcome]: ...
+    def __call__(self, sentence: Sentence, alternatives: int = 0, *, first: Draft | None = None) -> Task[Outcome]: ...
 
 
 def gaps(writer: Writer, draft: Draft, taught: Sequence[str]) -> Task[list[Finding]]:
@@ -60,6 +62,27 @@ class Mender:
     prepare: Prepare
     run: Run
     """All passes over a sentence, from the model's first draft or from a given one."""
+
+    def is_long(self, sentence: Sentence) -> bool:
+        return self._size(sentence) > _LONG_TOKENS
+
+    def translate_in_clauses(self, sentence: Sentence, alternatives: int) -> Task[Outcome | None]:
+        """For a long sentence. None if it has no clause border."""
+
+        def translate(part: Sentence) -> Task[Outcome]:
+            return (yield from self.mend(part, (yield from self.run(part, alternatives))))
+
+        if not (prepared := self._parts(sentence, longest=_LONG_TOKENS)):
+            return None
+        parts = yield from together(map(translate, prepared.sentences))
+        whole = self._join(sentence, prepared, parts)
+        others = (
+            whole.result.target.replace(part.result.target, other, 1)
+            for part in parts
+            for other in part.result.alternatives
+        )
+        kept = tuple(other for other in others if other != whole.result.target)[:alternatives]
+        return replace(whole, result=replace(whole.result, alternatives=kept))
 
     def mend(self, sentence: Sentence, outcome: Outcome) -> Task[Outcome]:
         best = outcome
@@ -128,13 +151,17 @@ class Mender:
         return (yield from self._in_parts(sentence, cautious=True))
 
     def _in_parts(self, sentence: Sentence, cautious: bool = False, longest: int | None = None) -> Task[list[Outcome]]:
-        if not sentence.segment.has_whole_pairs(sentence.original):
-            return []
-        prepared = self.prepare(replace(sentence.segment, text=sentence.original), cautious, longest)
-        if [part.text for part in prepared.sentences] in ([], [sentence.text]):
+        if not (prepared := self._parts(sentence, cautious, longest)):
             return []
         parts = yield from together(map(self.run, prepared.sentences))
         return [self._join(sentence, prepared, parts)]
+
+    def _parts(self, sentence: Sentence, cautious: bool = False, longest: int | None = None) -> Prepared | None:
+        """None where the model would be given the same again."""
+        if not sentence.segment.has_whole_pairs(sentence.original):
+            return None
+        prepared = self.prepare(replace(sentence.segment, text=sentence.original), cautious, longest)
+        return None if [part.text for part in prepared.sentences] in ([], [sentence.text]) else prepared
 
     def _join(self, sentence: Sentence, prepared: Prepared, parts: Sequence[Outcome]) -> Outcome:
         text = prepared.assemble([part.text for part in parts])

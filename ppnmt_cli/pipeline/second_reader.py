@@ -23,6 +23,7 @@ _SAMPLE, _GAIN_SAMPLE = 128, 24
 """How many of the model's latest translations calibrate it, and how many of its first are read without a source."""
 _LABEL = 20
 """With fewer letters than this on both sides, a label leaves no room for a lost or added clause."""
+_USUAL_LENGTH, _SLACK = (1.0, 1.25), 10
 _SPARE_NEGATOR = {"lost": 0.15, "added": 0.6}
 """How much likelier a pair must become without an unanswered negator, in the calibration's gains."""
 _PLAIN_MARKS = str.maketrans({AS_WORD: "X", "\xa0": " ", "\u202f": " ", "’": "'"} | dict.fromkeys("„“”«»", '"'))
@@ -42,6 +43,12 @@ class SecondReader:
         self._gains += yield from together(map(self._gains_of, readings[: _GAIN_SAMPLE - len(self._gains)]))
         scale = Calibration.of(self._sample, [gain for gains in self._gains for gain in gains])
         return (yield from together(self._review(*each, scale) for each in zip(results, own, strict=True)))
+
+    def review_doubtful(self, results: Sequence[SentenceResult]) -> Task[list[SentenceResult]]:
+        """For a memory's matches. Reading costs as much as translating, so only those of an odd length are read."""
+        doubtful = [result for result in results if _has_odd_length(result)]
+        reviewed = dict(zip(doubtful, (yield from self.review(doubtful)), strict=True))
+        return [reviewed.get(result, result) for result in results]
 
     def _readable(self, result: SentenceResult) -> tuple[str, str]:
         source, target = (
@@ -68,7 +75,8 @@ class SecondReader:
             return result
         given = yield from self._witness.read(*self._readable(result))
         gains = yield from self._gains_of(given)
-        findings = [*result.findings, *check_given(given, own, gains, scale)]
+        known = {finding.check for finding in result.findings}
+        findings = [*result.findings, *(new for new in check_given(given, own, gains, scale) if new.check not in known)]
         has_negation = any(finding.check is Check.NEGATION for finding in findings)
         if has_negation and (yield from self._are_paraphrases(given, own, scale)):
             findings = [finding for finding in findings if finding.check is not Check.NEGATION]
@@ -90,3 +98,8 @@ class SecondReader:
             given.change(log_probs) < _SPARE_NEGATOR[kind] * scale.gain
             for (kind, _, _), log_probs in zip(trials, scores, strict=True)
         )
+
+
+def _has_odd_length(result: SentenceResult) -> bool:
+    before, after = weighted_length(result.source), weighted_length(result.target)
+    return not _USUAL_LENGTH[0] * before - _SLACK <= after <= _USUAL_LENGTH[1] * before + _SLACK
