@@ -40,12 +40,14 @@ def measure(name, bench, args):
     rows = list(map(json.loads, lines))[: args.rows]
     sources, references = [row["source"] for row in rows], [[row["reference"] for row in rows]]
     with (
+        patch("ppnmt_cli.decoding.search.Search.forget", lambda _: None),
         patch("ppnmt_cli.pipeline.passes.gaps", no_gaps),
         patch("ppnmt_cli.pipeline.passes.Mender.mend", no_mending),
         patch("ppnmt_cli.checks.review._check_content", lambda *_: []),
     ):
         drafts, drafting = timed(bench, sources, args.model)
-    # The engine remembers the drafts, so this run's time is what checking and mending add.
+    # The engine remembers the drafts and their encoder states, as within one run, so
+    # this run's time is what checking and mending add.
     mended, checking = timed(bench, sources, args.model)
     bleu = [sacrebleu.corpus_bleu([each.target for each in run], references).score for run in (drafts, mended)]
     was_short = sum(is_cut_short(row, each.target) for row, each in zip(rows, drafts, strict=True))

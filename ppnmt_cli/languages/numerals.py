@@ -63,6 +63,8 @@ _ALSO_MEANS = {
 }
 # Number words that are also everyday words: "neuf" is "new", and "cent" stands in "pour cent".
 _HOMONYMS = {"fr": {"neuf", "cent"}, "es": {"ciento"}, "it": {"sei", "venti", "cento"}, "pt": {"cento"}}
+_NOUN = regex.compile(r"(?<=\p{Ll} )(?:Acht|Elf)\b")
+"""As in "außer Acht", and a football team."""
 _BOTH = regex.compile(r"(?i)(?<=\b(?:the|you|us|these|those|les|tous|toutes|[vn]ous|ces|l[oa]s|[oa]s|i|le|e) )")
 """Before "two", where another language may have a pronoun alone: "you two", "tous les deux"."""
 
@@ -120,6 +122,7 @@ def _parsed(tokens: list[regex.Match[str]], lang: str) -> Iterator[Numeral]:
         is_sure = bool(is_exact) and value > 1 + found.is_ordinal and written.rstrip("s") not in _HOMONYMS.get(lang, ())
         is_sure &= first is not last or written not in scale_words(lang)
         is_sure &= not (value == 2 and _BOTH.match(first.string, first.start()))
+        is_sure &= not (first is last and _NOUN.match(first.string, first.start()))
         yield Numeral(first.start(), last.end(), frozenset([value]), is_sure, found.is_ordinal)
 
 

@@ -19,12 +19,13 @@ from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult
 
 _VALUES = {Check.NUMBER, Check.UNIT}
 _CUT_OR_PADDED = {Check.OMISSION, Check.ADDITION, Check.LENGTH, Check.REPETITION}
-_DAMAGE = _VALUES | _CUT_OR_PADDED | {Check.NEGATION, Check.PLACEHOLDER, Check.UNTRANSLATED}
+_DAMAGE = _VALUES | _CUT_OR_PADDED | {Check.NEGATION, Check.PLACEHOLDER}
+_MENDED_BY_CAUTION = _DAMAGE - {Check.NEGATION, Check.UNIT}
 _LEAST_WORDS = 4
 """A shorter sentence is not read for omissions."""
 _SHORT_TOKENS = 40
 """Up to this length other hypotheses are tried. Those of a longer sentence differ only in their last words."""
-_HYPOTHESES, _TRIED = 6, 2
+_HYPOTHESES, _TRIED = 4, 2
 _LONG_TOKENS = 80
 """Models cut so many longer sentences short that a try at the whole is mostly wasted."""
 _LARGER_PART = 0.7
@@ -86,25 +87,26 @@ class Mender:
 
     def mend(self, sentence: Sentence, outcome: Outcome) -> Task[Outcome]:
         best = outcome
-        for remedies in self._remedies(sentence, _checks(outcome)):
+        for remedy in self._remedies(sentence, _checks(outcome)):
             if not _checks(best) & _DAMAGE:
                 break
-            for candidates in (yield from together(remedy(sentence, best) for remedy in remedies)):
-                for candidate in candidates:
-                    best = candidate if _is_better(candidate, best) else best
+            for candidate in (yield from remedy(sentence, best)):
+                best = candidate if _is_better(candidate, best) else best
         others = tuple(other for other in outcome.result.alternatives if other != best.result.target)
         return replace(best, result=replace(best.result, alternatives=others))
 
-    def _remedies(self, sentence: Sentence, checks: set[Check]) -> list[list[Remedy]]:
-        """In rounds, the gentlest first. A round's remedies share their batches."""
-        gentle: list[Remedy] = []
+    def _remedies(self, sentence: Sentence, checks: set[Check]) -> list[Remedy]:
+        """The gentlest first."""
+        remedies: list[Remedy] = []
         if checks & _VALUES:
-            gentle.append(self._with_amounts_given)
-        if self._size(sentence) <= _SHORT_TOKENS and checks & _DAMAGE - {Check.PLACEHOLDER, Check.UNTRANSLATED}:
-            gentle.append(self._other_hypotheses)
+            remedies.append(self._with_amounts_given)
+        if self._size(sentence) <= _SHORT_TOKENS and checks & _DAMAGE - {Check.PLACEHOLDER}:
+            remedies.append(self._other_hypotheses)
         if checks & (_CUT_OR_PADDED | {Check.NEGATION}):
-            gentle.append(self._in_halves)
-        return [gentle, [self._cautiously]]
+            remedies.append(self._in_halves)
+        if checks & _MENDED_BY_CAUTION:
+            remedies.append(self._cautiously)
+        return remedies
 
     def _size(self, sentence: Sentence) -> int:
         return len(self.model.vocabulary.encode_source(sentence.text))
