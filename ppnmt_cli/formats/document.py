@@ -69,6 +69,8 @@ class Bitext:
     units: Sequence[Unit]
     source_lang: str | None = None
     target_lang: str | None = None
+    untranslated: Sequence[tuple[int, Unit]] = ()
+    """What still waits for a translation, each with the number of units before it."""
 
 
 def left_alone(count: int, noun: str, reason: str) -> list[str]:

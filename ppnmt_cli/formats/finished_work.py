@@ -12,7 +12,7 @@ from ppnmt_cli.formats.document import Bitext, ReadOptions, Unit
 from ppnmt_cli.formats.inline import Part, pair_up, plain_text
 from ppnmt_cli.formats.pair_tables import WORKBOOKS
 from ppnmt_cli.formats.past_work import holds_pairs, is_bilingual, read_bitext
-from ppnmt_cli.formats.registry import open_document
+from ppnmt_cli.formats.registry import format_of, open_document
 from ppnmt_cli.formats.sentence_pairing import Bead, are_parallel, pair_sentences
 from ppnmt_cli.protect.sentence_spans import sentence_pieces
 from ppnmt_cli.segments import Segment
@@ -37,12 +37,18 @@ def read_finished_work(
         if not holds_pairs(path):
             mend = "Name its translation with --translation, or give a TMX, XLIFF, PO or TSV file."
             raise UserError("this is not a bilingual file", mend=mend, file=path)
-        return read_bitext(path, source_lang, target_lang)
+        bitext = read_bitext(path, source_lang, target_lang)
+        units = list(bitext.units)
+        for place, unit in reversed(bitext.untranslated):
+            units.insert(place, unit)
+        # A catalogue seldom says so, but gettext's ids are English.
+        usual_source = "en" if format_of(path) == "po" and not source_lang else None
+        return Bitext(units, bitext.source_lang or usual_source, bitext.target_lang)
     for file in path, translation:
         if is_bilingual(file) and file.suffix.lower() not in WORKBOOKS:
             raise UserError("this file holds both languages", mend="Give it alone, without --translation.", file=file)
-    # A reader passes over text that is not in its source language.
-    sources, targets = _segments(path, options), _segments(translation, replace(options, source_lang=target_lang))
+    # Given a language, a reader would pass over text in any other, such as a paragraph that was left untranslated.
+    sources, targets = (_segments(file, replace(options, source_lang=None)) for file in (path, translation))
     if are_parallel([plain_text(each.parts()) for each in sources], [plain_text(each.parts()) for each in targets]):
         units = [_unit(source, target.parts()) for source, target in zip(sources, targets, strict=True)]
     else:

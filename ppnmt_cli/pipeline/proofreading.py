@@ -16,6 +16,8 @@ from ppnmt_cli.segments import MARKER, Check, Code, Finding, Segment, SentenceRe
 from ppnmt_cli.settings import Profile
 
 _WINDOW = 64
+_ANNOTATIONS = ("<mrk", "<sm")
+"""What a CAT tool wraps around a comment or a term, on either side alone."""
 _PASSAGE_CHARACTERS = 400
 """Up to this length a segment is checked whole, since translators move words from one sentence to the next."""
 
@@ -84,6 +86,8 @@ class Proofreader:
     def _check_codes(self, unit: Unit) -> Iterator[Finding]:
         def counts(part: Part) -> bool:
             if not isinstance(part, Code) or part.payload is None or part.kind == "close":
+                return False
+            if part.display.startswith(_ANNOTATIONS):
                 return False
             return self.shares_codes or (part.kind == "standalone" and part.is_word and part.display.isascii())
 

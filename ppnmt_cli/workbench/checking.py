@@ -1,7 +1,7 @@
 """Checking finished work: a bilingual file, or a document beside its translation."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ppnmt_cli.checks.consistency import Consistency
@@ -38,9 +38,7 @@ def check_work(
     engines: Callable[[Profile], Engine | None],
 ) -> CheckedWork:
     source, target = (None if lang == UNDETERMINED else lang for lang in (profile.source, profile.target))
-    work = read_finished_work(
-        file, translation, source, target, replace(reading, source_lang=source, target_lang=target)
-    )
+    work = read_finished_work(file, translation, source, target, reading)
     if not any(plain_text(unit.target) for unit in work.units):
         raise UserError(
             "there is no translation to check", mend="Give a file that has been translated.", file=translation or file

@@ -66,6 +66,30 @@ def test_a_document_beside_its_translation_that_lacks_a_paragraph(check, folder)
     assert names(result) == [[], [], ["omission"], ["unit"]]
 
 
+def test_a_paragraph_left_in_the_source_language(check, folder):
+    left = "Replace the seal when the water starts to drip from the housing.\n"
+    (folder / "en.md").write_text("Wear gloves.\n\n" + left)
+    (folder / "de.md").write_text("Tragen Sie Handschuhe.\n\n" + left)
+    assert names(check("en.md", "--translation", "de.md", "-s", "en", "-t", "de", "--json")) == [[], ["untranslated"]]
+
+
+UNFINISHED = {
+    "de.po": 'msgid ""\nmsgstr "Language: de\\n"\n\nmsgid "Open"\nmsgstr "Öffnen"\n\nmsgid "Close"\nmsgstr ""\n\n'
+    'msgid "Save %s"\nmsgstr "Speichern"\n',
+    "de.xlf": '<xliff version="1.2"><file source-language="en" target-language="de"><body>'
+    '<trans-unit id="1"><source>Open</source><target><mrk mtype="x-comment">Öffnen</mrk></target></trans-unit>'
+    '<trans-unit id="2"><source>Close</source></trans-unit>'
+    '<trans-unit id="3" translate="no"><source>Acme</source></trans-unit>'
+    '<trans-unit id="4"><source>Save <x id="1"/></source><target>Speichern</target></trans-unit></body></file></xliff>',
+}
+
+
+@pytest.mark.parametrize("name", UNFINISHED)
+def test_an_entry_without_a_translation_is_an_omission_in_its_place(check, folder, name):
+    (folder / name).write_text(UNFINISHED[name], "utf-8")
+    assert names(check(name, "--json")) == [[], ["omission"], ["placeholder"]]
+
+
 def test_the_report_keeps_text_as_text(check, table, folder):
     check(table("Take 5 <script>x</script>.\tNimm 6 <script>x</script>.\n"), "--report", "page.html")
     assert "&lt;script&gt;" in (folder / "page.html").read_text()

@@ -73,7 +73,8 @@ class Catalog(Document):
     def bitext(self) -> Bitext:
         """The translations that the file already has. Fuzzy ones count as a machine's."""
         plurals = parse_plurals(self._header.get("Plural-Forms", "")) or _TWO_FORMS
-        units = []
+        units: list[Unit] = []
+        untranslated = []
         for entry in self._entries:
             targets = dict(enumerate(self._kept_targets(entry)))
             slots = [0] if len(entry.sources) == 1 else [plurals.singular, plurals.plural]
@@ -82,7 +83,9 @@ class Catalog(Document):
                 if slot is not None and (target := targets.get(slot)):
                     source = segment.display()
                     units.append(Unit([source], [target], segment.location, segment.context, is_machine=is_fuzzy))
-        return Bitext(units, self.source_lang, self.target_lang)
+                elif slot is not None and segment.text:
+                    untranslated.append((len(units), Unit([segment.display()], [], segment.location, segment.context)))
+        return Bitext(units, self.source_lang, self.target_lang, untranslated)
 
     def _is_source_catalog(self, language: str | None, source_lang: str) -> bool:
         """Projects keep an "en" catalogue, whose translations repeat the ids or explain keys, and translate from it."""

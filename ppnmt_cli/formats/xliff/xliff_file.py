@@ -71,18 +71,15 @@ class Xliff(Document):
 
     def bitext(self) -> Bitext:
         """The translations that the file already has."""
-        units = [
-            Unit(
-                _unwrap(slot, slot.read(slot.source)),
-                _unwrap(slot, slot.read(target)),
-                slot.location,
-                slot.context,
-                is_machine=slot.is_unreviewed(),
-            )
-            for slot in self._slots
-            if (target := slot.target()) is not None and _is_counterpart(slot, target)
-        ]
-        return Bitext(units, self.source_lang, self.target_lang)
+        units: list[Unit] = []
+        untranslated = []
+        for slot in self._slots:
+            unit = Unit(_unwrap(slot, slot.read(slot.source)), [], slot.location, slot.context)
+            if (target := slot.target()) is not None and _is_counterpart(slot, target):
+                units.append(replace(unit, target=_unwrap(slot, slot.read(target)), is_machine=slot.is_unreviewed()))
+            elif _is_open(slot):
+                untranslated.append((len(units), unit))
+        return Bitext(units, self.source_lang, self.target_lang, untranslated)
 
     def _parse(self) -> Element:
         root = parse_xml(self._data, self._name).getroot()
