@@ -24,7 +24,7 @@ _WORDINGS = {
         r"not|cannot|\w+n['’]t|(?:do|does|did|is|was|are|ca|could|would|should|have|has)nt|dunno|no|never|none"
         r"|nothing|nobody|nowhere|neither|without",
         r"not (?:only|just)(?=.*\bbut\b)|not least|or not|no (?:matter|doubt|wonder)|can['’]t wait|nothing but"
-        r"|without (?:a )?(?:doubt|delay|prejudice|limitation)|nor|unless|non[ -]?\w{2,}"
+        r"|without (?:\w+ )?(?:doubt|delay|prejudice|limitation)|nor|unless|non[ -]?\w{2,}"
         r"|un(?!der|i[cftovq]|til)\w{3,}|\w{3,}less(?:ly|ness)?|\w+-free"
         r"|free (?:of|from)|in(?:ab|acc|act|ade|adm|app|cap|com(?:pa|pl|pe|pr)|consi|conv|corr|cred|def|dep|eff"
         r"|el|ex|freq|sig|suf|tol|val|vis|volun)\w+|im(?:poss|prob|prop|prac|mat|perm)\w+|il(?:leg|lic)\w+|irre\w+"

@@ -19,8 +19,8 @@ from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult
 
 _VALUES = {Check.NUMBER, Check.UNIT}
 _CUT_OR_PADDED = {Check.OMISSION, Check.ADDITION, Check.LENGTH, Check.REPETITION}
-_DAMAGE = _VALUES | _CUT_OR_PADDED | {Check.NEGATION, Check.PLACEHOLDER}
-_MENDED_BY_CAUTION = _DAMAGE - {Check.NEGATION, Check.UNIT}
+_DAMAGE = _VALUES | _CUT_OR_PADDED | {Check.NEGATION, Check.PLACEHOLDER, Check.UNTRANSLATED}
+_MENDED_BY_CAUTION = {Check.NUMBER, Check.LENGTH, Check.REPETITION, Check.PLACEHOLDER}
 _LEAST_WORDS = 4
 """A shorter sentence is not read for omissions."""
 _SHORT_TOKENS = 40
@@ -100,9 +100,9 @@ class Mender:
         remedies: list[Remedy] = []
         if checks & _VALUES:
             remedies.append(self._with_amounts_given)
-        if self._size(sentence) <= _SHORT_TOKENS and checks & _DAMAGE - {Check.PLACEHOLDER}:
+        if self._size(sentence) <= _SHORT_TOKENS and checks & _DAMAGE - {Check.PLACEHOLDER, Check.UNTRANSLATED}:
             remedies.append(self._other_hypotheses)
-        if checks & (_CUT_OR_PADDED | {Check.NEGATION}):
+        if checks & (_CUT_OR_PADDED | {Check.NEGATION, Check.UNTRANSLATED}):
             remedies.append(self._in_halves)
         if checks & _MENDED_BY_CAUTION:
             remedies.append(self._cautiously)

@@ -6,6 +6,7 @@ from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.pipeline.passes import Passes
 from ppnmt_cli.pipeline.recollection import Recollector
+from ppnmt_cli.pipeline.second_reader import SecondReader
 from ppnmt_cli.pipeline.writer import Model
 from ppnmt_cli.profiles.speakers import speaker_key, speaker_profiles
 from ppnmt_cli.protect.prepare import Preparer
@@ -36,6 +37,11 @@ class Outfit:
         self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}
         no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
         self.unadapted = Passes(profile, model, no_profile, uses_segment_terms=False)
+
+    def second_reader(self) -> SecondReader:
+        """A new one, so that a match's findings do not depend on what was read before it."""
+        model, profile = self.adapted.model, self.adapted.profile
+        return SecondReader(model.vocabulary, model.prefix, profile.source, profile.target)
 
     def passes(self, segment: Segment) -> Passes:
         return self._speakers.get(speaker_key(segment.speaker), self.adapted)

@@ -15,7 +15,7 @@ from ppnmt_cli.pipeline.evidence import Witness
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Check, SentenceResult
+from ppnmt_cli.segments import Check, SentenceResult, Translation
 from ppnmt_cli.settings import Decoding
 
 _GREEDY = Decoding(beam=1)
@@ -44,11 +44,11 @@ class SecondReader:
         scale = Calibration.of(self._sample, [gain for gains in self._gains for gain in gains])
         return (yield from together(self._review(*each, scale) for each in zip(results, own, strict=True)))
 
-    def review_doubtful(self, results: Sequence[SentenceResult]) -> Task[list[SentenceResult]]:
-        """For a memory's matches. Reading costs as much as translating, so only those of an odd length are read."""
-        doubtful = [result for result in results if _has_odd_length(result)]
+    def review_match(self, match: Translation) -> Task[Translation]:
+        """Reading costs as much as translating, so of a memory's match only sentences of an odd length are read."""
+        doubtful = [result for result in match.sentences if _has_odd_length(result)]
         reviewed = dict(zip(doubtful, (yield from self.review(doubtful)), strict=True))
-        return [reviewed.get(result, result) for result in results]
+        return replace(match, sentences=tuple(reviewed.get(result, result) for result in match.sentences))
 
     def _readable(self, result: SentenceResult) -> tuple[str, str]:
         source, target = (
