@@ -68,6 +68,7 @@ class Pipeline:
         looked_up = self._kept.look_up(places, options) if self._kept else ((placed, None) for placed in places)
         for window in self._windows(looked_up):
             self._engine.headway.begin_window(len(window), has_terms=bool(self.profile.glossaries))
+            self._review_matches([waiting for waiting in window if not waiting.is_kept])
             if unanswered := [(waiting, waiting.prepared) for waiting in window if waiting.prepared]:
                 self._answer(unanswered, unadapted, alternatives)
             if self._kept:
@@ -90,6 +91,12 @@ class Pipeline:
                 yield window
                 window, size = [], 0
         yield window
+
+    def _review_matches(self, window: Sequence[_Waiting]) -> None:
+        matches = [(waiting, waiting.result) for waiting in window if waiting.result]
+        tasks = (self._outfit.second_reader().review_match(match) for _, match in matches)
+        for (waiting, _), reviewed in zip(matches, self._engine.complete(together(tasks)), strict=True):
+            waiting.result = reviewed
 
     def _answer(self, unanswered: Sequence[tuple[_Waiting, "Prepared"]], unadapted: bool, alternatives: int) -> None:
         sentences = [sentence for _, prepared in unanswered for sentence in prepared.sentences]
@@ -114,6 +121,7 @@ class Pipeline:
         found = self._remember(replace(sentence.segment, text=sentence.original))
         if not found:
             return (yield from self._steered(sentence, alternatives))
+        found = yield from self._outfit.second_reader().review_match(found)
         match = found.memory_match
         cause = Cause("memory", match.memory if match else "", tuple(found.target.split()), match)
         terms = tuple(use for each in found.sentences for use in each.terms)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
+from ppnmt_cli.memory.likeness import word_likeness
 from ppnmt_cli.pipeline.alignment import align
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.mending import Mender, gaps
 from ppnmt_cli.pipeline.outcome import Outcome
-from ppnmt_cli.pipeline.recollection import Recollection, Recollector
+from ppnmt_cli.pipeline.recollection import CLOSE, Recollection, Recollector
 from ppnmt_cli.pipeline.steering import Steering, under_bags
 from ppnmt_cli.pipeline.writer import Draft, Model, Writer, is_of_like_length
 from ppnmt_cli.protect.prepare import Prepared
@@ -34,8 +35,16 @@ class Passes:
         return self.model.preparer.prepare(segment, spare=spare, cautious=cautious, longest=longest)
 
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
-        outcome = yield from self._run(sentence, alternatives)
-        return (yield from Mender(self.model, self.reviewer, self.prepare, self._run).mend(sentence, outcome))
+        mender = Mender(self.model, self.reviewer, self.prepare, self._run)
+        is_cut_up = mender.is_long(sentence) and not self._has_close_match(sentence)
+        if is_cut_up and (in_clauses := (yield from mender.translate_in_clauses(sentence, alternatives))):
+            return in_clauses
+        return (yield from mender.mend(sentence, (yield from self._run(sentence, alternatives))))
+
+    def _has_close_match(self, sentence: Sentence) -> bool:
+        """A unit that is like the whole sentence would be unlike each of its clauses."""
+        units = self.recollector.recall(sentence).units if self.recollector else ()
+        return any(word_likeness(unit.source, sentence.text) >= CLOSE for unit in units)
 
     def _run(self, sentence: Sentence, alternatives: int = 0, *, first: Draft | None = None) -> Task[Outcome]:
         """`first` is a draft that mending has written, without the memory."""
@@ -68,8 +77,8 @@ class Passes:
     def _restore_and_review(self, terms: Terms, draft: Draft, taught: Sequence[str] = ()) -> Task[Outcome]:
         writer, sentence = terms.writer, terms.writer.sentence
         places = yield from align(writer, draft.text)
-        text, findings = sentence.restore(draft.text, places, writer.known_words)
-        findings = [*findings, *terms.findings(draft.text), *(yield from gaps(writer, draft, taught))]
+        text, lost = sentence.restore(draft.text, places, writer.known_words)
+        findings = [*lost, *terms.findings(draft.text), *(yield from gaps(writer, draft, taught))]
         target = sentence.segment.display(text)
         candidate = Candidate(
             sentence.source, target, sentence.text, draft.text, terms.matches, findings, draft.is_finished
