@@ -146,20 +146,20 @@ class Steering:
         if self._settings.shift:
             draft = yield from self._swap_pronouns(draft)
             draft = yield from self._swap_words(draft)
-        pressure, shift = 1.0, self._settings.shift
+        shift = self._settings.shift
         for _ in range(_ATTEMPTS if self._settings.verify else 1):
             if not (unwanted := self._bags.unwanted(self._source, draft.text)):
                 break
             force = max(abs(each.force) for each, _ in unwanted)
             position = min(hit.start for _, hit in unwanted)
-            tries = yield from self._write(draft, self._guide(pressure, force, shift), position, _RERANKED)
+            tries = yield from self._write(draft, self._guide(force, shift), position, _RERANKED)
             if new := (yield from self._best(draft, tries, force)):
                 self._note(self._bags.binding, draft, new)
                 draft = yield from self.revise(new)
             elif shift:  # The wanted words may have nothing to do with this place.
                 shift = False
-            else:
-                pressure *= 2
+            else:  # Harder steering would only find words that are too dear.
+                break
             if force < 1:  # A low strength asks for the easy changes alone.
                 break
         return draft
@@ -234,14 +234,14 @@ class Steering:
         weights = self._bags.weights(self._bags.all, self._source, lambda _, weight: weight)
         return [text for text, weight in weights if weight > 0]
 
-    def _guide(self, pressure: float, force: float, shift: bool) -> WordSteering:
+    def _guide(self, force: float, shift: bool) -> WordSteering:
         weights = self._bags.weights(
             self._bags.binding,
             self._source,
-            lambda _, weight: weight * pressure * (_AVERSION if weight < 0 else _PREFERENCE[True]),
+            lambda _, weight: weight * (_AVERSION if weight < 0 else _PREFERENCE[True]),
         )
         vocabulary = self._writer.model.vocabulary
-        return WordSteering(tokenised(weights, vocabulary), vocabulary.word_breaks, force * pressure, shift)
+        return WordSteering(tokenised(weights, vocabulary), vocabulary.word_breaks, force, shift)
 
     def _write(self, draft: Draft, guide: WordSteering, position: int = 0, count: int = 1) -> Task[list[Draft]]:
         breaks = [word.end for word in split_words(draft.text[:position]) if word.breaks_clause]

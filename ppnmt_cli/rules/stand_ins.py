@@ -17,6 +17,7 @@ from ppnmt_cli.rules.reading import Edits
 from ppnmt_cli.rules.word_classes import is_of_class
 
 _JOINERS = frozenset({"und", "oder", "aber", "dass", "wenn", "weil", "et", "ou", "mais"})
+_COORDINATORS = frozenset({"und", "oder", "et", "ou"})
 _BETWEEN = frozenset({"-", "ne", "n'", "me", "m'", "nous", "vous", "le", "la", "l'", "les", "lui", "leur", "y", "en"})
 """What may stand between a French subject and its verb."""
 _VOWEL = regex.compile(r"(?i)[aeiouyhàâéèêîôœ]")
@@ -66,14 +67,38 @@ class _Clause:
                 if is_order and (order := self._order(at, new)):
                     yield {at: order, place: ""} | reflexive
                 else:
-                    yield from ({at: form, place: new.subject} | reflexive for form in forms)
-        if verbs and abs(verbs[0][0] - place) <= 2 and self._words[place].opens_sentence:
+                    rest = reflexive | self._joined_verb(old, new, at)
+                    yield from ({at: form, place: new.subject} | rest for form in forms)
+        if verbs and self._is_surely_subject(verbs[0][0]):
             return
         for case, form in enumerate(old.objects):
             if form in spellings:
                 yield {place: self._elided(new.objects[case])}
         if old.subject in spellings and not verbs:
             yield {place: new.subject}
+
+    def _is_surely_subject(self, verb: int) -> bool:
+        follows_first_verb = self._lang == "de" and verb == self._start == self._place - 1
+        is_joined = verb > 0 and self._words[verb - 1].text in _JOINERS  # "Wir kommen und holen Sie."
+        opens = abs(verb - self._place) <= 2 and self._words[self._place].opens_sentence
+        return opens or (follows_first_verb and not is_joined)
+
+    def _joined_verb(self, old: Person, new: Person, verb: int) -> dict[int, str]:
+        """A second verb of the same subject, as in "Sie kommen und können bleiben"."""
+        if self._end >= len(self._words) - 1 or self._words[self._end].text not in _COORDINATORS:
+            return {}
+        second = _Clause(self._words, self._end + 1, self._lang, self._taken)
+        subjects = {each.subject for each in PRONOUNS[self._lang]} | {"sie"}
+        if any(word.text in subjects for word in self._words[second._start : second._end]):
+            return {}
+        at = second._end - 1 if verb > self._place + 1 and self._lang == "de" else second._start
+        word = self._words[at].text
+        rows = [row for row in verb_forms(word, self._lang) if row[old.verb] == word] if word.islower() else []
+        # "Sie können kommen und bleiben" joins two infinitives.
+        last = self._end - 1
+        is_infinitive = self._lang == "de" and self._words[last].text.islower() and self._words[last].text.endswith("n")
+        joins_infinitives = is_infinitive and last != verb
+        return {at: rows[0][new.verb]} if rows and at not in self._taken and not joins_infinitives else {}
 
     def _has_subject(self, old: Person) -> bool:
         others = {each.subject for each in PRONOUNS[self._lang] if each is not old and each.is_only_subject}

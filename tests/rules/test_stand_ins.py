@@ -15,6 +15,11 @@ from ppnmt_cli.rules.stand_ins import stand_ins
         ("de", "Do you have time?", "Haben Sie Zeit?", "Sie", "ihr", "Habt ihr Zeit?"),
         ("de", "If you read it.", "Wenn Sie es lesen.", "Sie", "du", "Wenn du es liest."),
         ("de", "Take the bus.", "Nehmen Sie den Bus.", "Sie", "du", "Nimm den Bus."),
+        ("de", "You pay and can go.", "Sie zahlen und können gehen.", "Sie", "du", "Du zahlst und kannst gehen."),
+        ("de", "You may sit or go.", "Sie dürfen sitzen oder gehen.", "Sie", "du", "Du darfst sitzen oder gehen."),
+        ("de", "If you pay and go.", "Wenn Sie bar zahlen und gehen.", "Sie", "du", "Wenn du bar zahlst und gehst."),
+        ("de", "You pay and we go.", "Sie zahlen und wir gehen.", "Sie", "du", "Du zahlst und wir gehen."),
+        ("fr", "You eat and go.", "Vous mangez et partez.", "Vous", "tu", "Tu manges et pars."),
         ("de", "I help you.", "Ich helfe Ihnen.", "Ihnen", "du", "Ich helfe dir."),
         ("de", "I am testing it.", "Ich teste es.", "Ich", "wir", "Wir testen es."),
         ("fr", "You are late.", "Vous êtes en retard.", "Vous", "tu", "Tu es en retard."),
@@ -26,6 +31,11 @@ def test_the_verb_follows_the_pronoun(lang, source, draft, unwanted, wanted, res
     place = [word.text for word in words].index(unwanted)
     options = stand_ins(words, place, [wanted], source, lang, set())
     assert " ".join(slot[0].text for slot in slots_of(draft, words, [options], None)) == result
+
+
+def test_a_pronoun_after_a_clauses_first_verb_is_no_object():
+    options = stand_ins(split_words("Gut, fahren Sie schöne Autos?"), 3, ["du"], "", "de", set())
+    assert [option[3].text for option in options] == ["du"]
 
 
 def test_a_list_that_wants_no_pronoun_offers_none():
