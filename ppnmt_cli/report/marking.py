@@ -30,7 +30,7 @@ def source_pieces(sentence: SentenceResult) -> Iterator[Piece]:
     """A term is listed in its base form, so its ending in the source may differ."""
     roles = _tag_roles(sentence.source)
     _mark(roles, sentence.source, (use.source for use in sentence.terms if use.found), "term", ending=r"\p{L}{0,3}")
-    _mark(roles, sentence.source, _subjects(sentence), "flag", ending=r"\p{L}{0,3}")
+    _mark(roles, sentence.source, _subjects(sentence, sentence.source), "flag", ending=r"\p{L}{0,3}")
     return _runs(sentence.source, iter(roles), "same")
 
 
@@ -38,7 +38,7 @@ def target_pieces(sentence: SentenceResult) -> Iterator[Piece]:
     """The diff against the unadapted translation."""
     roles = _tag_roles(sentence.target)
     _mark(roles, sentence.target, (use.found for use in sentence.terms if use.found), "term", in_words=True)
-    _mark(roles, sentence.target, _subjects(sentence), "flag")
+    _mark(roles, sentence.target, _subjects(sentence, sentence.target), "flag")
     remaining = iter(roles)
     for edit in sentence_edits(sentence):
         if edit.old and edit.old != edit.new:
@@ -54,10 +54,12 @@ def _tag_roles(text: str) -> list[Role]:
     return roles
 
 
-def _subjects(sentence: SentenceResult) -> Iterator[str]:
-    """The words that the findings quote."""
+def _subjects(sentence: SentenceResult, text: str) -> Iterator[str]:
+    """The words that the findings quote. One that is also quoted in its context is meant only there."""
     for finding in sentence.findings:
-        yield from (quoted.strip("… ") for quoted in _SUBJECT.findall(finding.message))
+        quotes = [quoted.strip("… ") for quoted in _SUBJECT.findall(finding.message)]
+        contexts = [quote for quote in quotes if quote in text]
+        yield from (quote for quote in quotes if not any(quote != each and quote in each for each in contexts))
         if finding.check is Check.NUMBER:
             yield from _NUMBER.findall(finding.message)
 
@@ -68,7 +70,7 @@ def _mark(
     """Whole words are preferred. Inside a word, as in a compound, `in_words` looks too, and so does Chinese."""
     for word in filter(None, set(words)):
         pattern = regex.escape(word)
-        found = list(regex.finditer(rf"(?<!\w){pattern}(?!\w)", text))
+        found = list(regex.finditer(pattern if _TAG.fullmatch(word) else rf"(?<!\w){pattern}(?!\w)", text))
         if ending and len(word) > 3:
             found = list(regex.finditer(rf"(?i)(?<!\w){pattern}{ending}(?!\w)", text))
         if not found and (in_words or is_unspaced(word[0])):

@@ -131,6 +131,19 @@ def test_the_summary_counts_a_memorys_sentences_in_a_paragraph_of_drafts():
     assert summary.totals() == "2 sentences in 1 segment, 1 from memory."
 
 
+@pytest.mark.parametrize(
+    ("message", "marked"),
+    [
+        ("“not” is missing: “do not run”", ["do not run"]),
+        ("“not” is missing: “do … not”", ["not", "not"]),
+        ("check which words “<b>” encloses", ["<b>"]),
+    ],
+)
+def test_what_a_finding_quotes_is_marked(message, marked):
+    page = as_page([plain("I do not run, and <b>do</b> not walk.", "x", findings=(Finding(Check.NEGATION, message),))])
+    assert page.xpath("//td//mark/text()") == marked
+
+
 def test_the_page_marks_direction_and_flagged_rows():
     flagged = plain("5 keys", "مفاتيح", findings=(Finding(Check.NUMBER, "5 is missing"),))
     page = as_page([plain("Hello", "مرحبا"), plain("", ""), flagged], target="ar")
