@@ -18,6 +18,7 @@ from ppnmt_cli.rules.revision import slots_of
 from ppnmt_cli.rules.syntax import Bag, read_bag
 
 LANGUAGES = ("de", "fr", "es", "it", "hi")
+PLAIN_TEXTS = {"de": "domain/*.en-de.jsonl", "fr": "terms/tico19.en-fr.jsonl"}
 
 
 def revised(bag: Bag, source: str, text: str, lang: str) -> str:
@@ -53,15 +54,16 @@ def contrast(options: argparse.Namespace) -> Iterator[str]:
 
 
 def harm(options: argparse.Namespace) -> Iterator[str]:
-    """How many of the domains' German references `formal-de` changes, of those with no informal word."""
-    formal, informal = (read_bag(bundled_dir("bags") / f"{side}-de.txt") for side in ("formal", "informal"))
-    rows = [row for path in sorted(options.data.glob("domain/*.en-de.jsonl")) for row in read_rows([path])]
-    pairs = [(row.source, row.references[PLAIN]) for row in rows]
-    pairs = [pair for pair in pairs if not read_translation(informal, *pair, "de", use_pairs=False).hits]
-    changed = [(source, old, new) for source, old in pairs if (new := revised(formal, source, old, "de")) != old]
-    if options.show:
-        yield from ("".join(f"{text}\n" for text in texts) for texts in changed)
-    yield f"| `formal-de` | {len(pairs)} | {len(changed)} |"
+    """How many human translations with no informal word a formal bag changes."""
+    for lang in (lang for lang in options.languages if lang in PLAIN_TEXTS):
+        formal, informal = (read_bag(bundled_dir("bags") / f"{side}-{lang}.txt") for side in ("formal", "informal"))
+        rows = [row for path in sorted(options.data.glob(PLAIN_TEXTS[lang])) for row in read_rows([path])]
+        pairs = [(row.source, row.references[PLAIN]) for row in rows]
+        pairs = [pair for pair in pairs if not read_translation(informal, *pair, lang, use_pairs=False).hits]
+        changed = [(source, old, new) for source, old in pairs if (new := revised(formal, source, old, lang)) != old]
+        if options.show:
+            yield from ("".join(f"{text}\n" for text in texts) for texts in changed)
+        yield f"| `formal-{lang}` | {len(pairs)} | {len(changed)} |"
 
 
 PARTS = {"contrast": contrast, "harm": harm}

@@ -8,6 +8,7 @@ _WORD = regex.compile(r"[\w\ufffd]+(?:['’](?=[\w\ufffd]))?|\S")
 # Devanagari keyboards slip in joiners and doubled marks that no reader sees.
 _UNSEEN = regex.compile(r"(?<=\p{Devanagari})[\u200c\u200d]|(?<=(\p{Mn}))(?<=\p{Devanagari})\1")
 _OPENS_SENTENCE = frozenset('.!?:…"„“«‚¿¡–—')
+_LIST_MARK = regex.compile(r"\W*\w{1,4}\)\s*")
 _BREAKS_CLAUSE = frozenset(",;:.!?…()–—،؛؟।")
 
 
@@ -37,6 +38,7 @@ def split_words(text: str) -> list[Word]:
         opens = (
             not words
             or words[-1].text in _OPENS_SENTENCE
+            or (words[-1].text == ")" and bool(_LIST_MARK.fullmatch(text, endpos=start)))
             or (words[-1].opens_sentence and not words[-1].text[0].isalnum())
         )
         in_number = text[start - 1 : start].isdigit() and text[end : end + 1].isdigit()

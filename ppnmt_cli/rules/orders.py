@@ -16,6 +16,8 @@ _GIVES_NO_ORDER = frozenset(
     {"like", "hope", "guess", "bet", "love", "wish", "thank", "mean", "wonder", "want", "can", "will", "must", "do"}
 )
 """People drop the subject before these, or ask with them."""
+_CONNECTIVES = frozenset({"CJS", "PRP"})
+"""A word that is mostly a conjunction or a preposition, such as "while", is no verb at a clause's head."""
 _BASE_FORMS = frozenset({"VVB", "VVI", "VBI", "VHB"})
 
 
@@ -29,6 +31,8 @@ def order_starts(source: str) -> tuple[int, ...]:
         if is_head and word.text[0].isalpha():
             heads.append(place)
         is_head = word.breaks_clause or word.text in '"“' or (is_head and not word.text[0].isalnum())
+    # In "They test it, and alter the plan", the verb has a subject. After an order, `joined` finds it.
+    heads = [place for place in heads if [word.text for word in words[:place][-2:]] not in ([",", "and"], [",", "or"])]
     orders = [place for place in heads if _is_order(words, place)]
     joined = [
         place
@@ -49,6 +53,8 @@ def _is_order(words: Sequence[Word], place: int) -> bool:
         or verb in _GIVES_NO_ORDER
         or _BASE_FORMS.isdisjoint(possible_tags(verb, "en"))
     ):
+        return False
+    if next(iter(possible_tags(verb, "en"))) in _CONNECTIVES:
         return False
     if verb in ("have", "let"):
         return after in ("a", "an", "fun", "me") or rest == ["us", "know"]
