@@ -25,12 +25,12 @@ Task = Generator[list[Job], list[list[Decoded]], T]
 
 
 def together(tasks: Iterable[Task[T]]) -> Task[list[T]]:
-    """Run tasks side by side."""
+    """Run tasks side by side. A search waits while others only score, since searches cost far less in one batch."""
     running = list(tasks)
     results: dict[int, T] = {}
     replies: dict[int, list[list[Decoded]] | None] = dict.fromkeys(range(len(running)))
+    asked: dict[int, list[Job]] = {}
     while True:
-        asked = {}
         for index, reply in replies.items():
             try:
                 asked[index] = next(running[index]) if reply is None else running[index].send(reply)
@@ -38,5 +38,7 @@ def together(tasks: Iterable[Task[T]]) -> Task[list[T]]:
                 results[index] = finished.value
         if not asked:
             return [results[index] for index in range(len(running))]
-        answers = iter((yield [job for jobs in asked.values() for job in jobs]))
-        replies = {index: list(islice(answers, len(jobs))) for index, jobs in asked.items()}
+        scoring = [index for index, jobs in asked.items() if all(job.prefix and not job.guide for job in jobs)]
+        due = {index: asked.pop(index) for index in sorted(scoring or asked)}
+        answers = iter((yield [job for jobs in due.values() for job in jobs]))
+        replies = {index: list(islice(answers, len(jobs))) for index, jobs in due.items()}

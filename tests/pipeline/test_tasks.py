@@ -1,7 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.runtime.tasks import together
+
+JOBS = st.builds(Job, st.tuples(st.integers()), prefix=st.sampled_from([(), (1,)]))
 
 
 def echo(rounds):
@@ -11,14 +14,19 @@ def echo(rounds):
     return answers
 
 
-@given(st.lists(st.lists(st.lists(st.integers(), max_size=3), max_size=3), max_size=5))
-def test_each_task_gets_its_own_answers_in_the_fewest_rounds(plans):
+def searches(jobs):
+    return any(not job.prefix for job in jobs)
+
+
+@given(st.lists(st.lists(st.lists(JOBS, max_size=3), max_size=3), max_size=5))
+def test_each_task_gets_its_own_answers_in_the_fewest_rounds_of_search(plans):
     task, rounds, reply = together(map(echo, plans)), 0, None
     try:
         while True:
-            reply = [-job for job in task.send(reply)]
-            rounds += 1
+            jobs = task.send(reply)
+            reply = [job.source for job in jobs]
+            rounds += searches(jobs)
     except StopIteration as finished:
         results = finished.value
-    assert results == [[[-job for job in jobs] for jobs in plan] for plan in plans]
-    assert rounds == max(map(len, plans), default=0)
+    assert results == [[[job.source for job in jobs] for jobs in plan] for plan in plans]
+    assert rounds == max((sum(map(searches, plan)) for plan in plans), default=0)
