@@ -1,15 +1,18 @@
 """Making a sentence agree with new words. Grammar lists the wordings, and the model picks where there are several."""
 
+import math
 from collections.abc import Iterable, Sequence
-from itertools import islice, product
+from itertools import accumulate, islice, product
 
+from ppnmt_cli.languages.grammar.placings import choice
 from ppnmt_cli.languages.morphology import Choice, Option, Placing, agreeing, apply_cheapest
-from ppnmt_cli.pipeline.choice import choose
-from ppnmt_cli.pipeline.writer import Writer
-from ppnmt_cli.rules.revision import Variant
-from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.pipeline.writer import Writer, piece_ranges
+from ppnmt_cli.runtime.tasks import Task, together
 
 _MOST_WORDINGS = 16
+_MOST_PASSES = 4
+_LOOK_AHEAD = 2
+"""Words after a slot that still bear on its wording."""
 
 
 def agree(writer: Writer, text: str, placings: Iterable[Placing], lang: str) -> Task[str]:
@@ -20,17 +23,46 @@ def agree(writer: Writer, text: str, placings: Iterable[Placing], lang: str) -> 
 
 def decide(writer: Writer, source: str, text: str, choices: Iterable[Choice]) -> Task[str]:
     """Of two choices that overlap, the earlier in the list holds."""
-    kept = _without_overlaps(choices)
-    if all(len(each.options) == 1 for each in kept):
-        return apply_cheapest(text, kept)
-    slots, done = [], 0
-    for group in _by_whole_words(text, kept):
+    slots = []
+    for group in _by_whole_words(text, _without_overlaps(choices)):
         start, end = _whole_words(text, group)
-        slots += [[Option(text[done:start].strip(" "))], _wordings(text[:end], start, group)]
-        done = end
-    slots.append([Option(text[done:].strip(" "))])
-    variants = [[Variant(each.text, each.text, each.cost) for each in slot] for slot in slots if slot[0].text]
-    return (yield from choose(writer, source, variants))
+        slots.append(choice(start, end, _wordings(text[:end], start, group)))
+    if all(len(slot.options) == 1 for slot in slots):
+        return apply_cheapest(text, slots)
+    # Scoring is far quicker than searching. Pass n holds wording n of every slot, which hardly sway each other.
+    passes = range(min(max(len(slot.options) for slot in slots), _MOST_PASSES))
+    scores = yield from together(_scores(writer, source, text, slots, turn) for turn in passes)
+    picks = [max(passes, key=lambda turn: scores[turn][index]) for index in range(len(slots))]
+    return apply_cheapest(text, map(_only, slots, picks))
+
+
+def _scores(writer: Writer, source: str, text: str, slots: Sequence[Choice], turn: int) -> Task[list[float]]:
+    """For each slot, the log-probability of its wording number `turn` and of the next words, less its cost."""
+    worded = [_only(slot, turn if turn < len(slot.options) else 0) for slot in slots]
+    growth = [0, *accumulate(len(each.options[0].text) - (each.end - each.start) for each in worded)]
+    limits = [*(slot.start for slot in slots[1:]), len(text)]
+    spans = [
+        (slot.start + growth[index], min(_look_ahead(text, slot.end), limit) + growth[index + 1])
+        for index, (slot, limit) in enumerate(zip(slots, limits, strict=True))
+    ]
+    last = max(index for index, slot in enumerate(slots) if len(slot.options) > max(turn, 1))
+    shown = apply_cheapest(text, worded)[: spans[last][1]].rstrip()
+    log_probs = (yield from writer.force(source, shown)).token_log_probs
+    pieces = list(zip(piece_ranges(writer.model.vocabulary.target_pieces(shown), shown), log_probs, strict=False))
+    return [
+        sum(log_prob for (at, _), log_prob in pieces if start <= at < end) - slot.options[turn].cost
+        if turn < len(slot.options)
+        else -math.inf
+        for slot, (start, end) in zip(slots, spans, strict=True)
+    ]
+
+
+def _look_ahead(text: str, end: int) -> int:
+    return end + len(" ".join(text[end:].split(" ")[: _LOOK_AHEAD + 1]))
+
+
+def _only(slot: Choice, index: int) -> Choice:
+    return slot._replace(options=(slot.options[index],))
 
 
 def overlap(one: Choice, other: Choice) -> bool:

@@ -12,9 +12,9 @@ from ppnmt_cli.settings import BagRef
 
 @pytest.fixture
 def revised(write, monkeypatch):
-    def cheapest(writer, source, slots):
+    def cheapest(writer, source, text, slots, turn):
         yield from ()
-        return " ".join(min(slot, key=lambda variant: variant.cost).text for slot in slots)
+        return [-turn] * len(slots)
 
     def revise(pairs, draft, lang):
         (each,) = Bags([BagRef(write("own.txt", pairs))], 1.0, lang, "en").all
@@ -26,7 +26,7 @@ def revised(write, monkeypatch):
             next(fitting.fitted(None, "", text, swaps, lang))
         return finished.value.value
 
-    monkeypatch.setattr(agreement, "choose", cheapest)
+    monkeypatch.setattr(agreement, "_scores", cheapest)
     return revise
 
 
