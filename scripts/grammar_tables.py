@@ -15,6 +15,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ppnmt_cli.languages.lemmas import word_forms
+
 DATA = Path(__file__).parents[1] / "ppnmt_cli/languages/grammar/data"
 NAMES = {"Vorname", "Nachname", "Toponym", "Eigenname", "Straßenname", "Buchstabe", "Gebundenes Lexem", "Suffix"}
 LINKS = ("", "s", "n", "en", "es", "er", "e")
@@ -51,11 +53,28 @@ def german_rows(wheel: str) -> Iterator[Row]:
                 yield lemma, "", "", "", lemma
 
 
+def missing_heads(nouns: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    """Wiktionary's export lacks some plain nouns, such as "Wagen", whose compounds show how they decline."""
+    seen: dict[str, Counter[Row]] = defaultdict(Counter)
+    for lemma, (row, *_) in nouns.items():
+        for cut in range(4, len(lemma) - SHORTEST_HEAD + 1):
+            start, head = lemma[:cut], lemma[cut:].capitalize()
+            if head not in nouns and (start in nouns or start.removesuffix("s") in nouns) and "*" not in row:
+                seen[head][head, row[1], *(form[cut:].capitalize() for form in row[2:])] += 1
+    forms = {form for rows in nouns.values() for row in rows for form in row[2:]}
+    return {
+        head: [max(rows, key=lambda row: (bool(row[4]), rows[row]))]
+        for head, rows in seen.items()
+        if rows.total() >= 8 and head not in forms and word_forms("de").get(head) == head
+    }
+
+
 def german_table(rows: Iterable[Row]) -> Iterator[Row]:
     """Each noun with the link that it takes in compounds, less the compounds that decline like their heads."""
     nouns: dict[str, list[Row]] = defaultdict(list)
     for row in dict.fromkeys(rows):
         nouns[row[0]].append(row)
+    nouns |= missing_heads(nouns)
     links: dict[str, Counter[str]] = defaultdict(Counter)
     regular = set()
     for lemma, own in nouns.items():
