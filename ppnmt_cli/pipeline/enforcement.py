@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.checks.term_use import term_uses, with_figures
@@ -15,6 +16,7 @@ from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.pipeline.term_advice import take_advice
 from ppnmt_cli.pipeline.term_fitting import Fitter
+from ppnmt_cli.pipeline.term_misfits import is_among_untranslated, is_broken
 from ppnmt_cli.pipeline.term_scales import HARMLESS, SUSPECT, Scales, Weighed
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
@@ -25,7 +27,9 @@ from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.terms.verify import Found, find_terms
 
 _BAN_ROUNDS = 3
-_REWRITING = 1.0
+_MOST_FORCED = 5
+"""A search that must write more terms than this strings them together."""
+_REWRITING = 3.0
 """Nats against a new translation, beside the draft with a few words changed."""
 
 
@@ -35,13 +39,16 @@ class Terms:
         self._source, self._lang = writer.sentence.text, glossary.target_lang
         self._binding = [match for match in matches if match.binding and match.targets]
         self._bans: list[str] = []
+        self._brought_in: list[TermMatch] = []
         self._doubted: list[TermMatch] = []
         self._bans_stems = False
         """Set once the model has slipped past a ban, as by another ending."""
 
     def draft(self) -> Task[Draft]:
         """The model's first try."""
-        source = append_terms(self._source, self.matches) if self._appends else self._source
+        can_read = self.writer.model.vocabulary.can_read
+        readable = [replace(match, targets=tuple(filter(can_read, match.targets))) for match in self.matches]
+        source = append_terms(self._source, readable) if self._appends else self._source
         return (yield from self.writer.write(source))[0]
 
     @property
@@ -60,7 +67,15 @@ class Terms:
             draft = yield from self._bring_in(draft)
             if not self._forbidden_forms(draft.text):
                 break
-        return draft
+        return replace(draft, text=self._with_capitals(draft.text))
+
+    def _with_capitals(self, text: str) -> str:
+        """A contract's "Confidential Information" is a defined term, and "vertrauliche Informationen" are not."""
+        for match, found in zip(self._binding, self._find(text), strict=True):
+            is_defined = " " in match.source and match.source.istitle() and match.headword.istitle()
+            if found and is_defined and all(" " in term and term.istitle() for term in match.targets):
+                text = text[: found.start] + capitalised(found.text) + text[found.end :]
+        return text
 
     def faults(self, text: str) -> int:
         missing = self._find(text).count(None) + self.writer.masks_missing(text)
@@ -127,32 +142,43 @@ class Terms:
         replace their source words; the search is made to write them."""
         missed = self._missed(draft)
         offers = [self._as_injected(match) for match in missed]
-        scales = Scales(self.writer, draft, replace_terms(self._source, offers), len(missed), self._find, self._flaws)
+        self._brought_in += missed
+        flaws = partial(self._flaws, first=draft)
+        scales = Scales(self.writer, draft, replace_terms(self._source, offers), len(missed), self._find, flaws)
+        fit = partial(self._fitter.fit, with_terms=scales.with_terms)
+        copied = [match for match in self._binding if any(match.targets == each.targets for each in missed)]
         swapped, is_done = draft, False
         if not self._bans and not self.writer.masks_missing(draft.text):
-            held = [match for match, found in zip(self._binding, self._find(draft.text), strict=True) if found]
-            swapped, is_clear = yield from self._fitter.fit(draft, [match for match in missed if match in held])
+            swapped, is_clear = yield from fit(draft, copied)
             harm = yield from scales.weigh(swapped)
-            is_done = is_clear and harm < HARMLESS and self._has_faultless(scales)
+            is_done = is_clear and harm < HARMLESS and draft.text != self._source and self._has_faultless(scales)
         source = replace_terms(self._source, self._injectable(offers, swapped))
         if is_done:
             return replace(swapped, source=source)
-        copied = [match for match in self._binding if any(match.targets == each.targets for each in missed)]
         if source != draft.source or self._bans:
             for new in (yield from self.writer.write(source, *self.ban()))[:1]:
-                yield from scales.weigh((yield from self._fitter.fit(new, copied)).draft)
-        if not self._has_faultless(scales) and (required := self.requirements(source)):
+                yield from scales.weigh((yield from fit(new, copied)).draft)
+        if not self._has_faultless(scales) and (required := self._worth_requiring(source, scales)):
             is_forced = not self._is_complete(scales)
             for new in (yield from self.writer.write(source, *self.ban(), required=required))[:2]:
-                yield from scales.weigh((yield from self._fitter.fit(new, copied)).draft, is_forced)
+                yield from scales.weigh((yield from fit(new, copied)).draft, is_forced)
         best = self._best(scales, missed)
+        # A verb that replaced no other may govern another case, or stand in the place of a modal verb.
+        self._doubted += [match for match in self._missed(swapped) if match.word_class == "verb"]
         # A later pass that writes the sentence again keeps the terms only if it is given them.
         return best if best == draft else replace(best, source=source)
 
+    def _worth_requiring(self, source: str, scales: Scales) -> list[Requirement]:
+        if len(self._binding) <= _MOST_FORCED:
+            return self.requirements(source)
+        has_masks = any(not self.writer.masks_missing(each.draft.text) for each in scales.sound)
+        return [] if has_masks else self.writer.mask_requirements(source)
+
     def _best(self, scales: Scales, missed: Sequence[TermMatch]) -> Draft:
         def rank(each: Weighed) -> tuple[int, int, float]:
-            is_new = each.draft.source != scales.first.source
-            return self.faults(each.draft.text), self._flaws(each.draft), each.harm + _REWRITING * is_new
+            # There is nothing to spare in a draft that only copies the source.
+            is_new = (each.draft.source != scales.first.source) == (scales.first.text != self._source)
+            return self.faults(each.draft.text), scales.flaws(each.draft), each.harm + _REWRITING * is_new
 
         best = min([*scales.sound, Weighed(scales.first, math.inf, False)], key=rank)
         if best.draft != scales.first and (best.is_forced or best.harm > SUSPECT):
@@ -187,11 +213,15 @@ class Terms:
             form = participle_of(term, self._lang)
         return replace(match, targets=(form or term,))
 
-    def _flaws(self, draft: Draft) -> int:
-        flaws = check_sentence(
-            with_figures(self._source, self.matches, draft.text), draft.text, self._glossary.source_lang, self._lang
-        )
-        return len(flaws) + (not draft.is_finished)
+    def _flaws(self, draft: Draft, first: Draft) -> int:
+        source = with_figures(self._source, self.matches, draft.text)
+        flaws = check_sentence(source, draft.text, self._glossary.source_lang, self._lang)
+        broken = (is_broken(*each, draft.text, first.text, self._lang) for each in self._newcomers(draft.text))
+        return len(flaws) + sum(broken) + (not draft.is_finished)
+
+    def _newcomers(self, text: str) -> list[tuple[TermMatch, Found]]:
+        present = zip(self._binding, self._find(text), strict=True)
+        return [(match, found) for match, found in present if found and match in self._brought_in]
 
     def take_advice(self, draft: Draft) -> Task[Draft]:
         advice = [match for match in self.matches if not match.binding and match.targets and not self._appends]
@@ -199,8 +229,13 @@ class Terms:
 
     def findings(self, text: str) -> list[Finding]:
         """Terms that are there, but that the model would not write, or that came at a cost to the other words."""
-        present = (match for match, found in zip(self._binding, self._find(text), strict=True) if found)
-        terms = ", ".join(dict.fromkeys(f"“{match.targets[0]}”" for match in present if match in self._doubted))
+        langs = self._glossary.source_lang, self._lang
+        doubted = [
+            f"“{match.targets[0]}”"
+            for match, found in self._newcomers(text)
+            if match in self._doubted or is_among_untranslated(match, found, self._source, text, langs)
+        ]
+        terms = ", ".join(dict.fromkeys(doubted))
         return [Finding(Check.TERM, f"check the wording around {terms}, which had to be forced in")] if terms else []
 
 

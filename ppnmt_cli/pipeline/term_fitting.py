@@ -43,7 +43,7 @@ class Fitter:
         found = dict(zip(self.matches, find_terms(self.matches, draft.text, self.lang), strict=True))
         copies = {match: each for match, each in found.items() if each}
         if len(copies) == len(found) or not draft.text or not has_grammar(self.lang):
-            return Reading(copies, {})
+            return Reading(_in_order(copies), {})
         seen = yield from self.writer.force(draft.source, draft.text, align=True)
         places = Places(self.writer, draft, seen.attention, self.source_lang, self.lang)
         in_source = zip(self.matches, places_in(draft.source, self.writer.sentence.text, self.matches), strict=True)
@@ -52,13 +52,22 @@ class Fitter:
         taken = [each.core for each in copies.values()]
         located = {}
         for match, span in spans.items():
-            if match not in copies and (place := places.of(span, match.word_class, taken)):
+            if match in copies:
+                continue
+            twins = [spans[other] for other in spans if other != match and other.targets == match.targets]
+            place = places.of(span, match.word_class, taken)
+            if not place and twins and (place := places.of(span, match.word_class, taken, twins)):
+                place = place._replace(is_clear=False)
+            if place:
                 located[match] = place
                 taken.append((place.start + len(place.before), place.end - len(place.after)))
         return Reading(copies, located)
 
-    def fit(self, draft: Draft, copied: Sequence[TermMatch]) -> Task[Fitted]:
-        """Missing terms replace the model's words for them, and those of `copied` that are there get their forms."""
+    def fit(self, draft: Draft, copied: Sequence[TermMatch], with_terms: str) -> Task[Fitted]:
+        """Missing terms replace the model's words for them, and those of `copied` that are there get their forms.
+
+        Forms are judged by the source `with_terms`. By the plain one, the model would want its own word's article.
+        """
         is_clear = True
         for _ in range(_ROUNDS):
             reading = yield from self.read(draft)
@@ -73,11 +82,21 @@ class Fitter:
                     waiting.append(match)
                 else:
                     choices += own
-            text = yield from decide(self.writer, self.writer.sentence.text, draft.text, choices)
+            text = yield from decide(self.writer, with_terms, draft.text, choices)
             draft, copied = replace(draft, text=text), waiting
             if not waiting:
                 break
         return Fitted(draft, is_clear)
+
+
+def _in_order(copies: dict[TermMatch, Found]) -> dict[TermMatch, Found]:
+    """Where the source has a term twice, its first copy goes with its first place."""
+    waiting = sorted(copies.items(), key=lambda pair: pair[1].start)
+    ordered = {}
+    for match in copies:
+        index = next(at for at, (other, _) in enumerate(waiting) if other.targets == match.targets)
+        ordered[match] = waiting.pop(index)[1]
+    return ordered
 
 
 def _by_attention(

@@ -1,13 +1,16 @@
 """Giving terms their forms: those that the model copied into a translation, and those that replace its own words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import takewhile
 
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.german_compounds import attached, joined, linked
 from ppnmt_cli.languages.grammar.placings import fixed
-from ppnmt_cli.languages.morphology import Choice, Option, Placing, WordClass, agreeing, has_grammar, tag
+from ppnmt_cli.languages.morphology import Choice, Option, Placing, Word, WordClass, agreeing, has_grammar, tag
 from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
 from ppnmt_cli.pipeline.term_places import Place
 from ppnmt_cli.terms.matches import TermMatch
@@ -47,12 +50,15 @@ class Forms:
             return self._in_compound(placing, before, after, match)
         if place.word_class not in _GIVE_WAY[match.word_class]:
             return []
+        if match.word_class == "verb" and placing.old == match.source:
+            return []  # A word that the model left untranslated shows no form to follow.
         if not match.word_class:
             return [fixed(place.start, place.end, placing.term)]
         if match.word_class == "noun":
             placing = self._with_neighbours(placing, match)
-        choices = agreeing(self.text, placing, self.lang, match.word_class)
-        if not choices and match.word_class == "verb" and place.word_class == "noun" and placing.term.isalpha():
+        choices = self._agreeing(placing, match)
+        is_verbal_noun = match.word_class == "verb" and place.word_class == "noun" and not match.source.endswith("s")
+        if not choices and is_verbal_noun and placing.term.isalpha():
             # Every German infinitive is a noun too: "die Übernahme von" becomes "das Übertragen von".
             return agreeing(self.text, replace(placing, term=capitalised(placing.term), gender="n"), self.lang)
         return choices
@@ -73,12 +79,22 @@ class Forms:
         if not match.word_class:
             return []
         if match.word_class != "noun":
-            return agreeing(self.text, placing, self.lang, match.word_class) if fold(found.text) == fold(term) else []
+            return self._agreeing(placing, match) if fold(found.text) == fold(term) else []
         if found.end - found.core[1] > _LONGEST_ENDING:
             return []
         if found.start < found.core[0]:
             return self._in_compound(placing, self.text[found.start : found.core[0]], "", match)
         return agreeing(self.text, self._with_neighbours(placing, match), self.lang)
+
+    def _agreeing(self, placing: Placing, match: TermMatch) -> list[Choice]:
+        """An adjective that stands before a noun in both languages is no adverb, and so needs an ending."""
+        choices = agreeing(self.text, placing, self.lang, match.word_class or "noun")
+        if match.word_class != "adjective" or not language(self.lang).capitalises_nouns:
+            return choices
+        if not _nouns_beside(self.source, match.start, match.end, self.source_lang)[1]:
+            return choices
+        declined = (tuple(one for one in each.options if fold(one.text) != fold(placing.term)) for each in choices)
+        return [each._replace(options=own or each.options) for each, own in zip(choices, declined, strict=True)]
 
     def _in_compound(self, placing: Placing, before: str, after: str, match: TermMatch) -> list[Choice]:
         if match.word_class == "adjective" and not before:
@@ -103,21 +119,56 @@ class Forms:
         before, after = _nouns_beside(self.source, match.start, match.end, self.source_lang)
         left, right = _nouns_beside(self.text, placing.start, placing.end, self.lang)
         # A noun that the model set beside its own word is a label, as in "die Spalte Arbeitsplatz".
-        if before and left.isalpha() and (not placing.old or left == before):
-            old = placing.old and f"{left}-{placing.old}"
-            placing = replace(placing, start=placing.start - len(left) - 1, term=joined(left, placing.term), old=old)
-        if after and right.isalpha() and (not placing.old or right == after) and not match.is_plural:
-            return Placing(placing.start, placing.end + len(right) + 1, joined(placing.term, right))
-        return placing
+        left = _joining(left, before, only_copies=bool(placing.old))
+        was_left = fold(placing.old) == fold(match.source) and not any(word in self.source for word in right)
+        right = _joining(right, after, only_copies=bool(placing.old) and not was_left)
+        # "the page Settings" names a page, where "the page ID" is a compound.
+        is_named = match.source.islower() and any(word.istitle() for word in after)
+        right = [] if match.is_plural or is_named else right
+        if not (left or right):
+            return placing
+        start, end = placing.start - len(" ".join([*left, ""])), placing.end + len(" ".join(["", *right]))
+        if placing.is_loan or not {*map(fold, before + after)}.isdisjoint(map(fold, left + right)):
+            own = linked(placing.term) if right and not placing.is_loan else placing.term
+            term = "-".join([*reversed(left), own, *right])
+        else:
+            term = reduce(joined, [*reversed(left), placing.term, *right])
+        if right:
+            return Placing(start, end, term)
+        return replace(placing, start=start, term=term, old=placing.old and f"{left[0]}-{placing.old}")
+
+
+def _joining(neighbours: Sequence[str], in_source: Sequence[str], only_copies: bool) -> list[str]:
+    """The words that the model left in the source language, or else the nearest one."""
+    pairs = zip(neighbours, in_source, strict=False)
+    copies = [word for word, _ in takewhile(lambda pair: fold(pair[0]) == fold(pair[1]), pairs)]
+    return copies or ([] if only_copies or not in_source else list(neighbours[:1]))
 
 
 def _placing(start: int, end: int, term: str, match: TermMatch, old: str = "") -> Placing:
     is_first = term == match.targets[0]
-    return Placing(start, end, term, match.is_plural, old, fold(term) == fold(match.headword), match.gender * is_first)
+    is_loan = fold(term) == fold(match.headword)
+    return Placing(start, end, term, match.is_plural, old, is_loan, match.gender * is_first, match.is_subject)
 
 
-def _nouns_beside(text: str, start: int, end: int, lang: str) -> tuple[str, str]:
-    nouns = [word for word in tag(text, lang) if word.word_class == "noun"]
-    before = (word.text for word in nouns if word.end == start - 1 and text[word.end] == " ")
-    after = (word.text for word in nouns if word.start == end + 1 and text[end] == " ")
-    return next(before, ""), next(after, "")
+def _nouns_beside(text: str, start: int, end: int, lang: str) -> tuple[list[str], list[str]]:
+    """On each side, the nouns that only spaces part from the span, the nearest first."""
+    words = tag(text, lang)
+    nouns = [word for word in words if _may_be_noun(word, is_first=word is words[0])]
+    before: list[str] = []
+    after: list[str] = []
+    for word in reversed(nouns):
+        if text[word.end : start] == " ":
+            before.append(word.text)
+            start = word.start
+    for word in nouns:
+        if text[end : word.start] == " ":
+            after.append(word.text)
+            end = word.end
+    return before, after
+
+
+def _may_be_noun(word: Word, is_first: bool) -> bool:
+    """The tagger takes the words of a name or a label for verbs, adjectives or foreign words."""
+    is_odd = word.word_class is not None or word.tag in ("FM", "XY", "UNC") or word.text[1:].isupper()
+    return word.text.isalpha() and (word.word_class == "noun" or (is_odd and word.text[0].isupper() and not is_first))

@@ -1,5 +1,6 @@
 """Which words of a translation stand for a term's source words, read from the model's attention."""
 
+import re
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -18,6 +19,9 @@ _CLEAR = 0.3
 _JOINS = 0.5
 """The same for a further word beside that one."""
 _RIVAL = 0.25
+_KEEN = 2.0
+"""A compound's part stays unless it attends this many times more to the term than to a word beside the term."""
+_WITHIN_PHRASE = re.compile(r"(?:['’]s?)?[ -]?(?:\w+[ '’-]){0,2}")
 
 
 class Place(NamedTuple):
@@ -41,17 +45,25 @@ class Places:
         pieces = piece_ranges(writer.model.vocabulary.target_pieces(draft.text), draft.text)
         self._steps = list(zip(pieces, attention, strict=False))
         self._content = writer.content(draft.source)
+        tagged = tag(draft.source, source_lang)
+        self._source_nouns = {(word.start, word.end) for word in tagged if word.word_class == "noun" or not word.tag}
         common = word_frequencies(source_lang)
         words = (word for word in WORD.finditer(draft.source) if common.get(word[0].lower(), 0.0) < _FUNCTION_WORD)
-        self._source_words = [writer.positions(draft.source, word.span()) for word in words]
+        self._source_words = {word.span(): writer.positions(draft.source, word.span()) for word in words}
 
-    def of(self, span: Range, word_class: WordClass | None, taken: Sequence[Range]) -> Place | None:
-        """`span` is in the source that the draft was written from. What is in `taken` belongs to other terms."""
-        positions = self._writer.positions(self._draft.source, span)
+    def of(
+        self, span: Range, word_class: WordClass | None, taken: Sequence[Range], twins: Sequence[Range] = ()
+    ) -> Place | None:
+        """`span` is in the source that the draft was written from. What is in `taken` belongs to other terms.
+
+        `twins` are the term's other places there, among which a model may spread its attention.
+        """
+        positions = [at for each in (span, *twins) for at in self._writer.positions(self._draft.source, each)]
+        partners = self._partners(span)
         places = {
             at: place
             for at, word in enumerate(self._words)
-            if self._is_content(word) and (place := self._in_word(word, positions, taken))
+            if self._is_content(word) and (place := self._in_word(word, positions, partners, taken))
         }
 
         def merit(at: int) -> float:
@@ -83,32 +95,52 @@ class Places:
                 break
         return edge
 
-    def _in_word(self, word: Word, positions: Sequence[int], taken: Sequence[Range]) -> Place | None:
+    def _partners(self, span: Range) -> list[Range]:
+        """The source words that a compound can join to the term: "safety valve cover", "list of orders"."""
+        before = [word for word in reversed(self._source_words) if word[1] <= span[0]]
+        after = [word for word in self._source_words if word[0] >= span[1]]
+        partners = []
+        for side in before, after:
+            edge = span
+            for word in side:
+                gap = self._draft.source[min(edge[1], word[1]) : max(edge[0], word[0])]
+                if not _WITHIN_PHRASE.fullmatch(gap) or (WORD.search(gap) and word not in self._source_nouns):
+                    break
+                partners.append(edge := word)
+        return partners
+
+    def _in_word(
+        self, word: Word, positions: Sequence[int], partners: Sequence[Range], taken: Sequence[Range]
+    ) -> Place | None:
         """The word, less the parts of a compound that attend to other words."""
         if self._share(word.start, word.end, positions) < _CLEAR / 5:
             return None
         is_compound = word.word_class == "noun" and language(self._lang).capitalises_nouns
         edges = [0, *(compound_cuts(word.text) if is_compound else ()), len(word.text)]
+        unanswered = [each for each in partners if edges[2:] and not self._is_answered(each, word)]
         best = None
         for first, last in combinations(edges, 2):
             start, end = word.start + first, word.start + last
             outside = [part for part in ((word.start, start), (end, word.end)) if part[0] < part[1]]
-            if _overlaps(start, end, taken) or not all(self._is_foreign(*part, positions) for part in outside):
+            is_own = (self._share(*part, positions) >= _KEEN * self._rival(*part, unanswered) for part in outside)
+            if _overlaps(start, end, taken) or any(is_own):
                 continue
             share = self._share(start, end, positions)
             if not best or share > best.share:
-                is_clear = self._rival(start, end, positions) < _RIVAL
+                others = [other for other, own in self._source_words.items() if set(own).isdisjoint(positions)]
+                is_clear = self._rival(start, end, others) < _RIVAL
                 before, after = word.text[:first], word.text[last:]
                 best = Place(word.start, word.end, word.word_class, share, before, after, is_clear)
         return best
 
-    def _is_foreign(self, start: int, end: int, positions: Sequence[int]) -> bool:
-        return self._rival(start, end, positions) > self._share(start, end, positions)
+    def _is_answered(self, source_word: Range, compound: Word) -> bool:
+        """Whether another word than the compound translates it."""
+        others = (word for word in self._words if word != compound and self._is_content(word))
+        return any(self._share(word.start, word.end, self._source_words[source_word]) > _JOINS for word in others)
 
-    def _rival(self, start: int, end: int, positions: Sequence[int]) -> float:
-        """The largest share of any other content word of the source."""
-        others = (word for word in self._source_words if not set(word) & set(positions))
-        return max((self._share(start, end, word) for word in others), default=0.0)
+    def _rival(self, start: int, end: int, others: Sequence[Range]) -> float:
+        """The largest share of any of these words of the source."""
+        return max((self._share(start, end, self._source_words[word]) for word in others), default=0.0)
 
     def _share(self, start: int, end: int, positions: Sequence[int]) -> float:
         """Attention that rests on the prefix or the end mark says nothing, so it is left out."""

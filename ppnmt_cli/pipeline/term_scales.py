@@ -38,17 +38,17 @@ class Scales:
     def weigh(self, draft: Draft, is_forced: bool = False) -> Task[float]:
         harm = 0.0
         if self.term_count and draft.text != self.first.text:
-            # The draft is read for its alignment anyway, and that pass serves here too.
-            before = yield from self._beside_terms(self.first.source, self.first.text, align=True)
-            after = yield from self._beside_terms(self.with_terms, draft.text, align=False)
+            before = yield from self._beside_terms(self.first.source, self.first.text)
+            after = yield from self._beside_terms(self.with_terms, draft.text)
             harm = (before - after) / self.term_count
         mends_masks = self.writer.masks_missing(draft.text) < self.writer.masks_missing(self.first.text)
         if mends_masks or (harm < _BROKEN and self.flaws(draft) <= self.flaws(self.first)):
             self.sound.append(Weighed(draft, harm, is_forced))
         return harm
 
-    def _beside_terms(self, source: str, text: str, align: bool) -> Task[float]:
-        scored = yield from self.writer.force(source, text, align)
+    def _beside_terms(self, source: str, text: str) -> Task[float]:
+        # With its alignment, one pass serves here, for the terms' places and for the check for omissions.
+        scored = yield from self.writer.force(source, text, align=True)
         pieces = piece_ranges(self.writer.model.vocabulary.target_pieces(text), text)
         terms = [(each.core[0], min(each.end, each.core[1] + _ENDING)) for each in self.find(text) if each]
         price = sum(

@@ -29,5 +29,6 @@ class TermMatch:
     """The number that a noun needs. None if it is the number in which the target is written."""
     gender: str = ""
     """As the glossary states it."""
+    is_subject: bool = False
     may_be: WordClass | None = None
     """Another class in which the word may be used here. Its translation will tell."""

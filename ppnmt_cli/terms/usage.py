@@ -51,6 +51,17 @@ def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
     return usage if len(inside) == 1 or usage.word_class == "noun" else Usage()
 
 
+def is_subject(text: str, start: int, end: int, lang: str) -> bool:
+    """Only the plain case in English: the phrase opens its clause, and a finite verb follows."""
+    words = tag(text, lang) if base_language(lang) == "en" else ()
+    before = [word for word in words if word.end <= start]
+    while before and before[-1].tag.startswith(("AT0", "DPS", "DT0", "AJ")):
+        before.pop()
+    after = next((word.tag for word in words if word.start >= end), "")
+    is_finite = after == "VM0" or (after.startswith("V") and after.endswith("Z")) or after in ("VBB", "VBD", "VHB")
+    return is_finite and (not before or before[-1].text == "," or before[-1].tag in ("CJS", "CJT"))
+
+
 def _english_usage(words: Sequence[Word], at: int) -> Usage:
     word = words[at]
     if language("en").is_used_as_verb([each.text for each in words], at):

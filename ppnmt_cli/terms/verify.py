@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import regex
 
@@ -42,8 +43,11 @@ def find_terms(matches: Sequence[TermMatch], output: str, target_lang: str) -> l
     order = sorted(
         range(len(matches)), key=lambda i: (not matches[i].binding, -max(map(len, matches[i].targets), default=0))
     )
-    for search in (_verbatim, _inflected):
-        for index in order:
+    # "offenlegenden Partei" is a form of its own term before it is one of "offenlegen".
+    phrases = [index for index in order if matches[index].binding and " " in "".join(matches[index].targets)]
+    words = [index for index in order if index not in phrases]
+    for indexes, search in product((phrases, words), (_verbatim, _inflected)):
+        for index in indexes:
             if found[index]:
                 continue
             spans = (span for target in matches[index].targets for span in search(target, output, target_lang))

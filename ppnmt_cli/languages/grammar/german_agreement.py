@@ -24,6 +24,7 @@ _OTHER_CASE = 3.0
 _CHANGE = 0.5
 _DOUBTFUL = 2.0
 _PLAINLY_WRONG = 8.0
+_AMONG_VERBS = ("PTKVZ", "PTKZU", "KON")
 
 
 def noun_choices(text: str, placing: Placing) -> list[Choice]:
@@ -36,7 +37,11 @@ def noun_choices(text: str, placing: Placing) -> list[Choice]:
     was = _old_slots(phrase, placing.old)
     nouns = _readings(term, phrase, was, placing)
     plural = _number(term, list(nouns), phrase, was, placing)
-    costs = _case_costs(phrase, was, is_sure=bool(nouns_of(placing.old.split(" ")[-1])))
+    # "Der Empfangspartei zahlt" is a subject whose gender the model got wrong, and no dative.
+    is_subject = placing.is_subject and any(slot.case == "nom" for slot in phrase.slots())
+    costs = _case_costs(phrase, was, is_sure=not is_subject and bool(nouns_of(placing.old.split(" ")[-1])))
+    if is_subject and "nom" in costs:
+        costs = {case: (cost + _PLAINLY_WRONG) * (case != "nom") for case, cost in costs.items()}
     options = []
     for (noun, rarity), (case, cost) in product(nouns.items(), costs.items()):
         slot = Slot(case, "p" if plural else noun.gender)
@@ -117,6 +122,13 @@ def _case_costs(phrase: Phrase, was: set[Slot], is_sure: bool) -> dict[str, floa
     costs = {case: 0.0 if case in shown or not shown else _OTHER_CASE for case in CASES if case in allowed}
     if follows_noun and "gen" in shown and phrase.determiner.stem:
         costs = {case: cost + _DOUBTFUL * (case != "gen") for case, cost in costs.items()}
+    is_second = phrase.first > 1 and words[phrase.first - 1].text in ("und", "oder", "sowie")
+    if is_second and not phrase.determiner.stem and not (is_sure and len(shown) == 1):
+        # "mit einem Ventil oder einstweiliger Verfügung": a bare second noun mostly shares the case of the first.
+        other = Phrase(phrase.text, words, phrase.first - 2)
+        if words[other.noun].word_class == "noun" and (other.preposition or other.determiner.stem):
+            shared = {slot.case for slot in _old_slots(other, words[other.noun].text)}
+            return {case: _OTHER_CASE * (case not in shared) for case in CASES}
     if not phrase.first and "nom" in costs:
         costs = {case: cost + _DOUBTFUL * (case != "nom") for case, cost in costs.items()}
     return {case: cost for case, cost in costs.items() if case in shown} if is_sure and shown else costs
@@ -147,6 +159,11 @@ def _verb_choices(
 def _verb_of(words: Sequence[Word], clause: range) -> int | None:
     """A relative clause may stand between the subject and its verb."""
     verb = finite_verb(words, clause)
+    verbs = [at for at in clause if words[at].word_class == "verb"]
+    if verb is None and not clause.start and len(verbs) == 1 and words[verbs[0]].tag.endswith("(INF)"):
+        # The tagger takes the last word of "Die Kunden warten." for an infinitive.
+        is_statement = words[0].tag in ("ART", "PPOSAT", "PDAT") and words[clause.stop :][:1] and words[-1].text == "."
+        return verbs[0] if is_statement and words[verbs[0] - 1].text != "zu" else None
     if verb is None and clause.stop < len(words) - 1 and words[clause.stop].text == ",":
         resumed = clause_around(words, clause.stop + 1).stop + 1
         return resumed if resumed < len(words) and is_finite(words[resumed]) else None
@@ -162,8 +179,12 @@ def _in_number(verb: Word, plural: bool, cost_of_keeping: float) -> Iterator[Cho
 
 def _relative_choices(words: Sequence[Word], at: int, gender: str, was: set[Slot], is_known: bool) -> Iterator[Choice]:
     """The pronoun of a relative clause that follows at `at`, and that clause's verb."""
+    own_end = at
+    while is_known and at < len(words) and (words[at].word_class == "verb" or words[at].tag in _AMONG_VERBS):
+        at += 1  # "Er hat das Ventil geprüft, das ..."
     if at + 2 >= len(words) or words[at].text != ",":
         return
+    is_next = at == own_end
     at += 2 if words[at + 1].tag == "APPR" else 1
     pronoun = words[at]
     slots = [slot for slot, form in RELATIVES.items() if form == pronoun.text]
@@ -177,7 +198,7 @@ def _relative_choices(words: Sequence[Word], at: int, gender: str, was: set[Slot
     forms = [RELATIVES[Slot(case, gender)] for case in cases]
     if pronoun.text not in forms:
         # It may belong to an earlier noun.
-        keeping = Option(pronoun.text, _PLAINLY_WRONG if is_known else _DOUBTFUL)
+        keeping = Option(pronoun.text, _PLAINLY_WRONG if is_known and is_next else _DOUBTFUL)
         yield choice(pronoun.start, pronoun.end, [*map(Option, forms), keeping])
     if "nom" in cases and is_known and (gender == "p") not in {slot.gender == "p" for slot in own}:
         yield from _in_number(words[clause[-1]], gender == "p", _DOUBTFUL)
@@ -193,7 +214,7 @@ def adjective_choices(text: str, placing: Placing) -> list[Choice]:
     written = text[placing.start : placing.end]
     term = cased_like(written, placing.term) if opens_sentence(text, placing.start) else placing.term
     endings = {""}
-    if noun < len(words) and words[noun].text[0].isupper() and words[noun].word_class == "noun":
+    if noun < len(words) and words[noun].text[0].isupper() and words[noun].tag.startswith(("NN", "NE", "TRUNC", "FM")):
         phrase = Phrase(text, words, at)
         slots = _old_slots(phrase, words[noun].text)
         endings = {phrase.determiner.adjective_ending(slot) for slot in slots}

@@ -12,16 +12,25 @@ _LINKS = ("", "s", "es", "n", "en")
 _TAKE_S = ("ung", "heit", "keit", "schaft", "ion", "tät", "ling", "tum")
 _RARE = 1e-7
 _COMMON = 1e-5
+_LONGEST_START = 18
+"""After more letters than this, a hyphen helps the reader."""
 
 
 def compound_cuts(word: str) -> list[int]:
     """Where a compound's parts meet, a link or hyphen going with the part before it."""
     cuts, offset = [], 0
     for part in re.split(f"[{HYPHENS}]", word):
-        cuts += [offset + cut for cut in _best_parts(part.lower())[1]] if len(part) < 80 else []
+        inner = _best_parts(part.lower())[1] if len(part) < 80 else ()
+        cuts += [offset + cut + _is_link(part, cut) for cut in inner]
         offset += len(part) + 1
         cuts += [offset] if offset < len(word) else []
     return cuts
+
+
+def _is_link(word: str, cut: int) -> bool:
+    """ "Geschäftseinsicht" could be spelled with "sein", but "Geschäft" takes an s."""
+    first = capitalised(word[:cut])
+    return word[cut] == "s" and linked(first) == first + "s"
 
 
 @lru_cache(maxsize=16384)
@@ -31,7 +40,8 @@ def _best_parts(word: str) -> tuple[float, tuple[int, ...]]:
     for cut in range(3, len(word) - 2):
         if first := _as_first_part(word[:cut]):
             share, cuts = _best_parts(word[cut:])
-            whole = _frequency(word[cut:]) if _is_noun(word[cut:]) else 0.0
+            is_ending = word[cut:] in ("ern", "ens", "ers", "ung")
+            whole = _frequency(word[cut:]) if _is_noun(word[cut:]) and not is_ending else 0.0
             inner = cuts if share and len(word) - cut > 8 else ()
             best = max(best, (first * max(share, whole), (cut, *(cut + each for each in inner))))
     return best if best[0] else (0.0, ())
@@ -78,5 +88,5 @@ def attached(start: str, noun: str) -> str:
     """`start` has its link already."""
     if start[-1] in HYPHENS:
         return start + noun
-    is_plain = all(part.isalpha() and part[1:].islower() for part in (start, noun))
+    is_plain = len(start) <= _LONGEST_START and all(part.isalpha() and part[1:].islower() for part in (start, noun))
     return start + noun.lower() if is_plain and nouns_of(capitalised(noun)) else f"{start}-{capitalised(noun)}"

@@ -193,6 +193,8 @@ class Phrase:
         word = self.words[at]
         if not adjective_parts(word.text) or word.text.lower() in _COUNTS:
             return False
+        if word.text.startswith(("solch", "beid")):
+            return True
         if word.tag == "ADJ(A)":
             return word.text[0].islower() or bool(_declined(word.text))
         # The tagger stumbles where the endings do not agree yet.
@@ -208,6 +210,8 @@ class Phrase:
         word = self.words[at]
         if word.tag.startswith("V") or (word.tag == "PPER" and word.text.lower() == "ihr"):
             return None
+        if at and word.text.startswith(("solch", "beid")) and determiner_of(self.words[at - 1].text):
+            return None  # In "ein solcher Vertrag" it is an adjective.
         is_article_like = word.text.lower().startswith(("d", "welch"))
         return None if is_article_like and is_relative_pronoun(self.words, at) else determiner_of(word.text)
 

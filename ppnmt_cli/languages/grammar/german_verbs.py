@@ -83,9 +83,19 @@ def verb_choices(text: str, placing: Placing) -> list[Choice]:
             form = _verb_last(verb, table[cell])
         else:
             edits += _particle_choices(words, at, clause, particle)
+    start = _with_loose_particle(words, start, form)
     if verb != placing.term and not ending:
         edits += _reflexive_choices(text, words, at, clause, start, cell)
     return [fixed(start, word.end, cased_like(text[start:], form)), *edits]
+
+
+def _with_loose_particle(words: Sequence[Word], start: int, form: str) -> int:
+    """Where the old verb begins, if it was written apart: "offen zu legen", "bekannt geben"."""
+    before = next((word for word in words if word.end == start - 1), None)
+    if before is None or not before.text.islower():
+        return start
+    is_repeated = len(before.text) > 3 and form.startswith(before.text) and before.word_class != "verb"
+    return before.start if is_repeated or before.tag == "PTKVZ" else start
 
 
 def _is_verbal_noun(words: Sequence[Word], at: int) -> bool:

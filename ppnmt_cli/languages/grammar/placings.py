@@ -22,6 +22,8 @@ class Placing:
     """The source language's own word may only look like a noun of the tables: "die Page" is not "der Page"."""
     gender: str = ""
     """As a glossary states it, which outranks the tables."""
+    is_subject: bool = False
+    """In the source."""
 
 
 class Option(NamedTuple):

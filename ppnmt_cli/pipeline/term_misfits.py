@@ -1,0 +1,34 @@
+"""Signs that a term which was brought into a translation has not become a part of its sentence."""
+
+import re
+
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.words import HYPHENS
+from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.terms.verify import Found
+
+_BEFORE = re.compile(rf"([^\W\d]{{4,}})[ {HYPHENS}]$")
+_AFTER = re.compile(rf"[ {HYPHENS}]([^\W\d]{{4,}})")
+_LOOSE_HYPHEN = re.compile(rf"[{HYPHENS}] ")
+_FOREIGN = 5
+"""A word that is this many times commoner in the source language has not been borrowed."""
+
+
+def is_broken(match: TermMatch, found: Found, text: str, draft: str, lang: str) -> bool:
+    """An adjective or a verb glued to a noun ("Zielgeschäftlich"), or half a compound that the draft did not have."""
+    ends_noun = language(lang).capitalises_nouns and found.text[0].isupper() and found.start < found.core[0]
+    if ends_noun and match.word_class in ("adjective", "adverb") and found.end == found.core[1]:
+        return True
+    return bool(_LOOSE_HYPHEN.match(text, found.end)) and not _LOOSE_HYPHEN.search(draft)
+
+
+def is_among_untranslated(match: TermMatch, found: Found, source: str, text: str, langs: tuple[str, str]) -> bool:
+    """ "Auslöser-Based Replication": the model took the words for a name, or failed on them."""
+    sides = [
+        (_BEFORE.search(source, 0, match.start), _BEFORE.search(text, 0, found.core[0])),
+        (_AFTER.match(source, match.end), _AFTER.match(text, found.end)),
+    ]
+    copies = [old[1].casefold() for old, new in sides if old and new and old[1] == new[1] and not old[1].isupper()]
+    own, foreign = map(word_frequencies, langs)
+    return any(own.get(word, 0.0) > _FOREIGN * foreign.get(word, 0.0) for word in copies)

@@ -1,0 +1,53 @@
+"""Terms on a real model. Only the words around a term are asserted, since the rest is the model's own."""
+
+import re
+
+import pytest
+
+from ppnmt_cli.settings import LexiconRef, Profile
+from ppnmt_cli.translator import Translator
+
+GLOSSARY = """en,de
+Receiving Party,empfangende Partei
+injunction,einstweilige Verfügung
+disclose,offenlegen
+book,reservieren
+valve,Absperrorgan
+log in,sich anmelden
+fittings,Armaturen
+job,Job
+carbon dioxide sensor,CO₂-Sensor
+low voltage,Spannung < 50 V
+phone,AcmePhone™
+terms,AGB §5
+net wt.,Nettofüllmenge
+"""
+CASES = {
+    "The obligations of the Receiving Party continue for two years.": "der empfangenden Partei",
+    "He applied for the grant of an injunction.": "einer einstweiligen Verfügung",
+    "You have no obligation to disclose your sources.": "Quellen offenzulegen",
+    "She is reading a good book.": "ein gutes Buch",
+    "Check the safety valve.": "das Sicherheits-?[aA]bsperrorgan",
+    "Log in with your password.": r"^Melden Sie sich .* an\.$",
+    "Replace the fitting.": r"die Armatur\b",
+    "You can filter for jobs that have been created today.": r"\bJobs\b",
+    "Replace the carbon dioxide sensor.": "den CO₂-Sensor",
+    "Use low voltage only.": "Spannung < 50 V",
+    "Charge the phone.": "AcmePhone™",
+    "Read the terms.": "AGB §5",
+    "The label shows the net wt. of the box.": "die Nettofüllmenge de[rs] ",
+}
+
+
+@pytest.fixture(scope="module")
+def translations(t5_small, tmp_path_factory):
+    path = tmp_path_factory.mktemp("terms") / "terms.csv"
+    path.write_text(GLOSSARY, encoding="utf-8")
+    translator = Translator(Profile("en", "de", glossaries=(LexiconRef(path),)), model=t5_small, cache=False)
+    return dict(zip(CASES, translator.translate(list(CASES)), strict=True))
+
+
+@pytest.mark.parametrize(("source", "wanted"), CASES.items())
+def test_a_term_fits_its_sentence(translations, source, wanted):
+    assert re.search(wanted, translations[source].target)
+    assert not translations[source].findings

@@ -1,0 +1,86 @@
+"""A term's wording among its neighbours, with no model: the word in brackets gives way to it, or is a copy of it."""
+
+import re
+
+import pytest
+
+from ppnmt_cli.languages.grammar.german_compounds import compound_cuts
+from ppnmt_cli.languages.morphology import apply_cheapest
+from ppnmt_cli.pipeline.term_forms import Forms
+from ppnmt_cli.pipeline.term_misfits import is_among_untranslated, is_broken
+from ppnmt_cli.pipeline.term_places import Place
+from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.terms.verify import find_terms
+
+
+def match_in(source, entry):
+    (match,) = Glossary().match(source, [tuple(entry.split("="))])
+    return match
+
+
+@pytest.mark.parametrize(
+    ("source", "entry", "marked", "right"),
+    [
+        (
+            "Check the safety valve.",
+            "valve=Absperrorgan",
+            "Prüfen Sie die Sicherheit [].",
+            "das Sicherheitsabsperrorgan.",
+        ),
+        ("Note the incident ID.", "incident=Meldung", "Notieren Sie die [] ID.", "die Meldungs-ID."),
+        ("Open the Cloud Storage page.", "page=Maske", "Öffnen Sie die Cloud Storage [Seite].", "Cloud-Storage-Maske."),
+        ("Open the page Settings.", "page=Maske", "Öffnen Sie die [] Einstellungen.", "die Maske Einstellungen."),
+        ("Sort the Owner column.", "Owner=Halter", "Sortieren Sie die Spalte [Besitzer].", "die Spalte Halter."),
+        ("The buyer shall pay.", "buyer=kaufende Partei", "Der [Käuferpartei] zahlt.", "Die kaufende Partei zahlt."),
+        ("We keep business data.", "business=geschäftlich", "Wir speichern [] Daten.", "geschäftliche Daten."),
+        (
+            "Fit it with a clamp or a nut.",
+            "nut=selbstsichernde Mutter",
+            "Montieren Sie es mit Klemme oder [].",
+            "oder selbstsichernder Mutter.",
+        ),
+    ],
+)
+def test_a_term_joins_its_neighbours_as_the_source_does(source, entry, marked, right):
+    match, (before, old, after) = match_in(source, entry), re.split(r"[\[\]]", marked)
+    text = before + (old or match.targets[0]) + after
+    forms = Forms(source, text, "en", "de")
+    if old:
+        choices = forms.in_place_of(Place(len(before), len(before + old), "noun", 1.0), match)
+    else:
+        choices = forms.of_copy(find_terms([match], text, "de")[0], match)
+    assert apply_cheapest(text, choices).endswith(right)
+
+
+@pytest.mark.parametrize(("word", "cuts"), [("Geschäftseinsichten", [9]), ("Sicherheitsventil", [11])])
+def test_a_link_goes_with_the_first_part(word, cuts):
+    assert compound_cuts(word)[:1] == cuts
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "is_doubted"),
+    [
+        ("Use Valve-Driven Cooling.", "Nutzen Sie Ventil-Driven Cooling.", True),
+        ("Use the valve sensor.", "Nutzen Sie den Ventilsensor.", False),
+        ("Use the Valve Monitor.", "Nutzen Sie den Ventil-Monitor.", False),
+        ("Use the ACME valve.", "Nutzen Sie das ACME-Ventil.", False),
+    ],
+)
+def test_a_term_among_untranslated_words_is_doubted(source, text, is_doubted):
+    match = match_in(source, "valve=Ventil")
+    (found,) = find_terms([match], text, "de")
+    assert is_among_untranslated(match, found, source, text, ("en", "de")) is is_doubted
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "broken"),
+    [
+        ("business=geschäftlich", "Die Zielgeschäftlich Aufgabe fehlt.", True),
+        ("business=geschäftlich", "Die geschäftliche Aufgabe fehlt.", False),
+        ("task=Tätigkeit", "Der Tätigkeits- und Ablauf fehlt.", True),
+    ],
+)
+def test_a_word_that_was_glued_or_halved_is_broken(entry, text, broken):
+    match = match_in("The business task is missing.", entry)
+    (found,) = find_terms([match], text, "de")
+    assert is_broken(match, found, text, "Die Aufgabe fehlt.", "de") is broken
