@@ -4,11 +4,14 @@ python benchmarks/quality.py MODEL DATA [--rows N] [--only NAME...] [--save DIR]
 """
 
 import argparse
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from simplemma import lemmatize
 
 from ppnmt_cli.evaluation.comparison import Comparison, Result
 from ppnmt_cli.evaluation.rows import Row, read_rows
@@ -106,6 +109,26 @@ def one_glossary(bench: Bench) -> Iterator[str]:
         path.write_text("".join(f"{source}\t{target}\n" for source, target in entries.values()), encoding="utf-8")
         profile = Profile("en", "de", glossaries=(LexiconRef(path),))
         yield bench.measure("wmt25 as one glossary", rows, profile, "reference", terms=False)
+        outputs = Comparison(rows, terms=False).measure(profile, "reference", bench.model).outputs
+    found = [
+        target.lower() in output.lower() or stands_in(output, target, "de")
+        for row, output in zip(rows, outputs, strict=True)
+        for source, target in row.terms
+        if stands_in(row.source, source, "en")
+    ]
+    yield f"In any form, of those that stand as words: {sum(found)} of {len(found)}, {sum(found) / len(found):.3f}"
+
+
+def stands_in(text: str, term: str, lang: str) -> bool:
+    """By a lemmatiser alone, so that the product's own matching is not its judge."""
+
+    def readings(text: str) -> list[set[str]]:
+        words = re.findall(r"\w+", text)
+        return [{word.lower(), word.lower().removesuffix("s"), lemmatize(word, lang).lower()} for word in words]
+
+    words, parts = readings(text), readings(term)
+    starts = range(len(words) - len(parts) + 1)
+    return any(all(word & part for word, part in zip(words[at:], parts, strict=False)) for at in starts)
 
 
 def dictionary(bench: Bench) -> Iterator[str]:
