@@ -65,14 +65,16 @@ _DESTINATION = r"\]\((?:[^()\s]|\([^()\s]{0,80}\)){1,500}\)"
 _ITEM = regex.compile(
     "|".join(
         (
+            # For speed: no item begins inside a word, and each long lookbehind comes after a cheap lookahead.
+            r"(?<=[a-z])[a-z]++(*SKIP)(*FAIL)",
             r"(?P<newline>(?:\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029])[ \t]*+)",
             rf"(?P<separator>\t|(?<=\S) {{3,}}+(?=\S)|(?<= )[|•·¦](?= )|\\[nrt](?![a-z]{{2,30}}\{{)"
             rf"|</?{_BLOCK_TAGS}{_ATTRIBUTES}/?>)",
             # Links of reStructuredText and Markdown: their text is translated, and their target stays.
             rf"(?P<link>:[\w:+-]{{1,40}}:`(?={_LINK_TEXT}{_LINK_TARGET})|(?<![\w`])`(?={_LINK_TEXT}{_LINK_TARGET}(?<=_))"
             rf"|{_TEXT_ROLE}(?=[^`<>]{{1,300}}`)|(?<![\w\]])!?\[(?=[^\[\]\n]{{1,300}}{_DESTINATION}))",
-            rf"(?P<target>(?<=`{_LINK_TEXT}){_LINK_TARGET}|(?<={_TEXT_ROLE}[^`<>]{{1,300}})`"
-            rf"|(?<=\[[^\[\]\n]{{1,300}}){_DESTINATION})",
+            rf"(?P<target>(?=\s<)(?<=`{_LINK_TEXT}){_LINK_TARGET}|(?=`)(?<={_TEXT_ROLE}[^`<>]{{1,300}})`"
+            rf"|(?=\])(?<=\[[^\[\]\n]{{1,300}}){_DESTINATION})",
             # "<5 and >" and "a<b or c>d" are comparisons.
             r"(?P<tag>(?!<(?:\d[\w.]*+|[A-Za-z])\s[\w\s.]*+>)"
             rf"<(?P<slash>/?)(?P<name>[A-Za-z0-9][A-Za-z0-9_:.-]{{0,60}}+){_ATTRIBUTES}/?>"
@@ -80,7 +82,7 @@ _ITEM = regex.compile(
             r"(?:=[^\[\]\n]{1,300})?\]|(?<!\*)\*\*(?!\*))",
             r"(?P<emphasis>(?<![^\s(])(?P<mark>[*_])(?=\p{L}[\p{L} ,'’-]{0,80}(?<=\p{L})(?P=mark)(?![\w*]))"
             r"(?!\p{Lu}++_)"
-            r"|(?<=(?<![^\s(])(?P<mark>[*_])\p{L}[\p{L} ,'’-]{0,80})(?<=\p{L})(?<!_\p{Lu}+)(?P=mark)(?![\w*]))",
+            r"|(?=[*_])(?<=(?<![^\s(])(?P<mark>[*_])\p{L}[\p{L} ,'’-]{0,80})(?<=\p{L})(?<!_\p{Lu}+)(?P=mark)(?![\w*]))",
             f"(?P<word>{'|'.join(_WORD_PATTERNS)})",
             rf"(?P<emoji>(?:{_EMOJI})++)",
             # Comments, terminal colours and invisible marks.
