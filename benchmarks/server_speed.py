@@ -17,7 +17,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.speed.engines import LOADERS, Setup, convert
+from benchmarks.speed.engines import LOADERS, WARM_UP, Setup, convert
 from benchmarks.speed.workload import distinct_sources
 from ppnmt_cli.settings import Decoding
 
@@ -99,7 +99,7 @@ def latency(server: Server, fresh: Iterator[str], options: argparse.Namespace) -
         convert(options.model, converted)
     setup = Setup("ct2-float32", options.model, Decoding().beam, options.threads, batch=1, converted=converted)
     peer = LOADERS[setup.engine](setup)
-    peer(["Are you ready?"])
+    peer(WARM_UP)
     ours, theirs = [], []
     our_cpu, their_cpu = server.cpu_seconds(), time.process_time()
     while block := list(islice(fresh, min(_BLOCK, options.sentences - len(ours)))):

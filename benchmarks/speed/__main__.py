@@ -12,13 +12,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.speed import random_marian
-from benchmarks.speed.cold_start import cold_starts
+from benchmarks.speed.cold_start import answered_starts, cold_starts
 from benchmarks.speed.engines import LOADERS, Measurement, Setup, convert, measure
 from benchmarks.speed.workload import Workload, distinct_sources
 
 _RATIOS = [
     ("transformers", "unadapted"),
     ("ct2-float32", "unadapted"),
+    ("unadapted", "int8"),
     ("transformers", "informal-de"),
     ("informal-de", "unadapted"),
 ]
@@ -41,6 +42,7 @@ def parse_arguments() -> argparse.Namespace:
     option("--transformers-batches", nargs="+", type=int, help="the same; by default 48 for greedy, else 16")
     option("--tenfold", type=int, default=256, metavar="N", help="N and 10 N sentences, first beam; 0 skips it")
     option("--cold-starts", type=int, default=3, metavar="N", help="the best of N cold starts; 0 skips it")
+    option("--answered", type=int, default=5, metavar="N", help="the median of N runs that need no model; 0 skips it")
     option("--keep", type=Path, metavar="FOLDER", help="keep converted and random models here for the next run")
     return parser.parse_args()
 
@@ -121,6 +123,10 @@ def run(options: argparse.Namespace, kept: Path) -> None:
             print_header(f"{name}, beam {beam}, one sentence from a cold start", "engine", "seconds")
             for row in cold_starts(name, beam, options.threads, options.cold_starts).items():
                 print_row(*row)
+        if options.answered:
+            print_header(f"{name}, informal-de, from the shell", "answered from", "seconds", "CPU seconds")
+            for source, times in answered_starts(name, options.answered).items():
+                print_row(source, *(f"{seconds:.2f}" for seconds in times))
 
 
 if __name__ == "__main__":

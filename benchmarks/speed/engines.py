@@ -11,6 +11,8 @@ from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.settings import Decoding, Profile
 
 Translate = Callable[[list[str]], list[str]]
+WARM_UP = ["Open the door for Anna at 5, and bring three kilos of apples.", "Did you not see it?"]
+"""Start-up is left out, and ppnmt loads its model and its dictionaries on first use."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Measurement:
 
 def measure(setup: Setup, sentences: list[str]) -> Measurement:
     translate = LOADERS[setup.engine](setup)
-    translate(["Are you ready?"])  # Start-up is left out, and ppnmt loads its model on first use.
+    translate(WARM_UP)
     wall, cpu = time.perf_counter(), time.process_time()
     outputs = translate(sentences)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu

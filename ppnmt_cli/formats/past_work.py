@@ -9,7 +9,6 @@ from ppnmt_cli.files.text import read_bytes, read_json_lines, read_lines
 from ppnmt_cli.formats.document import Bitext, ReadOptions, Unit
 from ppnmt_cli.formats.inline import Part, plain_text
 from ppnmt_cli.formats.pair_tables import TABLES, read_table
-from ppnmt_cli.formats.po import Catalog
 from ppnmt_cli.formats.registry import format_of, open_document
 from ppnmt_cli.formats.tmx import Tmx
 from ppnmt_cli.formats.xliff import Xliff
@@ -122,6 +121,8 @@ def holds_pairs(path: Path) -> bool:
 
 def _read_as_stored(path: Path, source_lang: str | None, target_lang: str | None) -> Bitext:
     if format_of(path) in ("xliff", "po"):
+        from ppnmt_cli.formats.po import Catalog  # Slow to import, and every run imports this module.
+
         document = Xliff if format_of(path) == "xliff" else Catalog
         return document(read_bytes(path), str(path), ReadOptions()).bitext()
     if path.suffix.lower() in _JSON_LINES:
