@@ -17,8 +17,10 @@ from ppnmt_cli.models.splitters import Side
 from ppnmt_cli.models.vocabulary import Vocabulary, load_vocabulary
 from ppnmt_cli.protect.alphabet import Alphabet
 from ppnmt_cli.protect.tags import Tag, _snap
+from ppnmt_cli.settings import LexiconRef, Profile
 from ppnmt_cli.training.recipe import Recipe
 from ppnmt_cli.training.trainee import Network
+from ppnmt_cli.translator import Translator
 from tests.models.engine import TEXTS, Engine
 from tests.tiny_models import write_sentencepiece
 from tests.toy_grammar import corpus
@@ -67,6 +69,23 @@ def test_a_piece_without_an_id_is_spelled_out(folder):
     vocabulary = vocabulary_of(folder)
     assert len(vocabulary.source_pieces("printer")) == len(pieces) + len(longest) - 1
     assert vocabulary.can_read("printer")
+
+
+def test_a_term_that_the_model_cannot_read_is_never_put_into_the_source(toy_marian, tmp_path, monkeypatch):
+    from ppnmt_cli.decoding.search import Search
+
+    folder = shutil.copytree(toy_marian, tmp_path / "model")
+    sources = [source.replace("Köter", "Pkw") for source, _ in corpus(1000)]
+    write_sentencepiece(folder / "source.spm", sources, alphabet="X0123456789")
+    vocabulary = vocabulary_of(folder)
+    assert vocabulary.can_write("Köter") and not vocabulary.can_read("Köter")
+    (tmp_path / "terms.tsv").write_text("dog\tKöter\n", encoding="utf-8")
+    jobs, run = [], Search.run
+    monkeypatch.setattr(Search, "run", lambda self, new: jobs.extend(new) or run(self, new))
+    profile = Profile("en", "de", glossaries=(LexiconRef(tmp_path / "terms.tsv"),))
+    (translation,) = Translator(profile, model=str(folder), cache=False).translate("I see the dog.")
+    assert "Köter" in translation.target
+    assert {job.source for job in jobs if not job.prefix} == {vocabulary.encode_input("I see the dog.")}
 
 
 def test_vowel_signs_are_inside_a_word():

@@ -76,7 +76,7 @@ def test_unadapted_means_the_model_before_training(adapt, method):
     for _ in ("searched", "from the cache"):
         result = CliRunner().invoke(app, ["translate", "-p", "new.yaml", "--json"], input=source)
         record = json.loads(result.stdout)
-        assert (record["unadapted"], record["target"]) == (before, after)
+        assert (record["unadapted"], record["translation"]) == (before, after)
     comparison, profile = Comparison([Row(source, {"reference": after})]), load_profile("new.yaml")
     assert comparison.measure(profile, "reference").outputs == (after,)
     assert comparison.measure_unadapted(profile, "reference").outputs == (before,)
