@@ -1,5 +1,7 @@
 """The `ppnmt` command. Command modules keep heavy imports inside functions, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated, Any
@@ -96,4 +98,7 @@ def main() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    # Most objects are code and dictionaries, which last to the end. Searching them for cycles is a tenth of a start.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     app(prog_name="ppnmt")

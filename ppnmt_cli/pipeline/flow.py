@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ppnmt_cli.protect.prepare import Prepared
     from ppnmt_cli.protect.restore import Sentence
 
-WINDOW = 256
+WINDOW = 512
 """Sentences that are translated together: enough to fill batches of like length, and a bound on memory."""
 
 

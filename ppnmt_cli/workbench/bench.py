@@ -117,7 +117,7 @@ class Workbench:
         return Pipeline(profile, *engines, self.glossary, memory, self._kept_results(profile, engines))
 
     def _kept_results(self, profile: Profile, engines: Iterable[Engine]) -> KeptResults | None:
-        return self._cache and kept_results(self._cache, profile, engines)
+        return kept_results(self._cache, profile, engines) if self._cache else None
 
     def _engine(self, checkpoint: Checkpoint, adapter: Adapter | None) -> Engine:
         """An adapter is merged into the weights, so it needs a copy of its own."""
