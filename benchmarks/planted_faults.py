@@ -81,7 +81,7 @@ def main():
     parser.add_argument("--rows", type=int, default=40, help="for each rule and set")
     parser.add_argument("--clean-rows", type=int, default=200, help="for each well-aligned set")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--development", action="store_true", help="the rows that the weights were fitted on")
+    parser.add_argument("--development", action="store_true", help="other rows, to work on the checks with")
     parser.add_argument("--show", action="store_true", help="print misses and false alarms")
     args = parser.parse_args()
     bench = Workbench()

@@ -75,7 +75,7 @@ def check(
                 terminal.show_translation(display.console, reviewed)
             bar.advance()
     if summary.findings or not quiet:
-        unsought = " Without a model, omissions and additions show only in a segment's length." * no_model
+        unsought = " Without a model, most omissions and additions are missed." * no_model
         notify(f"{summary.totals()} {summary.verdict()}{unsought}")
     exports.write(summary, [])
     raise typer.Exit(ExitCode.FINDINGS if strict and summary.findings else ExitCode.OK)
