@@ -178,12 +178,12 @@ class Signals(NamedTuple):
     @property
     def omission(self) -> float:
         """Above 0, words are taken to be missing. docs/results/checks.md says where the weights come from."""
-        return 0.75 * self.shortfall + 2.5 * math.sqrt(self.unseen.total) - 3.3 * self.recall - 2.8
+        return 0.75 * self.shortfall + 2.5 * math.sqrt(self.unseen.total) - 3.3 * self.recall - 3.4
 
     @property
     def addition(self) -> float:
         evidence = 2.3 * math.sqrt(self.surprising.total) + 2.5 * math.sqrt(self.unsupported.total)
-        return 1.2 * self.excess + evidence - 12.3
+        return 1.2 * self.excess + evidence - 12.9
 
 
 def check_given(given: Reading, own: Reading, gains: Sequence[float], scale: Calibration) -> list[Finding]:

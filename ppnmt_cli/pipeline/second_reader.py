@@ -24,8 +24,8 @@ _SAMPLE, _GAIN_SAMPLE = 128, 24
 _LABEL = 20
 """With fewer letters than this on both sides, a label leaves no room for a lost or added clause."""
 _USUAL_LENGTH, _SLACK = (1.0, 1.25), 10
-_SPARE_NEGATOR = {"lost": 0.15, "added": 0.6}
-"""How much likelier a pair must become without an unanswered negator, in the calibration's gains."""
+_SPARE_NEGATOR = {"lost": -1.0, "added": 0.6}
+"""An unanswered negator is a fault if taking it out changes the pair's likelihood by more than so many gains."""
 _PLAIN_MARKS = str.maketrans({AS_WORD: "X", "\xa0": " ", "\u202f": " ", "’": "'"} | dict.fromkeys("„“”«»", '"'))
 
 
