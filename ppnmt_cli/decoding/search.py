@@ -19,6 +19,8 @@ _ROWS = 192
 """Matrix products get no faster beyond this many rows."""
 _POSITIONS = 7000
 """Source and target positions whose keys and values are held at one time. It bounds the memory."""
+_FRUGAL_SHARE = 0.7
+"""Of those, where memory matters most. Beside weights in 8 bits, keys and values are the largest thing held."""
 _COHORTS = 3
 """How many fill that room. With more, it is fuller on average, but each has its own calls for attention."""
 _SCORED_TOKENS = 768
@@ -27,8 +29,9 @@ _SCORED_TOKENS = 768
 class Search:
     """Runs jobs side by side. It keeps encoder states until `forget`, so later passes over a sentence share them."""
 
-    def __init__(self, network: Network, eos: int, watch: Watcher | None = None) -> None:
+    def __init__(self, network: Network, eos: int, watch: Watcher | None = None, is_frugal: bool = False) -> None:
         self.network, self._eos, self._watch = network, eos, watch
+        self._room = int(_POSITIONS * (_FRUGAL_SHARE if is_frugal else 1))
         self._encoded: dict[Tokens, Encoded] = {}
 
     def forget(self) -> None:
@@ -59,9 +62,9 @@ class Search:
 
     def _search(self, jobs: Mapping[int, Job]) -> Iterator[tuple[Finished, float]]:
         """New cohorts join as sentences finish, so that no step runs nearly empty while work is waiting."""
-        waiting, running = deque(_cohorts(jobs)), list[Cohort]()
+        waiting, running = deque(_cohorts(jobs, self._room)), list[Cohort]()
         while waiting or running:
-            if waiting and _has_room(running, waiting[0]):
+            if waiting and _has_room(running, waiting[0], self._room):
                 new = waiting.popleft()
                 encoded = self.encode([job.source for job in new.values()])
                 running.append(Cohort(self.network, new, encoded, self._eos, self.max_length))
@@ -87,23 +90,23 @@ class Search:
             yield [Hypothesis(job.prefix, total, total, attention=attention, token_log_probs=tuple(scores.tolist()))]
 
 
-def _cohorts(jobs: Mapping[int, Job]) -> list[dict[int, Job]]:
+def _cohorts(jobs: Mapping[int, Job], room: int) -> list[dict[int, Job]]:
     """Jobs of like length and the same settings, the longest first, so that the last to join soon finish."""
     groups: dict[tuple[int, Decoding], list[dict[int, Job]]] = {}
     cohorts: list[dict[int, Job]] = []
     for number, job in sorted(jobs.items(), key=lambda item: -len(item[1].source)):
         alike = groups.setdefault((job.warmup, job.settings), [])
-        if not alike or _positions([*alike[-1].values(), job]) > _POSITIONS // _COHORTS:
+        if not alike or _positions([*alike[-1].values(), job]) > room // _COHORTS:
             alike.append({})
             cohorts.append(alike[-1])
         alike[-1][number] = job
     return cohorts
 
 
-def _has_room(running: Sequence[Cohort], new: Mapping[int, Job]) -> bool:
+def _has_room(running: Sequence[Cohort], new: Mapping[int, Job], room: int) -> bool:
     held = sum(_positions([beam.job for beam in cohort.beams.values()]) for cohort in running)
     rows = sum(max(len(cohort.tokens), cohort.max_rows // 2) for cohort in running)
-    return not running or (rows < _ROWS and held + _positions(list(new.values())) <= _POSITIONS)
+    return not running or (rows < _ROWS and held + _positions(list(new.values())) <= room)
 
 
 def _positions(jobs: Sequence[Job]) -> int:

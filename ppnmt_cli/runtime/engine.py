@@ -59,8 +59,9 @@ class Engine:
         from ppnmt_cli.decoding.search import Search
         from ppnmt_cli.models.loading import load_network
 
-        network = load_network(self.checkpoint, self.vocabulary, self._adapter, *self._hardware)
-        return Search(network, self.vocabulary.eos, self._after_step)
+        device, threads, precision = self._hardware
+        network = load_network(self.checkpoint, self.vocabulary, self._adapter, device, threads, precision)
+        return Search(network, self.vocabulary.eos, self._after_step, is_frugal=precision == "int8")
 
     @cached_property
     def _example_states(self) -> "ExampleStates":

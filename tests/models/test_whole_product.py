@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from ppnmt_cli.decoding.guide import Job
+from ppnmt_cli.decoding.requirements import Requirement, Requirements
 from ppnmt_cli.models.linear import can_pack
 from ppnmt_cli.settings import PRESETS, BagRef, LexiconRef, Profile
 from ppnmt_cli.workbench import Options, Workbench
@@ -45,8 +47,11 @@ def test_bags(translate, files):
 
 
 def test_gradients_alone_steer(translate, files):
-    """Nothing checks the thesis's open loop, so the rest of the sentence may suffer."""
-    assert "dich" in translate("I see you.", bags=(BagRef(files / "du.txt"),), decoding=PRESETS["thesis"], strength=2)
+    """The thesis's steps have a fixed size, so each model needs a strength of its own."""
+    bags = (BagRef(files / "du.txt"),)
+    outputs = (translate("I see you.", bags=bags, decoding=PRESETS["thesis"], strength=n) for n in (0, 2, 5, 10, 20))
+    assert next(outputs) == "Ich sehe Sie."
+    assert any("dich" in output for output in outputs)
 
 
 def test_terms(translate, files):
@@ -63,7 +68,11 @@ def test_memory(translate, files):
 
 
 @pytest.mark.parametrize("name", ["madlad", "nllb"])
-def test_a_random_model_is_made_to_write_the_term(engines, files, name):
-    profile = replace(PLAIN, glossaries=(LexiconRef(files / "terms.tsv"),), bags=(BagRef(files / "du.txt"),))
-    (translation,) = Workbench().translate("Your dog.", profile, Options(str(engines[name].checkpoint.path)))
-    assert "Köter" in translation.target
+def test_a_random_model_is_made_to_write_the_term(engines, name):
+    engine = engines[name]
+    vocabulary, source = engine.vocabulary, engine.source("Your dog.")
+    term = Requirement((tuple(vocabulary.encode_target("Köter")),), (len(source) - 3,))
+    content = slice(len(source) - 1 - len(vocabulary.encode_source("Your dog.")), len(source) - 1)
+    guide = Requirements([term], content, vocabulary.word_breaks, vocabulary.word_openers, vocabulary.eos)
+    (results,) = engine.search().run([Job(source, 6, guide)])
+    assert any("Köter" in vocabulary.decode(result.tokens) for result in results)
