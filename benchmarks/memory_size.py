@@ -45,7 +45,7 @@ def measure(path, sentences):
     Memory.load([], "en", "de").exact(Segment.build(sentences[:1]))
     before, start = psutil.Process().memory_info().rss, time.perf_counter()
     memory = Memory.load([path], "en", "de", store=True)
-    memory.sample_of_targets()
+    memory.sample()
     ready, times = time.perf_counter() - start, []
     for sentence in sentences:
         start = time.perf_counter()

@@ -5,7 +5,7 @@ import math
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import tantivy
@@ -34,7 +34,7 @@ class UnitIndex:
     def __init__(self, index: tantivy.Index, counts: Counts, name: str) -> None:
         index.config_reader(reload_policy="manual")
         self.counts, self.name, self._searcher = counts, name, index.searcher()
-        self._holders = lru_cache(maxsize=65536)(lambda stem: self._searcher.doc_freq("stems", stem))
+        self._holders = lru_cache(maxsize=65536)(partial(self._searcher.doc_freq, "stems"))
 
     @classmethod
     def open(cls, folder: Path, counts: Counts, name: str) -> "UnitIndex":

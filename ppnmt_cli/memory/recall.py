@@ -1,5 +1,6 @@
 """Translation memories: exact matches that stand in for the model, and similar units that steer it."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -21,7 +22,12 @@ if TYPE_CHECKING:
 
 MIN_SIMILARITY = 0.75
 _CANDIDATES = 40
-_NEAREST, _UNITS = 3, 8
+_UNITS = 8
+_BUDGET, _OVERHEAD = 3, 20
+"""The model must read each unit, so together they may be this many times as long as the new sentence. A sentence
+costs it that many letters more, however short it is."""
+_SMALL_MEMORY = 100
+"""With no more units, reading all of them takes seconds, and no budget is needed."""
 _SAMPLE = 3000
 _CONCORDANCE_UNITS = 20_000
 _LINE_END = re.compile(r"[\r\n]+[ \t]*")
@@ -53,9 +59,9 @@ class Memory:
     def __len__(self) -> int:
         return sum(index.counts.units for index in self._indexes)
 
-    def sample_of_targets(self) -> list[str]:
-        """A few thousand at most: enough to show the client's habits."""
-        return [entry.target for index in self._indexes for entry in index.spread(_SAMPLE // len(self._indexes))]
+    def sample(self) -> list[Entry]:
+        """A few thousand units at most: enough to show the client's habits."""
+        return [entry for index in self._indexes for entry in index.spread(_SAMPLE // len(self._indexes))]
 
     def exact(self, segment: Segment, before: str = "", after: str = "") -> Translation | None:
         """The stored translation of the whole segment, or else of every one of its sentences."""
@@ -91,21 +97,21 @@ class Memory:
         )
 
     def similar(self, text: str, context: str = "") -> list[Entry]:
-        """The nearest units, and then those that hold the words and phrases which they lack."""
-        candidates = sorted(self._candidates(text), key=lambda entry: -word_likeness(entry.source, text))
-        chosen, rest = candidates[:_NEAREST], candidates[_NEAREST:]
+        """The nearest unit, and then those that hold the most of the words and phrases which it lacks."""
+        rest = sorted(self._candidates(text), key=lambda entry: -word_likeness(entry.source, text))
         wanted = {phrase: self._worth(phrase) for phrase in _phrases(text)}
-        offers = {id(entry): _phrases(entry.source) & wanted.keys() for entry in candidates}
+        offers = {entry.source: sorted(_phrases(entry.source) & wanted.keys()) for entry in rest}
 
-        def take(entry: Entry) -> None:
-            wanted.update({phrase: wanted[phrase] / 3 for phrase in offers[id(entry)]})
+        def gain(entry: Entry) -> float:
+            return sum(wanted[phrase] for phrase in offers[entry.source]) / math.sqrt(len(entry.source) + _OVERHEAD)
 
-        for entry in chosen:
-            take(entry)
+        chosen: list[Entry] = []
+        letters_left = _BUDGET * (len(text) + _OVERHEAD) if len(self) > _SMALL_MEMORY else math.inf
         while rest and len(chosen) < _UNITS:
-            gains = [sum(wanted[phrase] for phrase in sorted(offers[id(entry)])) for entry in rest]
-            chosen.append(rest.pop(gains.index(max(gains))))
-            take(chosen[-1])
+            chosen.append(best := max(rest, key=gain) if chosen else rest[0])
+            wanted.update({phrase: wanted[phrase] / 3 for phrase in offers[best.source]})
+            letters_left -= len(best.source)
+            rest = [entry for entry in rest if entry is not best and len(entry.source) <= letters_left]
         return [self.standing(entry.source, context)[0] for entry in chosen]
 
     def precedence(self, entry: Entry) -> tuple[int, str]:

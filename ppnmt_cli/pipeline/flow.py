@@ -149,6 +149,8 @@ class Pipeline:
             results = [replace(new, unadapted=old.result.target) for new, old in zip(results, plain, strict=True)]
             before = segment.display(prepared.assemble([outcome.text for outcome in plain]))
         text = prepared.assemble([outcome.text for outcome in outcomes])
+        if outcomes and not segment.is_software:
+            text = self._outfit.numbering.write(prepared.lead) + text[len(prepared.lead) :]
         match = self._memory.closest(segment) if outcomes else None
         return Translation(segment, text, tuple(results), "model" if outcomes else "copy", before, match)
 

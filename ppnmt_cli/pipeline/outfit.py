@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ppnmt_cli.checks.review import Reviewer
+from ppnmt_cli.memory.numbering import Numbering
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.pipeline.passes import Passes
 from ppnmt_cli.pipeline.recollection import Recollector
@@ -23,11 +24,13 @@ class Outfit:
         self, profile: Profile, engine: Engine, glossary_of: Callable[[Profile], Glossary], memory: Memory
     ) -> None:
         pair = profile.source, profile.target
-        typography = Typography(*pair, memory.sample_of_targets()) if profile.typography else None
+        sample = memory.sample()
+        typography = Typography(*pair, [entry.target for entry in sample]) if profile.typography else None
         preparer = Preparer(*pair, engine.vocabulary, profile.protect, typography)
         model = Model(engine.vocabulary, preparer, engine.checkpoint.prefix(*pair), profile.decoding)
         steers = profile.memory_strength > 0 and len(memory) > 0
         recollector = Recollector(memory, model, profile.memory_strength, profile.source) if steers else None
+        self.numbering = Numbering((entry.source, entry.target) for entry in sample if steers)
 
         def passes(own: Profile) -> Passes:
             reviewer = Reviewer(glossary_of(own), Bags(own.bags, own.strength, own.target, own.source))

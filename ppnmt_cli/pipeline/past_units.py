@@ -8,6 +8,7 @@ from ppnmt_cli.decoding.lessons import FOREIGN, NO_WORD, Example, Lesson
 from ppnmt_cli.formats.inline import Part, is_mark
 from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
 from ppnmt_cli.memory.likeness import word_likeness
+from ppnmt_cli.memory.numbering import without_marker
 from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.pipeline.writer import Model, piece_ranges
 from ppnmt_cli.protect.placeholders import AS_WORD, outline
@@ -35,10 +36,12 @@ def past_unit(entry: Entry, model: Model, like: Segment) -> PastUnit | None:
     """None for a unit that is too long for the model, or has no words for it. It is masked as `like` would be."""
     segment, vocabulary = Segment.build(entry.unit.source), model.vocabulary
     segment = replace(segment, is_software=like.is_software, flags=like.flags)
-    sentences = model.preparer.prepare(segment).sentences
+    prepared = model.preparer.prepare(segment)
+    sentences = prepared.sentences
     source = " ".join(sentence.text for sentence in sentences)
     masks = [(segment.display(mask.original), mask.name) for sentence in sentences for mask in sentence.masks]
-    target = _masked(_without_markup(entry.unit.target), masks)
+    words = _without_markup(entry.unit.target)
+    target = _masked(without_marker(words) if prepared.lead.strip() else words, masks)
     source_ids, target_ids = model.source_ids(source), (*vocabulary.encode_target(target), vocabulary.eos)
     if (
         not source

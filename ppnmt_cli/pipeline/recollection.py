@@ -12,11 +12,12 @@ from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
 from ppnmt_cli.memory.likeness import word_likeness
 from ppnmt_cli.memory.recall import Memory, match_of
+from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.pipeline.past_units import END, PastUnit, lesson, numbered, past_unit, words_by_id
 from ppnmt_cli.pipeline.writer import Draft, Model, Writer, piece_ranges
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Cause
+from ppnmt_cli.segments import Cause, Segment
 
 _PROBES, _PROBE_WORDS = 24, 4000
 CLOSE = 0.5
@@ -26,6 +27,7 @@ LEAK = 3.0
 _UNFORCED = -1.0
 """A word that the model gives this log-probability needed no help from the memory."""
 _RETRIES = 2
+_REMEMBERED_UNITS = 2000
 _TELLING_LETTERS = 5
 
 
@@ -34,12 +36,17 @@ class Recollector:
 
     def __init__(self, memory: Memory, model: Model, strength: float, source_lang: str) -> None:
         self._memory, self.model, self.strength, self._lang = memory, model, strength, source_lang
+        self._unit = lru_cache(_REMEMBERED_UNITS)(self._prepare)
 
     def recall(self, sentence: Sentence) -> "Recollection":
         entries = self._memory.similar(plain_text(sentence.segment.parts(sentence.original)), sentence.segment.context)
-        units = [unit for entry in entries if (unit := past_unit(entry, self.model, sentence.segment))]
+        like = Segment("", is_software=sentence.segment.is_software, flags=sentence.segment.flags)
+        units = [unit for entry in entries if (unit := self._unit(entry.pack(), entry.memory, like))]
         standings = [self._memory.precedence(unit.entry) for unit in units]
         return Recollection(sentence, self, units, [sorted(set(standings)).index(each) for each in standings])
+
+    def _prepare(self, packed: bytes, memory: str, like: Segment) -> PastUnit | None:
+        return past_unit(Entry.unpack(packed, memory), self.model, like)
 
     @cached_property
     def probes(self) -> tuple[Tokens, ...]:

@@ -39,6 +39,11 @@ class Prepared:
     messages: dict[str, Frame] = field(default_factory=dict)
     """ICU messages, inner ones first. Each passes through its sentence as one word, and is filled in afterwards."""
 
+    @property
+    def lead(self) -> str:
+        """What is copied before the first sentence, such as a list's marker."""
+        return self.frame[0] if self.frame and isinstance(self.frame[0], str) and not self.messages else ""
+
     def assemble(self, texts: Sequence[str]) -> str:
         """The segment's text, with one restored translation in the place of each sentence."""
         # Chinese and Japanese put no space between sentences.

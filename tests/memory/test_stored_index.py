@@ -39,7 +39,9 @@ def test_an_index_with_any_file_damaged_is_built_again(path, damage):
     count = len(list(stored_index.memory_index_dir().glob("*/*")))
     for place in range(count):
         file = sorted(stored_index.memory_index_dir().glob("*/*"))[place]
-        file.write_bytes(damage(file.read_bytes()))
+        data = damage(file.read_bytes())
+        file.unlink()  # This process may still have the old file mapped.
+        file.write_bytes(data)
         assert recalled(path) == "Der Hund ist alt."
 
 

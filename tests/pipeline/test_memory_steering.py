@@ -94,3 +94,11 @@ def test_a_real_model_takes_the_client_s_words_and_the_source_s_facts(t5_small, 
     profile = replace(Profile("en", "de"), memories=(write("past.tsv", unit),))
     result = target(Translator(profile, model=t5_small, cache=False), source)
     assert [word for word in wanted + unwanted if word in result] == wanted, result
+
+
+def test_paragraphs_are_numbered_as_the_client_numbers_them(toy, write):
+    rows = [f"{n}. The {noun} is old.\t({n}) Der {NOUNS[noun]} ist alt." for n, noun in enumerate(list(NOUNS)[:3], 1)]
+    memories = (write("past.tsv", "\n".join(["en\tde", *rows, "(a) Good morning.\ta) Guten Morgen."])),)
+    assert target(toy(memories=memories), "  7. The dog is big.") == "  (7) Der Hund ist groß."
+    assert target(toy(memories=memories), "(b) The dog is big.") == "(b) Der Hund ist groß."
+    assert target(toy(memories=memories, memory_strength=0), "7. The dog is big.") == "7. Der Hund ist groß."
