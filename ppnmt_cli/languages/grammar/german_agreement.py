@@ -128,7 +128,8 @@ def _case_costs(phrase: Phrase, was: set[Slot], is_sure: bool) -> dict[str, floa
         other = Phrase(phrase.text, words, phrase.first - 2)
         if words[other.noun].word_class == "noun" and (other.preposition or other.determiner.stem):
             shared = {slot.case for slot in _old_slots(other, words[other.noun].text)}
-            return {case: _OTHER_CASE * (case not in shared) for case in CASES}
+            price = _PLAINLY_WRONG if other.preposition and len(shared) == 1 else _OTHER_CASE
+            return {case: price * (case not in shared) for case in CASES}
     if not phrase.first and "nom" in costs:
         costs = {case: cost + _DOUBTFUL * (case != "nom") for case, cost in costs.items()}
     return {case: cost for case, cost in costs.items() if case in shown} if is_sure and shown else costs
