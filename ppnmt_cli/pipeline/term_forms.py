@@ -89,7 +89,7 @@ class Forms:
     def _agreeing(self, placing: Placing, match: TermMatch) -> list[Choice]:
         """An adjective that stands before a noun in both languages is no adverb, and so needs an ending."""
         choices = agreeing(self.text, placing, self.lang, match.word_class or "noun")
-        if match.word_class != "adjective" or not language(self.lang).capitalises_nouns:
+        if match.word_class not in ("adjective", "adverb") or not language(self.lang).capitalises_nouns:
             return choices
         if not _nouns_beside(self.source, match.start, match.end, self.source_lang)[1]:
             return choices

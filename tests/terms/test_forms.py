@@ -32,6 +32,12 @@ def match_in(source, entry):
         ("Open the page Settings.", "page=Maske", "Öffnen Sie die [] Einstellungen.", "die Maske Einstellungen."),
         ("Sort the Owner column.", "Owner=Halter", "Sortieren Sie die Spalte [Besitzer].", "die Spalte Halter."),
         ("The buyer shall pay.", "buyer=kaufende Partei", "Der [Käuferpartei] zahlt.", "Die kaufende Partei zahlt."),
+        (
+            "List the IDs of intercompany invoices.",
+            "intercompany=intern",
+            "Die IDs von [] Rechnungen.",
+            "internen Rechnungen.",
+        ),
         ("We keep business data.", "business=geschäftlich", "Wir speichern [] Daten.", "geschäftliche Daten."),
         (
             "Fit it with a clamp or a nut.",
