@@ -9,8 +9,8 @@ from ppnmt_cli.rules.clauses import Word, split_words
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Range
 
-BREAKS = 8.0
-"""The harm, in nats, from which a change counts as breaking its sentence. Right rewrites mostly do under 1."""
+BREAKS = 9.0
+"""The harm, in nats, from which a change breaks its sentence. Right ones mostly do under 1, a rare word 8."""
 
 
 class Change(NamedTuple):
