@@ -88,7 +88,7 @@ def conventions(tag: str) -> Conventions:
 
 
 def as_the_client_writes(usual: Conventions, translations: Iterable[str]) -> Conventions:
-    """The locale's conventions, with the quotation marks, digit groups and percent signs that past translations prefer."""
+    """The locale's conventions, with the quotation marks, digit groups and percent signs of past translations."""
     text = "\n".join(translations)
 
     def habit(patterns: dict[str, str]) -> str | None:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MIN_SIMILARITY = 0.75
 _CANDIDATES = 40
 _UNITS = 8
-_BUDGET, _OVERHEAD = 3, 20
+_BUDGET, _OVERHEAD = 4, 20
 """The model must read each unit, so together they may be this many times as long as the new sentence. A sentence
 costs it that many letters more, however short it is."""
 _SMALL_MEMORY = 100

@@ -29,7 +29,7 @@ class Outfit:
         preparer = Preparer(*pair, engine.vocabulary, profile.protect, typography)
         model = Model(engine.vocabulary, preparer, engine.checkpoint.prefix(*pair), profile.decoding)
         steers = profile.memory_strength > 0 and len(memory) > 0
-        recollector = Recollector(memory, model, profile.memory_strength, profile.source) if steers else None
+        recollector = Recollector(memory, model, profile.memory_strength, pair) if steers else None
         self.numbering = Numbering((entry.source, entry.target) for entry in sample if steers)
 
         def passes(own: Profile) -> Passes:

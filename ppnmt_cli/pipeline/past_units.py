@@ -85,7 +85,7 @@ def _stale_spans(unit: PastUnit, source: str, leaks: Collection[str]) -> list[Ra
     """The numbers, masks and names of the unit's target for which `source` gives no ground."""
     present = {fold(word) for word in WORD_OR_SIGN.findall(source)}
     digits = {number.lstrip("0") for number in _NUMBER.findall(source)}
-    names = {word for word in WORD_OR_SIGN.findall(unit.source) if word[0].isupper() and len(word) > 1}
+    names = {word for word in WORD_OR_SIGN.findall(unit.entry.source) if word[0].isupper() and len(word) > 1}
 
     def is_stale(word: str) -> bool:
         if fold(word) in leaks or fold(word) in present:

@@ -9,6 +9,7 @@ from ppnmt_cli.decoding.guide import Tokens
 from ppnmt_cli.decoding.memory_guide import MemoryGuide
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
 from ppnmt_cli.memory.likeness import word_likeness
 from ppnmt_cli.memory.recall import Memory, match_of
@@ -22,6 +23,7 @@ from ppnmt_cli.segments import Cause, Segment
 _PROBES, _PROBE_WORDS = 24, 4000
 CLOSE = 0.5
 """The likeness from which a unit's wording may be taken over in long stretches, and so be wrong in one word."""
+_COPY = 0.8
 LEAK = 3.0
 """The nats by which the unit's source must explain a word better than the new source does."""
 _UNFORCED = -1.0
@@ -34,8 +36,8 @@ _TELLING_LETTERS = 5
 class Recollector:
     """A memory made ready for one model."""
 
-    def __init__(self, memory: Memory, model: Model, strength: float, source_lang: str) -> None:
-        self._memory, self.model, self.strength, self._lang = memory, model, strength, source_lang
+    def __init__(self, memory: Memory, model: Model, strength: float, languages: tuple[str, str]) -> None:
+        self._memory, self.model, self.strength, self.languages = memory, model, strength, languages
         self._unit = lru_cache(_REMEMBERED_UNITS)(self._prepare)
 
     def recall(self, sentence: Sentence) -> "Recollection":
@@ -50,7 +52,7 @@ class Recollector:
 
     @cached_property
     def probes(self) -> tuple[Tokens, ...]:
-        return tuple(map(self.model.source_ids, _word_salad(self._lang)))
+        return tuple(map(self.model.source_ids, _word_salad(self.languages[0])))
 
 
 @dataclass
@@ -77,15 +79,27 @@ class Recollection:
         draft = yield from write()
         for retries_left in range(_RETRIES, -1, -1):
             close = [unit for unit in self.units if word_likeness(unit.source, self.sentence.text) >= CLOSE]
-            if not (leaks := (yield from _leaks(writer, draft, close)) - self.barred):
+            ignores_negation = any(self._keeps_negation_of(unit, draft) for unit in close)
+            leaks = set() if ignores_negation else (yield from _leaks(writer, draft, close)) - self.barred
+            if not leaks and not ignores_negation:
                 break
             self.barred |= leaks
-            if not retries_left:
+            if ignores_negation or not retries_left:
                 kept = [index for index, unit in enumerate(self.units) if unit not in close]
                 self.units = [self.units[index] for index in kept]
                 self.precedence = [self.precedence[index] for index in kept]
             draft = yield from write()
         return draft
+
+    def _keeps_negation_of(self, unit: PastUnit, draft: Draft) -> bool:
+        """Whether the draft copies a unit and says no as often, although the two sources differ in just that."""
+        assert self.recollector
+        source_lang, target_lang = self.recollector.languages
+        return (
+            word_likeness(unit.target, draft.text) >= _COPY
+            and _negations(unit.source, source_lang) != _negations(self.sentence.text, source_lang)
+            and _negations(unit.target, target_lang) == _negations(draft.text, target_lang)
+        )
 
     @property
     def known_words(self) -> tuple[str, ...]:
@@ -130,6 +144,10 @@ def _leaks(writer: Writer, draft: Draft, close: Sequence[PastUnit]) -> Task[set[
         if now < _UNFORCED and then - now > LEAK:
             leaks.add(word)
     return leaks
+
+
+def _negations(text: str, lang: str) -> int:
+    return sum(negator.is_plain for negator in negators(text, lang) or ())
 
 
 def _shared_runs(words: Sequence[str], others: Sequence[str]) -> list[int]:

@@ -102,3 +102,10 @@ def test_paragraphs_are_numbered_as_the_client_numbers_them(toy, write):
     assert target(toy(memories=memories), "  7. The dog is big.") == "  (7) Der Hund ist groß."
     assert target(toy(memories=memories), "(b) The dog is big.") == "(b) Der Hund ist groß."
     assert target(toy(memories=memories, memory_strength=0), "7. The dog is big.") == "7. Der Hund ist groß."
+
+
+def test_a_negation_is_not_lost_to_a_match_that_only_implies_one(t5_small, write):
+    unit = "en\tde\nThe report shall be sent within five days.\tDer Bericht wird spätestens am fünften Tag versandt.\n"
+    profile = replace(Profile("en", "de"), memories=(write("past.tsv", unit),), memory_strength=5.0)
+    translator = Translator(profile, model=t5_small, cache=False)
+    assert "nicht" in target(translator, "The report shall not be sent within five days.")
