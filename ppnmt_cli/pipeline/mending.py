@@ -63,6 +63,8 @@ class Mender:
     prepare: Prepare
     run: Run
     """All passes over a sentence, from the model's first draft or from a given one."""
+    writer: Callable[[Sentence], Writer]
+    """One that a memory steers, so that a mended sentence keeps the client's wording."""
 
     def is_long(self, sentence: Sentence) -> bool:
         return self._size(sentence) > _LONG_TOKENS
@@ -114,7 +116,7 @@ class Mender:
     def _with_amounts_given(self, sentence: Sentence, outcome: Outcome) -> Task[list[Outcome]]:
         """The source holds "900 Fuß" for "900 feet", and the search must copy it."""
         pair = self.reviewer.glossary.source_lang, self.reviewer.glossary.target_lang
-        writer, source, given = Writer(self.model, sentence), sentence.text, []
+        writer, source, given = self.writer(sentence), sentence.text, []
         for words, wording in wordings_for_lost(sentence.source, outcome.result.target, *pair):
             if source.count(words) == 1 and self.model.vocabulary.carries(wording):
                 keeps_stop = words.endswith(".") and source.endswith(words)
@@ -131,7 +133,7 @@ class Mender:
         return (yield from self._from_drafts(sentence, outcome, [*free[:1], *bound[:1]]))
 
     def _other_hypotheses(self, sentence: Sentence, outcome: Outcome) -> Task[list[Outcome]]:
-        drafts = yield from Writer(self.model, sentence).write(sentence.text, count=_HYPOTHESES)
+        drafts = yield from self.writer(sentence).write(sentence.text, count=_HYPOTHESES)
         return (yield from self._from_drafts(sentence, outcome, drafts))
 
     def _from_drafts(self, sentence: Sentence, outcome: Outcome, drafts: Sequence[Draft]) -> Task[list[Outcome]]:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
-from ppnmt_cli.memory.likeness import word_likeness
 from ppnmt_cli.pipeline.alignment import align
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.mending import Mender, gaps
 from ppnmt_cli.pipeline.outcome import Outcome
-from ppnmt_cli.pipeline.recollection import CLOSE, Recollection, Recollector
+from ppnmt_cli.pipeline.recollection import Recollection, Recollector
 from ppnmt_cli.pipeline.steering import Steering, under_bags
 from ppnmt_cli.pipeline.writer import Draft, Model, Writer, is_of_like_length
 from ppnmt_cli.protect.prepare import Prepared
@@ -35,7 +34,7 @@ class Passes:
         return self.model.preparer.prepare(segment, spare=spare, cautious=cautious, longest=longest)
 
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
-        mender = Mender(self.model, self.reviewer, self.prepare, self._run)
+        mender = Mender(self.model, self.reviewer, self.prepare, self._run, self._writer)
         is_cut_up = mender.is_long(sentence) and not self._has_close_match(sentence)
         if is_cut_up and (in_clauses := (yield from mender.translate_in_clauses(sentence, alternatives))):
             return in_clauses
@@ -43,16 +42,22 @@ class Passes:
 
     def _has_close_match(self, sentence: Sentence) -> bool:
         """A unit that is like the whole sentence would be unlike each of its clauses."""
-        units = self.recollector.recall(sentence).units if self.recollector else ()
-        return any(word_likeness(unit.source, sentence.text) >= CLOSE for unit in units)
+        return bool(self._recall(sentence).close_units)
+
+    def _recall(self, sentence: Sentence) -> Recollection:
+        return self.recollector.recall(sentence) if self.recollector else Recollection(sentence)
+
+    def _writer(self, sentence: Sentence) -> Writer:
+        past = self._recall(sentence)
+        return Writer(self.model, sentence, past.known_words, past=past.guide)
 
     def _run(self, sentence: Sentence, alternatives: int = 0, *, first: Draft | None = None) -> Task[Outcome]:
-        """`first` is a draft that mending has written, without the memory."""
-        past = self.recollector.recall(sentence) if self.recollector and not first else Recollection(sentence)
+        """`first` is a draft that mending has written."""
+        past = self._recall(sentence)
         terms = self._terms_of(sentence, past)
         steering = Steering(terms, self.reviewer.bags)
 
-        first = first or (yield from past.draft(terms.writer, terms.draft))
+        first = yield from past.draft(terms.writer, terms.draft, first)
         advised = yield from terms.take_advice(first)
         with_terms = yield from terms.enforce(advised)
         preferred = yield from steering.prefer(with_terms)

@@ -74,11 +74,15 @@ class Recollection:
         lessons = [lesson(unit, source, numbers, self.barred, precedence) for unit, precedence in ranked]
         return MemoryGuide(lessons, numbered(words, numbers), self.recollector.strength, self.recollector.probes)
 
-    def draft(self, writer: Writer, write: Callable[[], Task[Draft]]) -> Task[Draft]:
+    @property
+    def close_units(self) -> list[PastUnit]:
+        return [unit for unit in self.units if word_likeness(unit.source, self.sentence.text) >= CLOSE]
+
+    def draft(self, writer: Writer, write: Callable[[], Task[Draft]], first: Draft | None = None) -> Task[Draft]:
         """Write again without any word that only a match's source calls for. If that keeps on, without the match."""
-        draft = yield from write()
+        draft = first or (yield from write())
         for retries_left in range(_RETRIES, -1, -1):
-            close = [unit for unit in self.units if word_likeness(unit.source, self.sentence.text) >= CLOSE]
+            close = self.close_units
             ignores_negation = any(self._keeps_negation_of(unit, draft) for unit in close)
             leaks = set() if ignores_negation else (yield from _leaks(writer, draft, close)) - self.barred
             if not leaks and not ignores_negation:
