@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ppnmt_cli.errors import Notify, ignore
 from ppnmt_cli.formats.inline import Part, plain_text, split_margins
 from ppnmt_cli.formats.transfer import as_written, shape, with_codes_found, with_codes_of
+from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.memory.likeness import differences, match_rate, stems_of, word_likeness, words_of
 from ppnmt_cli.memory.rivals import Place, ranked
 from ppnmt_cli.memory.stored_units import Entry, normal
@@ -27,7 +28,11 @@ _BUDGET, _OVERHEAD = 4, 20
 """The model must read each unit, so together they may be this many times as long as the new sentence. A sentence
 costs it that many letters more, however short it is."""
 _SMALL_MEMORY = 100
-"""With no more units, reading all of them takes seconds, and no budget is needed."""
+"""With no more units, reading all of them takes seconds, and chance matches are few."""
+_AT_HOME = 0.55
+"""The share of a sentence's words, by rarity, that its units hold if it is on the memory's subject."""
+_EVERYDAY = 3e-4
+"""The share of all text from which a word says nothing about a subject."""
 _SAMPLE = 3000
 _CONCORDANCE_UNITS = 20_000
 _LINE_END = re.compile(r"[\r\n]+[ \t]*")
@@ -112,7 +117,12 @@ class Memory:
             wanted.update({phrase: wanted[phrase] / 3 for phrase in offers[best.source]})
             letters_left -= len(best.source)
             rest = [entry for entry in rest if entry is not best and len(entry.source) <= letters_left]
-        return [self.standing(entry.source, context)[0] for entry in chosen]
+        standing = [self.standing(entry.source, context)[0] for entry in chosen]
+        if len(self) <= _SMALL_MEMORY or self._share_held(text, standing) >= _AT_HOME:
+            return standing
+        # On another subject, a memory's way with single words does more harm than good.
+        terms = self._terms(text)
+        return [entry for entry in standing if entry.unit.is_correction or terms & self._terms(entry.source)]
 
     def precedence(self, entry: Entry) -> tuple[int, str]:
         """Higher for an earlier memory, and within one for a later date."""
@@ -137,6 +147,17 @@ class Memory:
     def _candidates(self, text: str) -> list[Entry]:
         found = (entry for index in self._indexes for entry in index.sharing_words(text, _CANDIDATES))
         return list({normal(entry.source): entry for entry in found}.values())
+
+    def _share_held(self, text: str, entries: Sequence[Entry]) -> float:
+        held = {stem for entry in entries for stem in stems_of(entry.source)}
+        worths = {stem: self._worth((stem,)) for stem in stems_of(text)}
+        return sum(worth for stem, worth in worths.items() if stem in held) / (sum(worths.values()) or 1)
+
+    def _terms(self, text: str) -> set[tuple[str, str]]:
+        """Neighbouring words of which neither is an everyday one."""
+        shares = word_frequencies(self._source_lang)
+        pairs = pairwise(words_of(text))
+        return {pair for pair in pairs if all(word.isalpha() and shares.get(word, 0) < _EVERYDAY for word in pair)}
 
     def _worth(self, phrase: tuple[str, ...]) -> float:
         largest = max(self._indexes, key=lambda index: index.counts.units)

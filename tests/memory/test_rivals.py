@@ -80,3 +80,12 @@ def test_similar_units_cover_the_rare_words_that_the_nearest_lack(tmp_path):
     rows = [f"Please open the {word} window now.\tBitte {word}." for word in "abcdefghijklmnopqrst"]
     memory = load(tmp_path, "past.tsv", "\n".join(["en\tde", *rows, "A tablespace is full.\tEin Tablespace ist voll."]))
     assert "A tablespace is full." in [entry.source for entry in memory.similar("Please open the tablespace window.")]
+
+
+def test_on_another_subject_only_units_with_a_whole_term_steer(tmp_path):
+    rows = [f"The Council shall adopt rule {number} today.\tDer Rat erlässt Regel {number}." for number in range(150)]
+    memory = load(tmp_path, "law.tsv", "\n".join(["en\tde", *rows, "Customs duties apply.\tEs gelten Zölle."]))
+    assert memory.similar("The Council shall adopt a rule.")
+    assert memory.similar("Two puppies found a family to adopt them today.") == []
+    found = memory.similar("Angry farmers blocked the motorway over customs duties today.")
+    assert [entry.target for entry in found] == ["Es gelten Zölle."]
