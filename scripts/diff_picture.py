@@ -16,11 +16,12 @@ from ppnmt_cli.settings import LexiconRef
 from ppnmt_cli.translator import Translator
 
 ROOT = Path(__file__).parent.parent
-COMMAND = "ppnmt translate examples/doc.txt -p informal-de -g examples/glossary.tsv"
+COMMAND = "ppnmt translate doc.txt -p formal-de --memory past-work.tmx -g glossary.tsv"
 
 
 def draw(model: str | None) -> str:
-    profile = replace(load_profile("informal-de"), glossaries=(LexiconRef(ROOT / "examples/glossary.tsv"),))
+    glossary, memory = LexiconRef(ROOT / "examples/glossary.tsv"), ROOT / "examples/past-work.tmx"
+    profile = replace(load_profile("formal-de"), glossaries=(glossary,), memories=(memory,))
     translator = Translator(profile, model=model)
     document = PlainText((ROOT / "examples/doc.txt").read_bytes(), "doc.txt")
     console, summary = Console(record=True, width=110, file=io.StringIO(), highlight=False), Summary()

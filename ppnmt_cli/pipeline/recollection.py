@@ -10,8 +10,8 @@ from ppnmt_cli.decoding.memory_guide import MemoryGuide
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.negators import negators
-from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
-from ppnmt_cli.memory.likeness import word_likeness
+from ppnmt_cli.languages.words import WORD, WORD_OR_SIGN, fold
+from ppnmt_cli.memory.likeness import word_likeness, words_of
 from ppnmt_cli.memory.recall import Memory, match_of
 from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.pipeline.past_units import END, PastUnit, lesson, numbered, past_unit, words_by_id
@@ -83,12 +83,12 @@ class Recollection:
         draft = first or (yield from write())
         for retries_left in range(_RETRIES, -1, -1):
             close = self.close_units
-            ignores_negation = any(self._keeps_negation_of(unit, draft) for unit in close)
-            leaks = set() if ignores_negation else (yield from _leaks(writer, draft, close)) - self.barred
-            if not leaks and not ignores_negation:
+            is_stuck = any(self._keeps_negation_of(unit, draft) or self._lacks_name(unit, draft) for unit in close)
+            leaks = set() if is_stuck else (yield from _leaks(writer, draft, close)) - self.barred
+            if not leaks and not is_stuck:
                 break
             self.barred |= leaks
-            if ignores_negation or not retries_left:
+            if is_stuck or not retries_left:
                 kept = [index for index, unit in enumerate(self.units) if unit not in close]
                 self.units = [self.units[index] for index in kept]
                 self.precedence = [self.precedence[index] for index in kept]
@@ -104,6 +104,11 @@ class Recollection:
             and _negations(unit.source, source_lang) != _negations(self.sentence.text, source_lang)
             and _negations(unit.target, target_lang) == _negations(draft.text, target_lang)
         )
+
+    def _lacks_name(self, unit: PastUnit, draft: Draft) -> bool:
+        """Whether the draft has no word but the unit's, although the new source brings a name of its own."""
+        names = {fold(word) for word in WORD.findall(self.sentence.text)[1:] if word[0].isupper()}
+        return bool(names - set(words_of(unit.source))) and words_of(draft.text) == words_of(unit.target)
 
     @property
     def known_words(self) -> tuple[str, ...]:

@@ -67,6 +67,11 @@ def test_memory(translate, files):
     assert translate("The computer is big.", memories=(files / "past.tmx",)) == "Der Rechner ist groß."
 
 
+def test_a_similar_unit_steers(translate, files):
+    (files / "past.tsv").write_text("en\tde\nYour dog is old.\tDein Hund ist alt.\n")
+    assert translate("Your dog is big.", memories=(files / "past.tsv",)) == "Dein Hund ist groß."
+
+
 @pytest.mark.parametrize("name", ["madlad", "nllb"])
 def test_a_random_model_is_made_to_write_the_term(engines, name):
     engine = engines[name]

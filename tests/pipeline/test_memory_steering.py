@@ -109,3 +109,10 @@ def test_a_negation_is_not_lost_to_a_match_that_only_implies_one(t5_small, write
     profile = replace(Profile("en", "de"), memories=(write("past.tsv", unit),), memory_strength=5.0)
     translator = Translator(profile, model=t5_small, cache=False)
     assert "nicht" in target(translator, "The report shall not be sent within five days.")
+
+
+def test_a_new_name_is_not_lost_to_a_free_translation(t5_small, write):
+    unit = "en\tde\nWe work with our new Baltic partners.\tWir arbeiten mit den Ländern an der Ostsee zusammen.\n"
+    profile = replace(Profile("en", "de"), memories=(write("past.tsv", unit),), memory_strength=5.0)
+    translator = Translator(profile, model=t5_small, cache=False)
+    assert "Dublin" in target(translator, "We work with our new Dublin partners.")
