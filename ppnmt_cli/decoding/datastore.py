@@ -16,8 +16,8 @@ from ppnmt_cli.decoding.lessons import NO_WORD, Lesson
 
 Floats = NDArray[np.float32]
 
-# A stored token's log-weight is a sum of signs that have no unit of any model. The factors were fitted by likelihood
-# on held-out units: docs/results/memories.md.
+# A stored token's log-weight is a sum of signs that have no unit of any model. The factors began as a fit by
+# likelihood on held-out units: docs/results/memories.md.
 NEARNESS = 4.2
 """Of the states: 0 at the model's own level of chance, and 1 where they are equal."""
 AGREEMENT = 2.2
