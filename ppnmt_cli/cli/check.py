@@ -8,7 +8,21 @@ from typer import Argument, Option
 
 from ppnmt_cli.cli.documents import Encoding, Unwrap
 from ppnmt_cli.cli.messages import ExitCode, notify
-from ppnmt_cli.cli.options import Device, Glossaries, ModelName, Precision, Profiles, Source, Target, Threads
+from ppnmt_cli.cli.options import (
+    Device,
+    Glossaries,
+    JsonRecords,
+    ModelName,
+    NoCache,
+    Precision,
+    Profiles,
+    Quiet,
+    Report,
+    Source,
+    Strict,
+    Target,
+    Threads,
+)
 from ppnmt_cli.formats.document import ReadOptions
 
 
@@ -28,14 +42,14 @@ def check(
     ] = False,
     encoding: Encoding = None,
     unwrap: Unwrap = False,
-    json: Annotated[bool, Option("--json", help="Print one JSON object for each segment.")] = False,
-    report: Annotated[Path | None, Option(metavar="FILE", help="Write the review as one HTML page.")] = None,
-    strict: Annotated[bool, Option("--strict", help="Exit with 3 if any segment has a finding.")] = False,
-    quiet: Annotated[bool, Option("--quiet", "-q", help="No progress bar, and a summary only of findings.")] = False,
+    json: JsonRecords = False,
+    report: Report = None,
+    strict: Strict = False,
+    quiet: Quiet = False,
     device: Device = "auto",
     threads: Threads = None,
     precision: Precision = "float32",
-    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")] = False,
+    no_cache: NoCache = False,
 ) -> None:
     """Review a finished translation, human or machine. No file is changed.
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from ppnmt_cli.cli.documents import Encoding, Files, FormatName, Memories, Redo, Unwrap
+from ppnmt_cli.cli.documents import Encoding, Files, FormatName, Redo, Unwrap
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
-from ppnmt_cli.cli.options import Profiles, Source, Target
+from ppnmt_cli.cli.options import Memories, Profiles, Source, Target
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.formats.document import ReadOptions
 

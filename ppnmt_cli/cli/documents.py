@@ -11,10 +11,6 @@ from ppnmt_cli.formats.registry import FORMATS
 Files = Annotated[
     list[Path] | None, Argument(metavar="FILE", help="Files or folders. None, or -, is the standard input.")
 ]
-Memories = Annotated[
-    list[Path] | None,
-    Option("--memory", metavar="FILE", help="A translation memory, ahead of the profile's. May be repeated."),
-]
 FormatName = Annotated[
     str | None,
     Option(

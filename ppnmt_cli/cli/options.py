@@ -106,3 +106,8 @@ BeamSize = Annotated[int | None, Option(metavar="N", min=1, max=64, help="The be
 Preset = Annotated[
     str | None, Option(metavar="NAME", callback=one_of(PRESETS), help=f"Decoding settings: {' or '.join(PRESETS)}.")
 ]
+JsonRecords = Annotated[bool, Option("--json", help="Print one JSON object for each segment.")]
+Report = Annotated[Path | None, Option(metavar="FILE", help="Write the review as one HTML page.")]
+Strict = Annotated[bool, Option("--strict", help="Exit with 3 if any segment has a finding.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress bar, and a summary only of findings.")]
+NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")]

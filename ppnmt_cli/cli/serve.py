@@ -12,6 +12,7 @@ from ppnmt_cli.cli.options import (
     Device,
     Glossaries,
     ModelName,
+    NoCache,
     Source,
     Strength,
     Target,
@@ -61,7 +62,7 @@ def serve(
     ] = None,
     device: Device = "auto",
     threads: Threads = None,
-    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")] = False,
+    no_cache: NoCache = False,
 ) -> None:
     """Translate for Trados, memoQ, OmegaT, Wordfast, Weblate and LibreOffice.
 

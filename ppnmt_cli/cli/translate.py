@@ -6,19 +6,25 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from ppnmt_cli.cli.documents import Encoding, Files, FormatName, Memories, Redo, Unwrap
+from ppnmt_cli.cli.documents import Encoding, Files, FormatName, Redo, Unwrap
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import (
     BeamSize,
     Device,
     Glossaries,
+    JsonRecords,
+    Memories,
     MemoryStrength,
     ModelName,
+    NoCache,
     Precision,
     Preset,
     Profiles,
+    Quiet,
+    Report,
     Source,
     Strength,
+    Strict,
     Target,
     Threads,
     filled,
@@ -79,18 +85,18 @@ def translate(
         bool | None,
         Option("--diff/--no-diff", help="Compare with the unadapted translation. On by default on a terminal."),
     ] = None,
-    json: Annotated[bool, Option("--json", help="Print one JSON object for each segment.")] = False,
+    json: JsonRecords = False,
     alternatives: Annotated[
         int, Option(metavar="N", min=0, max=16, show_default=False, help="Offer up to N other wordings in the review.")
     ] = 0,
-    report: Annotated[Path | None, Option(metavar="FILE", help="Write the review as one HTML page.")] = None,
+    report: Report = None,
     tmx: Annotated[Path | None, Option(metavar="FILE", help="Export the run as a translation memory.")] = None,
-    strict: Annotated[bool, Option("--strict", help="Exit with 3 if any segment has a finding.")] = False,
-    quiet: Annotated[bool, Option("--quiet", "-q", help="No progress bar, and a summary only of findings.")] = False,
+    strict: Strict = False,
+    quiet: Quiet = False,
     device: Device = "auto",
     threads: Threads = None,
     precision: Precision = "float32",
-    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")] = False,
+    no_cache: NoCache = False,
 ) -> None:
     """Translate text or documents under a profile.
 

@@ -26,8 +26,12 @@ class Bundle:
 
 
 def bundled(parts: Sequence[Part], *, is_word: bool = True, display: str = "") -> Code:
-    shown = display or "".join(part if isinstance(part, str) else part.display for part in parts)
-    return Code(shown, payload=Bundle(parts), is_word=is_word)
+    return Code(display or displayed(parts), payload=Bundle(parts), is_word=is_word)
+
+
+def displayed(parts: Iterable[Part]) -> str:
+    """The text with each code as a reader sees it."""
+    return "".join(part if isinstance(part, str) else part.display for part in parts)
 
 
 def _unbundled(parts: Iterable[Part]) -> Iterator[Part]:

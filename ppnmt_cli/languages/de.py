@@ -15,7 +15,6 @@ _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 class Facts(Language):
     capitalises_nouns = True
     participle_prefix = "ge"
-    infix = "zu"
     and_or = "und|oder"
     endings = ("e", "n", "s", "em", "en", "er", "es", "ern", "ns", "ens", "se", "sen", "ses", "nen")
     paradigms = (("e", "em", "en", "er", "es"), ("en", "e", "t", "st", "et", "te", "ten", "ter", "tes", "tem", "ete"))

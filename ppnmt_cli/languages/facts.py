@@ -41,8 +41,6 @@ class Language:
     infinitive = ""
     """A pattern that finds a verb as a glossary lists it."""
     infinitive_mark = ""
-    infix = ""
-    """What an infinitive may take between its particle and its verb."""
     and_or = "(?!)"
 
     forms_compounds = False

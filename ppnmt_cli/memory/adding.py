@@ -67,8 +67,6 @@ def _read_work(
         source_lang, target_lang = memory.pair(source_lang, target_lang)
     bitext = read_finished_work(work, translation, source_lang, target_lang)
     source_lang, target_lang = bitext.source_lang or source_lang, bitext.target_lang or target_lang
-    if not source_lang and target_lang and format_of(work) == "po":
-        source_lang = "en"  # gettext's own rule
     if not (source_lang and target_lang):
         raise UserError("the file does not name its languages", mend=_NAME_THEM, file=work)
     if not bitext.units:

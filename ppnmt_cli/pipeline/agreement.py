@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice, product
 
 from ppnmt_cli.languages.grammar.placings import choice
-from ppnmt_cli.languages.morphology import Choice, Option, Placing, agreeing, apply_cheapest
+from ppnmt_cli.languages.morphology import Choice, Option, apply_cheapest
 from ppnmt_cli.pipeline.writer import Writer, piece_ranges
 from ppnmt_cli.runtime.tasks import Task, together
 
@@ -13,12 +13,6 @@ _MOST_WORDINGS = 16
 _MOST_PASSES = 4
 _LOOK_AHEAD = 2
 """Words after a slot that still bear on its wording."""
-
-
-def agree(writer: Writer, text: str, placings: Iterable[Placing], lang: str) -> Task[str]:
-    """`text` with each noun in its place and form, and its article, adjectives, verb and pronoun in theirs."""
-    choices = [each for placing in placings for each in agreeing(text, placing, lang)]
-    return (yield from decide(writer, writer.sentence.text, text, choices))
 
 
 def decide(writer: Writer, source: str, text: str, choices: Iterable[Choice]) -> Task[str]:

@@ -102,7 +102,7 @@ class Mender:
         remedies: list[Remedy] = []
         if checks & _VALUES:
             remedies.append(self._with_amounts_given)
-        if self._size(sentence) <= _SHORT_TOKENS and checks & _DAMAGE - {Check.PLACEHOLDER, Check.UNTRANSLATED}:
+        if checks & _DAMAGE - {Check.PLACEHOLDER, Check.UNTRANSLATED} and self._size(sentence) <= _SHORT_TOKENS:
             remedies.append(self._other_hypotheses)
         if checks & (_CUT_OR_PADDED | {Check.NEGATION, Check.UNTRANSLATED}):
             remedies.append(self._in_halves)

@@ -35,14 +35,11 @@ class Passes:
 
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
         mender = Mender(self.model, self.reviewer, self.prepare, self._run, self._writer)
-        is_cut_up = mender.is_long(sentence) and not self._has_close_match(sentence)
+        # A unit that is like the whole sentence would be unlike each of its clauses.
+        is_cut_up = mender.is_long(sentence) and not self._recall(sentence).close_units
         if is_cut_up and (in_clauses := (yield from mender.translate_in_clauses(sentence, alternatives))):
             return in_clauses
         return (yield from mender.mend(sentence, (yield from self._run(sentence, alternatives))))
-
-    def _has_close_match(self, sentence: Sentence) -> bool:
-        """A unit that is like the whole sentence would be unlike each of its clauses."""
-        return bool(self._recall(sentence).close_units)
 
     def _recall(self, sentence: Sentence) -> Recollection:
         return self.recollector.recall(sentence) if self.recollector else Recollection(sentence)

@@ -8,7 +8,7 @@ from itertools import islice
 from ppnmt_cli.checks.review import Candidate, Reviewer
 from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.finished_work import sentence_units
-from ppnmt_cli.formats.inline import Part, plain_text
+from ppnmt_cli.formats.inline import Part, displayed, plain_text
 from ppnmt_cli.formats.transfer import twins
 from ppnmt_cli.pipeline.second_reader import SecondReader
 from ppnmt_cli.runtime.engine import Engine
@@ -66,7 +66,7 @@ class Proofreader:
         if self.engine:
             results = self.engine.complete(self._second_reader.review(results))
         return [
-            replace(result, source=_shown(passage.source).strip(), target=_shown(passage.target).strip())
+            replace(result, source=displayed(passage.source).strip(), target=displayed(passage.target).strip())
             for passage, result in zip(passages, results, strict=True)
         ]
 
@@ -81,7 +81,7 @@ class Proofreader:
         if results and plain_text(unit.source) and plain_text(unit.target):
             results[0] = replace(results[0], findings=(*results[0].findings, *self._check_codes(unit)))
         segment = replace(Segment.build(unit.source, unit.location), context=unit.context)
-        return Translation(segment, MARKER.sub("", _shown(unit.target)), tuple(results), "file")
+        return Translation(segment, MARKER.sub("", displayed(unit.target)), tuple(results), "file")
 
     def _check_codes(self, unit: Unit) -> Iterator[Finding]:
         def counts(part: Part) -> bool:
@@ -96,8 +96,4 @@ class Proofreader:
         lost, added = [code for code in source if code not in origins.values()], [c for c in target if c not in origins]
         for label, codes in (("missing from the translation", lost), ("not in the source", added)):
             if codes:
-                yield Finding(Check.PLACEHOLDER, f"{label}: {' '.join(_shown([code]) for code in codes[:5])}")
-
-
-def _shown(parts: Iterable[Part]) -> str:
-    return "".join(part if isinstance(part, str) else part.display for part in parts)
+                yield Finding(Check.PLACEHOLDER, f"{label}: {' '.join(displayed([code]) for code in codes[:5])}")

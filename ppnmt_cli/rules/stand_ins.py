@@ -92,13 +92,12 @@ class _Clause:
         if any(word.text in subjects for word in self._words[second._start : second._end]):
             return {}
         at = second._end - 1 if verb > self._place + 1 and self._lang == "de" else second._start
-        word = self._words[at].text
-        rows = [row for row in verb_forms(word, self._lang) if row[old.verb] == word] if word.islower() else []
+        form = self._conjugated(self._words[at].text, old, new)
         # "Sie können kommen und bleiben" joins two infinitives.
         last = self._end - 1
         is_infinitive = self._lang == "de" and self._words[last].text.islower() and self._words[last].text.endswith("n")
         joins_infinitives = is_infinitive and last != verb
-        return {at: rows[0][new.verb]} if rows and at not in self._taken and not joins_infinitives else {}
+        return {at: form} if form is not None and at not in self._taken and not joins_infinitives else {}
 
     def _has_subject(self, old: Person) -> bool:
         others = {each.subject for each in PRONOUNS[self._lang] if each is not old and each.is_only_subject}
@@ -113,11 +112,15 @@ class _Clause:
         places = [before, after, self._end - 1] if self._lang == "de" else [before, after][before == place - 1 :]
         for at in places:
             if self._start <= at < self._end and at != place and at not in self._taken:
-                word = self._words[at].spellings(False)[0]
-                rows = [row for row in verb_forms(word, self._lang) if row[old.verb] == word] if word.islower() else []
-                if rows and (self._lang != "de" or at != after or self._is_verb_second(at)):
-                    yield at, [rows[0][new.verb]]
+                form = self._conjugated(self._words[at].spellings(False)[0], old, new)
+                if form is not None and (self._lang != "de" or at != after or self._is_verb_second(at)):
+                    yield at, [form]
                     return
+
+    def _conjugated(self, word: str, old: Person, new: Person) -> str | None:
+        """If `word` is a verb in the old person, its form in the new one."""
+        rows = verb_forms(word, self._lang) if word.islower() else ()
+        return next((row[new.verb] for row in rows if row[old.verb] == word), None)
 
     def _is_verb_second(self, at: int) -> bool:
         return at == self._end - 1 or (self._place == self._start and is_of_class(self._words, at, "verb", "de"))
