@@ -20,7 +20,7 @@ def register_profile(pairs: Sequence[Pair], source_lang: str, target_lang: str) 
     for name in (f"{register}-{base_language(target_lang)}" for register in REGISTERS):
         if name not in catalogue("profiles") or not same_language((profile := load_profile(name)).source, source_lang):
             continue
-        bags = Bags(profile.bags, 1.0, target_lang)
+        bags = Bags(profile.bags, 1.0, target_lang, source_lang)
         leanings = [sum(hit.weight for _, hit in bags.hits(bags.all, *pair)) for pair in sample]
         signs = [leaning > 0 for leaning in leanings if leaning]
         if sum(signs) >= max(FEWEST_SIGNS, MAJORITY * len(signs)):

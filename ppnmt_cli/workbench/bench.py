@@ -87,7 +87,7 @@ class Workbench:
             return self._engine(self.checkpoint(profile, options.model), None) if use_model else None
 
         beside = Path(translation) if translation else None
-        return check_work(Path(file), beside, profile, options.reading, self.glossary, engine)
+        return check_work(Path(file), beside, profile, options.reading, self.glossary, engine, self.notify)
 
     def pipeline(self, profile: Profile, model: str | None = None) -> Pipeline:
         """The profile made ready. Its files are read again once they have changed; its model loads on first use."""

@@ -1,12 +1,12 @@
 """Checking finished work: a bilingual file, or a document beside its translation."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ppnmt_cli.checks.consistency import Consistency
 from ppnmt_cli.checks.review import Reviewer
-from ppnmt_cli.errors import UserError
+from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.finished_work import read_finished_work
 from ppnmt_cli.formats.inline import plain_text
@@ -16,6 +16,7 @@ from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.workbench.inspection import report_bags
 from ppnmt_cli.workbench.overrides import UNDETERMINED, profile_for_file
 
 
@@ -36,6 +37,7 @@ def check_work(
     reading: ReadOptions,
     glossaries: Callable[[Profile], Glossary],
     engines: Callable[[Profile], Engine | None],
+    notify: Notify,
 ) -> CheckedWork:
     source, target = (None if lang == UNDETERMINED else lang for lang in (profile.source, profile.target))
     work = read_finished_work(file, translation, source, target, reading)
@@ -44,7 +46,8 @@ def check_work(
             "there is no translation to check", mend="Give a file that has been translated.", file=translation or file
         )
     profile = profile_for_file(profile, str(file), work.source_lang, work.target_lang)
-    reviewer = Reviewer(glossaries(profile), Bags(profile.bags, profile.strength, profile.target))
+    report_bags(replace(profile, speakers=()), notify)  # Finished work is not read by speaker.
+    reviewer = Reviewer(glossaries(profile), Bags(profile.bags, profile.strength, profile.target, profile.source))
     engine, consistency = engines(profile), Consistency()
     reviewed = Proofreader(profile, reviewer, engine, shares_codes=translation is None).review(work.units)
     return CheckedWork(

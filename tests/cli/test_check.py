@@ -53,6 +53,16 @@ def test_a_profile_finds_register_and_terms(check, table, folder):
     assert names(check(table(RIGHT), "-p", "informal-de", "-g", "terms.tsv", "--json")) == [["register", "term"]]
 
 
+@pytest.mark.parametrize(("source", "findings"), [("en", ["register"]), ("fr", [])])
+def test_a_bag_s_conditions_hold_only_for_their_own_source_language(check, folder, source, findings):
+    (folder / "own.txt").write_text("@source en\n@unless phone\nGerät\t-1\n", "utf-8")
+    (folder / "own.yaml").write_text(f"source: {source}\ntarget: de\nbags: [own.txt]\n")
+    (folder / "work.tsv").write_text(f"{source}\tde\nLe portable\tDas Gerät\n", "utf-8")
+    result = check("work.tsv", "-p", "own.yaml", "--json")
+    assert names(result) == [findings]
+    assert ("for a source in English, not in French" in " ".join(result.stderr.split())) == (source == "fr")
+
+
 def test_a_document_beside_its_translation_that_lacks_a_paragraph(check, folder):
     (folder / "en.md").write_text(
         "# Care of the 3 pumps\n\nClean the filter with warm water every 14 days.\n\n"
