@@ -29,7 +29,7 @@ LEAK = 3.0
 _UNFORCED = -1.0
 """A word that the model gives this log-probability needed no help from the memory."""
 _RETRIES = 2
-_REMEMBERED_UNITS = 2000
+_REMEMBERED_UNITS, _REMEMBERED_SEARCHES = 2000, 4000
 _TELLING_LETTERS = 5
 
 
@@ -39,9 +39,11 @@ class Recollector:
     def __init__(self, memory: Memory, model: Model, strength: float, languages: tuple[str, str]) -> None:
         self._memory, self.model, self.strength, self.languages = memory, model, strength, languages
         self._unit = lru_cache(_REMEMBERED_UNITS)(self._prepare)
+        self._similar = lru_cache(_REMEMBERED_SEARCHES)(memory.similar)
 
     def recall(self, sentence: Sentence) -> "Recollection":
-        entries = self._memory.similar(plain_text(sentence.segment.parts(sentence.original)), sentence.segment.context)
+        """A new one each time, since a draft uses it up. The search is shared, as each try at mending asks again."""
+        entries = self._similar(plain_text(sentence.segment.parts(sentence.original)), sentence.segment.context)
         like = Segment("", is_software=sentence.segment.is_software, flags=sentence.segment.flags)
         units = [unit for entry in entries if (unit := self._unit(entry.pack(), entry.memory, like))]
         standings = [self._memory.precedence(unit.entry) for unit in units]

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.segments import Check
 from ppnmt_cli.settings import Decoding, Profile
 from ppnmt_cli.translator import Translator
@@ -62,6 +63,20 @@ def test_the_newest_correction_wins_over_several_older_units(toy, write, newest,
     units = [(2020, f"Your dog is {word}.", f"{older} Hund ist {ADJECTIVES[word]}.") for word in ("old", "new", "here")]
     memory = write("past.tmx", dated((2025, "Your dog is small.", f"{newest} Hund ist klein."), *units))
     assert target(toy(memories=(memory,)), "Your dog is big.") == f"{newest} Hund ist groß."
+
+
+def test_tries_at_mending_share_one_search_of_the_memory(toy, write, monkeypatch):
+    searched, search = [], Memory.similar
+
+    def similar(memory, text, context):
+        searched.append(text)
+        return search(memory, text, context)
+
+    monkeypatch.setattr(Memory, "similar", similar)
+    source = "Your dog is not 900 feet big."
+    (translation,) = toy(memories=(write("past.tsv", INFORMAL),)).translate(source)
+    assert translation.findings  # The toy model cannot translate it, so every remedy was tried.
+    assert searched.count(source) == 1
 
 
 def test_cached_results_follow_the_memory(toy, write):
