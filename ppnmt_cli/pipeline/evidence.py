@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ppnmt_cli.checks.coverage import Pieces, Reading
-from ppnmt_cli.decoding.guide import Job, Tokens
+from ppnmt_cli.decoding.guide import Tokens
 from ppnmt_cli.models.vocabulary import Vocabulary
-from ppnmt_cli.pipeline.writer import piece_ranges
-from ppnmt_cli.runtime.tasks import Decoded, Task
+from ppnmt_cli.pipeline.writer import force, piece_ranges
+from ppnmt_cli.runtime.tasks import Task
 
 MAX_TOKENS = 500
 """Of either side. Models have 512 positions."""
@@ -22,7 +22,7 @@ class Witness:
         return min(sizes) > 0 and max(sizes) <= MAX_TOKENS
 
     def read(self, source: str, target: str) -> Task[Reading]:
-        result = yield from self._force(source, target, align=True)
+        result = yield from force(self.vocabulary, self.source_ids(source), target, align=True)
         sources, targets = self.vocabulary.source_pieces(source), self.vocabulary.target_pieces(target)
         # Attention that rests on the prefix or the end mark says nothing.
         attention = [step[-1 - len(sources) : -1] for step in result.attention[: len(targets)]]
@@ -35,12 +35,8 @@ class Witness:
 
     def log_probs(self, source: str, target: str) -> Task[tuple[float, ...]]:
         """Of each of the target's tokens, without the end mark."""
-        return (yield from self._force(source, target, align=False)).token_log_probs[:-1]
+        result = yield from force(self.vocabulary, self.source_ids(source), target)
+        return result.token_log_probs[:-1]
 
     def source_ids(self, source: str) -> Tokens:
         return self.vocabulary.encode_input(self.prefix + source)
-
-    def _force(self, source: str, target: str, align: bool) -> Task[Decoded]:
-        ids = (*self.vocabulary.encode_target(target), self.vocabulary.eos)
-        ((result,),) = yield [Job(self.source_ids(source), prefix=ids, align=align)]
-        return result

@@ -79,16 +79,10 @@ class Writer:
         return (yield from self.force(source, text)).log_prob
 
     def force(self, source: str, text: str, align: bool = False) -> Task[Decoded]:
-        """The model's view of a finished translation."""
-        job = Job(self.source_ids(source), prefix=self.target_ids(text), align=align, settings=self.model.settings)
-        ((result,),) = yield [job]
-        return result
+        return force(self.model.vocabulary, self.source_ids(source), text, align)
 
     def source_ids(self, source: str) -> Tokens:
         return self.model.source_ids(source)
-
-    def target_ids(self, text: str) -> Tokens:
-        return (*self.model.vocabulary.encode_target(text), self.model.vocabulary.eos)
 
     def content(self, source: str) -> slice:
         """Where the sentence itself lies among its ids."""
@@ -123,6 +117,12 @@ class Writer:
         text = self.model.vocabulary.decode(tokens)
         text = text if "def>" in self.sentence.text else strip_annotations(text)
         return self.model.preparer.restore_letters(text, self.sentence, self.known_words)
+
+
+def force(vocabulary: Vocabulary, source: Tokens, text: str, align: bool = False) -> Task[Decoded]:
+    """The model's view of a finished translation."""
+    ((result,),) = yield [Job(source, prefix=(*vocabulary.encode_target(text), vocabulary.eos), align=align)]
+    return result
 
 
 @lru_cache(maxsize=256)
