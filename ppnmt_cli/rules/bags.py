@@ -12,6 +12,11 @@ from ppnmt_cli.rules.syntax import Bag, read_bag
 from ppnmt_cli.segments import Check, Finding
 from ppnmt_cli.settings import BagRef
 
+# In nats, at a strength of 1.
+PREFERENCE = {True: 1.0, False: 0.5}
+"""What a listed word is worth, in a binding and in an advisory bag."""
+_KEEP = 10.0
+
 
 @dataclass(frozen=True, eq=False)
 class WeightedBag:
@@ -27,6 +32,14 @@ class WeightedBag:
     @cached_property
     def wants_words(self) -> bool:
         return any(entry.weight * self.force > 0 for entry in self.bag.entries)
+
+    @property
+    def keep_cost(self) -> float | None:
+        """What it costs the model to leave a word as it is. At full strength a binding bag does not let it."""
+        force = abs(self.force)
+        if not self.binding:
+            return force * 2
+        return _KEEP * force / (1 - force) if force < 1 else None
 
 
 def _parts(bag: Bag, ref: BagRef, strength: float) -> list[WeightedBag]:

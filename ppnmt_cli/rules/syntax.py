@@ -1,10 +1,11 @@
-"""Reading a bag file. docs/bags.md describes the syntax."""
+"""Reading a bag file: its words, its directives and the files that it includes. docs/bags.md describes the syntax."""
 
 import math
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 import regex
@@ -13,26 +14,17 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_text
 from ppnmt_cli.languages.codes import language_code, same_language
 from ppnmt_cli.paths import bundled_dir
-from ppnmt_cli.rules.clauses import plain_spelling, split_words
 from ppnmt_cli.rules.conditions import ORDER, Condition, Line
-from ppnmt_cli.rules.patterns import GAP, LONGEST_RUN, Counterpart, Element, Replacement, Rule, Wording
-from ppnmt_cli.rules.persons import FORMS
+from ppnmt_cli.rules.notation import Notation, has_pattern_signs, phrase
+from ppnmt_cli.rules.patterns import Rule
 from ppnmt_cli.rules.sets import WordSet
-from ppnmt_cli.rules.word_classes import WORD_CLASSES
 
 _COMMENT = regex.compile(r"(^|\s)#(\s.*|$)|^#.*")
 # After a single space only a signed or decimal number is a weight, so that "Windows 10" stays a phrase.
 _WEIGHTED = regex.compile(r"(.*?)(?:\s*\t\s*(.+)|(?: {2,}|\s*;\s*|(?<=\D),)([-+]?[\d.,]+)| ([-+][\d.,]+|\d*\.\d+))")
 _QUOTED_CELLS = regex.compile(r'^"([^"]+)"[\t;,]"?([^"]+)"?$')
-_SET = regex.compile(r"\{(~?)([\w-]+)\}([*?]?)")
-_CHECKED_ENDING = regex.compile(r"(?P<ending>\*\w*)(?:!|\s*\((?:\s*\*(?P<witness>\w*))+\s*\))")
-_ELIDED = regex.compile(r"\w+'")
-_ANCHORS = ("^^^", "^^", "^", "$")
-_REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, LONGEST_RUN)}
 # Word processors and keyboards make many things of "->".
 _ARROW = regex.compile(r"[-‐‑–—−]+>|(?<!\S)={1,2}>|(?<=\w)=>|[→⟶⇒⟹➔➜➝➞➡⇨↦\uf0e0\uf0e8]\ufe0f?")
-_PATTERN_SIGNS = regex.compile(r"[{/^$*]|<\w+>|\.\.\.|(^|\s)=(\s|$)")
-_CLASS = regex.compile(r"(.*)<(\w+)>")
 _REACH = regex.compile(r"(?:(\d{1,2})\s+)?(.+)")
 _USUAL_REACH = 4
 _BARE_DIRECTIVES = ("end", "always", "ignore-case", "advisory")
@@ -89,13 +81,39 @@ class Bag:
         return replace(self, entries=entries, rules=rules, holds=holds, resumes=resumes)
 
 
+class _Parsed(NamedTuple):
+    bag: Bag
+    texts: dict[Path, str | None]
+    """Every file that was looked for, with what it held."""
+
+
+_parsed: dict[tuple[Path, Path], _Parsed] = {}
+
+
 def read_bag(path: Path) -> Bag:
+    """Parsed again only if one of its files has changed. The text tells, since a quick edit may keep a file's time."""
+    key = path, path.resolve()
+    known = _parsed.get(key)
+    if known is None or any(_text_of(file) != text for file, text in known.texts.items()):
+        known = _parsed[key] = _parse(path)
+    return known.bag
+
+
+def _text_of(file: Path) -> str | None:
+    try:
+        return read_text(file)
+    except UserError:
+        return None
+
+
+def _parse(path: Path) -> _Parsed:
     parser = _Parser()
     parser.read(path)
     if not parser.entries and not parser.rules:
         raise UserError("the bag has no words", mend="Write one word or phrase on each line.", file=path)
     rules = (tuple(parser.rules), tuple(parser.holds), tuple(parser.resumes))
-    return Bag(path.stem, tuple(parser.entries), *rules, parser.ignore_case, files=tuple(parser.files_read))
+    bag = Bag(path.stem, tuple(parser.entries), *rules, parser.ignore_case, files=tuple(parser.files_read))
+    return _Parsed(bag, parser.texts)
 
 
 @dataclass
@@ -106,9 +124,8 @@ class _Parser:
     resumes: list[Rule] = field(default_factory=list)
     ignore_case: bool = False
     files_read: list[Path] = field(default_factory=list)
-    _sets: dict[str, WordSet] = field(default_factory=dict)
-    _alternatives: dict[str, WordSet] = field(default_factory=dict)
-    """Shared between rules, so that a sentence is searched for each only once."""
+    texts: dict[Path, str | None] = field(default_factory=dict)
+    _notation: Notation = field(default_factory=Notation)
     _open_set: WordSet | None = None
     _condition: Condition | None = None
     _source_lang: str = ""
@@ -121,7 +138,8 @@ class _Parser:
         self._files.append(path.resolve())
         self.files_read.append(path)
         outer = self._source_lang, self._is_advisory
-        for number, raw in enumerate(normalize("NFC", read_text(path)).splitlines(), start=1):
+        text = self.texts[path] = read_text(path)
+        for number, raw in enumerate(normalize("NFC", text).splitlines(), start=1):
             if line := _COMMENT.sub("", raw.strip()).strip():
                 try:
                     self._take(Line(path, number, line))
@@ -140,15 +158,15 @@ class _Parser:
             name, *argument = line.text[1:].split(maxsplit=1) or [""]
             self._directive(name, with_plain_arrows("".join(argument)) if name == "set" else "".join(argument), line)
         elif self._open_set:
-            self._add_to_set(self._open_set, text)
+            self._notation.add_to_set(self._open_set, text)
         elif "->" in text:
             left, right = text.split("->", 1)
-            is_plain = not _PATTERN_SIGNS.search(text) and not is_bundled(line.file)
+            is_plain = not has_pattern_signs(text) and not is_bundled(line.file)
             listed_word = left.strip() if is_plain and left.strip().isalpha() else ""
-            self.rules.append(Rule(*self._pair(left, right), line, self._condition, is_plain, listed_word))
+            self.rules.append(Rule(*self._notation.pair(left, right), line, self._condition, is_plain, listed_word))
         else:
             text, weight = _split_weight(_QUOTED_CELLS.sub(r"\1\t\2", text))
-            self.entries.append(Entry(text, weight, Rule(_phrase(text), (), line, self._condition), self._is_advisory))
+            self.entries.append(Entry(text, weight, Rule(phrase(text), (), line, self._condition), self._is_advisory))
 
     def _directive(self, name: str, argument: str, line: Line) -> None:
         if name not in DIRECTIVES:
@@ -158,14 +176,11 @@ class _Parser:
             raise UserError(f"@{name} needs something after it", mend="See docs/bags.md.")
         match name:
             case "include":
-                beside = self._files[-1].parent / argument
-                self.read(
-                    beside if beside.exists() or not (bundled := bundled_dir("bags") / argument).exists() else bundled
-                )
+                self.read(self._included(argument))
             case "set":
                 set_name, colon, members = argument.partition(":")
-                words = self._sets.setdefault(set_name.strip(), WordSet())
-                self._add_to_set(words, members)
+                words = self._notation.open_set(set_name.strip())
+                self._notation.add_to_set(words, members)
                 self._open_set = None if colon else words
             case "end":
                 self._open_set = None
@@ -181,7 +196,14 @@ class _Parser:
                 self.ignore_case = True
             case _:
                 rules = {"keep": self.rules, "hold": self.holds, "resume": self.resumes}[name]
-                rules.append(Rule(tuple(map(self._element, argument.split())), (), line, self._condition))
+                rules.append(Rule(tuple(map(self._notation.element, argument.split())), (), line, self._condition))
+
+    def _included(self, name: str) -> Path:
+        beside, bundled = self._files[-1].parent / name, bundled_dir("bags") / name
+        if beside.exists() or not bundled.exists():
+            return beside
+        self.texts[beside] = None
+        return bundled
 
     def _read_condition(self, name: str, argument: str, line: Line) -> Condition:
         reach = None
@@ -190,71 +212,6 @@ class _Parser:
         if argument == ORDER:
             return Condition(line, None, name != "unless", reach, "en")
         return Condition(line, _compile(argument), name in ("when", "near"), reach, self._source_lang)
-
-    def _pair(self, left: str, right: str) -> tuple[tuple[Element, ...], tuple[tuple[Replacement, ...], ...]]:
-        parts, options = left.split(), [option.split() for option in right.split("|")]
-        if not parts or not all(options):
-            raise UserError("a pair needs words on both sides of ->", mend="Write it as: unwanted -> wanted")
-        if not _PATTERN_SIGNS.search(f"{left} {right}"):
-            pattern = _phrase(left)
-            if any(len(option) != len(pattern) for option in options) or len(parts) != len(pattern):
-                rest = [Wording("", "")] * (len(pattern) - 1)
-                return pattern, tuple((_wording("_".join(each)), *rest) for each in options)
-        if len(parts) == 1 and parts[0].startswith("*") and "<" not in left and not _SET.search(right):
-            endings = WordSet()
-            _add_pairs(endings, f"{left}->{right}")
-            return (Element(endings),), ((Counterpart(endings),),)
-        pattern = tuple(map(self._element, parts))
-        return pattern, tuple(self._option(pattern, option) for option in options)
-
-    def _element(self, part: str) -> Element:
-        if part in _ANCHORS:
-            return Element(anchor=part)
-        if part == "...":
-            return GAP
-        if found := _CLASS.fullmatch(part):
-            if found[2] not in WORD_CLASSES:
-                raise UserError(f"there is no word class <{found[2]}>", mend=f"Use {', '.join(WORD_CLASSES)}.")
-            return replace(self._element(found[1] or "*"), word_class=found[2])
-        if found := _SET.fullmatch(part):
-            return Element(self._named_set(found), *_REPEATS[found[3]])
-        if _SET.search(part):
-            raise UserError(f"'{part}' joins a set to other text", mend="Put spaces around the set.")
-        return Element(self._alternatives.setdefault(part, WordSet(part.split("/"))))
-
-    def _option(self, pattern: tuple[Element, ...], parts: list[str]) -> tuple[Replacement, ...]:
-        if len(parts) != (needed := sum(not element.anchor for element in pattern)):
-            cause = f"'{' '.join(parts)}' has {len(parts)} parts, but the pattern has {needed}"
-            raise UserError(cause, mend="Give one for each, with = for a part that stays.")
-        replacements = map(self._replacement, parts)
-        return tuple(None if element.anchor else next(replacements) for element in pattern)
-
-    def _replacement(self, part: str) -> Replacement:
-        if found := _SET.search(part):
-            before, after = (side.replace("_", " ") for side in (part[: found.start()], part[found.end() :]))
-            return Counterpart(self._named_set(found), before, after)
-        return None if part == "=" else _wording(part)
-
-    def _add_to_set(self, words: WordSet, line: str) -> None:
-        if "->" in line:
-            _add_pairs(words, line)
-            return
-        for part in line.split():
-            excluded = part.startswith("!") and len(part) > 1
-            word = part[1:] if excluded else part
-            if found := _SET.fullmatch(word):
-                (words.exclude if excluded else words.include)(self._named_set(found))
-            elif part.endswith("+") and len(part) > 1:
-                words.prefixes.append(part[:-1])
-            else:
-                (words.exclusions if excluded else words.members).append(word)
-
-    def _named_set(self, found: regex.Match[str]) -> WordSet:
-        if found[2] not in self._sets:
-            raise UserError(f"there is no set '{found[2]}'", mend="Define it with @set above this line.")
-        if (name := found[1] + found[2]) not in self._sets:
-            self._sets[name] = self._sets[found[2]].reversed()
-        return self._sets[name]
 
 
 @lru_cache(maxsize=64)
@@ -265,39 +222,6 @@ def is_bundled(file: Path) -> bool:
 def with_plain_arrows(text: str) -> str:
     """Beside a plain arrow, another kind is text to be matched or written."""
     return text if "->" in text and "-->" not in text else _ARROW.sub("->", text)
-
-
-def _phrase(text: str) -> tuple[Element, ...]:
-    parts = []
-    for chunk in plain_spelling(text).split():
-        parts += [chunk] if "*" in chunk or _ELIDED.fullmatch(chunk) else [word.text for word in split_words(chunk)]
-    return tuple(Element(WordSet([part])) for part in parts)
-
-
-def _wording(part: str) -> Wording:
-    text, _, stand_in = part.replace("_", " ").removesuffix(")").partition("(")
-    return Wording(text.strip(), (stand_in or text).strip())
-
-
-def _add_pairs(words: WordSet, line: str) -> None:
-    for pair in filter(str.strip, line.split(",")):
-        left, _, right = (side.strip() for side in pair.partition("->"))
-        counterparts = [counterpart.strip() for counterpart in right.split("|")]
-        if not left or not all(each and each.startswith("*") == left.startswith("*") for each in counterparts):
-            raise UserError(f"'{pair.strip()}' is not a pair", mend="Write word -> word, or *ending -> *ending.")
-        for counterpart in counterparts:
-            if left.startswith("<") and left.endswith(">"):
-                words.conjugations.append((_verb_form(left), _verb_form(counterpart)))
-            elif found := _CHECKED_ENDING.fullmatch(counterpart):
-                words.add_pair(left, found["ending"], tuple(found.captures("witness")))
-            else:
-                words.add_pair(left, counterpart)
-
-
-def _verb_form(text: str) -> str:
-    if text[1:-1] not in FORMS:
-        raise UserError(f"there is no verb form {text}", mend=f"Use {', '.join(f'<{form}>' for form in FORMS)}.")
-    return text[1:-1]
 
 
 def _split_weight(line: str) -> tuple[str, float]:

@@ -87,3 +87,20 @@ def test_any_file_is_refused_or_usable(bag_of, revisions, parts):
         assert "own.txt" in str(error)
     else:
         assert revisions(bag, "A b, a aa.", lang="xx")
+
+
+def test_a_bag_is_parsed_once_and_again_when_one_of_its_files_changes(tmp_path):
+    path, included = tmp_path / "bag.txt", tmp_path / "medical-de.txt"
+
+    def words():
+        return [entry.text for entry in read_bag(path).entries]
+
+    path.write_text("Spital\n@include medical-de.txt\n")
+    assert read_bag(path) is read_bag(path)
+    included.write_text("Stiege\n")
+    assert words() == ["Spital", "Stiege"]
+    included.write_text("Treppe\n")
+    assert words() == ["Spital", "Treppe"]
+    path.unlink()
+    with pytest.raises(UserError):
+        read_bag(path)

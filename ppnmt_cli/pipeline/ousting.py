@@ -1,0 +1,109 @@
+"""Ways to be rid of a draft's unwanted words where no pair says how."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from ppnmt_cli.decoding.word_guides import WordSteering
+from ppnmt_cli.languages.codes import same_language
+from ppnmt_cli.pipeline.choice import choose
+from ppnmt_cli.pipeline.fitting import is_function_word
+from ppnmt_cli.pipeline.rewriting import Offer, rewrite
+from ppnmt_cli.pipeline.steered_search import SteeredSearch
+from ppnmt_cli.pipeline.weighing import BREAKS, Change, weigh, with_only
+from ppnmt_cli.pipeline.writer import Draft, tokenised
+from ppnmt_cli.rules.bags import PREFERENCE
+from ppnmt_cli.rules.clauses import split_words
+from ppnmt_cli.rules.revision import slots_of
+from ppnmt_cli.rules.stand_ins import like_words, stand_ins
+from ppnmt_cli.runtime.tasks import Task
+
+# In nats, at a strength of 1.
+_AVERSION = 6.0
+_WANTED_PRICE = 7.0
+"""How much less likely than an unwanted word a wanted one may be. Beyond it, the source does not call for it."""
+_OTHER_PRICE = 2.0
+"""The same for a word that no bag lists."""
+
+_RERANKED = 4
+
+
+class Ousting:
+    def __init__(self, search: SteeredSearch) -> None:
+        self._search, self._soundness = search, search.soundness
+        self._writer, self._bags, self._source = search.writer, search.bags, search.source
+
+    def swap_pronouns(self, draft: Draft) -> Task[Draft]:
+        if not (unwanted := self._bags.unwanted(self._source, draft.text)):
+            return draft
+        words, wanted, offers = split_words(draft.text), self._search.wanted(), list[Offer]()
+        starts = {hit.start for _, hit in unwanted}
+        # Only an English source can be asked whether a sentence's first "Sie" means "they".
+        may_open = same_language(self._bags.source_lang, "en") or not same_language(self._bags.lang, "de")
+        for place in (
+            at for at, word in enumerate(words) if word.start in starts and (may_open or not word.opens_sentence)
+        ):
+            taken = set().union(*(offer.places for offer in offers))
+            if place not in taken and (
+                options := stand_ins(words, place, wanted, self._source, self._bags.lang, taken)
+            ):
+                offers.append(Offer(options))
+        strongest = max((each for each, _ in unwanted), key=lambda each: abs(each.force))
+        new, _ = yield from rewrite(self._search.terms, draft, offers, strongest.keep_cost, self._bags.lang)
+        return new
+
+    def swap_words(self, draft: Draft) -> Task[Draft]:
+        """Of the wanted words, the model picks the likeliest for each unwanted one's place. It may yet be refused."""
+        wanted = [text for text in self._search.wanted() if not is_function_word(text, self._bags.lang)]
+        for each, hit in sorted(self._bags.unwanted(self._source, draft.text), key=lambda pair: -pair[1].start):
+            if each.has_pairs or (each, hit) not in self._bags.unwanted(self._source, draft.text):
+                continue
+            words = split_words(draft.text)
+            places = [at for at, word in enumerate(words) if hit.start <= word.start < hit.end]
+            if options := like_words(words, places, wanted):
+                text = yield from choose(self._writer, draft.source, slots_of(draft.text, words, [options], None))
+                if new := (yield from self._best(draft, [replace(draft, text=text)], abs(each.force))):
+                    draft = new
+        return draft
+
+    def search_again(self, draft: Draft, force: float, shift: bool) -> Task[Draft | None]:
+        """From the start of the clause that has the first unwanted word."""
+        position = min(hit.start for _, hit in self._bags.unwanted(self._source, draft.text))
+        tries = yield from self._search.write(draft, self._guide(force, shift), position, _RERANKED)
+        return (yield from self._best(draft, tries, force))
+
+    def _best(self, draft: Draft, tries: Sequence[Draft], force: float) -> Task[Draft | None]:
+        """The first result that has fewer unwanted words, and that the model finds a fair translation."""
+        count = len(self._bags.unwanted(self._source, draft.text))
+        for found in sorted(tries, key=partial(self._rank, draft)):
+            if len(self._bags.unwanted(self._source, found.text)) >= count or self._soundness.dodges(draft, found):
+                continue
+            if not self._writer.model.settings.verify:
+                return found
+            needed = self._soundness.needed(draft, found)
+            new = yield from self._search.agreed(draft, replace(found, text=with_only(needed, draft.text, found.text)))
+            if len(self._bags.unwanted(self._source, new.text)) < count and self._search.is_sound(draft, new):
+                weighed = yield from weigh(self._writer, draft.source, draft.text, new.text)
+                if all(self._is_affordable(change, new.text, force) for change in weighed):
+                    return new
+        return None
+
+    def _is_affordable(self, change: Change, text: str, force: float) -> bool:
+        hits = self._bags.hits(self._bags.binding, self._source, text)
+        has_wanted = any(hit.weight > 0 and change.new[0] <= hit.start < change.new[1] for _, hit in hits)
+        price = change.price + max(change.harm, 0.0)
+        return change.harm < BREAKS and price < (_WANTED_PRICE if has_wanted else _OTHER_PRICE) * max(force, 1.0)
+
+    def _guide(self, force: float, shift: bool) -> WordSteering:
+        weights = self._bags.weights(
+            self._bags.binding,
+            self._source,
+            lambda _, weight: weight * (_AVERSION if weight < 0 else PREFERENCE[True]),
+        )
+        vocabulary = self._writer.model.vocabulary
+        return WordSteering(tokenised(weights, vocabulary), vocabulary.word_breaks, force, shift)
+
+    def _rank(self, old: Draft, new: Draft) -> tuple[int, int, float]:
+        """Steering proposes, and the model's own score decides: it knows which verb goes with the new pronoun."""
+        left = len(self._bags.unwanted(self._source, new.text))
+        return left, max(self._soundness.unanswered(old, new), 0), -new.log_prob

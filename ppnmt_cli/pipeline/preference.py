@@ -1,0 +1,45 @@
+"""Plain word lists tip close choices."""
+
+from dataclasses import replace
+
+from ppnmt_cli.decoding.word_guides import WordSteering
+from ppnmt_cli.pipeline.steered_search import SteeredSearch
+from ppnmt_cli.pipeline.weighing import changes, weigh, with_only
+from ppnmt_cli.pipeline.writer import Draft, tokenised
+from ppnmt_cli.rules.bags import PREFERENCE, Bags, WeightedBag
+from ppnmt_cli.runtime.tasks import Task
+
+
+def preferred(search: SteeredSearch, draft: Draft) -> Task[Draft]:
+    """Of the steered search's result, only the lists' own words are taken."""
+    bags, vocabulary = search.bags, search.writer.model.vocabulary
+    words = tokenised(bags.weights(bags.preferences, search.source, _preference), vocabulary)
+    found = (yield from search.write(draft, WordSteering(words, vocabulary.word_breaks)))[0]
+
+    def gain(text: str) -> float:
+        return _worth(bags, search.source, text) - _worth(bags, search.source, draft.text)
+
+    if gain(found.text) <= 0:
+        return draft
+    swaps = [
+        change
+        for change in changes(draft.text, found.text)
+        if change.is_swap and gain(with_only([change], draft.text, found.text)) > 0
+    ]
+    new = yield from search.agreed(draft, replace(found, text=with_only(swaps, draft.text, found.text)))
+    if gain(new.text) <= 0 or not search.is_sound(draft, new):
+        return draft
+    weighed = yield from weigh(search.writer, draft.source, draft.text, new.text)
+    return draft if sum(change.price + change.harm for change in weighed) > gain(new.text) else new
+
+
+def _worth(bags: Bags, source: str, text: str) -> float:
+    """In nats. A wanted word counts once, so that repeating it gains nothing."""
+    hits = bags.hits(bags.preferences, source, text)
+    worth = [(text[hit.start : hit.end], _preference(each, hit.weight)) for each, hit in hits]
+    return sum({word: nats for word, nats in worth if nats > 0}.values()) + sum(min(nats, 0) for _, nats in worth)
+
+
+def _preference(each: WeightedBag, weight: float) -> float:
+    """A binding bag's unwanted words are left to the stricter search that follows."""
+    return 0.0 if each.binding and weight < 0 else weight * PREFERENCE[each.binding]

@@ -1,0 +1,42 @@
+"""A search that bags turn aside, and what its result needs before it may replace the draft."""
+
+from dataclasses import replace
+
+from ppnmt_cli.decoding.word_guides import WordSteering
+from ppnmt_cli.pipeline.enforcement import Terms
+from ppnmt_cli.pipeline.fitting import Swap, fitted
+from ppnmt_cli.pipeline.soundness import Soundness
+from ppnmt_cli.pipeline.weighing import changes
+from ppnmt_cli.pipeline.writer import Draft
+from ppnmt_cli.rules.bags import Bags
+from ppnmt_cli.rules.clauses import split_words
+from ppnmt_cli.runtime.tasks import Task
+
+
+class SteeredSearch:
+    def __init__(self, terms: Terms, bags: Bags) -> None:
+        self.writer, self.terms, self.bags = terms.writer, terms, bags
+        self.source = terms.writer.sentence.text
+        self.soundness = Soundness(terms, bags)
+
+    def agreed(self, draft: Draft, new: Draft) -> Task[Draft]:
+        """A search that is turned aside at a noun has written its article already."""
+        pairs = [(each.new, draft.text[slice(*each.old)]) for each in changes(draft.text, new.text) if each.is_swap]
+        swaps = [Swap(place, old, old) for place, old in pairs if " " not in old]
+        return replace(new, text=(yield from fitted(self.writer, draft.source, new.text, swaps, self.bags.lang)))
+
+    def is_sound(self, old: Draft, new: Draft) -> bool:
+        return self.soundness.is_whole(old, new) and not self.soundness.turns_foreign(old, new, self.wanted())
+
+    def wanted(self) -> list[str]:
+        weights = self.bags.weights(self.bags.all, self.source, lambda _, weight: weight)
+        return [text for text, weight in weights if weight > 0]
+
+    def write(self, draft: Draft, guide: WordSteering, position: int = 0, count: int = 1) -> Task[list[Draft]]:
+        breaks = [word.end for word in split_words(draft.text[:position]) if word.breaks_clause]
+        prefix = draft.text[: max(breaks, default=0)]
+        guides = [guide, *self.terms.ban()]
+        drafts = yield from self.writer.write(draft.source, *guides, prefix=prefix, count=count)
+        if drafts and self.terms.faults(drafts[0].text) > self.terms.faults(draft.text):
+            drafts = yield from self.writer.write(draft.source, *guides, required=self.terms.requirements(draft.source))
+        return drafts or [draft]
