@@ -7,7 +7,8 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.protect.icu import find_messages
-from ppnmt_cli.protect.placeholders import STAND_IN, UNNUMBERED, outline
+from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.placeholders import STAND_IN, UNNUMBERED
 from ppnmt_cli.segments import Check, Finding, Segment
 
 # Of all that is kept from a model, these are what no human translator may change either.

@@ -6,24 +6,17 @@ on text whose answer is known, so that the constants hold no model's scale.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from statistics import fmean, median
+from statistics import fmean
 from typing import NamedTuple
 
+from ppnmt_cli.checks.model_view import FAINT, Calibration, Pieces, Reading, settled_depth
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.words import WORD, is_unspaced, skeleton
 from ppnmt_cli.segments import Check, Finding, Range
 
-_FAINT = 0.01
-"""Attention below this is noise."""
-_USUAL_DEPTH, _USUAL_GAIN = 2.2, 3.3
-"""Where a calibration starts from, until it has seen enough words."""
 _SHOWN_CHARACTERS = 100
 _LEAST_WORDS = 3
 _SAME_WORDING = 0.85
-_LOWEST_LOG_PROB = -25.0
-"""For a letter that the model cannot write."""
 
 
 class Run(NamedTuple):
@@ -34,84 +27,6 @@ class Run(NamedTuple):
     end: int
 
 
-class Pieces(NamedTuple):
-    text: str
-    ranges: Sequence[Range]
-    """Where each token lies."""
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A model's view of one translation."""
-
-    source: Pieces
-    target: Pieces
-    attention: Sequence[Sequence[float]]
-    """For each target token, its attention on each source token."""
-    log_probs: Sequence[float]
-
-    @cached_property
-    def words(self) -> list[Range]:
-        return [word.span() for word in WORD.finditer(self.source.text)]
-
-    @cached_property
-    def looks(self) -> list[list[float]]:
-        """For each source word, the attention that each target token gives it."""
-        columns, ranges, looks, first = list(zip(*self.attention, strict=True)), self.source.ranges, [], 0
-        for start, end in self.words:
-            while first < len(ranges) - 1 and ranges[first][1] <= start:
-                first += 1
-            last = next((at for at in range(first + 1, len(ranges)) if ranges[at][0] >= end), len(ranges))
-            looks.append([sum(shares) for shares in zip(*columns[first:last], strict=True)])
-        return looks
-
-    @cached_property
-    def notice(self) -> list[float]:
-        """How much each source word is attended to. One long look counts for more than many glances."""
-        return [math.hypot(*looks) + _FAINT for looks in self.looks]
-
-    def depths(self) -> list[float]:
-        """How far attention falls when a word is left out: the first half of a translation lacks its late words."""
-        half = len(self.attention) // 2
-        return [
-            math.log(whole / (math.hypot(*looks[:half]) + _FAINT))
-            for looks, whole in zip(self.looks, self.notice, strict=True)
-            if half and max(looks[:half], default=0) < max(looks, default=0)
-        ]
-
-    def gains(self, unsupported: Sequence[float]) -> list[float]:
-        """What the source adds to each token's log-probability. `unsupported` are those with an empty source."""
-        pairs = zip(self.log_probs, unsupported, strict=True)
-        return [max(own, _LOWEST_LOG_PROB) - max(other, _LOWEST_LOG_PROB) for own, other in pairs]
-
-    def change(self, log_probs: Sequence[float]) -> float:
-        """By how many nats another translation, or this one under another source, is likelier."""
-        new, old = (sum(max(each, _LOWEST_LOG_PROB) for each in side) for side in (log_probs, self.log_probs))
-        return new - old
-
-
-class Calibration(NamedTuple):
-    """Measured on the model's own translations of a job's sources, so that the work under review cannot bend it."""
-
-    ratio: float
-    """A translation's length, in parts of its source's."""
-    depth: float
-    gain: float
-
-    @classmethod
-    def of(cls, own: Sequence[Reading], gains: Sequence[float]) -> "Calibration":
-        ratios = [weighted_length(each.target.text) / max(weighted_length(each.source.text), 1) for each in own]
-        ratio = median([ratio for ratio in ratios if 0.6 < ratio < 1.7] or [1.0])
-        depth = _settled([depth for each in own for depth in each.depths()], words=8)
-        gain = (sum(gains) + 50 * _USUAL_GAIN) / (len(gains) + 50)
-        return cls(ratio, depth, max(gain, 1.0))
-
-
-def _settled(depths: Sequence[float], words: int) -> float:
-    """Their median, drawn towards the usual depth as if by so many more words."""
-    return max(1.0, (median(depths or [0]) * len(depths) + _USUAL_DEPTH * words) / (len(depths) + words))
-
-
 def check_own(reading: Reading, taught: Sequence[str] = ()) -> Iterator[Finding]:
     """For the model's own output. Each word is measured against the others of its sentence.
 
@@ -119,13 +34,13 @@ def check_own(reading: Reading, taught: Sequence[str] = ()) -> Iterator[Finding]
     """
     if len(reading.words) < _LEAST_WORDS or not reading.attention:
         return
-    depth = _settled(reading.depths(), words=16)
+    depth = settled_depth(reading.depths(), words=16)
     weights = [_substance(reading.source.text[start:end]) for start, end in reading.words]
     lacks = _below_usual(reading.notice)
     unseen = best_run([(lack / depth - 0.27) * weight for lack, weight in zip(lacks, weights, strict=True)])
     if unseen.total > 0.9:
         yield _omission(reading, unseen)
-    focus = _below_usual([math.hypot(*step) + _FAINT for step in reading.attention])
+    focus = _below_usual([math.hypot(*step) + FAINT for step in reading.attention])
     adrift = best_run([lack / depth - 0.32 for lack in focus])
     # The model also looks away while it finishes a long word, but then it is sure of itself.
     is_unsure = adrift.total > 2.3 and fmean(reading.log_probs[adrift.start : adrift.end]) < math.log(0.4)

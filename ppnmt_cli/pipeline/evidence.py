@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ppnmt_cli.checks.coverage import Pieces, Reading
+from ppnmt_cli.checks.model_view import Pieces, Reading
 from ppnmt_cli.decoding.guide import Tokens
 from ppnmt_cli.models.vocabulary import Vocabulary
 from ppnmt_cli.pipeline.writer import force, piece_ranges

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from ppnmt_cli.checks.amounts.rewording import wordings_for_lost
 from ppnmt_cli.checks.coverage import check_own
-from ppnmt_cli.checks.numbers import wordings_for_lost
 from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.decoding.requirements import Requirement
 from ppnmt_cli.languages.words import WORD

@@ -11,7 +11,8 @@ from ppnmt_cli.memory.likeness import word_likeness
 from ppnmt_cli.memory.numbering import without_marker
 from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.pipeline.writer import Model, piece_ranges
-from ppnmt_cli.protect.placeholders import AS_WORD, outline
+from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.segments import Range, Segment
 
 END = ""

@@ -45,12 +45,9 @@ def _is_key(found: regex.Match[str], lang: str, is_software: bool) -> bool:
     halves_are_words = all(
         len(half) > 2 and frequencies.get(half.casefold(), 0) > _COMMON_WORD for half in (head, tail)
     )
+    is_name = halves_are_words and (head.islower() or not is_software)
     is_known = is_word or (head + tail).casefold() in word_frequencies(lang, "best")
-    return (
-        is_known
-        and (tail.islower() or head + tail == "OK")
-        and not (halves_are_words and (head.islower() or not is_software))
-    )
+    return is_known and not is_name and (tail.islower() or head + tail == "OK")
 
 
 def place_access_key(text: str, key: str) -> str:

@@ -48,8 +48,7 @@ class Alphabet:
         if char == "\xad":
             return ""
         if char in PLAIN_FORMS:
-            plain = PLAIN_FORMS[char]
-            return char if self.can_read(char) else plain if self.reads(plain) else None
+            return next((form for form in (char, PLAIN_FORMS[char]) if self.reads(form)), None)
         # Every special token holds "<". Tokenisers turn "m²" into "m2" and "½" into "1⁄2".
         if char == "<" or not self.can_read(char):
             return None

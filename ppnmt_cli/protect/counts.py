@@ -75,5 +75,6 @@ def branch_flags(flags: frozenset[str], kind: str, selector: str) -> frozenset[s
 
 
 def category_of(number: int, lang: str) -> str:
-    locale = cldr_locale(lang)
-    return locale.plural_form(number) if locale else "one" if number == 1 else "other"
+    if locale := cldr_locale(lang):
+        return locale.plural_form(number)
+    return "one" if number == 1 else "other"

@@ -76,7 +76,8 @@ def keep_no_breaks(source: str, target: str, spaced_marks: str) -> str:
         if is_grouping or (spaced_marks and (left == "«" or right in "»:;!?%")):
             continue
         if gap := _gap_for(bound, target):
-            target = target[: gap[0]] + bound[0] + target[gap[1] :]
+            start, end = gap
+            target = target[:start] + bound[0] + target[end:]
     return target
 
 
@@ -88,9 +89,12 @@ def _gap_for(bound: regex.Match[str], target: str) -> tuple[int, int] | None:
     leads = bound["left"][-1].isdigit() or not (bound["right"][0].isdigit() or bound["right"] == AS_WORD)
     space = f"[ {NO_BREAKS}]"
     sides = [f"{after}{space}", f"{space}{before}"]
-    patterns = [f"{after}{space}{'' if is_word_pair else '?'}{before}", *(sides if leads else sides[::-1])]
+    between = f"{after}{space}{before}" if is_word_pair else f"{after}{space}?{before}"
+    patterns = [between, *(sides if leads else sides[::-1])]
+    if is_word_pair:
+        patterns.append(space)
     wanted = bound.start() * len(target) / len(bound.string)
-    for pattern in [*patterns, *[space] * is_word_pair]:
+    for pattern in patterns:
         if gaps := [found.span() for found in regex.finditer(pattern, target)]:
             return min(gaps, key=lambda gap: abs(gap[0] - wanted))
     return None

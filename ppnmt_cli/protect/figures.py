@@ -103,7 +103,8 @@ def place_currencies(target: str, source_notation: Notation, notation: Notation)
         return found[0] if is_code else sign + gap + amount
 
     first, second = (trailing, leading) if notation.currency_leads else (leading, trailing)
-    return second.sub(lambda found: found[0] if found["sign"].isalpha() else placed(found), first.sub(placed, target))
+    target = first.sub(placed, target)
+    return second.sub(lambda found: found[0] if found["sign"].isalpha() else placed(found), target)
 
 
 def space_percent(target: str, always: bool) -> str:
@@ -160,7 +161,12 @@ def _written(figure: _Figure, found: str, notation: Notation) -> str:
 @cache
 def _numerals(decimal: str, group: str) -> regex.Pattern[str]:
     """Whole numbers of four digits or more are found too, since "1500" is not "1,500"."""
-    group = _SPACE if group.isspace() else "['’]" if group in "'’" else regex.escape(group)
+    if group.isspace():
+        group = _SPACE
+    elif group in "'’":
+        group = "['’]"
+    else:
+        group = regex.escape(group)
     grouped = rf"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2}}(?={group}))*(?:{group}[0-9]{{3}})+"
     fraction = rf"{regex.escape(decimal)}(?P<fraction>[0-9]++)"
     return regex.compile(
@@ -178,6 +184,5 @@ def _amounts(scale_words: frozenset[str]) -> tuple[regex.Pattern[str], regex.Pat
     leading = (
         rf"(?<!\d{_SPACE}?){sign}{_SPACE}?{amount}(?![-\p{{Sc}}]?\p{{L}}|{_SPACE}(?:{_CURRENCY_WORD}|{_CODE}|\p{{Sc}}))"
     )
-    return regex.compile(leading), regex.compile(
-        rf"(?<![\w.,\p{{Sc}}]){amount}{_SPACE}?{sign}(?!{_SPACE}?\d|-?\p{{L}})"
-    )
+    trailing = rf"(?<![\w.,\p{{Sc}}]){amount}{_SPACE}?{sign}(?!{_SPACE}?\d|-?\p{{L}})"
+    return regex.compile(leading), regex.compile(trailing)

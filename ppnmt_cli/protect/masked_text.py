@@ -6,7 +6,8 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.languages.words import is_in_word, is_unspaced
-from ppnmt_cli.protect.placeholders import AS_WORD, CLOSE, OPEN, POINT, WRAP, Outline
+from ppnmt_cli.protect.outlines import Outline
+from ppnmt_cli.protect.placeholders import AS_WORD, CLOSE, OPEN, POINT, WRAP
 from ppnmt_cli.protect.restore import Mask
 from ppnmt_cli.protect.tags import Tag
 from ppnmt_cli.segments import Range

@@ -12,12 +12,14 @@ from ppnmt_cli.languages.words import UNSPACED, strip_accents
 from ppnmt_cli.protect.access_keys import find_access_keys
 from ppnmt_cli.protect.alphabet import Alphabet, Vocabulary
 from ppnmt_cli.protect.counts import numerals_for
+from ppnmt_cli.protect.date_patterns import is_date_pattern
 from ppnmt_cli.protect.escapes import Escapes
 from ppnmt_cli.protect.finishing import Finishing
 from ppnmt_cli.protect.keyboard import KEY_MASKS, find_keys
 from ppnmt_cli.protect.masked_text import TEXT, Fragment, MaskedText
-from ppnmt_cli.protect.placeholders import AS_WORD, STAND_IN, Outline
-from ppnmt_cli.protect.program_words import is_console_message, is_date_pattern
+from ppnmt_cli.protect.outlines import Outline
+from ppnmt_cli.protect.placeholders import AS_WORD, STAND_IN
+from ppnmt_cli.protect.program_words import is_console_message
 from ppnmt_cli.protect.restore import Mask, Sentence
 from ppnmt_cli.protect.shield import stand_ins
 from ppnmt_cli.protect.spelling import Speller
@@ -54,9 +56,10 @@ class Masker:
         self, outline: Outline, span: Range, segment: Segment, spare: Spare | None, cautious: bool, is_cut: bool
     ) -> Sentence | None:
         """None if there is nothing to translate."""
-        written = outline.text[span[0] : span[1]]
+        first, last = span
+        written = outline.text[first:last]
         escapes, keys = Escapes.of(segment), find_access_keys(written, self._lang, segment.is_software)
-        own = outline.part(*span, without={span[0] + at for at in (*keys, *escapes.marks_in(written))})
+        own = outline.part(first, last, without={first + at for at in (*keys, *escapes.marks_in(written))})
         stretch = own.text
         if not _WORDS.search(stretch) or is_date_pattern(stretch):
             return None
@@ -75,7 +78,7 @@ class Masker:
         masks = tuple(self._with_quotes(mask, draft.text, stretch) for mask in draft.masks)
         all_caps = recased.shouted == ((0, len(stretch)),)
         shouted = [] if all_caps else [draft.locate(recased.text[start:end]) for start, end in recased.shouted]
-        original = outline.expand(*span)
+        original = outline.expand(first, last)
         finishing = Finishing(
             source=own.expand(0, len(stretch)),
             items=stand_ins(own),
@@ -120,12 +123,10 @@ class Masker:
                 form = self._readable(token[0], position in spared, accented)
                 if STAND_IN.match(token[0]):
                     yield Fragment(token[0], "", position)
+                elif form is None:
+                    yield Fragment(AS_WORD, stretch[position : token.end()], position)
                 else:
-                    yield (
-                        Fragment(AS_WORD, stretch[position : token.end()], position)
-                        if form is None
-                        else Fragment(TEXT, form, position)
-                    )
+                    yield Fragment(TEXT, form, position)
                 position = token.end()
 
     def _own_names(self, own: Outline, segment: Segment) -> dict[int, str]:
@@ -152,9 +153,8 @@ class Masker:
         return mask
 
     def _is_plain(self, text: str) -> bool:
-        return all(self._alphabet.form_of(char) == char for char in set(text)) and unicodedata.is_normalized(
-            "NFC", text
-        )
+        is_readable = all(self._alphabet.form_of(char) == char for char in set(text))
+        return is_readable and unicodedata.is_normalized("NFC", text)
 
     def _readable(self, token: str, is_spared: bool, accented: dict[str, str]) -> str | None:
         """A word or symbol as the model can read it, or None if it needs a mask."""
@@ -165,12 +165,8 @@ class Masker:
         if is_spared and word != "<":
             return word
         # An ordinary word ("naïve") is still translated. A name is masked.
-        if (
-            word.islower()
-            and len(word) > 3
-            and (plain := strip_accents(word)).isascii()
-            and self._alphabet.reads(plain)
-        ):
+        plain = strip_accents(word)
+        if word.islower() and len(word) > 3 and plain.isascii() and self._alphabet.reads(plain):
             accented[plain] = word
             return plain
         return None

@@ -1,14 +1,11 @@
 """Finding what is not language: placeholders, tags, addresses, emoji and line breaks."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
 
 from ppnmt_cli.languages.words import UNSPACED, is_in_word
-from ppnmt_cli.protect.pairs import paired_placeholders
 from ppnmt_cli.protect.wrapping import is_wrapped
 from ppnmt_cli.segments import MARKER, Code, Range, Segment
 
@@ -106,51 +103,13 @@ class Item(NamedTuple):
     """A literal tag's name, with "/" before it for a closing one."""
 
 
-@dataclass(frozen=True)
-class Outline:
-    """A text in which each protected item is one stand-in character."""
-
-    text: str
-    items: dict[int, str]
-    """What each stand-in stands for, by position."""
-    partners: dict[int, int]
-    """Where the other half of each pair is."""
-
-    def expand(self, start: int, end: int) -> str:
-        return STAND_IN.sub(lambda found: self.items[start + found.start()], self.text[start:end])
-
-    def part(self, start: int, end: int, without: Collection[int]) -> "Outline":
-        """A stretch, less some of its ordinary characters. A partner outside it lies before 0 or beyond its end."""
-        kept = [at for at in range(start, end) if at not in without]
-        moved = {at: index for index, at in enumerate(kept)}
-        partners = {at: self.partners[at] for at in kept if at in self.partners}
-        return Outline(
-            "".join(self.text[at] for at in kept),
-            {moved[at]: self.items[at] for at in kept if at in self.items},
-            {moved[at]: moved.get(other, other - start) for at, other in partners.items()},
-        )
-
-
-def outline(
-    text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]] = (), whole: Iterable[tuple[int, int]] = ()
-) -> Outline:
-    """Outline `text`, which is all or part of the segment's. The `whole` ranges each count as one word."""
+def find_items(
+    text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]], whole: Iterable[Range]
+) -> list[Item]:
+    """In order. The user's `patterns` and the `whole` ranges each count as one word."""
     patterns = [*patterns, _POSITIONAL] if segment.is_software else patterns
-    items = list(_merge([*_find(text, segment, patterns), *(Item(start, end, AS_WORD) for start, end in whole)]))
-    partners = _pair(_with_placeholder_pairs(items, text, segment))
-    pieces: list[str] = []
-    positions: list[int] = []
-    done = shrunk = 0
-    for index, item in enumerate(items):
-        kind = item.kind if index not in partners else OPEN if partners[index] > index else CLOSE
-        pieces += text[done : item.start], kind
-        positions.append(item.start - shrunk)
-        done, shrunk = item.end, shrunk + item.end - item.start - 1
-    return Outline(
-        "".join(pieces) + text[done:],
-        {position: text[item.start : item.end] for position, item in zip(positions, items, strict=True)},
-        {positions[one]: positions[other] for one, other in partners.items()},
-    )
+    words = [Item(start, end, AS_WORD) for start, end in whole]
+    return list(_merge([*_find(text, segment, patterns), *words]))
 
 
 def _find(text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]]) -> Iterator[Item]:
@@ -167,7 +126,9 @@ def _find(text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]]) -
 def _kind_of(code: Code) -> str:
     if code.kind != "standalone":
         return OPEN if code.kind == "open" else CLOSE
-    return BREAK if _BREAKING_CODE.fullmatch(code.display) else AS_WORD if code.is_word else POINT
+    if _BREAKING_CODE.fullmatch(code.display):
+        return BREAK
+    return AS_WORD if code.is_word else POINT
 
 
 def _find_between(text: str, span: Range, patterns: Sequence[regex.Pattern[str]], is_software: bool) -> Iterator[Item]:
@@ -204,39 +165,3 @@ def _merge(items: list[Item]) -> Iterator[Item]:
             current = Item(current.start, item.end, AS_WORD)
     if current:
         yield current
-
-
-def _with_placeholder_pairs(items: list[Item], text: str, segment: Segment) -> list[Item]:
-    words = [index for index, item in enumerate(items) if item.kind == AS_WORD and not item.tag]
-    places = [(items[index].start, items[index].end) for index in words]
-    shown = [segment.display(text[start:end]) for start, end in places]
-    # Tags may change places with a mask, which placeholders that are filled in turn must not.
-    in_turn = sum(bool(UNNUMBERED.fullmatch(text, start, end)) for start, end in places)
-    named = list(items)
-    for opening, closing in paired_placeholders(text, places, shown):
-        if in_turn <= 2 or not UNNUMBERED.fullmatch(text, *places[opening]):
-            named[words[opening]] = items[words[opening]]._replace(tag=f"{{{opening}")
-            named[words[closing]] = items[words[closing]]._replace(tag=f"/{{{opening}")
-    return named
-
-
-def _pair(items: Sequence[Item]) -> dict[int, int]:
-    """Match halves by index. Literal tags pair only where they nest properly within the format's own codes."""
-    partners: dict[int, int] = {}
-    levels: list[tuple[int, list[int], Counter[str]]] = [(-1, [], Counter())]
-    for index, item in enumerate(items):
-        _, opened, names = levels[-1]
-        if item.kind == OPEN:
-            levels.append((index, [], Counter()))
-        elif item.kind == CLOSE and len(levels) > 1:
-            partners[index] = levels.pop()[0]
-        elif item.tag and not item.tag.startswith("/"):
-            opened.append(index)
-            names[item.tag] += 1
-        elif names[item.tag[1:]]:
-            while index not in partners:
-                candidate = opened.pop()
-                names[items[candidate].tag] -= 1
-                if items[candidate].tag == item.tag[1:]:
-                    partners[index] = candidate
-    return partners | {other: one for one, other in partners.items()}

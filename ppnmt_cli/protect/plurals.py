@@ -8,6 +8,7 @@ import regex
 
 from ppnmt_cli.protect.counts import CATEGORIES, category_of
 from ppnmt_cli.protect.icu import Message, find_messages
+from ppnmt_cli.replacements import replaced
 from ppnmt_cli.segments import MARKER, Range
 
 _MOST_BRACES = 400
@@ -63,14 +64,11 @@ def completed(text: str, message: Message, target_lang: str) -> str:
         counted = _ONE.sub(count, one, count=1)
         added = {"one": counted if counted != one else other, **added}
     at = text.rindex("other", 0, branches["other"][0])
-    new = "".join(f"{category} {{{words}}} " for category, words in added.items())
-    edits = [(at, at, new)]
+    edits = [(at, at, "".join(f"{category} {{{words}}} " for category, words in added.items()))]
     if "one" in added:
         at = text.rindex("one", 0, branches["one"][0])
         edits.append((at, at + len("one"), "=1"))
-    for start, end, replacement in sorted(edits, reverse=True):
-        text = text[:start] + replacement + text[end:]
-    return text
+    return replaced(text, edits)
 
 
 def _with_hashes_as(text: str, replacement: str) -> str:

@@ -10,22 +10,23 @@ import regex
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.protect.alphabet import Vocabulary
+from ppnmt_cli.protect.clause_cuts import best_cut, count_clauses
 from ppnmt_cli.protect.counts import ICU_COUNT, branch_flags
 from ppnmt_cli.protect.icu import Message, find_messages
 from ppnmt_cli.protect.masks import Masker, Spare
-from ppnmt_cli.protect.placeholders import Outline, outline
+from ppnmt_cli.protect.outlines import Outline, outline
 from ppnmt_cli.protect.plurals import completed, hoisted
 from ppnmt_cli.protect.restore import Sentence
-from ppnmt_cli.protect.sentences import best_cut, count_clauses, split_sentences, trim
+from ppnmt_cli.protect.sentences import loses_its_space, split_sentences, trim
 from ppnmt_cli.protect.shield import Hidden
 from ppnmt_cli.protect.term_stops import join_at_terms
 from ppnmt_cli.protect.typography import Typography
+from ppnmt_cli.replacements import replaced
 from ppnmt_cli.segments import Range, Segment
 
 MAX_MESSAGE_DEPTH = 20
 _MAX_CHARACTERS_PER_TOKEN = 12
 _CAUTIOUS_TOKENS, _CAUTIOUS_CLAUSES = 32, 3
-_WIDE_STOPS = tuple("。！？，；")
 _COUNT = regex.compile(r"(?<!&)#")
 
 Frame = list[str | int]
@@ -46,11 +47,10 @@ class Prepared:
 
     def assemble(self, texts: Sequence[str]) -> str:
         """The segment's text, with one restored translation in the place of each sentence."""
-        # Chinese and Japanese put no space between sentences.
         tight = {
             number
             for number, (sentence, text) in enumerate(zip(self.sentences, texts, strict=True))
-            if text.endswith(_WIDE_STOPS) and not sentence.original.endswith(_WIDE_STOPS)
+            if loses_its_space(sentence.original, text)
         }
         filled: dict[str, str] = {}
         for message, frame in self.messages.items():
@@ -63,12 +63,14 @@ def _fill(frame: Frame, texts: Sequence[str], messages: dict[str, str], tight: s
     for previous, piece in pairwise(["", *frame]):
         if piece == " " and previous in tight:
             continue
-        text, done = piece if isinstance(piece, str) else texts[piece], 0
-        for start, end, *_ in find_messages(text) if messages else ():
-            pieces += text[done:start], messages.get(text[start:end], text[start:end])
-            done = end
-        pieces.append(text[done:])
+        text = piece if isinstance(piece, str) else texts[piece]
+        pieces.append(_with_messages(text, messages) if messages else text)
     return "".join(pieces)
+
+
+def _with_messages(text: str, translated: dict[str, str]) -> str:
+    spans = [(message.start, message.end) for message in find_messages(text)]
+    return replaced(text, [(start, end, translated.get(text[start:end], text[start:end])) for start, end in spans])
 
 
 @dataclass(frozen=True)
@@ -121,9 +123,11 @@ class Preparer:
         done = 0
         for span in join_at_terms(outlined.text, split_sentences(outlined.text, self._lang), job.spare):
             for start, (first, last), sentence in self._sentences(outlined, span, job):
-                gap = [outlined.expand(done, max(done, start)), outlined.expand(max(done, start), first)]
+                border = max(done, start)
                 is_tight = bool(frame) and not any(map(str.isspace, outlined.text[done:first]))
-                frame += (" " if self._adds_spaces and is_tight else "").join(gap), len(job.prepared.sentences)
+                space = " " if self._adds_spaces and is_tight else ""
+                frame.append(outlined.expand(done, border) + space + outlined.expand(border, first))
+                frame.append(len(job.prepared.sentences))
                 job.prepared.sentences.append(sentence)
                 done = last
         for message in messages:
@@ -162,7 +166,9 @@ class Preparer:
             raise UserError(f"{place} nests ICU messages over {MAX_MESSAGE_DEPTH} deep", mend="Simplify it.")
         if text[message.start : message.end] in job.prepared.messages:
             return
-        count = job.count if not message.counts else "#" if message.has_offset else f"{{{message.argument}, number}}"
+        count = job.count
+        if message.counts:
+            count = "#" if message.has_offset else f"{{{message.argument}, number}}"
         frame: Frame = []
         done = message.start
         for selector, (start, end) in zip(message.selectors, message.branches, strict=True):
@@ -191,13 +197,7 @@ class Preparer:
                 continue
             if self._exceeds(sentence, limit):
                 cut = best_cut(outlined.text, first, last)
-            elif (job.longest and self._exceeds(sentence, job.longest)) or (
-                job.cautious
-                and (
-                    self._exceeds(sentence, _CAUTIOUS_TOKENS)
-                    or count_clauses(outlined.text, first, last) > _CAUTIOUS_CLAUSES
-                )
-            ):
+            elif self._wants_clauses(sentence, outlined, (first, last), job):
                 cut = best_cut(outlined.text, first, last, clauses_only=True)
             else:
                 cut = None
@@ -205,6 +205,13 @@ class Preparer:
                 pending += (cut, end), (start, cut)
             else:
                 yield start, (first, last), sentence
+
+    def _wants_clauses(self, sentence: Sentence, outlined: Outline, span: Range, job: _Job) -> bool:
+        if job.longest and self._exceeds(sentence, job.longest):
+            return True
+        if not job.cautious:
+            return False
+        return self._exceeds(sentence, _CAUTIOUS_TOKENS) or count_clauses(outlined.text, *span) > _CAUTIOUS_CLAUSES
 
     def _exceeds(self, sentence: Sentence, limit: int) -> bool:
         text = sentence.text

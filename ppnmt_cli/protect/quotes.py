@@ -28,6 +28,10 @@ class _Mark(NamedTuple):
     opens: bool
     depth: int
 
+    def sign_in(self, pair: str) -> str:
+        opening, closing = pair
+        return opening if self.opens else closing
+
 
 def write_quotes(source: str, target: str, conventions: Conventions) -> str:
     """A sentence may hold half of a quotation, so a mark's neighbours say whether it opens or closes."""
@@ -41,20 +45,21 @@ def write_quotes(source: str, target: str, conventions: Conventions) -> str:
     if begun := next((mark.at for mark in marks if mark.depth < 0), 0):
         marks = [mark._replace(depth=mark.depth + 1 if mark.at <= begun else max(mark.depth, 0)) for mark in marks]
     outer = [mark for mark in marks if not mark.depth]
-    if outer and any(all(target[at] == pair[not opens] for at, opens, _ in outer) for pair in conventions.other_quotes):
-        return target
+    for pair in conventions.other_quotes:
+        if outer and all(target[mark.at] == mark.sign_in(pair) for mark in outer):
+            return target
     pieces: list[str] = []
     done = 0
-    for at, opens, depth in marks:
-        sign = (conventions.inner_quotes if depth % 2 else conventions.quotes)[not opens]
+    for mark in marks:
+        sign = mark.sign_in(conventions.inner_quotes if mark.depth % 2 else conventions.quotes)
         gap = NO_BREAK if conventions.pads_guillemets and sign in "«»‹›" else ""
-        before = target[done:at]
-        if opens:
+        before = target[done : mark.at]
+        if mark.opens:
             pieces += before, sign, gap
-            done = len(target) - len(target[at + 1 :].lstrip(f" {NO_BREAKS}"))
+            done = len(target) - len(target[mark.at + 1 :].lstrip(f" {NO_BREAKS}"))
         else:
             pieces += before.rstrip(f" {NO_BREAKS}"), gap, sign
-            done = at + 1
+            done = mark.at + 1
     return "".join(pieces) + target[done:]
 
 

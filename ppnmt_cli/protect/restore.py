@@ -131,11 +131,12 @@ class Sentence:
                 _replace(cells, again.span(), "")
                 findings.append(self._finding("{} came back more than once; the first is kept", mask.original))
         originals = self._in_filling_order(places, findings)
-        for mask, (start, end) in places.items():
+        for mask, (own_start, own_end) in places.items():
+            start, end = own_start, own_end
             # A mask that has moved must not be glued to its new neighbour. One at the sentence's edge has not moved.
             before, _, after = self.text.partition(mask.name)
-            is_last, is_first = not _has_letters(after + output[end:]), not _has_letters(before + output[:start])
-            left, right = "" if is_last else mask.joins_left, "" if is_first else mask.joins_right
+            left = mask.joins_left if _has_letters(after + output[end:]) else ""
+            right = mask.joins_right if _has_letters(before + output[:start]) else ""
             if mask.joins_left and output.endswith(f"{left} ", 0, start) and cells[start - 1] == " ":
                 start -= 1
             if mask.joins_right and output.startswith(f" {right}", end) and cells[end] == " ":
@@ -144,8 +145,8 @@ class Sentence:
                 start -= len(_match(_QUOTE_BEFORE, output[:start]))
                 end += len(_match(_QUOTE_AFTER, output[end:]))
             _replace(cells, (start, end), "")
-            cells[places[mask][0]] = mask.quote + originals[mask] + mask.quote
-            if end == places[mask][1]:
+            cells[own_start] = mask.quote + originals[mask] + mask.quote
+            if end == own_end:
                 _set_apart(cells, output, end, originals[mask])
         return [originals[mask] for mask in self.masks if mask not in places]
 
@@ -189,10 +190,11 @@ class Sentence:
         self, cells: list[str], output: str, ranges: Sequence[Range], given: Sequence[Range | None]
     ) -> list[Finding]:
         # Lines are broken again at the same shares of the length, which keeps them as even as they were.
-        evenly = [(own[0] * len(output) // len(self.text),) * 2 for own in self.spans]
-        ranges = [
-            even if tag.kind == "wrap" else span for tag, span, even in zip(self.tags, ranges, evenly, strict=False)
-        ]
+        ranges = list(ranges)
+        for index, (tag, (start, _)) in enumerate(zip(self.tags, self.spans, strict=False)):
+            if tag.kind == "wrap":
+                position = start * len(output) // len(self.text)
+                ranges[index] = position, position
         placed, empty = place_tags(self.tags, ranges, output)
         wraps = {tag.opening for tag in self.tags if tag.kind == "wrap"}
         cells.append("")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ppnmt_cli.protect.placeholders import outline
+from ppnmt_cli.protect.outlines import outline
 from ppnmt_cli.protect.sentences import split_sentences, trim
 from ppnmt_cli.segments import Segment
 

@@ -1,4 +1,4 @@
-"""Cutting an outline into sentences and clauses, and trimming what the model need not see."""
+"""Cutting an outline into sentences, and trimming what the model need not see."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,10 +7,12 @@ import regex
 import sentencex
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.protect.placeholders import AS_WORD, BREAK, CLOSE, OPEN, POINT, WRAP, Outline
+from ppnmt_cli.protect.outlines import Outline
+from ppnmt_cli.protect.placeholders import AS_WORD, BREAK, CLOSE, OPEN, POINT, WRAP
 from ppnmt_cli.segments import Range
 
 _WINDOW = 4000
+_WIDE_STOPS = tuple("。！？，；")
 _STOP = regex.compile(
     rf"(?P<stop>[\p{{STerm}}…]++)(?P<closers>[\"'”’“»«)\]」』）{CLOSE}{POINT}]*+(?: [»](?=\s))?)(?P<gap>\s*+)"
 )
@@ -31,15 +33,6 @@ _FALSE_ABBREVIATION = regex.compile(
     r"|(?:(?<=\d)(?<!\b(?:1[89]|20)\d\d)\s(?=[AVW]\.)|(?<=\d)\s(?=(?:[ghlmst]|[ckm]m|kg|lbs?|oz|hrs?)\.)"
     r"|(?<=\p{L})/(?=\p{L}\.))(?=\p{L}+\.\s+\p{Lu}(?!\.))"
 )
-_CUTS = [
-    regex.compile(rf"(?:{pattern}){CLOSE}*+\s*+")
-    for pattern in (
-        rf"[;:؛](?=[\s{CLOSE}])|[；：]|\s[–—-](?=\s)|(?<=\p{{Ll}}{{3}})[.!?](?=\s)",
-        rf"[,،](?=[\s{CLOSE}])|[，、]",
-        r"\s",
-        r"\P{M}(?!\p{M})",
-    )
-]
 _ORNAMENT = r"[*#=~_|<>•◦▪■□●○‣⁃·→←⇒►▶»«]"
 _LEADING = regex.compile(rf"(?:[\s{OPEN}{CLOSE}{POINT}]|(?:(?![«»<>]\s){_ORNAMENT}|[>–—-])++(?=\s)|[•◦▪●‣])*+")
 _TRAILING = regex.compile(rf"(?r)(?:[\s{OPEN}{CLOSE}{POINT}]|(?<=\s)(?:(?![«»]){_ORNAMENT})++)*+")
@@ -91,6 +84,11 @@ def _proposed_ends(line: str, lang: str) -> set[int]:
     return ends
 
 
+def loses_its_space(source: str, target: str) -> bool:
+    """Whether the space after a sentence goes in translation, as Chinese and Japanese put none between sentences."""
+    return target.endswith(_WIDE_STOPS) and not source.endswith(_WIDE_STOPS)
+
+
 def trim(outline: Outline, start: int, end: int) -> Range:
     """Leave out spaces, list markers, ornaments, and tags that enclose no part of the sentence alone."""
     text = outline.text
@@ -110,18 +108,3 @@ def trim(outline: Outline, start: int, end: int) -> Range:
 def _skip(pattern: regex.Pattern[str], text: str, start: int, end: int) -> int:
     found = pattern.match(text, start, end)
     return found.end() if found else start
-
-
-def count_clauses(text: str, start: int, end: int) -> int:
-    return 1 + sum(cut.end() < end for pattern in _CUTS[:2] for cut in pattern.finditer(text, start, end))
-
-
-def best_cut(text: str, start: int, end: int, *, clauses_only: bool = False) -> int | None:
-    """The strongest boundary near the middle: a semicolon, else a comma, else a space, else anywhere."""
-    middle = (start + end) // 2
-    reach = min((end - start) * 2 // 5, 400)
-    for pattern in _CUTS[:2] if clauses_only else _CUTS:
-        cuts = [cut.end() for cut in pattern.finditer(text, middle - reach, min(middle + reach + 1, end))]
-        if cuts := [cut for cut in cuts if start < cut < end]:
-            return min(cuts, key=lambda cut: abs(cut - middle))
-    return None if clauses_only or middle == start else middle

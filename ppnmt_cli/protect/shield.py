@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import regex
 
-from ppnmt_cli.protect.placeholders import AS_WORD, CLOSE, OPEN, POINT, STAND_IN, Outline
+from ppnmt_cli.protect.outlines import Outline
+from ppnmt_cli.protect.placeholders import AS_WORD, CLOSE, OPEN, POINT, STAND_IN
 
 TAGS = OPEN + CLOSE + POINT
 """The inside of a character class: the stand-ins that take no room in a sentence."""

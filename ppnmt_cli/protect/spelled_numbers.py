@@ -46,7 +46,10 @@ def _doubled_numbers(source: str, lang: str) -> Iterator[_Doubled]:
         after = _DIGITS_FOLLOW.match(source, numeral.end)
         before = _DIGITS_LEAD.match(source, numeral.start) if source.startswith(")", numeral.end) else None
         found = before or after
-        if found and not numeral.is_ordinal and (value := int(regex.sub(r"\D", "", found["digits"]))) in numeral.values:
+        if not found or numeral.is_ordinal:
+            continue
+        value = int(regex.sub(r"\D", "", found["digits"]))
+        if value in numeral.values:
             is_bare = bool(before) or (not found["unit"] and source.startswith(")", found.end()))
             yield _Doubled(value, source[numeral.start : numeral.end], not before, is_bare)
 
@@ -75,12 +78,8 @@ def _correct_words(target: str, bracket: str, value: int, spelled: str, lang: st
     """Models copy digits well, and spell large numbers badly: "cent quatre-vingt-huit (180)"."""
     found = sorted(numerals(target, lang))
     for last in reversed(found):
-        if (
-            last.is_sure
-            and not last.is_ordinal
-            and value not in last.values
-            and regex.match(bracket, target[last.end :])
-        ):
+        is_another_number = last.is_sure and not last.is_ordinal and value not in last.values
+        if is_another_number and regex.match(bracket, target[last.end :]):
             start = last.start
             for earlier in reversed(found):
                 is_a_part = earlier.end < start and not target[earlier.end : start].strip(" -")

@@ -11,6 +11,7 @@ from ppnmt_cli.languages.compounds import compound_frequency
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.protect.alphabet import Alphabet
+from ppnmt_cli.replacements import replaced
 
 UNKNOWN = "\ufffd"
 """Stands in the model's output for a run of characters that it could not write."""
@@ -29,11 +30,7 @@ class Speller:
         self._from_word_list = lru_cache(4096)(self._look_up)
 
     def restore(self, output: str, source: str, preferred: Iterable[str] = ()) -> str:
-        pieces, done = [], 0
-        for (start, end), spelling in self.repairs(output, source, preferred):
-            pieces += [output[done:start], spelling]
-            done = end
-        return "".join(pieces) + output[done:]
+        return replaced(output, ((*span, spelling) for span, spelling in self.repairs(output, source, preferred)))
 
     def repairs(self, output: str, source: str, preferred: Iterable[str]) -> Iterator[tuple[tuple[int, int], str]]:
         """Each damaged word's range and best spelling, which keeps its marks if none is known."""
@@ -67,7 +64,8 @@ class Speller:
                 written = "".join(char if self._alphabet.can_write(char) else UNKNOWN for char in form)
                 written = regex.sub(f"{UNKNOWN}+", UNKNOWN, written)
                 is_telling = word == written != UNKNOWN or len(written) > 3
-                if UNKNOWN in written and is_telling and UNKNOWN not in (repaired := word.replace(written, form)):
+                repaired = word.replace(written, form)
+                if UNKNOWN in written and is_telling and UNKNOWN not in repaired:
                     return repaired
         return None
 
@@ -95,8 +93,12 @@ class Speller:
         head, *tails = word.split(UNKNOWN)
         is_upper = len(word) > 2 and word.isupper()
         inner = capital if is_upper else small
-        nouns_too = language(self.lang).capitalises_nouns
-        first = inner if head or is_upper else capital + small if is_first or nouns_too else small + capital
+        if head or is_upper:
+            first = inner
+        elif is_first or language(self.lang).capitalises_nouns:
+            first = capital + small
+        else:
+            first = small + capital
         runs = [first, *[inner] * (len(tails) - 1)]
         if len(tails) == 1 and word != UNKNOWN:
             runs = [first + [one + other for one in first for other in inner]]

@@ -36,8 +36,11 @@ def place_tags(tags: Sequence[Tag], wanted: Sequence[Range], output: str) -> tup
     stack = [(index, False) for index in reversed(children[-1])]
     while stack:
         index, is_closing = stack.pop()
-        placed.append((ranges[index][is_closing], tags[index].closing if is_closing else tags[index].opening))
-        if not is_closing:
+        start, end = ranges[index]
+        if is_closing:
+            placed.append((end, tags[index].closing))
+        else:
+            placed.append((start, tags[index].opening))
             stack += [(index, True), *((child, False) for child in reversed(children[index]))]
     whole = (index for index, tag in enumerate(tags) if tag.opening and tag.closing)
     return placed, [index for index in whole if ranges[index][0] == ranges[index][1]]
@@ -68,9 +71,10 @@ def _arrange(siblings: list[int], tags: Sequence[Tag], ranges: list[Range], boun
     for index, span in zip(singles, sorted(ranges[index] for index in singles), strict=True):
         ranges[index] = span
 
-    def rank(index: int) -> tuple[int, Range]:
+    def rank(index: int) -> tuple[bool, bool, Range]:
         tag = tags[index]
-        return 0 if not tag.opening else 2 if tag.kind == "pair" and not tag.closing else 1, ranges[index]
+        began_earlier, ends_later = not tag.opening, tag.kind == "pair" and not tag.closing
+        return not began_earlier, ends_later and not began_earlier, ranges[index]
 
     order = sorted(siblings, key=rank)
     cursor, limit = bounds

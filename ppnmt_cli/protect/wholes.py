@@ -9,7 +9,8 @@ from ppnmt_cli.protect.alphabet import Vocabulary
 from ppnmt_cli.protect.escapes import Escapes
 from ppnmt_cli.protect.keyboard import find_keys, keycaps
 from ppnmt_cli.protect.masked_text import LITERAL, Fragment
-from ppnmt_cli.protect.placeholders import AS_WORD, SIGNS, Outline
+from ppnmt_cli.protect.outlines import Outline
+from ppnmt_cli.protect.placeholders import AS_WORD, SIGNS
 from ppnmt_cli.protect.program_words import find_program_words
 from ppnmt_cli.protect.restore import Mask
 from ppnmt_cli.segments import Segment

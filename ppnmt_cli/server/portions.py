@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
+from ppnmt_cli.protect.clause_cuts import best_cut
 from ppnmt_cli.protect.icu import find_messages
-from ppnmt_cli.protect.placeholders import CLOSE, OPEN, outline
-from ppnmt_cli.protect.sentences import best_cut, split_sentences
+from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.placeholders import CLOSE, OPEN
+from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.server.limits import MAX_UNCUT_CHARACTERS, too_large
 

@@ -1,7 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppnmt_cli.checks.coverage import Pieces, Reading, best_run, check_own
+from ppnmt_cli.checks.coverage import best_run, check_own
+from ppnmt_cli.checks.model_view import Pieces, Reading
 from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.languages.words import WORD
 

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppnmt_cli.protect.placeholders import AS_WORD, BREAK, outline
+from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.placeholders import AS_WORD, BREAK
 from ppnmt_cli.segments import MARKER, Segment, SentenceResult, Translation
 from ppnmt_cli.server import trados_tags
 from ppnmt_cli.server.client_text import plain, xml_text

@@ -7,11 +7,10 @@ from itertools import accumulate, pairwise
 
 from ppnmt_cli.formats.inline import has_words, partners
 from ppnmt_cli.languages.words import is_unspaced
-from ppnmt_cli.protect.placeholders import outline
-from ppnmt_cli.protect.sentences import split_sentences, trim
+from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.sentences import loses_its_space, split_sentences, trim
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, Code, Range, Segment, SentenceResult, Translation
 
-_WIDE_STOPS = tuple("。！？，；")
 _BREAK = re.compile(r"(?<!\s)\s*[\n\t]\s*")
 
 
@@ -88,7 +87,7 @@ def tiles(translation: Translation, lang: str) -> list[Stretch]:
 def glue(gap: str, sources: tuple[str, str], targets: tuple[str, str]) -> str:
     """What stands between two translated sentences, where `gap` stands between their sources."""
     source, next_source, target, next_target = (MARKER.sub("", text) for text in (*sources, *targets))
-    if gap == " " and target.endswith(_WIDE_STOPS) and not source.endswith(_WIDE_STOPS):
+    if gap == " " and loses_its_space(source, target):
         return ""
     # The source's space may lie inside a tag, or its script may need none.
     is_apart = source[-1:].isspace() or next_source[:1].isspace() or is_unspaced(source[-1:])

@@ -11,7 +11,7 @@ from ppnmt_cli.formats.jobs.cuts import glue
 from ppnmt_cli.formats.jobs.handback import JOINT, Mark, Returned
 from ppnmt_cli.formats.jobs.placing import Place, Placement
 from ppnmt_cli.formats.jobs.spacing import without_layout
-from ppnmt_cli.protect.placeholders import outline
+from ppnmt_cli.protect.outlines import outline
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, Segment, Translation
 
 _VARIABLE = re.compile(r"(?:%(?!%)|[$#@]?\{|<)\S+")

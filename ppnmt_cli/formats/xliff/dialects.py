@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from ppnmt_cli.files.xml import Element, sibling_tag
 from ppnmt_cli.formats.inline import Part
 from ppnmt_cli.formats.xliff.phrase_tags import with_phrase_tags
-from ppnmt_cli.formats.xliff.slots import MarkedSlot1, Slot, Slot1, Slot2, child, is_fuzzy_rate, segment_marks
+from ppnmt_cli.formats.xliff.slots import Slot, child
+from ppnmt_cli.formats.xliff.slots_1 import MarkedSlot1, Slot1, is_fuzzy_rate, segment_marks
+from ppnmt_cli.formats.xliff.slots_2 import Slot2
 from ppnmt_cli.formats.xml_inline import text_of
 
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
