@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from ppnmt_cli.protect.icu import find_messages
 from ppnmt_cli.segments import MARKER, Code, Segment
 
 WORDS = ["The", "pump", "runs", "slowly", "and", "stops", "here"]
@@ -40,6 +41,7 @@ def garble(preparer, segment, random):
 @settings(max_examples=200)
 @given(segments | st.text().map(lambda text: Segment.build([text])), st.booleans())
 def test_protecting_and_restoring_returns_any_text_unchanged(preparer, segment, cautious):
+    assume(not any(find_messages(segment.text)))  # A whole ICU message takes in its sentence.
     prepared = preparer.prepare(segment, cautious=cautious)
     restored = [sentence.restore(sentence.text, sentence.spans) for sentence in prepared.sentences]
     assert prepared.assemble([each.text for each in restored]) == segment.text
