@@ -9,7 +9,9 @@ class UserError(Exception):
 
     def __init__(self, cause: str, *, mend: str = "", file: Path | str | None = None, line: int | None = None) -> None:
         self.cause, self.mend, self.file, self.line = cause, mend, file, line
-        place = f"{file}:{line}" if file and line else str(file or (f"line {line}" if line else ""))
+        place = str(file or "")
+        if line:
+            place = f"{file}:{line}" if file else f"line {line}"
         message = f"{cause.rstrip('.')}. {mend}" if mend else cause
         super().__init__(f"{place}: {message}" if place else message)
 
@@ -20,3 +22,8 @@ Notify = Callable[[str], None]
 
 def ignore(message: str) -> None:
     """The `Notify` of a caller who does not ask."""
+
+
+def counted(number: int, noun: str) -> str:
+    """For a message: "1 file", "1,200 files"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -65,7 +65,9 @@ def check_carried(source: str, target: str, before: Carried, after: Carried) -> 
     ]
     if problems:
         yield Finding(Check.PLACEHOLDER, "; ".join(problems))
-    elif (old := _filling_order(before)) != (new := _filling_order(after)) and len(old) == len(new):
+        return
+    old, new = _filling_order(before), _filling_order(after)
+    if old != new and len(old) == len(new):
         yield Finding(Check.PLACEHOLDER, f"a program fills in {' '.join(old)}, but the order is {' '.join(new)}")
 
 
@@ -78,7 +80,9 @@ def _identity(item: str) -> str:
 
 def _filling_order(side: Carried) -> list[str]:
     numbered = {int(found[1]): _identity(item) for item in side.items if (found := _POSITION.search(item))}
-    return [item for _, item in sorted(numbered.items())] or [item for item in side.items if UNNUMBERED.match(item)]
+    if numbered:
+        return [numbered[position] for position in sorted(numbered)]
+    return [item for item in side.items if UNNUMBERED.match(item)]
 
 
 def _arguments(text: str) -> set[str]:

@@ -43,8 +43,7 @@ class Consistency:
         if first.target == hash(fold(target)):
             return translation
         place = ", ".join(filter(None, (first.file if first.file != file else "", first.location)))
-        finding = Finding(
-            Check.INCONSISTENT, f"the same source is “{first.shown}” {f'in {place}' if place else 'above'}"
-        )
+        where = f"in {place}" if place else "above"
+        finding = Finding(Check.INCONSISTENT, f"the same source is “{first.shown}” {where}")
         head, *rest = translation.sentences
         return replace(translation, sentences=(replace(head, findings=(*head.findings, finding)), *rest))

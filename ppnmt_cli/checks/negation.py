@@ -85,7 +85,8 @@ def _opposites(found: Sequence[Negator], other_text: str) -> Iterator[tuple[str,
 def affirmed(text: str, negator: Negator) -> str:
     """The text as it would be without the negator: "kein" as "ein", "don't" as "do", "ne dort pas" as "dort"."""
     before, word, after = text[: negator.start], negator.word.lower(), text[negator.start + len(negator.word) :]
-    rest = _POSITIVE.get(word.replace("’", "'")) or (found[1] if (found := _BUILT_ON.fullmatch(word)) else "")
+    built_on = _BUILT_ON.fullmatch(word)
+    rest = _POSITIVE.get(word.replace("’", "'"), built_on[1] if built_on else "")
     return " ".join((_FIRST_HALF.sub("", before) + rest + after).split())
 
 

@@ -64,7 +64,7 @@ def check_repetition(source: str, target: str) -> Iterator[Finding]:
             yield Finding(Check.REPETITION, f"“{' '.join(phrase)}” comes {count} times in a row")
             return
         # A loop that drifts: one phrase keeps coming back, and no word of the source does.
-        for phrase, count in Counter(zip(words, words[1:], words[2:], strict=False)).most_common(1):
+        for phrase, count in Counter(_runs(words, 3)).most_common(1):
             if count >= 3 and count > max(Counter(source_words).values(), default=0):
                 yield Finding(Check.REPETITION, f"“{' '.join(phrase)}” comes {count} times")
 
@@ -105,12 +105,16 @@ def check_untranslated(source: str, target: str, source_lang: str, target_lang: 
         if speech in target and any(word.islower() and is_foreign(word) for word in words):
             yield _left_as_it_is(speech)
             return
-    runs = set(zip(*(before[offset:] for offset in range(_COPIED_RUN)), strict=False))
-    for run in zip(*(after[offset:] for offset in range(_COPIED_RUN)), strict=False):
+    runs = set(_runs(before, _COPIED_RUN))
+    for run in _runs(after, _COPIED_RUN):
         is_copied = run in runs and all(is_ordinary(word) or word.isdigit() for word in run)
         if is_copied and sum(map(is_foreign, _spelled(run))) >= _COPIED_RUN - 1:
             yield _left_as_it_is(" ".join(run))
             return
+
+
+def _runs(words: Sequence[str], length: int) -> list[tuple[str, ...]]:
+    return [tuple(words[start : start + length]) for start in range(len(words) - length + 1)]
 
 
 def _left_as_it_is(text: str) -> Finding:

@@ -58,7 +58,9 @@ def count(
         each = [{"file": name, **record(quote)} for name, quote in quotes.items()]
         print_text(json.dumps({"files": each, **record(whole)}, indent=2) + "\n")
     elif quotes:
-        sections = [*quotes.items(), *[(ALL_FILES, whole)] * (len(quotes) > 1)]
+        sections = list(quotes.items())
+        if len(quotes) > 1:
+            sections.append((ALL_FILES, whole))
         rows = (
             (name, band, *map(str, astuple(tally)))
             for name, quote in sections

@@ -135,7 +135,7 @@ def _save_outputs(results: Sequence["Result"], folder: Path, inputs: Sequence[Pa
 
     taken = {path.resolve() for path in inputs}
     for name, outputs in dict.fromkeys((result.name, result.outputs) for result in results):
-        candidates = (folder / f"{name}{f'.{number}' if number > 1 else ''}.txt" for number in range(1, len(taken) + 2))
+        candidates = [folder / f"{name}.txt", *(folder / f"{name}.{number}.txt" for number in range(2, len(taken) + 2))]
         path = next(path for path in candidates if path.resolve() not in taken)
         taken.add(path.resolve())
         write_atomically(path, "".join(re.sub(r"[\r\n]+", " ", output) + "\n" for output in outputs).encode())

@@ -11,7 +11,7 @@ from rich.text import Text
 from ppnmt_cli.evaluation.comparison import UNADAPTED, Result
 from ppnmt_cli.evaluation.scores import Metric
 from ppnmt_cli.report.harmless import harmless
-from ppnmt_cli.report.progress import progress_bar
+from ppnmt_cli.report.progress import Bar
 from ppnmt_cli.segments import Translation
 
 Column = Callable[[Result], str]
@@ -19,10 +19,10 @@ Column = Callable[[Result], str]
 
 def track(translations: Iterable[Translation], name: str, total: int) -> Iterator[Translation]:
     console = Console(stderr=True)
-    with progress_bar(console if console.is_terminal else None, name, total) as advance:
+    with Bar(console if console.is_terminal else None, name, total) as bar:
         for translation in translations:
             yield translation
-            advance()
+            bar.advance()
 
 
 def print_results(results: Sequence[Result]) -> None:

@@ -1,6 +1,5 @@
 """`ppnmt memory`."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -71,7 +70,7 @@ def search(
     no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write a stored index.")] = False,
 ) -> None:
     """Show how the memory has translated some words: a concordance."""
-    from ppnmt_cli.report.harmless import ACTIVE
+    from ppnmt_cli.report.harmless import harmless_json
     from ppnmt_cli.workbench import Workbench
     from ppnmt_cli.workbench.overrides import Overrides, requested_profile, with_languages_of_memory
 
@@ -83,10 +82,8 @@ def search(
     found = Workbench(cache=not no_cache, notify=notify).memory(with_languages_of_memory(profile)).concordance(text)
     rows = [(entry.source, entry.target, entry.memory) for entry in found[:limit]]
     if as_json:
-        lines = (
-            json.dumps(dict(zip(("source", "target", "memory"), row, strict=True)), ensure_ascii=False) for row in rows
-        )
-        print_text("".join(ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n" for line in lines))
+        records = ({"source": source, "target": target, "memory": memory} for source, target, memory in rows)
+        print_text("".join(map(harmless_json, records)))
     elif rows:
         print_table(("Source", "Target", "Memory"), rows, wraps=True)
     if not found:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import filled
-from ppnmt_cli.errors import UserError
+from ppnmt_cli.errors import UserError, counted
 
 _MENDS = {
     "tag": "Correct the tags in the CAT tool.",
@@ -34,7 +34,6 @@ def merge(
     The job is one that `ppnmt translate FILE -o job.xlf` wrote. No model is needed. A lost tag, an empty target or a
     changed original is named by segment, and nothing is written.
     """
-    from ppnmt_cli.report.summary import count
     from ppnmt_cli.workbench import delivery
 
     result = delivery.merge(job, output, original, force=force, allow_empty=allow_empty, notify=notify)
@@ -43,8 +42,8 @@ def merge(
     kinds = [problem.kind for problem in result.problems if problem.kind != "note"]
     if not result.is_written:
         mends = " ".join(_MENDS[kind].format(job=job) for kind in dict.fromkeys(kinds))
-        cause = f"{count(len(kinds), 'problem')}, so {output} was not written"
+        cause = f"{counted(len(kinds), 'problem')}, so {output} was not written"
         raise UserError(cause, mend=f"{mends} --force writes it anyway.", file=job)
-    forced = f", in spite of {count(len(kinds), 'problem')}" if kinds else ""
+    forced = f", in spite of {counted(len(kinds), 'problem')}" if kinds else ""
     unreviewed = f" Still unreviewed machine output: {result.unreviewed:,}." if result.unreviewed else ""
-    notify(f"Merged {count(result.units, 'unit')} into {output}{forced}.{unreviewed}")
+    notify(f"Merged {counted(result.units, 'unit')} into {output}{forced}.{unreviewed}")

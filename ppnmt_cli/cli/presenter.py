@@ -4,11 +4,11 @@ from contextlib import ExitStack
 
 from ppnmt_cli.cli.display import Display, View
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
-from ppnmt_cli.errors import UserError
+from ppnmt_cli.errors import UserError, counted
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.report.exports import Exports
 from ppnmt_cli.report.progress import Bar
-from ppnmt_cli.report.summary import Summary, count
+from ppnmt_cli.report.summary import Summary
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.workbench.inputs import Input
 from ppnmt_cli.workbench.plan import STDIN, Order
@@ -68,7 +68,7 @@ class Presenter(Watcher):
                 notify(f"{summary.totals()} {summary.verdict()}")
             self._exports.write(summary, failed)
         if failed and self._files > 1:
-            notify(f"{len(failed):,} of {count(self._files, 'file')} not translated: {', '.join(failed)}")
+            notify(f"{len(failed):,} of {counted(self._files, 'file')} not translated: {', '.join(failed)}")
         if failed:
             return ExitCode.FAILED
         return ExitCode.FINDINGS if strict and summary.findings else ExitCode.OK

@@ -129,7 +129,8 @@ def check(profiles: ProfileNames) -> None:
         complain(error)
     if errors:
         raise typer.Exit(ExitCode.FAILED)
-    for warning in (warnings := bag_warnings(profile)):
+    warnings = bag_warnings(profile)
+    for warning in warnings:
         notify(warning)
     verdict = "can be used, but see the warnings above" if warnings else "is valid"
     print_text(f"{profile.name} {verdict}. {model_outlook(profile)}\n")

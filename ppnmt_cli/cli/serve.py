@@ -1,6 +1,5 @@
 """`ppnmt serve`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +10,7 @@ from ppnmt_cli.cli.options import (
     BeamSize,
     Device,
     Glossaries,
+    Memories,
     ModelName,
     NoCache,
     Source,
@@ -39,10 +39,7 @@ def serve(
     source: Source = None,
     target: Target = None,
     glossaries: Glossaries = None,
-    memories: Annotated[
-        list[Path] | None,
-        Option("--memory", metavar="FILE", help="A translation memory, ahead of the profile's. May be repeated."),
-    ] = None,
+    memories: Memories = None,
     model: ModelName = None,
     strength: Strength = None,
     beam: BeamSize = None,
@@ -88,7 +85,9 @@ def serve(
     gate = Gate(host.strip("[]"), token, tuple(origin.rstrip("/") for origin in origins or ()))
     flags = Overrides(source, target, tuple(glossaries or ()), tuple(memories or ()), beam=beam, strength=strength)
     with listening.listening(gate.host, port) as sockets:
-        pairs = [] if profiles else [Pair(source, target)] if source and target else local_pairs(model, notify)
+        pairs: list[Pair] = []
+        if not profiles:
+            pairs = [Pair(source, target)] if source and target else local_pairs(model, notify)
         menu, turns = Menu(profiles or [], pairs, flags, notify), Turns()
         bench = LiveBench(model, device=device, threads=threads, cache=not no_cache, notify=notify)
         bench.get_ready(menu.selections())

@@ -7,7 +7,7 @@ from numpy import ndarray
 from torch import Tensor
 
 from ppnmt_cli.decoding.beam import Beam
-from ppnmt_cli.decoding.guide import Hypothesis, Job, View
+from ppnmt_cli.decoding.guide import Hypothesis, Job, Stake, View
 from ppnmt_cli.decoding.open_loop import OpenLoopSteering
 from ppnmt_cli.decoding.perturbation import perturb
 from ppnmt_cli.decoding.word_guides import OpenLoop
@@ -77,14 +77,7 @@ class Cohort:
         guided = [beam for beam in beams if not beam.job.is_plain]
         attention = decoder.attention()
         unperturbed = views = _views(guided, log_probs, decoder, attention)
-        stakes = {
-            hypothesis.row: stake
-            for beam in guided
-            if beam.job.guide and perturbation.iterations
-            for hypothesis in beam.alive
-            if len(hypothesis.tokens) >= len(beam.job.prefix)
-            and (stake := beam.job.guide.stake(hypothesis.state, views[hypothesis.row]))
-        }
+        stakes = _stakes(guided, views) if perturbation.iterations else {}
         if stakes:
             kept = {row: views[row]._replace(log_probs=views[row].log_probs.copy()) for row in stakes}
             unperturbed = views | kept
@@ -106,6 +99,17 @@ def _views(beams: list[Beam], log_probs: Tensor, decoder: Decoder, attention: nd
     table, states = log_probs.cpu().numpy(), decoder.states.cpu().numpy()
     rows = {hypothesis.row: hypothesis.tokens for beam in beams for hypothesis in beam.alive}
     return {row: View(tokens, table[row], attention[row], states[row]) for row, tokens in rows.items()}
+
+
+def _stakes(beams: Sequence[Beam], views: Mapping[int, View]) -> dict[int, Stake]:
+    """What the guides want of each row that is past its prefix."""
+    stakes = {}
+    for beam in beams:
+        for hypothesis in beam.alive:
+            is_free = len(hypothesis.tokens) >= len(beam.job.prefix)
+            if is_free and beam.job.guide and (stake := beam.job.guide.stake(hypothesis.state, views[hypothesis.row])):
+                stakes[hypothesis.row] = stake
+    return stakes
 
 
 def _keep_in_place(hypotheses: list[Hypothesis]) -> list[Hypothesis]:

@@ -3,6 +3,8 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Mapping
+from copy import copy
 
 from ppnmt_cli.errors import UserError
 
@@ -33,6 +35,15 @@ def open_zip(data: bytes, name: str, outer_size: int = 0) -> zipfile.ZipFile:
     except _DAMAGE as error:
         raise UserError(f"not a readable Office file: {error}", mend="Save it again.", file=name) from None
     return archive
+
+
+def repacked(archive: zipfile.ZipFile, changed: Mapping[str, bytes]) -> bytes:
+    """The archive with new contents for some members. All keep their order, dates and compression."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as new:
+        for member in dict.fromkeys(archive.namelist()):
+            new.writestr(copy(archive.getinfo(member)), changed.get(member) or archive.read(member))
+    return packed.getvalue()
 
 
 def unpacked_size(archive: zipfile.ZipFile) -> int:

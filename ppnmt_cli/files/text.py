@@ -1,5 +1,6 @@
 """Reading files, and turning their bytes into text."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -69,6 +70,11 @@ def read_text(
 ) -> str:
     """For profiles, bags and the like, to which --encoding does not apply."""
     return decode_text(read_bytes(path), str(path), encoding, languages=languages, mend=mend)
+
+
+def byte_order_mark(data: bytes) -> bytes:
+    """UTF-8's, if the file has it. A translation keeps it."""
+    return codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
 
 
 def binary_error(name: str, mend: str = _NAME_THE_ENCODING) -> UserError:

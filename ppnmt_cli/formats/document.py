@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ppnmt_cli.errors import counted
 from ppnmt_cli.formats.inline import Part
 from ppnmt_cli.segments import Finding, Segment, Translation
 
@@ -22,6 +23,9 @@ class ReadOptions:
     """For subtitles: the most characters in a line, and in a second. 0 is no limit."""
     linked_headings: str | None = None
     """For Markdown: the fragments under which other files link to its headings, with spaces between."""
+
+
+DEFAULT_READING = ReadOptions()
 
 
 class Document(ABC):
@@ -75,4 +79,4 @@ class Bitext:
 
 def left_alone(count: int, noun: str, reason: str) -> list[str]:
     """The hint that says so, or none if the count is 0."""
-    return [f"Left {count:,} {noun}{'' if count == 1 else 's'} alone: {reason}."] if count else []
+    return [f"Left {counted(count, noun)} alone: {reason}."] if count else []

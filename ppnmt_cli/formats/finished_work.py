@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_bytes
-from ppnmt_cli.formats.document import Bitext, ReadOptions, Unit
+from ppnmt_cli.formats.document import DEFAULT_READING, Bitext, ReadOptions, Unit
 from ppnmt_cli.formats.inline import Part, pair_up, plain_text
 from ppnmt_cli.formats.pair_tables import WORKBOOKS
 from ppnmt_cli.formats.past_work import holds_pairs, is_bilingual, read_bitext
@@ -16,8 +16,6 @@ from ppnmt_cli.formats.registry import format_of, open_document
 from ppnmt_cli.formats.sentence_pairing import Bead, are_parallel, pair_sentences
 from ppnmt_cli.protect.sentence_spans import sentence_pieces
 from ppnmt_cli.segments import Segment
-
-_DEFAULT_OPTIONS = ReadOptions()
 
 
 class _Sentence(NamedTuple):
@@ -30,7 +28,7 @@ def read_finished_work(
     translation: Path | None = None,
     source_lang: str | None = None,
     target_lang: str | None = None,
-    options: ReadOptions = _DEFAULT_OPTIONS,
+    options: ReadOptions = DEFAULT_READING,
 ) -> Bitext:
     """One unit for each segment, machine output included. Text without a counterpart has an empty other side."""
     if translation is None:

@@ -160,8 +160,9 @@ def passages(parts: Sequence[Part], is_link: CodeTest) -> Iterator[slice]:
         if not has_words(parts[start:stop]):
             return
         kept = [index for index in outermost(start, stop) if not is_margin(index)]
-        codes = [part for index in kept if isinstance(part := parts[index], Code)]
-        if not has_words(parts[index] for index in kept) and (len(kept) == 1 or all(map(is_link, codes))):
+        own = [parts[index] for index in kept]
+        codes = [part for part in own if isinstance(part, Code)]
+        if not has_words(own) and (len(kept) == 1 or all(map(is_link, codes))):
             for index in kept:
                 yield from within(index + 1, closing.get(index, index))
         else:
@@ -184,9 +185,11 @@ def passage_segment(parts: Sequence[Part], location: str) -> Segment:
 
 def _runs_on(parts: Sequence[Part], index: int) -> bool:
     def nearest(indices: range) -> str:
-        return next((part.strip() for at in indices if isinstance(part := parts[at], str) and part.strip()), "")
+        around = (parts[at] for at in indices)
+        return next((part.strip() for part in around if isinstance(part, str) and part.strip()), "")
 
-    if not isinstance(code := parts[index], Code) or code.display != LINE_BREAK:
+    code = parts[index]
+    if not isinstance(code, Code) or code.display != LINE_BREAK:
         return False
     before, after = nearest(range(index, -1, -1)), nearest(range(index, len(parts)))
     return after[:1].islower() and bool(_PLAIN_WORD.match(after)) and before[-1:] not in ".!?:;)"

@@ -1,6 +1,5 @@
 """JSON string files. Values are replaced in place, so keys, order, numbers and layout stay as they are."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -8,9 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.text import decode_text
+from ppnmt_cli.files.text import byte_order_mark, decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions, left_alone
 from ppnmt_cli.formats.inline import has_words
+from ppnmt_cli.replacements import replaced
 from ppnmt_cli.segments import Code, Segment, Translation
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},]')
@@ -54,13 +54,8 @@ class JsonStrings(Document):
             return self._data
         changes |= dict.fromkeys(self._locales, target_lang.replace("-", "_"))
         is_ascii = self._source.isascii() and bool(_ESCAPED_LETTER.search(self._source))
-        pieces: list[str] = []
-        done = 0
-        for value in sorted(changes, key=lambda value: value.start):
-            pieces += self._source[done : value.start], json.dumps(changes[value], ensure_ascii=is_ascii)
-            done = value.end
-        text = "".join(pieces) + self._source[done:]
-        return text.encode("utf-8-sig" if self._data.startswith(codecs.BOM_UTF8) else "utf-8")
+        strings = [(value.start, value.end, json.dumps(new, ensure_ascii=is_ascii)) for value, new in changes.items()]
+        return byte_order_mark(self._data) + replaced(self._source, strings).encode()
 
 
 def _parsed(source: str, name: str) -> object:

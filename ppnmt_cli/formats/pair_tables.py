@@ -69,9 +69,8 @@ def _top(rows: list[Row]) -> list[Row]:
     top = []
     for line, cells in rows[:_HEADER_ROWS]:
         names = [cell.strip().lower() for cell in cells]
-        top.append(
-            Row(line, ["target" if name == "reference" else name for name in names] if "source" in names else cells)
-        )
+        renamed = ["target" if name == "reference" else name for name in names]
+        top.append(Row(line, renamed if "source" in names else cells))
     return top
 
 
@@ -81,11 +80,13 @@ def _tab_rows(text: str) -> Iterator[Row]:
         cells.append(found[1])
         if found[2] != "\t":
             if "".join(cells).strip():
-                yield Row(
-                    line, [cell[1:-1].replace('""', '"') if _is_excel_quoted(cell, cells) else cell for cell in cells]
-                )
+                yield Row(line, [_unquoted(cell, cells) for cell in cells])
             line += 1 + sum(cell.count("\n") for cell in cells)
             cells = []
+
+
+def _unquoted(cell: str, row: list[str]) -> str:
+    return cell[1:-1].replace('""', '"') if _is_excel_quoted(cell, row) else cell
 
 
 def _is_excel_quoted(cell: str, row: list[str]) -> bool:

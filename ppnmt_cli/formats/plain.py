@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import binary_error, decode_text
-from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.document import DEFAULT_READING, Document, ReadOptions
 from ppnmt_cli.formats.line_ends import join_wrapped
 from ppnmt_cli.formats.refusals import refuse_by_content
 from ppnmt_cli.languages.words import is_unspaced
@@ -23,7 +23,6 @@ _LIST_ITEM = re.compile(r"\s*(?:[-*•–>#|]+|\(?\d{1,3}[.)]|\(?[a-z]\))\s")
 _FULL_LINE = 45
 """A shorter line is a heading or an address, unless the next one goes on in lower case."""
 WRAPPED_HINT = "the lines look hard-wrapped, and each is translated alone: pass --unwrap to join the paragraphs"
-_DEFAULT_OPTIONS = ReadOptions()
 
 
 class Line(NamedTuple):
@@ -38,7 +37,7 @@ class _Row(NamedTuple):
 
 
 class PlainText(Document):
-    def __init__(self, data: bytes, name: str, options: ReadOptions = _DEFAULT_OPTIONS) -> None:
+    def __init__(self, data: bytes, name: str, options: ReadOptions = DEFAULT_READING) -> None:
         refuse_by_content(data, name)
         text = decode_text(data, name, options.encoding, languages=[options.source_lang])
         rows = list(_rows(text, name))
@@ -66,7 +65,7 @@ def looks_wrapped(lines: Sequence[str]) -> bool:
 
 
 def stream_lines(
-    stream: BinaryIO | BufferedIOBase, options: ReadOptions = _DEFAULT_OPTIONS, name: str = "standard input"
+    stream: BinaryIO | BufferedIOBase, options: ReadOptions = DEFAULT_READING, name: str = "standard input"
 ) -> Iterator[list[Line]]:
     """Whatever lines have arrived, a bounded window at a time. With `unwrap`, a paragraph waits for its end."""
     held: list[list[_Row]] = []

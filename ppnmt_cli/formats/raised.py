@@ -49,7 +49,8 @@ def with_raised_text_fixed(parts: Sequence[Part]) -> list[Part]:
             parts[index] = following.removeprefix(rest)
         # Many a typist raises the space after a note's number too.
         is_spaced = len(pair) == 3 and str(pair[1]).endswith(" ") and bool(text)
-        pair[1:2] = [str(pair[1]).rstrip(" ")] if is_spaced else pair[1:2]
+        if is_spaced:
+            pair[1] = str(pair[1]).rstrip(" ")
         code = bundled([base, *pair, rest], is_word=bool(base) or not is_raised)
         fixed += before.removesuffix(base), code, " " * is_spaced
     return [part for part in fixed if part]

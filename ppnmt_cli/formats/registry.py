@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.document import DEFAULT_READING, Document, ReadOptions
 from ppnmt_cli.formats.refusals import is_never_text, refuse_by_name
 
 
@@ -30,7 +30,6 @@ _FORMATS = {
     "vtt": _Format("subtitles", "Subtitles", (".vtt",)),
 }
 FORMATS = tuple(_FORMATS)
-_DEFAULT_OPTIONS = ReadOptions()
 
 
 def format_of(path: Path | str) -> str | None:
@@ -51,7 +50,7 @@ def can_hold(path: Path, format_name: str) -> bool:
 
 
 def open_document(
-    data: bytes, name: str, format_name: str | None = None, options: ReadOptions = _DEFAULT_OPTIONS
+    data: bytes, name: str, format_name: str | None = None, options: ReadOptions = DEFAULT_READING
 ) -> Document:
     """Parse `data` as `format_name`, or else by the extension of `name`. An unknown extension means plain text."""
     if not format_name and not format_of(name):

@@ -36,6 +36,14 @@ class _Run(NamedTuple):
     breaks: int
 
 
+class _Way(NamedTuple):
+    """The cheapest pairing up to some place, with the sentences that its last bead has on either side."""
+
+    cost: float
+    taken: int
+    given: int
+
+
 def are_parallel(sources: Sequence[str], targets: Sequence[str]) -> bool:
     """Whether each paragraph answers to the one in its place. A shift shows as misfits close together."""
     if len(sources) != len(targets):
@@ -61,7 +69,7 @@ def pair_sentences(
     count, other = (sum(map(len, paragraphs)) for paragraphs in (source_paragraphs, target_paragraphs))
     ratio = _usual_ratio(source_paragraphs, target_paragraphs)
     reach = _BAND + abs(count - other)
-    best: dict[tuple[int, int], tuple[float, tuple[int, int]]] = {(0, 0): (0.0, (0, 0))}
+    best = {(0, 0): _Way(0.0, 0, 0)}
     for row in range(count + 1):
         diagonal = row * other // max(count, 1)
         for column in range(max(0, diagonal - reach), min(other, diagonal + reach) + 1):
@@ -69,12 +77,12 @@ def pair_sentences(
             for (taken, given), cost in _SHAPES.items():
                 if before := best.get((row - taken, column - given)):
                     misfit = _misfit(sources[row, taken], targets[column, given], ratio) if taken and given else 0.0
-                    ways.append((before[0] + cost + misfit, (taken, given)))
+                    ways.append(_Way(before.cost + cost + misfit, taken, given))
             if ways:
                 best[row, column] = min(ways)
     beads = []
     while count or other:
-        taken, given = best[count, other][1]
+        _, taken, given = best[count, other]
         beads.append(Bead(range(count - taken, count), range(other - given, other)))
         count, other = count - taken, other - given
     return beads[::-1]

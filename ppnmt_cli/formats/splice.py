@@ -20,6 +20,7 @@ from ppnmt_cli.formats.inline import (
 )
 from ppnmt_cli.formats.raised import with_raised_text_fixed
 from ppnmt_cli.formats.third_language import ThirdLanguages
+from ppnmt_cli.replacements import Replacement
 from ppnmt_cli.segments import Code, Segment, Translation
 
 TEMPLATE = re.compile(r"\{\{[^{}\n]{0,300}\}\}|\{%[^{}\n]{0,300}%\}")
@@ -120,7 +121,7 @@ class Splicer:
             if not is_cut:
                 self._add_flow(excerpt, list(flow), dialect)
 
-    def write(self, translations: Sequence[Translation], extra: Iterable[tuple[int, int, str]] = ()) -> str | None:
+    def write(self, translations: Sequence[Translation], extra: Iterable[Replacement] = ()) -> str | None:
         """The source with its translations and the `extra` replacements, or None if no translation changes it."""
         changed = [
             (place, translation.text)
@@ -132,7 +133,10 @@ class Splicer:
 
         def translated(place: _Place, text: str) -> _Edit:
             parts = join_texts(in_source_order(place.segment.parts(text), place.segment, _is_half))
-            return _Edit(place.start, place.end, lambda: place.writer(parts, lambda code: render(*markup_of(code)[:2])))
+            return _Edit(place.start, place.end, lambda: place.writer(parts, spell))
+
+        def spell(code: Code) -> str:
+            return render(markup_of(code).start, markup_of(code).end)
 
         def render(start: int, end: int) -> str:
             # A code's own text may hold edits too, such as an image's alt text.

@@ -61,7 +61,8 @@ class Tmx:
         """Everything in one language, by default the target's."""
         if not self._languages:
             return []
-        self._require(lang := lang or self._other_than(self._source_lang))
+        lang = lang or self._other_than(self._source_lang)
+        self._require(lang)
         found = (variants.get(_nearest(tuple(variants), lang)) for variants in map(_variants_of, self._elements()))
         return [read_inline(_segment(variant)) for variant in found if variant is not None]
 

@@ -1,16 +1,13 @@
 """Trados packages: a project file and SDLXLIFF files in a ZIP archive. One target language is filled in a run."""
 
-import io
 import re
-import zipfile
 from bisect import bisect_left
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import replace
 from itertools import accumulate
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.archive import open_zip
+from ppnmt_cli.files.archive import open_zip, repacked
 from ppnmt_cli.files.xml import Element, parse_xml, serialize_xml
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.xliff import Xliff
@@ -55,11 +52,13 @@ class TradosPackage(Document):
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         """The return package."""
-        return self._pack(self._filled(translations, target_lang) | {self._project: self._returned_project()})
+        return repacked(
+            self._archive, self._filled(translations, target_lang) | {self._project: self._returned_project()}
+        )
 
     def write_same_kind(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         """A project package stays one, which the translator can open in Trados."""
-        return self._pack(self._filled(translations, target_lang))
+        return repacked(self._archive, self._filled(translations, target_lang))
 
     def _read_project(self) -> Element:
         return parse_xml(self._archive.read(self._project), f"{self._name} ({self._project})").getroot()
@@ -103,13 +102,6 @@ class TradosPackage(Document):
         project = self._read_project()
         project.set("PackageType", "ReturnPackage")
         return serialize_xml(project.getroottree())
-
-    def _pack(self, changed: dict[str, bytes]) -> bytes:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
-            for member in dict.fromkeys(self._archive.namelist()):
-                archive.writestr(copy(self._archive.getinfo(member)), changed.get(member) or self._archive.read(member))
-        return packed.getvalue()
 
 
 def _normal(path: str) -> str:

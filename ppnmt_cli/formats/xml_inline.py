@@ -34,8 +34,11 @@ class Tag:
     @property
     def pair_key(self) -> tuple[str, str]:
         name = local_name(self.element)
-        family = name if self.is_container else "annotation" if name in ("sm", "em") else "span"
-        return family, next(filter(None, map(self.element.get, ("rid", "startRef", "i", "id"))), "")
+        numbers = (self.element.get(attribute) for attribute in ("rid", "startRef", "i", "id"))
+        number = next(filter(None, numbers), "")
+        if self.is_container:
+            return name, number
+        return "annotation" if name in ("sm", "em") else "span", number
 
 
 @dataclass(frozen=True)

@@ -82,4 +82,6 @@ def _usual_form(word: str, lang: str) -> str:
         return lower
     # The lemma shows how the word is usually written: "cable", "Berlin", "USB".
     lemma = forms.get(lower) or forms.get(lower.capitalize()) or (word if len(word) <= 5 else lower)
-    return word if lemma.isupper() else lower.capitalize() if lemma[0].isupper() else lower
+    if lemma.isupper():
+        return word
+    return lower.capitalize() if lemma[0].isupper() else lower

@@ -2,15 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 from ppnmt_cli.languages.codes import base_language
-
-if TYPE_CHECKING:
-    from babel import Locale
+from ppnmt_cli.languages.locale_data import cldr
 
 NO_BREAK = "\xa0"
 NO_BREAKS = "\xa0\u202f\u2007"
@@ -110,18 +106,8 @@ def as_the_client_writes(usual: Conventions, translations: Iterable[str]) -> Con
     return usual
 
 
-@cache
-def cldr_locale(tag: str) -> "Locale | None":
-    from babel import Locale, UnknownLocaleError
-
-    for name in (tag.replace("-", "_"), base_language(tag)):
-        with suppress(UnknownLocaleError, ValueError):
-            return Locale.parse(name)
-    return None
-
-
 def _notation(tag: str) -> Notation | None:
-    if (locale := cldr_locale(tag)) is None:
+    if (locale := cldr(tag)) is None:
         return None
     symbols, amount = locale.number_symbols["latn"], locale.currency_formats["standard"]
     prefix, suffix = amount.prefix[0], amount.suffix[0]

@@ -63,8 +63,8 @@ def _is_regular_form(word: str, term: str, lang: str, known: bool) -> bool:
     if facts.capitalises_nouns and term[0].isupper() and not term.endswith("e"):
         return False
     form = form if base.startswith(facts.participle_prefix) else form.removeprefix(facts.participle_prefix)
-    return any(
-        base.endswith(old) and len(stem := base.removesuffix(old)) > 3 and form in [stem + new for new in paradigm]
-        for paradigm in facts.paradigms
-        for old in paradigm
-    )
+    for paradigm in facts.paradigms:
+        stems = [base.removesuffix(old) for old in paradigm if base.endswith(old)]
+        if any(len(stem) > 3 and form == stem + new for stem in stems for new in paradigm):
+            return True
+    return False

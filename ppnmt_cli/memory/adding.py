@@ -77,7 +77,8 @@ def _read_work(
 def _sentences(bitext: Bitext, pair: tuple[str, str], was_aligned: bool, intake: Intake) -> Iterator[Unit]:
     """The units that are fit to keep. A wrong pair would come back as a 100% match, so a doubtful one is left out."""
     sides = [(plain_text(unit.source), plain_text(unit.target)) for unit in bitext.units]
-    ratio = length_ratio(*zip(*(each for each in [("", ""), *sides] if all(each) or not any(each)), strict=True))
+    filled = [(source, target) for source, target in sides if source and target]
+    ratio = length_ratio([source for source, _ in filled], [target for _, target in filled])
     for whole in bitext.units:
         if whole.is_machine:
             intake.machine.append(whole)
@@ -107,9 +108,8 @@ def _sort_out(units: Sequence[Unit], memory: Tmx, pair: tuple[str, str], intake:
         wordings = list({_wording(unit): unit for unit in sorted(same, key=lambda unit: unit.changed)}.values())
         placed = [_with_place(unit, keeps_neighbours=len(wordings) > 1) for unit in wordings]
         holders = [next(iter(ranked([rivals[key]], pair[1], _place(unit))), None) for unit in placed]
-        if all(
-            holder and _wording(holder.unit) == _wording(unit) for holder, unit in zip(holders, placed, strict=True)
-        ):
+        held = [_wording(holder.unit) for holder in holders if holder]
+        if held == list(map(_wording, placed)):
             intake.known += placed
             continue
         date = _later_than([entry.unit.changed for entry in rivals[key]])

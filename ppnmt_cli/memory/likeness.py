@@ -1,5 +1,8 @@
 """How alike two source texts are, and where they differ."""
 
+from collections.abc import Sequence
+
+import regex
 from rapidfuzz.distance import Indel
 
 from ppnmt_cli.languages.words import WORD, WORD_OR_SIGN, fold
@@ -32,10 +35,13 @@ def differences(stored: str, new: str) -> tuple[tuple[str, str], ...]:
     blocks = Indel.opcodes([word[0] for word in old_words], [word[0] for word in new_words]).as_matching_blocks()
     found = []
     old_done = new_done = 0
-    for old_start, new_start, size in ((block.a, block.b, block.size) for block in blocks):
-        gone, come = old_words[old_done:old_start], new_words[new_done:new_start]
+    for block in blocks:
+        gone, come = old_words[old_done : block.a], new_words[new_done : block.b]
         if gone or come:
-            old = stored[gone[0].start() : gone[-1].end()] if gone else ""
-            found.append((old, new[come[0].start() : come[-1].end()] if come else ""))
-        old_done, new_done = old_start + size, new_start + size
+            found.append((_stretch(stored, gone), _stretch(new, come)))
+        old_done, new_done = block.a + block.size, block.b + block.size
     return tuple(found)
+
+
+def _stretch(text: str, words: Sequence[regex.Match[str]]) -> str:
+    return text[words[0].start() : words[-1].end()] if words else ""

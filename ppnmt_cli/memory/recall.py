@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ppnmt_cli.errors import Notify, ignore
+from ppnmt_cli.errors import Notify, counted, ignore
 from ppnmt_cli.formats.inline import Part, plain_text, split_margins
 from ppnmt_cli.formats.transfer import as_written, shape, with_codes_found, with_codes_of
 from ppnmt_cli.languages.frequencies import word_frequencies
@@ -56,9 +57,10 @@ class Memory:
         for path in map(Path, paths):
             from ppnmt_cli.memory.stored_index import index_of
 
-            indexes.append(index := index_of(path, source_lang, target_lang, store, notify))
+            index = index_of(path, source_lang, target_lang, store, notify)
+            indexes.append(index)
             if count := index.counts.machine_units:
-                notify(f"{path.name}: left out {count:,} unit{'s' * (count != 1)} of unreviewed machine output.")
+                notify(f"{path.name}: left out {counted(count, 'unit')} of unreviewed machine output.")
         return cls(indexes, source_lang, target_lang)
 
     def __len__(self) -> int:
@@ -95,11 +97,9 @@ class Memory:
         texts = dict.fromkeys(plain_text(segment.parts(text)) for text in (segment.text, *sentences))
         rated = ((match_rate(each.source, text), each, text) for text in texts for each in self._candidates(text))
         rate, entry, text = max(rated, key=lambda each: each[0], default=(0.0, None, ""))
-        return (
-            match_of(self.standing(entry.source, segment.context)[0], text)
-            if entry and rate >= MIN_SIMILARITY
-            else None
-        )
+        if not entry or rate < MIN_SIMILARITY:
+            return None
+        return match_of(self.standing(entry.source, segment.context)[0], text)
 
     def similar(self, text: str, context: str = "") -> list[Entry]:
         """The nearest unit, and then those that hold the most of the words and phrases which it lacks."""
@@ -113,7 +113,8 @@ class Memory:
         chosen: list[Entry] = []
         letters_left = _BUDGET * (len(text) + _OVERHEAD) if len(self) > _SMALL_MEMORY else math.inf
         while rest and len(chosen) < _UNITS:
-            chosen.append(best := max(rest, key=gain) if chosen else rest[0])
+            best = max(rest, key=gain) if chosen else rest[0]
+            chosen.append(best)
             wanted.update({phrase: wanted[phrase] / 3 for phrase in offers[best.source]})
             letters_left -= len(best.source)
             rest = [entry for entry in rest if entry is not best and len(entry.source) <= letters_left]
@@ -136,13 +137,14 @@ class Memory:
     def concordance(self, text: str) -> list[Entry]:
         """The units that hold the words of `text` on one side: as a phrase first, and the shorter first."""
         words = words_of(text)
-        found = []
+        found: list[tuple[tuple[bool, int, int], Entry]] = []
         for index in self._indexes if words else ():
             for entry in index.holding(words, _CONCORDANCE_UNITS):
                 sides = [" ".join(words_of(side)) for side in (entry.source, entry.target)]
                 if any(all(word in side for word in words) for side in sides):
-                    found.append((not any(" ".join(words) in side for side in sides), len(entry.source), entry))
-        return [entry for *_, entry in sorted(found, key=lambda each: (*each[:2], -each[2].position))]
+                    is_scattered = not any(" ".join(words) in side for side in sides)
+                    found.append(((is_scattered, len(entry.source), -entry.position), entry))
+        return [entry for _, entry in sorted(found, key=itemgetter(0))]
 
     def _candidates(self, text: str) -> list[Entry]:
         found = (entry for index in self._indexes for entry in index.sharing_words(text, _CANDIDATES))
@@ -170,9 +172,10 @@ class Memory:
         rivals = [
             [each for text in texts for each in index.with_source(text) if not each.is_piece] for index in self._indexes
         ]
-        fitted = ((entry, _fitted(entry, source)) for entry in ranked(rivals, self._target_lang, place))
-        entry, target = next((each for each in fitted if each[1] is not None), (None, None))
-        if entry is None or target is None:
+        for entry in ranked(rivals, self._target_lang, place):
+            if (target := _fitted(entry, source)) is not None:
+                break
+        else:
             return None
         markers = {code: chr(FIRST_MARKER + index) for index, code in enumerate(segment.codes)}
         text = "".join(MARKER.sub("", part) if isinstance(part, str) else markers[part] for part in target).strip()

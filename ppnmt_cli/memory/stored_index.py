@@ -59,8 +59,9 @@ def _save(path: Path, source_lang: str, target_lang: str, folder: Path) -> None:
     """Built aside and then renamed, so that another run never sees half of it."""
     folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix="new", ignore_cleanup_errors=True) as scratch:
-        (draft := Path(scratch, "index")).mkdir()
-        counts = build_index(read_entries(path, source_lang, target_lang), draft)[1]
+        draft = Path(scratch, "index")
+        draft.mkdir()
+        _, counts = build_index(read_entries(path, source_lang, target_lang), draft)
         (draft / _SEAL).write_text(json.dumps({"counts": asdict(counts), "files": _checksums(draft)}))
         by_last_use = sorted(folder.parent.glob(f"*/{_SEAL}"), key=lambda seal: seal.stat().st_mtime)
         outdated = folder.parent.glob(f"{folder.name.partition('-')[0]}-*")

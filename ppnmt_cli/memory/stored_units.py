@@ -97,12 +97,12 @@ def _is_undated_label(unit: Unit) -> bool:
 
 
 def _pack_parts(parts: Sequence[Part]) -> list[Any]:
-    return [
-        part
-        if isinstance(part, str)
-        else [part.display, part.kind, part.is_word, part.payload is not None and [number(part), spelling(part)]]
-        for part in parts
-    ]
+    return [part if isinstance(part, str) else _pack_code(part) for part in parts]
+
+
+def _pack_code(code: Code) -> list[Any]:
+    tag = code.payload is not None and [number(code), spelling(code)]
+    return [code.display, code.kind, code.is_word, tag]
 
 
 def _unpack_parts(packed: list[Any]) -> list[Part]:

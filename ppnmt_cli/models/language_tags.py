@@ -28,9 +28,12 @@ def closest_tag(language: str, tags: Iterable[str], any_script: bool = False) ->
         offered = langcodes.Language.get(own[tag])
         is_other_script = offered.maximize().script != asked.maximize().script
         # Plain "pt" is the model's plain Portuguese, although most of its speakers are Brazilian.
-        is_unasked_region = offered.territory is not None and asked.territory is None
-        is_asked_region = offered.territory is not None and offered.territory == asked.territory
-        gap = 100 if is_unasked_region else -1 if is_asked_region else _regional_gap(wanted, own[tag])
+        if offered.territory and not asked.territory:
+            gap = 100
+        elif offered.territory and offered.territory == asked.territory:
+            gap = -1
+        else:
+            gap = _regional_gap(wanted, own[tag])
         return is_other_script, gap, -len(tag), tag  # "cmn_Hans" says more than "cmn".
 
     best = min(own, key=distance, default=None)

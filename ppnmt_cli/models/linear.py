@@ -87,7 +87,12 @@ class _ThroughPacked(torch.autograd.Function):
 
 def rounded_up(rows: int) -> int:
     """oneDNN compiles and keeps a kernel for each number of rows, so only some numbers are used."""
-    step = 1 if rows <= 8 else 4 if rows <= 32 else 8 if rows <= 256 else 1 << (rows.bit_length() - 4)
+    if rows <= 8:
+        return rows
+    # Steps of 4 up to 32 rows, of 8 up to 256, and then of about an eighth.
+    step = 4 if rows <= 32 else 8
+    if rows > 256:
+        step = 1 << (rows.bit_length() - 4)
     return -(-rows // step) * step
 
 

@@ -80,7 +80,8 @@ def pull(name: str) -> Path:
 
 def choose_model(names: Sequence[str], notify: Notify = ignore) -> Checkpoint:
     """The first model that is on disk, else the first that downloads."""
-    name, path = next(((name, path) for name in names if (path := find_local(name))), None) or _download(names, notify)
+    on_disk = ((name, path) for name in names if (path := find_local(name)))
+    name, path = next(on_disk, None) or _download(names, notify)
     if name != names[0]:
         mend = f"; get it with: ppnmt model pull {names[0]}" if _HUB_ID.fullmatch(names[0]) else "."
         notify(f"Using {name}. The first choice, {names[0]}, is not on disk{mend}")

@@ -23,14 +23,15 @@ def align(writer: Writer, text: str) -> Task[list[Range | None]]:
     result = yield from writer.force(source, text, align=True)
     alignment = _Alignment(writer, text, result.attention)
     leans_forward = [tag.kind != "after" for tag in writer.sentence.tags]
-    return [
-        (edges[start], edges[end])
-        if start in edges and end in edges
-        else alignment.stretch((start, end))
-        if start < end
-        else alignment.point(start, leans_forward[index])
-        for index, (start, end) in enumerate(spans)
-    ]
+    places: list[Range | None] = []
+    for index, (start, end) in enumerate(spans):
+        if start in edges and end in edges:
+            places.append((edges[start], edges[end]))
+        elif start < end:
+            places.append(alignment.stretch((start, end)))
+        else:
+            places.append(alignment.point(start, leans_forward[index]))
+    return places
 
 
 class _Alignment:
@@ -69,10 +70,13 @@ class _Alignment:
     def point(self, position: int, leans_forward: bool) -> Range | None:
         """A code between words goes with the word that it clings to."""
         words = [word.span() for word in WORD_OR_SIGN.finditer(self._source)]
-        before, after = [w for w in words if w[0] < position], [w for w in words if w[1] > position]
+        before = [(start, end) for start, end in words if start < position]
+        after = [(start, end) for start, end in words if end > position]
         leans_forward = bool(after) and (leans_forward or not before)
-        found = self.stretch(after[0] if leans_forward else before[-1])
-        return found and (found[not leans_forward],) * 2
+        if not (found := self.stretch(after[0] if leans_forward else before[-1])):
+            return None
+        start, end = found
+        return (start, start) if leans_forward else (end, end)
 
     def _is_function_word(self, index: int) -> bool:
         word, lang = self._text[slice(*self._words[index])], self._writer.sentence.speller.lang
@@ -81,10 +85,12 @@ class _Alignment:
     def _shares(self, span: Range) -> list[float]:
         """Attention that rests on the prefix or the end mark says nothing, so it is left out."""
         positions = self._writer.positions(self._source, span)
-        return [
-            sum(step[at] for step in steps for at in positions) / (sum(sum(s[self._content]) for s in steps) + 0.02)
-            for steps in self._steps
-        ]
+        shares = []
+        for steps in self._steps:
+            on_span = sum(step[at] for step in steps for at in positions)
+            on_sentence = sum(sum(step[self._content]) for step in steps)
+            shares.append(on_span / (on_sentence + 0.02))
+        return shares
 
     def _with_punctuation(self, span: Range, start: int, end: int) -> Range:
         """Punctuation at an edge is inside only if it was inside in the source."""

@@ -103,10 +103,9 @@ def _without_markup(parts: Sequence[Part]) -> str:
     kept = (part if isinstance(part, str) or part.kind != "standalone" or not is_mark(part) else " " for part in parts)
     segment = Segment.build(kept)
     outlined = outline(segment.text, segment)
-    pieces = (
-        segment.display(outlined.items[at]) if char == AS_WORD else "" if at in outlined.items else char
-        for at, char in enumerate(outlined.text)
-    )
+    pieces = list(outlined.text)
+    for at, item in outlined.items.items():
+        pieces[at] = segment.display(item) if pieces[at] == AS_WORD else ""
     return " ".join("".join(pieces).split())
 
 

@@ -141,14 +141,11 @@ def _leaks(writer: Writer, draft: Draft, close: Sequence[PastUnit]) -> Task[set[
     new, old = yield from together(writer.force(source, draft.text) for source in (writer.sentence.text, unit.source))
     pieces = piece_ranges(writer.model.vocabulary.target_pieces(draft.text), draft.text)
     words = set(map(fold, WORD_OR_SIGN.findall(unit.target)))
-    places = [
-        (
-            fold(word[0]),
-            [place for place, (start, end) in enumerate(pieces) if start < word.end() and word.start() < end],
-        )
-        for word in WORD_OR_SIGN.finditer(draft.text)
-        if fold(word[0]) in words
-    ]
+    places = []
+    for found in WORD_OR_SIGN.finditer(draft.text):
+        if fold(found[0]) in words:
+            own = [place for place, (start, end) in enumerate(pieces) if start < found.end() and found.start() < end]
+            places.append((fold(found[0]), own))
     leaks = set()
     for word, own in [*places, (END, [len(pieces)])]:
         now, then = (sum(result.token_log_probs[place] for place in own) for result in (new, old))

@@ -65,7 +65,8 @@ class Writer:
             beam = max(beam, _CONSTRAINED_BEAM)
         guides = (*guides, self.standing_guide) if self.standing_guide else guides
         warmup = self.warmup if guides else 0
-        guides = (*guides, past) if (past := self.past(source)) else guides
+        past = self.past(source)
+        guides = (*guides, past) if past else guides
         guide = Together(*guides) if len(guides) > 1 else next(iter(guides), None)
         start = tuple(vocabulary.encode_target(prefix))
         job = Job(ids, beam, guide, start, bool(required or past), count, warmup, self.model.settings)
@@ -98,7 +99,8 @@ class Writer:
     def spellings(self, *words: str) -> tuple[Tokens, ...]:
         """The words' ids after a space, and after a quotation mark or hyphen."""
         encoders = self.model.vocabulary.encode_target, self.model.vocabulary.encode_glued
-        return tuple(dict.fromkeys(ids for word in words for encode in encoders if (ids := tuple(encode(word)))))
+        encoded = (tuple(encode(word)) for word in words for encode in encoders)
+        return tuple(dict.fromkeys(filter(None, encoded)))
 
     def masks_missing(self, text: str) -> int:
         required = self.sentence.required

@@ -30,9 +30,8 @@ def speaker_profiles(profile: Profile) -> dict[str, Profile]:
         own = load_profile(*paths, source=profile.source, target=profile.target)
         if not same_language(own.target, profile.target):
             cause = f"the profile of the speaker {label} is for {own.target}, not for {profile.target}"
-            raise UserError(
-                cause, mend="Name a profile for the same language.", file=next(iter(profile.files[-1:]), None)
-            )
+            file = profile.files[-1] if profile.files else None
+            raise UserError(cause, mend="Name a profile for the same language.", file=file)
         found[speaker_key(label)] = replace(
             profile,
             bags=tuple({bag.path.resolve(): bag for bag in (*profile.bags, *own.bags)}.values()),

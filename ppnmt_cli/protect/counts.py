@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from ppnmt_cli.languages.conventions import cldr_locale
+from ppnmt_cli.languages.locale_data import cldr
 from ppnmt_cli.protect.placeholders import AS_WORD, CLOSE, OPEN, WRAP
 from ppnmt_cli.segments import Segment
 
@@ -75,6 +75,6 @@ def branch_flags(flags: frozenset[str], kind: str, selector: str) -> frozenset[s
 
 
 def category_of(number: int, lang: str) -> str:
-    if locale := cldr_locale(lang):
+    if locale := cldr(lang):
         return locale.plural_form(number)
     return "one" if number == 1 else "other"

@@ -29,8 +29,7 @@ class _Mark(NamedTuple):
     depth: int
 
     def sign_in(self, pair: str) -> str:
-        opening, closing = pair
-        return opening if self.opens else closing
+        return pair[0] if self.opens else pair[1]
 
 
 def write_quotes(source: str, target: str, conventions: Conventions) -> str:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.conventions import NO_BREAKS, cldr_locale
+from ppnmt_cli.languages.conventions import NO_BREAKS
+from ppnmt_cli.languages.locale_data import cldr
 from ppnmt_cli.languages.numerals import numerals
 from ppnmt_cli.protect.shield import TAGS
 
@@ -91,7 +92,7 @@ def _correct_words(target: str, bracket: str, value: int, spelled: str, lang: st
 def _percent(doubled: _Doubled, spelled: str, lang: str) -> str:
     from babel.units import format_unit
 
-    locale = cldr_locale(lang)
+    locale = cldr(lang)
     written = format_unit(doubled.value, "concentr-percent", "long", "0", locale) if locale else f"{doubled.value} %"
     return written.replace(str(doubled.value), spelled)
 

@@ -26,7 +26,9 @@ class Edit:
         old, new = self.old.strip(), self.new.strip()
         if old and new:
             return f"{old} → {new}"
-        return f"“{old}” dropped" if old else f"“{new}” added" if new else "spacing"
+        if old:
+            return f"“{old}” dropped"
+        return f"“{new}” added" if new else "spacing"
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,9 @@ class Change(Edit):
     @property
     def reason(self) -> str:
         names = ", ".join(dict.fromkeys(map(cause_label, self.causes)))
-        return names if self.direct else f"follows from {names}" if names else "reworded"
+        if self.direct:
+            return names
+        return f"follows from {names}" if names else "reworded"
 
 
 def cause_label(cause: Cause) -> str:
@@ -56,7 +60,8 @@ def edits(old: str, new: str) -> list[Edit]:
         small += [*split_gap(old[old_at : before.start()], new[new_at : after.start()]), Edit(before[0], after[0])]
         old_at, new_at = before.end(), after.end()
     small += split_gap(old[old_at:], new[new_at:])
-    runs = (list(run) for _, run in groupby((e for e in small if e.old or e.new), lambda e: e.old == e.new))
+    filled = [edit for edit in small if edit.old or edit.new]
+    runs = [list(run) for _, run in groupby(filled, lambda edit: edit.old == edit.new)]
     return [Edit("".join(edit.old for edit in run), "".join(edit.new for edit in run)) for run in runs]
 
 

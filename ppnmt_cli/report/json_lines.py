@@ -1,11 +1,10 @@
 """`--json`: one object for each segment. Scripts depend on these fields: add, never rename."""
 
-import json
 from dataclasses import asdict
 from typing import Any
 
 from ppnmt_cli.report.changes import changes
-from ppnmt_cli.report.harmless import ACTIVE
+from ppnmt_cli.report.harmless import harmless_json
 from ppnmt_cli.segments import Cause, SentenceResult, Translation
 
 
@@ -23,8 +22,7 @@ def json_line(file: str, translation: Translation) -> str:
         "memory_match": translation.memory_match and asdict(translation.memory_match),
         "sentences": sentences,
     }
-    # JSON allows some characters raw that terminals obey or that line readers split at.
-    return ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(record, ensure_ascii=False)) + "\n"
+    return harmless_json(record)
 
 
 def sentence_record(sentence: SentenceResult) -> dict[str, Any]:

@@ -7,12 +7,13 @@ from importlib.resources import files
 from itertools import groupby
 from string import Template
 
+from ppnmt_cli.errors import counted
 from ppnmt_cli.languages.codes import is_right_to_left
 from ppnmt_cli.report.harmless import harmless
 from ppnmt_cli.report.marking import Piece, source_pieces, target_pieces
 from ppnmt_cli.report.notes import Entry, Note, entries, excerpt
 from ppnmt_cli.report.severity import sentence_rank
-from ppnmt_cli.report.summary import Summary, count
+from ppnmt_cli.report.summary import Summary
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 
@@ -96,7 +97,7 @@ def tables(rows: Sequence[Row], folds: bool) -> Iterator[str]:
             yield table
         else:
             span = " to ".join(dict.fromkeys(filter(None, (run[0].entry.location, run[-1].entry.location))))
-            label = f"{count(len(run), 'sentence')} without findings <small>{escape(span)}</small>"
+            label = f"{counted(len(run), 'sentence')} without findings <small>{escape(span)}</small>"
             yield f'<details class="rest"><summary>{label}</summary>{table}</details>'
 
 

@@ -1,7 +1,5 @@
 """The progress bar."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from types import TracebackType
 
 from rich.console import Console
@@ -53,13 +51,6 @@ class Bar:
         began, done_then = self._start
         status = status_text(done, self._total, done - done_then, task.get_time() - began)
         self._progress.update(self._task, completed=done, status=status)
-
-
-@contextmanager
-def progress_bar(console: Console | None, name: str, total: int | None) -> Iterator[Callable[[], None]]:
-    """Yield a function to call after each segment."""
-    with Bar(console, name, total) as bar:
-        yield bar.advance
 
 
 def status_text(done: float, total: int | None, timed: float, seconds: float) -> str:

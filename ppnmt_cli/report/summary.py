@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ppnmt_cli.errors import counted
 from ppnmt_cli.formats.jobs.cuts import is_exact_match
 from ppnmt_cli.report.changes import is_changed
 from ppnmt_cli.report.severity import rank
@@ -53,28 +54,23 @@ class Summary:
             del self.worst[MAX_LISTED:]
 
     def totals(self) -> str:
-        parts = [f"{count(self.sentences, 'sentence')} in {count(self.segments, 'segment')}"]
+        parts = [f"{counted(self.sentences, 'sentence')} in {counted(self.segments, 'segment')}"]
         if self.compared:
             parts.append(f"{self.changed:,} adapted")
         if self.from_memory:
             parts.append(f"{self.from_memory:,} from memory")
         if self.terms:
-            parts.append(f"{self.terms_found:,} of {count(self.terms, 'term')} used")
+            parts.append(f"{self.terms_found:,} of {counted(self.terms, 'term')} used")
         return ", ".join(parts) + "."
 
     def verdict(self) -> str:
         if not self.findings:
             return "No findings."
         kinds = ", ".join(f"{number:,} {check}" for check, number in self.findings.most_common())
-        return f"{count(self.findings.total(), 'finding')} in {count(self.flagged, 'segment')}: {kinds}."
+        return f"{counted(self.findings.total(), 'finding')} in {counted(self.flagged, 'segment')}: {kinds}."
 
     def listing(self) -> list[str]:
         """The worst findings, worst first."""
         rest = self.findings.total() - len(self.worst)
-        return [listed.line for listed in self.worst] + (
-            [f"... and {rest:,} more; --report or --json shows them all"] if rest else []
-        )
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        lines = [listed.line for listed in self.worst]
+        return [*lines, f"... and {rest:,} more; --report or --json shows them all"] if rest else lines

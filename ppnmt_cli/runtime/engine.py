@@ -148,16 +148,14 @@ def _search_version() -> str:
 
 def _pack(job: Job, hypotheses: list[Hypothesis], in_detail: bool) -> bytes:
     """Each token's attention and log-probability are kept in thousandths."""
-    records = [
-        (
-            hypothesis.tokens,
-            round(hypothesis.log_prob, 3),
-            hypothesis.state.chosen if isinstance(job.guide, Lattice) else (),
-            [(step[: len(job.source)] * 1000 + 0.5).astype(int).tolist() for step in hypothesis.attention if in_detail],
-            [round(log_prob * 1000) for log_prob in hypothesis.token_log_probs if in_detail],
-        )
-        for hypothesis in hypotheses
-    ]
+    records = []
+    for hypothesis in hypotheses:
+        chosen = hypothesis.state.chosen if isinstance(job.guide, Lattice) else ()
+        attention, log_probs = [], []
+        if in_detail:
+            attention = [(step[: len(job.source)] * 1000 + 0.5).astype(int).tolist() for step in hypothesis.attention]
+            log_probs = [round(log_prob * 1000) for log_prob in hypothesis.token_log_probs]
+        records.append((hypothesis.tokens, round(hypothesis.log_prob, 3), chosen, attention, log_probs))
     return zlib.compress(json.dumps(records, separators=(",", ":")).encode(), 1)
 
 

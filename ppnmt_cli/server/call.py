@@ -84,7 +84,11 @@ Handler = Callable[[Call], Awaitable[object]]
 """Returns what is sent as JSON."""
 
 
+def _as_error(refusal: Refusal) -> Reply:
+    return Reply({"error": refusal.message}, refusal.status)
+
+
 class Protocol(NamedTuple):
     routes: Mapping[str, Handler]
     """By their path in lower case. Each takes GET and POST."""
-    refuse: Callable[[Refusal], Reply]
+    refuse: Callable[[Refusal], Reply] = _as_error

@@ -3,7 +3,7 @@
 import asyncio
 
 from ppnmt_cli.languages.codes import base_language, language_name
-from ppnmt_cli.server.call import Call, Protocol, Reply
+from ppnmt_cli.server.call import Call, Protocol
 from ppnmt_cli.server.client_text import html_text, plain
 from ppnmt_cli.server.detection import likeliest_language
 from ppnmt_cli.server.menu import Wish
@@ -36,7 +36,4 @@ async def detect(call: Call) -> object:
     return [{"language": guess.language, "confidence": round(100 * guess.confidence, 1)}]
 
 
-PROTOCOL = Protocol(
-    {"/translate": translate, "/languages": languages, "/detect": detect},
-    lambda refusal: Reply({"error": refusal.message}, refusal.status),
-)
+PROTOCOL = Protocol({"/translate": translate, "/languages": languages, "/detect": detect})

@@ -4,7 +4,7 @@ import json
 
 from ppnmt_cli.report.json_lines import json_line
 from ppnmt_cli.segments import Segment
-from ppnmt_cli.server.call import Call, Protocol, Reply
+from ppnmt_cli.server.call import Call, Protocol
 from ppnmt_cli.server.menu import Wish
 
 HEALTH = "/health"
@@ -29,6 +29,4 @@ async def health(call: Call) -> object:
     return {"status": "ok"}
 
 
-PROTOCOL = Protocol(
-    {"/v1/translate": translate, HEALTH: health}, lambda refusal: Reply({"error": refusal.message}, refusal.status)
-)
+PROTOCOL = Protocol({"/v1/translate": translate, HEALTH: health})

@@ -36,7 +36,8 @@ def with_roles(given: Iterable[Part]) -> list[Part]:
             parts[index] = replace(part, is_word=False)
             opened.append(index)
         elif clings_left and opened:
-            opening = parts[start := opened.pop()]
+            start = opened.pop()
+            opening = parts[start]
             assert isinstance(opening, Code)
             parts[start], parts[index] = replace(opening, kind="open"), replace(part, kind="close")
         elif clings_left:

@@ -5,7 +5,7 @@ from functools import partial
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.server import trados_tags
-from ppnmt_cli.server.call import Call, Protocol, Reply
+from ppnmt_cli.server.call import Call, Protocol
 from ppnmt_cli.server.fields import LIST_BODY
 from ppnmt_cli.server.limits import Refusal
 from ppnmt_cli.server.menu import Wish
@@ -61,6 +61,7 @@ async def customize(call: Call) -> object:
     raise Refusal("ppnmt does not fine-tune on request. Give it the translations with --memory, or run ppnmt adapt.")
 
 
+# memoQ parses the body whatever the status, so a refusal's message must not pass for a translation.
 PROTOCOL = Protocol(
     {
         "/mtrestservice/translatejson": translate,
@@ -71,6 +72,4 @@ PROTOCOL = Protocol(
         "/mtrestservice/checkmodelstatus": model_status,
         "/mtrestservice/customize": customize,
     },
-    # memoQ parses the body whatever the status, so the message must not pass for a translation.
-    lambda refusal: Reply({"error": refusal.message}, refusal.status),
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from typing import Literal
 
 from ppnmt_cli.protect.clause_cuts import best_cut
 from ppnmt_cli.protect.icu import find_messages
@@ -48,13 +49,14 @@ def joined(segment: Segment, parts: Sequence[Translation]) -> Translation:
     if len(parts) == 1:
         return parts[0]
     origins = {part.origin for part in parts} - {"copy"}
+    unmixed: Literal["memory", "copy"] = "memory" if origins else "copy"
     matches = [part.memory_match for part in parts if part.memory_match]
     has_unadapted = any(part.unadapted is not None for part in parts)
     return Translation(
         segment,
         "".join(part.text for part in parts),
         tuple(sentence for part in parts for sentence in part.sentences),
-        "model" if "model" in origins else "memory" if origins else "copy",
+        "model" if "model" in origins else unmixed,
         "".join(part.unadapted or part.target for part in parts) if has_unadapted else None,
         max(matches, key=lambda match: match.similarity, default=None),
     )

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -72,12 +72,14 @@ def workbook_sheets(data: bytes, name: str) -> dict[str, list[Row]]:
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # exporters often state them wrongly
-                    rows = enumerate(sheet.iter_rows(values_only=True), 1)
-                    sheets[sheet.title] = [
-                        Row(line, ["" if cell is None else str(cell) for cell in cells[:_MAX_COLUMNS]])
-                        for line, cells in rows
-                        if any(cell is not None for cell in cells)
-                    ]
+                    rows = sheet.iter_rows(values_only=True)
+                    sheets[sheet.title] = list(_filled_rows(rows))
     except Exception as error:  # openpyxl has no error type of its own for a damaged workbook
         raise UserError(f"not a readable workbook: {error}", mend="Save it again as .xlsx.", file=name) from None
     return sheets
+
+
+def _filled_rows(rows: Iterable[Sequence[object]]) -> Iterator[Row]:
+    for line, cells in enumerate(rows, 1):
+        if any(cell is not None for cell in cells):
+            yield Row(line, ["" if cell is None else str(cell) for cell in cells[:_MAX_COLUMNS]])

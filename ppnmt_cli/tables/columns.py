@@ -53,10 +53,8 @@ def header_index(rows: list[Row], wanted: Wanted) -> int | None:
             return index
         languages = set(_languages(cells, wanted).values())
         roles = {heading_role(cell) for cell in cells}
-        if (
-            len(languages) + len(roles & {"source", "target"}) < 2
-            and not {"source language", "target language"} <= roles
-        ):
+        has_two_sides = len(languages) + len(roles & {"source", "target"}) >= 2
+        if not has_two_sides and not {"source language", "target language"} <= roles:
             continue
         # Further down, "source, Quelle" or "it, es" is an entry, unless the rows above it are plainly a title.
         ours = sum(_is_wanted(tag, wanted) for tag in languages)
@@ -142,10 +140,12 @@ def _headed(cells: list[str], line: int, wanted: Wanted) -> Layout:
 
 def _states_languages(rows: list[Row]) -> bool:
     """DeepL's glossaries have no header, and each row ends in two language codes."""
-    codes = [[cell.strip() for cell in row.cells[2:]] for row in rows[:HEADER_ROWS]]
-    return bool(codes) and all(
-        len(pair) == 2 and all(_SHORT_CODE.fullmatch(code) and language_code(code) for code in pair) for pair in codes
-    )
+    ends = [row.cells[2:] for row in rows[:HEADER_ROWS]]
+    return bool(ends) and all(len(cells) == 2 and all(map(_is_short_code, cells)) for cells in ends)
+
+
+def _is_short_code(cell: str) -> bool:
+    return bool(_SHORT_CODE.fullmatch(cell.strip()) and language_code(cell.strip()))
 
 
 def _headless(rows: list[Row], wanted: Wanted) -> Layout:

@@ -39,15 +39,18 @@ def choose_languages(present: Sequence[str], source: str | None, target: str | N
 def looks_reversed(pairs: Sequence[tuple[str, str]], source: str, target: str) -> bool:
     """Whether most pairs have their commoner word of each language on the wrong side."""
 
-    def votes(lang: str, side: int) -> int:
+    def votes(lang: str) -> int:
+        """How many more pairs have the language's commoner word on their first side than on their second."""
         known = word_frequencies(lang)
-        shares = [
-            [min((known.get(word, 0) for word in fold(term).split()), default=0) for term in pair] for pair in pairs
-        ]
-        return sum((share[side] > share[1 - side]) - (share[side] < share[1 - side]) for share in shares)
+
+        def share(term: str) -> float:
+            return min((known.get(word, 0) for word in fold(term).split()), default=0)
+
+        shares = [(share(first), share(second)) for first, second in pairs]
+        return sum((first > second) - (first < second) for first, second in shares)
 
     enough = max(2, len(pairs) / 4)
-    return votes(source, 1) >= enough and votes(target, 0) >= enough
+    return votes(source) <= -enough and votes(target) >= enough
 
 
 def _variants(tags: list[str], wanted: str, name: str) -> list[str]:

@@ -71,9 +71,11 @@ def encode(
 
 
 def _sentences(text: str, lang: str) -> list[str]:
-    return [sentence for start, end in split_sentences(text, lang) if (sentence := text[start:end].strip())]
+    sentences = (text[start:end].strip() for start, end in split_sentences(text, lang))
+    return list(filter(None, sentences))
 
 
 def _length_ratio(pair: Pair) -> float:
     # The constant keeps "OK" and "In Ordnung" from looking lopsided.
-    return (len(pair[1]) + 10) / (len(pair[0]) + 10)
+    source, target = pair
+    return (len(target) + 10) / (len(source) + 10)

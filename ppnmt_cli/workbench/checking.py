@@ -17,7 +17,7 @@ from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.workbench.inspection import report_bags
-from ppnmt_cli.workbench.overrides import UNDETERMINED, profile_for_file
+from ppnmt_cli.workbench.overrides import asked_languages, profile_for_file
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def check_work(
     engines: Callable[[Profile], Engine | None],
     notify: Notify,
 ) -> CheckedWork:
-    source, target = (None if lang == UNDETERMINED else lang for lang in (profile.source, profile.target))
+    source, target = asked_languages(profile)
     work = read_finished_work(file, translation, source, target, reading)
     if not any(plain_text(unit.target) for unit in work.units):
         raise UserError(

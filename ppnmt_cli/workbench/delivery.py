@@ -37,13 +37,16 @@ def merge(
     """Writes nothing while there is a problem, unless by `force`."""
     job, output = Path(job), Path(output).expanduser()
     returned = read_job(read_bytes(job), str(job))
-    provenance, target_lang = returned.provenance, returned.languages[1]
+    provenance = returned.provenance
+    _, target_lang = returned.languages
     if not target_lang:
         raise UserError("the job does not name its target language", mend="Save it from the CAT tool again.", file=job)
     if format_of(provenance.path) == "xliff" and not provenance.format:
         cause = f"this is a CAT tool's own file for {_name_of(provenance.path)}"
         raise UserError(cause, mend="Export the target file from the tool, and merge that.", file=job)
-    path = Path(original) if original else None if provenance.data is not None else _find_original(returned, job)
+    path = Path(original) if original else None
+    if path is None and provenance.data is None:
+        path = _find_original(returned, job)
     order = Order(path or Path(provenance.path), provenance.format or format_of(path or ""), output)
     check_same_format(order, output)
     check_outputs([output], filter(None, (job, path)))

@@ -14,7 +14,7 @@ from ppnmt_cli.formats.plain import WRAPPED_HINT, Line, PlainText, looks_wrapped
 from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.profiles.catalogue import did_you_mean, files_in
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.workbench.overrides import UNDETERMINED
+from ppnmt_cli.workbench.overrides import asked_languages
 from ppnmt_cli.workbench.plan import STDIN, Order
 
 _HEAD_BYTES = 1000
@@ -35,7 +35,7 @@ class Input:
 
 
 def reading_for(options: ReadOptions, profile: Profile) -> ReadOptions:
-    source, target = (None if lang == UNDETERMINED else lang for lang in (profile.source, profile.target))
+    source, target = asked_languages(profile)
     return replace(options, source_lang=source, target_lang=target)
 
 
@@ -69,6 +69,7 @@ def arriving_lines(name: str, options: ReadOptions, notify: Notify) -> Iterator[
         notify("Type or paste text. Ctrl-D ends it.")
     hinted = options.unwrap
     for lines in stream_lines(sys.stdin.buffer, options, name):
-        if not hinted and (hinted := looks_wrapped([line.segment.text for line in lines])):
+        if not hinted and looks_wrapped([line.segment.text for line in lines]):
+            hinted = True
             notify(f"{name}: {WRAPPED_HINT}")
         yield lines

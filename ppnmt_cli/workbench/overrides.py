@@ -68,14 +68,19 @@ def profile_for_file(profile: Profile, name: str, source: str | None, target: st
     return replace(profile, source=pair[0], target=pair[1])
 
 
+def asked_languages(profile: Profile) -> tuple[str | None, str | None]:
+    """None for a language that is left to a file to name."""
+    source, target = (None if lang == UNDETERMINED else lang for lang in (profile.source, profile.target))
+    return source, target
+
+
 def with_languages_of_memory(profile: Profile) -> Profile:
     """Fill in the languages that nothing else has named from the first memory."""
     from ppnmt_cli.formats.past_work import declared_languages
 
     if UNDETERMINED not in (profile.source, profile.target):
         return profile
-    asked = (None if lang == UNDETERMINED else lang for lang in (profile.source, profile.target))
-    source, target = declared_languages(profile.memories[0], *asked)
+    source, target = declared_languages(profile.memories[0], *asked_languages(profile))
     return replace(profile, source=source or profile.source, target=target or profile.target)
 
 

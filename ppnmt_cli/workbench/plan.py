@@ -45,13 +45,14 @@ def plan(
         xliff = xliff or "1.2"
     orders = []
     for file in files:
-        for path in documents_in(file, destination, format_name, notify) if file != STDIN and file.is_dir() else [file]:
+        is_folder = file != STDIN and file.is_dir()
+        for path in documents_in(file, destination, format_name, notify) if is_folder else [file]:
             own_format = format_name or ("text" if path == STDIN else format_of(path))
             order = Order(path, own_format, destination, None if own_format == "xliff" else xliff)
-            relative = Path(path.name) if path == file else path.relative_to(file)
-            orders.append(
-                replace(order, output=destination / renamed(relative, order)) if destination and into_folder else order
-            )
+            if destination and into_folder:
+                relative = path.relative_to(file) if is_folder else Path(path.name)
+                order = replace(order, output=destination / renamed(relative, order))
+            orders.append(order)
     if destination and not into_folder:
         check_same_format(orders[0], destination)
     return orders

@@ -105,4 +105,6 @@ def _tally(parts: Iterable[Part]) -> Tally:
 def _counted(part: Part) -> str:
     if not isinstance(part, Code):
         return part
-    return part.display if part.payload is None else " " if part.kind == "standalone" and part.is_word else ""
+    if part.payload is None:
+        return part.display
+    return " " if part.kind == "standalone" and part.is_word else ""

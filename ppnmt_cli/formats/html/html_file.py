@@ -12,13 +12,12 @@ from ppnmt_cli.formats.html.html_tags import Tag, scan_tags
 from ppnmt_cli.formats.html.html_text import add_html, is_excluded
 from ppnmt_cli.formats.splice import Excerpt, Splicer
 from ppnmt_cli.languages.codes import is_right_to_left
+from ppnmt_cli.replacements import Replacement
 from ppnmt_cli.segments import Translation
 
 _DECLARED_ENCODING = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _HEAD_BYTES = 2**16
 _NOT_LEGACY = ("utf", "replacement", "x-user-defined")
-
-_Replacement = tuple[int, int, str]
 
 
 class Html(Document):
@@ -42,7 +41,7 @@ class Html(Document):
         needs_mark = not declared and not text.isascii() and any(tag.name in ("html", "body") for tag in self._tags)
         return text.encode("utf-8-sig" if needs_mark or self._data.startswith(codecs.BOM_UTF8) else "utf-8")
 
-    def _language_edits(self, lang: str) -> Iterator[_Replacement]:
+    def _language_edits(self, lang: str) -> Iterator[Replacement]:
         direction = "rtl" if is_right_to_left(lang) else "ltr"
         for tag in self._tags:
             values = {}

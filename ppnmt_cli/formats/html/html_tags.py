@@ -72,17 +72,12 @@ def scan_tags(text: str, start: int, end: int) -> list[Tag]:
     scanner.close()
     lines = list(accumulate((len(line) + 1 for line in text[start:end].split("\n")), initial=start))
     starts = [lines[line - 1] + column for (line, column), _, _ in scanner.events]
-    return [
-        Tag(
-            kind,
-            name,
-            first,
-            last,
-            _attributes(text, first + 1 + len(name), last) if kind in ("start", "empty") else {},
-        )
-        for (_, kind, name), first, last in zip(scanner.events, starts, [*starts[1:], end], strict=False)
-        if kind != "text"
-    ]
+    tags = []
+    for (_, kind, name), first, last in zip(scanner.events, starts, [*starts[1:], end], strict=False):
+        if kind != "text":
+            attributes = _attributes(text, first + 1 + len(name), last) if kind in ("start", "empty") else {}
+            tags.append(Tag(kind, name, first, last, attributes))
+    return tags
 
 
 def _attributes(text: str, start: int, end: int) -> dict[str, Attribute]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
-from ppnmt_cli.formats.inline import has_words, partners
+from ppnmt_cli.formats.inline import has_words, pair_up
 from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.protect.outlines import outline
 from ppnmt_cli.protect.sentences import loses_its_space, split_sentences, trim
@@ -160,13 +160,7 @@ def _white_space(segment: Segment, text: str, start: int, end: int) -> Range:
 
 def detached(segment: Segment, source: str) -> Segment:
     """A part of the segment's text as a segment of its own. Half a pair becomes a code by itself."""
-    parts = segment.parts(source)
-    paired = {index for pair in partners(parts).items() for index in pair}
-    codes = [
-        part if part.kind == "standalone" or index in paired else replace(part, kind="standalone", is_word=False)
-        for index, part in enumerate(parts)
-        if isinstance(part, Code)
-    ]
+    codes = [part for part in pair_up(segment.parts(source), lambda code: None) if isinstance(part, Code)]
     return replace(segment, text=_renumbered(source, source), codes=tuple(codes))
 
 

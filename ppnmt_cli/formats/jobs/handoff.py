@@ -47,8 +47,8 @@ class _Unit:
         causes = [cause for result in self.stretch.results for cause in result.causes if cause.kind == "memory"]
         closest, source = self.translation.memory_match, plain_text(self.source)
         if self.is_from_memory:
-            name = causes[0].name if causes else closest.memory if closest else ""
-            return MemoryMatch(source, plain_text(self.target), 1, name)
+            name = closest.memory if closest else ""
+            return MemoryMatch(source, plain_text(self.target), 1, causes[0].name if causes else name)
         if closest and Indel.normalized_similarity(source.casefold(), closest.source.casefold()) < _SAME_SENTENCE:
             closest = None
         return next((cause.match for cause in causes if cause.match and is_close(cause.match)), closest)
@@ -59,6 +59,7 @@ def write_job(
 ) -> bytes:
     is_version_2 = version.startswith("2")
     root, body = _frame_2(languages, provenance, version) if is_version_2 else _frame_1(languages, provenance)
+    add_unit = _add_unit_2 if is_version_2 else _add_unit_1
     units: list[_Unit] = []
     for number, translation in enumerate(translations, 1):
         if not has_content(translation.segment.text):
@@ -67,7 +68,7 @@ def write_job(
         group = add(body, "group", {"id": f"g{number}", **name})
         for stretch in tiles(translation, languages[0]):
             units.append(_Unit(translation, stretch))
-            (_add_unit_2 if is_version_2 else _add_unit_1)(group, str(len(units)), units[-1])
+            add_unit(group, str(len(units)), units[-1])
             replace_notes(group[-1], (finding for result in stretch.results for finding in result.findings))
     if is_version_2 and not units:
         add(body, "group", {"id": "g1"})

@@ -38,7 +38,8 @@ class Placement:
             cursor = 0
             for index, source in enumerate(sources):
                 spans[index] = spans[index] or self._claim(source, cursor, may_search=len(source) >= shortest)
-                cursor = span[1] if (span := spans[index]) else cursor
+                if span := spans[index]:
+                    _, cursor = span
         self.places = [None if span is None else list(self._places(*span)) for span in spans]
         """For each unit: None if it is not in the original, and several places if it joins segments."""
 
@@ -57,9 +58,13 @@ class Placement:
     def _occurrences(self, source: str, cursor: int, may_search: bool) -> Iterator[int]:
         if self._text.startswith(source, cursor):
             yield cursor
-        for begin, end in ((cursor, len(self._text)), (0, cursor + len(source))) if may_search else ():
-            while (begin := self._text.find(source, begin, end) + 1) > 0:
-                yield begin - 1
+        if not may_search:
+            return
+        for begin, end in (cursor, len(self._text)), (0, cursor + len(source)):
+            found = self._text.find(source, begin, end)
+            while found >= 0:
+                yield found
+                found = self._text.find(source, found + 1, end)
 
     def _places(self, start: int, end: int) -> Iterator[Place]:
         while start < end:

@@ -1,6 +1,5 @@
 """Markdown: CommonMark, with tables, footnotes, maths and the tags of site generators."""
 
-import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 import regex
 from markdown_it.common.utils import unescapeAll
 
-from ppnmt_cli.files.text import decode_text
+from ppnmt_cli.files.text import byte_order_mark, decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions
 from ppnmt_cli.formats.html.html_tags import scan_tags
 from ppnmt_cli.formats.html.html_text import add_attribute, add_html, tag_pieces
@@ -20,6 +19,7 @@ from ppnmt_cli.formats.markdown.anchors import anchors_for, links_to_headings
 from ppnmt_cli.formats.markdown.markdown_syntax import Inline, Syntax
 from ppnmt_cli.formats.markdown.markdown_writer import EMPHASIS, markdown_writer
 from ppnmt_cli.formats.splice import TEMPLATE, Dialect, Excerpt, Piece, Splicer, mentioned_tags, with_matches
+from ppnmt_cli.replacements import Replacement
 from ppnmt_cli.segments import Translation
 
 _TITLE = re.compile(r"""\s(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|\(((?:[^()\\]|\\.)*)\))\s*\Z""")
@@ -47,7 +47,7 @@ class Markdown(Document):
         text = decode_text(data, name, options.encoding, languages=[options.source_lang])
         self._data, self._splicer = data, Splicer(text, options.source_lang)
         self._syntax = Syntax(text, self._splicer.line_starts, name)
-        self._labels: list[tuple[int, int, str]] = []
+        self._labels: list[Replacement] = []
         self._headings: list[Excerpt] = []
         for kind, excerpt in self._syntax.blocks():
             if kind == "html":
@@ -59,21 +59,22 @@ class Markdown(Document):
                 self._add_title(excerpt, 0, len(excerpt.text), "")
             else:
                 self._add_text(excerpt, "|" if kind == "cell" else "")
-                self._headings += [excerpt] if kind == "heading" else []
+                if kind == "heading":
+                    self._headings.append(excerpt)
         self.segments = self._splicer.segments
         links = links_to_headings(text)
         self._fragments = {fragment for path, fragment in links if path.removeprefix("./") in ("", Path(name).name)}
         leads_away = any(fragment not in self._fragments for _, fragment in links)
         self._fragments.update((options.linked_headings or "").split())
-        self.hints = [*self._splicer.languages.hints, *[_ANCHOR_HINT] * leads_away]
+        self.hints = self._splicer.languages.hints + ([_ANCHOR_HINT] if leads_away else [])
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         text = self._splicer.write(translations, [*self._labels, *self._anchors(translations)])
         if text is None:
             return self._data
-        return text.encode("utf-8-sig" if self._data.startswith(codecs.BOM_UTF8) else "utf-8")
+        return byte_order_mark(self._data) + text.encode()
 
-    def _anchors(self, translations: Sequence[Translation]) -> Iterator[tuple[int, int, str]]:
+    def _anchors(self, translations: Sequence[Translation]) -> Iterator[Replacement]:
         changed = self._splicer.changed(translations)
         texts = [heading.text for heading in self._headings]
         for number, fragment in anchors_for(texts, self._fragments, self._splicer.source):

@@ -143,7 +143,8 @@ def _noting_places(name: str, rule: _Rule) -> _Rule:
         if name in ("emphasis", "strikethrough"):
             # These are text for now, and become markup if they find a partner.
             for token in added:
-                found.append(Inline(token, start, start := start + len(token.content)))
+                found.append(Inline(token, start, start + len(token.content)))
+                start += len(token.content)
         elif name in ("link", "image"):
             label_end = state.md.helpers.parseLinkLabel(state, start + (name == "image"))
             found.append(Inline(added[0], start, state.pos, label_end))

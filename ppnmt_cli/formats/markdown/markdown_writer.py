@@ -32,7 +32,8 @@ def markdown_writer(always_escaped: str, source: str) -> Writer:
             elif index and texts[index].startswith("[") and isinstance(parts[index - 1], str):
                 texts[index - 1] = re.sub("!$", r"\\!", texts[index - 1])
         for start, end in sorted(partners(parts).items()):
-            if _is_emphasis(code := parts[start]) and isinstance(code, Code):
+            code = parts[start]
+            if isinstance(code, Code) and _is_emphasis(code):
                 texts[start], texts[end] = _delimiters(texts, parts, start, end, EMPHASIS[markup_of(code).name])
         return "".join(texts)
 
@@ -51,18 +52,22 @@ def _is_emphasis(part: Part) -> bool:
     return isinstance(part, Code) and part.kind != "standalone" and markup_of(part).name in EMPHASIS
 
 
+def _opens(part: Part) -> bool:
+    return isinstance(part, Code) and part.kind == "open"
+
+
 def _hugging(parts: Sequence[Part]) -> list[Part]:
     """Emphasis may not start or end with a space, or be empty."""
     hugged: list[Part] = []
     for part in (piece for each in parts for piece in (split_margins(each) if isinstance(each, str) else [each])):
         at = len(hugged)
         if isinstance(part, str) and part.isspace():
-            while at and _is_emphasis(code := hugged[at - 1]) and isinstance(code, Code) and code.kind == "open":
+            while at and _is_emphasis(hugged[at - 1]) and _opens(hugged[at - 1]):
                 at -= 1
         elif isinstance(part, Code) and part.kind == "close" and _is_emphasis(part):
             while isinstance(text := hugged[at - 1], str) and text.isspace():
                 at -= 1
-            if isinstance(code := hugged[at - 1], Code) and code.kind == "open":
+            if _opens(hugged[at - 1]):
                 del hugged[at - 1]
                 continue
         if part:

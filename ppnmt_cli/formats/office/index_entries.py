@@ -8,6 +8,7 @@ from ppnmt_cli.files.xml import XML_SPACE, Element, legal_xml, local_name, sibli
 from ppnmt_cli.formats.inline import has_words
 from ppnmt_cli.formats.office.places import Label
 from ppnmt_cli.formats.office.run_roles import value_of
+from ppnmt_cli.replacements import replaced
 from ppnmt_cli.segments import Segment
 
 _QUOTED = r'["“]((?:[^"“”\\]|\\.)*+)["”]'
@@ -59,10 +60,7 @@ def _labels(instruction: str, store: Callable[[str], None], location: str) -> It
     def change(span: tuple[int, int], text: str) -> None:
         # Word takes any double quotation mark for the end of the entry.
         texts[span] = re.sub(special[span], r"\\\g<0>", re.sub("[“”„]", '"', legal_xml(text)))
-        changed = instruction
-        for (start, end), new in reversed(texts.items()):
-            changed = changed[:start] + new + changed[end:]
-        store(changed)
+        store(replaced(instruction, [(*own, new) for own, new in texts.items()]))
 
     for span, text in list(texts.items()):
         if has_words([text]):

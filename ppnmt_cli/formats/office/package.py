@@ -1,16 +1,13 @@
 """The ZIP container of an Office file: its parts, what they are, and how they refer to each other."""
 
-import io
 import posixpath
 import re
-import zipfile
 from collections.abc import Iterator
-from copy import copy
 from urllib.parse import unquote
 
 from lxml import etree
 
-from ppnmt_cli.files.archive import open_zip, unpacked_size
+from ppnmt_cli.files.archive import open_zip, repacked, unpacked_size
 from ppnmt_cli.files.xml import Element, parse_xml, serialize_xml
 
 _KIND = re.compile(r"(?:officedocument|ms-\w+)\.(?:[\w-]+\.)*(\w+)\+xml$")
@@ -63,16 +60,12 @@ class Package:
 
     def pack(self) -> bytes:
         """A part that has not changed keeps its bytes."""
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
-            for part in dict.fromkeys(self._archive.namelist()):
-                root = self._roots.get(part)
-                if root is not None and etree.tostring(root) != etree.tostring(self._parse(part)):
-                    data = serialize_xml(root.getroottree())
-                else:
-                    data = self._replaced.get(part) or self.read(part)
-                archive.writestr(copy(self._archive.getinfo(part)), data)
-        return packed.getvalue()
+        edited = {
+            part: serialize_xml(root.getroottree())
+            for part, root in self._roots.items()
+            if etree.tostring(root) != etree.tostring(self._parse(part))
+        }
+        return repacked(self._archive, self._replaced | edited)
 
     def _parse(self, part: str) -> Element:
         return parse_xml(self.read(part), f"{self.name} ({part})").getroot()

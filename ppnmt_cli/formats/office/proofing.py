@@ -26,8 +26,11 @@ def mark_language(paragraph: Element, lang: str, foreign: Collection[str] = ()) 
 
 def set_language(root: Element, lang: str, foreign: Collection[str] = ()) -> None:
     """Change Word's language settings under `root`."""
-    is_east_asian = any(same_language(lang, code) for code in ("zh", "ja", "ko"))
-    attribute = "bidi" if is_right_to_left(lang) else "eastAsia" if is_east_asian else "val"
+    attribute = "val"
+    if is_right_to_left(lang):
+        attribute = "bidi"
+    elif any(same_language(lang, code) for code in ("zh", "ja", "ko")):
+        attribute = "eastAsia"
     for setting in root.iter(sibling_tag(root, "lang")):
         if setting.get(sibling_tag(root, "val")) not in foreign:
             setting.set(sibling_tag(root, attribute), _with_region(lang))

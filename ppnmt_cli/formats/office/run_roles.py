@@ -85,8 +85,12 @@ def _direct_role(properties: Element | None) -> Role:
             font = value_of(child, "ascii") or child.get("typeface") or child.get("val") or ""
     if position:
         return position
-    return "symbol" if draws_symbols(font) else "monospace" if is_monospace(font) else ""
+    if draws_symbols(font):
+        return "symbol"
+    return "monospace" if is_monospace(font) else ""
 
 
 def _baseline(offset: str) -> Role:
-    return "" if not offset.strip("-0%.") else "sub" if offset.startswith("-") else "sup"
+    if not offset.strip("-0%."):
+        return ""
+    return "sub" if offset.startswith("-") else "sup"

@@ -16,6 +16,7 @@ from ppnmt_cli.segments import Code, Range
 
 _TAG = r"</?(?i:[biucv]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<\d[\d:.]*>|\{\\[^{}]*\}"
 TAGS = re.compile(_TAG)
+_MARGIN = re.compile(rf"{_TAG}|\s")
 _NAME = re.compile(r"</?([A-Za-z]+)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
 _NOTE = r"(?:[♪♫♬♩🎵🎶]\ufe0f?|(?<![^\s>}])#(?![^\s<]))"
@@ -168,8 +169,8 @@ class _CueReader:
 
 
 def _trimmed(line: str, start: int, end: int) -> Range:
-    while start < end and (margin := TAGS.match(line, start, end) or line[start].isspace()):
-        start = margin.end() if isinstance(margin, re.Match) else start + 1
+    while margin := _MARGIN.match(line, start, end):
+        start = margin.end()
     tail = _TAIL.match(line, start, end)
     return start, tail.start() if tail else end
 

@@ -1,12 +1,11 @@
 """SRT and WebVTT. Only the lines of text are rewritten, so everything else stays as it was."""
 
-import codecs
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ppnmt_cli.files.text import decode_text
-from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.files.text import byte_order_mark, decode_text
+from ppnmt_cli.formats.document import DEFAULT_READING, Document, ReadOptions
 from ppnmt_cli.formats.plain import split_lines
 from ppnmt_cli.formats.subtitles.captions import Caption, read_captions
 from ppnmt_cli.formats.subtitles.cues import Cue, read_cues
@@ -14,15 +13,14 @@ from ppnmt_cli.formats.subtitles.joining import join_captions, segment_of
 from ppnmt_cli.formats.subtitles.sharing import rebalanced, share_out, visible
 from ppnmt_cli.segments import Check, Finding, Translation
 
-_DEFAULT_OPTIONS = ReadOptions()
 _MAX_NAMED = 12
 
 
 class Subtitles(Document):
-    def __init__(self, data: bytes, name: str, options: ReadOptions = _DEFAULT_OPTIONS) -> None:
+    def __init__(self, data: bytes, name: str, options: ReadOptions = DEFAULT_READING) -> None:
         text = decode_text(data, name, options.encoding, languages=[options.source_lang])
         self._options = options
-        self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+        self._mark = byte_order_mark(data)
         self._is_vtt = text.lstrip().startswith("WEBVTT")
         self._lines = list(split_lines(text))
         captions, labels = read_captions(read_cues([line for line, _ in self._lines], name, self._is_vtt), self._is_vtt)

@@ -1,11 +1,11 @@
 """Filling the targets of an XLIFF file, and reading those that it has."""
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.text import byte_order_mark
 from ppnmt_cli.files.xml import XML_SPACE, Element, line_of, local_name, parse_xml, serialize_xml
 from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left_alone
 from ppnmt_cli.formats.inline import Part, has_words, in_source_order, is_mark, plain_text
@@ -65,9 +65,8 @@ class Xliff(Document):
         if is_job(root):
             for unit, own in findings.items():
                 replace_notes(unit, own)
-        byte_order_mark = codecs.BOM_UTF8 if self._data.startswith(codecs.BOM_UTF8) else b""
         line_end = b"\r\n" if b"\r\n" in self._data else b"\n"
-        return byte_order_mark + serialize_xml(root.getroottree()).replace(b"\n", line_end)
+        return byte_order_mark(self._data) + serialize_xml(root.getroottree()).replace(b"\n", line_end)
 
     def bitext(self) -> Bitext:
         """The translations that the file already has."""
@@ -91,12 +90,15 @@ class Xliff(Document):
 
     def _language(self, slots: Sequence[Slot], side: int) -> str | None:
         declared = [(lang, slot) for slot in slots if (lang := slot.languages[side])]
+        if not declared:
+            return None
+        first, _ = declared[0]
         for lang, slot in declared:
-            if not same_language(lang, declared[0][0]):
-                cause = f"the file mixes language pairs ({declared[0][0]} and {lang})"
+            if not same_language(lang, first):
+                cause = f"the file mixes language pairs ({first} and {lang})"
                 mend = "Export one XLIFF file for each pair."
                 raise UserError(cause, mend=mend, file=self._name, line=line_of(slot.unit))
-        return declared[0][0] if declared else None
+        return first
 
 
 def _is_open(slot: Slot, redo: bool = False) -> bool:
