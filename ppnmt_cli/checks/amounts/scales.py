@@ -5,7 +5,7 @@ from decimal import Decimal
 import regex
 
 from ppnmt_cli.checks.amounts.amount import Amount, scaled
-from ppnmt_cli.checks.amounts.measures import currency_before
+from ppnmt_cli.checks.amounts.nearby_units import currency_before
 from ppnmt_cli.languages.locale_data import scale_words
 from ppnmt_cli.languages.words import UNSPACED
 
