@@ -106,6 +106,7 @@ class Check(StrEnum):
     INCONSISTENT = "inconsistent"
     TOO_LONG = "too-long"
     READING_SPEED = "reading-speed"
+    AGREEMENT = "agreement"
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.grammar.tagging import possible_tags
 from ppnmt_cli.languages.lemmas import word_forms
 
 DATA = Path(__file__).parents[1] / "ppnmt_cli/languages/grammar/data"
@@ -22,6 +24,8 @@ NAMES = {"Vorname", "Nachname", "Toponym", "Eigenname", "Straßenname", "Buchsta
 LINKS = ("", "s", "n", "en", "es", "er", "e")
 SHORTEST_HEAD = 5
 """As in german_nouns.py, which finds the compounds that are left out here by their heads."""
+
+COMMON_IN_ENGLISH = 3e-6
 
 Row = tuple[str, ...]
 
@@ -69,12 +73,37 @@ def missing_heads(nouns: dict[str, list[Row]]) -> dict[str, list[Row]]:
     }
 
 
+def loan_words(nouns: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    """An English word has the gender of the loans that end in it: "Cyberspace" and "Webspace" outvote the key, "das Space"."""
+    english = {word for word, share in word_frequencies("en").items() if share > COMMON_IN_ENGLISH}
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for lemma, (row, *_) in nouns.items():
+        for cut in range(len(lemma) - 3) if row[4] == lemma + "s" else ():
+            start, head = lemma[:cut].lower(), lemma[cut:].lower()
+            if head in english and (not start or (len(start) > 2 and start in english)):
+                votes[head.capitalize()][row[1]] += 1
+    loans = {}
+    for word, genders in votes.items():
+        own = nouns.get(word, [])
+        gender, count = genders.most_common(1)[0]
+        if any(row[1] == gender for row in own[:1]) or 2 * count <= genders.total():
+            continue
+        new = (word, gender, word if gender == "f" else word + "s", word, word + "s")
+        others = [row for row in own if (row[1], row[4]) != (gender, new[4])]
+        is_german_too = any(row[4] != word + "s" for row in own)
+        is_borrowed = word.lower() in word_frequencies("de") and word_forms("de").get(word, word) == word
+        if is_borrowed and next(iter(possible_tags(word.lower(), "en"))).startswith("NN"):
+            loans[word] = [*others, new] if is_german_too else [new, *others]
+    return loans
+
+
 def german_table(rows: Iterable[Row]) -> Iterator[Row]:
     """Each noun with the link that it takes in compounds, less the compounds that decline like their heads."""
     nouns: dict[str, list[Row]] = defaultdict(list)
     for row in dict.fromkeys(rows):
         nouns[row[0]].append(row)
     nouns |= missing_heads(nouns)
+    nouns |= loan_words(nouns)
     links: dict[str, Counter[str]] = defaultdict(Counter)
     regular = set()
     for lemma, own in nouns.items():
@@ -83,7 +112,8 @@ def german_table(rows: Iterable[Row]) -> Iterator[Row]:
             for link in LINKS:
                 if start.endswith(link) and start.removesuffix(link) in nouns:
                     links[start.removesuffix(link)][link] += 1
-        if cuts and len(lemma) - cuts[0] >= SHORTEST_HEAD:
+        is_plain = cuts and cuts[0] + 1 not in cuts and not lemma.endswith("schaft")
+        if is_plain and len(lemma) - cuts[0] >= SHORTEST_HEAD:
             start, heads = lemma[: cuts[0]], nouns[lemma[cuts[0] :].capitalize()]
             built = [(row[1], *(form and start + form.lower() for form in row[2:])) for row in heads]
             if [(row[1], row[4]) for row in own] == [(row[0], row[3]) for row in built]:

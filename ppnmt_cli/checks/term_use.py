@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import regex
 
+from ppnmt_cli.languages.morphology import discord, lacks_passive
 from ppnmt_cli.segments import Check, Finding, TermUse
 from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.terms.standing import placings_in
 from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.terms.verify import Found, find_terms
 
@@ -25,8 +27,19 @@ def term_findings(glossary: Glossary, matches: Sequence[TermMatch], text: str) -
     missing = [use for use in term_uses(glossary, matches, text) if not use.found]
     return [
         *(Finding(Check.TERM, f"“{use.source}” should be “{use.target}”") for use in missing),
+        *_grammar_findings(matches, text, glossary.target_lang),
         *(Finding(Check.FORBIDDEN, f"“{term}” is forbidden") for term in glossary.forbidden_in(text, matches)),
     ]
+
+
+def _grammar_findings(matches: Sequence[TermMatch], text: str, lang: str) -> list[Finding]:
+    messages = []
+    for match, placing in placings_in(text, matches, lang):
+        if match.word_class == "verb" and lacks_passive(text, placing, lang):
+            messages.append(f"“{placing.term}” takes the dative, in the passive too")
+        elif match.word_class != "verb" and (span := discord(text, placing, lang)):
+            messages.append(f"the words of “{text[span[0] : span[1]]}” do not agree")
+    return [Finding(Check.AGREEMENT, message) for message in dict.fromkeys(messages)]
 
 
 def with_figures(source: str, matches: Sequence[TermMatch], target: str) -> str:

@@ -7,12 +7,19 @@ from functools import lru_cache
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.grammar import german_agreement, german_verbs, romance_agreement
+from ppnmt_cli.languages.grammar import (
+    german_agreement,
+    german_concord,
+    german_government,
+    german_references,
+    german_verbs,
+    romance_agreement,
+)
 from ppnmt_cli.languages.grammar.conjugation import Cell, verb_forms, verb_table
 from ppnmt_cli.languages.grammar.german_determiners import Determiner, declined_adjective
 from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, nouns_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm
-from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, apply_cheapest
+from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Option, Placing, apply_cheapest
 from ppnmt_cli.languages.grammar.romance_agreement import RomanceTerm
 from ppnmt_cli.languages.grammar.romance_words import adjective_forms
 from ppnmt_cli.languages.grammar.tagging import Word, WordClass, possible_tags, tag, word_class_of_tag
@@ -27,13 +34,19 @@ __all__ = [
     "WordClass",
     "agreeing",
     "apply_cheapest",
+    "discord",
     "forms_of",
     "genders",
+    "governed",
     "has_grammar",
     "in_number",
+    "lacks_passive",
     "lemma",
+    "mending",
+    "noun_after",
     "numbers_of",
     "participle_of",
+    "referring",
     "rough_classes",
     "split_forms",
     "tag",
@@ -175,3 +188,34 @@ def agreeing(text: str, placing: Placing, lang: str, word_class: WordClass = "no
     if lang in _ROMANCE and word_class == "noun":
         return romance_agreement.noun_choices(text, placing, lang)
     return romance_agreement.adjective_choices(text, placing, lang) if lang in _ROMANCE else []
+
+
+def noun_after(text: str, end: int, lang: str) -> Word | None:
+    """The German noun that an adjective which ends there belongs to."""
+    words = tag(text, "de") if base_language(lang) == "de" else ()
+    at = german_agreement.past_adjectives(words, sum(word.start < end for word in words))
+    return words[at] if at < len(words) and words[at].word_class == "noun" else None
+
+
+def discord(text: str, placing: Placing, lang: str) -> tuple[int, int] | None:
+    """The phrase around a noun that stands in `text`, if its words do not agree."""
+    return german_concord.discord(text, placing) if base_language(lang) == "de" else None
+
+
+def mending(text: str, placing: Placing, lang: str) -> list[Choice]:
+    """The wordings that would end a `discord`."""
+    return german_concord.mending_choices(text, placing) if base_language(lang) == "de" else []
+
+
+def governed(text: str, placing: Placing, lang: str) -> list[Choice]:
+    """The object of a verb that stands in `text`, if it needs another case."""
+    return german_government.object_choices(text, placing) if base_language(lang) == "de" else []
+
+
+def lacks_passive(text: str, placing: Placing, lang: str) -> bool:
+    return base_language(lang) == "de" and german_government.lacks_passive(text, placing)
+
+
+def referring(text: str, placing: Placing, mentions: Mentions, lang: str) -> list[Choice]:
+    """The words beyond a noun's own phrase that stand for it, and are in another gender."""
+    return german_references.reference_choices(text, placing, mentions) if base_language(lang) == "de" else []

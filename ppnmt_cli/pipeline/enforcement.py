@@ -15,6 +15,7 @@ from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of, word_classes
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.pipeline.term_advice import take_advice
+from ppnmt_cli.pipeline.term_concord import Concord
 from ppnmt_cli.pipeline.term_fitting import Fitter
 from ppnmt_cli.pipeline.term_misfits import is_among_untranslated, is_broken
 from ppnmt_cli.pipeline.term_scales import HARMLESS, SUSPECT, Scales, Weighed
@@ -39,7 +40,8 @@ class Terms:
         self._source, self._lang = writer.sentence.text, glossary.target_lang
         self._binding = [match for match in matches if match.binding and match.targets]
         self._bans: list[str] = []
-        self._brought_in: list[TermMatch] = []
+        self._brought_in: dict[TermMatch, str] = {}
+        """Each with the model's own words for it, if they were found."""
         self._doubted: list[TermMatch] = []
         self._bans_stems = False
         """Set once the model has slipped past a ban, as by another ending."""
@@ -68,6 +70,10 @@ class Terms:
             if not self._forbidden_forms(draft.text):
                 break
         return replace(draft, text=self._with_capitals(draft.text))
+
+    def restore_concord(self, draft: Draft) -> Task[Draft]:
+        concord = Concord(self.writer, self._binding, self._brought_in, self._glossary.source_lang, self._lang)
+        return replace(draft, text=(yield from concord.restore(draft.text)))
 
     def _with_capitals(self, text: str) -> str:
         """A contract's "Confidential Information" is a defined term, and "vertrauliche Informationen" are not."""
@@ -142,7 +148,9 @@ class Terms:
         replace their source words; the search is made to write them."""
         missed = self._missed(draft)
         offers = [self._as_injected(match) for match in missed]
-        self._brought_in += missed
+        places = (yield from self._fitter.read(draft)).places
+        own_words = {match: draft.text[place.start : place.end] for match, place in places.items()}
+        self._brought_in = dict.fromkeys(missed, "") | own_words | self._brought_in
         flaws = partial(self._flaws, first=draft)
         scales = Scales(self.writer, draft, replace_terms(self._source, offers), len(missed), self._find, flaws)
         fit = partial(self._fitter.fit, with_terms=scales.with_terms)

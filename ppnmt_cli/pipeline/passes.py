@@ -59,7 +59,8 @@ class Passes:
         with_terms = yield from terms.enforce(advised)
         preferred = yield from steering.prefer(with_terms)
         revised = yield from steering.revise(preferred)
-        draft = yield from steering.drive_out(revised)
+        steered = yield from steering.drive_out(revised)
+        draft = yield from terms.restore_concord(steered)
         outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
@@ -92,7 +93,7 @@ class Passes:
 
         def complete(other: Draft) -> Task[Outcome]:
             revised = yield from Steering(terms, self.reviewer.bags).revise(other)
-            return (yield from self._restore_and_review(terms, revised))
+            return (yield from self._restore_and_review(terms, (yield from terms.restore_concord(revised))))
 
         if not count:
             return ()

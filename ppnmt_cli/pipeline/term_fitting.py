@@ -13,6 +13,7 @@ from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
 from ppnmt_cli.terms.inject import places_in
 from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.terms.standing import in_order
 from ppnmt_cli.terms.verify import Found, find_terms
 
 _ROUNDS = 3
@@ -43,7 +44,7 @@ class Fitter:
         found = dict(zip(self.matches, find_terms(self.matches, draft.text, self.lang), strict=True))
         copies = {match: each for match, each in found.items() if each}
         if len(copies) == len(found) or not draft.text or not has_grammar(self.lang):
-            return Reading(_in_order(copies), {})
+            return Reading(in_order(copies), {})
         seen = yield from self.writer.force(draft.source, draft.text, align=True)
         places = Places(self.writer, draft, seen.attention, self.source_lang, self.lang)
         in_source = zip(self.matches, places_in(draft.source, self.writer.sentence.text, self.matches), strict=True)
@@ -87,16 +88,6 @@ class Fitter:
             if not waiting:
                 break
         return Fitted(draft, is_clear)
-
-
-def _in_order(copies: dict[TermMatch, Found]) -> dict[TermMatch, Found]:
-    """Where the source has a term twice, its first copy goes with its first place."""
-    waiting = sorted(copies.items(), key=lambda pair: pair[1].start)
-    ordered = {}
-    for match in copies:
-        index = next(at for at, (other, _) in enumerate(waiting) if other.targets == match.targets)
-        ordered[match] = waiting.pop(index)[1]
-    return ordered
 
 
 def _by_attention(

@@ -14,6 +14,7 @@ from ppnmt_cli.languages.morphology import Choice, Option, Placing, Word, WordCl
 from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
 from ppnmt_cli.pipeline.term_places import Place
 from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.terms.standing import LONGEST_ENDING, placing_of, target_in
 from ppnmt_cli.terms.verify import Found
 
 _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
@@ -25,7 +26,6 @@ _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
 }
 """For a term's class, those of the words that it can replace. Participles and verbal nouns cross the lines."""
 _HYPHENATED = re.compile(rf"[{HYPHENS}](\w[\w-]*)")
-_LONGEST_ENDING = 3
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Forms:
 
     def in_place_of(self, place: Place, match: TermMatch) -> list[Choice]:
         """Empty if the words there cannot give way to the term, as a noun cannot to a verb."""
-        placing = _placing(place.start, place.end, match.targets[0], match, self.text[place.start : place.end])
+        placing = placing_of(match, place.start, place.end, match.targets[0], self.text[place.start : place.end])
         if placing.old.endswith("-") and not place.after and match.word_class == "noun":
             first = linked(placing.term)  # As in "Einsatz- und Fehlerstatus".
             return [fixed(place.start, place.end, f"{attached(place.before, first) if place.before else first}-")]
@@ -65,11 +65,11 @@ class Forms:
 
     def of_copy(self, found: Found, match: TermMatch) -> list[Choice]:
         """A model copies an injected term as it stands, and guesses its gender."""
-        term = next((each for each in match.targets if fold(each) in fold(found.text)), match.targets[0])
+        term = target_in(found, match)
         if not has_grammar(self.lang):
             forms = (found.text, *common_forms(term, self.lang)) if found.text == term else ()
             return [Choice(found.start, found.end, tuple(map(Option, forms)))] if forms[1:] else []
-        placing = _placing(found.start, found.end, term, match)
+        placing = placing_of(match, found.start, found.end, term)
         rest = _HYPHENATED.match(self.text, found.end)
         if rest and match.word_class == "adjective":
             return self._in_compound(replace(placing, end=rest.end()), "", rest[1], match)
@@ -80,7 +80,7 @@ class Forms:
             return []
         if match.word_class != "noun":
             return self._agreeing(placing, match) if fold(found.text) == fold(term) else []
-        if found.end - found.core[1] > _LONGEST_ENDING:
+        if found.end - found.core[1] > LONGEST_ENDING:
             return []
         if found.start < found.core[0]:
             return self._in_compound(placing, self.text[found.start : found.core[0]], "", match)
@@ -143,12 +143,6 @@ def _joining(neighbours: Sequence[str], in_source: Sequence[str], only_copies: b
     pairs = zip(neighbours, in_source, strict=False)
     copies = [word for word, _ in takewhile(lambda pair: fold(pair[0]) == fold(pair[1]), pairs)]
     return copies or ([] if only_copies or not in_source else list(neighbours[:1]))
-
-
-def _placing(start: int, end: int, term: str, match: TermMatch, old: str = "") -> Placing:
-    is_first = term == match.targets[0]
-    is_loan = fold(term) == fold(match.headword)
-    return Placing(start, end, term, match.is_plural, old, is_loan, match.gender * is_first, match.is_subject)
 
 
 def _nouns_beside(text: str, start: int, end: int, lang: str) -> tuple[list[str], list[str]]:

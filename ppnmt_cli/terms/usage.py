@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.grammar.tagging import Word, WordClass, has_tagger, possible_tags, tag
+from ppnmt_cli.languages.grammar.tagging import Word, WordClass, has_tagger, possible_tags, tag, words_within
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.lemmas import word_forms
 
@@ -37,7 +37,7 @@ class Usage(NamedTuple):
 def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
     """Of a term of several words, only a verb's first word can mislead: "log in", and "the log in the folder"."""
     words = tag(text, lang) if has_tagger(lang) else ()
-    inside = [at for at, word in enumerate(words) if word.start < end and start < word.end]
+    inside = words_within(words, start, end)
     if not inside:
         return Usage()
     at, word = inside[0], words[inside[0]]

@@ -12,11 +12,11 @@ from ppnmt_cli.languages.grammar.german_clauses import (
     is_relative_pronoun,
     subject_pronoun,
 )
-from ppnmt_cli.languages.grammar.german_determiners import RELATIVES, adjective_parts, declined_adjective
+from ppnmt_cli.languages.grammar.german_determiners import RELATIVES, adjective_parts, declined_adjective, determiner_of
 from ppnmt_cli.languages.grammar.german_nouns import CASES, SLOTS, Noun, Slot, nouns_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase
 from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, cased_like, choice, fixed, opens_sentence
-from ppnmt_cli.languages.grammar.tagging import Word, tag
+from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
 
 # All in nats.
 _RARER_GENDER = 4.0
@@ -29,12 +29,12 @@ _AMONG_VERBS = ("PTKVZ", "PTKZU", "KON")
 
 def noun_choices(text: str, placing: Placing) -> list[Choice]:
     words = tag(text, "de")
-    inside = [at for at, word in enumerate(words) if word.start < placing.end and placing.start < word.end]
+    inside = words_within(words, placing.start, placing.end)
     term = NounTerm.of(placing.term)
     if not (term and inside):
         return []
     phrase = Phrase(text, words, inside[0])
-    was = _old_slots(phrase, placing.old)
+    was = written_slots(phrase, placing.old)
     nouns = _readings(term, phrase, was, placing)
     plural = _number(term, list(nouns), phrase, was, placing)
     # "Der Empfangspartei zahlt" is a subject whose gender the model got wrong, and no dative.
@@ -60,11 +60,17 @@ def noun_choices(text: str, placing: Placing) -> list[Choice]:
     is_known = bool(placing.old)
     gender = "p" if plural else next(noun.gender for noun in nouns if noun.gender)
     others = [*_verb_choices(phrase, inside[-1], costs, was, plural, is_known)]
-    others += _relative_choices(words, inside[-1] + 1, gender, was, is_known) if term.nouns or placing.gender else ()
+    pronoun = relative_pronoun_after(words, inside[-1] + 1, may_skip_verbs=is_known)
+    if pronoun is not None and (term.nouns or placing.gender):
+        # It may belong to an earlier noun.
+        is_sure = is_known and words[inside[-1] + 1].text == ","
+        others += relative_choices(
+            words, pronoun, gender, was if is_known else set(), _PLAINLY_WRONG if is_sure else _DOUBTFUL
+        )
     return [choice(phrase.start, placing.end, options), *others]
 
 
-def _old_slots(phrase: Phrase, old: str) -> set[Slot]:
+def written_slots(phrase: Phrase, old: str) -> set[Slot]:
     """What the phrase was written as."""
     slots = phrase.slots()
     term = NounTerm.of(old) if old else None
@@ -78,9 +84,10 @@ def _readings(term: NounTerm, phrase: Phrase, was: set[Slot], placing: Placing) 
     if placing.gender:
         stated = [noun for noun in term.nouns if noun.gender in (placing.gender, "")]
         return dict.fromkeys(stated or guesses, 0.0)
+    nouns = [noun for noun in term.nouns if placing.is_loan and noun.is_foreign] or term.nouns
     # "Daten" has no gender, though it is a form of "Datum" too.
-    first = next((noun.gender for noun in term.nouns if noun.gender), "")
-    known = {noun: _RARER_GENDER * (noun.gender not in (first, "")) for noun in term.nouns}
+    first = next((noun.gender for noun in nouns if noun.gender), "")
+    known = {noun: _RARER_GENDER * (noun.gender not in (first, "")) for noun in nouns}
     is_suspect = placing.is_loan and all(noun.accusative != noun.lemma for noun in known)
     return known | {noun: 0.0 for noun in guesses if not known or (is_suspect and noun not in known)}
 
@@ -127,7 +134,7 @@ def _case_costs(phrase: Phrase, was: set[Slot], is_sure: bool) -> dict[str, floa
         # "mit einem Ventil oder einstweiliger Verfügung": a bare second noun mostly shares the case of the first.
         other = Phrase(phrase.text, words, phrase.first - 2)
         if words[other.noun].word_class == "noun" and (other.preposition or other.determiner.stem):
-            shared = {slot.case for slot in _old_slots(other, words[other.noun].text)}
+            shared = {slot.case for slot in written_slots(other, words[other.noun].text)}
             price = _PLAINLY_WRONG if other.preposition and len(shared) == 1 else _OTHER_CASE
             return {case: price * (case not in shared) for case in CASES}
     if not phrase.first and "nom" in costs:
@@ -178,19 +185,28 @@ def _in_number(verb: Word, plural: bool, cost_of_keeping: float) -> Iterator[Cho
         yield choice(verb.start, verb.end, options)
 
 
-def _relative_choices(words: Sequence[Word], at: int, gender: str, was: set[Slot], is_known: bool) -> Iterator[Choice]:
-    """The pronoun of a relative clause that follows at `at`, and that clause's verb."""
-    own_end = at
-    while is_known and at < len(words) and (words[at].word_class == "verb" or words[at].tag in _AMONG_VERBS):
-        at += 1  # "Er hat das Ventil geprüft, das ..."
-    if at + 2 >= len(words) or words[at].text != ",":
-        return
-    is_next = at == own_end
+def relative_pronoun_after(words: Sequence[Word], at: int, may_skip_verbs: bool) -> int | None:
+    """Verbs stand before it in "Er hat das Ventil geprüft, das ..."."""
+    while may_skip_verbs and at < len(words) and (words[at].word_class == "verb" or words[at].tag in _AMONG_VERBS):
+        at += 1
+    if at + 2 >= len(words) or words[at].text not in ",(":
+        return None
+    is_bracketed = words[at].text == "("
     at += 2 if words[at + 1].tag == "APPR" else 1
+    if words[at].text not in RELATIVES.values():
+        return None
+    # In brackets, only a second determiner shows that the first is a pronoun.
+    return at if is_relative_pronoun(words, at) or (is_bracketed and determiner_of(words[at + 1].text)) else None
+
+
+def relative_choices(
+    words: Sequence[Word], at: int, gender: str, was: set[Slot], cost_of_keeping: float
+) -> Iterator[Choice]:
+    """A relative pronoun in another gender, and its clause's verb. `was` is empty if the old noun is not known."""
     pronoun = words[at]
     slots = [slot for slot, form in RELATIVES.items() if form == pronoun.text]
     own = [slot for slot in slots if slot.gender in {each.gender for each in was}]
-    if not (own if is_known else slots) or not is_relative_pronoun(words, at):
+    if was and not own:
         return
     clause = clause_around(words, at)
     cases = [case for case in CASES if any(slot.case == case for slot in own or slots)]
@@ -198,11 +214,19 @@ def _relative_choices(words: Sequence[Word], at: int, gender: str, was: set[Slot
         cases = [case for case in cases if case != "nom"] or cases
     forms = [RELATIVES[Slot(case, gender)] for case in cases]
     if pronoun.text not in forms:
-        # It may belong to an earlier noun.
-        keeping = Option(pronoun.text, _PLAINLY_WRONG if is_known and is_next else _DOUBTFUL)
-        yield choice(pronoun.start, pronoun.end, [*map(Option, forms), keeping])
-    if "nom" in cases and is_known and (gender == "p") not in {slot.gender == "p" for slot in own}:
+        yield choice(pronoun.start, pronoun.end, [*map(Option, forms), Option(pronoun.text, cost_of_keeping)])
+    if "nom" in cases and own and (gender == "p") not in {slot.gender == "p" for slot in own}:
         yield from _in_number(words[clause[-1]], gender == "p", _DOUBTFUL)
+
+
+def past_adjectives(words: Sequence[Word], at: int) -> int:
+    """The first word from `at` on that is no declined adjective, nor joins two."""
+    while at < len(words):
+        step = 2 if words[at].text in ("und", "oder", ",", "bis") and at + 1 < len(words) else 1
+        if words[at + step - 1].tag != "ADJ(A)" or not words[at + step - 1].text.islower():
+            break
+        at += step
+    return at
 
 
 def adjective_choices(text: str, placing: Placing) -> list[Choice]:
@@ -210,18 +234,17 @@ def adjective_choices(text: str, placing: Placing) -> list[Choice]:
     words = tag(text, "de")
     at = next((at for at, word in enumerate(words) if word.end > placing.start), len(words))
     noun = next((index for index in range(at + 1, len(words)) if words[index].start >= placing.end), len(words))
-    while noun < len(words) and words[noun].tag == "ADJ(A)" and words[noun].text.islower():
-        noun += 1
+    noun = past_adjectives(words, noun)
     written = text[placing.start : placing.end]
     term = cased_like(written, placing.term) if opens_sentence(text, placing.start) else placing.term
     endings = {""}
     if noun < len(words) and words[noun].text[0].isupper() and words[noun].tag.startswith(("NN", "NE", "TRUNC", "FM")):
         phrase = Phrase(text, words, at)
-        slots = _old_slots(phrase, words[noun].text)
+        slots = written_slots(phrase, words[noun].text)
         endings = {phrase.determiner.adjective_ending(slot) for slot in slots}
         if (parts := adjective_parts(written)) and written != term and (parts[1] in endings or not endings):
             endings = {parts[1]}
-        elif not phrase.determiner.stem:
+        elif not phrase.determiner.stem and words[at + 1].text not in ("und", "oder", ","):
             endings.add("")
     forms = [declined_adjective(term, ending) for ending in sorted(endings or {"e"}, key=lambda each: (not each, each))]
     return [choice(placing.start, placing.end, map(Option, forms))]

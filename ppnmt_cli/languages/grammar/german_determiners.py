@@ -68,6 +68,11 @@ def adjective_parts(word: str) -> tuple[str, str] | None:
     return (found[1], found[2]) if found else None
 
 
+def with_ending(declined: str, ending: str) -> str:
+    parts = adjective_parts(declined)
+    return parts[0] + ending if parts else declined
+
+
 def declined_adjective(adjective: str, ending: str) -> str:
     """ "variabel" gives "variable", and "leise" "leiser"."""
     stem = re.sub(r"(?<=[bk])el$", "l", adjective).removesuffix("e")

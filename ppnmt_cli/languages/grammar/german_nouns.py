@@ -6,17 +6,22 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.word_tables import word_table
-from ppnmt_cli.languages.lemmas import is_known
+from ppnmt_cli.languages.lemmas import is_known, word_forms
 from ppnmt_cli.languages.words import HYPHENS
 
 CASES = ("nom", "acc", "dat", "gen")
 _SHORTEST_HEAD = 5
 """From this many letters, a noun at the end of a word is its head whatever comes before."""
+_NO_HEADS = ("Schaft", "Kation", "Ion", "Dung", "Rist", "List")
+"""Nouns that are spelled like a far commoner suffix."""
+_COMMON = 3e-6
 # Suffixes that fix gender and declension, each with a noun that has it.
 _LIKE = {"ung": "Zeitung", "heit": "Einheit", "keit": "Fähigkeit", "schaft": "Landschaft", "tion": "Aktion"}
 _LIKE |= {"tät": "Qualität", "erin": "Lehrerin", "ator": "Generator", "ismus": "Mechanismus", "ler": "Fehler"}
 _LIKE |= {"rer": "Lehrer", "ner": "Rechner", "ger": "Träger", "ker": "Drucker", "enz": "Lizenz", "ie": "Strategie"}
+_LIKE |= {"ist": "Journalist", "anz": "Toleranz", "ik": "Technik", "sion": "Version", "ase": "Phase"}
 
 
 class Slot(NamedTuple):
@@ -53,6 +58,10 @@ class Noun:
     def is_adjectival(self) -> bool:
         """Like "der Dritte", "ein Dritter"."""
         return self.genitive == "*"
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.plural == self.lemma + "s"
 
     def forms(self, slot: Slot, adjective_ending: str) -> tuple[str, ...]:
         """Its spellings in a slot; none if it has another gender, or lacks that number."""
@@ -100,7 +109,11 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
         return found
     if cut := max(word.rfind(hyphen) for hyphen in HYPHENS) + 1:
         return tuple(noun.after(word[:cut]) for noun in nouns_of(word[cut:]))
-    for start, head in _splits(word):
+    if _is_infinitive(word):
+        return (Noun(word, "n", word + "s", word, "", "s"),)
+    if splits := [(start, head) for start, head in _splits(word) if listed(head)[0].lemma not in _NO_HEADS]:
+        rivals = [(start, head) for start, head in splits if len(start) <= len(splits[0][0]) + 1]
+        start, head = max(rivals, key=_is_plausible)
         return tuple(noun.after(start) for noun in listed(head))
     for suffix, model in _LIKE.items():
         for noun in listed(model):
@@ -108,6 +121,18 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
             if ending and (like := noun.respelled(model.removesuffix(suffix), stem)).slots_of(word):
                 return (like,)
     return ()
+
+
+def _is_infinitive(word: str) -> bool:
+    """Any infinitive is a noun, as "das Programmieren" is. "Nachfragen" is a plural first."""
+    is_verb = word.endswith(("en", "eln", "ern")) and word_forms("de").get(word.lower()) == word.lower()
+    return is_verb and word_forms("de").get(word, word) in (word, word.lower())
+
+
+def _is_plausible(split: tuple[str, str]) -> tuple[bool, bool]:
+    """ "Krankheitstag" ends in "Tag", and "Patentrolle" in "Rolle", although "Stag" and "Trolle" are nouns too."""
+    start, head = split
+    return _is_first_part(start), word_frequencies("de").get(head.casefold(), 0.0) > _COMMON
 
 
 def _splits(word: str) -> Iterator[tuple[str, str]]:

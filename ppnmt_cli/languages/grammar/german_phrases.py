@@ -1,5 +1,6 @@
 """A German noun phrase around a term: which words belong to it, and how it reads in each case."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -11,6 +12,7 @@ from ppnmt_cli.languages.grammar.german_determiners import (
     Determiner,
     adjective_parts,
     determiner_of,
+    with_ending,
 )
 from ppnmt_cli.languages.grammar.german_nouns import CASES, SLOTS, Noun, Slot, nouns_of
 from ppnmt_cli.languages.grammar.placings import Choice, apply_cheapest, cased_like, fixed, opens_sentence
@@ -20,6 +22,7 @@ from ppnmt_cli.languages.words import capitalised
 _QUOTES = frozenset("\"„“”'‚‘’»«")
 _CONTRACTED = {long: short for short, long in CONTRACTIONS.items()}
 _ALWAYS_CONTRACTED = ("im", "am", "vom", "beim", "zum", "zur")
+_DECADE = re.compile(r"\d+er")
 _COUNTS = frozenset({"mehrere", "mehreren", "mehrerer", "zwei", "drei", "vier", "fünf", "sechs", "zehn"})
 
 
@@ -57,8 +60,14 @@ class NounTerm:
         return {slot.gender == "p" for slot in plain}
 
     def forms(self, noun: Noun, slot: Slot, ending: str) -> list[str]:
-        before = [parts[0] + ending if (parts := _declined(word)) else word for word in self.before]
+        before = [with_ending(word, ending) if word in self.adjectives else word for word in self.before]
         return [" ".join([*before, head]) + self.after for head in noun.forms(slot, ending)]
+
+    @property
+    def adjectives(self) -> list[str]:
+        """Those of the words before the head that decline. The one next to it does, whatever else it looks like."""
+        nearest = [word for word in self.before[-1:] if word.islower() and adjective_parts(word)]
+        return [word for word in self.before if word in nearest or _declined(word)]
 
 
 def _is_modifier(word: str, following: str) -> bool:
@@ -103,7 +112,7 @@ class Phrase:
     def __post_init__(self) -> None:
         self.first = self.noun
         at = self._take_modifiers(self.noun - 1)
-        if self.adjectives and not self._opens(at) and (outer := self._outer_determiner(at)) is not None:
+        if self._may_be_extended() and not self._opens(at) and (outer := self._outer_determiner(at)) is not None:
             at = outer
         if at < 0:
             return
@@ -129,7 +138,7 @@ class Phrase:
 
     def slots(self) -> set[Slot]:
         """The slots that its words fit as they stand, or failing that its determiner alone."""
-        written = self._written_determiner()
+        written = self.written_determiner()
         fitting = {slot for slot in SLOTS if (self.determiner.form(slot) or "").lower() == written}
         fitting = {slot for slot in fitting if slot.case in self.cases()}
         endings = {parts[1] for at in self.adjectives if (parts := adjective_parts(self.words[at].text))}
@@ -138,15 +147,12 @@ class Phrase:
     def wordings(self, determiner: Determiner, slot: Slot, nouns: Sequence[str], start: int) -> Iterator[str]:
         """The phrase in a slot, with each of `nouns` from `start` on."""
         ending = determiner.adjective_ending(slot)
-        edits = [self._with_ending(self.words[at], ending) for at in self.adjectives]
+        adjectives = (self.words[at] for at in self.adjectives)
+        edits = [fixed(word.start, word.end, with_ending(word.text, ending)) for word in adjectives]
         for opening, noun in product(self._openings(determiner, slot), nouns):
             wording = (apply_cheapest(self.text[:start], [*edits, *opening])[self.start :] + noun).lstrip(" ")
             is_first = opens_sentence(self.text, self.start) and self.text[self.start].isupper()
             yield capitalised(wording) if is_first and wording.split()[0].islower() else wording
-
-    def _with_ending(self, word: Word, ending: str) -> Choice:
-        parts = adjective_parts(word.text)
-        return fixed(word.start, word.end, parts[0] + ending if parts else word.text)
 
     def _openings(self, determiner: Determiner, slot: Slot) -> Iterator[list[Choice]]:
         if self.determiner_at is None:
@@ -159,13 +165,13 @@ class Phrase:
             return
         long = f"{self.preposition} {form}"
         short = _CONTRACTED.get(long)
-        is_new = form != self._written_determiner()
+        is_new = form != self.written_determiner()
         if short and (was_contracted or (is_new and short in _ALWAYS_CONTRACTED)):
             yield [fixed(self.start, word.end, cased_like(self.words[self.first].text, short))]
         if not (short and was_contracted):
             yield [fixed(self.start, word.end, cased_like(self.words[self.first].text, long))]
 
-    def _written_determiner(self) -> str:
+    def written_determiner(self) -> str:
         word = "" if self.determiner_at is None else self.words[self.determiner_at].text.lower()
         return CONTRACTIONS.get(word, f" {word}").split(" ")[1]
 
@@ -179,7 +185,7 @@ class Phrase:
             if self._is_adjective(at):
                 self.adjectives.append(at)
                 self.first = at
-            elif word.text.lower() in _COUNTS or (word.text.isdecimal() and word.text != "1"):
+            elif word.text.lower() in _COUNTS or (word.text.removesuffix("er").isdecimal() and word.text != "1"):
                 self.is_counted = word.text.lower() in _COUNTS or len(word.text) < 4
             elif word.text in ("und", "oder", ",", "/"):
                 if not (before.text.endswith("-") or (is_inside and at and self._is_adjective(at - 1))):
@@ -191,7 +197,7 @@ class Phrase:
 
     def _is_adjective(self, at: int) -> bool:
         word = self.words[at]
-        if not adjective_parts(word.text) or word.text.lower() in _COUNTS:
+        if not adjective_parts(word.text) or word.text.lower() in _COUNTS or _DECADE.fullmatch(word.text):
             return False
         if word.text.startswith(("solch", "beid")):
             return True
@@ -214,6 +220,11 @@ class Phrase:
             return None  # In "ein solcher Vertrag" it is an adjective.
         is_article_like = word.text.lower().startswith(("d", "welch"))
         return None if is_article_like and is_relative_pronoun(self.words, at) else determiner_of(word.text)
+
+    def _may_be_extended(self) -> bool:
+        """Words of its own stand before a participle or an adjective such as "erforderlich", but seldom before others."""
+        stems = (parts[0] for at in self.adjectives if (parts := adjective_parts(self.words[at].text)))
+        return any(stem.endswith(("t", "en", "nd", "lich", "ig", "bar")) for stem in stems)
 
     def _outer_determiner(self, at: int) -> int | None:
         """The article of "die von uns gelieferten Teile"."""

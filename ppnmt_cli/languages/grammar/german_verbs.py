@@ -13,7 +13,7 @@ from ppnmt_cli.languages.grammar.german_clauses import (
 )
 from ppnmt_cli.languages.grammar.german_determiners import CONTRACTIONS, adjective_parts, determiner_of
 from ppnmt_cli.languages.grammar.placings import Choice, Placing, cased_like, fixed, opens_sentence
-from ppnmt_cli.languages.grammar.tagging import Word, lemma_as, possible_tags, tag
+from ppnmt_cli.languages.grammar.tagging import Word, lemma_as, possible_tags, tag, words_within
 from ppnmt_cli.languages.words import capitalised
 
 _REFLEXIVES = {"ich": "mich", "du": "dich", "wir": "uns", "ihr": "euch"}
@@ -52,7 +52,7 @@ def verb_choices(text: str, placing: Placing) -> list[Choice]:
     words = tag(text, "de")
     verb = placing.term.removeprefix("sich ")
     table = _table_of(verb)
-    inside = [at for at, word in enumerate(words) if word.start < placing.end and placing.start < word.end]
+    inside = words_within(words, placing.start, placing.end)
     inside = [at for at in inside if words[at].text.lower() != "sich"]
     if not (table and inside):
         return []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ppnmt_cli.languages.words import capitalised
 
@@ -24,6 +24,18 @@ class Placing:
     """As a glossary states it, which outranks the tables."""
     is_subject: bool = False
     """In the source."""
+
+
+Mention = Literal["subject", "object", "thing", "other"]
+
+
+class Mentions(NamedTuple):
+    """What follows a term in the source and may stand for it, in order. "other" cannot stand for a thing."""
+
+    pronouns: tuple[Mention, ...] = ()
+    possessives: tuple[Mention, ...] = ()
+    has_clause: bool = False
+    """A relative clause, or a participle that serves as one."""
 
 
 class Option(NamedTuple):

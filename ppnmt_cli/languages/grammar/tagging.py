@@ -1,5 +1,6 @@
 """A sentence's words with their word classes, from HanTa's German (STTS) and English (C5) models."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple
@@ -41,6 +42,11 @@ class Word(NamedTuple):
 
 def word_class_of_tag(tag: str) -> WordClass | None:
     return next((name for name, starts in _CLASSES.items() if tag.startswith(starts)), None)
+
+
+def words_within(words: Sequence[Word], start: int, end: int) -> list[int]:
+    """The indexes of those that a span touches."""
+    return [at for at, word in enumerate(words) if word.start < end and start < word.end]
 
 
 def has_tagger(lang: str) -> bool:

@@ -1,0 +1,45 @@
+"""How an English sentence goes on speaking of a term: "it", "its", "which"."""
+
+from collections.abc import Sequence
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.grammar.placings import Mention, Mentions
+from ppnmt_cli.languages.grammar.tagging import Word, tag
+
+_OTHER_PRONOUNS = frozenset({"he", "him", "she", "they", "them"})
+_IMPERSONAL = frozenset({"seem", "appear", "take", "matter", "depend", "mean", "happen", "follow", "turn", "rain"})
+_EMPTY_OBJECT_AFTER = frozenset({"make", "makes", "made", "making", "find", "finds", "found", "do", "does", "did"})
+
+
+def mentions_after(source: str, end: int, lang: str) -> Mentions:
+    words = tag(source, lang) if base_language(lang) == "en" else ()
+    later = [at for at, word in enumerate(words) if word.start >= end]
+    pronouns: list[Mention] = []
+    possessives: list[Mention] = []
+    for at in later:
+        word = words[at].text.lower()
+        if word in ("its", "their", "his") or (word == "her" and words[at].tag == "DPS"):
+            possessives.append("thing" if word == "its" else "other")
+        elif words[at - 1].tag in ("PRP", "PRF"):
+            continue  # "on it" becomes an adverb.
+        elif word == "it":
+            pronouns.append(_role_of_it(words, at))
+        elif word in _OTHER_PRONOUNS or word == "her":
+            pronouns.append("other")
+    following = [words[at] for at in later[:3] if words[at].text not in ",("]
+    has_clause = any(word.text in ("which", "that", "who") or word.tag in ("VVG", "VVN") for word in following[:1])
+    return Mentions(tuple(pronouns), tuple(possessives), has_clause)
+
+
+def _role_of_it(words: Sequence[Word], at: int) -> Mention:
+    """ "other" where it stands for no noun: "it is best to wait", "this makes it easier"."""
+    before, rest = words[at - 1], words[at + 1 :]
+    clause = rest[: next((index for index, word in enumerate(rest) if word.text in ",;:."), len(rest))]
+    if before.tag.startswith("VV") or before.text.lower() in _EMPTY_OBJECT_AFTER:
+        is_reported = any(word.tag == "VM0" or word.tag.endswith(("Z", "BD")) for word in clause[:1])
+        return "other" if is_reported or before.text.lower() in _EMPTY_OBJECT_AFTER else "object"
+    has_copula = any(word.tag.startswith("VB") for word in clause[:3])
+    is_anticipating = has_copula and any(word.text in ("to", "that", "whether", "if") for word in clause)
+    is_naming = has_copula and any(word.tag == "AT0" for word in clause[1:3])
+    is_impersonal = any(word.text.removesuffix("s") in _IMPERSONAL for word in clause[:3])
+    return "other" if is_anticipating or is_naming or is_impersonal else "subject"
