@@ -74,7 +74,7 @@ def missing_heads(nouns: dict[str, list[Row]]) -> dict[str, list[Row]]:
 
 
 def loan_words(nouns: dict[str, list[Row]]) -> dict[str, list[Row]]:
-    """An English word has the gender of the loans that end in it: "Cyberspace" and "Webspace" outvote the key, "das Space"."""
+    """An English word has the gender of the loans that end in it: "die Card" from "Chipcard" and "Smartcard"."""
     english = {word for word, share in word_frequencies("en").items() if share > COMMON_IN_ENGLISH}
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for lemma, (row, *_) in nouns.items():

@@ -28,7 +28,7 @@ def holds_term(before: str, term: str, after: str, lang: str, *, strict: bool = 
         return compounds and any(len(part) >= shortest and is_known(part, lang) for part in [text, *unlinked])
 
     left, right, links = fold(before), fold(after), language(lang).compound_links
-    if left in _MEANING_CHANGERS:
+    if left in _MEANING_CHANGERS or (term[:1].isupper() and after.startswith(language(lang).derivations)):
         return False
     starts = not left or is_seam(before, term) or (evident and len(left) > 3)
     ends = is_ending(after, term, lang) or is_seam(term, after) or evident

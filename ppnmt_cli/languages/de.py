@@ -20,6 +20,7 @@ class Facts(Language):
     paradigms = (("e", "em", "en", "er", "es"), ("en", "e", "t", "st", "et", "te", "ten", "ter", "tes", "tem", "ete"))
     infinitive = r"(?:^| )[a-zäöü]\w+(?:e[lr]?n|tun)$"
     forms_compounds = True
+    derivations = ("ion", "ung", "heit", "keit", "schaft", "ität")
 
     def stems(self, noun: str) -> set[str]:
         return {noun, _LAST_BACK_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], noun)}

@@ -45,6 +45,8 @@ class Language:
 
     forms_compounds = False
     compound_links = ("", "s", "n", "en", "es", "e")
+    derivations: tuple[str, ...] = ()
+    """Suffixes that make another word of a noun: a "Produktion" is no "Produkt"."""
     has_prepositions_in_terms = False
 
     def __init__(self, code: str) -> None:

@@ -9,6 +9,7 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar import (
     german_agreement,
+    german_commands,
     german_concord,
     german_government,
     german_references,
@@ -17,14 +18,14 @@ from ppnmt_cli.languages.grammar import (
 )
 from ppnmt_cli.languages.grammar.conjugation import Cell, verb_forms, verb_table
 from ppnmt_cli.languages.grammar.german_determiners import Determiner, declined_adjective
-from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, nouns_of
+from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, is_person, nouns_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm
 from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Option, Placing, apply_cheapest
 from ppnmt_cli.languages.grammar.romance_agreement import RomanceTerm
 from ppnmt_cli.languages.grammar.romance_words import adjective_forms
 from ppnmt_cli.languages.grammar.tagging import Word, WordClass, possible_tags, tag, word_class_of_tag
 from ppnmt_cli.languages.grammar.word_tables import word_table
-from ppnmt_cli.languages.lemmas import is_known, lemma
+from ppnmt_cli.languages.lemmas import is_known, lemma, word_forms
 
 __all__ = [
     "Choice",
@@ -34,12 +35,14 @@ __all__ = [
     "WordClass",
     "agreeing",
     "apply_cheapest",
+    "as_command",
     "discord",
     "forms_of",
     "genders",
     "governed",
     "has_grammar",
     "in_number",
+    "is_collective",
     "lacks_passive",
     "lemma",
     "mending",
@@ -55,6 +58,7 @@ __all__ = [
 ]
 
 _ROMANCE = ("fr", "es", "it")
+_ADJECTIVE_SUFFIXES = ("bar", "haft", "ig", "isch", "lich", "los", "sam")
 
 
 def has_grammar(lang: str) -> bool:
@@ -105,7 +109,8 @@ def _german_classes(term: str) -> frozenset[WordClass]:
             return frozenset({"verb"})
         if len(words) == 1:
             is_modifier = word_class_of_tag(likeliest) in ("adjective", "adverb") or likeliest.endswith("(PP)")
-            return frozenset({"adjective", "adverb"} if is_modifier else ())
+            is_modifier = is_modifier or word_forms("de").get(declined_adjective(last, "em")) == last
+            return frozenset({"adjective", "adverb"} if is_modifier or last.endswith(_ADJECTIVE_SUFFIXES) else ())
     return frozenset({"noun"} if NounTerm.of(term) else ())
 
 
@@ -139,6 +144,15 @@ def in_number(noun: str, plural: bool, lang: str) -> str | None:
         if term and slot in SLOTS and (forms := term.forms(each, slot, Determiner("").adjective_ending(slot))):
             return forms[0]
     return None
+
+
+def is_collective(noun: str, lang: str) -> bool:
+    """Whether its singular stands for many people, as "Kundschaft" does for "customers"."""
+    term = NounTerm.of(noun) if base_language(lang) == "de" else None
+    head = term.head.lower() if term else ""
+    stem = head.removesuffix("schaft").capitalize()
+    is_group = head.endswith("schaft") and (stem.endswith("er") or any(map(is_person, (stem + "e", stem[:-2]))))
+    return is_group or head.endswith(("personal", "belegschaft", "publikum"))
 
 
 def participle_of(verb: str, lang: str) -> str | None:
@@ -205,6 +219,11 @@ def discord(text: str, placing: Placing, lang: str) -> tuple[int, int] | None:
 def mending(text: str, placing: Placing, lang: str) -> list[Choice]:
     """The wordings that would end a `discord`."""
     return german_concord.mending_choices(text, placing) if base_language(lang) == "de" else []
+
+
+def as_command(text: str, placing: Placing, lang: str) -> list[Choice]:
+    """For a verb that opens an order or a label in the source, and stands in `text` in its dictionary form."""
+    return german_commands.command_choices(text, placing) if base_language(lang) == "de" else []
 
 
 def governed(text: str, placing: Placing, lang: str) -> list[Choice]:

@@ -12,6 +12,7 @@ from ppnmt_cli.decoding.requirements import Requirement
 from ppnmt_cli.decoding.word_guides import StemBan, Words, WordSteering
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar.german_nouns import nouns_of
 from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of, word_classes
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.pipeline.term_advice import take_advice
@@ -250,7 +251,10 @@ class Terms:
 def _suffices(match: TermMatch, found: Found | None) -> bool:
     """A noun's form that changes the stem stands only where the source term is inflected too."""
     is_inflected = match.how == "lemma" or match.word_class in ("verb", "adjective")
-    return found is not None and (found.verbatim or is_inflected or " " in found.text)
+    if found is None:
+        return False
+    declines_as_adjective = any(noun.is_adjectival for noun in nouns_of(found.text))
+    return found.verbatim or is_inflected or " " in found.text or declines_as_adjective
 
 
 def _shortest(spellings: Sequence[tuple[int, ...]]) -> tuple[tuple[int, ...], ...]:

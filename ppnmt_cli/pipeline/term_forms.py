@@ -107,8 +107,10 @@ class Forms:
             return [Choice(placing.start, placing.end, tuple(wordings))]
         if " " in placing.term or match.word_class not in ("noun", None):
             return []
+        if placing.is_loan and before and not before.endswith(tuple(HYPHENS)):
+            before += "-"  # "Produkt-Page" is easier to read.
         if after:
-            compound = joined(placing.term, after)
+            compound = f"{placing.term}-{capitalised(after)}" if placing.is_loan else joined(placing.term, after)
             return [fixed(placing.start, placing.end, attached(before, compound) if before else compound)]
         return agreeing(self.text, replace(placing, term=attached(before, placing.term)), self.lang)
 

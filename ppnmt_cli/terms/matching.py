@@ -8,7 +8,7 @@ from itertools import pairwise
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.inflection import base_forms, plural_guesses
 from ppnmt_cli.languages.lemmas import lemma, word_forms
-from ppnmt_cli.languages.morphology import WordClass, has_grammar, in_number, numbers_of, rough_classes, word_classes
+from ppnmt_cli.languages.morphology import WordClass, has_grammar, in_number, is_collective, numbers_of, rough_classes, word_classes
 from ppnmt_cli.languages.tokens import Token, tokenize
 from ppnmt_cli.languages.words import HYPHENS, fold
 from ppnmt_cli.terms.lexicon import Lexicon
@@ -107,7 +107,7 @@ def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> b
         head = next((before for before, token in pairwise(tokens) if token.key == "of"), tokens[-1])
         is_plural = bool(base_forms(head.text, lang)) and language(lang).fits_a_noun(head.key)
     if is_plural and match.how == "lemma":
-        return True
+        return not is_collective(match.targets[0], sentence.target_lang)
     return is_plural if len(numbers_of(match.targets[0], sentence.target_lang)) > 1 else None
 
 

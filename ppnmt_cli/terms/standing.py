@@ -39,10 +39,8 @@ def placings_in(text: str, matches: Sequence[TermMatch], lang: str) -> Iterator[
 
 def _whole_noun(text: str, found: Found, placing: Placing) -> Placing:
     """What the entry says of gender and number holds for a compound only if the term is its last part."""
-    before, after = (
-        _JOINED_BEFORE.search(text, max(found.start - 80, 0), found.start),
-        _JOINED_AFTER.match(text, found.end),
-    )
+    before = _JOINED_BEFORE.search(text, max(found.start - 80, 0), found.start)
+    after = _JOINED_AFTER.match(text, found.end)
     assert before and after
     start, end = before.start(), after.end()
     if end - found.core[1] > LONGEST_ENDING:

@@ -70,6 +70,8 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
     after = words[at + 1] if at + 1 < len(words) else Word("", 0, 0, "")
     is_modifier = after.word_class == "noun" or after.tag.startswith("AJ")
     is_label = word.text[0].isupper() and (at > 0 or len(words) < 4)
+    if is_label and at > 1 and _is_name_part(before) and after.word_class == "noun":
+        return Usage("noun", True)  # "the Model Transfer connection"
     if word.word_class == "verb":
         is_participle = word.tag.endswith(("N", "G", "D"))
         is_sure = before.text.lower() in _SUBJECTS or before.tag == "VM0" or after.tag in _DETERMINERS
@@ -85,6 +87,10 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
         is_sure = not is_label and (before.text.lower() in _DEGREES or is_predicate)
         return Usage("verb" if word.text.endswith(("ed", "ing")) else "adjective", is_sure)
     return Usage(word.word_class)
+
+
+def _is_name_part(word: Word) -> bool:
+    return word.text[0].isupper() and word.word_class in ("noun", "adjective")
 
 
 def _follows_determiner(words: Sequence[Word], at: int) -> bool:

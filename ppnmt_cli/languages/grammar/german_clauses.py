@@ -28,7 +28,31 @@ def clause_around(words: Sequence[Word], index: int) -> range:
 
 def _breaks(words: Sequence[Word], at: int) -> bool:
     is_inside_word = 0 < at < len(words) - 1 and words[at - 1].end == words[at].start == words[at + 1].start - 1
-    return words[at].text in _BREAKS and not is_inside_word
+    return words[at].text in _BREAKS and not is_inside_word and not _is_within_phrase(words, at)
+
+
+def _is_within_phrase(words: Sequence[Word], at: int) -> bool:
+    """The stop of "am 1. Juli" or "z. B.", and the comma of "ein offener, freier Standard"."""
+    if not 0 < at < len(words) - 1:
+        return False
+    before, after = words[at - 1], words[at + 1]
+    if words[at].text == ",":
+        return before.tag == after.tag == "ADJ(A)"
+    is_ordinal = before.text.isdecimal() and len(before.text) < 3 and after.word_class == "noun"
+    return words[at].text == "." and (is_ordinal or len(before.text) == 1 or not after.text[0].isupper())
+
+
+def bracket_end(words: Sequence[Word], clause: range) -> int:
+    """The word after which a particle goes. The clause runs on through a list: "Geben Sie Name, Ort und Land an"."""
+    last = stop = clause[-1]
+    while stop + 2 < len(words) and words[stop + 1].text == "," and words[stop].word_class == "noun":
+        item = clause_around(words, stop + 2)
+        if any(words[at].word_class == "verb" for at in item) or words[item.start].tag.startswith(("KO", "ADV")):
+            break
+        stop = item[-1]
+        if any(words[at].text in _JOINERS or words[at].tag == "PTKVZ" for at in item):
+            last = stop
+    return last
 
 
 def _joins_clauses(words: Sequence[Word], first: int, at: int, end: int) -> bool:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.grammar.german_determiners import PREPOSITIONS
 from ppnmt_cli.languages.grammar.german_nouns import listed, nouns_of
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.words import HYPHENS, capitalised
@@ -48,6 +49,8 @@ def _best_parts(word: str) -> tuple[float, tuple[int, ...]]:
 
 
 def _as_first_part(part: str) -> float:
+    if part in PREPOSITIONS:
+        return 0.0  # "Beihilfe" and "Vorgang" are words of their own.
     stems = [part.removesuffix(link) for link in _LINKS if part.endswith(link)]
     nouns = [stem for stem in stems if len(stem) > 2 and _is_noun(stem)]
     if nouns:

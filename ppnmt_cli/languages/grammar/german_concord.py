@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ppnmt_cli.languages.grammar.german_agreement import noun_choices
 from ppnmt_cli.languages.grammar.german_clauses import clause_around
-from ppnmt_cli.languages.grammar.german_determiners import adjective_parts, determiner_of
+from ppnmt_cli.languages.grammar.german_determiners import RELATIVES, adjective_parts, determiner_of
 from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Noun, Slot
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase
 from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, choice
@@ -14,6 +14,7 @@ from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
 _DISCORD = 15.0
 """Nats against a phrase that does not agree."""
 _OFFERED = 3
+_PRONOUNS = ("das", "ihr", "alle", "alles", "beide", "diese", "dieser", "dieses", "jeder", "einer", "keiner")
 _EITHER_DECLENSION = ("solch", "manch", "welch", "sämtlich", "beid", "jeglich")
 
 
@@ -22,16 +23,15 @@ def discord(text: str, placing: Placing) -> tuple[int, int] | None:
     words = tag(text, "de")
     inside = words_within(words, placing.start, placing.end)
     written = NounTerm.of(text[placing.start : placing.end])
-    if not (inside and written and written.nouns) or written.head.isupper() or _may_be_modifier(words, inside[-1]):
+    if not (inside and written and written.nouns) or written.head.isupper():
         return None
     phrase = Phrase(text, words, inside[0])
-    if slots_as_written(phrase, written, placing) or _may_stand_apart(phrase, written, placing):
+    if slots_as_written(phrase, written, placing):
         return None
-    opening = next(
-        (word for word in reversed(words[: phrase.first + 1]) if word.text.lower() == phrase.preposition), None
-    )
-    is_bare = phrase.determiner_at is None
-    return opening.start if opening and is_bare else phrase.start, placing.end
+    if _may_be_modifier(phrase, inside[-1]) or _may_stand_apart(phrase, written, placing):
+        return None
+    has_bare_preposition = phrase.preposition and phrase.determiner_at is None
+    return words[phrase.first - 1].start if has_bare_preposition else phrase.start, placing.end
 
 
 def slots_as_written(phrase: Phrase, written: NounTerm, placing: Placing) -> set[Slot]:
@@ -97,44 +97,36 @@ def _is_form(word: str, noun: Noun, slot: Slot, endings: set[str], is_bare: bool
     return word == noun.lemma and (is_bare or (slot.case == "gen" and noun.is_foreign))
 
 
-def _may_be_modifier(words: Sequence[Word], last: int) -> bool:
+def _may_be_modifier(phrase: Phrase, last: int) -> bool:
     """The article of "die Server Einstellungen" or "der Daten verarbeitende Betrieb" is a later noun's."""
-    following = words[last + 1] if last + 1 < len(words) else None
-    if following is None:
-        return False
-    is_participle = following.tag == "ADJ(A)" and "nd" in following.text[-5:]
-    return words[last].text.endswith("-") or following.text in "-/" or following.text[0].isupper() or is_participle
+    words = phrase.words
+    if words[last].text.endswith("-") or last + 1 == len(words):
+        return words[last].text.endswith("-")
+    following = words[last + 1]
+    if following.tag == "ADJ(A)":
+        return "nd" in following.text[-5:] and following.text.islower()
+    if following.word_class != "noun" and following.tag != "FM":
+        return following.text in "-/" or phrase.text[following.end :].startswith("-")
+    head = NounTerm.of(following.text)
+    return not (head and head.nouns) or bool(slots_as_written(phrase, head, Placing(0, 0, "")))
 
 
 def _may_stand_apart(phrase: Phrase, written: NounTerm, placing: Placing) -> bool:
-    """Whether the words before it can be a phrase of their own, as in "ob das Daten sind" or "der anderen Daten geben"."""
-    words = phrase.words
-    if phrase.determiner_at is None:
+    """Whether the determiner can be a pronoun: "ob das Daten sind", "der anderen Daten geben"."""
+    words, at = phrase.words, phrase.determiner_at
+    if at is None:
         return False
-    opener = words[phrase.determiner_at].text.lower()
-    is_pronoun = opener in (
-        "das",
-        "ihr",
-        "alle",
-        "alles",
-        "beide",
-        "diese",
-        "dieser",
-        "dieses",
-        "jeder",
-        "einer",
-        "keiner",
-    )
-    is_pronoun = is_pronoun or (words[phrase.determiner_at - 1].text == "," and opener in ("der", "die", "dem", "den"))
+    opener = words[at].text.lower()
+    is_pronoun = opener in _PRONOUNS or (words[at - 1].text == "," and opener in RELATIVES.values())
     is_elliptic = bool(phrase.adjectives) and words[phrase.adjectives[0]].text.startswith("ander")
-    if not (is_elliptic or (is_pronoun and phrase.determiner_at and not phrase.preposition and not written.adjectives)):
+    if not (is_elliptic or (is_pronoun and at and not phrase.preposition and not written.adjectives)):
         return False
-    alone = Phrase(phrase.text, words[phrase.noun if is_elliptic else phrase.determiner_at + 1 :], 0)
+    alone = Phrase(phrase.text, words[phrase.noun if is_elliptic else at + 1 :], 0)
     return any(slot.gender == "p" for slot in slots_as_written(alone, written, placing))
 
 
 def mending_choices(text: str, placing: Placing) -> list[Choice]:
-    """Wordings that agree, for a phrase that does not. The model may insist on it, should the grammar have misread it."""
+    """Wordings that agree, for a phrase that does not. The model may insist, if the grammar has misread it."""
     if not discord(text, placing):
         return []
     own, *others = noun_choices(text, placing)

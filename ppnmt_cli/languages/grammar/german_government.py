@@ -11,59 +11,13 @@ from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, choice
 from ppnmt_cli.languages.grammar.tagging import Word, lemma_as, tag, words_within
 
 # No lexicon that we can ship records this, but the class is small and closed.
-_DATIVE_VERBS = frozenset(
-    [
-        "ähneln",
-        "angehören",
-        "antworten",
-        "assistieren",
-        "ausweichen",
-        "begegnen",
-        "beipflichten",
-        "beistehen",
-        "beitreten",
-        "beiwohnen",
-        "danken",
-        "dienen",
-        "drohen",
-        "einfallen",
-        "entgegenwirken",
-        "entgehen",
-        "entsprechen",
-        "fehlen",
-        "folgen",
-        "gefallen",
-        "gehorchen",
-        "gehören",
-        "gelingen",
-        "genügen",
-        "gleichen",
-        "gratulieren",
-        "helfen",
-        "misstrauen",
-        "nachgehen",
-        "nachkommen",
-        "nützen",
-        "schaden",
-        "schmeicheln",
-        "standhalten",
-        "trauen",
-        "unterliegen",
-        "vertrauen",
-        "vorangehen",
-        "vorausgehen",
-        "vorbeugen",
-        "widersprechen",
-        "widerstehen",
-        "zuhören",
-        "zusehen",
-        "zustimmen",
-        "zuwiderhandeln",
-    ]
+_DATIVE_VERBS = (
+    "ähneln angehören antworten assistieren ausweichen begegnen beipflichten beistehen beitreten beiwohnen danken"
+    " dienen drohen entgegenwirken entgehen entsprechen fehlen folgen gefallen gehorchen gehören gelingen genügen"
+    " gleichen gratulieren helfen misstrauen nachgehen nachkommen nützen schaden standhalten trauen unterliegen"
+    " vertrauen vorangehen vorausgehen vorbeugen widersprechen widerstehen zuhören zusehen zustimmen zuwiderhandeln"
 )
-_BEFORE_INFINITIVE = frozenset(
-    ["befehlen", "empfehlen", "erlauben", "ermöglichen", "gestatten", "raten", "untersagen", "verbieten"]
-)
+_BEFORE_INFINITIVE = "befehlen empfehlen erlauben ermöglichen gestatten raten untersagen verbieten"
 """These put in the dative whoever is to do something."""
 _DATIVES = {"mich": ("mir",), "dich": ("dir",), "ihn": ("ihm",), "sie": ("ihnen", "ihr"), "Sie": ("Ihnen",)}
 _ACCUSATIVES = {dative: (accusative,) for accusative, datives in _DATIVES.items() for dative in datives}
@@ -79,9 +33,9 @@ def object_choices(text: str, placing: Placing) -> list[Choice]:
     if not inside or words[inside[-1]].word_class != "verb" or " " in placing.term:
         return []
     clause, verb = clause_around(words, inside[-1]), placing.term.lower()
-    if verb in _DATIVE_VERBS or (verb in _BEFORE_INFINITIVE and _precedes_infinitive(words, clause)):
+    if _takes_dative(verb) or (verb in _BEFORE_INFINITIVE.split() and _precedes_infinitive(words, clause)):
         case, cost_of_keeping = "dat", _WRONG_CASE
-    elif placing.old and infinitive_of(placing.old, "de", "VV(FIN)") in _DATIVE_VERBS:
+    elif placing.old and _takes_dative(infinitive_of(placing.old, "de", "VV(FIN)")):
         case, cost_of_keeping = "acc", _UNLISTED
     else:
         return []
@@ -103,12 +57,16 @@ def lacks_passive(text: str, placing: Placing) -> bool:
     """Whether a verb of the dative has been given a subject in the passive: "Der Antrag wird zugestimmt"."""
     words = tag(text, "de")
     inside = words_within(words, placing.start, placing.end)
-    if not inside or placing.term.lower() not in _DATIVE_VERBS:
+    if not inside or not _takes_dative(placing.term):
         return False
     clause = clause_around(words, inside[-1])
     phrases = [(Phrase(text, words, at), words[at].text) for at in clause if words[at].word_class == "noun"]
     cases = [{slot.case for slot in written_slots(*each)} for each in phrases if not each[0].preposition]
     return _is_passive(words, clause, inside[-1]) and bool(cases) and "dat" not in cases[0]
+
+
+def _takes_dative(verb: str) -> bool:
+    return verb.lower() in _DATIVE_VERBS.split()
 
 
 def _precedes_infinitive(words: Sequence[Word], clause: range) -> bool:
@@ -146,7 +104,8 @@ def _shares_subject(words: Sequence[Word], clause: range) -> bool:
 
 def _in_case(phrase: Phrase, case: str) -> list[str]:
     word = phrase.words[phrase.noun]
-    term, forms = NounTerm.of(word.text), []
+    term = NounTerm.of(word.text)
+    forms: list[str] = []
     for gender in sorted({slot.gender for slot in written_slots(phrase, word.text)}):
         slot = Slot(case, gender)
         for noun in term.nouns if term else ():

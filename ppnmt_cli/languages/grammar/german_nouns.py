@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.word_tables import word_table
 from ppnmt_cli.languages.lemmas import is_known, word_forms
@@ -17,6 +18,9 @@ _SHORTEST_HEAD = 5
 _NO_HEADS = ("Schaft", "Kation", "Ion", "Dung", "Rist", "List")
 """Nouns that are spelled like a far commoner suffix."""
 _COMMON = 3e-6
+_PEOPLE = ("person", "personal", "mensch", "frau", "mann", "kind", "mitglied", "leute")
+_FEMININE_FORM = 0.01
+"""A noun whose form in -in has this share of its uses names a person: "Kundin", but not "Druckerin"."""
 # Suffixes that fix gender and declension, each with a noun that has it.
 _LIKE = {"ung": "Zeitung", "heit": "Einheit", "keit": "Fähigkeit", "schaft": "Landschaft", "tion": "Aktion"}
 _LIKE |= {"tät": "Qualität", "erin": "Lehrerin", "ator": "Generator", "ismus": "Mechanismus", "ler": "Fehler"}
@@ -132,7 +136,7 @@ def _is_infinitive(word: str) -> bool:
 def _is_plausible(split: tuple[str, str]) -> tuple[bool, bool]:
     """ "Krankheitstag" ends in "Tag", and "Patentrolle" in "Rolle", although "Stag" and "Trolle" are nouns too."""
     start, head = split
-    return _is_first_part(start), word_frequencies("de").get(head.casefold(), 0.0) > _COMMON
+    return word_frequencies("de").get(head.casefold(), 0.0) > _COMMON, _is_first_part(start)
 
 
 def _splits(word: str) -> Iterator[tuple[str, str]]:
@@ -174,3 +178,16 @@ def _irregular_plurals() -> dict[str, list[str]]:
             if plural and not plural.startswith(lemma):
                 lemmas.setdefault(plural, []).append(lemma)
     return lemmas
+
+
+def is_person(word: str) -> bool:
+    shares = word_frequencies("de", "best")
+    for noun in nouns_of(word):
+        lemma = noun.lemma.lower()
+        if noun.is_adjectival or lemma.endswith(_PEOPLE):
+            return True
+        for head in (lemma[cut:] for cut in range(len(lemma) - 3) if nouns_of(lemma[cut:].capitalize())):
+            feminine = max(shares.get(stem.removesuffix("e") + "in", 0.0) for stem in language("de").stems(head))
+            if noun.gender == "m" and feminine > _FEMININE_FORM * shares.get(head, 1.0):
+                return True
+    return False

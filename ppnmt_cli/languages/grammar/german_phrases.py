@@ -222,7 +222,7 @@ class Phrase:
         return None if is_article_like and is_relative_pronoun(self.words, at) else determiner_of(word.text)
 
     def _may_be_extended(self) -> bool:
-        """Words of its own stand before a participle or an adjective such as "erforderlich", but seldom before others."""
+        """Words of its own stand before a participle or an adjective like "erforderlich", but seldom before others."""
         stems = (parts[0] for at in self.adjectives if (parts := adjective_parts(self.words[at].text)))
         return any(stem.endswith(("t", "en", "nd", "lich", "ig", "bar")) for stem in stems)
 

@@ -13,7 +13,7 @@ from ppnmt_cli.languages.grammar.german_agreement import relative_choices, relat
 from ppnmt_cli.languages.grammar.german_clauses import clause_around
 from ppnmt_cli.languages.grammar.german_concord import slots_as_written
 from ppnmt_cli.languages.grammar.german_determiners import RELATIVES, Determiner, determiner_of
-from ppnmt_cli.languages.grammar.german_nouns import CASES, SLOTS, Slot, nouns_of
+from ppnmt_cli.languages.grammar.german_nouns import CASES, SLOTS, Slot, is_person, nouns_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase
 from ppnmt_cli.languages.grammar.placings import Choice, Mention, Mentions, Option, Placing, choice, fixed
 from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
@@ -24,9 +24,6 @@ _OBJECT = _SUBJECT | {"m": "ihn"}
 _DATIVE = {"m": "ihm", "f": "ihr", "n": "ihm", "p": "ihnen"}
 _POSSESSIVES = {"sein": "mn", "ihr": "fp"}
 _SHARED = ("jed", "welch", "kein", "dies", "ihr", "sein", "unser", "dein", "mein")
-_PEOPLE = ("person", "personal", "mensch", "frau", "mann", "kind", "kraft", "mitglied", "kundschaft", "leute")
-_FEMININE_FORM = 0.01
-"""A noun whose form in -in has this share of its uses names a person: "Kundin", but not "Druckerin"."""
 # In nats against keeping a word.
 _SURELY_WRONG = 12.0
 _LIKELY_WRONG = 4.0
@@ -88,7 +85,7 @@ class _Antecedent:
         if not any(noun.genders & genders for noun in rivals):
             yield from relative_choices(self._words, at, self._gender, was, _SURELY_WRONG)
         elif self.mentions.has_clause:
-            yield from relative_choices(self._words, at, self._gender, was, _LIKELY_WRONG)
+            yield from relative_choices(self._words, at, self._gender, was, 2 * _LIKELY_WRONG)
 
     def pronouns(self) -> Iterator[Choice]:
         words = self._words
@@ -98,7 +95,7 @@ class _Antecedent:
             end = clause_around(words, at).start
             if mention not in ("subject", "object") or self._gender in {*genders, "p"} or end <= self.last:
                 continue
-            rivals = [noun for noun in self._other_nouns(0, end) if not _is_person(words[noun.at].text)]
+            rivals = [noun for noun in self._other_nouns(0, end) if not is_person(words[noun.at].text)]
             if any(noun.genders & genders for noun in rivals) or self._names_a_person():
                 continue
             was_its = bool(genders & self._old_genders)
@@ -177,7 +174,7 @@ class _Antecedent:
         return all(own > (not noun.is_attribute, noun.at) for noun in rivals if noun.genders != {"p"})
 
     def _names_a_person(self) -> bool:
-        return _is_person(self.written.head) or _is_person(self.placing.old.split(" ")[-1])
+        return is_person(self.written.head) or is_person(self.placing.old.split(" ")[-1])
 
 
 def _paired(places: Sequence[int], mentions: Sequence[Mention]) -> list[tuple[int, Mention]]:
@@ -197,14 +194,3 @@ def _is_attribute(phrase: Phrase) -> bool:
     return bool(phrase.preposition) or (follows_noun and phrase.written_determiner().endswith(("er", "es")))
 
 
-def _is_person(word: str) -> bool:
-    shares = word_frequencies("de", "best")
-    for noun in nouns_of(word):
-        lemma = noun.lemma.lower()
-        if noun.is_adjectival or lemma.endswith(_PEOPLE):
-            return True
-        for head in (lemma[cut:] for cut in range(len(lemma) - 3) if nouns_of(lemma[cut:].capitalize())):
-            feminine = max(shares.get(stem.removesuffix("e") + "in", 0.0) for stem in language("de").stems(head))
-            if noun.gender == "m" and feminine > _FEMININE_FORM * shares.get(head, 1.0):
-                return True
-    return False

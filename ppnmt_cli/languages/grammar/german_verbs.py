@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ppnmt_cli.languages.grammar.conjugation import Cell, cells_of, infinitive_of, verb_table
 from ppnmt_cli.languages.grammar.german_clauses import (
+    bracket_end,
     clause_around,
     finite_verb,
     is_finite,
@@ -163,8 +164,8 @@ def _is_subordinate(words: Sequence[Word], clause: range) -> bool:
 
 
 def _particle_choices(words: Sequence[Word], at: int, clause: range, particle: str) -> Iterator[Choice]:
-    last = clause[-1]
-    old = next((index for index in reversed(clause) if index > at and _is_particle(words, index, last)), None)
+    last = bracket_end(words, clause)
+    old = next((index for index in range(last, at, -1) if _is_particle(words, index, last)), None)
     if old is not None:
         first = old - 1 if words[old - 1].text == "wieder" and words[old].text == "her" else old
         yield fixed(words[first - 1].end, words[old].end, f" {particle}".rstrip())
