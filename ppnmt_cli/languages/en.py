@@ -25,6 +25,9 @@ class Facts(Language):
     infinitive_mark = "to "
     endings = ("s", "es", "d", "ed", "ing")
     paradigms = (("y", "ies"),)
+    plurals_with_own_sense = frozenset(
+        {"arms", "customs", "damages", "goods", "manners", "premises", "proceedings", "securities", "terms"}
+    )
 
     def dictionary_forms(self, word: str) -> list[str]:
         is_acronym = word[:-1].isupper() and word[-1] == "s"

@@ -37,6 +37,10 @@ class Language:
     """Regular ones. They cover jargon that the lemmatiser does not know, and usually spare loading it."""
     paradigms: tuple[tuple[str, ...], ...] = ()
     """Endings that stand for one another on one stem."""
+    plurals_with_own_sense: frozenset[str] = frozenset()
+    """Mostly not their singular's plural: "terms" are conditions, where a "term" is a period."""
+    collectives: tuple[str, ...] = ()
+    """Nouns whose singular translates a plural of persons."""
     participle_prefix = ""
     infinitive = ""
     """A pattern that finds a verb as a glossary lists it."""

@@ -4,6 +4,7 @@ from ppnmt_cli.languages.facts import Language
 
 
 class Facts(Language):
+    collectives = ("clientèle", "patientèle", "personnel", "public")
     endings = ("s", "x", "e", "es")
     paradigms = (("al", "ale", "aux", "ales"), ("if", "ive", "ifs", "ives"), ("e", "", "es", "s"))
     infinitive = r"^(?:se |s['’])?\w+(?:er|ir|re)\b"

@@ -7,7 +7,9 @@ from functools import lru_cache
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar import (
+    french_references,
     german_agreement,
     german_commands,
     german_concord,
@@ -18,9 +20,9 @@ from ppnmt_cli.languages.grammar import (
 )
 from ppnmt_cli.languages.grammar.conjugation import Cell, verb_forms, verb_table
 from ppnmt_cli.languages.grammar.german_determiners import Determiner, declined_adjective
-from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, is_person, nouns_of
+from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, nouns_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm
-from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Option, Placing, apply_cheapest
+from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Option, Placing, apply_cheapest, choice
 from ppnmt_cli.languages.grammar.romance_agreement import RomanceTerm
 from ppnmt_cli.languages.grammar.romance_words import adjective_forms
 from ppnmt_cli.languages.grammar.tagging import Word, WordClass, possible_tags, tag, word_class_of_tag
@@ -58,6 +60,10 @@ __all__ = [
 ]
 
 _ROMANCE = ("fr", "es", "it")
+_DISCORD = 15.0
+"""Nats against a phrase that does not agree."""
+_OFFERED = 3
+_SELDOM = 0.03
 _ADJECTIVE_SUFFIXES = ("bar", "haft", "ig", "isch", "lich", "los", "sam")
 
 
@@ -148,11 +154,14 @@ def in_number(noun: str, plural: bool, lang: str) -> str | None:
 
 def is_collective(noun: str, lang: str) -> bool:
     """Whether its singular stands for many people, as "Kundschaft" does for "customers"."""
-    term = NounTerm.of(noun) if base_language(lang) == "de" else None
+    if base_language(lang) != "de":
+        return noun.lower() in language(lang).collectives
+    term = NounTerm.of(noun)
     head = term.head.lower() if term else ""
-    stem = head.removesuffix("schaft").capitalize()
-    is_group = head.endswith("schaft") and (stem.endswith("er") or any(map(is_person, (stem + "e", stem[:-2]))))
-    return is_group or head.endswith(("personal", "belegschaft", "publikum"))
+    if not head.endswith(("schaft", "personal")):
+        return False
+    shares, plural = word_frequencies("de", "best"), in_number(head.capitalize(), True, "de") or ""
+    return shares.get(plural.lower(), 0.0) < _SELDOM * shares.get(head, 0.0)
 
 
 def participle_of(verb: str, lang: str) -> str | None:
@@ -213,12 +222,18 @@ def noun_after(text: str, end: int, lang: str) -> Word | None:
 
 def discord(text: str, placing: Placing, lang: str) -> tuple[int, int] | None:
     """The phrase around a noun that stands in `text`, if its words do not agree."""
-    return german_concord.discord(text, placing) if base_language(lang) == "de" else None
+    lang = base_language(lang)
+    return german_concord.discord(text, placing) if lang == "de" else romance_agreement.discord(text, placing, lang)
 
 
 def mending(text: str, placing: Placing, lang: str) -> list[Choice]:
-    """The wordings that would end a `discord`."""
-    return german_concord.mending_choices(text, placing) if base_language(lang) == "de" else []
+    """The wordings that would end a `discord`. The model may insist on its own, if the grammar has misread it."""
+    if not discord(text, placing, lang):
+        return []
+    own, *others = agreeing(text, placing, lang)
+    keeping = Option(text[own.start : own.end], _DISCORD)
+    options = [option for option in own.options if option.text != keeping.text]
+    return [choice(own.start, own.end, [*options[:_OFFERED], keeping]), *others]
 
 
 def as_command(text: str, placing: Placing, lang: str) -> list[Choice]:
@@ -237,4 +252,6 @@ def lacks_passive(text: str, placing: Placing, lang: str) -> bool:
 
 def referring(text: str, placing: Placing, mentions: Mentions, lang: str) -> list[Choice]:
     """The words beyond a noun's own phrase that stand for it, and are in another gender."""
+    if base_language(lang) == "fr":
+        return french_references.reference_choices(text, placing, mentions)
     return german_references.reference_choices(text, placing, mentions) if base_language(lang) == "de" else []

@@ -9,21 +9,23 @@ from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.checks.term_use import term_uses, with_figures
 from ppnmt_cli.decoding.guide import Guide
 from ppnmt_cli.decoding.requirements import Requirement
-from ppnmt_cli.decoding.word_guides import StemBan, Words, WordSteering
+from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.german_nouns import nouns_of
-from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of, word_classes
+from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.pipeline.term_advice import take_advice
 from ppnmt_cli.pipeline.term_concord import Concord
+from ppnmt_cli.pipeline.term_constraints import ban_guides, term_requirements
 from ppnmt_cli.pipeline.term_fitting import Fitter
 from ppnmt_cli.pipeline.term_misfits import is_among_untranslated, is_broken
 from ppnmt_cli.pipeline.term_scales import HARMLESS, SUSPECT, Scales, Weighed
+from ppnmt_cli.pipeline.term_senses import other_uses, seeming_copies
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Range
-from ppnmt_cli.terms.inject import append_terms, places_in, replace_terms
+from ppnmt_cli.terms.inject import append_terms, replace_terms, without_title_case
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.terms.verify import Found, find_terms
@@ -60,7 +62,7 @@ class Terms:
 
     def enforce(self, draft: Draft) -> Task[Draft]:
         """The draft with its terms and masks in place, and without forbidden terms."""
-        yield from self._without_other_uses(draft)
+        yield from self._reconsider(draft)
         for _ in range(_BAN_ROUNDS):
             forbidden = self._forbidden_forms(draft.text)
             if not forbidden and self._is_settled(draft):
@@ -91,22 +93,12 @@ class Terms:
     def places(self, text: str) -> list[Range]:
         return [(found.start, found.end) for found in self._find(text) if found]
 
-    def requirements(self, source: str) -> list[Requirement]:
-        """Each term is tied to its translation where that was injected, and else to its source words."""
-        requirements = self.writer.mask_requirements(source)
-        for match, span in zip(self._binding, places_in(source, self._source, self._binding), strict=True):
-            positions = self.writer.positions(source, span) if span else ()
-            forms = [form for target in match.targets for form in (target, *common_forms(target, self._lang))]
-            spellings = self.writer.spellings(*forms, *map(capitalised, forms))
-            requirements.append(Requirement(_shortest(spellings), positions))
-        return requirements
+    def requirements(self, source: str, spared: Sequence[TermMatch] = ()) -> list[Requirement]:
+        required = term_requirements(self.writer, source, self._binding, self._lang)
+        return [*self.writer.mask_requirements(source), *(required[match] for match in required if match not in spared)]
 
     def ban(self) -> list[Guide]:
-        spellings = self.writer.spellings(*self._bans)
-        if self._bans_stems:
-            return [StemBan(spellings)]
-        words = Words((), [(ids, math.inf) for ids in spellings])
-        return [WordSteering(words, self.writer.model.vocabulary.word_breaks)] if spellings else []
+        return ban_guides(self.writer, self._bans, self._bans_stems)
 
     def causes(self, before: str, after: str) -> list[Cause]:
         causes = [
@@ -131,18 +123,11 @@ class Terms:
             forms += found.text if found else term, term
         return forms
 
-    def _without_other_uses(self, draft: Draft) -> Task[None]:
-        """Where the tagger doubted that a word is in its entry's class, the model's own word for it decides."""
-        if not any(match.may_be for match in self._missed(draft)):
-            return
-        for match, place in (yield from self._fitter.read(draft)).places.items():
-            word = draft.text[place.start : place.end]
-            says_nothing = word == match.source or (
-                match.word_class == "verb" and "verb" in word_classes(word, self._lang)
-            )
-            if match.may_be and place.word_class == match.may_be and not says_nothing:
-                self.matches = [each for each in self.matches if each != match]
-                self._binding.remove(match)
+    def _reconsider(self, draft: Draft) -> Task[None]:
+        dropped = yield from other_uses(self._fitter, draft, self._missed(draft))
+        heads = yield from seeming_copies(self._fitter, draft)
+        self.matches = [replace(each, is_head=each in heads) for each in self.matches if each not in dropped]
+        self._binding = [match for match in self.matches if match.binding and match.targets]
 
     def _bring_in(self, draft: Draft) -> Task[Draft]:
         """Three means, each dearer and rougher than the last: the terms replace the model's words in its draft; they
@@ -164,6 +149,8 @@ class Terms:
         source = replace_terms(self._source, self._injectable(offers, swapped))
         if is_done:
             return replace(swapped, source=source)
+        if source != draft.source and base_language(self._glossary.source_lang) == "en":
+            source = without_title_case(source, self._source, self._binding, is_whole=draft.text == self._source)
         if source != draft.source or self._bans:
             for new in (yield from self.writer.write(source, *self.ban()))[:1]:
                 yield from scales.weigh((yield from fit(new, copied)).draft)
@@ -178,8 +165,10 @@ class Terms:
         return best if best == draft else replace(best, source=source)
 
     def _worth_requiring(self, source: str, scales: Scales) -> list[Requirement]:
+        """Forced into a sentence that does without it, as "dürfen" does without "erlauben", a verb ousts another."""
+        spared = [match for match, own in self._brought_in.items() if match.word_class == "verb" and not own]
         if len(self._binding) <= _MOST_FORCED:
-            return self.requirements(source)
+            return self.requirements(source, spared)
         has_masks = any(not self.writer.masks_missing(each.draft.text) for each in scales.sound)
         return [] if has_masks else self.writer.mask_requirements(source)
 
@@ -224,8 +213,9 @@ class Terms:
 
     def _flaws(self, draft: Draft, first: Draft) -> int:
         source = with_figures(self._source, self.matches, draft.text)
-        flaws = check_sentence(source, draft.text, self._glossary.source_lang, self._lang)
-        broken = (is_broken(*each, draft.text, first.text, self._lang) for each in self._newcomers(draft.text))
+        langs = self._glossary.source_lang, self._lang
+        flaws = check_sentence(source, draft.text, *langs)
+        broken = (is_broken(*each, self._source, draft.text, first.text, langs) for each in self._newcomers(draft.text))
         return len(flaws) + sum(broken) + (not draft.is_finished)
 
     def _newcomers(self, text: str) -> list[tuple[TermMatch, Found]]:
@@ -255,9 +245,3 @@ def _suffices(match: TermMatch, found: Found | None) -> bool:
         return False
     declines_as_adjective = any(noun.is_adjectival for noun in nouns_of(found.text))
     return found.verbatim or is_inflected or " " in found.text or declines_as_adjective
-
-
-def _shortest(spellings: Sequence[tuple[int, ...]]) -> tuple[tuple[int, ...], ...]:
-    """An ending is the model's to add. A form counts only where it is tokenised otherwise than its stem."""
-    known = set(spellings)
-    return tuple(ids for ids in spellings if not any(ids[:end] in known for end in range(1, len(ids))))

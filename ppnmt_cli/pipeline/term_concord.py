@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.placings import fixed
-from ppnmt_cli.languages.words import fold
 from ppnmt_cli.languages.morphology import Choice, Placing, as_command, governed, mending, referring
+from ppnmt_cli.languages.words import fold
 from ppnmt_cli.pipeline.agreement import decide
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task

@@ -12,10 +12,11 @@ from ppnmt_cli.languages.grammar.german_compounds import attached, joined, linke
 from ppnmt_cli.languages.grammar.placings import fixed
 from ppnmt_cli.languages.morphology import Choice, Option, Placing, Word, WordClass, agreeing, has_grammar, tag
 from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
+from ppnmt_cli.pipeline.term_misfits import is_foreign
 from ppnmt_cli.pipeline.term_places import Place
 from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.standing import LONGEST_ENDING, placing_of, target_in
-from ppnmt_cli.terms.verify import Found
+from ppnmt_cli.terms.standing import placing_of, target_in
+from ppnmt_cli.terms.verify import LONGEST_ENDING, Found
 
 _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
     "noun": ("noun", None),
@@ -26,6 +27,8 @@ _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
 }
 """For a term's class, those of the words that it can replace. Participles and verbal nouns cross the lines."""
 _HYPHENATED = re.compile(rf"[{HYPHENS}](\w[\w-]*)")
+_STILL_FOREIGN = 8
+"""So "Produkt-Page", but "Startdatum"."""
 
 
 @dataclass(frozen=True)
@@ -107,10 +110,11 @@ class Forms:
             return [Choice(placing.start, placing.end, tuple(wordings))]
         if " " in placing.term or match.word_class not in ("noun", None):
             return []
-        if placing.is_loan and before and not before.endswith(tuple(HYPHENS)):
-            before += "-"  # "Produkt-Page" is easier to read.
+        takes_hyphen = placing.is_loan and is_foreign(placing.term, self.source_lang, self.lang, _STILL_FOREIGN)
+        if takes_hyphen and before and not before.endswith(tuple(HYPHENS)):
+            before += "-"
         if after:
-            compound = f"{placing.term}-{capitalised(after)}" if placing.is_loan else joined(placing.term, after)
+            compound = f"{placing.term}-{capitalised(after)}" if takes_hyphen else joined(placing.term, after)
             return [fixed(placing.start, placing.end, attached(before, compound) if before else compound)]
         return agreeing(self.text, replace(placing, term=attached(before, placing.term)), self.lang)
 

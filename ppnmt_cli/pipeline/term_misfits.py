@@ -15,9 +15,12 @@ _FOREIGN = 5
 """A word that is this many times commoner in the source language has not been borrowed."""
 
 
-def is_broken(match: TermMatch, found: Found, text: str, draft: str, lang: str) -> bool:
-    """An adjective or a verb glued to a noun ("Zielgeschäftlich"), or half a compound that the draft did not have."""
-    ends_noun = language(lang).capitalises_nouns and found.text[0].isupper() and found.start < found.core[0]
+def is_broken(match: TermMatch, found: Found, source: str, text: str, draft: str, langs: tuple[str, str]) -> bool:
+    """An adjective in a name ("geschäftlicher Builder") or glued to a noun, or half a compound that is new."""
+    is_in_name = match.start > 0 and match.source.istitle() and is_among_untranslated(match, found, source, text, langs)
+    if is_in_name and match.word_class == "adjective":
+        return True
+    ends_noun = language(langs[1]).capitalises_nouns and found.text[0].isupper() and found.start < found.core[0]
     if ends_noun and match.word_class in ("adjective", "adverb") and found.end == found.core[1]:
         return True
     return bool(_LOOSE_HYPHEN.match(text, found.end)) and not _LOOSE_HYPHEN.search(draft)
@@ -29,6 +32,10 @@ def is_among_untranslated(match: TermMatch, found: Found, source: str, text: str
         (_BEFORE.search(source, 0, match.start), _BEFORE.search(text, 0, found.core[0])),
         (_AFTER.match(source, match.end), _AFTER.match(text, found.end)),
     ]
-    copies = [old[1].casefold() for old, new in sides if old and new and old[1] == new[1] and not old[1].isupper()]
-    own, foreign = map(word_frequencies, langs)
-    return any(own.get(word, 0.0) > _FOREIGN * foreign.get(word, 0.0) for word in copies)
+    copies = [old[1] for old, new in sides if old and new and old[1] == new[1] and not old[1].isupper()]
+    return any(is_foreign(word, *langs) for word in copies)
+
+
+def is_foreign(word: str, source_lang: str, lang: str, times: float = _FOREIGN) -> bool:
+    at_home, abroad = (word_frequencies(each).get(word.casefold(), 0.0) for each in (source_lang, lang))
+    return at_home > times * abroad

@@ -115,7 +115,7 @@ class Places:
         """The word, less the parts of a compound that attend to other words."""
         if self._share(word.start, word.end, positions) < _CLEAR / 5:
             return None
-        is_compound = word.word_class == "noun" and language(self._lang).capitalises_nouns
+        is_compound = (word.word_class == "noun" or "-" in word.text) and language(self._lang).capitalises_nouns
         edges = [0, *(compound_cuts(word.text) if is_compound else ()), len(word.text)]
         unanswered = [each for each in partners if edges[2:] and not self._is_answered(each, word)]
         best = None

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 
+from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.segments import MARKER, Range
 from ppnmt_cli.terms.matches import TermMatch
 
+_TITLED = re.compile(r"\b[A-Z][a-z]+\b")
+_COMMON = 2e-6
 OPEN_TAG, CLOSE_TAG = "<def>", "</def>"
 # A vocabulary without "<" gives the tags back without it, or with a sign for the unknown piece in its place.
 _BRACKET = r"(?:<unk>|&lt;|[<⁇])"
@@ -29,6 +32,7 @@ def replace_terms(sentence: str, matches: Sequence[TermMatch], choice: int = 0) 
 
 def places_in(source: str, sentence: str, matches: Sequence[TermMatch]) -> list[Range | None]:
     """Where each match, or what was injected for it, stands in `source`, which was made from `sentence`."""
+    source, sentence = _uncased(source), _uncased(sentence)
     if source == sentence:
         return [(match.start, match.end) for match in matches]
     places: list[Range | None] = []
@@ -44,6 +48,22 @@ def places_in(source: str, sentence: str, matches: Sequence[TermMatch]) -> list[
     return places
 
 
+def without_title_case(source: str, sentence: str, matches: Sequence[TermMatch], is_whole: bool) -> str:
+    """A model copies an English heading as it would a name, and the "Based" of "Auslöser-Based" too.
+
+    `source` is `sentence` with terms in it, which keep their capitals. Unless `is_whole`, only such endings change.
+    """
+    terms = [span for span in places_in(source, sentence, matches) if span]
+
+    def lowered(word: re.Match[str]) -> str:
+        is_ending = word[0].endswith(("ed", "ing")) and any(source[end : word.start()] == "-" for _, end in terms)
+        is_term = any(start <= word.start() < end for start, end in terms)
+        is_common = word_frequencies("en").get(word[0].lower(), 0.0) > _COMMON
+        return word[0].lower() if is_common and word.start() and not is_term and (is_whole or is_ending) else word[0]
+
+    return _TITLED.sub(lowered, source)
+
+
 def append_terms(sentence: str, matches: Sequence[TermMatch]) -> str:
     """Write all of a match's targets after it, as `word <def>a, b</def>`."""
     return _inject(sentence, matches, lambda match: f"{match.source} {OPEN_TAG}{', '.join(match.targets)}{CLOSE_TAG}")
@@ -53,6 +73,10 @@ def strip_annotations(output: str) -> str:
     """Remove whole annotations and stray tags. Words after a tag that is never closed stay, and so do codes."""
     stripped, count = _ANNOTATION.subn(lambda found: _residue(found, output), output)
     return strip_annotations(stripped.strip(" ")) if count else output
+
+
+def _uncased(text: str) -> str:
+    return re.sub("[A-Z]", lambda letter: letter[0].lower(), text)
 
 
 def _residue(found: re.Match[str], output: str) -> str:

@@ -32,3 +32,5 @@ class TermMatch:
     is_subject: bool = False
     may_be: WordClass | None = None
     """Another class in which the word may be used here. Its translation will tell."""
+    is_head: bool = False
+    """Whether it counts only as a word of its own or a compound's last part."""

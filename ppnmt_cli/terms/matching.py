@@ -8,7 +8,15 @@ from itertools import pairwise
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.inflection import base_forms, plural_guesses
 from ppnmt_cli.languages.lemmas import lemma, word_forms
-from ppnmt_cli.languages.morphology import WordClass, has_grammar, in_number, is_collective, numbers_of, rough_classes, word_classes
+from ppnmt_cli.languages.morphology import (
+    WordClass,
+    has_grammar,
+    in_number,
+    is_collective,
+    numbers_of,
+    rough_classes,
+    word_classes,
+)
 from ppnmt_cli.languages.tokens import Token, tokenize
 from ppnmt_cli.languages.words import HYPHENS, fold
 from ppnmt_cli.terms.lexicon import Lexicon
@@ -55,7 +63,13 @@ def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False)
             graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
             fitting = [(how, entry) for how, entry in graded if how]
             if fitting and (match := _in_word_class(sentence, tokens, fitting, lexicon, lenient)):
-                yield match
+                yield replace(match, binding=False) if lexicon.name and _may_mean_otherwise(sentence, match) else match
+
+
+def _may_mean_otherwise(sentence: Tokenised, match: TermMatch) -> bool:
+    """Then the entry is advice, and the model decides."""
+    is_inflected = fold(match.source) != fold(match.headword)
+    return is_inflected and fold(match.source) in language(sentence.source_lang).plurals_with_own_sense
 
 
 def _in_word_class(

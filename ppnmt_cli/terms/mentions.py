@@ -1,5 +1,6 @@
 """How an English sentence goes on speaking of a term: "it", "its", "which"."""
 
+import re
 from collections.abc import Sequence
 
 from ppnmt_cli.languages.codes import base_language
@@ -7,6 +8,10 @@ from ppnmt_cli.languages.grammar.placings import Mention, Mentions
 from ppnmt_cli.languages.grammar.tagging import Word, tag
 
 _OTHER_PRONOUNS = frozenset({"he", "him", "she", "they", "them"})
+_PERSON = re.compile(
+    r"doctor|nurse|patient|user|customer|client|guest|child|student|teacher|worker|manager|owner|member|colleague|"
+    r"\w{2,}(?:[^l]ist|ician|oyee|man|person)"
+)
 _IMPERSONAL = frozenset({"seem", "appear", "take", "matter", "depend", "mean", "happen", "follow", "turn", "rain"})
 _EMPTY_OBJECT_AFTER = frozenset({"make", "makes", "made", "making", "find", "finds", "found", "do", "does", "did"})
 
@@ -14,6 +19,7 @@ _EMPTY_OBJECT_AFTER = frozenset({"make", "makes", "made", "making", "find", "fin
 def mentions_after(source: str, end: int, lang: str) -> Mentions:
     words = tag(source, lang) if base_language(lang) == "en" else ()
     later = [at for at, word in enumerate(words) if word.start >= end]
+    is_person = any(_PERSON.fullmatch(word.text.lower()) for word in words if word.end == end)
     pronouns: list[Mention] = []
     possessives: list[Mention] = []
     for at in later:
@@ -23,7 +29,7 @@ def mentions_after(source: str, end: int, lang: str) -> Mentions:
         elif words[at - 1].tag in ("PRP", "PRF"):
             continue  # "on it" becomes an adverb.
         elif word == "it":
-            pronouns.append(_role_of_it(words, at))
+            pronouns.append("other" if is_person else _role_of_it(words, at))
         elif word in _OTHER_PRONOUNS or word == "her":
             pronouns.append("other")
     following = [words[at] for at in later[:3] if words[at].text not in ",("]

@@ -7,9 +7,8 @@ from dataclasses import replace
 from ppnmt_cli.languages.morphology import Placing, has_grammar, noun_after
 from ppnmt_cli.languages.words import HYPHENS, fold
 from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.verify import Found, find_terms
+from ppnmt_cli.terms.verify import LONGEST_ENDING, Found, find_terms
 
-LONGEST_ENDING = 3
 _JOINED_BEFORE = re.compile(rf"(?:\w+[{HYPHENS}])*$")
 _JOINED_AFTER = re.compile(rf"(?:[{HYPHENS}]\w+)*")
 

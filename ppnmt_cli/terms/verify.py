@@ -14,6 +14,7 @@ from ppnmt_cli.languages.words import IN_TERM, UNSPACED, skeleton
 from ppnmt_cli.segments import Range
 from ppnmt_cli.terms.matches import TermMatch
 
+LONGEST_ENDING = 3
 _WORD = regex.compile(rf"(?V1){IN_TERM}+|[{UNSPACED}]|[+#&%]")
 _WORD_START = regex.compile(rf"(?V1r){IN_TERM}*")
 _WORD_END = regex.compile(rf"(?V1){IN_TERM}*")
@@ -51,6 +52,8 @@ def find_terms(matches: Sequence[TermMatch], output: str, target_lang: str) -> l
             if found[index]:
                 continue
             spans = (span for target in matches[index].targets for span in search(target, output, target_lang))
+            if matches[index].is_head:
+                spans = (span for span in spans if _whole_words(output, span)[1] - span[1] <= LONGEST_ENDING)
             if span := next((span for span in spans if not any(_overlap(span, other) for other in taken)), None):
                 taken.append(span)
                 start, end = _whole_words(output, span)

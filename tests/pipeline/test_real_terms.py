@@ -21,6 +21,13 @@ low voltage,Spannung < 50 V
 phone,AcmePhone™
 terms,AGB §5
 net wt.,Nettofüllmenge
+pump,Förderaggregat
+agreement,Vertrag
+help,unterstützen
+faulty,schadhaft
+third party,Dritter
+aid,Zuschuss
+customer,Kundschaft
 """
 CASES = {
     "The obligations of the Receiving Party continue for two years.": "der empfangenden Partei",
@@ -34,6 +41,13 @@ CASES = {
     "Replace the carbon dioxide sensor.": "den CO₂-Sensor",
     "Use low voltage only.": "Spannung < 50 V",
     "Charge the phone.": "AcmePhone™",
+    "If the pump is hot, let it cool down.": "das Förderaggregat .* es abkühlen",
+    "Contracting authorities may not use framework agreements.": "Rahmenverträge",
+    "We will help you with the installation.": "unterstützen Sie",
+    "A faulty valve must be replaced.": "Ein schadhaftes Absperrorgan",
+    "Do not give the password to a third party.": "an (Dritte|einen Dritten) ",
+    "The aid shall be granted.": "^Der Zuschuss wird",
+    "Our customers are happy.": "Unsere Kundschaft ist",
     "Read the terms.": "AGB §5",
     "The label shows the net wt. of the box.": "die Nettofüllmenge de[rs] ",
 }

@@ -89,4 +89,11 @@ def test_a_term_among_untranslated_words_is_doubted(source, text, is_doubted):
 def test_a_word_that_was_glued_or_halved_is_broken(entry, text, broken):
     match = match_in("The business task is missing.", entry)
     (found,) = find_terms([match], text, "de")
-    assert is_broken(match, found, text, "Die Aufgabe fehlt.", "de") is broken
+    assert is_broken(match, found, "The business task is missing.", text, "Die Aufgabe fehlt.", ("en", "de")) is broken
+
+
+def test_an_adjective_does_not_enter_a_name():
+    source, text = "Open the Business Builder.", "Öffnen Sie den geschäftlichen Builder."
+    match = match_in(source, "Business=geschäftlich")
+    (found,) = find_terms([match], text, "de")
+    assert is_broken(match, found, source, text, "Öffnen Sie den Business Builder.", ("en", "de"))

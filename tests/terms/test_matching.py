@@ -187,3 +187,19 @@ def test_no_sentence_ends_inside_a_term(glossary_of, text, count):
 
     cut = text.index(". ") + 2
     assert len(join_at_terms(text, [(0, cut), (cut, len(text))], spare)) == count
+
+
+def test_a_plural_with_a_sense_of_its_own_is_only_advice(glossary_of):
+    glossary = glossary_of("term;Laufzeit;\ndamage;Schaden;\ndamages;Schadensersatz;")
+    matches = glossary.match("The term ends, and these terms allow damages.")
+    assert [(match.targets[0], match.binding) for match in matches] == [
+        ("Laufzeit", True),
+        ("Laufzeit", False),
+        ("Schadensersatz", True),
+    ]
+
+
+def test_a_verb_entry_does_not_apply_inside_a_name(glossary_of):
+    glossary = glossary_of("transfer;übertragen;")
+    assert not glossary.match("Create the Model Transfer connection.")
+    assert glossary.match("Click Transfer Data.")

@@ -1,7 +1,7 @@
 import pytest
 
 from ppnmt_cli.languages.inflection import regular_forms
-from ppnmt_cli.terms.inject import append_terms, replace_terms, strip_annotations
+from ppnmt_cli.terms.inject import append_terms, replace_terms, strip_annotations, without_title_case
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.verify import find_terms
 
@@ -75,3 +75,16 @@ def test_annotations_never_leak(output):
 
 def test_regular_forms_start_with_the_term():
     assert regular_forms("vanne", "fr-CA")[:2] == ["vanne", "vannes"]
+
+
+@pytest.mark.parametrize(("target", "output"), [("Produkt", "Die Produktion läuft."), ("Infekt", "Zwei Infektionen.")])
+def test_a_derived_noun_is_not_the_term(target, output):
+    assert find_terms([TermMatch(0, 0, "", "", (target,))], output, "de") == [None]
+
+
+def test_only_a_terms_ending_or_a_whole_heading_loses_its_capitals(glossary_of):
+    sentence = "Set Trigger-Based Rules for ACME"
+    matches = glossary_of("trigger;Auslöser;").match(sentence)
+    source = replace_terms(sentence, matches)
+    assert without_title_case(source, sentence, matches, False) == "Set Auslöser-based Rules for ACME"
+    assert without_title_case(source, sentence, matches, True) == "Set Auslöser-based rules for ACME"

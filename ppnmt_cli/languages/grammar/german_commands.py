@@ -1,4 +1,4 @@
-"""An English order or label, "Transfer data", whose verb a model has copied as a bare infinitive: "Übertragen Daten"."""
+"""An order or a label, "Transfer data", whose verb a model has copied as a bare infinitive: "Übertragen Daten"."""
 
 from collections.abc import Sequence
 
@@ -40,4 +40,5 @@ def _as_label(text: str, words: Sequence[Word], at: int, verb: str) -> list[Choi
     last = at
     while last + 1 < len(words) and words[last + 1].text[0].isupper() and words[last + 1].text != "Sie":
         last += 1
-    return [fixed(words[at].start, words[last].end, f"{text[words[at + 1].start : words[last].end]} {verb}")] * (last > at)
+    named = text[words[at + 1].start : words[last].end]
+    return [fixed(words[at].start, words[last].end, f"{named} {verb}")] if named else []

@@ -1,19 +1,14 @@
 """Whether a German noun phrase agrees as it stands: its preposition, determiner, adjectives and noun."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from ppnmt_cli.languages.grammar.german_agreement import noun_choices
-from ppnmt_cli.languages.grammar.german_clauses import clause_around
+from ppnmt_cli.languages.grammar.german_clauses import clause_around, subject_pronoun
 from ppnmt_cli.languages.grammar.german_determiners import RELATIVES, adjective_parts, determiner_of
 from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Noun, Slot
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase
-from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, choice
-from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
+from ppnmt_cli.languages.grammar.placings import Placing
+from ppnmt_cli.languages.grammar.tagging import tag, words_within
 
-_DISCORD = 15.0
-"""Nats against a phrase that does not agree."""
-_OFFERED = 3
 _PRONOUNS = ("das", "ihr", "alle", "alles", "beide", "diese", "dieser", "dieses", "jeder", "einer", "keiner")
 _EITHER_DECLENSION = ("solch", "manch", "welch", "sämtlich", "beid", "jeglich")
 
@@ -117,19 +112,11 @@ def _may_stand_apart(phrase: Phrase, written: NounTerm, placing: Placing) -> boo
     if at is None:
         return False
     opener = words[at].text.lower()
-    is_pronoun = opener in _PRONOUNS or (words[at - 1].text == "," and opener in RELATIVES.values())
+    may_be_subject = subject_pronoun(words, clause_around(words, at)) is None
+    may_be_relative = words[at - 1].text == "," and opener in RELATIVES.values()
+    is_pronoun = may_be_relative or (opener in _PRONOUNS and may_be_subject)
     is_elliptic = bool(phrase.adjectives) and words[phrase.adjectives[0]].text.startswith("ander")
     if not (is_elliptic or (is_pronoun and at and not phrase.preposition and not written.adjectives)):
         return False
     alone = Phrase(phrase.text, words[phrase.noun if is_elliptic else at + 1 :], 0)
     return any(slot.gender == "p" for slot in slots_as_written(alone, written, placing))
-
-
-def mending_choices(text: str, placing: Placing) -> list[Choice]:
-    """Wordings that agree, for a phrase that does not. The model may insist, if the grammar has misread it."""
-    if not discord(text, placing):
-        return []
-    own, *others = noun_choices(text, placing)
-    keeping = Option(text[own.start : own.end], _DISCORD)
-    options = [option for option in own.options if option.text != keeping.text]
-    return [choice(own.start, own.end, [*options[:_OFFERED], keeping]), *others]

@@ -7,15 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.german_agreement import relative_choices, relative_pronoun_after, written_slots
 from ppnmt_cli.languages.grammar.german_clauses import clause_around
 from ppnmt_cli.languages.grammar.german_concord import slots_as_written
 from ppnmt_cli.languages.grammar.german_determiners import RELATIVES, Determiner, determiner_of
 from ppnmt_cli.languages.grammar.german_nouns import CASES, SLOTS, Slot, is_person, nouns_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase
-from ppnmt_cli.languages.grammar.placings import Choice, Mention, Mentions, Option, Placing, choice, fixed
+from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Option, Placing, choice, fixed, paired
 from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
 
 _PRONOUNS = {"er": "m", "ihn": "m", "ihm": "mn", "sie": "f", "es": "n"}
@@ -84,13 +82,13 @@ class _Antecedent:
             return
         if not any(noun.genders & genders for noun in rivals):
             yield from relative_choices(self._words, at, self._gender, was, _SURELY_WRONG)
-        elif self.mentions.has_clause:
+        elif self.mentions.has_clause and not _is_attribute(self.phrase):
             yield from relative_choices(self._words, at, self._gender, was, 2 * _LIKELY_WRONG)
 
     def pronouns(self) -> Iterator[Choice]:
         words = self._words
         places = [at for at in self._later() if words[at].text in _PRONOUNS and words[at - 1].tag != "APPR"]
-        for at, mention in _paired(places, self.mentions.pronouns):
+        for at, mention in paired(places, self.mentions.pronouns):
             word, genders = words[at], set(_PRONOUNS[words[at].text])
             end = clause_around(words, at).start
             if mention not in ("subject", "object") or self._gender in {*genders, "p"} or end <= self.last:
@@ -108,7 +106,7 @@ class _Antecedent:
     def possessives(self) -> Iterator[Choice]:
         words = self._words
         places = [at for at in self._later() if _possessive_stem(words, at)]
-        for at, mention in _paired(places, self.mentions.possessives):
+        for at, mention in paired(places, self.mentions.possessives):
             stem = _possessive_stem(words, at)
             genders = set(_POSSESSIVES[stem]) - ({"p"} if mention == "thing" else set())
             if self._gender in _POSSESSIVES[stem] or (mention == "thing" and self.placing.plural):
@@ -177,11 +175,6 @@ class _Antecedent:
         return is_person(self.written.head) or is_person(self.placing.old.split(" ")[-1])
 
 
-def _paired(places: Sequence[int], mentions: Sequence[Mention]) -> list[tuple[int, Mention]]:
-    """Words are matched with the source's by their order, which says nothing if one side has more."""
-    return list(zip(places, mentions, strict=True)) if len(places) == len(mentions) else []
-
-
 def _possessive_stem(words: Sequence[Word], at: int) -> str:
     found = determiner_of(words[at].text)
     following = words[at + 1 :][:1]
@@ -192,5 +185,3 @@ def _possessive_stem(words: Sequence[Word], at: int) -> str:
 def _is_attribute(phrase: Phrase) -> bool:
     follows_noun = phrase.first > 0 and phrase.words[phrase.first - 1].word_class == "noun"
     return bool(phrase.preposition) or (follows_noun and phrase.written_determiner().endswith(("er", "es")))
-
-

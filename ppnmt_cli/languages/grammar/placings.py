@@ -1,6 +1,6 @@
 """A term that is put into a sentence, and the changes that this calls for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -36,6 +36,11 @@ class Mentions(NamedTuple):
     possessives: tuple[Mention, ...] = ()
     has_clause: bool = False
     """A relative clause, or a participle that serves as one."""
+
+
+def paired(places: Sequence[int], mentions: Sequence[Mention]) -> list[tuple[int, Mention]]:
+    """Pronouns are matched with the source's by their order, which says nothing if one side has more."""
+    return list(zip(places, mentions, strict=True)) if len(places) == len(mentions) else []
 
 
 class Option(NamedTuple):

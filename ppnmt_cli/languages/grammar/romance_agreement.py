@@ -10,11 +10,15 @@ from ppnmt_cli.languages.grammar.conjugation import Cell, cells_of, in_number, i
 from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, cased_like, choice, fixed, opens_sentence
 from ppnmt_cli.languages.grammar.romance_determiners import SLOTS, Determiner, Slot, determiners_of
 from ppnmt_cli.languages.grammar.romance_words import adjective_forms, noun_genders, plural_of, singular_of
-from ppnmt_cli.languages.grammar.tagging import Word, tag
+from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
+from ppnmt_cli.languages.grammar.word_tables import word_table
 from ppnmt_cli.languages.lemmas import lemma
 
 _COPULAS = frozenset({"être", "rester", "devenir", "ser", "estar", "quedar", "essere", "restare", "venire"})
-_BEFORE_A_PREDICATE = re.compile("ne|n'|pas|plus|très|été|no|muy|sido|se|non|molto|più")
+_BEFORE_A_PREDICATE = re.compile(r"ne|n'|pas|plus|très|trop|déjà|toujours|no|muy|se|non|molto|più|\w{4,}mente?")
+_LATER_COPULAS = ("été", "être", "sido", "ser", "estar", "essere")
+_DEGREES = ("plus", "moins", "très", "trop", "más", "menos", "muy", "più", "meno", "molto")
+_COMMON_ADJECTIVES = ("même", "mêmes", "autre", "autres")
 _NEGATIONS = frozenset({"ne", "n'", "no", "non"})
 _PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
 _REFLEXIVE = re.compile(r"^(?:se |s['’])")
@@ -58,7 +62,7 @@ class RomanceTerm:
 
 
 def _is_adjective(word: str, lang: str) -> bool:
-    is_common = word_frequencies(lang).get(word.lower(), 0.0) > _FUNCTION_WORD
+    is_common = word_frequencies(lang).get(word.lower(), 0.0) > _FUNCTION_WORD and word not in _COMMON_ADJECTIVES
     return not is_common and not _PREPOSITIONS.fullmatch(word) and bool(adjective_forms(word, lang))
 
 
@@ -114,7 +118,7 @@ def _determiners(words: Sequence[Word], at: int, lang: str) -> tuple[str, list[D
 
 def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     words = tag(text, lang)
-    inside = [at for at, word in enumerate(words) if word.start < placing.end and placing.start < word.end]
+    inside = words_within(words, placing.start, placing.end)
     if not inside:
         return []
     term, opening = RomanceTerm.of(placing.term, lang), _Opening.before(text, words, inside[0], lang)
@@ -126,14 +130,13 @@ def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     if placing.plural is None and plural_of(term.singular, lang) == term.singular:
         plural = min(slot[1] for slot in was)
     apostrophe = "’" if "’" in text else "'"
-    following = range(inside[-1] + 1, len(words))[:2]
-    count = next((n for n, at in enumerate(following) if not _agrees(words[at].text, was, lang)), len(following))
-    end = words[following[count - 1]].end if count else placing.end
+    following = _describing(words[inside[-1] + 1 :], was, lang)
+    end = following[-1].end if following else placing.end
     options = []
     genders = placing.gender if placing.gender in ("m", "f") else term.genders()
     for gender in genders:
         slot = gender, plural
-        adjectives = [adjective_forms(words[at].text, lang)[slot] for at in following[:count]]
+        adjectives = [_in_slot(word.text, slot, lang) for word in following]
         # What follows "l'état de la base" may describe either noun.
         tails = {"".join(f" {word}" for word in adjectives): 0.0}
         tails.setdefault(text[placing.end : end], _PLAINLY_WRONG if _is_free(words, opening) else _DOUBTFUL)
@@ -144,8 +147,37 @@ def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     choices = [choice(opening.start, end, options)]
     if _is_free(words, opening) and (not opening.first or words[opening.first - 1].text == ","):
         slots = [(gender, plural) for gender in genders]
-        choices += _predicate_choices(words, inside[-1] + 1 + count, slots, lang) if was != set(slots) else ()
+        choices += predicate_choices(words, inside[-1] + 1 + len(following), slots, lang) if was != set(slots) else ()
     return choices
+
+
+def _in_slot(word: str, slot: Slot, lang: str) -> str:
+    return word if word in _DEGREES else adjective_forms(word, lang)[slot]
+
+
+def _describing(words: Sequence[Word], slots: set[Slot], lang: str) -> Sequence[Word]:
+    """The adjectives with which `words` open, and any "plus" or "très" among them."""
+    count = 0
+    for at, word in enumerate(words[:3]):
+        if word.text not in _DEGREES and not _agrees(word.text, slots, lang):
+            break
+        count = count if word.text in _DEGREES else at + 1
+    return words[:count]
+
+
+def discord(text: str, placing: Placing, lang: str) -> tuple[int, int] | None:
+    """A noun with its determiner, if that has another gender or number. Only French has a table to be sure by."""
+    words = tag(text, lang)
+    inside = words_within(words, placing.start, placing.end)
+    if lang != "fr" or not inside:
+        return None
+    term = RomanceTerm.of(text[placing.start : placing.end], lang)
+    if not (placing.gender or term.singular.lower() in word_table("fr-nouns")):
+        return None
+    opening = _Opening.before(text, words, inside[0], lang)
+    numbers = {term.is_plural, plural_of(term.singular, lang) == term.singular or term.is_plural}
+    slots = set(product(placing.gender or term.genders(), numbers))
+    return None if opening.slots & slots or not opening.parts else (opening.start, placing.end)
 
 
 def _agrees(word: str, slots: set[Slot], lang: str) -> bool:
@@ -157,7 +189,7 @@ def _is_free(words: Sequence[Word], opening: _Opening) -> bool:
     return not any(_PREPOSITIONS.fullmatch(word.text) for word in words[max(opening.first - 1, 0) : opening.first + 1])
 
 
-def _predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: str) -> Iterator[Choice]:
+def predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: str) -> Iterator[Choice]:
     """The verb straight after a subject, and the adjective or participle that a copula joins to it."""
     at += at < len(words) and _plain(words[at]) in _NEGATIONS
     if at >= len(words) or not (form := in_number(words[at].text, slots[0][1], lang)):
@@ -169,11 +201,11 @@ def _predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: 
         yield fixed(start, verb.end, negation + form)
     is_copula = lemma(verb.text, lang) in _COPULAS
     for word in words[at + 1 :]:
-        if not _BEFORE_A_PREDICATE.fullmatch(_plain(word)):
+        if not (_BEFORE_A_PREDICATE.fullmatch(_plain(word)) or word.text in _LATER_COPULAS):
             if is_copula and _is_adjective(word.text, lang):
                 yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
             return
-        is_copula = is_copula or word.text in ("été", "sido")
+        is_copula = is_copula or word.text in _LATER_COPULAS
 
 
 def _plain(word: Word) -> str:

@@ -1,0 +1,214 @@
+"""Grammar alone, with no model: the term in brackets stands in the sentence, and the other words must go with it."""
+
+import random
+import re
+
+import pytest
+
+from ppnmt_cli.languages.grammar.german_determiners import determiner_of
+from ppnmt_cli.languages.grammar.german_nouns import SLOTS, nouns_of
+from ppnmt_cli.languages.morphology import (
+    Placing,
+    apply_cheapest,
+    as_command,
+    discord,
+    genders,
+    governed,
+    is_collective,
+    lacks_passive,
+    mending,
+    referring,
+)
+from ppnmt_cli.terms.mentions import mentions_after
+
+
+def placed(marked, term=None, **facts):
+    before, written, after = re.split(r"[\[\]]", marked)
+    return before + written + after, Placing(len(before), len(before + written), term or written, **facts)
+
+
+@pytest.mark.parametrize(
+    ("marked", "right"),
+    [
+        ("Dieser [gegenseitige Vereinbarung] gilt.", "Diese gegenseitige Vereinbarung gilt."),
+        ("Vernichten Sie alle [Vertrauliche Informationen].", "Vernichten Sie alle Vertraulichen Informationen."),
+        ("Es gilt für die alten [technische Daten].", "Es gilt für die alten technischen Daten."),
+        ("Wählen Sie einen kurzen [Zeitintervall].", "Wählen Sie ein kurzes Zeitintervall."),
+        ("Wir arbeiten mit [Aufträge].", "Wir arbeiten mit Aufträgen."),
+        ("Wir fragen den [Lieferant].", "Wir fragen den Lieferanten."),
+        ("Das ist der Name des [Hersteller].", "Das ist der Name des Herstellers."),
+        ("Es liegt im [Betriebsanleitung].", "Es liegt in der Betriebsanleitung."),
+    ],
+)
+def test_a_phrase_that_does_not_agree_is_found_and_mended(marked, right):
+    text, placing = placed(marked)
+    assert discord(text, placing, "de")
+    assert apply_cheapest(text, mending(text, placing, "de")) == right
+
+
+def test_a_subject_is_mended_to_the_nominative_though_another_noun_follows():
+    text, placing = placed("Dann darf der [empfangende Partei] Vertrauliche Daten behalten.", is_subject=True)
+    assert apply_cheapest(text, mending(text, placing, "de")).startswith("Dann darf die empfangende Partei")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Die dem Amt zur Verfügung gestellten [Mittel] reichen.",
+        "Die Lizenzen und sonstigen [Papiere] liegen bei.",
+        "Niemand muss der anderen [Vertrauliche Informationen] geben.",
+        "Prüfen Sie, ob das [Dateien] sind.",
+        "Es geht um Kunden, die schwere [Probleme] haben.",
+        "Im [Sinne] dieser Regel gilt das nicht.",
+        "Das ist der Name des [Release].",
+        "Wegen dem [Vertrag] bleibt er.",
+        "Was für ein guter [Vertrag]!",
+        "Das war in den 1990er [Jahren].",
+        "Öffnen Sie die [Server] Einstellungen.",
+        "Er geht von [Kunde] zu Kunde.",
+        "DIE [VERTRAG]",
+    ],
+)
+def test_good_german_is_not_reported(marked):
+    assert discord(*placed(marked), "de") is None
+
+
+def test_the_glossarys_gender_outranks_the_table():
+    assert discord(*placed("Öffnen Sie das [Filter].", gender="m"), "de")
+    assert not discord(*placed("Öffnen Sie das [Auftrag].", gender="n"), "de")
+
+
+def test_a_declined_phrase_agrees_and_a_mended_one_does_too():
+    chance = random.Random(5)
+    for _ in range(150):
+        noun = nouns_of(chance.choice(["Vertrag", "Leitung", "Ventil", "Lieferant", "Datei", "Verzeichnis"]))[0]
+        determiner = determiner_of(chance.choice(["der", "dieser", "kein", "unser"]))
+        slot = chance.choice([slot for slot in SLOTS if slot.gender in (noun.gender, "p")])
+        other = chance.choice(SLOTS)
+        ending = determiner.adjective_ending(slot)
+        rest = f"neu{ending} [{noun.forms(slot, ending)[0]}]."
+        assert not discord(*placed(f"Hier: {determiner.form(slot)} {rest}"), "de")
+        text, placing = placed(f"Hier: {determiner.form(other)} {rest}")
+        mended = apply_cheapest(text, mending(text, placing, "de"))
+        assert not discord(*placed(re.sub(r"(\w+)\.$", r"[\1].", mended)), "de")
+
+
+def referred(source, marked, lang="de", **facts):
+    text, placing = placed(marked, **facts)
+    mentions = mentions_after(source.replace("]", ""), source.index("]"), "en")
+    return apply_cheapest(text, referring(text, placing, mentions, lang))
+
+
+@pytest.mark.parametrize(
+    ("source", "marked", "right"),
+    [
+        ("Take the lid] and wash it.", "Nehmen Sie den [Deckel] und waschen Sie es.", "waschen Sie ihn."),
+        ("If the pump] is hot, stop it.", "Wenn das [Aggregat] heiß ist, stoppen Sie sie.", "stoppen Sie es."),
+        ("We kept the bill] because it was due.", "Wir behielten den [Beleg], weil sie fällig war.", "weil er fällig"),
+        ("The deal] and its annexes apply.", "Die [Vereinbarung] und seine Anhänge gelten.", "und ihre Anhänge"),
+        ("The firm] pays its staff.", "Der [Betrieb] bezahlt ihre Leute.", "bezahlt seine Leute"),
+        ("Sign a form] that is new.", "Sie müssen ein [Deckblatt] unterschreiben, die neu ist.", ", das neu ist"),
+        ("Each of the files] is new.", "Jede der [Dokumente] ist neu.", "Jedes der Dokumente"),
+        ("It holds for each task] and run.", "Das gilt für jede [Tätigkeit] und Ablauf.", "Tätigkeit und jeden Ablauf"),
+    ],
+)
+def test_words_that_stand_for_a_noun_take_its_gender(source, marked, right):
+    assert right in referred(source, marked)
+
+
+@pytest.mark.parametrize(
+    ("source", "marked"),
+    [
+        ("Ask your doctor] before you take it.", "Fragen Sie Ihren [Arzt], bevor Sie es einnehmen."),
+        ("If the bill] is late, it is best to call.", "Wenn der [Beleg] spät kommt, ist es am besten anzurufen."),
+        ("Put the key] in the lock and oil it.", "Stecken Sie den [Schlüssel] ins Schloss und ölen Sie es."),
+        ("The firm] sells the phone with its case.", "Die [Firma] verkauft das Handy mit seiner Hülle."),
+        ("Read the deal] and call them.", "Lesen Sie den [Vertrag] und rufen Sie sie an."),
+        ("Take the dose of the drug] that you get.", "Nehmen Sie die Dosis des [Mittels], die Sie bekommen."),
+        ("Take a valve] or water.", "Nehmen Sie ein [Ventil] oder Wasser."),
+    ],
+)
+def test_a_word_that_may_stand_for_something_else_stays(source, marked):
+    assert referred(source, marked) == re.sub(r"[\[\]]", "", marked)
+
+
+@pytest.mark.parametrize(
+    ("marked", "verb", "old", "right"),
+    [
+        ("Wir [unterstützen] Ihnen gern.", "unterstützen", "helfen", "Wir unterstützen Sie gern."),
+        ("Das Team [hilft] den neuen Leiter.", "helfen", "unterstützt", "Das Team hilft dem neuen Leiter."),
+        ("Der Chef muss den Plan [zustimmen].", "zustimmen", "billigen", "Der Chef muss dem Plan zustimmen."),
+        ("Das [erlaubt] dich, mehr zu tun.", "erlauben", "", "Das erlaubt dir, mehr zu tun."),
+        ("Wir [erlauben] den Zugriff.", "erlauben", "", "Wir erlauben den Zugriff."),
+        ("Der Chef [hilft] bei der Arbeit.", "helfen", "", "Der Chef hilft bei der Arbeit."),
+        ("Wir [senden] Ihnen den Plan.", "senden", "schicken", "Wir senden Ihnen den Plan."),
+    ],
+)
+def test_an_object_takes_the_case_that_the_new_verb_governs(marked, verb, old, right):
+    text, placing = placed(marked, verb, old=old)
+    assert apply_cheapest(text, governed(text, placing, "de")) == right
+
+
+def test_a_verb_of_the_dative_has_no_subject_in_the_passive():
+    assert lacks_passive(*placed("Das Gesuch wird heute [zugestimmt].", "zustimmen"), "de")
+    assert not lacks_passive(*placed("Dem Gesuch wird heute [zugestimmt].", "zustimmen"), "de")
+
+
+@pytest.mark.parametrize(
+    ("marked", "verb", "right"),
+    [
+        ("[Übertragen] alle Daten.", "übertragen", "Übertragen Sie alle Daten."),
+        ("[Abschalten] das Gerät.", "abschalten", "Schalten Sie das Gerät ab."),
+        ("[Eingeben] Sie Name, Ort und Land.", "eingeben", "Geben Sie Name, Ort und Land ein."),
+        ("[Anhalten] alle Aufträge", "anhalten", "Alle Aufträge anhalten"),
+        ("Wählen Sie [stornieren] Versand.", "stornieren", "Wählen Sie Versand stornieren."),
+        ("[Übertragen] von Daten", "übertragen", "Übertragen von Daten"),
+    ],
+)
+def test_a_copied_verb_becomes_an_order_or_a_label(marked, verb, right):
+    text, placing = placed(marked, verb)
+    assert apply_cheapest(text, as_command(text, placing, "de")) == right
+
+
+@pytest.mark.parametrize(
+    ("noun", "gender"),
+    [
+        ("Mindest-Score", "m"),
+        ("Workspace", "m"),
+        ("Krankheitstag", "m"),
+        ("Anhängerschaft", "f"),
+        ("Notifikation", "f"),
+        ("Programmieren", "n"),
+        ("Pfeilschaft", "m"),
+    ],
+)
+def test_loans_and_misleading_endings_get_their_gender(noun, gender):
+    assert genders(noun, "de")[0] == gender
+
+
+def test_only_a_noun_that_seldom_has_a_plural_is_a_collective():
+    assert is_collective("Kundschaft", "de")
+    assert not any(is_collective(noun, "de") for noun in ("Eigenschaft", "Partnerschaft", "Kunde"))
+
+
+@pytest.mark.parametrize(
+    ("source", "marked", "old", "right"),
+    [
+        ("Take the filter] and wash it.", "Prenez la [crépine] et lavez-le.", "filtre", "lavez-la."),
+        ("Open the cover] and keep it.", "Ouvrir le [capot] et la garder.", "couverture", "et le garder."),
+        ("Keep the bill] as it is due.", "Gardez le [relevé] car elle est payée.", "facture", "car il est payé."),
+        ("He sent a bill] that I paid.", "Il a envoyé un [relevé] que j'ai payée.", "facture", "que j'ai payé."),
+        ("Take the pump] that is new.", "Prenez le [groupe] qui est neuve.", "pompe", "qui est neuf."),
+        ("Does the device] work?", "La [machine] fonctionne-t-il ?", "appareil", "fonctionne-t-elle ?"),
+        ("Ask the doctor] before taking it.", "Demandez à l'[équipe] avant de le prendre.", "médecin", "le prendre."),
+        ("Put the filter] in the tank and fill it.", "Mettez la [crépine] dans le bac et videz-le.", "filtre", "-le."),
+    ],
+)
+def test_french_words_that_stand_for_a_noun_take_its_gender(source, marked, old, right):
+    assert referred(source, marked, "fr", old=old).endswith(right)
+
+
+def test_a_french_article_of_the_wrong_gender_is_found_and_mended():
+    text, placing = placed("Branchez le même [conduite] au robinet.")
+    assert apply_cheapest(text, mending(text, placing, "fr")) == "Branchez la même conduite au robinet."
+    assert not any(discord(*placed(each), "fr") for each in ("Voici mon [installation].", "Voici les [prix]."))
