@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import regex
+
+from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.placings import fixed
+from ppnmt_cli.languages.grammar.placings import choice, fixed
 from ppnmt_cli.languages.grammar.tagging import has_tagger
 from ppnmt_cli.languages.morphology import (
     Choice,
@@ -20,6 +23,7 @@ from ppnmt_cli.languages.morphology import (
 )
 from ppnmt_cli.pipeline.agreement import decide, overlap
 from ppnmt_cli.pipeline.writer import Writer
+from ppnmt_cli.rules.back_references import pronoun_choices
 from ppnmt_cli.rules.clauses import split_words
 from ppnmt_cli.rules.completion import INFLECTING, changes_number
 from ppnmt_cli.rules.word_classes import is_of_class
@@ -30,6 +34,18 @@ _FUNCTION_WORD = 5e-4
 """A word's share of general text above which it is taken for grammar, which no article agrees with."""
 _RARE_PLURAL = 0.01
 """A plural that is this much rarer than its singular, as that of "Personal" is, is not written."""
+_COUNTING = {
+    lang: regex.compile(rf"(?i:\b(?:{words}|\d+)) (?:\p{{Ll}}+e[nr]? )?$")
+    for lang, words in {
+        "de": "(?:viel|all|beid|mehrer|einig|wenig|zahlreich|meist)e[nr]?|zwei|drei|vier|fünf|zehn|hundert|tausend",
+        "fr": "plusieurs|quelques|nombreux|nombreuses|deux|trois|quatre|cinq|dix|cent|mille",
+        "es": "(?:vari|algun|amb)[oa]s|dos|tres|cuatro|cinco|diez|cien|mil",
+        "it": "alcun[ie]|divers[ie]|due|tre|quattro|cinque|dieci|cento|mille",
+    }.items()
+}
+"""Matches up to the noun, over a German adjective."""
+_UNSHOWN_CASE = 5.0
+"""In nats."""
 
 
 class Swap(NamedTuple):
@@ -53,11 +69,11 @@ def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], lang: 
     text, fittings = _with_old_words(text, swaps, lang)
     nouns = [each for each in fittings if each.word_class == "noun"]
     edits: list[Choice] = []
-    for choice in (choice for each in fittings if each not in nouns for choice in _choices(text, each, lang)):
-        if not any(overlap(choice, other) for other in [*edits, *(_whole(each.placing) for each in nouns)]):
-            edits.append(choice)
+    for edit in (edit for each in fittings if each not in nouns for edit in _choices(text, each, lang)):
+        if not any(overlap(edit, other) for other in [*edits, *(_whole(each.placing) for each in nouns)]):
+            edits.append(edit)
     text = apply_cheapest(text, edits)
-    choices = [choice for each in nouns for choice in _choices(text, _moved(each, edits), lang)]
+    choices = [edit for each in nouns for edit in _choices(text, _moved(each, edits), lang)]
     bare = [_whole(_moved(each, edits).placing) for each in nouns if _is_as_listed(each)]
     return (yield from decide(writer, source, text, [*choices, *bare]))
 
@@ -95,7 +111,20 @@ def _choices(text: str, fitting: _Fitting, lang: str) -> list[Choice]:
     if word_class == "noun" and not changes_number(listed, placing.term, lang):
         placing = replace(placing, plural=_is_plural(text, placing, listed, lang) and _has_plural(placing.term, lang))
     found = agreeing(text, placing, lang, word_class) if word_class else []
+    if found and word_class == "noun" and base_language(lang) == "de":
+        found = [_leaning_to_listed(each, placing) if _is_as_listed(fitting) else each for each in found]
+        found += pronoun_choices(text, placing) if False in numbers_of(placing.old, lang) else []
     return found or ([_whole(placing)] if _is_as_listed(fitting) else [])
+
+
+def _leaning_to_listed(found: Choice, placing: Placing) -> Choice:
+    """Where nothing shows the case, a model that does not know "Paradeiser" would as soon write "Paradeisern"."""
+    listed = next((option for option in found.options if option.text == placing.term), None)
+    if listed is None:
+        return found
+    others = (option for option in found.options if option is not listed)
+    dearer = (option._replace(cost=option.cost + _UNSHOWN_CASE * (option.cost == listed.cost)) for option in others)
+    return choice(found.start, found.end, [listed, *dearer])
 
 
 def _class_of(text: str, placing: Placing, listed: str, lang: str) -> WordClass | None:
@@ -122,9 +151,20 @@ def _is_plural(text: str, placing: Placing, listed: str, lang: str) -> bool:
 
 
 def _has_plural(noun: str, lang: str) -> bool:
-    shares = word_frequencies(lang)
+    shares = word_frequencies(lang, "best")
     singular, plural = ((in_number(noun, each, lang) or "").casefold() for each in (False, True))
     return True in numbers_of(noun, lang) or shares.get(plural, 0.0) >= _RARE_PLURAL * shares.get(singular, 0.0)
+
+
+def loses_plural(text: str, swap: Swap, new: str, lang: str) -> bool:
+    """Whether `new` would be singular, though "viele" before it, or a "sie" in a later clause, asks for a plural."""
+    (start, end), old, listed = swap
+    lang = base_language(lang)
+    is_counted = lang in _COUNTING and _COUNTING[lang].search(text[:start])
+    is_referred_to = lang == "de" and regex.search(r",.*\bsie\b", text[end:])
+    if not (is_counted or is_referred_to) or True not in numbers_of(old, lang):
+        return False
+    return numbers_of(new, lang) == {False} and (changes_number(listed, new, lang) or not _has_plural(new, lang))
 
 
 def is_function_word(word: str, lang: str) -> bool:

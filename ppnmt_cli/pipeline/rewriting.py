@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ppnmt_cli.pipeline.choice import choose
 from ppnmt_cli.pipeline.enforcement import Terms
-from ppnmt_cli.pipeline.fitting import Swap, fitted
+from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.weighing import BREAKS, Change, changes, weigh
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.rules.clauses import Word, split_words
@@ -35,7 +35,7 @@ class Rewritten(NamedTuple):
 
 def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float | None, lang: str) -> Task[Rewritten]:
     """A clause's changes stand or fall together, since a verb and its pronoun may come from different lines."""
-    words, left = split_words(draft.text), list(offers)
+    words, left = split_words(draft.text), [offer for offer in offers if not _loses_plural(offer, draft.text, lang)]
     for _ in range(_ROUNDS):
         text = yield from _apply(terms, draft, left, keep_cost, lang)
         weighed = yield from weigh(terms.writer, draft.source, draft.text, text)
@@ -62,6 +62,15 @@ def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float
         if terms.faults(text) <= terms.faults(draft.text):
             return text
     return draft.text
+
+
+def _loses_plural(offer: Offer, text: str, lang: str) -> bool:
+    if not (offer.rule and offer.rule.listed_word):
+        return False
+    word = split_words(text)[min(offer.places)]
+    wordings = (each.text for edits in offer.options for each in edits.values())
+    swap = Swap((word.start, word.end), word.text, offer.rule.listed_word)
+    return all(loses_plural(text, swap, new, lang) for new in wordings)
 
 
 def _swaps(offer: Offer, old: str, new: str) -> Iterator[Swap]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ppnmt_cli.decoding.word_guides import WordSteering
 from ppnmt_cli.pipeline.enforcement import Terms
-from ppnmt_cli.pipeline.fitting import Swap, fitted
+from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.soundness import Soundness
 from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Draft
@@ -23,6 +23,8 @@ class SteeredSearch:
         """A search that is turned aside at a noun has written its article already."""
         pairs = [(each.new, draft.text[slice(*each.old)]) for each in changes(draft.text, new.text) if each.is_swap]
         swaps = [Swap(place, old, old) for place, old in pairs if " " not in old]
+        if any(loses_plural(new.text, swap, new.text[slice(*swap.place)], self.bags.lang) for swap in swaps):
+            return draft
         return replace(new, text=(yield from fitted(self.writer, draft.source, new.text, swaps, self.bags.lang)))
 
     def is_sound(self, old: Draft, new: Draft) -> bool:

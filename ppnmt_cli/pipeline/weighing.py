@@ -30,10 +30,17 @@ def changes(old: str, new: str) -> list[Change]:
     """The stretches that differ, in whole words."""
     before, after = split_words(old), split_words(new)
     matcher = SequenceMatcher(None, [word.text for word in before], [word.text for word in after], autojunk=False)
+    stretches: list[tuple[int, int, int, int]] = []
+    for kind, first, last, start, end in matcher.get_opcodes():
+        if kind == "equal":
+            continue
+        # After "Assure" the model expects a "z". That is the price of "Assure-toi", and no harm to the hyphen.
+        if stretches and [word.text for word in before[stretches[-1][1] : first]] == ["-"]:
+            first, _, start, _ = stretches.pop()
+        stretches.append((first, last, start, end))
     return [
         Change(_span(before, first, last, len(old)), _span(after, start, end, len(new)))
-        for kind, first, last, start, end in matcher.get_opcodes()
-        if kind != "equal"
+        for first, last, start, end in stretches
     ]
 
 

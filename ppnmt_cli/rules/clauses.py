@@ -1,5 +1,6 @@
 """A translation as the words that bags are matched against."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
@@ -45,3 +46,11 @@ def split_words(text: str) -> list[Word]:
         breaks = is_dash or (found[0] in _BREAKS_CLAUSE and not in_number)
         words.append(Word(plain_spelling(found[0]), start, end, opens, breaks))
     return words
+
+
+def text_of(words: Sequence[Word]) -> str:
+    """With each word at its own offset."""
+    text = ""
+    for word in words:
+        text = text.ljust(word.start) + word.text
+    return text

@@ -1,5 +1,6 @@
 """What a line of a bag asks of the source sentence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,11 +10,16 @@ import regex
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.rules.orders import order_starts
+from ppnmt_cli.rules.subjects import object_starts, subject_starts
 
 TIME_LIMIT = 1.0
 """Seconds for one regular expression on one sentence."""
-ORDER = "*order*"
-"""Stands in place of a regular expression, for the verb of an English order."""
+FINDERS: dict[str, Callable[[str], tuple[int, ...]]] = {
+    "*order*": order_starts,
+    "*subject*": subject_starts,
+    "*object*": object_starts,
+}
+"""These stand in place of a regular expression: the verb of an English order, and "you" in either role."""
 
 
 class Line(NamedTuple):
@@ -35,7 +41,7 @@ class Line(NamedTuple):
 class Condition:
     line: Line
     pattern: regex.Pattern[str] | None
-    """None looks for orders."""
+    """None if the line ends in one of the `FINDERS`."""
     present: bool = True
     reach: int | None = None
     """For `@near`: how many words away from the match's place in the translation its lines still act."""
@@ -50,7 +56,7 @@ class Condition:
 def starts(condition: Condition, source: str) -> tuple[int, ...]:
     """Where the condition's text is found. Only `@near` needs more than the first place."""
     if condition.pattern is None:
-        return order_starts(source)
+        return FINDERS[condition.line.text.split()[-1]](source)
     try:
         if condition.reach is not None:
             return tuple(found.start() for found in condition.pattern.finditer(source, timeout=TIME_LIMIT))

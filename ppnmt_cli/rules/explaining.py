@@ -48,9 +48,9 @@ def _offered(draft: str, reading: Reading, choice: list[Edits]) -> str:
 
 def _unmet(bag: Bag, source: str, reading: Reading, lang: str) -> Iterator[Step]:
     """Lines that match the draft, but for their condition or for a capital letter."""
-    reader = Reader(reading.words, lang, bag.ignore_case)
+    reader = Reader(reading.words, lang, bag.ignore_case, source)
     any_case = Reader(
-        [word._replace(text=word.text.swapcase()[0] + word.text[1:]) for word in reading.words], lang, False
+        [word._replace(text=word.text.swapcase()[0] + word.text[1:]) for word in reading.words], lang, False, source
     )
     for rule in (*(rule for rule in bag.rules if rule.options), *(entry.rule for entry in bag.entries)):
         if rule.condition and not holds(rule.condition, source) and _occurs(rule, reader):

@@ -8,10 +8,12 @@ from ppnmt_cli.rules.clauses import Word, split_words
 from ppnmt_cli.rules.word_classes import classes_of
 
 _FILLERS = frozenset(
-    {"and", "but", "or", "so", "then", "now", "just", "well", "oh", "also", "always", "never", "first"}
+    {"and", "but", "or", "so", "then", "now", "just", "also", "always", "never", "first", "simply"}
+    | {"well", "oh", "ok", "okay", "yeah", "yes", "hey", "lol"}
 )
 _SHOWS_NO_ORDER = frozenset({"you", "i", "we", "they", "he", "she", "is", "are", "was", "were", "has", "of"})
 _OPENS_OBJECT = frozenset({"the", "a", "an", "your", "my", "our", "me", "us", "it", "them", "all", "yourself"})
+_ORDERS_BEFORE_A_CLAUSE = frozenset({"pretend", "imagine", "suppose", "remember", "ensure", "say"})
 _GIVES_NO_ORDER = frozenset(
     {"like", "hope", "guess", "bet", "love", "wish", "thank", "mean", "wonder", "want", "can", "will", "must", "do"}
 )
@@ -39,7 +41,28 @@ def order_starts(source: str) -> tuple[int, ...]:
         for place in range(orders[0] + 2 if orders else len(words), len(words))
         if words[place - 1].text in ("and", "or") and place not in orders and _is_order(words, place)
     ]
-    return tuple(words[place].start for place in sorted(orders + joined))
+    late = [found for head in heads if head not in orders and (found := _after_opening_phrase(words, head))]
+    return tuple(words[place].start for place in sorted({*orders, *joined, *late}))
+
+
+def _after_opening_phrase(words: Sequence[Word], head: int) -> int | None:
+    """The order in "For help contact the team", where no comma sets it off."""
+    if next(iter(possible_tags(words[head].text.lower(), "en")), "") != "PRP":
+        return None
+    classes = classes_of(tuple(words), "en")
+    for place in range(head + 2, len(words) - 1):
+        word, after = words[place].text.lower(), words[place + 1].text.lower()
+        if words[place].breaks_clause or (word in _SHOWS_NO_ORDER and word != "of"):
+            break
+        if word == "please":
+            return place
+        # In "In winter the shops close their doors", a second phrase has brought a subject.
+        if word in _OPENS_OBJECT and classes[place - 1] == "noun":
+            break
+        if classes[place] == "verb":
+            is_order = classes[place - 1] == "noun" and after in _OPENS_OBJECT and _is_order(words, place)
+            return place if is_order and classes[place - 2] != "noun" else None
+    return None
 
 
 def _is_order(words: Sequence[Word], place: int) -> bool:
@@ -47,9 +70,13 @@ def _is_order(words: Sequence[Word], place: int) -> bool:
     rest = [word.text.lower() for word in words[place + 1 : place + 3]]
     if verb == "please" or ((verb, after) in (("don'", "t"), ("do", "not")) and rest[-1] not in _SHOWS_NO_ORDER):
         return True
+    if verb in _ORDERS_BEFORE_A_CLAUSE and after in ("you", "hi", "hello"):
+        return True
+    if (verb, after) in (("think", "of"), ("do", "it"), ("do", "this"), ("do", "so")):
+        return True
     if (
         after in _SHOWS_NO_ORDER
-        or after == ":"
+        or after in (":", "t")
         or verb in _GIVES_NO_ORDER
         or _BASE_FORMS.isdisjoint(possible_tags(verb, "en"))
     ):
@@ -57,7 +84,7 @@ def _is_order(words: Sequence[Word], place: int) -> bool:
     if next(iter(possible_tags(verb, "en"))) in _CONNECTIVES:
         return False
     if verb in ("have", "let"):
-        return after in ("a", "an", "fun", "me") or rest == ["us", "know"]
+        return after in ("a", "an", "fun", "me", "them", "it") or rest == ["us", "know"]
     if after in _OPENS_OBJECT:
         return True
     classes = classes_of(tuple(words), "en")

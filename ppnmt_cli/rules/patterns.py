@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from ppnmt_cli.rules.clauses import Word
 from ppnmt_cli.rules.conditions import Condition, Line
+from ppnmt_cli.rules.pronouns import owes_capital_to_place
 from ppnmt_cli.rules.sets import WordSet
-from ppnmt_cli.rules.word_classes import CHANGED, is_of_class
+from ppnmt_cli.rules.verb_matching import subjects_of
+from ppnmt_cli.rules.word_classes import BY_SUBJECT, CHANGED, COPIED, is_copied, is_of_class
 
 LONGEST_RUN = 25
 _MOST_STEPS = 100_000
@@ -72,7 +74,8 @@ _counterpart = lru_cache(maxsize=2**17)(WordSet.counterpart)
 class Reader:
     """Matches patterns against one sentence."""
 
-    def __init__(self, words: Sequence[Word], lang: str, ignore_case: bool) -> None:
+    def __init__(self, words: Sequence[Word], lang: str, ignore_case: bool, source: str) -> None:
+        self._source = source
         self.words, self._lang, self.ignore_case = words, lang, ignore_case
         self._counterparts: dict[tuple[WordSet, int], str | None] = {}
         self._occurs: dict[WordSet, bool] = {}
@@ -93,6 +96,12 @@ class Reader:
             found = (_counterpart(words, each, self._lang) for each in self.words[place].spellings(self.ignore_case))
             self._counterparts[words, place] = next(filter(None, found), None)
         return self._counterparts[words, place]
+
+    def hands_on_capital(self, place: int) -> bool:
+        word = self.words[place]
+        if self.ignore_case and not word.opens_sentence:
+            return word.text[0].isupper()
+        return owes_capital_to_place(self.words, place, self._source, self._lang)
 
     def of(self, rule: Rule, place: int) -> Iterator[tuple[range, ...]]:
         """The rule's matches from `place` on, or an error if there is no end of them."""
@@ -128,10 +137,14 @@ class Reader:
     def _fits(self, element: Element, place: int) -> bool:
         if element.words is None:
             return not self.words[place].breaks_clause
-        if self.counterpart(element.words, place) is None:
+        if (counterpart := self.counterpart(element.words, place)) is None:
             return False
         if element.word_class == CHANGED:
             return place in self.changed
+        if element.word_class == COPIED:
+            return is_copied(self.words[place].text, counterpart, self._source, self._lang)
+        if element.word_class in BY_SUBJECT:
+            return subjects_of(tuple(self.words), self._source, self._lang).get(place) in BY_SUBJECT[element.word_class]
         return not element.word_class or is_of_class(self.words, place, element.word_class, self._lang)
 
     def _is_at(self, anchor: str, place: int) -> bool:

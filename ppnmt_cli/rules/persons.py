@@ -10,17 +10,21 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.conjugation import Cell, verb_table
+from ppnmt_cli.languages.grammar.romance_clitics import joined_in_spanish, splits
+from ppnmt_cli.languages.grammar.romance_verbs import may_be_reflexive
 from ppnmt_cli.languages.lemmas import word_forms
 
 PERSONS = ("1sg", "2sg", "3sg", "1pl", "2pl", "3pl")
-FORMS = (*PERSONS, "order", "polite-order", "infinitive")
+FORMS = (*PERSONS, "order", "polite-order", "joined-order", "polite-joined-order", "infinitive")
 
+_ORDERS = ("order", "polite-order")
 _POLITE_ORDERS = {
     "de": Cell("konjunktiv1", 5),
     "fr": Cell("imperative", 2),
     "es": Cell("imperative", 1),
     "it": Cell("imperative", 1),
 }
+_ITALIAN_REFLEXIVES = {"ti": "si", "te": "se"}
 _RAREST = 2e-7
 """A rarer verb's forms are more often some other word."""
 _IRREGULAR = 150
@@ -34,8 +38,48 @@ Row = dict[str, str]
 
 def in_other_form(word: str, old: str, new: str, lang: str) -> str | None:
     """If `word` is some verb's form `old`, its form `new`. The commonest verb and tense win."""
+    if old.endswith("joined-order"):
+        return _in_other_order(word, old.replace("joined-", ""), new.replace("joined-", ""), base_language(lang))
     rows = _rows_with(word, base_language(lang))
     return next((row[new] for row in rows if row.get(old) == word and new in row), None)
+
+
+def readings(word: str, lang: str) -> set[tuple[str, str]]:
+    """Every verb that `word` may be a finite form of, with that form's name."""
+    found = _plain_readings(word, lang)
+    for verb, _ in splits(word, lang):
+        found |= {(infinitive, name) for infinitive, name in _plain_readings(verb, lang) if name in _ORDERS}
+    return found
+
+
+def _plain_readings(word: str, lang: str) -> set[tuple[str, str]]:
+    rows = _rows_with(word, lang)
+    return {(row["infinitive"], name) for row in rows for name in row if row[name] == word and name != "infinitive"}
+
+
+def _in_other_order(word: str, old: str, new: str, lang: str) -> str | None:
+    """A polite Italian order has its pronouns before it: "toglitelo" becomes "se lo tolga"."""
+    if lang == "it" and old != "order":
+        return None
+    for verb, pronouns in splits(word, lang):
+        other = in_other_form(verb, old, new, lang)
+        if other and lang == "it":
+            moved = [_ITALIAN_REFLEXIVES.get(pronoun, pronoun) for pronoun in pronouns]
+            return " ".join([*moved, other]).replace("glie ", "glie")
+        if other and (joined := _spanish_pronouns(verb, pronouns, old)):
+            return joined_in_spanish(other, joined)
+    return None
+
+
+def _spanish_pronouns(verb: str, pronouns: list[str], old: str) -> list[str] | None:
+    """Those of the other register, or None if they do not go with an order in the form `old`."""
+    own, other = ("te", "se") if old == "order" else ("se", "te")
+    if pronouns[0] == "se" and len(pronouns) > 1:  # It stands for "le", as in "dígaselo".
+        return pronouns
+    if pronouns[0] != own:
+        return None if pronouns[0] == other else pronouns
+    is_impersonal = own == "se" and not any(may_be_reflexive(each, "es") for each, _ in _plain_readings(verb, "es"))
+    return None if is_impersonal else [other, *pronouns[1:]]
 
 
 @lru_cache(maxsize=16384)
@@ -60,8 +104,8 @@ def _verbs_by_root(lang: str) -> dict[str, list[tuple[int, str]]]:
 
 
 def _consonants(word: str) -> str:
-    """Alike for spellings that take turns within a verb, as in "tocar" and "toque"."""
-    return regex.sub(r"[aeiouyh\p{M}]", "", normalize("NFD", word)).translate(_ALTERNATIONS)
+    """Alike for spellings that take turns within a verb, as in "tocar" and "toque", or "togliere" and "tolga"."""
+    return regex.sub(r"[aeiouyh\p{M}]", "", normalize("NFD", word.replace("gli", "lg"))).translate(_ALTERNATIONS)
 
 
 @cache
@@ -80,5 +124,6 @@ def _rows(infinitive: str, lang: str) -> list[Row]:
         return []
     tenses = [cell.tense for cell in table if cell.person == len(PERSONS) - 1]
     cells = [{person: Cell(tense, at) for at, person in enumerate(PERSONS)} for tense in tenses]
-    cells.append({"order": Cell("imperative"), "polite-order": _POLITE_ORDERS[lang], "infinitive": Cell("infinitive")})
-    return [{name: table[cell] for name, cell in row.items() if cell in table} for row in cells]
+    cells.append({"order": Cell("imperative"), "polite-order": _POLITE_ORDERS[lang]})
+    rows = ({name: table[cell] for name, cell in row.items() if cell in table} for row in cells)
+    return [row | {"infinitive": infinitive} for row in rows]

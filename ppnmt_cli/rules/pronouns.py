@@ -1,6 +1,10 @@
 """The personal pronouns of the languages whose verbs always have one."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.rules.clauses import Word
 
 
 class Person(NamedTuple):
@@ -44,3 +48,12 @@ PRONOUNS = {
         Person("vous", 4, ("vous", "vous"), ("vous",), ("votre", "votre", "vos")),
     ),
 }
+
+
+def owes_capital_to_place(words: Sequence[Word], at: int, source: str, lang: str) -> bool:
+    """ "Sie" has a capital even at the head of a fragment, so there the source's first letter decides."""
+    word = words[at]
+    if not (word.opens_sentence and word.text[0].isupper()):
+        return False
+    is_always_capital = any(person.has(word.text) for person in PRONOUNS.get(base_language(lang), ()))
+    return not (at == 0 and is_always_capital and source[:1].islower())

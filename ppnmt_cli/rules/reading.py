@@ -45,7 +45,7 @@ class Reading:
 
 @lru_cache(maxsize=2048)
 def read_translation(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = True) -> Reading:
-    reader = Reader(split_words(text), lang, bag.ignore_case)
+    reader = Reader(split_words(text), lang, bag.ignore_case, source)
     reading = Reading(list(reader.words), spared=_held(bag, source, reader))
     reader.changed = reading.claimed
     answered: set[int] = set()
@@ -175,9 +175,10 @@ def _edits(option: tuple[Replacement, ...], match: tuple[range, ...], reader: Re
 def _with_capitals(edits: Edits, reader: Reader) -> Edits:
     """A word's capital goes to its replacement, or to the next word if it is deleted."""
     for place, word in enumerate(reader.words):
-        if place in edits and len(word.spellings(reader.ignore_case)) > 1:
-            passes_on = word.opens_sentence and not edits[place].text and place + 1 < len(reader.words)
-            heir = place + 1 if passes_on else place
+        if place in edits and reader.hands_on_capital(place):
+            heir = place
+            while word.opens_sentence and heir in edits and not edits[heir].text and heir + 1 < len(reader.words):
+                heir += 1
             wording = edits.get(heir, (reader.words[heir].text,) * 2)
             edits[heir] = Wording(*map(capitalised, wording))
     return edits

@@ -6,20 +6,23 @@ import regex
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.grammar.conjugation import Cell, infinitive_of, verb_table
-from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.morphology import genders, verb_forms
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.rules.clauses import Word
-from ppnmt_cli.rules.orders import order_starts
+from ppnmt_cli.rules.german_stand_ins import GermanClause
 from ppnmt_cli.rules.patterns import Wording
-from ppnmt_cli.rules.pronouns import PRONOUNS, Person
+from ppnmt_cli.rules.pronouns import PRONOUNS, Person, owes_capital_to_place
 from ppnmt_cli.rules.reading import Edits
-from ppnmt_cli.rules.word_classes import is_of_class
 
-_JOINERS = frozenset({"und", "oder", "aber", "dass", "wenn", "weil", "et", "ou", "mais"})
-_COORDINATORS = frozenset({"und", "oder", "et", "ou"})
+_JOINERS = frozenset({"et", "ou", "mais"})
 _BETWEEN = frozenset({"-", "ne", "n'", "me", "m'", "nous", "vous", "le", "la", "l'", "les", "lui", "leur", "y", "en"})
 """What may stand between a French subject and its verb."""
+_PREPOSITIONS = frozenset({"avec", "chez", "sur", "vers", "contre", "devant", "derrière", "selon"})
+"""Those that no infinitive follows."""
+_ORDERS = {1: 0, 3: 1, 4: 2}
+"""A person's place among the imperative's forms."""
+_BETTER_KNOWN = {"ton": "son", "ta": "sa", "Ton": "Son", "Ta": "Sa"}
+"""The model is asked for a noun's gender in these."""
 _VOWEL = regex.compile(r"(?i)[aeiouyhàâéèêîôœ]")
 
 
@@ -29,13 +32,16 @@ def stand_ins(
     """The grammatical ways to put one of the `wanted` words at `place`. Words in `taken` belong to another."""
     lang = base_language(lang)
     persons = PRONOUNS.get(lang, ())
-    clause = _Clause(words, place, lang, taken)
+    clause = GermanClause(words, place, source, taken) if lang == "de" else _FrenchClause(words, place, taken)
     options: list[dict[int, str]] = []
     for old in (each for each in persons if any(map(each.has, words[place].spellings(False)))):
         for new in (each for each in persons if each is not old and each.subject in wanted):
-            options += clause.in_person(old, new, bool(order_starts(source)))
-    cased = ({at: _cased(words, at, text) for at, text in option.items()} for option in options)
-    return [{at: Wording(text, text) for at, text in option.items()} for option in cased]
+            options += clause.in_person(old, new)
+    cased = (
+        {at: capitalised(text) if owes_capital_to_place(words, at, source, lang) else text for at, text in each.items()}
+        for each in options
+    )
+    return [{at: Wording(text, _BETTER_KNOWN.get(text, text)) for at, text in option.items()} for option in cased]
 
 
 def like_words(words: Sequence[Word], places: Sequence[int], wanted: Sequence[str]) -> list[Edits]:
@@ -45,115 +51,103 @@ def like_words(words: Sequence[Word], places: Sequence[int], wanted: Sequence[st
     return [{places[0]: Wording(text, text)} | rest for text in wanted if text[0].isupper() == is_capital]
 
 
-def _cased(words: Sequence[Word], at: int, text: str) -> str:
-    return capitalised(text) if words[at].opens_sentence and words[at].text[0].isupper() else text
-
-
-class _Clause:
-    def __init__(self, words: Sequence[Word], place: int, lang: str, taken: set[int]) -> None:
-        self._words, self._place, self._lang, self._taken = words, place, lang, taken
+class _FrenchClause:
+    def __init__(self, words: Sequence[Word], place: int, taken: set[int]) -> None:
+        self._words, self._place, self._taken = words, place, taken
         ends = [at for at, word in enumerate(words) if word.breaks_clause or word.text in _JOINERS]
         self._start = max((at + 1 for at in ends if at < place), default=0)
         self._end = min((at for at in ends if at > place), default=len(words))
 
-    def in_person(self, old: Person, new: Person, is_order: bool) -> Iterator[dict[int, str]]:
+    def in_person(self, old: Person, new: Person) -> Iterator[dict[int, str]]:
+        return (self._bare_orders(old, new) | option for option in self._with_pronoun(old, new))
+
+    def _bare_orders(self, old: Person, new: Person) -> dict[int, str]:
+        """They have no pronoun, so they change along with any in their sentence: "Entre ton nom"."""
+        orders: dict[int, str] = {}
+        for at, word in enumerate(self._words):
+            before = [each for each in self._words[:at] if each.text.lower() not in ("ne", "n'")][-1:]
+            opens = not before or before[0].breaks_clause or (orders and before[0].text in _JOINERS)
+            is_bare = [each.text for each in self._words[at + 1 : at + 3]] != ["-", old.subject]
+            if opens and is_bare and at not in self._taken and (order := _as_order(word.spellings(False)[0], old, new)):
+                orders[at] = order
+        return orders
+
+    def _with_pronoun(self, old: Person, new: Person) -> Iterator[dict[int, str]]:
         place, spellings = self._place, set(self._words[self._place].spellings(False))
         if spellings & set(old.possessives):
             yield from ({place: form} for form in self._possessives(old, new))
             return
-        verbs = list(self._verbs(old, new)) if old.subject in spellings and not self._has_subject(old) else []
-        for at, forms in verbs:
-            for reflexive in self._reflexives(old, new):
-                if is_order and (order := self._order(at, new)):
-                    yield {at: order, place: ""} | reflexive
-                else:
-                    rest = reflexive | self._joined_verb(old, new, at)
-                    yield from ({at: form, place: new.subject} | rest for form in forms)
-        if verbs and self._is_surely_subject(verbs[0][0]):
-            return
-        for case, form in enumerate(old.objects):
-            if form in spellings:
-                yield {place: self._elided(new.objects[case])}
-        if old.subject in spellings and not verbs:
+        is_joined = place > 0 and self._words[place - 1].text == "-"
+        is_stressed = self._following(place) in ("et", "ou", "qui", "") or self._words[place - 1].text in _PREPOSITIONS
+        may_be_subject = old.subject in spellings and not self._has_subject(old) and not is_stressed
+        if verb := self._verb(old, new) if may_be_subject else None:
+            at, form = verb
+            if is_joined and not any(word.text == "?" for word in self._words[place:]):
+                # In "Assurez-vous", the pronoun is no subject.
+                yield {at: _as_order(self._words[at].spellings(False)[0], old, new) or form, place: new.objects[1]}
+                return
+            yield {at: form, place: new.subject} | self._reflexive(old, new) | self._joined_verb(old, new)
+            if is_joined or self._words[place].opens_sentence:
+                return
+        if spellings & set(old.objects):
+            is_stressed = is_stressed or is_joined or not self._following(place)[0].isalpha()
+            yield {place: new.objects[1] if is_stressed else self._elided(new.objects[0], place)}
+        elif old.subject in spellings and not verb:
             yield {place: new.subject}
 
-    def _is_surely_subject(self, verb: int) -> bool:
-        follows_first_verb = self._lang == "de" and verb == self._start == self._place - 1
-        is_joined = verb > 0 and self._words[verb - 1].text in _JOINERS  # "Wir kommen und holen Sie."
-        opens = abs(verb - self._place) <= 2 and self._words[self._place].opens_sentence
-        return opens or (follows_first_verb and not is_joined)
-
-    def _joined_verb(self, old: Person, new: Person, verb: int) -> dict[int, str]:
-        """A second verb of the same subject, as in "Sie kommen und können bleiben"."""
-        if self._end >= len(self._words) - 1 or self._words[self._end].text not in _COORDINATORS:
+    def _joined_verb(self, old: Person, new: Person) -> dict[int, str]:
+        """A second verb of the same subject, as in "Vous mangez et partez"."""
+        at = self._end + 1
+        if at >= len(self._words) or self._words[self._end].text not in ("et", "ou") or at in self._taken:
             return {}
-        second = _Clause(self._words, self._end + 1, self._lang, self._taken)
-        subjects = {each.subject for each in PRONOUNS[self._lang]} | {"sie"}
-        if any(word.text in subjects for word in self._words[second._start : second._end]):
-            return {}
-        at = second._end - 1 if verb > self._place + 1 and self._lang == "de" else second._start
-        form = self._conjugated(self._words[at].text, old, new)
-        # "Sie können kommen und bleiben" joins two infinitives.
-        last = self._end - 1
-        is_infinitive = self._lang == "de" and self._words[last].text.islower() and self._words[last].text.endswith("n")
-        joins_infinitives = is_infinitive and last != verb
-        return {at: form} if form is not None and at not in self._taken and not joins_infinitives else {}
+        end = _FrenchClause(self._words, at, self._taken)._end
+        subjects = {each.subject for each in PRONOUNS["fr"]}
+        form = _conjugated(self._words[at].text, old, new)
+        return {at: form} if form and not any(word.text in subjects for word in self._words[at:end]) else {}
 
     def _has_subject(self, old: Person) -> bool:
-        others = {each.subject for each in PRONOUNS[self._lang] if each is not old and each.is_only_subject}
-        before = self._words[self._start : self._place] if self._lang == "de" else self._words[: self._place][-1:]
-        return any(word.text.lower() in others for word in before)
+        others = {each.subject for each in PRONOUNS["fr"] if each is not old and each.is_only_subject}
+        return any(word.text.lower() in others for word in self._words[: self._place][-1:])
 
-    def _verbs(self, old: Person, new: Person) -> Iterator[tuple[int, list[str]]]:
-        """The verb beside the pronoun, or else the one that closes its clause, with its forms for the new person."""
+    def _verb(self, old: Person, new: Person) -> tuple[int, str] | None:
+        """The verb beside the pronoun, with its form for the new person."""
         place = self._place
         after = next((at for at in range(place + 1, self._end) if self._words[at].text not in _BETWEEN), self._end)
-        before = place - 2 if place and self._words[place - 1].text == "-" else place - 1
-        places = [before, after, self._end - 1] if self._lang == "de" else [before, after][before == place - 1 :]
-        for at in places:
-            if self._start <= at < self._end and at != place and at not in self._taken:
-                form = self._conjugated(self._words[at].spellings(False)[0], old, new)
-                if form is not None and (self._lang != "de" or at != after or self._is_verb_second(at)):
-                    yield at, [form]
-                    return
+        is_inverted = place and self._words[place - 1].text == "-"
+        for at in [place - 2, after] if is_inverted else [after]:
+            is_free = self._start <= at < self._end and at not in self._taken
+            if is_free and (form := _conjugated(self._words[at].spellings(False)[0], old, new)):
+                return at, form
+        return None
 
-    def _conjugated(self, word: str, old: Person, new: Person) -> str | None:
-        """If `word` is a verb in the old person, its form in the new one."""
-        rows = verb_forms(word, self._lang) if word.islower() else ()
-        return next((row[new.verb] for row in rows if row[old.verb] == word), None)
-
-    def _is_verb_second(self, at: int) -> bool:
-        return at == self._end - 1 or (self._place == self._start and is_of_class(self._words, at, "verb", "de"))
-
-    def _order(self, at: int, new: Person) -> str | None:
-        """A German order has its verb first, and loses its pronoun."""
-        leads = all(
-            word.text.lower() in ("bitte", "dann") or not word.text.isalnum() for word in self._words[self._start : at]
-        )
-        if self._lang != "de" or at != self._place - 1 or not leads or self._words[self._end - 1 :][-1].text == "?":
-            return None
-        infinitive = infinitive_of(self._words[at].text, "de")
-        order = verb_table(infinitive, "de").get(Cell("imperative", new.verb // 3)) if new.verb in (1, 4) else None
-        is_plain = order and infinitive == order + "en" and order + "e" in word_forms("de") and len(order) > 4
-        return f"{order}e" if is_plain else order
-
-    def _reflexives(self, old: Person, new: Person) -> list[dict[int, str]]:
+    def _reflexive(self, old: Person, new: Person) -> dict[int, str]:
         nearby = range(self._place + 1, min(self._place + 4, self._end))
         at = next((at for at in nearby if self._words[at].text in old.reflexives), None)
-        return [{}] if at is None else [{at: self._elided(form, at)} for form in new.reflexives]
+        return {} if at is None else {at: self._elided(new.reflexives[0], at)}
 
-    def _elided(self, form: str, at: int | None = None) -> str:
-        following = self._following(self._place if at is None else at)
-        return form[0] + "'" if self._lang == "fr" and form in ("te", "me") and _VOWEL.match(following) else form
+    def _elided(self, form: str, at: int) -> str:
+        return form[0] + "'" if form in ("te", "me") and _VOWEL.match(self._following(at)) else form
 
     def _possessives(self, old: Person, new: Person) -> list[str]:
-        word = self._words[self._place].text
-        index = old.possessives.index(word if word in old.possessives else word.lower())
-        if self._lang != "fr" or index == len(old.possessives) - 1:
-            return [new.possessives[index]]
         noun = self._following(self._place)
+        if self._words[self._place].text.lower() == old.possessives[-1]:
+            return [new.possessives[-1]]
         found = "m" if _VOWEL.match(noun) else genders(noun, "fr") if noun.isalpha() else ""
         return list(dict.fromkeys(new.possessives["mf".index(gender)] for gender in found or "mf"))
 
     def _following(self, at: int) -> str:
         return self._words[at + 1].text if at + 1 < len(self._words) else ""
+
+
+def _conjugated(word: str, old: Person, new: Person) -> str | None:
+    rows = verb_forms(word, "fr") if word.islower() else ()
+    return next((row[new.verb] for row in rows if row[old.verb] == word), None)
+
+
+def _as_order(word: str, old: Person, new: Person) -> str | None:
+    """A tu order looks like an il form, and "veuillez" has no counterpart, so these stay."""
+    if old.subject != "vous" or new.verb not in _ORDERS or not word.endswith("ez") or word == "veuillez":
+        return None
+    table = verb_table(infinitive_of(word, "fr"), "fr")
+    is_order = table.get(Cell("imperative", _ORDERS[old.verb])) == word
+    return table.get(Cell("imperative", _ORDERS[new.verb])) if is_order else None

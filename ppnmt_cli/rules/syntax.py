@@ -14,7 +14,7 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_text
 from ppnmt_cli.languages.codes import language_code, same_language
 from ppnmt_cli.paths import bundled_dir
-from ppnmt_cli.rules.conditions import ORDER, Condition, Line
+from ppnmt_cli.rules.conditions import FINDERS, Condition, Line
 from ppnmt_cli.rules.notation import Notation, has_pattern_signs, phrase
 from ppnmt_cli.rules.patterns import Rule
 from ppnmt_cli.rules.sets import WordSet
@@ -209,7 +209,7 @@ class _Parser:
         reach = None
         if name == "near" and (found := _REACH.fullmatch(argument)):
             reach, argument = int(found[1] or _USUAL_REACH), found[2]
-        if argument == ORDER:
+        if argument in FINDERS:
             return Condition(line, None, name != "unless", reach, "en")
         return Condition(line, _compile(argument), name in ("when", "near"), reach, self._source_lang)
 

@@ -57,6 +57,8 @@ def revised(write, monkeypatch):
             "Ich will eine schnelle Antwort.",
             "Ich will einen raschen Bescheid.",
         ),
+        ("Update -> Aktualisierung", "Die Updates kommen.", "Die Aktualisierungen kommen."),
+        ("Design -> Gestaltung", "Das Design gefällt, weil es neu ist.", "Die Gestaltung gefällt, weil sie neu ist."),
         ("beginnt -> startet", "Es beginnt.", "Es startet."),
     ],
 )
@@ -91,3 +93,18 @@ def test_a_typed_list_spares_what_only_looks_like_its_pronoun(write, lang, word,
     bags = Bags([BagRef(write("own.txt", f"{word}\t-1\n"))], 1.0, lang, "en")
     assert bags.unwanted(source, draft) == []
     assert bags.unwanted("It is yours, for you.", f"Für {word}.")
+
+
+@pytest.mark.parametrize(
+    ("text", "loses"),
+    [
+        ("Viele neue Kunden warten.", True),
+        ("Es warten 12 Kunden.", True),
+        ("Die Kunden wissen, dass sie warten.", True),
+        ("Die Kunden warten drei Tage.", False),
+    ],
+)
+def test_a_noun_with_no_plural_is_refused_where_one_is_needed(text, loses):
+    start = text.index("Kunden")
+    swap = fitting.Swap((start, start + len("Kunden")), "Kunden", "Kunden")
+    assert fitting.loses_plural(text, swap, "Kundschaft", "de") is loses

@@ -4,6 +4,7 @@ import pytest
 
 from ppnmt_cli.pipeline.recollection import Recollection
 from ppnmt_cli.pipeline.soundness import Soundness
+from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.segments import Check, Segment
 from ppnmt_cli.settings import PRESETS, Decoding, Perturbation
@@ -124,3 +125,8 @@ def test_a_pair_that_breaks_the_sentence_is_dropped_and_flagged(toy):
     (translation,) = toy(("Wir -> Guten_Morgen.\n", 1.0)).translate("We need the dog.")
     assert translation.target == "Wir brauchen den Hund."
     assert [finding.check for finding in translation.findings] == [Check.REGISTER]
+
+
+def test_words_joined_by_a_hyphen_are_weighed_as_one_change():
+    (change,) = changes("Assurez-vous que oui.", "Assure-toi que oui.")
+    assert (change.old, change.new) == ((0, 12), (0, 10))

@@ -67,6 +67,13 @@ BOTH_WAYS = {
         ("You are very kind.", "Es muy amable.", "Eres muy amable."),
         ("Where are you going?", "¿Adónde va?", "¿Adónde vas?"),
         ("You know that the train is late.", "Sabe que el tren llega tarde.", "Sabes que el tren llega tarde."),
+        ("The bus leaves and you stay.", "El autobús sale y se queda.", "El autobús sale y te quedas."),
+        ("I want you to come.", "Quiero que venga.", "Quiero que vengas."),
+        ("What did your boss say?", "¿Qué dijo su jefe?", "¿Qué dijo tu jefe?"),
+        ("Send it to me.", "Envíemelo.", "Envíamelo."),
+        ("Stay calm.", "Manténgase tranquilo.", "Mantente tranquilo."),
+        ("I will give you the key.", "Le daré la llave.", "Te daré la llave."),
+        ("I was going to ask you that.", "Iba a preguntarle eso.", "Iba a preguntarte eso."),
     ],
     "it": [
         ("Do you have your keys?", "Ha le sue chiavi?", "Hai le tue chiavi?"),
@@ -77,6 +84,12 @@ BOTH_WAYS = {
         ("Don't talk.", "Non parli.", "Non parlare."),
         ("Call me.", "Mi chiami.", "Chiamami."),
         ("Do you want tea?", "Vuole un tè?", "Vuoi un tè?"),
+        ("What did your boss say?", "Cosa ha detto il suo capo?", "Cosa ha detto il tuo capo?"),
+        ("Do you think that it will rain?", "Pensa che pioverà?", "Pensi che pioverà?"),
+        ("Take it off.", "Se lo tolga.", "Toglitelo."),
+        ("Do it now.", "Lo faccia ora.", "Fallo ora."),
+        ("Tell me everything.", "Mi dica tutto.", "Dimmi tutto."),
+        ("I will give you the key.", "Le darò la chiave.", "Ti darò la chiave."),
     ],
     "hi": [
         ("Where do you live?", "आप कहाँ रहते हैं?", "तुम कहाँ रहते हो?"),
@@ -104,11 +117,15 @@ NOBODY_ADDRESSED = [
     ("fr", "The import (see below) works.", "L'import (voir plus bas) fonctionne."),
     ("fr", "Most heal, while the rest wait.", "La plupart guérit, le reste attend."),
     ("fr", "The board meets, and alter the plan.", "Le comité siège, et modifie le plan."),
+    ("fr", "Discontinue the drug.", "Discontinue le médicament."),
     ("fr", "That is enough.", "C'est assez."),
     ("de", "See the leaflet for more facts.", "Weitere Angaben stehen im Beipackzettel."),
     ("de", "Take special care with it.", "Besondere Vorsicht ist geboten."),
     ("es", "She has her keys.", "Ella tiene sus llaves."),
     ("es", "When the train arrives, the doors open.", "Cuando llega el tren, se abren las puertas."),
+    ("es", "See page 2.", "Véase la página 2."),
+    ("es", "Keep out of the sun.", "Manténgase lejos del sol."),
+    ("it", "The eastern coast is animated.", "La costa orientale è animata."),
     ("it", "She has her keys.", "Lei ha le sue chiavi."),
     ("hi", "The door opens by itself.", "दरवाज़ा अपने आप खुलता है।"),
 ]
@@ -169,3 +186,46 @@ def test_a_profile_sets_its_bag_against_the_other(lang, own, other):
     profile = load_profile(f"{own}-{lang}")
     assert [(bag.path.stem, bag.weight) for bag in profile.bags] == [(f"{own}-{lang}", 1), (f"{other}-{lang}", -1)]
     assert profile.models[0] == f"Helsinki-NLP/opus-mt-en-{lang}"
+
+
+@pytest.mark.parametrize(
+    ("bag", "source", "draft", "first"),
+    [
+        (
+            "informal-de",
+            "For help contact the desk.",
+            "Bei Fragen wenden Sie sich an uns.",
+            "Bei Fragen wende dich an uns.",
+        ),
+        (
+            "informal-de",
+            "Questions go to us.",
+            "Bei Fragen wenden Sie sich bitte an uns.",
+            "Bei Fragen wende dich bitte an uns.",
+        ),
+        ("informal-de", "Then restart it.", "Danach starten Sie ihn neu.", "Danach starte ihn neu."),
+        ("informal-de", "See the manual.", "Im Handbuch finden Sie mehr.", "Im Handbuch findest du mehr."),
+        ("informal-de", "In the menu you pick one.", "Im Menü wählen Sie eins.", "Im Menü wählst du eins."),
+        ("informal-de", "your account", "Ihr Konto", "dein Konto"),
+        ("informal-de", "Enjoy it.", "Geniessen Sie es.", "Geniesse es."),
+        ("informal-fr", "You and your team won.", "Vous et votre équipe avez gagné.", "Toi et ton équipe avez gagné."),
+        ("informal-fr", "Your parents.", "Votre parents.", "Tes parents."),
+        ("formal-fr", "Configure the server.", "Configure le serveur.", "Configurez le serveur."),
+        ("informal-es", "How do you get in?", "¿Cómo se entra?", "¿Cómo se entra?"),
+        (
+            "informal-it",
+            "Acme paid when you called.",
+            "Acme ha pagato quando ha chiamato.",
+            "Acme ha pagato quando hai chiamato.",
+        ),
+        ("formal-it", "You were kind.", "Sei stato gentile.", "Lei è stato gentile."),
+        ("formal-it", "They will call you.", "Ti chiameranno.", "La chiameranno."),
+        ("formal-es", "They want to see you.", "Quieren verte.", "Quieren verlo."),
+    ],
+)
+def test_the_source_tells_what_the_draft_leaves_open(bundled_bag, revisions, bag, source, draft, first):
+    assert revisions(bundled_bag(bag), draft, source, bag[-2:])[0] == first
+
+
+def test_a_sie_after_a_word_like_an_order_is_still_found(bundled_bag):
+    assert words_of(bundled_bag("formal-de"), "See the manual.", "Weitere Details finden Sie hier.", "de") == ["Sie"]

@@ -22,6 +22,34 @@ from ppnmt_cli.rules.stand_ins import stand_ins
         ("fr", "You eat and go.", "Vous mangez et partez.", "Vous", "tu", "Tu manges et pars."),
         ("de", "I help you.", "Ich helfe Ihnen.", "Ihnen", "du", "Ich helfe dir."),
         ("de", "I am testing it.", "Ich teste es.", "Ich", "wir", "Wir testen es."),
+        ("de", "For help ask us.", "Bei Fragen wenden Sie sich an uns.", "Sie", "du", "Bei Fragen wende dich an uns."),
+        ("de", "See the list.", "In der Liste finden Sie es.", "Sie", "du", "In der Liste findest du es."),
+        ("de", "Let's go.", "Lassen Sie uns gehen.", "Sie", "du", "Lass uns gehen."),
+        (
+            "de",
+            "If you buy tea and milk.",
+            "Wenn Sie Tee und Milch kaufen.",
+            "Sie",
+            "du",
+            "Wenn du Tee und Milch kaufst.",
+        ),
+        ("de", "You buy a hat.", "Sie kaufen sich einen Hut.", "Sie", "du", "Du kaufst dir einen Hut."),
+        (
+            "de",
+            "You have a photo.",
+            "Sie haben ein altes Foto von sich.",
+            "Sie",
+            "du",
+            "Du hast ein altes Foto von dir.",
+        ),
+        ("de", "Friends who help you.", "Freunde, die Sie stützen.", "Sie", "du", "Freunde, die dich stützen."),
+        ("de", "Friends whom you help.", "Freunde, die Sie stützen.", "Sie", "du", "Freunde, die du stützt."),
+        ("de", "But you may go.", "Aber Sie dürfen gehen.", "Sie", "du", "Aber du darfst gehen."),
+        ("de", "It will warn you.", "Dann wird es Sie warnen.", "Sie", "du", "Dann wird es dich warnen."),
+        ("de", "I am as old as you.", "Er ist alt, wie Sie.", "Sie", "du", "Er ist alt, wie du."),
+        ("fr", "Hurry up.", "Dépêchez-vous.", "vous", "tu", "Dépêche-toi."),
+        ("fr", "Open your door.", "Ouvrez votre porte.", "votre", "tu", "Ouvre ta porte."),
+        ("fr", "I am with you.", "Je suis avec vous.", "vous", "tu", "Je suis avec toi."),
         ("fr", "You are late.", "Vous êtes en retard.", "Vous", "tu", "Tu es en retard."),
         ("fr", "Your car.", "Votre voiture.", "Votre", "tu", "Ta voiture."),
     ],
@@ -36,6 +64,12 @@ def test_the_verb_follows_the_pronoun(lang, source, draft, unwanted, wanted, res
 def test_a_pronoun_after_a_clauses_first_verb_is_no_object():
     options = stand_ins(split_words("Gut, fahren Sie schöne Autos?"), 3, ["du"], "", "de", set())
     assert [option[3].text for option in options] == ["du"]
+
+
+def test_a_subject_in_the_source_is_not_offered_as_an_object():
+    words = split_words("Ich frage, was Sie darüber denken.")
+    options = stand_ins(words, 4, ["du"], "I ask what you think of it.", "de", set())
+    assert [option[4].text for option in options] == ["du"]
 
 
 def test_a_list_that_wants_no_pronoun_offers_none():
