@@ -79,7 +79,7 @@ class Fitter:
             choices: list[Choice] = []
             waiting = []
             for match, own in offers.items():
-                if own and any(overlap(own[0], other) for other in choices):
+                if any(overlap(each, other) for each in own for other in choices):
                     waiting.append(match)
                 else:
                     choices += own

@@ -30,6 +30,8 @@ class TermMatch:
     gender: str = ""
     """As the glossary states it."""
     is_subject: bool = False
+    has_preposition: bool = False
+    """Whether one follows it."""
     may_be: WordClass | None = None
     """Another class in which the word may be used here. Its translation will tell."""
     is_head: bool = False

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar.german_frames import without_own_preposition
 from ppnmt_cli.languages.inflection import base_forms, plural_guesses
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.morphology import (
@@ -21,7 +23,7 @@ from ppnmt_cli.languages.tokens import Token, tokenize
 from ppnmt_cli.languages.words import HYPHENS, fold
 from ppnmt_cli.terms.lexicon import Lexicon
 from ppnmt_cli.terms.matches import How, TermMatch
-from ppnmt_cli.terms.usage import Fit, Usage, is_subject, usage_at
+from ppnmt_cli.terms.usage import Fit, Usage, has_preposition, is_subject, usage_at
 from ppnmt_cli.wordlists.entries import Entry
 
 _CLOSENESS = {"exact": 0, "case": 1, "lemma": 2, "fuzzy": 3}
@@ -60,10 +62,16 @@ def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False)
             if key.rpartition(" ")[2] not in sentence.forms[last]:
                 entries = entries if sentence.usage(tokens).word_class in ("noun", None) else []
                 entries = [singular for entry in entries if (singular := _in_singular(entry, tokens[-1], sentence))]
+            entries = [_with_bare_verbs(entry, sentence.target_lang) for entry in entries]
             graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
             fitting = [(how, entry) for how, entry in graded if how]
             if fitting and (match := _in_word_class(sentence, tokens, fitting, lexicon, lenient)):
                 yield replace(match, binding=False) if lexicon.name and _may_mean_otherwise(sentence, match) else match
+
+
+def _with_bare_verbs(entry: Entry, lang: str) -> Entry:
+    is_german = base_language(lang) == "de"
+    return entry._replace(targets=tuple(map(without_own_preposition, entry.targets))) if is_german else entry
 
 
 def _may_mean_otherwise(sentence: Tokenised, match: TermMatch) -> bool:
@@ -108,7 +116,8 @@ def _in_word_class(
     may_be = None if is_chosen_for_it or may_be in possible else may_be
     gender = entry.gender if entry.targets[0] == match.targets[0] else ""
     match = replace(match, word_class=word_class, is_plural=is_plural, gender=gender, may_be=may_be)
-    return replace(match, is_subject=is_subject(sentence.text, match.start, match.end, sentence.source_lang))
+    place = sentence.text, match.start, match.end, sentence.source_lang
+    return replace(match, is_subject=is_subject(*place), has_preposition=has_preposition(*place))
 
 
 def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> bool | None:

@@ -16,7 +16,8 @@ _JOINED_AFTER = re.compile(rf"(?:[{HYPHENS}]\w+)*")
 def placing_of(match: TermMatch, start: int, end: int, term: str, old: str = "") -> Placing:
     is_first = term == match.targets[0]
     is_loan = fold(term) == fold(match.headword)
-    return Placing(start, end, term, match.is_plural, old, is_loan, match.gender * is_first, match.is_subject)
+    gender = match.gender if is_first else ""
+    return Placing(start, end, term, match.is_plural, old, is_loan, gender, match.is_subject, match.has_preposition)
 
 
 def target_in(found: Found, match: TermMatch) -> str:

@@ -13,6 +13,7 @@ Fit = Literal["yes", "doubtful", "no"]
 
 # HanTa's English tags, from the British National Corpus.
 _DETERMINERS = ("AT0", "DPS", "POS")
+_AUXILIARIES = ("VBB", "VBD", "VHB", "VM0")
 _SUBJECTS = frozenset({"i", "we", "they", "he", "she", "you"})
 _DEGREES = frozenset({"very", "too", "so", "quite", "rather", "extremely", "fairly", "really", "how"})
 _DOMINANT = 4.0
@@ -62,6 +63,12 @@ def is_subject(text: str, start: int, end: int, lang: str) -> bool:
     return is_finite and (not before or before[-1].text == "," or before[-1].tag in ("CJS", "CJT"))
 
 
+def has_preposition(text: str, start: int, end: int, lang: str) -> bool:
+    words = tag(text, lang) if base_language(lang) == "en" else ()
+    after = (word.tag for word in words if word.start >= end and word.tag not in ("AV0", "XX0"))
+    return next(after, "") in ("PRP", "PRF")
+
+
 def _english_usage(words: Sequence[Word], at: int) -> Usage:
     word = words[at]
     if language("en").is_used_as_verb([each.text for each in words], at):
@@ -80,7 +87,8 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
         is_gerund = word.text.endswith("ing")
         may_be_command = at == 0 and words[-1].text in (".", "!")
         may_be_verb = may_be_command or (before.word_class == "noun" and not is_label and word.tag == "NN2")
-        is_sure = _follows_determiner(words, at) and not is_label and not is_gerund
+        is_before_verb = after.tag in _AUXILIARIES and word.tag == "NN2"
+        is_sure = (_follows_determiner(words, at) or is_before_verb) and not is_label and not is_gerund
         return Usage("noun", is_sure, is_modifier, "verb" if may_be_verb and _is_verb_too(word) else None)
     if word.word_class == "adjective":
         is_predicate = before.tag.startswith("VB") and not is_modifier and _may_be(word, "AJ0")

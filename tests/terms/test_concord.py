@@ -9,6 +9,7 @@ from ppnmt_cli.languages.grammar.german_determiners import determiner_of
 from ppnmt_cli.languages.grammar.german_nouns import SLOTS, nouns_of
 from ppnmt_cli.languages.morphology import (
     Placing,
+    agreeing,
     apply_cheapest,
     as_command,
     discord,
@@ -133,19 +134,45 @@ def test_a_word_that_may_stand_for_something_else_stays(source, marked):
 
 
 @pytest.mark.parametrize(
-    ("marked", "verb", "old", "right"),
+    ("marked", "verb", "right"),
     [
-        ("Wir [unterstützen] Ihnen gern.", "unterstützen", "helfen", "Wir unterstützen Sie gern."),
-        ("Das Team [hilft] den neuen Leiter.", "helfen", "unterstützt", "Das Team hilft dem neuen Leiter."),
-        ("Der Chef muss den Plan [zustimmen].", "zustimmen", "billigen", "Der Chef muss dem Plan zustimmen."),
-        ("Das [erlaubt] dich, mehr zu tun.", "erlauben", "", "Das erlaubt dir, mehr zu tun."),
-        ("Wir [erlauben] den Zugriff.", "erlauben", "", "Wir erlauben den Zugriff."),
-        ("Der Chef [hilft] bei der Arbeit.", "helfen", "", "Der Chef hilft bei der Arbeit."),
-        ("Wir [senden] Ihnen den Plan.", "senden", "schicken", "Wir senden Ihnen den Plan."),
+        ("Wir [helfen] Ihnen gern.", "unterstützen", "Wir unterstützen Sie gern."),
+        ("Das Team [unterstützt] den neuen Leiter.", "helfen", "Das Team hilft dem neuen Leiter."),
+        ("Der Chef muss den Plan [billigen].", "zustimmen", "Der Chef muss dem Plan zustimmen."),
+        ("Bitte [wenden] Sie sich an Ihren Arzt.", "kontaktieren", "Bitte kontaktieren Sie Ihren Arzt."),
+        ("Wir [warten] auf Ihre Antwort.", "erwarten", "Wir erwarten Ihre Antwort."),
+        ("Alle müssen am neuen Kurs [teilnehmen].", "besuchen", "Alle müssen den neuen Kurs besuchen."),
+        ("Wir [nehmen] an der Sitzung teil.", "beiwohnen", "Wir wohnen der Sitzung bei."),
+        ("Das [betrifft] Ihre Rechte.", "sich auswirken", "Das wirkt sich auf Ihre Rechte aus."),
+        ("Sie können den Kurs [besuchen].", "teilnehmen", "Sie können am Kurs teilnehmen."),
+        ("[Drücken] Sie die Taste auf dem Gerät.", "betätigen", "Betätigen Sie die Taste auf dem Gerät."),
+        ("Wir [unterstützen] jeden Tag.", "helfen", "Wir helfen jeden Tag."),
+        ("Wir [pflegen] die Pumpe.", "warten", "Wir warten die Pumpe."),
+        ("Wir [schicken] Ihnen den Plan.", "senden", "Wir senden Ihnen den Plan."),
+        ("Er [prüft] den Plan auf dem Tisch.", "suchen", "Er sucht den Plan auf dem Tisch."),
     ],
 )
-def test_an_object_takes_the_case_that_the_new_verb_governs(marked, verb, old, right):
-    text, placing = placed(marked, verb, old=old)
+def test_an_object_takes_the_frame_of_the_new_verb(marked, verb, right):
+    text, placing = placed(marked, verb, old=re.split(r"[\[\]]", marked)[1])
+    assert apply_cheapest(text, agreeing(text, placing, "de", "verb")) == right
+
+
+def test_a_preposition_that_the_source_has_too_stays():
+    text, placing = placed("Wir [warten] auf den Bus.", "harren", old="warten", has_preposition=True)
+    assert apply_cheapest(text, agreeing(text, placing, "de", "verb")) == "Wir harren auf den Bus."
+
+
+@pytest.mark.parametrize(
+    ("marked", "verb", "right"),
+    [
+        ("Das Team [hilft] den neuen Leiter.", "helfen", "Das Team hilft dem neuen Leiter."),
+        ("Das [erlaubt] dich, mehr zu tun.", "erlauben", "Das erlaubt dir, mehr zu tun."),
+        ("Wir [erlauben] den Zugriff.", "erlauben", "Wir erlauben den Zugriff."),
+        ("Der Chef [hilft] bei der Arbeit.", "helfen", "Der Chef hilft bei der Arbeit."),
+    ],
+)
+def test_a_copied_verb_of_the_dative_gets_its_object_in_that_case(marked, verb, right):
+    text, placing = placed(marked, verb)
     assert apply_cheapest(text, governed(text, placing, "de")) == right
 
 

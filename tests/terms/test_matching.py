@@ -203,3 +203,12 @@ def test_a_verb_entry_does_not_apply_inside_a_name(glossary_of):
     glossary = glossary_of("transfer;übertragen;")
     assert not glossary.match("Create the Model Transfer connection.")
     assert glossary.match("Click Transfer Data.")
+
+
+def test_a_german_verb_may_be_listed_with_its_preposition(glossary_of):
+    (match,) = glossary_of("attend;teilnehmen an;").match("They attend the course.")
+    assert (match.targets, match.word_class) == (("teilnehmen",), "verb")
+
+
+def test_a_plural_before_an_auxiliary_is_a_noun(glossary_of):
+    assert not glossary_of("update;aktualisieren;").match("Updates are installed at night.")

@@ -7,6 +7,7 @@ from ppnmt_cli.languages.grammar.tagging import Word, lemma_as
 _BREAKS = frozenset(",;:.!?()–—")
 _JOINERS = frozenset({"und", "oder", "aber", "sowie"})
 _SUBJECTS = frozenset({"ich", "du", "er", "wir", "man"})
+REFLEXIVES = {"ich": "mich", "du": "dich", "wir": "uns", "ihr": "euch"}
 _COPULAS = frozenset({"sein", "werden", "bleiben", "heißen"})
 
 

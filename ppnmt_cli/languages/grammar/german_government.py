@@ -1,72 +1,81 @@
-"""The case of a German verb's object: "Wir helfen Ihnen", but "Wir unterstützen Sie"."""
+"""The form of a German verb's object: "Wir helfen Ihnen", "Wir unterstützen Sie", "Wir warten auf Sie"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ppnmt_cli.languages.grammar.conjugation import infinitive_of
 from ppnmt_cli.languages.grammar.german_agreement import written_slots
-from ppnmt_cli.languages.grammar.german_clauses import clause_around, finite_verb, subject_pronoun
+from ppnmt_cli.languages.grammar.german_clauses import REFLEXIVES, clause_around, finite_verb, subject_pronoun
+from ppnmt_cli.languages.grammar.german_determiners import CONTRACTIONS
+from ppnmt_cli.languages.grammar.german_frames import Frame, frame_of, lets_someone_act
 from ppnmt_cli.languages.grammar.german_nouns import Slot
-from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase
-from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, choice
+from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase, contracted
+from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, cased_like, choice, fixed
 from ppnmt_cli.languages.grammar.tagging import Word, lemma_as, tag, words_within
 
-# No lexicon that we can ship records this, but the class is small and closed.
-_DATIVE_VERBS = (
-    "ähneln angehören antworten assistieren ausweichen begegnen beipflichten beistehen beitreten beiwohnen danken"
-    " dienen drohen entgegenwirken entgehen entsprechen fehlen folgen gefallen gehorchen gehören gelingen genügen"
-    " gleichen gratulieren helfen misstrauen nachgehen nachkommen nützen schaden standhalten trauen unterliegen"
-    " vertrauen vorangehen vorausgehen vorbeugen widersprechen widerstehen zuhören zusehen zustimmen zuwiderhandeln"
-)
-_BEFORE_INFINITIVE = "befehlen empfehlen erlauben ermöglichen gestatten raten untersagen verbieten"
-"""These put in the dative whoever is to do something."""
 _DATIVES = {"mich": ("mir",), "dich": ("dir",), "ihn": ("ihm",), "sie": ("ihnen", "ihr"), "Sie": ("Ihnen",)}
 _ACCUSATIVES = {dative: (accusative,) for accusative, datives in _DATIVES.items() for dative in datives}
-_WRONG_CASE = 12.0
-_UNLISTED = 6.0
-"""Nats against keeping a dative after a verb that merely is not listed."""
+_TIMES = ("Tag", "Tage", "Woche", "Wochen", "Monat", "Monate", "Jahr", "Jahre", "Stunden", "Minuten", "Mal")
+"""In the accusative, these say when or how long."""
+_PLAIN, _DATIVE = Frame(), Frame("dat")
+
+
+def frame_choices(text: str, verb: int, old_verb: str, placing: Placing) -> Iterator[Choice]:
+    """What changes with the verb's frame when the term replaces `old_verb`, an infinitive, as word number `verb`."""
+    words = tag(text, "de")
+    clause = clause_around(words, verb)
+    reflexive = reflexive_in(words, clause)
+    as_reflexive = frame_of(f"sich {old_verb}") if reflexive is not None else None
+    if reflexive is not None and as_reflexive and not placing.term.startswith("sich "):
+        start, end = words[reflexive].start, words[reflexive].end
+        yield fixed(start - 1, end, "") if text[:start].endswith(" ") else fixed(start, end + 1, "")
+    old, new = as_reflexive or frame_of(old_verb) or _PLAIN, frame_of(placing.term)
+    # Beside a plain object, the "auf" of "Drücken Sie die Taste auf dem Gerät" only names a place.
+    at = _object(text, words, clause)
+    if at is None and old.preposition:
+        at = _prepositional_object(text, words, clause, old.preposition)
+    elif old != _DATIVE:
+        old = _PLAIN
+    if new is None or (new.is_optional and not placing.has_preposition):
+        # A verb that is not listed takes the accusative, unless the source's own has a preposition too.
+        new = old if placing.has_preposition and not placing.term.startswith("be") else _PLAIN
+    is_beside_object = old == _PLAIN and placing.has_preposition
+    if at is not None and old[:2] != new[:2] and not is_beside_object and not _is_passive(words, clause, verb):
+        yield from _reframed(Phrase(text, words, at), old, new)
 
 
 def object_choices(text: str, placing: Placing) -> list[Choice]:
-    """`placing` is a verb that stands in `text`. Its `old` is the word that it replaced, if any."""
+    """For a verb that stands in `text` already, and that takes the dative."""
     words = tag(text, "de")
     inside = words_within(words, placing.start, placing.end)
-    if not inside or words[inside[-1]].word_class != "verb" or " " in placing.term:
+    if not inside or words[inside[-1]].word_class != "verb":
         return []
-    clause, verb = clause_around(words, inside[-1]), placing.term.lower()
-    if _takes_dative(verb) or (verb in _BEFORE_INFINITIVE.split() and _precedes_infinitive(words, clause)):
-        case, cost_of_keeping = "dat", _WRONG_CASE
-    elif placing.old and _takes_dative(infinitive_of(placing.old, "de", "VV(FIN)")):
-        case, cost_of_keeping = "acc", _UNLISTED
-    else:
+    clause = clause_around(words, inside[-1])
+    lets_act = lets_someone_act(placing.term) and _precedes_infinitive(words, clause)
+    if not (lets_act or frame_of(placing.term) == _DATIVE) or _is_passive(words, clause, inside[-1]):
         return []
-    at = None if _is_passive(words, clause, inside[-1]) else _object(text, words, clause)
-    if at is None:
+    if (at := _object(text, words, clause)) is None:
         return []
     phrase = Phrase(text, words, at)
-    if words[at].word_class == "noun":
-        start, forms = phrase.start, _in_case(phrase, case)
-    else:
-        start, forms = words[at].start, list((_DATIVES if case == "dat" else _ACCUSATIVES).get(words[at].text, ()))
-    written = text[start : words[at].end]
-    if not forms or written in forms:
-        return []
-    return [choice(start, words[at].end, [*map(Option, forms), Option(written, cost_of_keeping)])]
+    cases = {slot.case for slot in written_slots(phrase, words[at].text) if words[at].word_class == "noun"}
+    return [] if "dat" in cases else list(_reframed(phrase, _PLAIN, _DATIVE))
+
+
+def reflexive_in(words: Sequence[Word], clause: range) -> int | None:
+    subject = subject_pronoun(words, clause)
+    own = "sich" if subject is None else REFLEXIVES.get(words[subject].text.lower(), "sich")
+    is_order = subject is None and words[clause.start].word_class == "verb"
+    return next((at for at in clause if words[at].text == own or (is_order and words[at].text == "dich")), None)
 
 
 def lacks_passive(text: str, placing: Placing) -> bool:
     """Whether a verb of the dative has been given a subject in the passive: "Der Antrag wird zugestimmt"."""
     words = tag(text, "de")
     inside = words_within(words, placing.start, placing.end)
-    if not inside or not _takes_dative(placing.term):
+    if not inside or frame_of(placing.term) != _DATIVE:
         return False
     clause = clause_around(words, inside[-1])
     phrases = [(Phrase(text, words, at), words[at].text) for at in clause if words[at].word_class == "noun"]
     cases = [{slot.case for slot in written_slots(*each)} for each in phrases if not each[0].preposition]
     return _is_passive(words, clause, inside[-1]) and bool(cases) and "dat" not in cases[0]
-
-
-def _takes_dative(verb: str) -> bool:
-    return verb.lower() in _DATIVE_VERBS.split()
 
 
 def _precedes_infinitive(words: Sequence[Word], clause: range) -> bool:
@@ -88,27 +97,58 @@ def _object(text: str, words: Sequence[Word], clause: range) -> int | None:
         is_head = word.word_class == "noun" and not (at + 1 in clause and words[at + 1].tag == "NN")
         follows_noun = phrase.first > clause.start and words[phrase.first - 1].word_class == "noun"
         is_genitive = follows_noun and phrase.written_determiner() in ("des", "eines", "dieses")
-        if (is_pronoun or is_head) and not phrase.preposition and not is_genitive:
+        if (is_pronoun or is_head) and not (phrase.preposition or is_genitive or word.text in _TIMES):
             found.append(at)
     verb = finite_verb(words, clause)
     has_subject = verb is not None and not words[verb].tag.endswith("(IMP)") and not _shares_subject(words, clause)
     subject = subject_pronoun(words, clause) if verb is not None else None
+    reflexive = reflexive_in(words, clause)
     if subject is None and has_subject:
         subject = next(iter(found), None)
-    return next((at for at in found if at != subject and words[at].text != "es"), None)
+    return next((at for at in found if at != subject and words[at].text != "es" and at != reflexive), None)
 
 
 def _shares_subject(words: Sequence[Word], clause: range) -> bool:
     return clause.start > 0 and words[clause.start - 1].tag == "KON" and words[clause.start].word_class == "verb"
 
 
-def _in_case(phrase: Phrase, case: str) -> list[str]:
-    word = phrase.words[phrase.noun]
-    term = NounTerm.of(word.text)
+def _prepositional_object(text: str, words: Sequence[Word], clause: range, preposition: str) -> int | None:
+    heads = (at for at in clause if words[at].word_class == "noun" or words[at].tag in ("PPER", "PRF"))
+    return next((at for at in heads if Phrase(text, words, at).preposition == preposition), None)
+
+
+def _reframed(phrase: Phrase, old: Frame, new: Frame) -> Iterator[Choice]:
+    words, head = phrase.words, phrase.words[phrase.noun]
+    first = phrase.first
+    while old.preposition and first and not _is_preposition(words[first], old.preposition):
+        first -= 1
+    written = phrase.text[words[first].start : head.end]
+    opening, _, rest = written.partition(" ")
+    bare = " ".join([*CONTRACTIONS.get(opening.lower(), "").split()[1:], rest]) if old.preposition else written
+    if head.word_class == "noun":
+        forms = _in_case(bare, old.case, new.case)
+    else:
+        forms = list((_DATIVES if new.case == "dat" else _ACCUSATIVES).get(bare, (bare,)))
+    wordings = [contracted(new.preposition, form) for form in forms or [bare]]
+    if not words[first].start:
+        wordings = [cased_like(written, each) for each in wordings]
+    if written not in wordings:
+        yield choice(words[first].start, head.end, map(Option, wordings))
+
+
+def _is_preposition(word: Word, preposition: str) -> bool:
+    return CONTRACTIONS.get(word.text.lower(), word.text.lower()).split()[0] == preposition
+
+
+def _in_case(noun_phrase: str, old: str, new: str) -> list[str]:
+    words = tag(noun_phrase, "de")
+    phrase, head = Phrase(noun_phrase, words, len(words) - 1), words[-1]
+    slots, term = written_slots(phrase, head.text), NounTerm.of(head.text)
     forms: list[str] = []
-    for gender in sorted({slot.gender for slot in written_slots(phrase, word.text)}):
-        slot = Slot(case, gender)
-        for noun in term.nouns if term else ():
-            nouns = noun.forms(slot, phrase.determiner.adjective_ending(slot))[:1]
-            forms += phrase.wordings(phrase.determiner, slot, nouns, word.start)
+    for gender in sorted({slot.gender for slot in {each for each in slots if each.case == old} or slots}):
+        slot = Slot(new, gender)
+        ending = phrase.determiner.adjective_ending(slot)
+        nouns = [form for noun in (term.nouns if term else ()) for form in noun.forms(slot, ending)]
+        wordings = phrase.wordings(phrase.determiner, slot, nouns[:1] or [head.text], head.start)
+        forms += [noun_phrase[: phrase.start] + wording for wording in wordings]
     return forms

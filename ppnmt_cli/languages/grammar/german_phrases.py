@@ -244,5 +244,11 @@ class Phrase:
         return at == clause.start and self.words[at].text.lower() in ("um", "ohne", "statt") and ends_in_infinitive
 
 
+def contracted(preposition: str, noun_phrase: str) -> str:
+    article, _, rest = noun_phrase.partition(" ")
+    short = _CONTRACTED.get(f"{preposition} {article}")
+    return f"{short} {rest}" if short in _ALWAYS_CONTRACTED else f"{preposition} {noun_phrase}".lstrip()
+
+
 def _is_adverb(word: Word) -> bool:
     return word.tag in ("ADJ(D)", "ADV", "PTKNEG", "PTKZU", "PTKA")

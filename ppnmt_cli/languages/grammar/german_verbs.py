@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ppnmt_cli.languages.grammar.conjugation import Cell, cells_of, infinitive_of, verb_table
 from ppnmt_cli.languages.grammar.german_clauses import (
+    REFLEXIVES,
     bracket_end,
     clause_around,
     finite_verb,
@@ -13,11 +14,11 @@ from ppnmt_cli.languages.grammar.german_clauses import (
     subject_pronoun,
 )
 from ppnmt_cli.languages.grammar.german_determiners import CONTRACTIONS, adjective_parts, determiner_of
+from ppnmt_cli.languages.grammar.german_government import frame_choices
 from ppnmt_cli.languages.grammar.placings import Choice, Placing, cased_like, fixed, opens_sentence
 from ppnmt_cli.languages.grammar.tagging import Word, lemma_as, possible_tags, tag, words_within
 from ppnmt_cli.languages.words import capitalised
 
-_REFLEXIVES = {"ich": "mich", "du": "dich", "wir": "uns", "ihr": "euch"}
 _WHOLE = ("infinitive", "zu_infinitive", "past_participle", "present_participle")
 _PERSONS = {"ich": 0, "du": 1, "wir": 3}
 
@@ -87,7 +88,17 @@ def verb_choices(text: str, placing: Placing) -> list[Choice]:
     start = _with_loose_particle(words, start, form)
     if verb != placing.term and not ending:
         edits += _reflexive_choices(text, words, at, clause, start, cell)
+    if placing.old and not ending:
+        edits += frame_choices(text, at, _whole_infinitive(words, at, clause), placing)
     return [fixed(start, word.end, cased_like(text[start:], form)), *edits]
+
+
+def _whole_infinitive(words: Sequence[Word], at: int, clause: range) -> str:
+    """With its particle, wherever that stands."""
+    word = words[at]
+    infinitive = infinitive_of(word.text, "de", word.tag if word.word_class == "verb" else "VV(FIN)").lower()
+    last = bracket_end(words, clause)
+    return words[last].text + infinitive if last > at and _is_particle(words, last, last) else infinitive
 
 
 def _with_loose_particle(words: Sequence[Word], start: int, form: str) -> int:
@@ -183,10 +194,10 @@ def _reflexive_choices(
     text: str, words: Sequence[Word], at: int, clause: range, start: int, cell: Cell
 ) -> Iterator[Choice]:
     """The pronoun follows the finite verb or the clause's opening, and a subject pronoun there."""
-    if any(words[index].text.lower() in ("sich", *_REFLEXIVES.values()) for index in clause):
+    if any(words[index].text.lower() in ("sich", *REFLEXIVES.values()) for index in clause):
         return
     subject, verb = subject_pronoun(words, clause), finite_verb(words, clause)
-    pronoun = _REFLEXIVES.get(words[subject].text.lower(), "sich") if subject is not None else "sich"
+    pronoun = REFLEXIVES.get(words[subject].text.lower(), "sich") if subject is not None else "sich"
     pronoun = "dich" if cell == Cell("imperative") else pronoun
     if cell.tense not in ("infinitive", "zu_infinitive", "past_participle") and not _is_last(words, at, clause):
         verb = at

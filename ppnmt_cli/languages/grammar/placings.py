@@ -23,7 +23,8 @@ class Placing:
     gender: str = ""
     """As a glossary states it, which outranks the tables."""
     is_subject: bool = False
-    """In the source."""
+    has_preposition: bool = False
+    """Both as in the source, where a verb's object may follow a preposition."""
 
 
 Mention = Literal["subject", "object", "thing", "other"]

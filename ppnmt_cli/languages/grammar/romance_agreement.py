@@ -21,6 +21,7 @@ _DEGREES = ("plus", "moins", "très", "trop", "más", "menos", "muy", "più", "m
 _COMMON_ADJECTIVES = ("même", "mêmes", "autre", "autres")
 _NEGATIONS = frozenset({"ne", "n'", "no", "non"})
 _PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
+_OBJECT_PREPOSITION = re.compile(r" (?:avec|sur|à|con)(?= )")
 _REFLEXIVE = re.compile(r"^(?:se |s['’])")
 _FUNCTION_WORD = 1.5e-3
 _CHANGE = 0.5
@@ -227,10 +228,14 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     forms += [own[slot] for slot, form in participles.items() if form == old and own]
     forms = [f"{cased_like(old, form)} {rest}".strip() for form in forms]
     elided = before and lang == "fr" and re.fullmatch(r"(?i)([djmnts]|qu)[e'’]", before.text)
+    start = placing.start
     if before and elided and text[before.end : placing.start] in ("", " "):
-        forms = [elided[1] + ("'" if form[0] in "aeéêiou" else "e ") + form for form in forms]
-        return [choice(before.start, placing.end, map(Option, forms))] if forms else []
-    return [choice(placing.start, placing.end, map(Option, forms))] if forms else []
+        start, forms = before.start, [elided[1] + ("'" if form[0] in "aeéêiou" else "e ") + form for form in forms]
+    link = _OBJECT_PREPOSITION.match(text, placing.end) if placing.old and not placing.has_preposition else None
+    # The old verb's preposition may be out of place: "communiquer avec", but "contacter".
+    tails = {link[0]: 0.0, "": _DOUBTFUL} if link else {"": 0.0}
+    options = [Option(form + tail, cost) for form in forms for tail, cost in tails.items()]
+    return [choice(start, link.end() if link else placing.end, options)] if forms else []
 
 
 def adjective_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
