@@ -25,6 +25,7 @@ class Facts(Language):
     infinitive_mark = "to "
     endings = ("s", "es", "d", "ed", "ing")
     paradigms = (("y", "ies"),)
+    collectives = ("staff", "personnel", "crew", "workforce")
     plurals_with_own_sense = frozenset(
         {"arms", "customs", "damages", "goods", "manners", "premises", "proceedings", "securities", "terms"}
     )

@@ -40,7 +40,7 @@ class Language:
     plurals_with_own_sense: frozenset[str] = frozenset()
     """Mostly not their singular's plural: "terms" are conditions, where a "term" is a period."""
     collectives: tuple[str, ...] = ()
-    """Nouns whose singular translates a plural of persons."""
+    """Nouns whose singular stands for many people."""
     participle_prefix = ""
     infinitive = ""
     """A pattern that finds a verb as a glossary lists it."""

@@ -60,6 +60,10 @@ class Terms:
     def _fitter(self) -> Fitter:
         return Fitter(self.writer, self._binding, self._glossary.source_lang, self._lang)
 
+    @property
+    def _concord(self) -> Concord:
+        return Concord(self.writer, self._binding, self._brought_in, self._glossary.source_lang, self._lang)
+
     def enforce(self, draft: Draft) -> Task[Draft]:
         """The draft with its terms and masks in place, and without forbidden terms."""
         yield from self._reconsider(draft)
@@ -75,8 +79,7 @@ class Terms:
         return replace(draft, text=self._with_capitals(draft.text))
 
     def restore_concord(self, draft: Draft) -> Task[Draft]:
-        concord = Concord(self.writer, self._binding, self._brought_in, self._glossary.source_lang, self._lang)
-        return replace(draft, text=(yield from concord.restore(draft.text)))
+        return replace(draft, text=(yield from self._concord.restore(draft.text)))
 
     def _with_capitals(self, text: str) -> str:
         """A contract's "Confidential Information" is a defined term, and "vertrauliche Informationen" are not."""
@@ -235,7 +238,8 @@ class Terms:
             if match in self._doubted or is_among_untranslated(match, found, self._source, text, langs)
         ]
         terms = ", ".join(dict.fromkeys(doubted))
-        return [Finding(Check.TERM, f"check the wording around {terms}, which had to be forced in")] if terms else []
+        forced = [Finding(Check.TERM, f"check the wording around {terms}, which had to be forced in")] if terms else []
+        return [*forced, *self._concord.findings(text)]
 
 
 def _suffices(match: TermMatch, found: Found | None) -> bool:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.placings import fixed
-from ppnmt_cli.languages.morphology import Choice, Placing, as_command, governed, mending, referring
+from ppnmt_cli.languages.morphology import Choice, Placing, genders, governed, mending, referring
 from ppnmt_cli.languages.words import fold
 from ppnmt_cli.pipeline.agreement import decide
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.segments import Check, Finding
 from ppnmt_cli.terms.inject import replace_terms
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.mentions import mentions_after
@@ -33,7 +34,7 @@ class Concord:
     def restore(self, text: str) -> Task[str]:
         """Each step reads what the one before has left: a pronoun follows the gender that its noun's phrase shows."""
         source = replace_terms(self.writer.sentence.text, self.matches)
-        steps: list[Step] = [self._position, self._own_phrase, self._object, self._references]
+        steps: list[Step] = [self._compound, self._own_phrase, self._object, self._references]
         for step in steps:
             choices: list[Choice] = []
             for match, placing in placings_in(text, self.matches, self.lang):
@@ -41,16 +42,22 @@ class Concord:
             text = yield from decide(self.writer, source, text, choices)
         return text
 
-    def _position(self, text: str, match: TermMatch, placing: Placing) -> list[Choice]:
-        """A model copies an injected term into the place that it has in the source."""
-        source = self.writer.sentence.text
-        if match not in self.replaced:
+    def findings(self, text: str) -> list[Finding]:
+        """The translation of "the old one" has the gender of the word that a term replaced, and is not mended."""
+        findings = []
+        for match, _ in placings_in(text, list(self.replaced), self.lang):
+            stand_in = mentions_after(self.writer.sentence.text, match.end, self.source_lang).stand_in
+            was, now = (set(genders(noun, self.lang)) for noun in (self.replaced[match], match.targets[0]))
+            if stand_in and match.word_class == "noun" and was and now and was.isdisjoint(now):
+                message = f"if “{stand_in}” stands for “{match.targets[0]}”, check the gender of its translation"
+                findings.append(Finding(Check.AGREEMENT, message))
+        return findings
+
+    def _compound(self, text: str, match: TermMatch, placing: Placing) -> list[Choice]:
+        is_joinable = match.word_class == "noun" and language(self.lang).forms_compounds and " " not in placing.term
+        if not is_joinable or match not in self.replaced:
             return []
-        if match.word_class == "noun" and language(self.lang).forms_compounds and " " not in placing.term:
-            return _with_copied_modifiers(source[: match.start], text, placing.start)
-        heads_its_words = match.source[0].isupper() and source[match.end :].strip(" .!:") != ""
-        is_command = match.word_class == "verb" and match.how != "lemma" and heads_its_words
-        return as_command(text, placing, self.lang) if is_command else []
+        return _with_copied_modifiers(self.writer.sentence.text[: match.start], text, placing.start)
 
     def _own_phrase(self, text: str, match: TermMatch, placing: Placing) -> list[Choice]:
         return mending(text, replace(placing, old=""), self.lang) if match.word_class != "verb" else []

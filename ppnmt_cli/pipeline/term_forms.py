@@ -8,9 +8,20 @@ from itertools import takewhile
 
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar.german_clauses import is_finite
 from ppnmt_cli.languages.grammar.german_compounds import attached, joined, linked
 from ppnmt_cli.languages.grammar.placings import fixed
-from ppnmt_cli.languages.morphology import Choice, Option, Placing, Word, WordClass, agreeing, has_grammar, tag
+from ppnmt_cli.languages.morphology import (
+    Choice,
+    Option,
+    Placing,
+    Word,
+    WordClass,
+    agreeing,
+    as_command,
+    has_grammar,
+    tag,
+)
 from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
 from ppnmt_cli.pipeline.term_misfits import is_foreign
 from ppnmt_cli.pipeline.term_places import Place
@@ -53,6 +64,8 @@ class Forms:
             return self._in_compound(placing, before, after, match)
         if place.word_class not in _GIVE_WAY[match.word_class]:
             return []
+        if match.word_class == "adjective" and _is_finite_verb(self.text, place, self.lang):
+            return []  # The "steht" of "steht zur Verfügung" holds its sentence together.
         if match.word_class == "verb" and placing.old == match.source:
             return []  # A word that the model left untranslated shows no form to follow.
         if not match.word_class:
@@ -81,6 +94,8 @@ class Forms:
             return [fixed(found.start, found.end, linked(term))] if needs_link else []
         if not match.word_class:
             return []
+        if self._opens_command(match) and (choices := as_command(self.text, placing, self.lang)):
+            return choices
         if match.word_class != "noun":
             return self._agreeing(placing, match) if fold(found.text) == fold(term) else []
         if found.end - found.core[1] > LONGEST_ENDING:
@@ -88,6 +103,10 @@ class Forms:
         if found.start < found.core[0]:
             return self._in_compound(placing, self.text[found.start : found.core[0]], "", match)
         return agreeing(self.text, self._with_neighbours(placing, match), self.lang)
+
+    def _opens_command(self, match: TermMatch) -> bool:
+        has_more_words = bool(self.source[match.end :].strip(" .!:"))
+        return match.word_class == "verb" and match.how != "lemma" and match.source[0].isupper() and has_more_words
 
     def _agreeing(self, placing: Placing, match: TermMatch) -> list[Choice]:
         """An adjective that stands before a noun in both languages is no adverb, and so needs an ending."""
@@ -142,6 +161,10 @@ class Forms:
         if right:
             return Placing(start, end, term)
         return replace(placing, start=start, term=term, old=placing.old and f"{left[0]}-{placing.old}")
+
+
+def _is_finite_verb(text: str, place: Place, lang: str) -> bool:
+    return any(word.start == place.start and is_finite(word) for word in tag(text, lang))
 
 
 def _joining(neighbours: Sequence[str], in_source: Sequence[str], only_copies: bool) -> list[str]:

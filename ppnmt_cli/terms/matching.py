@@ -131,6 +131,7 @@ def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> b
         is_plural = bool(base_forms(head.text, lang)) and language(lang).fits_a_noun(head.key)
     if is_plural and match.how == "lemma":
         return not is_collective(match.targets[0], sentence.target_lang)
+    is_plural = is_plural or is_collective(match.source, lang)
     return is_plural if len(numbers_of(match.targets[0], sentence.target_lang)) > 1 else None
 
 

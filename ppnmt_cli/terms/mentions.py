@@ -7,7 +7,7 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.grammar.placings import Mention, Mentions
 from ppnmt_cli.languages.grammar.tagging import Word, tag
 
-_OTHER_PRONOUNS = frozenset({"he", "him", "she", "they", "them"})
+_OTHER_PRONOUNS = frozenset({"he", "him", "she", "her", "they", "them"})
 _PERSON = re.compile(
     r"doctor|nurse|patient|user|customer|client|guest|child|student|teacher|worker|manager|owner|member|colleague|"
     r"\w{2,}(?:[^l]ist|ician|oyee|man|person)"
@@ -30,11 +30,19 @@ def mentions_after(source: str, end: int, lang: str) -> Mentions:
             continue  # "on it" becomes an adverb.
         elif word == "it":
             pronouns.append("other" if is_person else _role_of_it(words, at))
-        elif word in _OTHER_PRONOUNS or word == "her":
-            pronouns.append("other")
+        elif word in _OTHER_PRONOUNS:
+            pronouns.append("person" if word in ("he", "him") else "other")
     following = [words[at] for at in later[:3] if words[at].text not in ",("]
     has_clause = any(word.text in ("which", "that", "who") or word.tag in ("VVG", "VVN") for word in following[:1])
-    return Mentions(tuple(pronouns), tuple(possessives), has_clause)
+    stand_in = next((words[at].text for at in later if _stands_in(words, at)), "")
+    return Mentions(tuple(pronouns), tuple(possessives), has_clause, stand_in)
+
+
+def _stands_in(words: Sequence[Word], at: int) -> bool:
+    following = words[at + 1] if at + 1 < len(words) else Word("", 0, 0, "")
+    if words[at].text == "one":
+        return words[at - 1].tag.startswith(("AJ", "DT", "ORD")) and following.word_class not in ("noun", "adjective")
+    return words[at].text == "that" and following.text == "of"
 
 
 def _role_of_it(words: Sequence[Word], at: int) -> Mention:

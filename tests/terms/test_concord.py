@@ -13,6 +13,7 @@ from ppnmt_cli.languages.morphology import (
     apply_cheapest,
     as_command,
     discord,
+    forms_of,
     genders,
     governed,
     is_collective,
@@ -35,6 +36,8 @@ def placed(marked, term=None, **facts):
         ("Vernichten Sie alle [Vertrauliche Informationen].", "Vernichten Sie alle Vertraulichen Informationen."),
         ("Es gilt für die alten [technische Daten].", "Es gilt für die alten technischen Daten."),
         ("Wählen Sie einen kurzen [Zeitintervall].", "Wählen Sie ein kurzes Zeitintervall."),
+        ("Es gelten unsere [Allgemeine Bedingungen].", "Es gelten unsere Allgemeinen Bedingungen."),
+        ("Ist das Ihr neue [Wagen]?", "Ist das Ihr neuer Wagen?"),
         ("Wir arbeiten mit [Aufträge].", "Wir arbeiten mit Aufträgen."),
         ("Wir fragen den [Lieferant].", "Wir fragen den Lieferanten."),
         ("Das ist der Name des [Hersteller].", "Das ist der Name des Herstellers."),
@@ -109,12 +112,35 @@ def referred(source, marked, lang="de", **facts):
         ("The deal] and its annexes apply.", "Die [Vereinbarung] und seine Anhänge gelten.", "und ihre Anhänge"),
         ("The firm] pays its staff.", "Der [Betrieb] bezahlt ihre Leute.", "bezahlt seine Leute"),
         ("Sign a form] that is new.", "Sie müssen ein [Deckblatt] unterschreiben, die neu ist.", ", das neu ist"),
+        ("One of the keys] is gone.", "Eines der [Tasten] fehlt.", "Eine der Tasten"),
         ("Each of the files] is new.", "Jede der [Dokumente] ist neu.", "Jedes der Dokumente"),
         ("It holds for each task] and run.", "Das gilt für jede [Tätigkeit] und Ablauf.", "Tätigkeit und jeden Ablauf"),
     ],
 )
 def test_words_that_stand_for_a_noun_take_its_gender(source, marked, right):
     assert right in referred(source, marked)
+
+
+def test_he_follows_a_subject_that_has_become_feminine():
+    source, marked = "The tenant] pays when he can.", "Die [Mietpartei] zahlt, wenn er kann."
+    assert referred(source, marked, old="Mieter", is_subject=True).endswith("wenn sie kann.")
+
+
+@pytest.mark.parametrize(
+    ("source", "stand_in"),
+    [
+        ("This car] is older than that one.", "one"),
+        ("The car] has the same one owner.", ""),
+        ("A car] or one bus.", ""),
+    ],
+)
+def test_a_word_that_stands_in_for_the_term_is_noticed(source, stand_in):
+    assert mentions_after(source.replace("]", ""), source.index("]"), "en").stand_in == stand_in
+
+
+@pytest.mark.parametrize(("adjective", "form"), [("simpel", "simple"), ("teuer", "teure"), ("parallel", "parallele")])
+def test_an_adjective_may_lose_a_vowel(adjective, form):
+    assert form in forms_of(adjective, "de")
 
 
 @pytest.mark.parametrize(
@@ -147,6 +173,9 @@ def test_a_word_that_may_stand_for_something_else_stays(source, marked):
         ("Sie können den Kurs [besuchen].", "teilnehmen", "Sie können am Kurs teilnehmen."),
         ("[Drücken] Sie die Taste auf dem Gerät.", "betätigen", "Betätigen Sie die Taste auf dem Gerät."),
         ("Wir [unterstützen] jeden Tag.", "helfen", "Wir helfen jeden Tag."),
+        ("Wir [stellen] das Werkzeug zur Verfügung.", "bereitstellen", "Wir stellen das Werkzeug bereit."),
+        ("[Setzen] Sie sich mit uns in Verbindung.", "kontaktieren", "Kontaktieren Sie uns."),
+        ("Es piept, wenn der Rechner [hochfahren].", "hochfahren", "Es piept, wenn der Rechner hochfährt."),
         ("Wir [pflegen] die Pumpe.", "warten", "Wir warten die Pumpe."),
         ("Wir [schicken] Ihnen den Plan.", "senden", "Wir senden Ihnen den Plan."),
         ("Er [prüft] den Plan auf dem Tisch.", "suchen", "Er sucht den Plan auf dem Tisch."),
@@ -187,6 +216,7 @@ def test_a_verb_of_the_dative_has_no_subject_in_the_passive():
         ("[Übertragen] alle Daten.", "übertragen", "Übertragen Sie alle Daten."),
         ("[Abschalten] das Gerät.", "abschalten", "Schalten Sie das Gerät ab."),
         ("[Eingeben] Sie Name, Ort und Land.", "eingeben", "Geben Sie Name, Ort und Land ein."),
+        ("[Sich vergewissern], dass es geht.", "sich vergewissern", "Vergewissern Sie sich, dass es geht."),
         ("[Anhalten] alle Aufträge", "anhalten", "Alle Aufträge anhalten"),
         ("Wählen Sie [stornieren] Versand.", "stornieren", "Wählen Sie Versand stornieren."),
         ("[Übertragen] von Daten", "übertragen", "Übertragen von Daten"),

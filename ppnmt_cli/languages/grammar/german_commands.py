@@ -17,22 +17,23 @@ def command_choices(text: str, placing: Placing) -> list[Choice]:
     words = tag(text, "de")
     inside = words_within(words, placing.start, placing.end)
     verb = placing.term.removeprefix("sich ").lower()
-    if len(inside) != 1 or words[inside[0]].text.lower() != verb or inside[0] + 1 == len(words):
+    if not inside or words[inside[-1]].text.lower() != verb or inside[-1] + 1 == len(words):
         return []
-    at, following = inside[0], words[inside[0] + 1]
-    if not following.text[0].isalnum() or following.text.lower() in _NOMINAL:
+    at, following = inside[-1], words[inside[-1] + 1]
+    takes_clause = following.text == "," and opens_sentence(text, placing.start) and text[-1] in ".!:"
+    if not (following.text[0].isalnum() or takes_clause) or following.text.lower() in _NOMINAL:
         return []
     if not opens_sentence(text, placing.start):
         return _as_label(text, words, at, verb)
     clause = clause_around(words, at)
     end = words[bracket_end(words, clause)].end
-    if following.text != "Sie" and any(is_finite(words[each]) for each in clause[1:]):
+    if following.text != "Sie" and any(is_finite(words[each]) for each in clause if each > at):
         return []
     if following.text != "Sie" and text[-1] not in ".!:":
         return [fixed(placing.start, end, f"{capitalised(text[following.start : end])} {verb}")]
     form, _, particle = verb_table(verb, "de").get(Cell("present", 5), verb).partition(" ")
     subject = "" if following.text == "Sie" else " Sie sich" if placing.term.startswith("sich ") else " Sie"
-    edits = [fixed(placing.start, placing.end, cased_like(words[at].text, form) + subject)]
+    edits = [fixed(placing.start, placing.end, cased_like(text[placing.start :], form) + subject)]
     return [*edits, fixed(end, end, f" {particle}")] if particle else edits
 
 

@@ -114,7 +114,7 @@ def _may_stand_apart(phrase: Phrase, written: NounTerm, placing: Placing) -> boo
     opener = words[at].text.lower()
     may_be_subject = subject_pronoun(words, clause_around(words, at)) is None
     may_be_relative = words[at - 1].text == "," and opener in RELATIVES.values()
-    is_pronoun = may_be_relative or (opener in _PRONOUNS and may_be_subject)
+    is_pronoun = may_be_relative or (words[at].text in _PRONOUNS and may_be_subject)
     is_elliptic = bool(phrase.adjectives) and words[phrase.adjectives[0]].text.startswith("ander")
     if not (is_elliptic or (is_pronoun and at and not phrase.preposition and not written.adjectives)):
         return False

@@ -74,6 +74,6 @@ def with_ending(declined: str, ending: str) -> str:
 
 
 def declined_adjective(adjective: str, ending: str) -> str:
-    """ "variabel" gives "variable", and "leise" "leiser"."""
-    stem = re.sub(r"(?<=[bk])el$", "l", adjective).removesuffix("e")
+    """ "variabel" gives "variable", "teuer" "teure", and "leise" "leiser"."""
+    stem = re.sub(r"(?<=[bkpd])e(?=l$)|(?<=[ae]u)e(?=r$)|(?<=^ho)c(?=h$)|e$", "", adjective)
     return stem + ending if ending else adjective

@@ -22,13 +22,21 @@ _VERBS = {
     "gegen acc": "protestieren verstoßen",
     "in acc": "eingreifen einwilligen",
     "mit dat": "anfangen? aufhören beginnen? fortfahren rechnen? telefonieren übereinstimmen ~befassen ~beschäftigen"
-    " ~treffen ~verbinden",
+    " ~setzen ~treffen ~verbinden",
     "nach dat": "fragen? streben suchen? ~erkundigen ~richten",
     "über acc": "berichten? diskutieren? entscheiden? nachdenken sprechen? verfügen? verhandeln? ~beschweren",
     "um acc": "bitten? ersuchen? ~bemühen ~bewerben ~kümmern",
     "von dat": "abhängen abweichen profitieren",
     "zu dat": "beitragen führen?",
     "": "~beeilen ~befinden ~eignen ~ereignen ~unterscheiden ~verhalten ~weigern",
+}
+_SET_PHRASES = {
+    "stellen": ("zur Verfügung", "in Rechnung", "in Frage"),
+    "nehmen": ("in Anspruch", "in Betrieb", "zur Kenntnis", "in Empfang"),
+    "setzen": ("in Kenntnis", "in Verbindung", "in Gang"),
+    "ziehen": ("in Betracht", "in Erwägung"),
+    "bringen": ("zum Ausdruck",),
+    "haben": ("zur Folge",),
 }
 _BEFORE_INFINITIVE = "befehlen empfehlen erlauben ermöglichen gestatten raten untersagen verbieten"
 
@@ -42,6 +50,11 @@ class Frame(NamedTuple):
 def frame_of(verb: str) -> Frame | None:
     """`verb` is an infinitive, with any "sich" before it."""
     return _frames().get(verb.lower())
+
+
+def set_phrases(verb: str) -> tuple[str, ...]:
+    """Words that make another verb of it, and that go when it goes: "zur Verfügung stellen"."""
+    return _SET_PHRASES.get(verb, ())
 
 
 def lets_someone_act(verb: str) -> bool:

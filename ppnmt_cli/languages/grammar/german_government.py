@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ppnmt_cli.languages.grammar.german_agreement import written_slots
 from ppnmt_cli.languages.grammar.german_clauses import REFLEXIVES, clause_around, finite_verb, subject_pronoun
 from ppnmt_cli.languages.grammar.german_determiners import CONTRACTIONS
-from ppnmt_cli.languages.grammar.german_frames import Frame, frame_of, lets_someone_act
+from ppnmt_cli.languages.grammar.german_frames import Frame, frame_of, lets_someone_act, set_phrases
 from ppnmt_cli.languages.grammar.german_nouns import Slot
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase, contracted
 from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, cased_like, choice, fixed
@@ -27,6 +27,10 @@ def frame_choices(text: str, verb: int, old_verb: str, placing: Placing) -> Iter
     if reflexive is not None and as_reflexive and not placing.term.startswith("sich "):
         start, end = words[reflexive].start, words[reflexive].end
         yield fixed(start - 1, end, "") if text[:start].endswith(" ") else fixed(start, end + 1, "")
+    for phrase in set_phrases(old_verb):
+        start = text.find(f" {phrase}", words[clause.start].start, words[clause[-1]].end)
+        if start >= 0:
+            yield fixed(start, start + len(phrase) + 1, "")
     old, new = as_reflexive or frame_of(old_verb) or _PLAIN, frame_of(placing.term)
     # Beside a plain object, the "auf" of "Drücken Sie die Taste auf dem Gerät" only names a place.
     at = _object(text, words, clause)

@@ -18,7 +18,7 @@ _SHORTEST_HEAD = 5
 _NO_HEADS = ("Schaft", "Kation", "Ion", "Dung", "Rist", "List")
 """Nouns that are spelled like a far commoner suffix."""
 _COMMON = 3e-6
-_PEOPLE = ("person", "personal", "mensch", "frau", "mann", "kind", "mitglied", "leute")
+_PEOPLE = ("person", "personal", "mensch", "frau", "mann", "kind", "mitglied", "leute", "kundschaft", "belegschaft")
 _FEMININE_FORM = 0.01
 """A noun whose form in -in has this share of its uses names a person: "Kundin", but not "Druckerin"."""
 # Suffixes that fix gender and declension, each with a noun that has it.

@@ -14,7 +14,7 @@ from ppnmt_cli.languages.grammar.german_determiners import (
     determiner_of,
     with_ending,
 )
-from ppnmt_cli.languages.grammar.german_nouns import CASES, SLOTS, Noun, Slot, nouns_of
+from ppnmt_cli.languages.grammar.german_nouns import CASES, SLOTS, Noun, Slot, listed, nouns_of
 from ppnmt_cli.languages.grammar.placings import Choice, apply_cheapest, cased_like, fixed, opens_sentence
 from ppnmt_cli.languages.grammar.tagging import Word, lemma_as, possible_tags
 from ppnmt_cli.languages.words import capitalised
@@ -84,7 +84,7 @@ def _declined(word: str) -> tuple[str, str] | None:
     tags = possible_tags(word.lower(), "de")
     is_adjective = tags.get("ADJ(A)", -1000) > max(tags.values(), default=0) - 4
     if not is_adjective or (
-        word.istitle() and any(noun.lemma == word and not noun.is_adjectival for noun in nouns_of(word))
+        word.istitle() and any(noun.lemma == word and not noun.is_adjectival for noun in listed(word))
     ):
         return None
     return (
@@ -214,7 +214,7 @@ class Phrase:
 
     def _determiner(self, at: int) -> Determiner | None:
         word = self.words[at]
-        if word.tag.startswith("V") or (word.tag == "PPER" and word.text.lower() == "ihr"):
+        if word.tag.startswith("V") or (word.tag == "PPER" and word.text == "ihr"):
             return None
         if at and word.text.startswith(("solch", "beid")) and determiner_of(self.words[at - 1].text):
             return None  # In "ein solcher Vertrag" it is an adjective.

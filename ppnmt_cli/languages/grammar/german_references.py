@@ -91,6 +91,8 @@ class _Antecedent:
         for at, mention in paired(places, self.mentions.pronouns):
             word, genders = words[at], set(_PRONOUNS[words[at].text])
             end = clause_around(words, at).start
+            if mention == "person" and "m" in genders and self._is_feminine_for_a_man(at):
+                yield fixed(word.start, word.end, _DATIVE["f"] if word.text == "ihm" else "sie")
             if mention not in ("subject", "object") or self._gender in {*genders, "p"} or end <= self.last:
                 continue
             rivals = [noun for noun in self._other_nouns(0, end) if not is_person(words[noun.at].text)]
@@ -121,7 +123,7 @@ class _Antecedent:
 
     def partitive(self) -> Iterator[Choice]:
         """ "eine der Dateien" becomes "eines der Dokumente"."""
-        genders = {noun.gender for noun in self.written.nouns} - {""}
+        genders = {noun.gender for noun in self.written.nouns if noun.plural} - {""}
         gender = self.placing.gender or (genders.pop() if len(genders) == 1 else "")
         if not (gender and self.phrase.first and self.phrase.determiner.stem and Slot("gen", "p") in self.slots):
             return
@@ -170,6 +172,12 @@ class _Antecedent:
         """A subject or an object is taken up before an attribute is, and a near one before a far one."""
         own = not _is_attribute(self.phrase), self.last
         return all(own > (not noun.is_attribute, noun.at) for noun in rivals if noun.genders != {"p"})
+
+    def _is_feminine_for_a_man(self, pronoun: int) -> bool:
+        """Whether "der Mieter" has become "die Mietpartei", and no other man is there for the pronoun."""
+        men = (noun for noun in self._other_nouns(0, pronoun) if "m" in noun.genders)
+        is_alone = not any(is_person(self._words[noun.at].text) for noun in men)
+        return self._gender == "f" and "m" in self._old_genders and self.placing.is_subject and is_alone
 
     def _names_a_person(self) -> bool:
         return is_person(self.written.head) or is_person(self.placing.old.split(" ")[-1])

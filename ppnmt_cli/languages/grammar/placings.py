@@ -27,16 +27,21 @@ class Placing:
     """Both as in the source, where a verb's object may follow a preposition."""
 
 
-Mention = Literal["subject", "object", "thing", "other"]
+Mention = Literal["subject", "object", "thing", "person", "other"]
 
 
 class Mentions(NamedTuple):
-    """What follows a term in the source and may stand for it, in order. "other" cannot stand for a thing."""
+    """What follows a term in the source and may stand for it, in order.
+
+    "subject" and "object" are an "it", "thing" is an "its", and "person" a "he" or "him".
+    """
 
     pronouns: tuple[Mention, ...] = ()
     possessives: tuple[Mention, ...] = ()
     has_clause: bool = False
     """A relative clause, or a participle that serves as one."""
+    stand_in: str = ""
+    """The "one" of "the old one", or the "that" of "that of"."""
 
 
 def paired(places: Sequence[int], mentions: Sequence[Mention]) -> list[tuple[int, Mention]]:
