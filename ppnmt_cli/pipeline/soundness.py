@@ -55,7 +55,8 @@ class Soundness:
             was, now = old.text[slice(*change.old)], new.text[slice(*change.new)]
             replaced = sum(change.old[0] <= hit.start < change.old[1] for hit in unwanted)
             if replaced:
-                return max(len(was.split()), len(now.split())) <= 3 * replaced
+                lengths = len(was.split()), len(now.split())
+                return max(lengths) <= 3 * replaced and lengths[0] - lengths[1] <= replaced
             return lemma(was, self.bags.lang) == lemma(now, self.bags.lang) and " " not in was
 
         return [change for change in changes(old.text, new.text) if change.is_swap and is_needed(change)]

@@ -86,6 +86,8 @@ class GermanClause:
     def _is_surely_object(self, old: Person) -> bool:
         others = {each.subject for each in PRONOUNS["de"] if each is not old and each.is_only_subject} | {"man"}
         before = self._texts[self._start : self._place]
+        if before[-1:] in (["wie"], ["als"]):
+            return False
         is_governed = bool(before) and before[-1] in _WITH_ACCUSATIVE
         return is_governed or not others.isdisjoint(before) or self._follows_other_verb(old)
 
@@ -117,12 +119,13 @@ class GermanClause:
         """If the word is a free verb in this person, its tenses."""
         if at >= len(self._words) or at in self._taken or not (word := self._texts[at]).islower():
             return []
-        # The tagger's first guess is often a noun, as for "bürsten". Before a pronoun, any will do.
-        tags = list(possible_tags(word, "de"))[: None if at == self._place - 1 else 1]
-        is_verb = any(each.startswith("V") and "IZU" not in each for each in tags) and word not in _LOOK_ALIKES
-        if (at and self._texts[at - 1] == "zu") or not (is_verb or is_of_class(self._words, at, "verb", "de")):
+        if (at and self._texts[at - 1] == "zu") or word in _LOOK_ALIKES or "IZU" in self._tag(at):
             return []
-        return [row for row in verb_forms(word, "de") if row[person.verb] == word]
+        rows = [row for row in verb_forms(word, "de") if row[person.verb] == word]
+        if self._tag(at).startswith("V") or is_of_class(self._words, at, "verb", "de"):
+            return rows
+        # The tagger knows "bürsten" only as a noun. Before a pronoun, the dictionary will do.
+        return [row for row in rows if at == self._place - 1 and word.endswith("n") and row[1] in word_forms("de")]
 
     def _as_subject(self, old: Person, new: Person, verb: int) -> Iterator[Option]:
         joined, is_order = self._joined_verb(old, verb), self._is_order(verb) and new.verb in (1, 4)
