@@ -51,12 +51,18 @@ class Soundness:
         """The changes that replace an unwanted word, or give a word another form. The rest is the search's whim."""
         unwanted = [hit for _, hit in self.bags.unwanted(self._source, old.text)]
 
+        # A change of register gives the words around a pronoun another form, and loses none of them.
+        is_contrast = any(each.has_pairs for each, _ in self.bags.unwanted(self._source, old.text))
+
+        def lemmas(text: str) -> set[str]:
+            return {lemma(word.text.lower(), self.bags.lang) for word in split_words(text)}
+
         def is_needed(change: Change) -> bool:
             was, now = old.text[slice(*change.old)], new.text[slice(*change.new)]
             replaced = sum(change.old[0] <= hit.start < change.old[1] for hit in unwanted)
             if replaced:
-                lengths = len(was.split()), len(now.split())
-                return max(lengths) <= 3 * replaced and lengths[0] - lengths[1] <= replaced
+                is_short = max(len(was.split()), len(now.split())) <= 3 * replaced
+                return is_short and (not is_contrast or len(lemmas(was) - lemmas(now)) <= replaced)
             return lemma(was, self.bags.lang) == lemma(now, self.bags.lang) and " " not in was
 
         return [change for change in changes(old.text, new.text) if change.is_swap and is_needed(change)]

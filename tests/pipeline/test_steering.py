@@ -110,6 +110,15 @@ def test_another_case_is_no_way_round_a_ban(toy, wording, is_dodge):
     assert soundness.dodges(old, new) is is_dodge
 
 
+@pytest.mark.parametrize(("wording", "count"), [("Hast du den Hund?", 1), ("Sieh dich den Hund?", 0)])
+def test_a_change_of_register_may_not_lose_the_verb(toy, wording, count):
+    passes = toy(("Sie\nIhnen -> dir\n", -1.0))._pipeline._outfit.adapted
+    (sentence,) = passes.prepare(Segment("Do you have the dog?")).sentences
+    soundness = Soundness(passes._terms_of(sentence, Recollection(sentence)), passes.reviewer.bags)
+    old, new = (Draft(text, sentence.text, 0.0) for text in ("Haben Sie den Hund?", wording))
+    assert len(soundness.needed(old, new)) == count
+
+
 def test_a_replaced_noun_takes_its_article_along(toy):
     assert targets(toy(("Schlüssel -> Passwort\n", 1.0)), "I see the key.") == ["Ich sehe das Passwort."]
 
