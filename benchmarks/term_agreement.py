@@ -8,6 +8,7 @@ A case is a term that its row's reference holds in another form than the glossar
   article, drawn at random. Fitting must restore the reference.
 - "translated": the source is translated with the term. The output is compared where it has the reference's
   construction: the same preposition or none, and the same kind of article or none.
+- "left alone": the check of agreement reads each reference with its terms, and must not report it.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from typing import NamedTuple
 
 from simplemma import lemmatize
 
+from ppnmt_cli.checks.term_use import term_findings
 from ppnmt_cli.evaluation.rows import PLAIN, Row, read_rows
 from ppnmt_cli.languages.grammar.german_determiners import CONTRACTIONS, PREPOSITIONS
 from ppnmt_cli.pipeline.term_fitting import Fitter
@@ -29,7 +31,7 @@ from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Segment
+from ppnmt_cli.segments import Check, Segment
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.terms.inject import replace_terms
 from ppnmt_cli.terms.termbase import Glossary
@@ -137,13 +139,21 @@ def translated(bench: Workbench, model: str, cases: list[Case]) -> Iterator[tupl
             yield is_right, f"{case.row.references[PLAIN]}\n  {translation.target}"
 
 
+def left_alone(bench: Workbench, model: str, cases: list[Case]) -> Iterator[tuple[bool, str]]:
+    for case in cases:
+        reference, matches = case.row.references[PLAIN], Glossary().match(case.row.source, [case.term])
+        findings = term_findings(Glossary(), matches, reference)
+        alarms = [finding.message for finding in findings if finding.check is Check.AGREEMENT]
+        yield not alarms, f"{reference}\n  {alarms}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("model")
     parser.add_argument("sets", type=Path, nargs="+")
     options = parser.parse_args()
     bench, cases = Workbench(), [case for path in options.sets for case in cases_of(read_rows([path]))]
-    for test in put_back, translated:
+    for test in put_back, translated, left_alone:
         counts = Counter[bool]()
         for is_right, shown in test(bench, options.model, cases):
             counts[is_right] += 1

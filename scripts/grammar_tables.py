@@ -77,18 +77,20 @@ def loan_words(nouns: dict[str, list[Row]]) -> dict[str, list[Row]]:
     """An English word has the gender of the loans that end in it: "die Card" from "Chipcard" and "Smartcard"."""
     english = {word for word, share in word_frequencies("en").items() if share > COMMON_IN_ENGLISH}
     votes: dict[str, Counter[str]] = defaultdict(Counter)
+    genitives: dict[tuple[str, str], str] = {}
     for lemma, (row, *_) in nouns.items():
         for cut in range(len(lemma) - 3) if row[4] == lemma + "s" else ():
             start, head = lemma[:cut].lower(), lemma[cut:].lower()
             if head in english and (not start or (len(start) > 2 and start in english)):
                 votes[head.capitalize()][row[1]] += 1
+                genitives.setdefault((head.capitalize(), row[1]), row[2][cut:].capitalize())
     loans = {}
     for word, genders in votes.items():
         own = nouns.get(word, [])
         gender, count = genders.most_common(1)[0]
         if any(row[1] == gender for row in own[:1]) or 2 * count <= genders.total():
             continue
-        new = (word, gender, word if gender == "f" else word + "s", word, word + "s")
+        new = (word, gender, genitives[word, gender], word, word + "s")
         others = [row for row in own if (row[1], row[4]) != (gender, new[4])]
         is_german_too = any(row[4] != word + "s" for row in own)
         is_borrowed = word.lower() in word_frequencies("de") and word_forms("de").get(word, word) == word
