@@ -66,6 +66,7 @@ class Unit:
     """Whether it is machine output, or a stale match, that nobody has reviewed."""
     is_correction: bool = False
     """Whether `memory add` wrote it."""
+    speaker: str = ""
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def _segments(path: Path, options: ReadOptions) -> list[Segment]:
 
 
 def _unit(source: Segment, target: Sequence[Part]) -> Unit:
-    return Unit(source.parts(), target, source.location, source.context)
+    return Unit(source.parts(), target, source.location, source.context, speaker=source.speaker)
 
 
 def _realigned(

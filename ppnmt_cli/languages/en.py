@@ -36,7 +36,7 @@ class Facts(Language):
         known = word in word_forms("en") and not is_acronym
         found = lemma(word, "en")
         if known and found == word:
-            return []
+            return _verb_bases(word)
         rules = _SECOND_SINGULARS if known else _SECOND_SINGULARS + _REGULAR_SINGULARS
         return [found, *(word.removesuffix(plural) + singular for plural, singular in rules if word.endswith(plural))]
 
@@ -59,6 +59,15 @@ class Facts(Language):
             # In "How can access be granted?" the modal precedes the subject.
             return earlier.isalpha() and earlier not in _QUESTION_WORDS | _OBJECT_OPENERS and words[-1] != "?"
         return after in _OBJECT_OPENERS and (not before or before in _BEFORE_A_COMMAND)
+
+
+def _verb_bases(word: str) -> list[str]:
+    """The lemmatiser takes some participles for words of their own, such as the British "cancelled"."""
+    if not word.endswith(("ed", "lling")) or word.endswith("eed"):
+        return []
+    stem = word.removesuffix("ed").removesuffix("ing")
+    stems = [stem + "e", stem, stem[:-1] if stem[-2:-1] == stem[-1:] else ""]
+    return [each for each in stems if len(each) > 3 and each in word_forms("en") and _can_be_verb(each)][:1]
 
 
 def _can_be_verb(word: str) -> bool:

@@ -162,8 +162,8 @@ class Terms:
             for new in (yield from self.writer.write(source, *self.ban(), required=required))[:2]:
                 yield from scales.weigh((yield from fit(new, copied)).draft, is_forced)
         best = self._best(scales, missed)
-        # A verb that replaced no other may govern another case, or stand in the place of a modal verb.
-        self._doubted += [match for match in self._missed(swapped) if match.word_class == "verb"]
+        # A verb or an adjective that replaced no other may be part of an idiom, as in "feel free".
+        self._doubted += [match for match in self._missed(swapped) if match.word_class in ("verb", "adjective")]
         # A later pass that writes the sentence again keeps the terms only if it is given them.
         return best if best == draft else replace(best, source=source)
 

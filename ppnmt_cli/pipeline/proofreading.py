@@ -1,7 +1,7 @@
 """Finished work in, the same with its findings out. No translation is changed."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
@@ -11,6 +11,7 @@ from ppnmt_cli.formats.finished_work import sentence_units
 from ppnmt_cli.formats.inline import Part, displayed, plain_text
 from ppnmt_cli.formats.transfer import twins
 from ppnmt_cli.pipeline.second_reader import SecondReader
+from ppnmt_cli.profiles.speakers import speaker_key
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import MARKER, Check, Code, Finding, Segment, SentenceResult, Translation
 from ppnmt_cli.settings import Profile
@@ -30,6 +31,7 @@ class Proofreader:
     """None leaves out the checks that need a model."""
     shares_codes: bool = True
     """Whether both sides come from one file, so that each inline code has a twin. Two documents may differ in style."""
+    speakers: Mapping[str, Reviewer] = field(default_factory=dict)
 
     def review(self, units: Iterable[Unit]) -> Iterator[Translation]:
         """One translation for each unit."""
@@ -62,7 +64,7 @@ class Proofreader:
         return passages
 
     def _reviewed(self, passages: Sequence[Unit]) -> list[SentenceResult]:
-        results = [self._compare(plain_text(each.source), plain_text(each.target)) for each in passages]
+        results = list(map(self._compare, passages))
         if self.engine:
             results = self.engine.complete(self._second_reader.review(results))
         return [
@@ -70,17 +72,19 @@ class Proofreader:
             for passage, result in zip(passages, results, strict=True)
         ]
 
-    def _compare(self, source: str, target: str) -> SentenceResult:
+    def _compare(self, passage: Unit) -> SentenceResult:
+        source, target = plain_text(passage.source), plain_text(passage.target)
         if not target:
             return SentenceResult(source, target, findings=(Finding(Check.OMISSION, "there is no translation"),))
         if not source:
             return SentenceResult(source, target, findings=(Finding(Check.ADDITION, "there is no source for this"),))
-        return self.reviewer.review(Candidate(source, target, source, target, self.reviewer.glossary.match(source)))
+        reviewer = self.speakers.get(speaker_key(passage.speaker), self.reviewer)
+        return reviewer.review(Candidate(source, target, source, target, reviewer.glossary.match(source)))
 
     def _assemble(self, unit: Unit, results: list[SentenceResult]) -> Translation:
         if results and plain_text(unit.source) and plain_text(unit.target):
             results[0] = replace(results[0], findings=(*results[0].findings, *self._check_codes(unit)))
-        segment = replace(Segment.build(unit.source, unit.location), context=unit.context)
+        segment = replace(Segment.build(unit.source, unit.location), context=unit.context, speaker=unit.speaker)
         return Translation(segment, MARKER.sub("", displayed(unit.target)), tuple(results), "file")
 
     def _check_codes(self, unit: Unit) -> Iterator[Finding]:

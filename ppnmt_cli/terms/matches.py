@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ppnmt_cli.languages.grammar.placings import NO_ROLE, Role
 from ppnmt_cli.languages.grammar.tagging import WordClass
 
 How = Literal["exact", "case", "lemma", "fuzzy"]
@@ -29,9 +30,7 @@ class TermMatch:
     """The number that a noun needs. None if it is the number in which the target is written."""
     gender: str = ""
     """As the glossary states it."""
-    is_subject: bool = False
-    has_preposition: bool = False
-    """Whether one follows it."""
+    role: Role = NO_ROLE
     may_be: WordClass | None = None
     """Another class in which the word may be used here. Its translation will tell."""
     is_head: bool = False

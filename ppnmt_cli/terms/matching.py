@@ -23,7 +23,7 @@ from ppnmt_cli.languages.tokens import Token, tokenize
 from ppnmt_cli.languages.words import HYPHENS, fold
 from ppnmt_cli.terms.lexicon import Lexicon
 from ppnmt_cli.terms.matches import How, TermMatch
-from ppnmt_cli.terms.usage import Fit, Usage, has_preposition, is_subject, usage_at
+from ppnmt_cli.terms.usage import Fit, Usage, role_of, usage_at
 from ppnmt_cli.wordlists.entries import Entry
 
 _CLOSENESS = {"exact": 0, "case": 1, "lemma": 2, "fuzzy": 3}
@@ -116,8 +116,7 @@ def _in_word_class(
     may_be = None if is_chosen_for_it or may_be in possible else may_be
     gender = entry.gender if entry.targets[0] == match.targets[0] else ""
     match = replace(match, word_class=word_class, is_plural=is_plural, gender=gender, may_be=may_be)
-    place = sentence.text, match.start, match.end, sentence.source_lang
-    return replace(match, is_subject=is_subject(*place), has_preposition=has_preposition(*place))
+    return replace(match, role=role_of(sentence.text, match.start, match.end, sentence.source_lang))
 
 
 def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> bool | None:

@@ -17,7 +17,7 @@ def placing_of(match: TermMatch, start: int, end: int, term: str, old: str = "")
     is_first = term == match.targets[0]
     is_loan = fold(term) == fold(match.headword)
     gender = match.gender if is_first else ""
-    return Placing(start, end, term, match.is_plural, old, is_loan, gender, match.is_subject, match.has_preposition)
+    return Placing(start, end, term, match.is_plural, old, is_loan, gender, match.role)
 
 
 def target_in(found: Found, match: TermMatch) -> str:
@@ -43,7 +43,8 @@ def _whole_noun(text: str, found: Found, placing: Placing) -> Placing:
     after = _JOINED_AFTER.match(text, found.end)
     assert before and after
     start, end = before.start(), after.end()
-    if end - found.core[1] > LONGEST_ENDING:
+    is_feminine_form = found.text.endswith(("in", "innen")) and not placing.term.endswith(("in", "innen"))
+    if is_feminine_form or end - found.core[1] > LONGEST_ENDING:
         return Placing(start, end, text[start:end])
     return replace(placing, start=start, end=end, term=text[start:end])
 

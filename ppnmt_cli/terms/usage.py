@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar.placings import Role
 from ppnmt_cli.languages.grammar.tagging import Word, WordClass, has_tagger, possible_tags, tag, words_within
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.lemmas import word_forms
@@ -52,21 +53,26 @@ def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
     return usage if len(inside) == 1 or usage.word_class == "noun" else Usage()
 
 
-def is_subject(text: str, start: int, end: int, lang: str) -> bool:
-    """Only the plain case in English: the phrase opens its clause, and a finite verb follows."""
+def role_of(text: str, start: int, end: int, lang: str) -> Role:
+    """Only plain cases in English: a subject opens its clause before a finite verb, and an object follows a verb."""
     words = tag(text, lang) if base_language(lang) == "en" else ()
     before = [word for word in words if word.end <= start]
     while before and before[-1].tag.startswith(("AT0", "DPS", "DT0", "AJ")):
         before.pop()
-    after = next((word.tag for word in words if word.start >= end), "")
-    is_finite = after == "VM0" or (after.startswith("V") and after.endswith("Z")) or after in ("VBB", "VBD", "VHB")
-    return is_finite and (not before or before[-1].text == "," or before[-1].tag in ("CJS", "CJT"))
-
-
-def has_preposition(text: str, start: int, end: int, lang: str) -> bool:
-    words = tag(text, lang) if base_language(lang) == "en" else ()
-    after = (word.tag for word in words if word.start >= end and word.tag not in ("AV0", "XX0"))
-    return next(after, "") in ("PRP", "PRF")
+    after = [word for word in words if word.start >= end]
+    following = after[0].tag if after else ""
+    is_finite = following in _AUXILIARIES or (following.startswith("V") and following.endswith("Z"))
+    opens_clause = not before or before[-1].text == "," or before[-1].tag in ("CJS", "CJT")
+    follows_verb = bool(before) and before[-1].tag.startswith("VV")
+    tags = [word.tag for word in after if word.tag not in ("AV0", "XX0")]
+    rest = [word for word in after if word.text != ","]
+    has_clause = len(rest) > 1 and rest[0].text in ("that", "which")
+    return Role(
+        is_subject=is_finite and opens_clause,
+        is_object=follows_verb and not following.startswith(("V", "NN", "POS")),
+        has_preposition=bool(tags) and tags[0] in ("PRP", "PRF"),
+        clause_has_subject=has_clause and not rest[1].tag.startswith(("V", "AV", "XX", "PRP")),
+    )
 
 
 def _english_usage(words: Sequence[Word], at: int) -> Usage:

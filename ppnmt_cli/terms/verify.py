@@ -133,8 +133,10 @@ def _listed_forms(term: str, words: list[regex.Match[str]], output: str, lang: s
             yield from (found.span() for found in regex.finditer(rf"(?i)\b{regex.escape(form)}\b", output))
     for verb, particle in split_forms(term, lang):
         closing = rf"\b{regex.escape(particle)}(?:\W*$|\s*[^\w\s]| (?:{language(lang).and_or})\b)"
-        for word in words:
-            if word[0].lower() == verb and regex.search(closing, output, pos=word.end()):
+        copies = [word for word in words if word[0].lower() == verb]
+        # In "nimm den Deckel ab, und nimm es in Betrieb", each particle belongs to the verb nearest before it.
+        for word, end in zip(copies, [*(each.start() for each in copies[1:]), len(output)], strict=False):
+            if regex.search(closing, output, pos=word.end(), endpos=end):
                 yield word.span()
 
 

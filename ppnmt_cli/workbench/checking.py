@@ -1,7 +1,7 @@
 """Checking finished work: a bilingual file, or a document beside its translation."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ppnmt_cli.checks.consistency import Consistency
@@ -11,6 +11,7 @@ from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.finished_work import read_finished_work
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.pipeline.proofreading import Proofreader
+from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Translation
@@ -46,10 +47,16 @@ def check_work(
             "there is no translation to check", mend="Give a file that has been translated.", file=translation or file
         )
     profile = profile_for_file(profile, str(file), work.source_lang, work.target_lang)
-    report_bags(replace(profile, speakers=()), notify)  # Finished work is not read by speaker.
-    reviewer = Reviewer(glossaries(profile), Bags(profile.bags, profile.strength, profile.target, profile.source))
+    report_bags(profile, notify)
+
+    def reviewer(own: Profile) -> Reviewer:
+        return Reviewer(glossaries(own), Bags(own.bags, own.strength, own.target, own.source))
+
+    speakers = {key: reviewer(own) for key, own in speaker_profiles(profile).items()}
+    usual = reviewer(profile)
     engine, consistency = engines(profile), Consistency()
-    reviewed = Proofreader(profile, reviewer, engine, shares_codes=translation is None).review(work.units)
+    proofreader = Proofreader(profile, usual, engine, shares_codes=translation is None, speakers=speakers)
+    reviewed = proofreader.review(work.units)
     return CheckedWork(
         profile, engine.checkpoint.name if engine else None, len(work.units), map(consistency.review, reviewed)
     )

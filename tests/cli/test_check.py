@@ -63,6 +63,21 @@ def test_a_bag_s_conditions_hold_only_for_their_own_source_language(check, folde
     assert ("for a source in English, not in French" in " ".join(result.stderr.split())) == (source == "fr")
 
 
+def test_a_terms_wrong_article_is_found(check, table, folder):
+    (folder / "terms.tsv").write_text("en\tde\ntablet\tPille\n")
+    rows = ["Take the tablet.\tNehmen Sie den Pille.\n", "Break the tablet.\tTeilen Sie die Pille.\n"]
+    assert names(check(table(*rows), "-g", "terms.tsv", "--json")) == [["agreement"], []]
+
+
+def test_each_speaker_is_held_to_their_own_profile(check, folder):
+    cues = "1\n00:00:01,000 --> 00:00:04,000\nANNA: {0}\n\n2\n00:00:05,000 --> 00:00:08,000\nBEN: {0}\n"
+    (folder / "en.srt").write_text(cues.format("Are you tired?"))
+    (folder / "de.srt").write_text(cues.format("Bist du müde?"), "utf-8")
+    (folder / "film.yaml").write_text("extends: [formal-de]\nspeakers:\n  ANNA: informal-de\n")
+    anna, ben = names(check("en.srt", "--translation", "de.srt", "-p", "film.yaml", "--json"))
+    assert (anna, set(ben)) == ([], {"register"})
+
+
 def test_a_document_beside_its_translation_that_lacks_a_paragraph(check, folder):
     (folder / "en.md").write_text(
         "# Care of the 3 pumps\n\nClean the filter with warm water every 14 days.\n\n"

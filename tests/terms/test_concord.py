@@ -7,6 +7,7 @@ import pytest
 
 from ppnmt_cli.languages.grammar.german_determiners import determiner_of
 from ppnmt_cli.languages.grammar.german_nouns import SLOTS, nouns_of
+from ppnmt_cli.languages.grammar.placings import Role
 from ppnmt_cli.languages.morphology import (
     Placing,
     agreeing,
@@ -22,6 +23,7 @@ from ppnmt_cli.languages.morphology import (
     referring,
 )
 from ppnmt_cli.terms.mentions import mentions_after
+from ppnmt_cli.terms.usage import role_of
 
 
 def placed(marked, term=None, **facts):
@@ -51,7 +53,9 @@ def test_a_phrase_that_does_not_agree_is_found_and_mended(marked, right):
 
 
 def test_a_subject_is_mended_to_the_nominative_though_another_noun_follows():
-    text, placing = placed("Dann darf der [empfangende Partei] Vertrauliche Daten behalten.", is_subject=True)
+    text, placing = placed(
+        "Dann darf der [empfangende Partei] Vertrauliche Daten behalten.", role=Role(is_subject=True)
+    )
     assert apply_cheapest(text, mending(text, placing, "de")).startswith("Dann darf die empfangende Partei")
 
 
@@ -71,6 +75,7 @@ def test_a_subject_is_mended_to_the_nominative_though_another_noun_follows():
         "Öffnen Sie die [Server] Einstellungen.",
         "Er geht von [Kunde] zu Kunde.",
         "DIE [VERTRAG]",
+        "Wir gewähren ihr [Ermäßigung].",
     ],
 )
 def test_good_german_is_not_reported(marked):
@@ -123,7 +128,7 @@ def test_words_that_stand_for_a_noun_take_its_gender(source, marked, right):
 
 def test_he_follows_a_subject_that_has_become_feminine():
     source, marked = "The tenant] pays when he can.", "Die [Mietpartei] zahlt, wenn er kann."
-    assert referred(source, marked, old="Mieter", is_subject=True).endswith("wenn sie kann.")
+    assert referred(source, marked, old="Mieter", role=Role(is_subject=True)).endswith("wenn sie kann.")
 
 
 @pytest.mark.parametrize(
@@ -187,7 +192,7 @@ def test_an_object_takes_the_frame_of_the_new_verb(marked, verb, right):
 
 
 def test_a_preposition_that_the_source_has_too_stays():
-    text, placing = placed("Wir [warten] auf den Bus.", "harren", old="warten", has_preposition=True)
+    text, placing = placed("Wir [warten] auf den Bus.", "harren", old="warten", role=Role(has_preposition=True))
     assert apply_cheapest(text, agreeing(text, placing, "de", "verb")) == "Wir harren auf den Bus."
 
 
@@ -269,3 +274,35 @@ def test_a_french_article_of_the_wrong_gender_is_found_and_mended():
     text, placing = placed("Branchez le même [conduite] au robinet.")
     assert apply_cheapest(text, mending(text, placing, "fr")) == "Branchez la même conduite au robinet."
     assert not any(discord(*placed(each), "fr") for each in ("Voici mon [installation].", "Voici les [prix]."))
+
+
+@pytest.mark.parametrize(
+    ("source", "marked", "term", "right"),
+    [
+        (
+            "The tenant pays the [fee].",
+            "Die Partei zahlt die [Gebühr].",
+            "Nebenkosten",
+            "Die Partei zahlt die Nebenkosten.",
+        ),
+        (
+            "The [fee] that the tenant pays rises and is due.",
+            "Die [Gebühr], die die Partei zahlt, steigt und ist fällig.",
+            "Nebenkosten",
+            "Die Nebenkosten, die die Partei zahlt, steigen und sind fällig.",
+        ),
+        ("We pay when the [order] is sent.", "Beim Versand der [Bestellung] zahlen wir.", "Auftrag", "des Auftrags"),
+        ("We paid but got no [bill].", "Wir zahlten, bekamen aber keine [Rechnung].", "Beleg", "keinen Beleg."),
+        ("A [bill] that nobody wants.", "Eine [Rechnung], die niemand will.", "Beleg", "Ein Beleg, den niemand"),
+    ],
+)
+def test_the_source_shows_a_terms_part_in_its_sentence(source, marked, term, right):
+    plain, span = placed(source)
+    role = role_of(plain, span.start, span.end, "en")
+    text, placing = placed(marked, term, old=re.split(r"[\[\]]", marked)[1], role=role)
+    assert right in apply_cheapest(text, agreeing(text, placing, "de"))
+
+
+def test_every_adjective_of_a_french_predicate_agrees():
+    text, placing = placed("Mon [logement] est petit mais beau.", "maison", old="logement")
+    assert apply_cheapest(text, agreeing(text, placing, "fr")) == "Ma maison est petite mais belle."

@@ -212,3 +212,8 @@ def test_a_german_verb_may_be_listed_with_its_preposition(glossary_of):
 
 def test_a_plural_before_an_auxiliary_is_a_noun(glossary_of):
     assert not glossary_of("update;aktualisieren;").match("Updates are installed at night.")
+
+
+@pytest.mark.parametrize("sentence", ["We have cancelled it.", "They are cancelling it.", "We canceled it."])
+def test_a_verb_is_found_in_british_and_american_spelling(glossary_of, sentence):
+    assert [match.targets for match in glossary_of("cancel;widerrufen;").match(sentence)] == [("widerrufen",)]

@@ -1,8 +1,10 @@
 import pytest
 
+from ppnmt_cli.checks.term_use import term_findings
 from ppnmt_cli.languages.inflection import regular_forms
 from ppnmt_cli.terms.inject import append_terms, replace_terms, strip_annotations, without_title_case
 from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.terms.verify import find_terms
 
 
@@ -88,3 +90,15 @@ def test_only_a_terms_ending_or_a_whole_heading_loses_its_capitals(glossary_of):
     source = replace_terms(sentence, matches)
     assert without_title_case(source, sentence, matches, False) == "Set Auslöser-based Rules for ACME"
     assert without_title_case(source, sentence, matches, True) == "Set Auslöser-based rules for ACME"
+
+
+def test_two_terms_may_share_a_verb():
+    matches = [TermMatch(0, 0, "", "", (target,)) for target in ("abnehmen", "in Betrieb nehmen")]
+    found = find_terms(matches, "Nehmen Sie den Deckel ab, und nehmen Sie das Gerät in Betrieb.", "de")
+    assert [each.text for each in found] == ["Nehmen", "nehmen"]
+
+
+def test_a_stated_gender_does_not_hold_for_the_feminine_form():
+    match = TermMatch(0, 0, "", "", ("Lehrer",), word_class="noun", gender="m")
+    assert not term_findings(Glossary(), [match], "Wir fragen die Lehrerin.")
+    assert term_findings(Glossary(), [match], "Wir fragen das Lehrer.")

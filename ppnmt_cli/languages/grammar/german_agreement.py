@@ -15,7 +15,16 @@ from ppnmt_cli.languages.grammar.german_clauses import (
 from ppnmt_cli.languages.grammar.german_determiners import RELATIVES, adjective_parts, declined_adjective, determiner_of
 from ppnmt_cli.languages.grammar.german_nouns import CASES, SLOTS, Noun, Slot, nouns_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase
-from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, cased_like, choice, fixed, opens_sentence
+from ppnmt_cli.languages.grammar.placings import (
+    Choice,
+    Option,
+    Placing,
+    Role,
+    cased_like,
+    choice,
+    fixed,
+    opens_sentence,
+)
 from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
 
 # All in nats.
@@ -38,10 +47,13 @@ def noun_choices(text: str, placing: Placing) -> list[Choice]:
     nouns = _readings(term, phrase, was, placing)
     plural = _number(term, list(nouns), phrase, was, placing)
     # "Der Empfangspartei zahlt" is a subject whose gender the model got wrong, and no dative.
-    is_subject = placing.is_subject and any(slot.case == "nom" for slot in phrase.slots())
+    is_attribute = phrase.follows_noun and bool(placing.old) and any(slot.case == "gen" for slot in was)
+    is_subject = placing.role.is_subject and not is_attribute and any(slot.case == "nom" for slot in phrase.slots())
     costs = _case_costs(phrase, was, is_sure=not is_subject and bool(nouns_of(placing.old.split(" ")[-1])))
     if is_subject and "nom" in costs:
         costs = {case: (cost + _PLAINLY_WRONG) * (case != "nom") for case, cost in costs.items()}
+    elif placing.role.is_object and "nom" in costs and "acc" in costs:
+        costs["nom"] += _OTHER_CASE
     options = []
     for (noun, rarity), (case, cost) in product(nouns.items(), costs.items()):
         slot = Slot(case, "p" if plural else noun.gender)
@@ -59,14 +71,13 @@ def noun_choices(text: str, placing: Placing) -> list[Choice]:
         return [fixed(placing.start, placing.end, placing.term)]
     is_known = bool(placing.old)
     gender = "p" if plural else next(noun.gender for noun in nouns if noun.gender)
-    others = [*_verb_choices(phrase, inside[-1], costs, was, plural, is_known)]
+    may_be_subject = placing.role.is_subject or not _follows_subject(phrase)
+    others = [*_verb_choices(phrase, inside[-1], costs, was, plural, is_known)] if may_be_subject else []
     pronoun = relative_pronoun_after(words, inside[-1] + 1, may_skip_verbs=is_known)
     if pronoun is not None and (term.nouns or placing.gender):
         # It may belong to an earlier noun.
-        is_sure = is_known and words[inside[-1] + 1].text == ","
-        others += relative_choices(
-            words, pronoun, gender, was if is_known else set(), _PLAINLY_WRONG if is_sure else _DOUBTFUL
-        )
+        cost = _PLAINLY_WRONG if is_known and words[inside[-1] + 1].text == "," else _DOUBTFUL
+        others += relative_choices(words, pronoun, gender, was if is_known else set(), cost, placing.role)
     return [choice(phrase.start, placing.end, options), *others]
 
 
@@ -119,7 +130,7 @@ def _case_costs(phrase: Phrase, was: set[Slot], is_sure: bool) -> dict[str, floa
     before = words[phrase.first - 1] if phrase.first else None
     clause = clause_around(words, phrase.noun)
     is_compared = before is not None and before.text.lower() in ("als", "wie")
-    follows_noun = before is not None and before.word_class == "noun" and not phrase.preposition
+    follows_noun = phrase.follows_noun
     is_label = follows_noun and not phrase.determiner.stem
     if subject_pronoun(words, clause) is not None and not (is_compared or is_label or has_copula(words, clause)):
         allowed.discard("nom")
@@ -161,7 +172,23 @@ def _verb_choices(
     is_joined = any(words[at].text == "und" for at in range(last, min(verb, clause.stop)))
     if (is_first or verb == phrase.first - 1) and not (is_joined and not plural):
         is_sure = is_first and (is_known or verb == last + 1)
-        yield from _in_number(words[verb], plural, _PLAINLY_WRONG if is_sure else _DOUBTFUL * is_known)
+        for each in verb, *_joined_verbs(words, verb):
+            yield from _in_number(words[each], plural, _PLAINLY_WRONG if is_sure else _DOUBTFUL * is_known)
+
+
+def _follows_subject(phrase: Phrase) -> bool:
+    """Whether its clause opens with another phrase that can be a nominative."""
+    words = phrase.words
+    earlier = range(clause_around(words, phrase.noun).start, phrase.first)
+    first = next((at for at in earlier if words[at].word_class == "noun"), None)
+    slots = set() if first is None else written_slots(Phrase(phrase.text, words, first), words[first].text)
+    return any(slot.case == "nom" for slot in slots)
+
+
+def _joined_verbs(words: Sequence[Word], verb: int) -> list[int]:
+    """The "ist" of "Die Miete steigt und ist jetzt fällig"."""
+    at = clause_around(words, verb).stop + 1
+    return [at] if at < len(words) and words[at - 1].text in ("und", "oder") and is_finite(words[at]) else []
 
 
 def _verb_of(words: Sequence[Word], clause: range) -> int | None:
@@ -200,7 +227,7 @@ def relative_pronoun_after(words: Sequence[Word], at: int, may_skip_verbs: bool)
 
 
 def relative_choices(
-    words: Sequence[Word], at: int, gender: str, was: set[Slot], cost_of_keeping: float
+    words: Sequence[Word], at: int, gender: str, was: set[Slot], cost_of_keeping: float, role: Role
 ) -> Iterator[Choice]:
     """A relative pronoun in another gender, and its clause's verb. `was` is empty if the old noun is not known."""
     pronoun = words[at]
@@ -210,7 +237,7 @@ def relative_choices(
         return
     clause = clause_around(words, at)
     cases = [case for case in CASES if any(slot.case == case for slot in own or slots)]
-    if subject_pronoun(words, clause) is not None or words[at - 1].tag == "APPR":
+    if role.clause_has_subject or subject_pronoun(words, clause) is not None or words[at - 1].tag == "APPR":
         cases = [case for case in cases if case != "nom"] or cases
     forms = [RELATIVES[Slot(case, gender)] for case in cases]
     if pronoun.text not in forms:

@@ -9,7 +9,7 @@ from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase
 from ppnmt_cli.languages.grammar.placings import Placing
 from ppnmt_cli.languages.grammar.tagging import tag, words_within
 
-_PRONOUNS = ("das", "ihr", "alle", "alles", "beide", "diese", "dieser", "dieses", "jeder", "einer", "keiner")
+_PRONOUNS = ("das", "alle", "alles", "beide", "diese", "dieser", "dieses", "jeder", "einer", "keiner")
 _EITHER_DECLENSION = ("solch", "manch", "welch", "sämtlich", "beid", "jeglich")
 
 
@@ -112,6 +112,8 @@ def _may_stand_apart(phrase: Phrase, written: NounTerm, placing: Placing) -> boo
     if at is None:
         return False
     opener = words[at].text.lower()
+    if words[at].text == "ihr" and not (phrase.preposition or phrase.adjectives or written.adjectives):
+        return True
     may_be_subject = subject_pronoun(words, clause_around(words, at)) is None
     may_be_relative = words[at - 1].text == "," and opener in RELATIVES.values()
     is_pronoun = may_be_relative or (words[at].text in _PRONOUNS and may_be_subject)

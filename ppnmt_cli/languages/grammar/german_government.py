@@ -38,10 +38,10 @@ def frame_choices(text: str, verb: int, old_verb: str, placing: Placing) -> Iter
         at = _prepositional_object(text, words, clause, old.preposition)
     elif old != _DATIVE:
         old = _PLAIN
-    if new is None or (new.is_optional and not placing.has_preposition):
+    if new is None or (new.is_optional and not placing.role.has_preposition):
         # A verb that is not listed takes the accusative, unless the source's own has a preposition too.
-        new = old if placing.has_preposition and not placing.term.startswith("be") else _PLAIN
-    is_beside_object = old == _PLAIN and placing.has_preposition
+        new = old if placing.role.has_preposition and not placing.term.startswith("be") else _PLAIN
+    is_beside_object = old == _PLAIN and placing.role.has_preposition
     if at is not None and old[:2] != new[:2] and not is_beside_object and not _is_passive(words, clause, verb):
         yield from _reframed(Phrase(text, words, at), old, new)
 

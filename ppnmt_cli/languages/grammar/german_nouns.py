@@ -186,7 +186,7 @@ def is_person(word: str) -> bool:
         lemma = noun.lemma.lower()
         if noun.is_adjectival or lemma.endswith(_PEOPLE):
             return True
-        for head in (lemma[cut:] for cut in range(len(lemma) - 3) if nouns_of(lemma[cut:].capitalize())):
+        for head in [lemma, *(head.lower() for start, head in _splits(noun.lemma) if _is_first_part(start, False))]:
             feminine = max(shares.get(stem.removesuffix("e") + "in", 0.0) for stem in language("de").stems(head))
             if noun.gender == "m" and feminine > _FEMININE_FORM * shares.get(head, 1.0):
                 return True

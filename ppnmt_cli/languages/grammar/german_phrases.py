@@ -133,6 +133,10 @@ class Phrase:
     def start(self) -> int:
         return self.words[self.first].start
 
+    @property
+    def follows_noun(self) -> bool:
+        return self.first > 0 and self.words[self.first - 1].word_class == "noun" and not self.preposition
+
     def cases(self) -> frozenset[str]:
         return PREPOSITIONS.get(self.preposition, frozenset(CASES))
 

@@ -80,10 +80,10 @@ class _Antecedent:
         rivals = self._other_nouns(clause_around(self._words, self.last).start, at)
         if self._gender in genders or (self._words[at].text == "das" and not self.mentions.has_clause):
             return
-        if not any(noun.genders & genders for noun in rivals):
-            yield from relative_choices(self._words, at, self._gender, was, _SURELY_WRONG)
-        elif self.mentions.has_clause and not _is_attribute(self.phrase):
-            yield from relative_choices(self._words, at, self._gender, was, 2 * _LIKELY_WRONG)
+        has_rival = any(noun.genders & genders for noun in rivals)
+        if not has_rival or (self.mentions.has_clause and not _is_attribute(self.phrase)):
+            cost = 2 * _LIKELY_WRONG if has_rival else _SURELY_WRONG
+            yield from relative_choices(self._words, at, self._gender, was, cost, self.placing.role)
 
     def pronouns(self) -> Iterator[Choice]:
         words = self._words
@@ -113,11 +113,11 @@ class _Antecedent:
             genders = set(_POSSESSIVES[stem]) - ({"p"} if mention == "thing" else set())
             if self._gender in _POSSESSIVES[stem] or (mention == "thing" and self.placing.plural):
                 continue
-            rivals = self._other_nouns(self.last if self.placing.is_subject else 0, at)
+            rivals = self._other_nouns(self.last if self.placing.role.is_subject else 0, at)
             if any(noun.genders & genders for noun in rivals):
                 continue
-            is_owner = self.placing.is_subject or self._stands_out_among(rivals)
-            if (is_owner and mention == "thing") or (self.placing.is_subject and genders & self._old_genders):
+            is_owner = self.placing.role.is_subject or self._stands_out_among(rivals)
+            if is_owner and (mention == "thing" or (genders & self._old_genders and not self._follows_pronoun())):
                 other = "ihr" if stem == "sein" else "sein"
                 yield fixed(words[at].start, words[at].start + len(stem), other)
 
@@ -177,7 +177,11 @@ class _Antecedent:
         """Whether "der Mieter" has become "die Mietpartei", and no other man is there for the pronoun."""
         men = (noun for noun in self._other_nouns(0, pronoun) if "m" in noun.genders)
         is_alone = not any(is_person(self._words[noun.at].text) for noun in men)
-        return self._gender == "f" and "m" in self._old_genders and self.placing.is_subject and is_alone
+        return self._gender == "f" and "m" in self._old_genders and self.placing.role.is_subject and is_alone
+
+    def _follows_pronoun(self) -> bool:
+        """In "Er zeigt der Mietpartei seine Wohnung", the flat may be his."""
+        return any(word.text.lower() in ("er", "sie") for word in self._words[: self.phrase.noun])
 
     def _names_a_person(self) -> bool:
         return is_person(self.written.head) or is_person(self.placing.old.split(" ")[-1])
@@ -191,5 +195,4 @@ def _possessive_stem(words: Sequence[Word], at: int) -> str:
 
 
 def _is_attribute(phrase: Phrase) -> bool:
-    follows_noun = phrase.first > 0 and phrase.words[phrase.first - 1].word_class == "noun"
-    return bool(phrase.preposition) or (follows_noun and phrase.written_determiner().endswith(("er", "es")))
+    return bool(phrase.preposition) or (phrase.follows_noun and phrase.written_determiner().endswith(("er", "es")))

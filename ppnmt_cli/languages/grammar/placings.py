@@ -7,6 +7,20 @@ from typing import Literal, NamedTuple
 from ppnmt_cli.languages.words import capitalised
 
 
+class Role(NamedTuple):
+    """What the source plainly shows of a term's part in its sentence."""
+
+    is_subject: bool = False
+    is_object: bool = False
+    has_preposition: bool = False
+    """Whether one follows it, as it follows "wait" before that verb's object."""
+    clause_has_subject: bool = False
+    """Whether a relative clause follows with a subject of its own: "the fee that the tenant pays"."""
+
+
+NO_ROLE = Role()
+
+
 @dataclass(frozen=True)
 class Placing:
     """`term`, in whatever form fits, is to stand from `start` to `end`. It may stand there already."""
@@ -22,9 +36,7 @@ class Placing:
     """The source language's own word may only look like a noun of the tables: "die Page" is not "der Page"."""
     gender: str = ""
     """As a glossary states it, which outranks the tables."""
-    is_subject: bool = False
-    has_preposition: bool = False
-    """Both as in the source, where a verb's object may follow a preposition."""
+    role: Role = NO_ROLE
 
 
 Mention = Literal["subject", "object", "thing", "person", "other"]

@@ -16,6 +16,7 @@ from ppnmt_cli.languages.lemmas import lemma
 
 _COPULAS = frozenset({"être", "rester", "devenir", "ser", "estar", "quedar", "essere", "restare", "venire"})
 _BEFORE_A_PREDICATE = re.compile(r"ne|n'|pas|plus|très|trop|déjà|toujours|no|muy|se|non|molto|più|\w{4,}mente?")
+_JOINERS = (",", "et", "ou", "mais", "y", "pero", "e", "ma", "o")
 _LATER_COPULAS = ("été", "être", "sido", "ser", "estar", "essere")
 _DEGREES = ("plus", "moins", "très", "trop", "más", "menos", "muy", "più", "meno", "molto")
 _COMMON_ADJECTIVES = ("même", "mêmes", "autre", "autres")
@@ -201,12 +202,17 @@ def predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: s
         negation = "" if start == verb.start else "n'" if form[0] in "aeéêiou" else "ne "
         yield fixed(start, verb.end, negation + form)
     is_copula = lemma(verb.text, lang) in _COPULAS
+    is_open = True
     for word in words[at + 1 :]:
-        if not (_BEFORE_A_PREDICATE.fullmatch(_plain(word)) or word.text in _LATER_COPULAS):
-            if is_copula and _is_adjective(word.text, lang):
-                yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
+        if word.text in _JOINERS and not is_open:
+            is_open = True
+        elif is_open and (_BEFORE_A_PREDICATE.fullmatch(_plain(word)) or word.text in _LATER_COPULAS):
+            is_copula = is_copula or word.text in _LATER_COPULAS
+        elif is_open and is_copula and _is_adjective(word.text, lang):
+            yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
+            is_open = False
+        else:
             return
-        is_copula = is_copula or word.text in _LATER_COPULAS
 
 
 def _plain(word: Word) -> str:
@@ -231,7 +237,7 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     start = placing.start
     if before and elided and text[before.end : placing.start] in ("", " "):
         start, forms = before.start, [elided[1] + ("'" if form[0] in "aeéêiou" else "e ") + form for form in forms]
-    link = _OBJECT_PREPOSITION.match(text, placing.end) if placing.old and not placing.has_preposition else None
+    link = _OBJECT_PREPOSITION.match(text, placing.end) if placing.old and not placing.role.has_preposition else None
     # The old verb's preposition may be out of place: "communiquer avec", but "contacter".
     tails = {link[0]: 0.0, "": _DOUBTFUL} if link else {"": 0.0}
     options = [Option(form + tail, cost) for form in forms for tail, cost in tails.items()]

@@ -74,7 +74,8 @@ def _feminine(masculine: str, lang: str) -> str | None:
     rows = word_table("fr-adjectives").get(masculine) if lang == "fr" else None
     if rows and rows[0][0]:
         return rows[0][0]
-    if lang == "fr" and not rows and not masculine.endswith("é"):
+    is_participle = masculine.endswith("é") or known.get(masculine + "e", "").endswith(("ir", "re"))
+    if lang == "fr" and not rows and not is_participle:
         return None
     for old, new in _FEMININES[lang]:
         feminine = masculine.removesuffix(old) + new
