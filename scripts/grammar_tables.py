@@ -26,6 +26,11 @@ SHORTEST_HEAD = 5
 """As in german_nouns.py, which finds the compounds that are left out here by their heads."""
 
 COMMON_IN_ENGLISH = 3e-6
+FRENCH_GAPS = {
+    "f": "auto carrière chance crème gloire gorge justice main maison ombre part poche pratique remarque voiture",
+    "m": "cours geste internet office plat",
+}
+"""Common nouns whose gender Lexique leaves open, though they have only one in everyday use."""
 
 Row = tuple[str, ...]
 
@@ -140,6 +145,7 @@ def french_tables(wheel: str) -> tuple[list[Row], list[Row]]:
                 adjectives[lemma] = word
             elif word == lemma:
                 adjectives.setdefault(lemma, lemma if lemma.endswith("e") else "")
+    genders |= {word: {gender} for gender, words in FRENCH_GAPS.items() for word in words.split()}
     nouns = [(word, "".join(sorted(found, reverse=True))) for word, found in sorted(genders.items())]
     return nouns, sorted(adjectives.items())
 

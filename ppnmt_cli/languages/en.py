@@ -12,6 +12,8 @@ _PLURAL = re.compile(r"(?:[^s]s|men|children|people|[ml]ice|feet|teeth|geese|[ai
 # The lemmatiser gives "leaves" and "bases" one lemma each, and does not know most of a client's jargon.
 _SECOND_SINGULARS = (("ves", "f"), ("ves", "fe"), ("ses", "sis"))
 _REGULAR_SINGULARS = (("s", ""), ("ies", "y"), *((f"{end}es", end) for end in ("s", "x", "z", "ch", "sh")))
+_DOUBLED_L = re.compile(r"(\w*[aeiou]\w*[aeio]l)l(?:ed|ing)")
+"""The lemmatiser takes "cancelled" for a form of "cancell"."""
 _SUBJECTS = frozenset({"i", "we", "they", "he", "she"})
 _MODALS = frozenset({"can", "cannot", "could", "may", "might", "must", "shall", "should", "will", "would"})
 _QUESTION_WORDS = frozenset({"how", "what", "when", "where", "which", "why", "nor", "only"})
@@ -36,7 +38,9 @@ class Facts(Language):
         known = word in word_forms("en") and not is_acronym
         found = lemma(word, "en")
         if known and found == word:
-            return _verb_bases(word)
+            return []
+        if british := _DOUBLED_L.fullmatch(word):
+            return [found, british[1]]
         rules = _SECOND_SINGULARS if known else _SECOND_SINGULARS + _REGULAR_SINGULARS
         return [found, *(word.removesuffix(plural) + singular for plural, singular in rules if word.endswith(plural))]
 
@@ -59,15 +63,6 @@ class Facts(Language):
             # In "How can access be granted?" the modal precedes the subject.
             return earlier.isalpha() and earlier not in _QUESTION_WORDS | _OBJECT_OPENERS and words[-1] != "?"
         return after in _OBJECT_OPENERS and (not before or before in _BEFORE_A_COMMAND)
-
-
-def _verb_bases(word: str) -> list[str]:
-    """The lemmatiser takes some participles for words of their own, such as the British "cancelled"."""
-    if not word.endswith(("ed", "lling")) or word.endswith("eed"):
-        return []
-    stem = word.removesuffix("ed").removesuffix("ing")
-    stems = [stem + "e", stem, stem[:-1] if stem[-2:-1] == stem[-1:] else ""]
-    return [each for each in stems if len(each) > 3 and each in word_forms("en") and _can_be_verb(each)][:1]
 
 
 def _can_be_verb(word: str) -> bool:

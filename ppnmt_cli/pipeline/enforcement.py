@@ -40,7 +40,7 @@ _REWRITING = 3.0
 class Terms:
     def __init__(self, writer: Writer, glossary: Glossary, matches: Sequence[TermMatch], appends: bool) -> None:
         self.writer, self._glossary, self.matches, self._appends = writer, glossary, matches, appends
-        self._source, self._lang = writer.sentence.text, glossary.target_lang
+        self._source, self.source_lang, self._lang = writer.sentence.text, glossary.source_lang, glossary.target_lang
         self._binding = [match for match in matches if match.binding and match.targets]
         self._bans: list[str] = []
         self._brought_in: dict[TermMatch, str] = {}
@@ -58,11 +58,11 @@ class Terms:
 
     @property
     def _fitter(self) -> Fitter:
-        return Fitter(self.writer, self._binding, self._glossary.source_lang, self._lang)
+        return Fitter(self.writer, self._binding, self.source_lang, self._lang)
 
     @property
     def _concord(self) -> Concord:
-        return Concord(self.writer, self._binding, self._brought_in, self._glossary.source_lang, self._lang)
+        return Concord(self.writer, self._binding, self._brought_in, self.source_lang, self._lang)
 
     def enforce(self, draft: Draft) -> Task[Draft]:
         """The draft with its terms and masks in place, and without forbidden terms."""
@@ -152,7 +152,7 @@ class Terms:
         source = replace_terms(self._source, self._injectable(offers, swapped))
         if is_done:
             return replace(swapped, source=source)
-        if source != draft.source and base_language(self._glossary.source_lang) == "en":
+        if source != draft.source and base_language(self.source_lang) == "en":
             source = without_title_case(source, self._source, self._binding, is_whole=draft.text == self._source)
         if source != draft.source or self._bans:
             for new in (yield from self.writer.write(source, *self.ban()))[:1]:
@@ -210,13 +210,13 @@ class Terms:
             form = next(iter(common_forms(term, self._lang)), None) if match.how == "lemma" else None
         elif match.is_plural:
             form = in_number(term, True, self._lang)
-        elif match.word_class == "verb" and language(self._glossary.source_lang).is_past_form(match.source):
+        elif match.word_class == "verb" and language(self.source_lang).is_past_form(match.source):
             form = participle_of(term, self._lang)
         return replace(match, targets=(form or term,))
 
     def _flaws(self, draft: Draft, first: Draft) -> int:
         source = with_figures(self._source, self.matches, draft.text)
-        langs = self._glossary.source_lang, self._lang
+        langs = self.source_lang, self._lang
         flaws = check_sentence(source, draft.text, *langs)
         broken = (is_broken(*each, self._source, draft.text, first.text, langs) for each in self._newcomers(draft.text))
         return len(flaws) + sum(broken) + (not draft.is_finished)
@@ -231,7 +231,7 @@ class Terms:
 
     def findings(self, text: str) -> list[Finding]:
         """Terms that are there, but that the model would not write, or that came at a cost to the other words."""
-        langs = self._glossary.source_lang, self._lang
+        langs = self.source_lang, self._lang
         doubted = [
             f"“{match.targets[0]}”"
             for match, found in self._newcomers(text)

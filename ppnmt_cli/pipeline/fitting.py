@@ -8,7 +8,7 @@ import regex
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.placings import choice, fixed
+from ppnmt_cli.languages.grammar.placings import Mentions, choice, fixed
 from ppnmt_cli.languages.grammar.tagging import has_tagger
 from ppnmt_cli.languages.morphology import (
     Choice,
@@ -19,16 +19,19 @@ from ppnmt_cli.languages.morphology import (
     has_grammar,
     in_number,
     numbers_of,
+    referring,
     word_classes,
 )
 from ppnmt_cli.pipeline.agreement import decide, overlap
 from ppnmt_cli.pipeline.writer import Writer
-from ppnmt_cli.rules.back_references import pronoun_choices
 from ppnmt_cli.rules.clauses import split_words
 from ppnmt_cli.rules.completion import INFLECTING, changes_number
 from ppnmt_cli.rules.word_classes import is_of_class
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
+from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.terms.mentions import mentions_after
+from ppnmt_cli.terms.standing import placings_in
 
 _FUNCTION_WORD = 5e-4
 """A word's share of general text above which it is taken for grammar, which no article agrees with."""
@@ -62,8 +65,9 @@ class _Fitting(NamedTuple):
     word_class: WordClass | None
 
 
-def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], lang: str) -> Task[str]:
+def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], langs: tuple[str, str]) -> Task[str]:
     """Nouns come last, since a noun's phrase may hold an adjective that is swapped too."""
+    source_lang, lang = langs
     if not has_grammar(lang):
         return text
     text, fittings = _with_old_words(text, swaps, lang)
@@ -75,7 +79,18 @@ def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], lang: 
     text = apply_cheapest(text, edits)
     choices = [edit for each in nouns for edit in _choices(text, _moved(each, edits), lang)]
     bare = [_whole(_moved(each, edits).placing) for each in nouns if _is_as_listed(each)]
-    return (yield from decide(writer, source, text, [*choices, *bare]))
+    text = yield from decide(writer, source, text, [*choices, *bare])
+    if not nouns:
+        return text
+    references = _references(text, [each.placing for each in nouns], mentions_after(source, 0, source_lang), lang)
+    return (yield from decide(writer, source, text, references))
+
+
+def _references(text: str, swapped: Sequence[Placing], mentions: Mentions, lang: str) -> list[Choice]:
+    """A bag does not say which source word it answers to, so `mentions` are those of the whole source."""
+    olds = {TermMatch(each.start, each.end, "", "", (each.term,), word_class="noun"): each.old for each in swapped}
+    standing = (replace(placing, old=olds[match]) for match, placing in placings_in(text, list(olds), lang))
+    return [edit for placing in standing for edit in referring(text, placing, mentions, lang)]
 
 
 def _with_old_words(text: str, swaps: Sequence[Swap], lang: str) -> tuple[str, list[_Fitting]]:
@@ -113,7 +128,6 @@ def _choices(text: str, fitting: _Fitting, lang: str) -> list[Choice]:
     found = agreeing(text, placing, lang, word_class) if word_class else []
     if found and word_class == "noun" and base_language(lang) == "de":
         found = [_leaning_to_listed(each, placing) if _is_as_listed(fitting) else each for each in found]
-        found += pronoun_choices(text, placing) if False in numbers_of(placing.old, lang) else []
     return found or ([_whole(placing)] if _is_as_listed(fitting) else [])
 
 

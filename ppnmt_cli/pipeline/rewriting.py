@@ -58,7 +58,7 @@ def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float
         swaps = [
             swap for offer in chosen if offer.rule and offer.rule.is_plain for swap in _swaps(offer, draft.text, text)
         ]
-        text = yield from fitted(terms.writer, draft.source, text, swaps, lang)
+        text = yield from fitted(terms.writer, draft.source, text, swaps, (terms.source_lang, lang))
         if terms.faults(text) <= terms.faults(draft.text):
             return text
     return draft.text

@@ -25,7 +25,8 @@ class SteeredSearch:
         swaps = [Swap(place, old, old) for place, old in pairs if " " not in old]
         if any(loses_plural(new.text, swap, new.text[slice(*swap.place)], self.bags.lang) for swap in swaps):
             return draft
-        return replace(new, text=(yield from fitted(self.writer, draft.source, new.text, swaps, self.bags.lang)))
+        langs = self.bags.source_lang, self.bags.lang
+        return replace(new, text=(yield from fitted(self.writer, draft.source, new.text, swaps, langs)))
 
     def is_sound(self, old: Draft, new: Draft) -> bool:
         return self.soundness.is_whole(old, new) and not self.soundness.turns_foreign(old, new, self.wanted())

@@ -16,14 +16,14 @@ def revised(write, monkeypatch):
         yield from ()
         return [-turn] * len(slots)
 
-    def revise(pairs, draft, lang):
+    def revise(pairs, draft, lang, source=""):
         (each,) = Bags([BagRef(write("own.txt", pairs))], 1.0, lang, "en").all
         reading = read_translation(each.bag, "", draft, lang)
         text = " ".join(slot[0].text for slot in slots_of(draft, reading.words, reading.choices, None))
         offers = map(Offer, reading.choices, reading.offered_by)
         swaps = [swap for offer in offers for swap in _swaps(offer, draft, text)]
         with pytest.raises(StopIteration) as finished:
-            next(fitting.fitted(None, "", text, swaps, lang))
+            next(fitting.fitted(None, source, text, swaps, ("en", lang)))
         return finished.value.value
 
     monkeypatch.setattr(agreement, "_scores", cheapest)
@@ -58,7 +58,6 @@ def revised(write, monkeypatch):
             "Ich will einen raschen Bescheid.",
         ),
         ("Update -> Aktualisierung", "Die Updates kommen.", "Die Aktualisierungen kommen."),
-        ("Design -> Gestaltung", "Das Design gefällt, weil es neu ist.", "Die Gestaltung gefällt, weil sie neu ist."),
         ("beginnt -> startet", "Es beginnt.", "Es startet."),
     ],
 )
@@ -108,3 +107,15 @@ def test_a_noun_with_no_plural_is_refused_where_one_is_needed(text, loses):
     start = text.index("Kunden")
     swap = fitting.Swap((start, start + len("Kunden")), "Kunden", "Kunden")
     assert fitting.loses_plural(text, swap, "Kundschaft", "de") is loses
+
+
+@pytest.mark.parametrize(
+    ("source", "draft", "end"),
+    [
+        ("The design is liked because it is new.", "Das Design gefällt, weil es neu ist.", "weil sie neu ist."),
+        ("The design and its colours are new.", "Das Design und seine Farben sind neu.", "ihre Farben sind neu."),
+        ("The design suffers when it rains.", "Das Design leidet, wenn es regnet.", "wenn es regnet."),
+    ],
+)
+def test_a_pronoun_follows_the_new_noun_if_it_stands_for_it(revised, source, draft, end):
+    assert revised("Design -> Gestaltung", draft, "de", source).endswith(end)
