@@ -8,7 +8,7 @@ import regex
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.placings import Mentions, choice, fixed
+from ppnmt_cli.languages.grammar.placings import NO_ROLE, Mentions, Role, choice, fixed
 from ppnmt_cli.languages.grammar.tagging import has_tagger
 from ppnmt_cli.languages.morphology import (
     Choice,
@@ -32,6 +32,7 @@ from ppnmt_cli.segments import Range
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.mentions import mentions_after
 from ppnmt_cli.terms.standing import placings_in
+from ppnmt_cli.terms.usage import has_prepositional_verb
 
 _FUNCTION_WORD = 5e-4
 """A word's share of general text above which it is taken for grammar, which no article agrees with."""
@@ -70,7 +71,8 @@ def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], langs:
     source_lang, lang = langs
     if not has_grammar(lang):
         return text
-    text, fittings = _with_old_words(text, swaps, lang)
+    role = Role(has_preposition=has_prepositional_verb(source, source_lang)) if swaps else NO_ROLE
+    text, fittings = _with_old_words(text, swaps, role, lang)
     nouns = [each for each in fittings if each.word_class == "noun"]
     edits: list[Choice] = []
     for edit in (edit for each in fittings if each not in nouns for edit in _choices(text, each, lang)):
@@ -88,19 +90,22 @@ def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], langs:
 
 def _references(text: str, swapped: Sequence[Placing], mentions: Mentions, lang: str) -> list[Choice]:
     """A bag does not say which source word it answers to, so `mentions` are those of the whole source."""
-    olds = {TermMatch(each.start, each.end, "", "", (each.term,), word_class="noun"): each.old for each in swapped}
+    olds = {}
+    for each in swapped:
+        is_plural = None if True in numbers_of(each.old, lang) else False
+        olds[TermMatch(each.start, each.end, "", "", (each.term,), word_class="noun", is_plural=is_plural)] = each.old
     standing = (replace(placing, old=olds[match]) for match, placing in placings_in(text, list(olds), lang))
     return [edit for placing in standing for edit in referring(text, placing, mentions, lang)]
 
 
-def _with_old_words(text: str, swaps: Sequence[Swap], lang: str) -> tuple[str, list[_Fitting]]:
+def _with_old_words(text: str, swaps: Sequence[Swap], role: Role, lang: str) -> tuple[str, list[_Fitting]]:
     """Grammar reads the form off the old word, so each is put back for it to look at."""
     placings: dict[Placing, str] = {}
     restored, done = "", 0
     for (start, end), old, listed in sorted(swaps):
         if start >= done:
             restored += text[done:start] + old
-            placings[Placing(len(restored) - len(old), len(restored), text[start:end], old=old)] = listed
+            placings[Placing(len(restored) - len(old), len(restored), text[start:end], old=old, role=role)] = listed
             done = end
     restored += text[done:]
     return restored, [_Fitting(*each, _class_of(restored, *each, lang)) for each in placings.items()]

@@ -75,6 +75,12 @@ def role_of(text: str, start: int, end: int, lang: str) -> Role:
     )
 
 
+def has_prepositional_verb(text: str, lang: str) -> bool:
+    """For a caller that does not know which of the source's verbs it deals with."""
+    verbs = (word for word in (tag(text, lang) if base_language(lang) == "en" else ()) if word.tag.startswith("VV"))
+    return any(role_of(text, verb.start, verb.end, lang).has_preposition for verb in verbs)
+
+
 def _english_usage(words: Sequence[Word], at: int) -> Usage:
     word = words[at]
     if language("en").is_used_as_verb([each.text for each in words], at):

@@ -119,3 +119,10 @@ def test_a_noun_with_no_plural_is_refused_where_one_is_needed(text, loses):
 )
 def test_a_pronoun_follows_the_new_noun_if_it_stands_for_it(revised, source, draft, end):
     assert revised("Design -> Gestaltung", draft, "de", source).endswith(end)
+
+
+def test_a_verb_keeps_the_preposition_that_the_source_has_too(revised):
+    assert (
+        revised("warten -> harren", "Wir warten auf den Bus.", "de", "We wait for the bus.")
+        == "Wir harren auf den Bus."
+    )

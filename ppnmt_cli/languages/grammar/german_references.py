@@ -177,7 +177,8 @@ class _Antecedent:
         """Whether "der Mieter" has become "die Mietpartei", and no other man is there for the pronoun."""
         men = (noun for noun in self._other_nouns(0, pronoun) if "m" in noun.genders)
         is_alone = not any(is_person(self._words[noun.at].text) for noun in men)
-        return self._gender == "f" and "m" in self._old_genders and self.placing.role.is_subject and is_alone
+        may_be_subject = Slot("nom", "f") in self.slots and not self._follows_pronoun()
+        return may_be_subject and "m" in self._old_genders and is_alone
 
     def _follows_pronoun(self) -> bool:
         """In "Er zeigt der Mietpartei seine Wohnung", the flat may be his."""
