@@ -25,7 +25,7 @@ def holds_term(before: str, term: str, after: str, lang: str, *, strict: bool = 
     compounds = len(term) > 2 and language(lang).forms_compounds
 
     def is_part(text: str, unlinked: list[str]) -> bool:
-        return compounds and any(len(part) >= shortest and is_known(part, lang) for part in [text, *unlinked])
+        return compounds and any(len(part) >= shortest and _is_word_or_two(part, lang) for part in [text, *unlinked])
 
     left, right, links = fold(before), fold(after), language(lang).compound_links
     if left in _MEANING_CHANGERS or (term[:1].isupper() and after.startswith(language(lang).derivations)):
@@ -35,6 +35,11 @@ def holds_term(before: str, term: str, after: str, lang: str, *, strict: bool = 
     return (starts or is_part(left, [left.removesuffix(link) for link in links])) and (
         ends or is_part(right, [right.removeprefix(link) for link in links])
     )
+
+
+def _is_word_or_two(text: str, lang: str) -> bool:
+    halves = splits(text, _SHORTEST_HEAD + 1, _SHORTEST_HEAD + 1) if len(text) < 60 else []
+    return is_known(text, lang) or any(is_known(first, lang) and is_known(last, lang) for first, last in halves)
 
 
 def compound_part(word: str, term: str, lang: str, *, strict: bool = False) -> tuple[int, int] | None:

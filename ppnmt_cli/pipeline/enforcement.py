@@ -176,12 +176,14 @@ class Terms:
         return [] if has_masks else self.writer.mask_requirements(source)
 
     def _best(self, scales: Scales, missed: Sequence[TermMatch]) -> Draft:
-        def rank(each: Weighed) -> tuple[int, int, float]:
+        def rank(each: Weighed) -> tuple[int, int, int, float]:
             # There is nothing to spare in a draft that only copies the source.
             is_new = (each.draft.source != scales.first.source) == (scales.first.text != self._source)
-            return self.faults(each.draft.text), scales.flaws(each.draft), each.harm + _REWRITING * is_new
+            harm = each.harm + _REWRITING * is_new
+            return self.faults(each.draft.text), len(self._missed(each.draft)), scales.flaws(each.draft), harm
 
-        best = min([*scales.sound, Weighed(scales.first, math.inf, False)], key=rank)
+        # The draft stands against any rewriting that brings in no more than it has.
+        best = min([*scales.sound, Weighed(scales.first, -math.inf, False)], key=rank)
         if best.draft != scales.first and (best.is_forced or best.harm > SUSPECT):
             self._doubted += missed
         return best.draft

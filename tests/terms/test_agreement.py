@@ -27,6 +27,9 @@ def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=
     ("marked", "term", "right"),
     [
         ("Hast du dein [Telefon] geladen?", "Apparat", "Hast du deinen Apparat geladen?"),
+        ("Die zu zahlende [Summe] steigt.", "Betrag", "Der zu zahlende Betrag steigt."),
+        ("Das ist eine zu hohe [Summe].", "Entgelt", "Das ist ein zu hohes Entgelt."),
+        ("Das führt zu steigenden [Kosten].", "Gebühren", "Das führt zu steigenden Gebühren."),
         ("Das neue [Design] ist da.", "Entwurf", "Der neue Entwurf ist da."),
         ("Die Farbe des neuen [Designs] gefällt mir.", "Gestaltung", "Die Farbe der neuen Gestaltung gefällt mir."),
         ("Es steht im [Vertrag].", "Vereinbarung", "Es steht in der Vereinbarung."),

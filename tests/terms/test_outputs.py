@@ -102,3 +102,8 @@ def test_a_stated_gender_does_not_hold_for_the_feminine_form():
     match = TermMatch(0, 0, "", "", ("Lehrer",), word_class="noun", gender="m")
     assert not term_findings(Glossary(), [match], "Wir fragen die Lehrerin.")
     assert term_findings(Glossary(), [match], "Wir fragen das Lehrer.")
+
+
+@pytest.mark.parametrize(("output", "is_found"), [("die Datumsauswahlart", True), ("der Programmneustart", False)])
+def test_a_short_term_may_end_a_long_compound(output, is_found):
+    assert bool(find_terms([TermMatch(0, 0, "", "", ("Art",))], output, "de")[0]) is is_found

@@ -214,7 +214,17 @@ class Phrase:
 
     def _opens(self, at: int) -> bool:
         word = self.words[at].text.lower() if at >= 0 else ""
+        if word == "zu" and self._is_within_attribute(at):
+            return False
         return word in CONTRACTIONS or word in PREPOSITIONS or bool(word and self._determiner(at))
+
+    def _is_within_attribute(self, at: int) -> bool:
+        """ "zu" is no preposition in "die zu zahlende Summe" or "ein zu hoher Preis"."""
+        if not 0 < at < self.noun - 1 or not adjective_parts(following := self.words[at + 1].text):
+            return False
+        before = self.words[at - 1]
+        is_gerundive = "nd" in following[-4:] and before.tag in ("ADJ(D)", "ADV", "ART", "PRELS", "PDS")
+        return following.islower() and (is_gerundive or bool(self._determiner(at - 1)))
 
     def _determiner(self, at: int) -> Determiner | None:
         word = self.words[at]
@@ -255,4 +265,4 @@ def contracted(preposition: str, noun_phrase: str) -> str:
 
 
 def _is_adverb(word: Word) -> bool:
-    return word.tag in ("ADJ(D)", "ADV", "PTKNEG", "PTKZU", "PTKA")
+    return word.tag in ("ADJ(D)", "ADV", "PTKNEG", "PTKZU", "PTKA") or word.text == "zu"

@@ -178,7 +178,7 @@ class _Antecedent:
         men = (noun for noun in self._other_nouns(0, pronoun) if "m" in noun.genders)
         is_alone = not any(is_person(self._words[noun.at].text) for noun in men)
         may_be_subject = Slot("nom", "f") in self.slots and not self._follows_pronoun()
-        return may_be_subject and "m" in self._old_genders and is_alone
+        return may_be_subject and is_alone and ("m" in self._old_genders or is_person(self.written.head))
 
     def _follows_pronoun(self) -> bool:
         """In "Er zeigt der Mietpartei seine Wohnung", the flat may be his."""
