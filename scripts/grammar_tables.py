@@ -104,6 +104,20 @@ def loan_words(nouns: dict[str, list[Row]]) -> dict[str, list[Row]]:
     return loans
 
 
+def links_in_text(nouns: dict[str, list[Row]]) -> dict[str, Counter[str]]:
+    """Whether a noun takes an s, going by the compounds of running text. Wiktionary has none for "Bereich"."""
+    folded = {lemma.casefold(): lemma for lemma in nouns if len(lemma) > 4}
+    links: dict[str, Counter[str]] = defaultdict(Counter)
+    for word in word_frequencies("de", "best"):
+        for cut in (cut for cut in range(5, len(word) - 4) if word[cut:] in folded):
+            if word[:cut] in folded and word[cut] != "s":
+                links[folded[word[:cut]]][""] += 1
+            elif word[cut - 1] == "s" and word[: cut - 1] in folded:
+                links[folded[word[: cut - 1]]]["s"] += 1
+    takes_n = {lemma for lemma, (row, *_) in nouns.items() if row[4] in (lemma + "n", lemma + "en")}
+    return {lemma: votes for lemma, votes in links.items() if lemma not in takes_n}
+
+
 def german_table(rows: Iterable[Row]) -> Iterator[Row]:
     """Each noun with the link that it takes in compounds, less the compounds that decline like their heads."""
     nouns: dict[str, list[Row]] = defaultdict(list)
@@ -117,7 +131,8 @@ def german_table(rows: Iterable[Row]) -> Iterator[Row]:
         cuts = [cut for cut in range(3, len(lemma) - 2) if lemma[cut:].capitalize() in nouns]
         for start in (lemma[:cut] for cut in cuts if len(lemma) - cut > 3):
             for link in LINKS:
-                if start.endswith(link) and start.removesuffix(link) in nouns:
+                is_other_noun = link in ("e", "er") and start in nouns  # "Besucherzahl" is not made of "Besuch".
+                if start.endswith(link) and start.removesuffix(link) in nouns and not is_other_noun:
                     links[start.removesuffix(link)][link] += 1
         is_plain = cuts and cuts[0] + 1 not in cuts and not lemma.endswith("schaft")
         if is_plain and len(lemma) - cuts[0] >= SHORTEST_HEAD:
@@ -125,8 +140,13 @@ def german_table(rows: Iterable[Row]) -> Iterator[Row]:
             built = [(row[1], *(form and start + form.lower() for form in row[2:])) for row in heads]
             if [(row[1], row[4]) for row in own] == [(row[0], row[3]) for row in built]:
                 regular.add(lemma)
+    for lemma, votes in links_in_text(nouns).items():
+        if set(links[lemma]) <= {"", "s"}:
+            links[lemma] += votes
     for lemma in sorted(nouns.keys() - regular):
-        link = links[lemma].most_common(1)[0][0] if links[lemma] else "?"
+        heads = (lemma[cut:].capitalize() for cut in range(3, len(lemma) - SHORTEST_HEAD + 1))
+        votes = next((links[each] for each in (lemma, *heads) if links[each]), Counter("?"))
+        link = votes.most_common(1)[0][0]
         yield from ((*row, link) for row in nouns[lemma])
 
 
