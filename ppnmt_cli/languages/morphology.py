@@ -64,6 +64,9 @@ _DISCORD = 15.0
 """Nats against a phrase that does not agree."""
 _OFFERED = 3
 _SELDOM = 0.03
+_OFTEN_DECLINED = 0.03
+_MOSTLY_DECLINED = 1.0
+_RARE_AS_VERB = 0.01
 _ADJECTIVE_SUFFIXES = ("bar", "haft", "ig", "isch", "lich", "los", "sam")
 
 
@@ -111,13 +114,31 @@ def _german_classes(term: str) -> frozenset[WordClass]:
             plain = (noun for noun in nouns_of(term) if term in (noun.lemma, noun.plural))
             is_verb = is_verb and all(noun.gender == "n" and noun.lemma == term for noun in plain)
             return frozenset({"noun", "verb"} if is_verb else {"noun"})
-        if is_verb:
-            return frozenset({"verb"})
+        declined = _declined_share(term)
+        if (is_verb or _is_conjugated(last)) and declined < _MOSTLY_DECLINED:
+            return frozenset({"verb", "adjective"} if declined > _OFTEN_DECLINED else {"verb"})
         if len(words) == 1:
             is_modifier = word_class_of_tag(likeliest) in ("adjective", "adverb") or likeliest.endswith("(PP)")
+            is_modifier = is_modifier or (last.endswith("n") and declined >= _MOSTLY_DECLINED)
             is_modifier = is_modifier or word_forms("de").get(declined_adjective(last, "em")) == last
             return frozenset({"adjective", "adverb"} if is_modifier or last.endswith(_ADJECTIVE_SUFFIXES) else ())
     return frozenset({"noun"} if NounTerm.of(term) else ())
+
+
+def _is_conjugated(word: str) -> bool:
+    """The tagger knows "anzeigen" only as a noun. Yet "daten" is likelier a noun that was typed in lower case."""
+    table, shares = verb_table(word, "de"), word_frequencies("de", "best")
+    if not any(word_forms("de").get(form) == word for form in table.values() if form != word):
+        return False
+    is_noun_too = any(noun.plural == word.capitalize() or noun.gender == "m" for noun in nouns_of(word.capitalize()))
+    participle = table[Cell("past_participle")].casefold()
+    return not is_noun_too or shares.get(participle, 0.0) > _RARE_AS_VERB * shares.get(word.casefold(), 0.0)
+
+
+def _declined_share(word: str) -> float:
+    """ "verschieden" and "erfahren" can be read as infinitives, but "verschiedene" and "erfahrene" are common."""
+    shares = word_frequencies("de", "best")
+    return shares.get(word.casefold() + "e", 0.0) / shares.get(word.casefold(), 1.0)
 
 
 def genders(noun: str, lang: str) -> str:

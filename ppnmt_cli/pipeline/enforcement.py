@@ -148,6 +148,8 @@ class Terms:
         if not self._bans and not self.writer.masks_missing(draft.text):
             swapped, is_clear = yield from fit(draft, copied)
             harm = yield from scales.weigh(swapped)
+            if not scales.sound:
+                swapped = draft
             is_done = is_clear and harm < HARMLESS and draft.text != self._source and self._has_faultless(scales)
         source = replace_terms(self._source, self._injectable(offers, swapped))
         if is_done:
@@ -163,7 +165,11 @@ class Terms:
                 yield from scales.weigh((yield from fit(new, copied)).draft, is_forced)
         best = self._best(scales, missed)
         # A verb or an adjective that replaced no other may be part of an idiom, as in "feel free".
-        self._doubted += [match for match in self._missed(swapped) if match.word_class in ("verb", "adjective")]
+        # So may a noun for which the model had an adverb, as in "by default".
+        for match in self._missed(swapped):
+            was_adverb = match in places and places[match].word_class in ("adverb", "adjective")
+            if was_adverb or match.word_class in ("verb", "adjective"):
+                self._doubted.append(match)
         # A later pass that writes the sentence again keeps the terms only if it is given them.
         return best if best == draft else replace(best, source=source)
 

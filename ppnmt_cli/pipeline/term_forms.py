@@ -10,7 +10,7 @@ from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.german_clauses import is_finite
 from ppnmt_cli.languages.grammar.german_compounds import attached, joined, linked
-from ppnmt_cli.languages.grammar.placings import fixed
+from ppnmt_cli.languages.grammar.placings import fixed, opens_sentence
 from ppnmt_cli.languages.morphology import (
     Choice,
     Option,
@@ -20,6 +20,8 @@ from ppnmt_cli.languages.morphology import (
     agreeing,
     as_command,
     has_grammar,
+    noun_after,
+    participle_of,
     tag,
 )
 from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
@@ -68,6 +70,8 @@ class Forms:
             return []  # The "steht" of "steht zur Verfügung" holds its sentence together.
         if match.word_class == "verb" and placing.old == match.source:
             return []  # A word that the model left untranslated shows no form to follow.
+        if match.word_class == "verb" and place.word_class == "noun" and self._is_attribute(match):
+            return []  # "Stornierungen" stands for all of "cancelled orders".
         if not match.word_class:
             return [fixed(place.start, place.end, placing.term)]
         if match.word_class == "noun":
@@ -85,8 +89,15 @@ class Forms:
         if not has_grammar(self.lang):
             forms = (found.text, *common_forms(term, self.lang)) if found.text == term else ()
             return [Choice(found.start, found.end, tuple(map(Option, forms)))] if forms[1:] else []
-        placing = placing_of(match, found.start, found.end, term)
         rest = _HYPHENATED.match(self.text, found.end)
+        participle = participle_of(term, self.lang) if self._is_attribute(match) else None
+        if (
+            participle
+            and fold(found.text) == fold(participle)
+            and (rest or noun_after(self.text, found.end, self.lang))
+        ):
+            term, match = participle, replace(match, word_class="adjective")
+        placing = placing_of(match, found.start, found.end, term)
         if rest and match.word_class == "adjective":
             return self._in_compound(replace(placing, end=rest.end()), "", rest[1], match)
         if self.text[found.end :].startswith(tuple(HYPHENS)):
@@ -103,6 +114,14 @@ class Forms:
         if found.start < found.core[0]:
             return self._in_compound(placing, self.text[found.start : found.core[0]], "", match)
         return agreeing(self.text, self._with_neighbours(placing, match), self.lang)
+
+    def _is_attribute(self, match: TermMatch) -> bool:
+        """Whether a verb serves as an adjective, as in "cancelled orders"."""
+        if match.word_class != "verb" or not language(self.source_lang).is_past_form(match.source):
+            return False
+        earlier = [word for word in tag(self.source, self.source_lang) if word.end <= match.start]
+        has_subject = bool(earlier) and (earlier[-1].word_class == "noun" or earlier[-1].tag.startswith(("PN", "V")))
+        return not has_subject and bool(_nouns_beside(self.source, match.start, match.end, self.source_lang)[1])
 
     def _opens_command(self, match: TermMatch) -> bool:
         has_more_words = bool(self.source[match.end :].strip(" .!:"))
@@ -121,10 +140,11 @@ class Forms:
     def _in_compound(self, placing: Placing, before: str, after: str, match: TermMatch) -> list[Choice]:
         if match.word_class == "adjective" and not before:
             # "Geschäftspartner" becomes "geschäftliche Partner".
-            text = f"{self.text[: placing.start]}{placing.term} {capitalised(after)}{self.text[placing.end :]}"
+            term = capitalised(placing.term) if opens_sentence(self.text, placing.start) else placing.term
+            text = f"{self.text[: placing.start]}{term} {capitalised(after)}{self.text[placing.end :]}"
             alone = Placing(placing.start, placing.start + len(placing.term), placing.term)
             options = [each for choice in agreeing(text, alone, self.lang, "adjective") for each in choice.options]
-            declined = [each for each in options if each.text != placing.term] or options
+            declined = [each for each in options if each.text != term] or options
             wordings = (Option(f"{each.text} {capitalised(after)}", each.cost) for each in declined)
             return [Choice(placing.start, placing.end, tuple(wordings))]
         if " " in placing.term or match.word_class not in ("noun", None):

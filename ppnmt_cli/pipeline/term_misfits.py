@@ -6,7 +6,7 @@ from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.words import HYPHENS
 from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.verify import Found
+from ppnmt_cli.terms.verify import LONGEST_ENDING, Found
 
 _BEFORE = re.compile(rf"([^\W\d]{{4,}})[ {HYPHENS}]$")
 _AFTER = re.compile(rf"[ {HYPHENS}]([^\W\d]{{4,}})")
@@ -23,6 +23,9 @@ def is_broken(match: TermMatch, found: Found, source: str, text: str, draft: str
     ends_noun = language(langs[1]).capitalises_nouns and found.text[0].isupper() and found.start < found.core[0]
     if ends_noun and match.word_class in ("adjective", "adverb") and found.end == found.core[1]:
         return True
+    has_adjective = match.word_class == "noun" and " " in found.text and found.text[0].islower()
+    if has_adjective and found.end - found.core[1] > LONGEST_ENDING:
+        return True  # In "die betroffenen Personendaten", the adjective has gone to another noun.
     return bool(_LOOSE_HYPHEN.match(text, found.end)) and not _LOOSE_HYPHEN.search(draft)
 
 

@@ -1,9 +1,10 @@
 """Where one lexicon's terms occur in a sentence."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
@@ -23,10 +24,12 @@ from ppnmt_cli.languages.tokens import Token, tokenize
 from ppnmt_cli.languages.words import HYPHENS, fold
 from ppnmt_cli.terms.lexicon import Lexicon
 from ppnmt_cli.terms.matches import How, TermMatch
+from ppnmt_cli.terms.phrasal_verbs import PARTICLES, particles_after_object
 from ppnmt_cli.terms.usage import Fit, Usage, role_of, usage_at
 from ppnmt_cli.wordlists.entries import Entry
 
 _CLOSENESS = {"exact": 0, "case": 1, "lemma": 2, "fuzzy": 3}
+_REFLEXIVE = re.compile("^(?:sich |se |s['’])")
 
 
 @dataclass
@@ -54,6 +57,7 @@ class Tokenised:
 def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False) -> Iterator[TermMatch]:
     """Every occurrence, overlapping or not. `lenient` takes any form of a word, in any case."""
     for first in range(len(sentence.tokens)):
+        yield from _split_verbs(sentence, lexicon, first)
         for key, last in _keys_from(sentence, lexicon, first):
             tokens = sentence.tokens[first : last + 1]
             if not lenient and _follows_initial(sentence, first):
@@ -67,6 +71,26 @@ def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False)
             fitting = [(how, entry) for how, entry in graded if how]
             if fitting and (match := _in_word_class(sentence, tokens, fitting, lexicon, lenient)):
                 yield replace(match, binding=False) if lexicon.name and _may_mean_otherwise(sentence, match) else match
+
+
+def _split_verbs(sentence: Tokenised, lexicon: Lexicon, first: int) -> Iterator[TermMatch]:
+    """Only the verb is matched. It has an object there, so "sich abmelden" is plain "abmelden"."""
+    token, lang = sentence.tokens[first], sentence.target_lang
+    verbs = [form for form in sentence.forms[first] if lexicon.binding and lexicon.probe(form)[1]]
+    if not verbs or PARTICLES.isdisjoint(later.key for later in sentence.tokens[first + 2 :]):
+        return
+    usage = sentence.usage([token])
+    if usage.word_class != "verb" and usage.is_sure:
+        return
+    for particle, verb in product(particles_after_object(sentence.text, token.end, sentence.source_lang), verbs):
+        for entry in lexicon.entries(f"{verb} {particle}"):
+            targets = [term for term in entry.targets if word_classes(term, lang) == {"verb"}]
+            if targets and entry.word_class in ("verb", None):
+                transitive = entry._replace(targets=tuple(_REFLEXIVE.sub("", term) for term in targets))
+                how: How = "exact" if verb == token.key else "lemma"
+                yield replace(
+                    match_of(sentence, token.start, token.end, [(how, transitive)], lexicon), word_class="verb"
+                )
 
 
 def _with_bare_verbs(entry: Entry, lang: str) -> Entry:

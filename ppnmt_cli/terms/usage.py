@@ -17,6 +17,7 @@ _DETERMINERS = ("AT0", "DPS", "POS")
 _AUXILIARIES = ("VBB", "VBD", "VHB", "VM0")
 _SUBJECTS = frozenset({"i", "we", "they", "he", "she", "you"})
 _DEGREES = frozenset({"very", "too", "so", "quite", "rather", "extremely", "fairly", "really", "how"})
+_BEFORE_VERBS_TOO = frozenset({"to", "but", "except", "than"})
 _DOMINANT = 4.0
 """Nats by which a tag must be less likely than a word's best before the word is taken never to have it."""
 
@@ -100,7 +101,8 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
         may_be_command = at == 0 and words[-1].text in (".", "!")
         may_be_verb = may_be_command or (before.word_class == "noun" and not is_label and word.tag == "NN2")
         is_before_verb = after.tag in _AUXILIARIES and word.tag == "NN2"
-        is_sure = (_follows_determiner(words, at) or is_before_verb) and not is_label and not is_gerund
+        is_governed = before.tag in ("PRP", "PRF") and before.text.lower() not in _BEFORE_VERBS_TOO
+        is_sure = (_follows_determiner(words, at) or is_before_verb or is_governed) and not is_label and not is_gerund
         return Usage("noun", is_sure, is_modifier, "verb" if may_be_verb and _is_verb_too(word) else None)
     if word.word_class == "adjective":
         is_predicate = before.tag.startswith("VB") and not is_modifier and _may_be(word, "AJ0")

@@ -30,6 +30,11 @@ def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=
         ("Die zu zahlende [Summe] steigt.", "Betrag", "Der zu zahlende Betrag steigt."),
         ("Das ist eine zu hohe [Summe].", "Entgelt", "Das ist ein zu hohes Entgelt."),
         ("Das führt zu steigenden [Kosten].", "Gebühren", "Das führt zu steigenden Gebühren."),
+        ("Jeder [Mitarbeiter] zahlt.", "Mitarbeitende", "Jeder Mitarbeitende zahlt."),
+        ("Ein [Mitarbeiter] zahlt.", "Beschäftigte", "Ein Beschäftigter zahlt."),
+        ("Eine [Kollegin] zahlt.", "Beschäftigte", "Eine Beschäftigte zahlt."),
+        ("Der [Ablauf] naht.", "Vertragsende", "Das Vertragsende naht."),
+        ("Wir helfen dem [Kunden].", "Kund*in", "Wir helfen der Kund*in."),
         ("Das neue [Design] ist da.", "Entwurf", "Der neue Entwurf ist da."),
         ("Die Farbe des neuen [Designs] gefällt mir.", "Gestaltung", "Die Farbe der neuen Gestaltung gefällt mir."),
         ("Es steht im [Vertrag].", "Vereinbarung", "Es steht in der Vereinbarung."),
@@ -158,6 +163,12 @@ def test_a_romance_verb_takes_the_form_of_the_one_it_replaces(lang, marked, term
         ("Speichern", "de", {"noun", "verb"}),
         ("einstweilige Verfügung", "de", {"noun"}),
         ("offen", "de", {"adjective", "adverb"}),
+        ("anzeigen", "de", {"verb"}),
+        ("leeren", "de", {"verb"}),
+        ("downloaden", "de", {"verb"}),
+        ("daten", "de", set()),
+        ("verschieden", "de", {"adjective", "adverb"}),
+        ("erfahren", "de", {"verb", "adjective"}),
         ("résilier", "fr", {"verb"}),
         ("fichier", "fr", {"noun"}),
         ("किताब", "hi", set()),
@@ -198,3 +209,9 @@ def test_any_text_gives_choices_inside_it():
         lang, word_class = chance.choice(["de", "de", "fr", "es", "it"]), chance.choice(["noun", "verb", "adjective"])
         for each in agreeing(text, placing, lang, word_class):
             assert each.options and 0 <= each.start <= each.end <= len(text)
+
+
+@pytest.mark.parametrize("noun", ["Benutzer:in", "Kund*in", "Student/-in", "GeschäftsführerIn", "Leser_in"])
+def test_an_inclusive_spelling_keeps_its_sign_in_the_plural(noun):
+    assert in_number(noun, True, "de") == noun + "nen"
+    assert in_number(noun + "nen", False, "de") == noun

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ppnmt_cli.languages.grammar.german_compounds import compound_cuts
+from ppnmt_cli.languages.grammar.german_compounds import compound_cuts, joined
 from ppnmt_cli.languages.morphology import apply_cheapest
 from ppnmt_cli.pipeline.term_forms import Forms
 from ppnmt_cli.pipeline.term_misfits import is_among_untranslated, is_broken
@@ -83,6 +83,7 @@ def test_a_term_among_untranslated_words_is_doubted(source, text, is_doubted):
     [
         ("business=geschäftlich", "Die Zielgeschäftlich Aufgabe fehlt.", True),
         ("business=geschäftlich", "Die geschäftliche Aufgabe fehlt.", False),
+        ("task=offene Frage", "Der offene Fragebogen fehlt.", True),
         ("task=Tätigkeit", "Der Tätigkeits- und Ablauf fehlt.", True),
     ],
 )
@@ -97,3 +98,25 @@ def test_an_adjective_does_not_enter_a_name():
     match = match_in(source, "Business=geschäftlich")
     (found,) = find_terms([match], text, "de")
     assert is_broken(match, found, source, text, "Öffnen Sie den Business Builder.", ("en", "de"))
+
+
+@pytest.mark.parametrize("compound", ["Fachbereichs|leiter", "Zugriffs|leiter", "Besuchs|leiter", "Fahrzeug|leiter"])
+def test_a_noun_takes_the_link_that_running_text_gives_it(compound):
+    first = compound.partition("|")[0].removesuffix("s")
+    assert joined(first, "Leiter") == compound.replace("|", "")
+
+
+@pytest.mark.parametrize("copied", ["Storniert Aufträge", "Storniert-Aufträge"])
+def test_a_copied_participle_is_declined_before_its_noun(copied):
+    source, text = "Cancelled orders are listed.", f"{copied} werden aufgeführt."
+    match = match_in(source, "cancel=stornieren")
+    choices = Forms(source, text, "en", "de").of_copy(find_terms([match], text, "de")[0], match)
+    assert "Stornierte Aufträge werden aufgeführt." in [
+        apply_cheapest(text, [choices[0]._replace(options=(option,))]) for option in choices[0].options
+    ]
+
+
+def test_a_participle_does_not_replace_the_noun_that_stands_for_its_whole_phrase():
+    source, text = "Cancelled orders are listed.", "Stornierungen werden aufgeführt."
+    forms = Forms(source, text, "en", "de")
+    assert not forms.in_place_of(Place(0, 13, "noun", 1.0), match_in(source, "cancel=annullieren"))

@@ -217,3 +217,28 @@ def test_a_plural_before_an_auxiliary_is_a_noun(glossary_of):
 @pytest.mark.parametrize("sentence", ["We have cancelled it.", "They are cancelling it.", "We canceled it."])
 def test_a_verb_is_found_in_british_and_american_spelling(glossary_of, sentence):
     assert [match.targets for match in glossary_of("cancel;widerrufen;").match(sentence)] == [("widerrufen",)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "targets"),
+    [
+        ("The system logs you out after an hour.", ["abmelden"]),
+        ("Please log out.", ["sich abmelden"]),
+        ("Turn the old printer on and wait.", ["einschalten"]),
+        ("Turn it on every morning.", ["einschalten"]),
+        ("Turn the knob on the left.", ["drehen"]),
+        ("Turn the knob and move on.", ["drehen"]),
+        ("Throw the log of the day out.", []),
+    ],
+)
+def test_a_particle_may_follow_its_verbs_object(glossary_of, sentence, targets):
+    glossary = glossary_of("log out;sich abmelden\nturn;drehen\nturn on;einschalten")
+    assert [match.targets[0] for match in glossary.match(sentence)] == targets
+
+
+@pytest.mark.parametrize(
+    ("sentence", "count"),
+    [("Delivery is free of charge.", 0), ("Who is in charge?", 0), ("Remember to charge it.", 1)],
+)
+def test_a_word_after_a_preposition_is_no_verb(glossary_of, sentence, count):
+    assert len(glossary_of("charge;aufladen").match(sentence)) == count

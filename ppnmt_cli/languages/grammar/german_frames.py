@@ -30,6 +30,19 @@ _VERBS = {
     "zu dat": "beitragen führen?",
     "": "~beeilen ~befinden ~eignen ~ereignen ~unterscheiden ~verhalten ~weigern",
 }
+_BESIDE_OBJECT = {
+    "an acc": "anpassen liefern schicken senden übermitteln überweisen weitergeben weiterleiten zahlen zurücksenden",
+    "bei dat": "beantragen einreichen hinterlegen",
+    "durch acc": "ersetzen",
+    "für acc": "bereitstellen freigeben freischalten",
+    "gegen acc": "austauschen auswechseln eintauschen tauschen",
+    "in acc": "konvertieren umrechnen umwandeln",
+    "mit dat": "abgleichen teilen verbinden vergleichen verknüpfen",
+    "über acc": "benachrichtigen informieren unterrichten",
+    "vor dat": "schützen warnen",
+    "zu dat": "hinzufügen",
+}
+"""The preposition of a second object: "etwas mit jemandem teilen", "etwas für jemanden freigeben"."""
 _SET_PHRASES = {
     "stellen": ("zur Verfügung", "in Rechnung", "in Frage"),
     "nehmen": ("in Anspruch", "in Betrieb", "zur Kenntnis", "in Empfang"),
@@ -50,6 +63,14 @@ class Frame(NamedTuple):
 def frame_of(verb: str) -> Frame | None:
     """`verb` is an infinitive, with any "sich" before it."""
     return _frames().get(verb.lower())
+
+
+def second_frame_of(verb: str) -> Frame | None:
+    for governed, verbs in _BESIDE_OBJECT.items():
+        if verb.lower() in verbs.split():
+            preposition, case = governed.split()
+            return Frame(case, preposition)
+    return None
 
 
 def set_phrases(verb: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ppnmt_cli.languages.grammar.german_agreement import written_slots
 from ppnmt_cli.languages.grammar.german_clauses import REFLEXIVES, clause_around, finite_verb, subject_pronoun
 from ppnmt_cli.languages.grammar.german_determiners import CONTRACTIONS
-from ppnmt_cli.languages.grammar.german_frames import Frame, frame_of, lets_someone_act, set_phrases
+from ppnmt_cli.languages.grammar.german_frames import Frame, frame_of, lets_someone_act, second_frame_of, set_phrases
 from ppnmt_cli.languages.grammar.german_nouns import Slot
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm, Phrase, contracted
 from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, cased_like, choice, fixed
@@ -31,6 +31,7 @@ def frame_choices(text: str, verb: int, old_verb: str, placing: Placing) -> Iter
         start = text.find(f" {phrase}", words[clause.start].start, words[clause[-1]].end)
         if start >= 0:
             yield fixed(start, start + len(phrase) + 1, "")
+    yield from _second_object(text, clause, second_frame_of(old_verb), second_frame_of(placing.term))
     old, new = as_reflexive or frame_of(old_verb) or _PLAIN, frame_of(placing.term)
     # Beside a plain object, the "auf" of "Drücken Sie die Taste auf dem Gerät" only names a place.
     at = _object(text, words, clause)
@@ -43,6 +44,12 @@ def frame_choices(text: str, verb: int, old_verb: str, placing: Placing) -> Iter
         new = old if placing.role.has_preposition and not placing.term.startswith("be") else _PLAIN
     is_beside_object = old == _PLAIN and placing.role.has_preposition
     if at is not None and old[:2] != new[:2] and not is_beside_object and not _is_passive(words, clause, verb):
+        yield from _reframed(Phrase(text, words, at), old, new)
+
+
+def _second_object(text: str, clause: range, old: Frame | None, new: Frame | None) -> Iterator[Choice]:
+    words = tag(text, "de")
+    if old and new and old != new and (at := _prepositional_object(text, words, clause, old.preposition)) is not None:
         yield from _reframed(Phrase(text, words, at), old, new)
 
 

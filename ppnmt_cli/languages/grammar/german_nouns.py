@@ -18,6 +18,10 @@ _SHORTEST_HEAD = 5
 _NO_HEADS = ("Schaft", "Kation", "Ion", "Dung", "Rist", "List")
 """Nouns that are spelled like a far commoner suffix."""
 _COMMON = 3e-6
+_PARTICIPLE = re.compile(r"([^\W\d]{3,60}(?:e|el|er)nd)e[mnr]?")
+_INCLUSIVE = re.compile(r"([\w-]+[a-zß](?:[:*_/]-?i|I)n)(?:nen)?")
+"""As in "Kund:in", "Kund*in" and "KundIn"."""
+_DECLINED = 0.1
 _PEOPLE = ("person", "personal", "mensch", "frau", "mann", "kind", "mitglied", "leute", "kundschaft", "belegschaft")
 _FEMININE_FORM = 0.01
 """A noun whose form in -in has this share of its uses names a person: "Kundin", but not "Druckerin"."""
@@ -111,10 +115,15 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
         return ()
     if found := listed(word):
         return found
+    if inclusive := _INCLUSIVE.fullmatch(word):
+        # Its short form takes the feminine article.
+        return (Noun(inclusive[1], "f", inclusive[1], inclusive[1], inclusive[1] + "nen", "nen"),)
     if cut := max(word.rfind(hyphen) for hyphen in HYPHENS) + 1:
         return tuple(noun.after(word[:cut]) for noun in nouns_of(word[cut:]))
     if _is_infinitive(word):
         return (Noun(word, "n", word + "s", word, "", "s"),)
+    if people := _from_participle(word):
+        return people
     if splits := [(start, head) for start, head in _splits(word) if listed(head)[0].lemma not in _NO_HEADS]:
         rivals = [(start, head) for start, head in splits if len(start) <= len(splits[0][0]) + 1]
         start, head = max(rivals, key=_is_plausible)
@@ -131,6 +140,20 @@ def _is_infinitive(word: str) -> bool:
     """Any infinitive is a noun, as "das Programmieren" is. "Nachfragen" is a plural first."""
     is_verb = word.endswith(("en", "eln", "ern")) and word_forms("de").get(word.lower()) == word.lower()
     return is_verb and word_forms("de").get(word, word) in (word, word.lower())
+
+
+def _from_participle(word: str) -> tuple[Noun, ...]:
+    """ "Mitarbeitende" are people, and no "Ende". Unlike theirs, the form in -n of "Mietende" is seldom seen."""
+    found, shares = _PARTICIPLE.fullmatch(word), word_frequencies("de", "best")
+    if not found:
+        return ()
+    stem = found[1].casefold()
+    starts = [cut for cut in range(len(stem) - 5) if not cut or _is_first_part(word[:cut], False)]
+    infinitives = (found[1][cut:-1].lower() for cut in starts)
+    is_participle = any(word_forms("de").get(verb) == verb for verb in infinitives)
+    if not is_participle or shares.get(stem + "en", 0.0) < _DECLINED * shares.get(stem + "e", 0.0):
+        return ()
+    return Noun(found[1] + "er", "m", "*", "", "", "n"), Noun(found[1] + "e", "f", "*", "", "", "n")
 
 
 def _is_plausible(split: tuple[str, str]) -> tuple[bool, bool]:
