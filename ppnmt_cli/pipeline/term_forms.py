@@ -90,13 +90,10 @@ class Forms:
             forms = (found.text, *common_forms(term, self.lang)) if found.text == term else ()
             return [Choice(found.start, found.end, tuple(map(Option, forms)))] if forms[1:] else []
         rest = _HYPHENATED.match(self.text, found.end)
-        participle = participle_of(term, self.lang) if self._is_attribute(match) else None
-        if (
-            participle
-            and fold(found.text) == fold(participle)
-            and (rest or noun_after(self.text, found.end, self.lang))
-        ):
-            term, match = participle, replace(match, word_class="adjective")
+        participle = self._is_attribute(match) and participle_of(term, self.lang)
+        is_participle = participle and fold(found.text) == fold(participle)
+        if is_participle and (rest or noun_after(self.text, found.end, self.lang)):
+            term, match = found.text.lower(), replace(match, word_class="adjective")
         placing = placing_of(match, found.start, found.end, term)
         if rest and match.word_class == "adjective":
             return self._in_compound(replace(placing, end=rest.end()), "", rest[1], match)

@@ -47,6 +47,7 @@ class Places:
         self._content = writer.content(draft.source)
         tagged = tag(draft.source, source_lang)
         self._source_nouns = {(word.start, word.end) for word in tagged if word.word_class == "noun" or not word.tag}
+        self._adjective_ends = {word.end for word in tagged if word.word_class == "adjective"}
         common = word_frequencies(source_lang)
         words = (word for word in WORD.finditer(draft.source) if common.get(word[0].lower(), 0.0) < _FUNCTION_WORD)
         self._source_words = {word.span(): writer.positions(draft.source, word.span()) for word in words}
@@ -76,6 +77,8 @@ class Places:
         if places[best].before or places[best].after or word_class == "verb" or room == 1:
             return places[best]
         first, last = self._widened(best, -1, places, room), self._widened(best, 1, places, room)
+        if first < best and self._translates_attribute(first, span):
+            first += 1
         return places[best]._replace(start=self._words[first].start, end=self._words[last].end)
 
     def share(self, stretch: Range, span: Range) -> float:
@@ -94,6 +97,11 @@ class Places:
             elif self._is_content(self._words[index]):
                 break
         return edge
+
+    def _translates_attribute(self, at: int, span: Range) -> bool:
+        """The "neues" of "ein neues Arbeitspaket" attends to "work package" too, whose gender gives it its ending."""
+        is_first_adjective = [word.tag for word in self._words[max(at - 1, 0) : at + 1]].count("ADJ(A)") == 1
+        return self._words[at].tag == "ADJ(A)" and is_first_adjective and span[0] - 1 in self._adjective_ends
 
     def _partners(self, span: Range) -> list[Range]:
         """The source words that a compound can join to the term: "safety valve cover", "list of orders"."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-_WORD = regex.compile(r"[\w\ufffd]+(?:['’](?=[\w\ufffd]))?|\S")
+_WORD = regex.compile(r"[\w\ufffd]+(?:['’](?=[\w\ufffd])|[:*]in(?:nen)?\b)?|\S")
 # Devanagari keyboards slip in joiners and doubled marks that no reader sees.
 _UNSEEN = regex.compile(r"(?<=\p{Devanagari})[\u200c\u200d]|(?<=(\p{Mn}))(?<=\p{Devanagari})\1")
 _OPENS_SENTENCE = frozenset('.!?:…"„“«‚¿¡–—')

@@ -45,7 +45,7 @@ def _in_other_forms(rule: Rule, lang: str) -> Iterator[Rule]:
     """`Team -> Mannschaft` also finds "des Teams". The pass that applies it puts the new word in that form."""
     old = rule.listed_word
     new = [wording.text for (wording,) in rule.options if isinstance(wording, Wording)]
-    if not all(regex.fullmatch(r"[\p{L} -]+", each) for each in new):  # "Benutzer:in" has no forms that we know.
+    if not all(regex.fullmatch(r"[\p{L} -]+", each) or (lang == "de" and numbers_of(each, lang)) for each in new):
         return
     shared = word_classes(old, lang).intersection(*(word_classes(each, lang) for each in new))
     if not (word_class := next((each for each in INFLECTING if each in shared), None)):

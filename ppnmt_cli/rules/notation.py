@@ -17,6 +17,7 @@ _ELIDED = regex.compile(r"\w+'")
 _ANCHORS = ("^^^", "^^", "^", "$")
 _REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, LONGEST_RUN)}
 _PATTERN_SIGNS = regex.compile(r"[{/^$*]|<\w+>|\.\.\.|(^|\s)=(\s|$)")
+_GENDER_STAR = regex.compile(r"(?<=->.*\p{L})\*(?=in(?:nen)?\b)")
 _CLASS = regex.compile(r"(.*)<(\w+)>")
 
 
@@ -98,7 +99,8 @@ class Notation:
 
 
 def has_pattern_signs(text: str) -> bool:
-    return bool(_PATTERN_SIGNS.search(text))
+    """The star of `Kunde -> Kund*in` is a letter of the new word."""
+    return bool(_PATTERN_SIGNS.search(_GENDER_STAR.sub("", text)))
 
 
 def phrase(text: str) -> tuple[Element, ...]:

@@ -58,6 +58,9 @@ def revised(write, monkeypatch):
             "Ich will einen raschen Bescheid.",
         ),
         ("Update -> Aktualisierung", "Die Updates kommen.", "Die Aktualisierungen kommen."),
+        ("Benutzer -> Benutzer:in", "Fragen Sie den Benutzer.", "Fragen Sie die Benutzer:in."),
+        ("Kunde -> Kund*in", "Alle Kunden zahlen.", "Alle Kund*innen zahlen."),
+        ("Benutzer -> Benutzer:in", "Die Benutzer:innen zahlen.", "Die Benutzer:innen zahlen."),
         ("beginnt -> startet", "Es beginnt.", "Es startet."),
     ],
 )
