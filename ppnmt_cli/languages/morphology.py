@@ -20,7 +20,7 @@ from ppnmt_cli.languages.grammar import (
 )
 from ppnmt_cli.languages.grammar.conjugation import Cell, verb_forms, verb_table
 from ppnmt_cli.languages.grammar.german_determiners import Determiner, declined_adjective
-from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, nouns_of
+from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, is_person, nouns_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm
 from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Option, Placing, apply_cheapest, choice
 from ppnmt_cli.languages.grammar.romance_agreement import RomanceTerm
@@ -39,6 +39,7 @@ __all__ = [
     "apply_cheapest",
     "as_command",
     "discord",
+    "for_a_woman",
     "forms_of",
     "genders",
     "governed",
@@ -115,11 +116,12 @@ def _german_classes(term: str) -> frozenset[WordClass]:
             is_verb = is_verb and all(noun.gender == "n" and noun.lemma == term for noun in plain)
             return frozenset({"noun", "verb"} if is_verb else {"noun"})
         declined = _declined_share(term)
-        if (is_verb or _is_conjugated(last)) and declined < _MOSTLY_DECLINED:
+        is_verb = (is_verb and declined <= _OFTEN_DECLINED) or _is_conjugated(last)
+        if is_verb and declined < _MOSTLY_DECLINED:
             return frozenset({"verb", "adjective"} if declined > _OFTEN_DECLINED else {"verb"})
         if len(words) == 1:
             is_modifier = word_class_of_tag(likeliest) in ("adjective", "adverb") or likeliest.endswith("(PP)")
-            is_modifier = is_modifier or (last.endswith("n") and declined >= _MOSTLY_DECLINED)
+            is_modifier = is_modifier or (last.endswith("n") and declined > _OFTEN_DECLINED)
             is_modifier = is_modifier or word_forms("de").get(declined_adjective(last, "em")) == last
             return frozenset({"adjective", "adverb"} if is_modifier or last.endswith(_ADJECTIVE_SUFFIXES) else ())
     return frozenset({"noun"} if NounTerm.of(term) else ())
@@ -157,6 +159,17 @@ def numbers_of(noun: str, lang: str) -> set[bool]:
         return {RomanceTerm.of(noun, lang).is_plural}
     term = NounTerm.of(noun) if lang == "de" else None
     return term.numbers() if term else set()
+
+
+def for_a_woman(noun: str, old: str, lang: str) -> str | None:
+    """The feminine of a German word for a person, if `old` is such a feminine: "Bewerberin" for "Antragstellerin"."""
+    is_feminine_form = base_language(lang) == "de" and old.endswith("in") and genders(old, lang) == "f"
+    if not (is_feminine_form and noun.isalpha() and "m" in genders(noun, lang) and is_person(noun)):
+        return None
+    shares = word_frequencies("de", "best")
+    forms = (stem.removesuffix("e").capitalize() + "in" for stem in language("de").stems(noun.lower()))
+    attested = [form for form in forms if form.casefold() in shares]
+    return max(attested, key=lambda form: shares[form.casefold()], default=noun + "in" if noun.endswith("er") else None)
 
 
 def in_number(noun: str, plural: bool, lang: str) -> str | None:

@@ -20,6 +20,7 @@ from ppnmt_cli.languages.morphology import (
     in_number,
     numbers_of,
     referring,
+    split_forms,
     word_classes,
 )
 from ppnmt_cli.pipeline.agreement import decide, overlap
@@ -32,7 +33,7 @@ from ppnmt_cli.segments import Range
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.mentions import mentions_after
 from ppnmt_cli.terms.standing import placings_in
-from ppnmt_cli.terms.usage import has_prepositional_verb
+from ppnmt_cli.terms.usage import role_of_any_verb
 
 _FUNCTION_WORD = 5e-4
 """A word's share of general text above which it is taken for grammar, which no article agrees with."""
@@ -71,7 +72,7 @@ def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], langs:
     source_lang, lang = langs
     if not has_grammar(lang):
         return text
-    role = Role(has_preposition=has_prepositional_verb(source, source_lang)) if swaps else NO_ROLE
+    role = role_of_any_verb(source, source_lang) if swaps else NO_ROLE
     text, fittings = _with_old_words(text, swaps, role, lang)
     nouns = [each for each in fittings if each.word_class == "noun"]
     edits: list[Choice] = []
@@ -154,10 +155,14 @@ def _class_of(text: str, placing: Placing, listed: str, lang: str) -> WordClass 
     words = split_words(text)
     last = next(at for at, word in enumerate(words) if word.end >= placing.end)
     old, new = word_classes(listed, lang), word_classes(placing.term, lang)
+    if words[last].opens_sentence and listed.islower():
+        new = word_classes(placing.term.lower(), lang) or new
     if has_tagger(lang) and placing.old[0].isupper() and not words[last].opens_sentence:
         old |= {"noun"}
     if not new and placing.term[0].isupper():  # A loan word or a name, which no table has.
         new |= {"noun"}
+    if "verb" in new and any(verb == placing.old.lower() for verb, _ in split_forms(listed, lang)):
+        return "verb"  # Its particle has shown that, where the tagger may miss an order.
     fitting = (each for each in INFLECTING if each in old & new)
     return next((each for each in fitting if not has_tagger(lang) or is_of_class(words, last, each, lang)), None)
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from ppnmt_cli.decoding.word_guides import WordSteering
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.morphology import in_number, word_classes
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.soundness import Soundness
@@ -22,11 +24,16 @@ class SteeredSearch:
     def agreed(self, draft: Draft, new: Draft) -> Task[Draft]:
         """A search that is turned aside at a noun has written its article already."""
         pairs = [(each.new, draft.text[slice(*each.old)]) for each in changes(draft.text, new.text) if each.is_swap]
-        swaps = [Swap(place, old, old) for place, old in pairs if " " not in old]
+        swaps = [Swap(place, old, self._dictionary_form(old)) for place, old in pairs if " " not in old]
         if any(loses_plural(new.text, swap, new.text[slice(*swap.place)], self.bags.lang) for swap in swaps):
             return draft
         langs = self.bags.source_lang, self.bags.lang
         return replace(new, text=(yield from fitted(self.writer, draft.source, new.text, swaps, langs)))
+
+    def _dictionary_form(self, word: str) -> str:
+        """A list's "Fahrzeug" must not turn "die Autos" into one."""
+        is_noun = language(self.bags.lang).capitalises_nouns and word_classes(word, self.bags.lang) == {"noun"}
+        return (is_noun and in_number(word, False, self.bags.lang)) or word
 
     def is_sound(self, old: Draft, new: Draft) -> bool:
         return self.soundness.is_whole(old, new) and not self.soundness.turns_foreign(old, new, self.wanted())

@@ -72,7 +72,7 @@ class Steering:
         if rule.listed_word:
             place = min(Offer(options).places)
             taken = set(reading.claimed) - {place}
-            wanted = [each.text for (each,) in rule.options if isinstance(each, Wording)]
+            wanted = [each.text for each, *_ in rule.options if isinstance(each, Wording)]
             if with_verb := stand_ins(reading.words, place, wanted, self._source, self._bags.lang, taken):
                 return Offer(with_verb, replace(rule, is_plain=False))
         return Offer(options, rule)

@@ -14,7 +14,7 @@ from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Check, Finding
 from ppnmt_cli.terms.inject import replace_terms
 from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.mentions import mentions_after
+from ppnmt_cli.terms.mentions import mentions_after, opening_pronoun
 from ppnmt_cli.terms.standing import placings_in
 
 _MODIFIER = re.compile(r"(?<![^ („\"])[^\W\d][\w-]+ $")
@@ -43,15 +43,22 @@ class Concord:
         return text
 
     def findings(self, text: str) -> list[Finding]:
-        """The translation of "the old one" has the gender of the word that a term replaced, and is not mended."""
+        """ "the old one", and the "It" of the next sentence, keep the gender of the word that a term replaced."""
         findings = []
         for match, _ in placings_in(text, list(self.replaced), self.lang):
             stand_in = mentions_after(self.writer.sentence.text, match.end, self.source_lang).stand_in
+            stand_in = stand_in or self._later_pronoun(match)
             was, now = (set(genders(noun, self.lang)) for noun in (self.replaced[match], match.targets[0]))
             if stand_in and match.word_class == "noun" and was and now and was.isdisjoint(now):
                 message = f"if “{stand_in}” stands for “{match.targets[0]}”, check the gender of its translation"
                 findings.append(Finding(Check.AGREEMENT, message))
         return findings
+
+    def _later_pronoun(self, match: TermMatch) -> str:
+        sentence = self.writer.sentence
+        may_be_meant = not match.is_plural and (match.role.is_subject or match.role.is_object)
+        following = sentence.segment.text.partition(sentence.original)[2]
+        return opening_pronoun(following, self.source_lang) if may_be_meant else ""
 
     def _compound(self, text: str, match: TermMatch, placing: Placing) -> list[Choice]:
         is_joinable = match.word_class == "noun" and language(self.lang).forms_compounds and " " not in placing.term

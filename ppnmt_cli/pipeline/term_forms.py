@@ -11,6 +11,7 @@ from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.german_clauses import is_finite
 from ppnmt_cli.languages.grammar.german_compounds import attached, joined, linked
 from ppnmt_cli.languages.grammar.placings import fixed, opens_sentence
+from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.morphology import (
     Choice,
     Option,
@@ -19,8 +20,12 @@ from ppnmt_cli.languages.morphology import (
     WordClass,
     agreeing,
     as_command,
+    for_a_woman,
     has_grammar,
+    in_number,
+    is_collective,
     noun_after,
+    numbers_of,
     participle_of,
     tag,
 )
@@ -40,6 +45,7 @@ _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
 }
 """For a term's class, those of the words that it can replace. Participles and verbal nouns cross the lines."""
 _HYPHENATED = re.compile(rf"[{HYPHENS}](\w[\w-]*)")
+_NAMES_A_WOMAN = re.compile(r"(?i)\b(?<!or )(?:she|her|herself|mrs|ms|miss|woman|female)\b(?! or)")
 _STILL_FOREIGN = 8
 """So "Produkt-Page", but "Startdatum"."""
 
@@ -75,7 +81,7 @@ class Forms:
         if not match.word_class:
             return [fixed(place.start, place.end, placing.term)]
         if match.word_class == "noun":
-            placing = self._with_neighbours(placing, match)
+            placing = self._with_neighbours(self._like_old_word(placing, match), match)
         choices = self._agreeing(placing, match)
         is_verbal_noun = match.word_class == "verb" and place.word_class == "noun" and not match.source.endswith("s")
         if not choices and is_verbal_noun and placing.term.isalpha():
@@ -111,6 +117,18 @@ class Forms:
         if found.start < found.core[0]:
             return self._in_compound(placing, self.text[found.start : found.core[0]], "", match)
         return agreeing(self.text, self._with_neighbours(placing, match), self.lang)
+
+    def _like_old_word(self, placing: Placing, match: TermMatch) -> Placing:
+        """A woman stays one, and the "employee" of "employee complaints" is as many as the model made it."""
+        feminine = for_a_woman(placing.term, placing.old, self.lang) if not placing.gender else None
+        if feminine and _NAMES_A_WOMAN.search(self.source):
+            return replace(placing, term=feminine)
+        is_modifier = _nouns_beside(self.source, match.start, match.end, self.source_lang)[1]
+        has_plural = not is_collective(placing.term, self.lang) and in_number(placing.term, True, self.lang)
+        was_plural = is_known(placing.old, self.lang) and numbers_of(placing.old, self.lang) == {True}
+        if is_modifier and has_plural and was_plural:
+            return replace(placing, plural=True)
+        return placing
 
     def _is_attribute(self, match: TermMatch) -> bool:
         """Whether a verb serves as an adjective, as in "cancelled orders"."""

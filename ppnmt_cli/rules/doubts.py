@@ -19,6 +19,7 @@ _LIKE_WORDS = {
     rf"(?i)^({'|'.join(DIRECTIVES)}) .*[\\|*]": ("this is read as a phrase", "A directive starts with @."),
     r"^(//|;|--|%|/\*)": ("this is read as a phrase", "A comment starts with #."),
     r"\w\s*(<-+|<=|←|↔|>+|=+|»|\s[-–—]\s)\s*\w": ("this is read as a phrase, not a pair", _ONE_PAIR),
+    r"\w\s*[-–—=] +>\s*\w|\w: +\p{L}": ("this is read as a phrase, not a pair", _ONE_PAIR),
     r"^[-!–−]\s*\w": ("the sign is read as part of the word", "An unwanted word has -1 after it."),
     r"^[+•]\s*\w|^\* \w|^\d+[.)] ": ("the list mark is read as part of the word", "Delete it."),
     r"[(\[]\s*[-+]?[\d.,]+\s*[)\]]$|\w[:=]\s*[-+]?[\d.,]*$|\D 0,\d+$|\s[–−]\d": ("no weight is read here", _A_WEIGHT),
@@ -102,6 +103,8 @@ def _idle_pairs(pairs: list[Rule], lang: str) -> Iterator[Doubt]:
             yield Doubt(
                 rule.line, f"this can never fire, since {first.place} takes “{left}” first", "Join them with |."
             )
+        elif first := next((line for (word, when), line in earlier.items() if not when and word in left.split()), None):
+            yield Doubt(rule.line, f"{first.place} changes one of these words first", "Move this line above that one.")
         elif left == right:
             yield Doubt(rule.line, "both sides are the same", f"To leave a word alone, write @keep {left}")
         elif _is_only_letters(left, lang):

@@ -233,7 +233,10 @@ def _split_weight(line: str) -> tuple[str, float]:
     except ValueError:
         weight = math.nan
     if not math.isfinite(weight) or not found[1]:
-        raise UserError(f"'{number}' is not a weight", mend="Write a word, a tab, and a number such as 0.5 or -1.")
+        mend = "Write a word, a tab, and a number such as 0.5 or -1."
+        if found[1] and number[0].isalpha():
+            mend += f" For a pair, write: {found[1]} -> {number}"
+        raise UserError(f"'{number}' is not a weight", mend=mend)
     return found[1], weight
 
 

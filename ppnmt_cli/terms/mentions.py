@@ -7,6 +7,7 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.grammar.placings import Mention, Mentions
 from ppnmt_cli.languages.grammar.tagging import Word, tag
 
+_LOOK_AHEAD = 200
 _OTHER_PRONOUNS = frozenset({"he", "him", "she", "her", "they", "them"})
 _PERSON = re.compile(
     r"doctor|nurse|patient|user|customer|client|guest|child|student|teacher|worker|manager|owner|member|colleague|"
@@ -38,10 +39,23 @@ def mentions_after(source: str, end: int, lang: str) -> Mentions:
     return Mentions(tuple(pronouns), tuple(possessives), has_clause, stand_in)
 
 
+def opening_pronoun(text: str, lang: str) -> str:
+    """The first words of a sentence that opens with an "It" or "Its" which stands for a noun."""
+    words = tag(text[:_LOOK_AHEAD].strip(), lang) if base_language(lang) == "en" else ()
+    if len(words) < 2 or words[0].text not in ("It", "Its"):
+        return ""
+    stands_for_noun = words[0].text == "Its" or _role_of_it([Word(".", 0, 0, "PUN"), *words], 1) == "subject"
+    return f"{words[0].text} {words[1].text} …" if stands_for_noun else ""
+
+
 def _stands_in(words: Sequence[Word], at: int) -> bool:
     following = words[at + 1] if at + 1 < len(words) else Word("", 0, 0, "")
     if words[at].text == "one":
-        return words[at - 1].tag.startswith(("AJ", "DT", "ORD")) and following.word_class not in ("noun", "adjective")
+        is_head = words[at - 1].tag.startswith(("AJ", "AT0", "DT", "ORD"))
+        return is_head and following.word_class not in (
+            "noun",
+            "adjective",
+        )
     return words[at].text == "that" and following.text == "of"
 
 

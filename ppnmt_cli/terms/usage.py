@@ -1,6 +1,7 @@
 """Whether a word is used in the word class that a glossary's entry is for: "book a table", or "a good book"."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from ppnmt_cli.languages.codes import base_language
@@ -30,9 +31,13 @@ class Usage(NamedTuple):
     """Before a noun, the "key" of "key field" may become a noun or an adjective."""
     rival: WordClass | None = None
     """What a word that is tagged as a noun may be instead: "the date defaults to today"."""
+    is_state: bool = False
+    """The participle of "the cable is damaged" is a verb or an adjective."""
 
     def fit(self, classes: frozenset[WordClass]) -> Fit:
         if not classes or not self.word_class or self.word_class in classes:
+            return "yes"
+        if self.is_state and "adjective" in classes:
             return "yes"
         return "no" if self.is_sure and not self.is_modifier else "doubtful"
 
@@ -72,14 +77,17 @@ def role_of(text: str, start: int, end: int, lang: str) -> Role:
         is_subject=is_finite and opens_clause,
         is_object=follows_verb and not following.startswith(("V", "NN", "POS")),
         has_preposition=bool(tags) and tags[0] in ("PRP", "PRF"),
+        has_agent=any(word.text == "by" for word in after[:3]),
         clause_has_subject=has_clause and not rest[1].tag.startswith(("V", "AV", "XX", "PRP")),
     )
 
 
-def has_prepositional_verb(text: str, lang: str) -> bool:
+def role_of_any_verb(text: str, lang: str) -> Role:
     """For a caller that does not know which of the source's verbs it deals with."""
     verbs = (word for word in (tag(text, lang) if base_language(lang) == "en" else ()) if word.tag.startswith("VV"))
-    return any(role_of(text, verb.start, verb.end, lang).has_preposition for verb in verbs)
+    roles = [role_of(text, verb.start, verb.end, lang) for verb in verbs]
+    has_preposition, has_agent = any(role.has_preposition for role in roles), any(role.has_agent for role in roles)
+    return Role(has_preposition=has_preposition, has_agent=has_agent)
 
 
 def _english_usage(words: Sequence[Word], at: int) -> Usage:
@@ -92,6 +100,8 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
     is_label = word.text[0].isupper() and (at > 0 or len(words) < 4)
     if is_label and at > 1 and _is_name_part(before) and after.word_class == "noun":
         return Usage("noun", True)  # "the Model Transfer connection"
+    if _is_state(words, at):
+        return Usage("verb", is_state=True)
     if word.word_class == "verb":
         is_participle = word.tag.endswith(("N", "G", "D"))
         is_sure = before.text.lower() in _SUBJECTS or before.tag == "VM0" or after.tag in _DETERMINERS
@@ -109,6 +119,13 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
         is_sure = not is_label and (before.text.lower() in _DEGREES or is_predicate)
         return Usage("verb" if word.text.endswith(("ed", "ing")) else "adjective", is_sure)
     return Usage(word.word_class)
+
+
+def _is_state(words: Sequence[Word], at: int) -> bool:
+    is_participle = words[at].tag == "VVN" or (words[at].tag == "AJ0" and words[at].text.endswith("ed"))
+    ends_clause = at + 1 == len(words) or words[at + 1].tag in ("PUN", "CJC")
+    earlier = (word for word in reversed(words[:at]) if word.tag not in ("AJ0", "AV0", "CJC", "VVN", "XX0"))
+    return is_participle and ends_clause and any(word.text in ("is", "are") for word in islice(earlier, 1))
 
 
 def _is_name_part(word: Word) -> bool:

@@ -61,6 +61,12 @@ def revised(write, monkeypatch):
         ("Benutzer -> Benutzer:in", "Fragen Sie den Benutzer.", "Fragen Sie die Benutzer:in."),
         ("Kunde -> Kund*in", "Alle Kunden zahlen.", "Alle Kund*innen zahlen."),
         ("Benutzer -> Benutzer:in", "Die Benutzer:innen zahlen.", "Die Benutzer:innen zahlen."),
+        ("ausschalten -> deaktivieren", "Er schaltet den Alarm aus.", "Er deaktiviert den Alarm."),
+        ("ausschalten -> abstellen", "Schalten Sie ihn aus und warten Sie.", "Stellen Sie ihn ab und warten Sie."),
+        ("ausschalten -> abschalten", "Wir schalten das Licht aus.", "Wir schalten das Licht ab."),
+        ("ausschalten -> abstellen", "Er schaltet das Licht aus Angst ein.", "Er schaltet das Licht aus Angst ein."),
+        ("anbieten -> gewähren", "Bieten Sie Rabatt an?", "Gewähren Sie Rabatt?"),
+        ("senden -> schicken", "Wir haben es gesendet.", "Wir haben es geschickt."),
         ("beginnt -> startet", "Es beginnt.", "Es startet."),
     ],
 )
@@ -129,3 +135,12 @@ def test_a_verb_keeps_the_preposition_that_the_source_has_too(revised):
         revised("warten -> harren", "Wir warten auf den Bus.", "de", "We wait for the bus.")
         == "Wir harren auf den Bus."
     )
+
+
+@pytest.mark.parametrize(
+    ("draft", "words"),
+    [("Die Türen des Autos.", ["Autos"]), ("In zwei Krankenhäusern.", ["Krankenhäusern"]), ("Der Autor.", [])],
+)
+def test_a_banned_noun_is_banned_in_all_its_forms(write, draft, words):
+    bags = Bags([BagRef(write("own.txt", "Auto\t-1\nKrankenhaus\t-1\n"))], 1.0, "de", "en")
+    assert [draft[hit.start : hit.end] for _, hit in bags.unwanted("", draft)] == words

@@ -39,6 +39,7 @@ def test_files_as_windows_saves_them(tmp_path, encoding):
     ("line", "message"),
     [
         ("du\toften", "'often' is not a weight"),
+        ("Kunde\tKundschaft", "For a pair, write: Kunde -> Kundschaft"),
         ("du\tnan", "'nan' is not a weight"),
         ("@wen you", "Did you mean @when?"),
         ("@keep", "@keep needs something after it"),

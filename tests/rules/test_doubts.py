@@ -31,6 +31,9 @@ def test_decimal_commas_are_weights(bag_of):
     [
         ("Handy = Mobiltelefon", "not a pair"),
         ("Handy > Mobiltelefon", "not a pair"),
+        ("Handy - > Mobiltelefon", "not a pair"),
+        ("Laptop: Notebook", "not a pair"),
+        ("die steile Treppe -> die Leiter", "own.txt:1 changes one of these words first"),
         ("-User", "sign is read as part"),
         ("User (-1)", "no weight"),
         ("rot, grün, blau", "one phrase"),

@@ -22,7 +22,7 @@ from ppnmt_cli.languages.morphology import (
     mending,
     referring,
 )
-from ppnmt_cli.terms.mentions import mentions_after
+from ppnmt_cli.terms.mentions import mentions_after, opening_pronoun
 from ppnmt_cli.terms.usage import role_of
 
 
@@ -137,6 +137,7 @@ def test_he_follows_a_subject_that_has_become_feminine():
         ("This car] is older than that one.", "one"),
         ("The car] has the same one owner.", ""),
         ("A car] or one bus.", ""),
+        ("This car] is older than the one you saw.", "one"),
     ],
 )
 def test_a_word_that_stands_in_for_the_term_is_noticed(source, stand_in):
@@ -309,3 +310,30 @@ def test_the_source_shows_a_terms_part_in_its_sentence(source, marked, term, rig
 def test_every_adjective_of_a_french_predicate_agrees():
     text, placing = placed("Mon [logement] est petit mais beau.", "maison", old="logement")
     assert apply_cheapest(text, agreeing(text, placing, "fr")) == "Ma maison est petite mais belle."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "words"),
+    [
+        (" It is bright and quiet.", "It is …"),
+        ("Its balcony faces south.", "Its balcony …"),
+        ("It is best to wait.", ""),
+        ("We like it.", ""),
+        ("", ""),
+    ],
+)
+def test_the_next_sentence_may_open_with_a_pronoun_for_the_term(sentence, words):
+    assert opening_pronoun(sentence, "en") == words
+
+
+def test_the_agent_of_a_passive_keeps_its_preposition():
+    source = "It is replaced by a fitter."
+    role = role_of(source, source.index("replaced"), source.index(" by"), "en")
+    text, placing = placed("Es wird durch einen Monteur [ersetzt].", "austauschen", old="ersetzt", role=role)
+    assert apply_cheapest(text, agreeing(text, placing, "de", "verb")) == "Es wird durch einen Monteur ausgetauscht."
+
+
+def test_a_bare_predicate_noun_is_not_what_a_pronoun_stands_for():
+    source = "This manual] is part of the kit, and it must stay there."
+    marked = "Diese [Anleitung] ist Teil der Pakete, und es muss dort bleiben."
+    assert referred(source, marked, old="Handbuch").endswith("und sie muss dort bleiben.")

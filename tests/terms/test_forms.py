@@ -120,3 +120,19 @@ def test_a_participle_does_not_replace_the_noun_that_stands_for_its_whole_phrase
     source, text = "Cancelled orders are listed.", "Stornierungen werden aufgeführt."
     forms = Forms(source, text, "en", "de")
     assert not forms.in_place_of(Place(0, 13, "noun", 1.0), match_in(source, "cancel=annullieren"))
+
+
+@pytest.mark.parametrize(
+    ("source", "entry", "marked", "right"),
+    [
+        ("The applicant sent her file.", "applicant=Bewerber", "Die [Antragstellerin] kam.", "Die Bewerberin kam."),
+        ("Ms Li is our client.", "client=Kunde", "Sie ist unsere [Klientin].", "Sie ist unsere Kundin."),
+        ("The applicant sent a file.", "applicant=Bewerber", "Die [Antragstellerin] kam.", "Der Bewerber kam."),
+        ("Her machine stops.", "machine=Rechner", "Die [Maschine] steht.", "Der Rechner steht."),
+        ("Employee complaints", "employee=Fachkraft", "Klagen von [Mitarbeitern]", "Klagen von Fachkräften"),
+    ],
+)
+def test_a_term_keeps_the_sex_and_number_that_the_source_implies(source, entry, marked, right):
+    before, old, after = re.split(r"[\[\]]", marked)
+    text, place = before + old + after, Place(len(before), len(before + old), "noun", 1.0)
+    assert apply_cheapest(text, Forms(source, text, "en", "de").in_place_of(place, match_in(source, entry))) == right

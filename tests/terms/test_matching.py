@@ -242,3 +242,9 @@ def test_a_particle_may_follow_its_verbs_object(glossary_of, sentence, targets):
 )
 def test_a_word_after_a_preposition_is_no_verb(glossary_of, sentence, count):
     assert len(glossary_of("charge;aufladen").match(sentence)) == count
+
+
+@pytest.mark.parametrize("sentence", ["If the cable is dirty or damaged, stop.", "The lid is damaged."])
+def test_a_participle_that_names_a_state_takes_an_adjectives_entry(glossary_of, sentence):
+    (match,) = glossary_of("damaged;schadhaft").match(sentence)
+    assert (match.word_class, match.may_be) == ("adjective", None)

@@ -31,7 +31,7 @@ _VERBS = {
     "": "~beeilen ~befinden ~eignen ~ereignen ~unterscheiden ~verhalten ~weigern",
 }
 _BESIDE_OBJECT = {
-    "an acc": "anpassen liefern schicken senden übermitteln überweisen weitergeben weiterleiten zahlen zurücksenden",
+    "an acc": "anpassen liefern richten schicken senden übermitteln überweisen weitergeben weiterleiten zahlen",
     "bei dat": "beantragen einreichen hinterlegen",
     "durch acc": "ersetzen",
     "für acc": "bereitstellen freigeben freischalten",

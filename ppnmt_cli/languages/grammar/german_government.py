@@ -31,7 +31,8 @@ def frame_choices(text: str, verb: int, old_verb: str, placing: Placing) -> Iter
         start = text.find(f" {phrase}", words[clause.start].start, words[clause[-1]].end)
         if start >= 0:
             yield fixed(start, start + len(phrase) + 1, "")
-    yield from _second_object(text, clause, second_frame_of(old_verb), second_frame_of(placing.term))
+    if not placing.role.has_agent:
+        yield from _second_object(text, clause, second_frame_of(old_verb), second_frame_of(placing.term))
     old, new = as_reflexive or frame_of(old_verb) or _PLAIN, frame_of(placing.term)
     # Beside a plain object, the "auf" of "Drücken Sie die Taste auf dem Gerät" only names a place.
     at = _object(text, words, clause)

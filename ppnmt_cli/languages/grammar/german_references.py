@@ -95,7 +95,9 @@ class _Antecedent:
                 yield fixed(word.start, word.end, _DATIVE["f"] if word.text == "ihm" else "sie")
             if mention not in ("subject", "object") or self._gender in {*genders, "p"} or end <= self.last:
                 continue
-            rivals = [noun for noun in self._other_nouns(0, end) if not is_person(words[noun.at].text)]
+            things = (noun for noun in self._other_nouns(0, end) if not is_person(words[noun.at].text))
+            # Nothing refers to the bare "Teil" of "ist Teil der Anlage".
+            rivals = [noun for noun in things if words[noun.at - 1].text not in ("ist", "sind")]
             if any(noun.genders & genders for noun in rivals) or self._names_a_person():
                 continue
             was_its = bool(genders & self._old_genders)

@@ -40,6 +40,8 @@ def _verb_last(term: str, form: str) -> str:
 
 def whole_forms(term: str) -> list[str]:
     forms = [form if cell.tense in _WHOLE else _verb_last(term, form) for cell, form in _table_of(term).items()]
+    # "senden" and "wenden" have regular forms too.
+    forms += [re.sub("([sw])andt", r"\1endet", form) for form in forms if "andt" in form]
     participles = [form for cell, form in _table_of(term).items() if cell.tense.endswith("participle")]
     return forms + [form + ending for form in participles for ending in ("e", "em", "en", "er", "es")]
 

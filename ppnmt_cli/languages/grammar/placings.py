@@ -16,6 +16,8 @@ class Role(NamedTuple):
     """Whether one follows it, as it follows "wait" before that verb's object."""
     clause_has_subject: bool = False
     """Whether a relative clause follows with a subject of its own: "the fee that the tenant pays"."""
+    has_agent: bool = False
+    """As in "replaced by an electrician"."""
 
 
 NO_ROLE = Role()

@@ -8,7 +8,14 @@ from itertools import product
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.conjugation import Cell, cells_of, in_number, infinitive_of, verb_table
 from ppnmt_cli.languages.grammar.placings import Choice, Option, Placing, cased_like, choice, fixed, opens_sentence
-from ppnmt_cli.languages.grammar.romance_determiners import SLOTS, Determiner, Slot, determiners_of
+from ppnmt_cli.languages.grammar.romance_determiners import (
+    SLOTS,
+    Determiner,
+    Slot,
+    adjective_before,
+    determiners_of,
+    plain_adjective,
+)
 from ppnmt_cli.languages.grammar.romance_words import adjective_forms, noun_genders, plural_of, singular_of
 from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
 from ppnmt_cli.languages.grammar.word_tables import word_table
@@ -19,9 +26,11 @@ _BEFORE_A_PREDICATE = re.compile(r"ne|n'|pas|plus|très|trop|déjà|toujours|no|
 _JOINERS = (",", "et", "ou", "mais", "y", "pero", "e", "ma", "o")
 _LATER_COPULAS = ("été", "être", "sido", "ser", "estar", "essere")
 _DEGREES = ("plus", "moins", "très", "trop", "más", "menos", "muy", "più", "meno", "molto")
+_SUPERLATIVE = ("le", "la", "les")
 _COMMON_ADJECTIVES = ("même", "mêmes", "autre", "autres")
 _NEGATIONS = frozenset({"ne", "n'", "no", "non"})
 _PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
+_OPENS_CLAUSE = re.compile(r"[,;:]|si|quand|car|mais|où|(?:lors|puis)?qu[e']|cuando|porque|se|quando|che|perché")
 _OBJECT_PREPOSITION = re.compile(r" (?:avec|sur|à|con)(?= )")
 _REFLEXIVE = re.compile(r"^(?:se |s['’])")
 _FUNCTION_WORD = 1.5e-3
@@ -82,7 +91,7 @@ class _Opening:
         opening, at = cls(words[noun].start, first=noun), noun - 1
         adjectives: list[str] = []
         while at >= 0 and len(adjectives) < 2 and not _determiners(words, at, lang)[1]:
-            if not _is_adjective(words[at].text, lang):
+            if not _is_adjective(plain_adjective(words[at].text, lang), lang):
                 return opening
             adjectives.insert(0, words[at].text)
             at -= 1
@@ -104,8 +113,8 @@ class _Opening:
             for part in reversed(parts):
                 if isinstance(part, Determiner):
                     wording = part.before(wording.split(" ")[0], slot).replace("'", apostrophe) + wording
-                else:
-                    wording = f"{adjective_forms(part, lang)[slot]} {wording}"
+                elif isinstance(part, str):
+                    wording = f"{adjective_before(part, wording, slot, lang)} {wording}"
             yield wording
 
 
@@ -147,23 +156,28 @@ def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
                 wording = cased_like(text[opening.start :], wording)
             options.append(Option(wording + tail, cost + _CHANGE * (wording + tail != text[opening.start : end])))
     choices = [choice(opening.start, end, options)]
-    if _is_free(words, opening) and (not opening.first or words[opening.first - 1].text == ","):
+    if _is_free(words, opening) and (not opening.first or _OPENS_CLAUSE.fullmatch(_plain(words[opening.first - 1]))):
         slots = [(gender, plural) for gender in genders]
         choices += predicate_choices(words, inside[-1] + 1 + len(following), slots, lang) if was != set(slots) else ()
     return choices
 
 
 def _in_slot(word: str, slot: Slot, lang: str) -> str:
+    if word in _SUPERLATIVE:
+        return _SUPERLATIVE[2 if slot[1] else "mf".index(slot[0])]
     return word if word in _DEGREES else adjective_forms(word, lang)[slot]
 
 
 def _describing(words: Sequence[Word], slots: set[Slot], lang: str) -> Sequence[Word]:
-    """The adjectives with which `words` open, and any "plus" or "très" among them."""
+    """The adjectives with which `words` open, and any "les plus" or "très" among them."""
     count = 0
-    for at, word in enumerate(words[:3]):
-        if word.text not in _DEGREES and not _agrees(word.text, slots, lang):
+    for at, word in enumerate(words[:4]):
+        is_superlative = word.text in _SUPERLATIVE and any(each.text in _DEGREES[:2] for each in words[at + 1 : at + 2])
+        if is_superlative or word.text in _DEGREES:
+            continue
+        if not _agrees(word.text, slots, lang):
             break
-        count = count if word.text in _DEGREES else at + 1
+        count = at + 1
     return words[:count]
 
 
