@@ -16,18 +16,19 @@ from ppnmt_cli.languages.grammar import (
     german_government,
     german_references,
     german_verbs,
+    german_word_classes,
     romance_agreement,
 )
 from ppnmt_cli.languages.grammar.conjugation import Cell, verb_forms, verb_table
 from ppnmt_cli.languages.grammar.german_determiners import Determiner, declined_adjective
-from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, is_person, nouns_of
+from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, feminine_of
 from ppnmt_cli.languages.grammar.german_phrases import NounTerm
 from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Option, Placing, apply_cheapest, choice
 from ppnmt_cli.languages.grammar.romance_agreement import RomanceTerm
 from ppnmt_cli.languages.grammar.romance_words import adjective_forms
-from ppnmt_cli.languages.grammar.tagging import Word, WordClass, possible_tags, tag, word_class_of_tag
+from ppnmt_cli.languages.grammar.tagging import Word, WordClass, tag
 from ppnmt_cli.languages.grammar.word_tables import word_table
-from ppnmt_cli.languages.lemmas import is_known, lemma, word_forms
+from ppnmt_cli.languages.lemmas import is_known, lemma
 
 __all__ = [
     "Choice",
@@ -65,10 +66,6 @@ _DISCORD = 15.0
 """Nats against a phrase that does not agree."""
 _OFFERED = 3
 _SELDOM = 0.03
-_OFTEN_DECLINED = 0.03
-_MOSTLY_DECLINED = 1.0
-_RARE_AS_VERB = 0.01
-_ADJECTIVE_SUFFIXES = ("bar", "haft", "ig", "isch", "lich", "los", "sam")
 
 
 def has_grammar(lang: str) -> bool:
@@ -80,7 +77,7 @@ def word_classes(term: str, lang: str) -> frozenset[WordClass]:
     """What a term may be, going by its dictionary form alone: "Speichern" is a noun or a verb. Empty if unknown."""
     lang = base_language(lang)
     if lang == "de":
-        return _german_classes(term)
+        return german_word_classes.classes_of(term)
     if lang not in _ROMANCE:
         is_verb = language(lang).is_infinitive(term) and is_known(term, lang) and lemma(term, lang) == term
         return frozenset({"verb"}) if is_verb else rough_classes(term, lang)
@@ -99,48 +96,6 @@ def rough_classes(term: str, lang: str) -> frozenset[WordClass]:
     """By the ending alone, which is quick and only rules verbs out."""
     is_infinitive = language(lang).is_infinitive(term.lower())
     return frozenset({"noun", "adjective", "adverb"} if is_infinitive is False else ())
-
-
-def _german_classes(term: str) -> frozenset[WordClass]:
-    words = term.split(" ")
-    last = words[-1]
-    if last.islower() or len(words) == 1:
-        likeliest = next(iter(possible_tags(last.lower(), "de")), "") if last.isalpha() else ""
-        is_verb = bool(language("de").is_infinitive(last.lower())) and (
-            likeliest.startswith("V") or (last.islower() and not is_known(last, "de"))
-        )
-        is_verb = is_verb and not (likeliest.endswith("(PP)") and lemma(last.lower(), "de") != last.lower())
-        if not last.islower():
-            # "Speichern" may be a button's label, but "Daten" and "Rahmen" are nouns.
-            plain = (noun for noun in nouns_of(term) if term in (noun.lemma, noun.plural))
-            is_verb = is_verb and all(noun.gender == "n" and noun.lemma == term for noun in plain)
-            return frozenset({"noun", "verb"} if is_verb else {"noun"})
-        declined = _declined_share(term)
-        is_verb = (is_verb and declined <= _OFTEN_DECLINED) or _is_conjugated(last)
-        if is_verb and declined < _MOSTLY_DECLINED:
-            return frozenset({"verb", "adjective"} if declined > _OFTEN_DECLINED else {"verb"})
-        if len(words) == 1:
-            is_modifier = word_class_of_tag(likeliest) in ("adjective", "adverb") or likeliest.endswith("(PP)")
-            is_modifier = is_modifier or (last.endswith("n") and declined > _OFTEN_DECLINED)
-            is_modifier = is_modifier or word_forms("de").get(declined_adjective(last, "em")) == last
-            return frozenset({"adjective", "adverb"} if is_modifier or last.endswith(_ADJECTIVE_SUFFIXES) else ())
-    return frozenset({"noun"} if NounTerm.of(term) else ())
-
-
-def _is_conjugated(word: str) -> bool:
-    """The tagger knows "anzeigen" only as a noun. Yet "daten" is likelier a noun that was typed in lower case."""
-    table, shares = verb_table(word, "de"), word_frequencies("de", "best")
-    if not any(word_forms("de").get(form) == word for form in table.values() if form != word):
-        return False
-    is_noun_too = any(noun.plural == word.capitalize() or noun.gender == "m" for noun in nouns_of(word.capitalize()))
-    participle = table[Cell("past_participle")].casefold()
-    return not is_noun_too or shares.get(participle, 0.0) > _RARE_AS_VERB * shares.get(word.casefold(), 0.0)
-
-
-def _declined_share(word: str) -> float:
-    """ "verschieden" and "erfahren" can be read as infinitives, but "verschiedene" and "erfahrene" are common."""
-    shares = word_frequencies("de", "best")
-    return shares.get(word.casefold() + "e", 0.0) / shares.get(word.casefold(), 1.0)
 
 
 def genders(noun: str, lang: str) -> str:
@@ -164,12 +119,7 @@ def numbers_of(noun: str, lang: str) -> set[bool]:
 def for_a_woman(noun: str, old: str, lang: str) -> str | None:
     """The feminine of a German word for a person, if `old` is such a feminine: "Bewerberin" for "Antragstellerin"."""
     is_feminine_form = base_language(lang) == "de" and old.endswith("in") and genders(old, lang) == "f"
-    if not (is_feminine_form and noun.isalpha() and "m" in genders(noun, lang) and is_person(noun)):
-        return None
-    shares = word_frequencies("de", "best")
-    forms = (stem.removesuffix("e").capitalize() + "in" for stem in language("de").stems(noun.lower()))
-    attested = [form for form in forms if form.casefold() in shares]
-    return max(attested, key=lambda form: shares[form.casefold()], default=noun + "in" if noun.endswith("er") else None)
+    return feminine_of(noun) if is_feminine_form else None
 
 
 def in_number(noun: str, plural: bool, lang: str) -> str | None:

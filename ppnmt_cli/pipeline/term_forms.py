@@ -1,10 +1,7 @@
 """Giving terms their forms: those that the model copied into a translation, and those that replace its own words."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import takewhile
 
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.facts import language
@@ -16,7 +13,6 @@ from ppnmt_cli.languages.morphology import (
     Choice,
     Option,
     Placing,
-    Word,
     WordClass,
     agreeing,
     as_command,
@@ -31,6 +27,7 @@ from ppnmt_cli.languages.morphology import (
 )
 from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
 from ppnmt_cli.pipeline.term_misfits import is_foreign
+from ppnmt_cli.pipeline.term_neighbours import nouns_beside, with_neighbours
 from ppnmt_cli.pipeline.term_places import Place
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.standing import placing_of, target_in
@@ -123,7 +120,7 @@ class Forms:
         feminine = for_a_woman(placing.term, placing.old, self.lang) if not placing.gender else None
         if feminine and _NAMES_A_WOMAN.search(self.source):
             return replace(placing, term=feminine)
-        is_modifier = _nouns_beside(self.source, match.start, match.end, self.source_lang)[1]
+        is_modifier = self._precedes_noun(match)
         has_plural = not is_collective(placing.term, self.lang) and in_number(placing.term, True, self.lang)
         was_plural = is_known(placing.old, self.lang) and numbers_of(placing.old, self.lang) == {True}
         if is_modifier and has_plural and was_plural:
@@ -136,7 +133,7 @@ class Forms:
             return False
         earlier = [word for word in tag(self.source, self.source_lang) if word.end <= match.start]
         has_subject = bool(earlier) and (earlier[-1].word_class == "noun" or earlier[-1].tag.startswith(("PN", "V")))
-        return not has_subject and bool(_nouns_beside(self.source, match.start, match.end, self.source_lang)[1])
+        return not has_subject and self._precedes_noun(match)
 
     def _opens_command(self, match: TermMatch) -> bool:
         has_more_words = bool(self.source[match.end :].strip(" .!:"))
@@ -147,7 +144,7 @@ class Forms:
         choices = agreeing(self.text, placing, self.lang, match.word_class or "noun")
         if match.word_class not in ("adjective", "adverb") or not language(self.lang).capitalises_nouns:
             return choices
-        if not _nouns_beside(self.source, match.start, match.end, self.source_lang)[1]:
+        if not self._precedes_noun(match):
             return choices
         declined = (tuple(one for one in each.options if fold(one.text) != fold(placing.term)) for each in choices)
         return [each._replace(options=own or each.options) for each, own in zip(choices, declined, strict=True)]
@@ -173,60 +170,11 @@ class Forms:
         return agreeing(self.text, replace(placing, term=attached(before, placing.term)), self.lang)
 
     def _with_neighbours(self, placing: Placing, match: TermMatch) -> Placing:
-        """ "safety Absperrorgan" comes back as two nouns side by side, which German writes as one."""
-        if not language(self.lang).capitalises_nouns or " " in placing.term:
-            return placing
-        before, after = _nouns_beside(self.source, match.start, match.end, self.source_lang)
-        left, right = _nouns_beside(self.text, placing.start, placing.end, self.lang)
-        # A noun that the model set beside its own word is a label, as in "die Spalte Arbeitsplatz".
-        left = _joining(left, before, only_copies=bool(placing.old))
-        was_left = fold(placing.old) == fold(match.source) and not any(word in self.source for word in right)
-        right = _joining(right, after, only_copies=bool(placing.old) and not was_left)
-        # "the page Settings" names a page, where "the page ID" is a compound.
-        is_named = match.source.islower() and any(word.istitle() for word in after)
-        right = [] if match.is_plural or is_named else right
-        if not (left or right):
-            return placing
-        start, end = placing.start - len(" ".join([*left, ""])), placing.end + len(" ".join(["", *right]))
-        if placing.is_loan or not {*map(fold, before + after)}.isdisjoint(map(fold, left + right)):
-            own = linked(placing.term) if right and not placing.is_loan else placing.term
-            term = "-".join([*reversed(left), own, *right])
-        else:
-            term = reduce(joined, [*reversed(left), placing.term, *right])
-        if right:
-            return Placing(start, end, term)
-        return replace(placing, start=start, term=term, old=placing.old and f"{left[0]}-{placing.old}")
+        return with_neighbours(placing, match, self.source, self.text, (self.source_lang, self.lang))
+
+    def _precedes_noun(self, match: TermMatch) -> bool:
+        return bool(nouns_beside(self.source, match.start, match.end, self.source_lang)[1])
 
 
 def _is_finite_verb(text: str, place: Place, lang: str) -> bool:
     return any(word.start == place.start and is_finite(word) for word in tag(text, lang))
-
-
-def _joining(neighbours: Sequence[str], in_source: Sequence[str], only_copies: bool) -> list[str]:
-    """The words that the model left in the source language, or else the nearest one."""
-    pairs = zip(neighbours, in_source, strict=False)
-    copies = [word for word, _ in takewhile(lambda pair: fold(pair[0]) == fold(pair[1]), pairs)]
-    return copies or ([] if only_copies or not in_source else list(neighbours[:1]))
-
-
-def _nouns_beside(text: str, start: int, end: int, lang: str) -> tuple[list[str], list[str]]:
-    """On each side, the nouns that only spaces part from the span, the nearest first."""
-    words = tag(text, lang)
-    nouns = [word for word in words if _may_be_noun(word, is_first=word is words[0])]
-    before: list[str] = []
-    after: list[str] = []
-    for word in reversed(nouns):
-        if text[word.end : start] == " ":
-            before.append(word.text)
-            start = word.start
-    for word in nouns:
-        if text[end : word.start] == " ":
-            after.append(word.text)
-            end = word.end
-    return before, after
-
-
-def _may_be_noun(word: Word, is_first: bool) -> bool:
-    """The tagger takes the words of a name or a label for verbs, adjectives or foreign words."""
-    is_odd = word.word_class is not None or word.tag in ("FM", "XY", "UNC") or word.text[1:].isupper()
-    return word.text.isalpha() and (word.word_class == "noun" or (is_odd and word.text[0].isupper() and not is_first))

@@ -127,6 +127,7 @@ def test_a_participle_does_not_replace_the_noun_that_stands_for_its_whole_phrase
     [
         ("The applicant sent her file.", "applicant=Bewerber", "Die [Antragstellerin] kam.", "Die Bewerberin kam."),
         ("Ms Li is our client.", "client=Kunde", "Sie ist unsere [Klientin].", "Sie ist unsere Kundin."),
+        ("She is an officer.", "officer=Beamter", "Sie ist eine [Polizistin].", "Sie ist eine Beamtin."),
         ("The applicant sent a file.", "applicant=Bewerber", "Die [Antragstellerin] kam.", "Der Bewerber kam."),
         ("Her machine stops.", "machine=Rechner", "Die [Maschine] steht.", "Der Rechner steht."),
         ("Employee complaints", "employee=Fachkraft", "Klagen von [Mitarbeitern]", "Klagen von Fachkräften"),

@@ -214,3 +214,16 @@ def is_person(word: str) -> bool:
             if noun.gender == "m" and feminine > _FEMININE_FORM * shares.get(head, 1.0):
                 return True
     return False
+
+
+def feminine_of(word: str) -> str | None:
+    """The form in -in of a word for a man: "Kundin", "Ärztin", "Beamtin"."""
+    men = [noun for noun in nouns_of(word) if noun.gender == "m"]
+    if not (men and word.isalpha() and is_person(word)):
+        return None
+    stem = word.lower().removesuffix("r") if men[0].is_adjectival else word.lower()
+    shares = word_frequencies("de", "best")
+    forms = (each.removesuffix("e").capitalize() + "in" for each in language("de").stems(stem))
+    attested = [form for form in forms if form.casefold() in shares]
+    regular = word + "in" if stem.endswith("er") else None
+    return max(attested, key=lambda form: shares[form.casefold()], default=regular)
