@@ -29,6 +29,7 @@ from ppnmt_cli.languages.grammar.romance_words import adjective_forms
 from ppnmt_cli.languages.grammar.tagging import Word, WordClass, tag
 from ppnmt_cli.languages.grammar.word_tables import word_table
 from ppnmt_cli.languages.lemmas import is_known, lemma
+from ppnmt_cli.languages.words import WORD
 
 __all__ = [
     "Choice",
@@ -53,6 +54,7 @@ __all__ = [
     "noun_after",
     "numbers_of",
     "participle_of",
+    "pronoun_genders",
     "referring",
     "rough_classes",
     "split_forms",
@@ -62,6 +64,7 @@ __all__ = [
 ]
 
 _ROMANCE = ("fr", "es", "it")
+_PRONOUNS = {"de": {"er": "m", "ihn": "m", "sie": "f", "es": "n"}, "fr": {"il": "m", "elle": "f"}}
 _DISCORD = 15.0
 """Nats against a phrase that does not agree."""
 _OFFERED = 3
@@ -239,3 +242,9 @@ def referring(text: str, placing: Placing, mentions: Mentions, lang: str) -> lis
     if base_language(lang) == "fr":
         return french_references.reference_choices(text, placing, mentions)
     return german_references.reference_choices(text, placing, mentions) if base_language(lang) == "de" else []
+
+
+def pronoun_genders(text: str, lang: str) -> set[str]:
+    """Those of the personal pronouns in it that show one."""
+    pronouns = _PRONOUNS.get(base_language(lang), {})
+    return {pronouns[word] for word in WORD.findall(text) if word in pronouns}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.placings import fixed
-from ppnmt_cli.languages.morphology import Choice, Placing, genders, governed, mending, referring
+from ppnmt_cli.languages.morphology import Choice, Placing, genders, governed, mending, pronoun_genders, referring
 from ppnmt_cli.languages.words import fold
 from ppnmt_cli.pipeline.agreement import decide
 from ppnmt_cli.pipeline.writer import Writer
@@ -43,22 +43,25 @@ class Concord:
         return text
 
     def findings(self, text: str) -> list[Finding]:
-        """ "the old one", and the "It" of the next sentence, keep the gender of the word that a term replaced."""
+        """Words that may stand for a term, and still have the gender of the word that it replaced."""
         findings = []
-        for match, _ in placings_in(text, list(self.replaced), self.lang):
-            stand_in = mentions_after(self.writer.sentence.text, match.end, self.source_lang).stand_in
-            stand_in = stand_in or self._later_pronoun(match)
+        for match, placing in placings_in(text, list(self.replaced), self.lang):
             was, now = (set(genders(noun, self.lang)) for noun in (self.replaced[match], match.targets[0]))
-            if stand_in and match.word_class == "noun" and was and now and was.isdisjoint(now):
+            if match.word_class != "noun" or not (was and now and was.isdisjoint(now)):
+                continue
+            mentions = mentions_after(self.writer.sentence.text, match.end, self.source_lang)
+            shown = pronoun_genders(text[placing.end :], self.lang)
+            has_it = not {"subject", "object"}.isdisjoint(mentions.pronouns)
+            is_stale = has_it and shown & was and not shown & now and _may_be_meant(match)
+            if stand_in := mentions.stand_in or ("it" if is_stale else self._later_pronoun(match)):
                 message = f"if “{stand_in}” stands for “{match.targets[0]}”, check the gender of its translation"
                 findings.append(Finding(Check.AGREEMENT, message))
         return findings
 
     def _later_pronoun(self, match: TermMatch) -> str:
         sentence = self.writer.sentence
-        may_be_meant = not match.is_plural and (match.role.is_subject or match.role.is_object)
         following = sentence.segment.text.partition(sentence.original)[2]
-        return opening_pronoun(following, self.source_lang) if may_be_meant else ""
+        return opening_pronoun(following, self.source_lang) if _may_be_meant(match) else ""
 
     def _compound(self, text: str, match: TermMatch, placing: Placing) -> list[Choice]:
         is_joinable = match.word_class == "noun" and language(self.lang).forms_compounds and " " not in placing.term
@@ -77,6 +80,10 @@ class Concord:
             return []
         mentions = mentions_after(self.writer.sentence.text, match.end, self.source_lang)
         return referring(text, placing, mentions, self.lang)
+
+
+def _may_be_meant(match: TermMatch) -> bool:
+    return not match.is_plural and (match.role.is_subject or match.role.is_object)
 
 
 def _with_copied_modifiers(source_before: str, text: str, start: int) -> list[Choice]:

@@ -157,7 +157,8 @@ class Places:
         return sum(step[at] for step in steps for at in positions) / total
 
     def _is_content(self, word: Word) -> bool:
-        if not word.text[0].isalpha() or word.text in self._writer.sentence.required:
+        is_elided = word.text.endswith(("'", "’"))
+        if not word.text[0].isalpha() or is_elided or word.text in self._writer.sentence.required:
             return False
         if word.tag:
             return (word.word_class is not None and not word.tag.startswith(("VA", "VM"))) or word.tag == "FM"

@@ -7,6 +7,7 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.grammar.placings import Mention, Mentions
 from ppnmt_cli.languages.grammar.tagging import Word, tag
 
+_ENDS_CLAUSE = frozenset({",", ";", ":", ".", "or", "but"})
 _LOOK_AHEAD = 200
 _OTHER_PRONOUNS = frozenset({"he", "him", "she", "her", "they", "them"})
 _PERSON = re.compile(
@@ -62,7 +63,7 @@ def _stands_in(words: Sequence[Word], at: int) -> bool:
 def _role_of_it(words: Sequence[Word], at: int) -> Mention:
     """ "other" where it stands for no noun: "it is best to wait", "this makes it easier"."""
     before, rest = words[at - 1], words[at + 1 :]
-    clause = rest[: next((index for index, word in enumerate(rest) if word.text in ",;:."), len(rest))]
+    clause = rest[: next((index for index, word in enumerate(rest) if word.text in _ENDS_CLAUSE), len(rest))]
     if before.tag.startswith("VV") or before.text.lower() in _EMPTY_OBJECT_AFTER:
         is_reported = any(word.tag == "VM0" or word.tag.endswith(("Z", "BD")) for word in clause[:1])
         return "other" if is_reported or before.text.lower() in _EMPTY_OBJECT_AFTER else "object"

@@ -8,8 +8,9 @@ import regex
 
 from ppnmt_cli.languages.compounds import compound_part, holds_term
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar.conjugation import verb_table
 from ppnmt_cli.languages.inflection import is_form_of
-from ppnmt_cli.languages.morphology import forms_of, has_grammar, split_forms
+from ppnmt_cli.languages.morphology import forms_of, has_grammar, in_number, split_forms
 from ppnmt_cli.languages.words import IN_TERM, UNSPACED, skeleton
 from ppnmt_cli.segments import Range
 from ppnmt_cli.terms.matches import TermMatch
@@ -47,18 +48,31 @@ def find_terms(matches: Sequence[TermMatch], output: str, target_lang: str) -> l
     # "offenlegenden Partei" is a form of its own term before it is one of "offenlegen".
     phrases = [index for index in order if matches[index].binding and " " in "".join(matches[index].targets)]
     words = [index for index in order if index not in phrases]
-    for indexes, search in product((phrases, words), (_verbatim, _inflected)):
+    for indexes, is_verbatim in product((phrases, words), (True, False)):
         for index in indexes:
             if found[index]:
                 continue
-            spans = (span for target in matches[index].targets for span in search(target, output, target_lang))
-            if matches[index].is_head:
-                spans = (span for span in spans if _whole_words(output, span)[1] - span[1] <= LONGEST_ENDING)
+            spans = _spans(matches[index], output, target_lang, is_verbatim)
             if span := next((span for span in spans if not any(_overlap(span, other) for other in taken)), None):
                 taken.append(span)
                 start, end = _whole_words(output, span)
-                found[index] = Found(start, end, output[start:end], search is _verbatim, span)
+                found[index] = Found(start, end, output[start:end], is_verbatim, span)
     return found
+
+
+def _spans(match: TermMatch, output: str, lang: str, is_verbatim: bool) -> Iterator[Range]:
+    for target in match.targets:
+        for start, end in (_verbatim if is_verbatim else _inflected)(target, output, lang):
+            if match.is_head and _whole_words(output, (start, end))[1] - end > LONGEST_ENDING:
+                continue
+            if is_verbatim or match.word_class != "noun" or not _is_only_verb_form(output[start:end], target, lang):
+                yield start, end
+
+
+def _is_only_verb_form(word: str, noun: str, lang: str) -> bool:
+    """ "avez" is no form of the noun "avoir", nor "lebt" of "Leben"."""
+    is_own = word.lower() in (noun.lower(), (in_number(noun, True, lang) or "").lower())
+    return word.islower() and not is_own and word in verb_table(noun.lower(), lang).values()
 
 
 def find_forbidden(forbidden: Sequence[str], wanted: Sequence[str], output: str, lang: str) -> list[str]:

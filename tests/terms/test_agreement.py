@@ -30,6 +30,8 @@ def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=
         ("Die zu zahlende [Summe] steigt.", "Betrag", "Der zu zahlende Betrag steigt."),
         ("Das ist eine zu hohe [Summe].", "Entgelt", "Das ist ein zu hohes Entgelt."),
         ("Das führt zu steigenden [Kosten].", "Gebühren", "Das führt zu steigenden Gebühren."),
+        ("So wird der versicherte [Betrag] gezahlt.", "Summe", "So wird die versicherte Summe gezahlt."),
+        ("Der versicherte [Betrag] wird gezahlt.", "Summe", "Die versicherte Summe wird gezahlt."),
         ("Jeder [Mitarbeiter] zahlt.", "Mitarbeitende", "Jeder Mitarbeitende zahlt."),
         ("Ein [Mitarbeiter] zahlt.", "Beschäftigte", "Ein Beschäftigter zahlt."),
         ("Eine [Kollegin] zahlt.", "Beschäftigte", "Eine Beschäftigte zahlt."),
@@ -133,6 +135,7 @@ def test_a_german_adjective_is_declined_before_its_noun(marked, right):
         ("fr", "Le [contrat] est signé.", "conditions générales", "Les conditions générales sont signées."),
         ("fr", "La nouvelle [machine] est prête.", "outil", "Le nouvel outil est prêt."),
         ("fr", "Ce vieil [outil] est cassé.", "dispositif", "Ce vieux dispositif est cassé."),
+        ("fr", "Pour les [articles] déjà réduits.", "pièces", "Pour les pièces déjà réduites."),
         ("fr", "Un bel [outil].", "machine", "Une belle machine."),
         ("fr", "Voyez si le [bac] est plein.", "cuve", "Voyez si la cuve est pleine."),
         ("fr", "Voici la [faute] la plus courante.", "défaut", "Voici le défaut le plus courant."),
@@ -221,3 +224,7 @@ def test_any_text_gives_choices_inside_it():
 def test_an_inclusive_spelling_keeps_its_sign_in_the_plural(noun):
     assert in_number(noun, True, "de") == noun + "nen"
     assert in_number(noun + "nen", False, "de") == noun
+
+
+def test_a_reflexive_verb_replaces_a_french_participle():
+    assert fitted("Ils sont [connectés].", "s'identifier", "fr", "verb") == "Ils sont identifiés."

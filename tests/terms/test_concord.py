@@ -2,6 +2,7 @@
 
 import random
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,7 +23,10 @@ from ppnmt_cli.languages.morphology import (
     mending,
     referring,
 )
+from ppnmt_cli.pipeline.term_concord import Concord
+from ppnmt_cli.segments import Segment
 from ppnmt_cli.terms.mentions import mentions_after, opening_pronoun
+from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.terms.usage import role_of
 
 
@@ -185,6 +189,8 @@ def test_a_word_that_may_stand_for_something_else_stays(source, marked):
         ("Wir [teilen] den Plan mit dem Team.", "freigeben", "Wir geben den Plan für das Team frei."),
         ("Wir [ersetzen] ihn durch ein Ventil.", "austauschen", "Wir tauschen ihn gegen ein Ventil aus."),
         ("Wir [teilen] den Plan mit dem Team.", "besprechen", "Wir besprechen den Plan mit dem Team."),
+        ("Wir [melden] es an die Polizei.", "anzeigen", "Wir zeigen es bei der Polizei an."),
+        ("Wir [melden] Schäden am Wagen.", "anzeigen", "Wir zeigen Schäden am Wagen an."),
         ("Wir [pflegen] die Pumpe.", "warten", "Wir warten die Pumpe."),
         ("Wir [schicken] Ihnen den Plan.", "senden", "Wir senden Ihnen den Plan."),
         ("Er [prüft] den Plan auf dem Tisch.", "suchen", "Er sucht den Plan auf dem Tisch."),
@@ -265,6 +271,14 @@ def test_only_a_noun_that_seldom_has_a_plural_is_a_collective():
         ("Keep the bill] as it is due.", "Gardez le [relevé] car elle est payée.", "facture", "car il est payé."),
         ("He sent a bill] that I paid.", "Il a envoyé un [relevé] que j'ai payée.", "facture", "que j'ai payé."),
         ("Take the pump] that is new.", "Prenez le [groupe] qui est neuve.", "pompe", "qui est neuf."),
+        ("Photograph the item].", "Voyez la [pièce] lors de son envoi ou celui-ci.", "article", "celui-ci."),
+        ("Photograph the item].", "Voyez la [pièce] et une photo de celui-ci.", "article", "de celle-ci."),
+        (
+            "We omit items] that were worn by use or mended by others.",
+            "Voici les [pièces] qui ont été usés par le temps ou réparés par un tiers.",
+            "articles",
+            "usées par le temps ou réparées par un tiers.",
+        ),
         ("Does the device] work?", "La [machine] fonctionne-t-il ?", "appareil", "fonctionne-t-elle ?"),
         ("Ask the doctor] before taking it.", "Demandez à l'[équipe] avant de le prendre.", "médecin", "le prendre."),
         ("Put the filter] in the tank and fill it.", "Mettez la [crépine] dans le bac et videz-le.", "filtre", "-le."),
@@ -277,6 +291,7 @@ def test_french_words_that_stand_for_a_noun_take_its_gender(source, marked, old,
 def test_a_french_article_of_the_wrong_gender_is_found_and_mended():
     text, placing = placed("Branchez le même [conduite] au robinet.")
     assert apply_cheapest(text, mending(text, placing, "fr")) == "Branchez la même conduite au robinet."
+    assert discord(*placed("Voici mon [commande]."), "fr")
     assert not any(discord(*placed(each), "fr") for each in ("Voici mon [installation].", "Voici les [prix]."))
 
 
@@ -337,3 +352,41 @@ def test_a_bare_predicate_noun_is_not_what_a_pronoun_stands_for():
     source = "This manual] is part of the kit, and it must stay there."
     marked = "Diese [Anleitung] ist Teil der Pakete, und es muss dort bleiben."
     assert referred(source, marked, old="Handbuch").endswith("und sie muss dort bleiben.")
+
+
+@pytest.mark.parametrize(
+    ("source", "marked", "old", "right"),
+    [
+        (
+            "Stop the cartridge] if it is worn or if you doubt.",
+            "Stoppen Sie das [Reservoir], wenn sie alt ist.",
+            "Patrone",
+            "wenn es alt ist.",
+        ),
+        (
+            "At home we open the parcel], and we return it.",
+            "Zu Hause öffnen wir die [Sendung], und wir retournieren es.",
+            "Paket",
+            "retournieren sie.",
+        ),
+    ],
+)
+def test_a_pronoun_follows_the_noun_that_it_was_written_for(source, marked, old, right):
+    assert referred(source, marked, old=old).endswith(right)
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "doubted"),
+    [
+        ("Open the parcel and wash it.", "Öffnen Sie die Sendung und waschen Sie es.", ["it"]),
+        ("Open the parcel and wash it.", "Öffnen Sie die Sendung und waschen Sie sie.", []),
+        ("Open the parcel. It is small.", "Öffnen Sie die Sendung.", ["It is …"]),
+        ("Open the parcel. It is best to hurry.", "Öffnen Sie die Sendung.", []),
+    ],
+)
+def test_a_pronoun_that_may_have_the_old_gender_is_reported(source, text, doubted):
+    first = source[: source.index(".") + 1]
+    writer = SimpleNamespace(sentence=SimpleNamespace(text=first, original=first, segment=Segment(source)))
+    (match,) = Glossary().match(first, [("parcel", "Sendung")])
+    findings = Concord(writer, [match], {match: "Paket"}, "en", "de").findings(text)
+    assert [re.search("“(.*?)”", finding.message)[1] for finding in findings] == doubted

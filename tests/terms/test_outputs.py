@@ -107,3 +107,9 @@ def test_a_stated_gender_does_not_hold_for_the_feminine_form():
 @pytest.mark.parametrize(("output", "is_found"), [("die Datumsauswahlart", True), ("der Programmneustart", False)])
 def test_a_short_term_may_end_a_long_compound(output, is_found):
     assert bool(find_terms([TermMatch(0, 0, "", "", ("Art",))], output, "de")[0]) is is_found
+
+
+@pytest.mark.parametrize(("output", "is_found"), [("Vous avez payé.", False), ("Voici vos avoirs.", True)])
+def test_a_verbs_form_is_not_the_noun_that_is_spelled_like_its_infinitive(output, is_found):
+    match = TermMatch(0, 0, "", "", ("avoir",), word_class="noun")
+    assert bool(find_terms([match], output, "fr")[0]) is is_found

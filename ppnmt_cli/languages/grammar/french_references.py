@@ -14,6 +14,7 @@ from ppnmt_cli.languages.lemmas import lemma
 
 _PRONOUN = re.compile(r"(?:\w+-(?:t-)?)?(il|elle|le|la|l['’]|ils|elles|les)")
 _FORMS = {"m": ("il", "le"), "f": ("elle", "la")}
+_DEMONSTRATIVES = {"m": "celui-ci", "f": "celle-ci"}
 _CLAUSE_ENDS = (",", ";", ".", ":", "et", "ou", "mais")
 
 
@@ -30,6 +31,7 @@ def reference_choices(text: str, placing: Placing, mentions: Mentions) -> list[C
     choices = list(_relative_clause(words, after, old, new))
     if old[0] != new[0] and not (old[1] or new[1]):
         choices += _pronouns(words, inside, mentions, old, new)
+        choices += _demonstratives(words, inside, old, new)
     return choices
 
 
@@ -73,6 +75,15 @@ def _pronouns(
             yield from predicate_choices(words, at + 1, [new], "fr") if word.text == _FORMS[old[0]][0] else ()
 
 
+def _demonstratives(words: Sequence[Word], inside: Sequence[int], old: Slot, new: Slot) -> Iterator[Choice]:
+    """ "celui-ci" takes up the nearest noun of its gender."""
+    for at in range(inside[-1] + 1, len(words)):
+        if _is_noun_in(words, at, old):
+            return
+        if words[at].text == _DEMONSTRATIVES[old[0]]:
+            yield fixed(words[at].start, words[at].end, _DEMONSTRATIVES[new[0]])
+
+
 def _in_gender(word: Word, gender: str) -> Choice:
     pronoun = word.text.rpartition("-")[2]
     return fixed(word.end - len(pronoun), word.end, _FORMS[gender][pronoun in ("le", "la")])
@@ -92,5 +103,6 @@ def _is_pronoun(words: Sequence[Word], at: int) -> bool:
 def _is_noun_in(words: Sequence[Word], at: int, slot: Slot) -> bool:
     before = words[at - 1].text.lower().replace("’", "'")
     is_noun = words[at].text.lower() in word_table("fr-nouns") and bool(determiners_of(before, "fr"))
+    is_noun = is_noun and not determiners_of(words[at].text, "fr")
     is_thing = words[at].text.lower() not in language("fr").collectives
     return is_noun and is_thing and slot[0] in RomanceTerm.of(words[at].text, "fr").genders()

@@ -31,8 +31,8 @@ _VERBS = {
     "": "~beeilen ~befinden ~eignen ~ereignen ~unterscheiden ~verhalten ~weigern",
 }
 _BESIDE_OBJECT = {
-    "an acc": "anpassen liefern richten schicken senden übermitteln überweisen weitergeben weiterleiten zahlen",
-    "bei dat": "beantragen einreichen hinterlegen",
+    "an acc": "anpassen liefern melden richten schicken senden übermitteln überweisen weitergeben weiterleiten zahlen",
+    "bei dat": "anzeigen beantragen einreichen hinterlegen",
     "durch acc": "ersetzen",
     "für acc": "bereitstellen freigeben freischalten",
     "gegen acc": "austauschen auswechseln eintauschen tauschen",

@@ -51,7 +51,10 @@ def frame_choices(text: str, verb: int, old_verb: str, placing: Placing) -> Iter
 def _second_object(text: str, clause: range, old: Frame | None, new: Frame | None) -> Iterator[Choice]:
     words = tag(text, "de")
     if old and new and old != new and (at := _prepositional_object(text, words, clause, old.preposition)) is not None:
-        yield from _reframed(Phrase(text, words, at), old, new)
+        phrase = Phrase(text, words, at)
+        # "Schäden am Wagen melden" names a place.
+        if any(slot.case == old.case for slot in written_slots(phrase, words[at].text)):
+            yield from _reframed(phrase, old, new)
 
 
 def object_choices(text: str, placing: Placing) -> list[Choice]:

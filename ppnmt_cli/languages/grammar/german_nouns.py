@@ -205,7 +205,8 @@ def _irregular_plurals() -> dict[str, list[str]]:
 
 def is_person(word: str) -> bool:
     shares = word_frequencies("de", "best")
-    for noun in nouns_of(word):
+    # "Patrone" is a cartridge sooner than the plural of "Patron".
+    for noun in [each for each in nouns_of(word) if each.lemma == word] or nouns_of(word):
         lemma = noun.lemma.lower()
         if noun.is_adjectival or lemma.endswith(_PEOPLE):
             return True

@@ -98,9 +98,11 @@ class _Antecedent:
             things = (noun for noun in self._other_nouns(0, end) if not is_person(words[noun.at].text))
             # Nothing refers to the bare "Teil" of "ist Teil der Anlage".
             rivals = [noun for noun in things if words[noun.at - 1].text not in ("ist", "sind")]
+            was_its = bool(genders & self._old_genders)
+            if was_its and not _is_attribute(self.phrase):
+                rivals = [noun for noun in rivals if not noun.is_attribute or noun.at > self.last]
             if any(noun.genders & genders for noun in rivals) or self._names_a_person():
                 continue
-            was_its = bool(genders & self._old_genders)
             if was_its or self._stands_out_among(rivals):
                 forms = _DATIVE if word.text == "ihm" else _SUBJECT if mention == "subject" else _OBJECT
                 may_be_empty = word.text == "es" and mention == "subject" and not was_its

@@ -23,6 +23,7 @@ from ppnmt_cli.languages.lemmas import lemma
 
 _COPULAS = frozenset({"être", "rester", "devenir", "ser", "estar", "quedar", "essere", "restare", "venire"})
 _BEFORE_A_PREDICATE = re.compile(r"ne|n'|pas|plus|très|trop|déjà|toujours|no|muy|se|non|molto|più|\w{4,}mente?")
+_ADVERB = re.compile(r"déjà|encore|non|bien|mal|ya|già|\w{4,}mente?")
 _JOINERS = (",", "et", "ou", "mais", "y", "pero", "e", "ma", "o")
 _LATER_COPULAS = ("été", "être", "sido", "ser", "estar", "essere")
 _DEGREES = ("plus", "moins", "très", "trop", "más", "menos", "muy", "più", "meno", "molto")
@@ -165,7 +166,11 @@ def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
 def _in_slot(word: str, slot: Slot, lang: str) -> str:
     if word in _SUPERLATIVE:
         return _SUPERLATIVE[2 if slot[1] else "mf".index(slot[0])]
-    return word if word in _DEGREES else adjective_forms(word, lang)[slot]
+    return word if _is_adverb(word) else adjective_forms(word, lang)[slot]
+
+
+def _is_adverb(word: str) -> bool:
+    return word in _DEGREES or bool(_ADVERB.fullmatch(word))
 
 
 def _describing(words: Sequence[Word], slots: set[Slot], lang: str) -> Sequence[Word]:
@@ -173,7 +178,7 @@ def _describing(words: Sequence[Word], slots: set[Slot], lang: str) -> Sequence[
     count = 0
     for at, word in enumerate(words[:4]):
         is_superlative = word.text in _SUPERLATIVE and any(each.text in _DEGREES[:2] for each in words[at + 1 : at + 2])
-        if is_superlative or word.text in _DEGREES:
+        if is_superlative or _is_adverb(word.text):
             continue
         if not _agrees(word.text, slots, lang):
             break
@@ -193,7 +198,16 @@ def discord(text: str, placing: Placing, lang: str) -> tuple[int, int] | None:
     opening = _Opening.before(text, words, inside[0], lang)
     numbers = {term.is_plural, plural_of(term.singular, lang) == term.singular or term.is_plural}
     slots = set(product(placing.gender or term.genders(), numbers))
-    return None if opening.slots & slots or not opening.parts else (opening.start, placing.end)
+    if not opening.parts or (opening.slots & slots and not _is_liaison_before_consonant(words, inside[0], slots)):
+        return None
+    return opening.start, placing.end
+
+
+def _is_liaison_before_consonant(words: Sequence[Word], noun: int, slots: set[Slot]) -> bool:
+    """ "mon" is feminine in "mon adresse", but not in "mon commande"."""
+    written = _plain(words[noun - 1])
+    determiners = determiners_of(written, "fr") if written in ("mon", "ton", "son") else []
+    return any(all(each.before(words[noun].text, slot) != f"{written} " for slot in slots) for each in determiners)
 
 
 def _agrees(word: str, slots: set[Slot], lang: str) -> bool:
@@ -217,7 +231,7 @@ def predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: s
         yield fixed(start, verb.end, negation + form)
     is_copula = lemma(verb.text, lang) in _COPULAS
     is_open = True
-    for word in words[at + 1 :]:
+    for index, word in enumerate(words[at + 1 :], at + 1):
         if word.text in _JOINERS and not is_open:
             is_open = True
         elif is_open and (_BEFORE_A_PREDICATE.fullmatch(_plain(word)) or word.text in _LATER_COPULAS):
@@ -226,7 +240,17 @@ def predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: s
             yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
             is_open = False
         else:
+            yield from () if is_open else _parallel_participles(words, index, slots, lang)
             return
+
+
+def _parallel_participles(words: Sequence[Word], link: int, slots: list[Slot], lang: str) -> Iterator[Choice]:
+    """The "réparés" of "endommagés par l'usage ou réparés par un tiers"."""
+    for joiner, word, following in zip(words[link:], words[link + 1 :], words[link + 2 :], strict=False):
+        if not joiner.text[0].isalnum():
+            return
+        if joiner.text in _JOINERS and following.text == words[link].text == "par" and _is_adjective(word.text, lang):
+            yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
 
 
 def _plain(word: Word) -> str:
@@ -239,13 +263,14 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     before = next((word for word in reversed(words) if word.end <= placing.start), None)
     verb, _, rest = _REFLEXIVE.sub("", placing.term).partition(" ")
     is_reflexive = before is not None and _plain(before) in ("se", "s'", "me", "m'", "te", "t'", "vous", "nous")
-    if not placing.term.startswith(verb) and not is_reflexive:
-        return []
     table, infinitive = verb_table(verb.lower(), lang), infinitive_of(old, lang)
-    forms = [table[cell] for cell in cells_of(old, infinitive, lang) if cell in table]
     participles = adjective_forms(verb_table(infinitive, lang).get(Cell("past_participle"), "?"), lang)
     own = adjective_forms(table.get(Cell("past_participle"), "?"), lang)
-    forms += [own[slot] for slot, form in participles.items() if form == old and own]
+    forms = [own[slot] for slot, form in participles.items() if form == old and own]
+    if placing.term.startswith(verb) or is_reflexive:
+        forms = [table[cell] for cell in cells_of(old, infinitive, lang) if cell in table] + forms
+    elif not before or lemma(before.text, lang) not in _COPULAS:
+        return []  # Only the participle of "sont identifiés" does without its pronoun.
     forms = [f"{cased_like(old, form)} {rest}".strip() for form in forms]
     elided = before and lang == "fr" and re.fullmatch(r"(?i)([djmnts]|qu)[e'’]", before.text)
     start = placing.start

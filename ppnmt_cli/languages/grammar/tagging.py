@@ -62,7 +62,21 @@ def tag(text: str, lang: str) -> tuple[Word, ...]:
         shown = [_shown(word[0]) for word in found]
         parts = (shown[start : start + _LONGEST_SENTENCE] for start in range(0, len(shown), _LONGEST_SENTENCE))
         tags = [each for part in parts for each in _tagger(lang).tag_sent(part, taglevel=0)]
+    if lang == "de":
+        tags = _with_attributes_mended([word[0] for word in found], tags)
     return tuple(Word(word[0], *word.span(), each) for word, each in zip(found, tags, strict=True))
+
+
+def _with_attributes_mended(words: Sequence[str], tags: Sequence[str]) -> list[str]:
+    """The tagger takes the "versicherte" of "der versicherte Betrag" for a noun, or for a second finite verb."""
+    mended = list(tags)
+    for at in range(1, len(words) - 1):
+        if tags[at - 1] not in ("PDS", "ART") or tags[at + 1] != "NN" or not words[at].islower():
+            continue
+        has_verb = any(each.endswith("(FIN)") for each in (*tags[max(at - 2, 0) : at - 1], *tags[at + 2 : at + 3]))
+        if tags[at] == "NNA" or (has_verb and tags[at] == "VV(FIN)" and words[at].endswith(("te", "ten"))):
+            mended[at - 1 : at + 1] = "ART", "ADJ(A)"
+    return mended
 
 
 @lru_cache(maxsize=16384)
