@@ -15,6 +15,7 @@ _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 class Facts(Language):
     capitalises_nouns = True
     participle_prefix = "ge"
+    verb_prefixes = frozenset([*_PARTICLES.split(), "über", "unter", "wieder"])
     and_or = "und|oder"
     endings = ("e", "n", "s", "em", "en", "er", "es", "ern", "ns", "ens", "se", "sen", "ses", "nen")
     paradigms = (("e", "em", "en", "er", "es"), ("en", "e", "t", "st", "et", "te", "ten", "ter", "tes", "tem", "ete"))

@@ -42,6 +42,8 @@ class Language:
     collectives: tuple[str, ...] = ()
     """Nouns whose singular stands for many people."""
     participle_prefix = ""
+    verb_prefixes: frozenset[str] = frozenset()
+    """They make another verb: "überprüfen" is not "prüfen"."""
     infinitive = ""
     """A pattern that finds a verb as a glossary lists it."""
     infinitive_mark = ""

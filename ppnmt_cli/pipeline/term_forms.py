@@ -27,6 +27,7 @@ from ppnmt_cli.languages.morphology import (
 )
 from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
 from ppnmt_cli.pipeline.term_misfits import is_foreign
+from ppnmt_cli.pipeline.term_negation import own_negator, removal_of
 from ppnmt_cli.pipeline.term_neighbours import nouns_beside, with_neighbours
 from ppnmt_cli.pipeline.term_places import Place
 from ppnmt_cli.terms.matches import TermMatch
@@ -59,6 +60,14 @@ class Forms:
     def in_place_of(self, place: Place, match: TermMatch) -> list[Choice]:
         """Empty if the words there cannot give way to the term, as a noun cannot to a verb."""
         placing = placing_of(match, place.start, place.end, match.targets[0], self.text[place.start : place.end])
+        choices = self._swapped(place, placing, match)
+        negator = own_negator(placing, match, self.source, self.text, (self.source_lang, self.lang))
+        if not (choices and negator):
+            return choices
+        removal = removal_of(negator, placing)
+        return [*choices, removal] if removal else []
+
+    def _swapped(self, place: Place, placing: Placing, match: TermMatch) -> list[Choice]:
         if placing.old.endswith("-") and not place.after and match.word_class == "noun":
             first = linked(placing.term)  # As in "Einsatz- und Fehlerstatus".
             return [fixed(place.start, place.end, f"{attached(place.before, first) if place.before else first}-")]

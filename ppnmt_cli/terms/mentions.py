@@ -8,6 +8,7 @@ from ppnmt_cli.languages.grammar.placings import Mention, Mentions
 from ppnmt_cli.languages.grammar.tagging import Word, tag
 
 _ENDS_CLAUSE = frozenset({",", ";", ":", ".", "or", "but"})
+_SAID_OF_THINGS = frozenset({"able", "unable", "about", "due", "ready", "designed", "meant"})
 _LOOK_AHEAD = 200
 _OTHER_PRONOUNS = frozenset({"he", "him", "she", "her", "they", "them"})
 _PERSON = re.compile(
@@ -24,12 +25,13 @@ def mentions_after(source: str, end: int, lang: str) -> Mentions:
     is_person = any(_PERSON.fullmatch(word.text.lower()) for word in words if word.end == end)
     pronouns: list[Mention] = []
     possessives: list[Mention] = []
+    has_governed_it = False
     for at in later:
         word = words[at].text.lower()
         if word in ("its", "their", "his") or (word == "her" and words[at].tag == "DPS"):
             possessives.append("thing" if word == "its" else "other")
         elif words[at - 1].tag in ("PRP", "PRF"):
-            continue  # "on it" becomes an adverb.
+            has_governed_it = has_governed_it or word == "it"
         elif word == "it":
             pronouns.append("other" if is_person else _role_of_it(words, at))
         elif word in _OTHER_PRONOUNS:
@@ -37,7 +39,7 @@ def mentions_after(source: str, end: int, lang: str) -> Mentions:
     following = [words[at] for at in later[:3] if words[at].text not in ",("]
     has_clause = any(word.text in ("which", "that", "who") or word.tag in ("VVG", "VVN") for word in following[:1])
     stand_in = next((words[at].text for at in later if _stands_in(words, at)), "")
-    return Mentions(tuple(pronouns), tuple(possessives), has_clause, stand_in)
+    return Mentions(tuple(pronouns), tuple(possessives), has_clause, stand_in, has_governed_it)
 
 
 def opening_pronoun(text: str, lang: str) -> str:
@@ -68,7 +70,8 @@ def _role_of_it(words: Sequence[Word], at: int) -> Mention:
         is_reported = any(word.tag == "VM0" or word.tag.endswith(("Z", "BD")) for word in clause[:1])
         return "other" if is_reported or before.text.lower() in _EMPTY_OBJECT_AFTER else "object"
     has_copula = any(word.tag.startswith("VB") for word in clause[:3])
-    is_anticipating = has_copula and any(word.text in ("to", "that", "whether", "if") for word in clause)
+    is_anticipating = has_copula and any(word.tag == "TO0" or word.text in ("that", "whether", "if") for word in clause)
+    is_anticipating = is_anticipating and _SAID_OF_THINGS.isdisjoint(word.text for word in clause[:4])
     is_naming = has_copula and any(word.tag == "AT0" for word in clause[1:3])
     is_impersonal = any(word.text.removesuffix("s") in _IMPERSONAL for word in clause[:3])
     return "other" if is_anticipating or is_naming or is_impersonal else "subject"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ppnmt_cli.languages.morphology import Placing, has_grammar, noun_after
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.morphology import Placing, has_grammar, in_number, noun_after
 from ppnmt_cli.languages.words import HYPHENS, fold
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.verify import LONGEST_ENDING, Found, find_terms
@@ -32,9 +33,18 @@ def placings_in(text: str, matches: Sequence[TermMatch], lang: str) -> Iterator[
         if match.word_class == "verb":
             yield match, placing_of(match, found.start, found.end, term)
         elif match.word_class == "noun":
-            yield match, _whole_noun(text, found, placing_of(match, found.start, found.end, term))
+            if not _is_misread(found, term, lang):
+                yield match, _whole_noun(text, found, placing_of(match, found.start, found.end, term))
         elif match.word_class and (noun := noun_after(text, found.end, lang)):
             yield match, Placing(noun.start, noun.end, noun.text)
+
+
+def _is_misread(found: Found, term: str, lang: str) -> bool:
+    """The plural of a noun that no table has may look like another noun: "Fakturas" does not end in "As"."""
+    plural = in_number(term, True, lang) or term + "s"
+    if found.text == term or found.text != plural or not language(lang).forms_compounds:
+        return False
+    return in_number(plural, True, lang) not in (plural, None)
 
 
 def _whole_noun(text: str, found: Found, placing: Placing) -> Placing:

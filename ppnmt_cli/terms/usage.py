@@ -55,6 +55,9 @@ def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
         return Usage()
     if base_language(lang) != "en":
         return Usage(word.word_class)
+    after = words[inside[-1] + 1 :][:1]
+    if len(inside) > 1 and at == 0 and any(word.tag in _DETERMINERS for word in after):
+        return Usage("verb")  # "Top up the oil."
     usage = _english_usage(words, at)
     return usage if len(inside) == 1 or usage.word_class == "noun" else Usage()
 
@@ -70,12 +73,14 @@ def role_of(text: str, start: int, end: int, lang: str) -> Role:
     is_finite = following in _AUXILIARIES or (following.startswith("V") and following.endswith("Z"))
     opens_clause = not before or before[-1].text == "," or before[-1].tag in ("CJS", "CJT")
     follows_verb = bool(before) and before[-1].tag.startswith("VV")
+    # In "those who change their address should ...", the next verb is not the term's.
+    ends_relative = following in _AUXILIARIES and any(word.text == "who" for word in before[-5:])
     tags = [word.tag for word in after if word.tag not in ("AV0", "XX0")]
     rest = [word for word in after if word.text != ","]
     has_clause = len(rest) > 1 and rest[0].text in ("that", "which")
     return Role(
         is_subject=is_finite and opens_clause,
-        is_object=follows_verb and not following.startswith(("V", "NN", "POS")),
+        is_object=follows_verb and (ends_relative or not following.startswith(("V", "NN", "POS"))),
         has_preposition=bool(tags) and tags[0] in ("PRP", "PRF"),
         has_agent=any(word.text == "by" for word in after[:3]),
         clause_has_subject=has_clause and not rest[1].tag.startswith(("V", "AV", "XX", "PRP")),
@@ -125,7 +130,8 @@ def _is_state(words: Sequence[Word], at: int) -> bool:
     is_participle = words[at].tag == "VVN" or (words[at].tag == "AJ0" and words[at].text.endswith("ed"))
     ends_clause = at + 1 == len(words) or words[at + 1].tag in ("PUN", "CJC")
     earlier = (word for word in reversed(words[:at]) if word.tag not in ("AJ0", "AV0", "CJC", "VVN", "XX0"))
-    return is_participle and ends_clause and any(word.text in ("is", "are") for word in islice(earlier, 1))
+    follows_copula = any(word.text in ("is", "are") for word in islice(earlier, 1))
+    return is_participle and follows_copula and (ends_clause or words[at].tag == "AJ0")
 
 
 def _is_name_part(word: Word) -> bool:

@@ -63,7 +63,9 @@ def find_terms(matches: Sequence[TermMatch], output: str, target_lang: str) -> l
 def _spans(match: TermMatch, output: str, lang: str, is_verbatim: bool) -> Iterator[Range]:
     for target in match.targets:
         for start, end in (_verbatim if is_verbatim else _inflected)(target, output, lang):
-            if match.is_head and _whole_words(output, (start, end))[1] - end > LONGEST_ENDING:
+            left, right = _whole_words(output, (start, end))
+            is_other_verb = match.word_class == "verb" and output[left:start].lower() in language(lang).verb_prefixes
+            if is_other_verb or (match.is_head and right - end > LONGEST_ENDING):
                 continue
             if is_verbatim or match.word_class != "noun" or not _is_only_verb_form(output[start:end], target, lang):
                 yield start, end

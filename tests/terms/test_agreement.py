@@ -136,6 +136,8 @@ def test_a_german_adjective_is_declined_before_its_noun(marked, right):
         ("fr", "La nouvelle [machine] est prête.", "outil", "Le nouvel outil est prêt."),
         ("fr", "Ce vieil [outil] est cassé.", "dispositif", "Ce vieux dispositif est cassé."),
         ("fr", "Pour les [articles] déjà réduits.", "pièces", "Pour les pièces déjà réduites."),
+        ("fr", "Cette [police] est régie par la loi.", "contrat", "Ce contrat est régi par la loi."),
+        ("fr", "La [police] est lue ici et est signée.", "bail", "Le bail est lu ici et est signé."),
         ("fr", "Un bel [outil].", "machine", "Une belle machine."),
         ("fr", "Voyez si le [bac] est plein.", "cuve", "Voyez si la cuve est pleine."),
         ("fr", "Voici la [faute] la plus courante.", "défaut", "Voici le défaut le plus courant."),
@@ -228,3 +230,11 @@ def test_an_inclusive_spelling_keeps_its_sign_in_the_plural(noun):
 
 def test_a_reflexive_verb_replaces_a_french_participle():
     assert fitted("Ils sont [connectés].", "s'identifier", "fr", "verb") == "Ils sont identifiés."
+
+
+@pytest.mark.parametrize(
+    ("marked", "verb", "right"),
+    [("Il faut l'[annuler].", "résilier", "Il faut le résilier."), ("On la [garde].", "utiliser", "On l'utilise.")],
+)
+def test_an_object_pronoun_is_elided_only_before_a_vowel(marked, verb, right):
+    assert fitted(marked, verb, "fr", "verb") == right

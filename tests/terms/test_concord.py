@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from ppnmt_cli.checks.term_use import term_findings
 from ppnmt_cli.languages.grammar.german_determiners import determiner_of
 from ppnmt_cli.languages.grammar.german_nouns import SLOTS, nouns_of
 from ppnmt_cli.languages.grammar.placings import Role
@@ -279,6 +280,7 @@ def test_only_a_noun_that_seldom_has_a_plural_is_a_collective():
             "articles",
             "usées par le temps ou réparées par un tiers.",
         ),
+        ("End the policy] when it is due to end.", "Voyez le [bail] quand elle expire.", "politique", "il expire."),
         ("Does the device] work?", "La [machine] fonctionne-t-il ?", "appareil", "fonctionne-t-elle ?"),
         ("Ask the doctor] before taking it.", "Demandez à l'[équipe] avant de le prendre.", "médecin", "le prendre."),
         ("Put the filter] in the tank and fill it.", "Mettez la [crépine] dans le bac et videz-le.", "filtre", "-le."),
@@ -363,6 +365,13 @@ def test_a_bare_predicate_noun_is_not_what_a_pronoun_stands_for():
             "Patrone",
             "wenn es alt ist.",
         ),
+        ("To drop a file], click next to it.", "Wählen Sie die [Anlage] und das Bild neben ihm.", "Anhang", "daneben."),
+        (
+            "The office] tells the applicant its view.",
+            "Die [Stelle] nennt dem Bewerber seine Ansicht.",
+            "Büro",
+            "ihre Ansicht.",
+        ),
         (
             "At home we open the parcel], and we return it.",
             "Zu Hause öffnen wir die [Sendung], und wir retournieren es.",
@@ -390,3 +399,20 @@ def test_a_pronoun_that_may_have_the_old_gender_is_reported(source, text, doubte
     (match,) = Glossary().match(first, [("parcel", "Sendung")])
     findings = Concord(writer, [match], {match: "Paket"}, "en", "de").findings(text)
     assert [re.search("“(.*?)”", finding.message)[1] for finding in findings] == doubted
+
+
+def test_an_object_at_the_end_of_a_relative_clause_is_no_subject():
+    source = "Students who change their course should ask."
+    assert role_of(source, source.index("course"), source.index(" should"), "en").is_object
+
+
+def test_the_model_may_drop_the_sich_of_a_replaced_verb():
+    text, placing = placed("Man kann sich davon [zurückziehen].", "zurücktreten", old="zurückziehen")
+    wordings = [{option.text for option in each.options} for each in agreeing(text, placing, "de", "verb")]
+    assert {" sich", ""} in wordings
+
+
+@pytest.mark.parametrize(("term", "text"), [("Faktura", "Hier sind die Fakturen."), ("Faktura", "Es sind Fakturas.")])
+def test_a_plural_that_no_table_lists_is_not_taken_for_another_noun(term, text):
+    matches = Glossary().match("Here are the invoices.", [("invoice", term)])
+    assert term_findings(Glossary(), matches, text) == []

@@ -137,3 +137,18 @@ def test_a_term_keeps_the_sex_and_number_that_the_source_implies(source, entry, 
     before, old, after = re.split(r"[\[\]]", marked)
     text, place = before + old + after, Place(len(before), len(before + old), "noun", 1.0)
     assert apply_cheapest(text, Forms(source, text, "en", "de").in_place_of(place, match_in(source, entry))) == right
+
+
+@pytest.mark.parametrize(
+    ("source", "marked", "right"),
+    [
+        ("Smoking is prohibited.", "Rauchen ist nicht [erlaubt].", "Rauchen ist untersagt."),
+        ("Smoking is prohibited.", "Rauchen ist nicht mehr [erlaubt].", "Rauchen ist nicht mehr erlaubt."),
+        ("Smoking is not prohibited.", "Rauchen ist nicht [verboten].", "Rauchen ist nicht untersagt."),
+    ],
+)
+def test_a_term_that_says_no_takes_the_place_of_the_models_negator_too(source, marked, right):
+    before, old, after = re.split(r"[\[\]]", marked)
+    text, place = before + old + after, Place(len(before), len(before + old), "adjective", 1.0)
+    choices = Forms(source, text, "en", "de").in_place_of(place, match_in(source, "prohibited=untersagt"))
+    assert apply_cheapest(text, choices) == right

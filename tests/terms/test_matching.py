@@ -248,3 +248,8 @@ def test_a_word_after_a_preposition_is_no_verb(glossary_of, sentence, count):
 def test_a_participle_that_names_a_state_takes_an_adjectives_entry(glossary_of, sentence):
     (match,) = glossary_of("damaged;schadhaft").match(sentence)
     assert (match.word_class, match.may_be) == ("adjective", None)
+
+
+def test_an_order_may_open_with_a_phrasal_verb_that_looks_like_a_noun(glossary_of):
+    (match,) = glossary_of("top up;nachfüllen").match("Top up the oil.")
+    assert (match.word_class, match.may_be) == ("verb", None)

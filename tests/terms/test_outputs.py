@@ -113,3 +113,9 @@ def test_a_short_term_may_end_a_long_compound(output, is_found):
 def test_a_verbs_form_is_not_the_noun_that_is_spelled_like_its_infinitive(output, is_found):
     match = TermMatch(0, 0, "", "", ("avoir",), word_class="noun")
     assert bool(find_terms([match], output, "fr")[0]) is is_found
+
+
+@pytest.mark.parametrize(("output", "is_found"), [("Überprüfen Sie es.", False), ("Es ist geprüft.", True)])
+def test_a_prefix_makes_another_verb(output, is_found):
+    match = TermMatch(0, 0, "", "", ("prüfen",), word_class="verb")
+    assert bool(find_terms([match], output, "de")[0]) is is_found

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.grammar.tagging import lemma_as
-from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.lemmas import is_known, lemma
 
 _SUBJUNCTIVES = ("subjunctive_present", "subjunctive_imperfect")
 _TENSES = {
@@ -49,6 +49,9 @@ def infinitive_of(form: str, lang: str, tag: str = "VV(FIN)") -> str:
     known = lemma(form.lower(), lang)
     if cells_of(form, known, lang):
         return known
+    regular = form.lower().removesuffix("nt").removesuffix("s") + "r"
+    if base_language(lang) == "fr" and is_known(regular, lang) and cells_of(form, regular, lang):
+        return regular  # The dictionary takes "garde" for the noun.
     if base_language(lang) != "de":
         return lemma(known, lang)  # A feminine participle's lemma is the masculine one.
     return lemma_as(form.lower(), tag, "de")

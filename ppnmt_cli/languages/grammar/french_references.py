@@ -23,6 +23,9 @@ def reference_choices(text: str, placing: Placing, mentions: Mentions) -> list[C
     words = tag(text, "fr")
     inside = words_within(words, placing.start, placing.end)
     old, new = _slot(placing.old), _slot(text[placing.start : placing.end])
+    if new and placing.old and not old:
+        # "politique" has both genders. A word of the other one was written for it, or for a rival.
+        old = "m" if new[0] == "f" else "f", RomanceTerm.of(placing.old, "fr").is_plural
     if not (inside and old and new) or old == new:
         return []
     after = inside[-1] + 1
@@ -30,7 +33,7 @@ def reference_choices(text: str, placing: Placing, mentions: Mentions) -> list[C
         after += 1
     choices = list(_relative_clause(words, after, old, new))
     if old[0] != new[0] and not (old[1] or new[1]):
-        choices += _pronouns(words, inside, mentions, old, new)
+        choices += _pronouns(words, inside, mentions, old, new, inside[0] if placing.role.is_subject else 1)
         choices += _demonstratives(words, inside, old, new)
     return choices
 
@@ -60,7 +63,7 @@ def _relative_clause(words: Sequence[Word], at: int, old: Slot, new: Slot) -> It
 
 
 def _pronouns(
-    words: Sequence[Word], inside: Sequence[int], mentions: Mentions, old: Slot, new: Slot
+    words: Sequence[Word], inside: Sequence[int], mentions: Mentions, old: Slot, new: Slot, first_rival: int
 ) -> Iterator[Choice]:
     places = [at for at in range(inside[-1] + 1, len(words)) if _is_pronoun(words, at)]
     if places and places[0] == inside[-1] + 1 and words[places[0]].text.endswith(f"-{_FORMS[old[0]][0]}"):
@@ -68,7 +71,7 @@ def _pronouns(
         yield _in_gender(words[places.pop(0)], new[0])
     for at, mention in paired(places, mentions.pronouns):
         word = words[at]
-        has_rival = any(_is_noun_in(words, each, old) for each in range(1, at) if each not in inside)
+        has_rival = any(_is_noun_in(words, each, old) for each in range(first_rival, at) if each not in inside)
         pronoun = word.text.rpartition("-")[2]
         if mention in ("subject", "object") and pronoun in _FORMS[old[0]] and not has_rival:
             yield _in_gender(word, new[0])

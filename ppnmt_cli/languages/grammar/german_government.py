@@ -15,6 +15,7 @@ _DATIVES = {"mich": ("mir",), "dich": ("dir",), "ihn": ("ihm",), "sie": ("ihnen"
 _ACCUSATIVES = {dative: (accusative,) for accusative, datives in _DATIVES.items() for dative in datives}
 _TIMES = ("Tag", "Tage", "Woche", "Wochen", "Monat", "Monate", "Jahr", "Jahre", "Stunden", "Minuten", "Mal")
 """In the accusative, these say when or how long."""
+_DOUBTFUL = 2.0
 _PLAIN, _DATIVE = Frame(), Frame("dat")
 
 
@@ -24,9 +25,12 @@ def frame_choices(text: str, verb: int, old_verb: str, placing: Placing) -> Iter
     clause = clause_around(words, verb)
     reflexive = reflexive_in(words, clause)
     as_reflexive = frame_of(f"sich {old_verb}") if reflexive is not None else None
-    if reflexive is not None and as_reflexive and not placing.term.startswith("sich "):
+    if reflexive is not None and not placing.term.startswith("sich "):
         start, end = words[reflexive].start, words[reflexive].end
-        yield fixed(start - 1, end, "") if text[:start].endswith(" ") else fixed(start, end + 1, "")
+        start, end = (start - 1, end) if text[:start].endswith(" ") else (start, end + 1)
+        # "sich ändern" becomes "sich wandeln", but "sich zurückziehen" plain "zurücktreten". The model knows which.
+        keeping = [] if as_reflexive else [Option(text[start:end])]
+        yield choice(start, end, [*keeping, Option("", _DOUBTFUL)])
     for phrase in set_phrases(old_verb):
         start = text.find(f" {phrase}", words[clause.start].start, words[clause[-1]].end)
         if start >= 0:

@@ -133,6 +133,17 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
             stem, ending, _ = word.rpartition(suffix)
             if ending and (like := noun.respelled(model.removesuffix(suffix), stem)).slots_of(word):
                 return (like,)
+    return _from_latin(word)
+
+
+def _from_latin(word: str) -> tuple[Noun, ...]:
+    """ "Faktura" and "Fakturen", if running text has both."""
+    for ending, gender in ("a", "f"), ("um", "n"):
+        stem = word.removesuffix("en" if word.endswith("en") else ending)
+        singular, plural = stem + ending, stem + "en"
+        is_attested = all(form.casefold() in word_frequencies("de", "best") for form in (singular, plural))
+        if word in (singular, plural) and len(stem) > 5 and is_attested and not singular.endswith("ma"):
+            return (Noun(singular, gender, singular + "s" * (gender == "n"), singular, plural),)
     return ()
 
 

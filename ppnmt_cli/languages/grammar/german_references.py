@@ -17,6 +17,8 @@ from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Option, Placi
 from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
 
 _PRONOUNS = {"er": "m", "ihn": "m", "ihm": "mn", "sie": "f", "es": "n"}
+_GOVERNED = _PRONOUNS | {"ihr": "f"}
+_TAKE_DA = ("an", "auf", "aus", "bei", "durch", "für", "gegen", "hinter", "in", "mit", "neben", "über", "unter", "von")
 _SUBJECT = {"m": "er", "f": "sie", "n": "es", "p": "sie"}
 _OBJECT = _SUBJECT | {"m": "ihn"}
 _DATIVE = {"m": "ihm", "f": "ihr", "n": "ihm", "p": "ihnen"}
@@ -46,7 +48,8 @@ def reference_choices(text: str, placing: Placing, mentions: Mentions) -> list[C
     if len({slot.gender for slot in slots}) != 1:
         return []
     term = _Antecedent(phrase, inside[-1], written, slots, placing, mentions)
-    return [*term.relative(), *term.pronouns(), *term.possessives(), *term.partitive(), *term.shared_determiner()]
+    pronouns = [*term.relative(), *term.pronouns(), *term.governed_pronouns()]
+    return [*pronouns, *term.possessives(), *term.partitive(), *term.shared_determiner()]
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,17 @@ class _Antecedent:
                 keeping = Option(word.text, _LIKELY_WRONG if may_be_empty else _SURELY_WRONG)
                 yield choice(word.start, word.end, [Option(forms[self._gender]), keeping])
 
+    def governed_pronouns(self) -> Iterator[Choice]:
+        """ "daneben" is right for a thing of any gender, where "neben ihm" may no longer be."""
+        if not self.mentions.has_governed_it or self._names_a_person():
+            return
+        for at in self._later():
+            preposition, word = self._words[at - 1], self._words[at]
+            genders = set(_GOVERNED.get(word.text, "")) if word.tag == "PPER" else set()
+            if preposition.text in _TAKE_DA and genders & self._old_genders and self._gender not in genders:
+                start = "dar" if preposition.text[0] in "aiuü" else "da"
+                yield fixed(preposition.start, word.end, start + preposition.text)
+
     def possessives(self) -> Iterator[Choice]:
         words = self._words
         places = [at for at in self._later() if _possessive_stem(words, at)]
@@ -118,6 +132,8 @@ class _Antecedent:
             if self._gender in _POSSESSIVES[stem] or (mention == "thing" and self.placing.plural):
                 continue
             rivals = self._other_nouns(self.last if self.placing.role.is_subject else 0, at)
+            if mention == "thing":
+                rivals = [noun for noun in rivals if not is_person(words[noun.at].text)]
             if any(noun.genders & genders for noun in rivals):
                 continue
             is_owner = self.placing.role.is_subject or self._stands_out_among(rivals)

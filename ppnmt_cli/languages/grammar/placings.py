@@ -56,6 +56,8 @@ class Mentions(NamedTuple):
     """A relative clause, or a participle that serves as one."""
     stand_in: str = ""
     """The "one" of "the old one", or the "that" of "that of"."""
+    has_governed_it: bool = False
+    """An "it" after a preposition. It is not among the pronouns, since "on it" mostly becomes an adverb."""
 
 
 def paired(places: Sequence[int], mentions: Sequence[Mention]) -> list[tuple[int, Mention]]:

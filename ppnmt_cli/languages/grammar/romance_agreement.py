@@ -245,9 +245,12 @@ def predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: s
 
 
 def _parallel_participles(words: Sequence[Word], link: int, slots: list[Slot], lang: str) -> Iterator[Choice]:
-    """The "réparés" of "endommagés par l'usage ou réparés par un tiers"."""
+    """The "réparés" of "abîmés par l'usage ou réparés par un tiers". A second verb of the subject has one too."""
     for joiner, word, following in zip(words[link:], words[link + 1 :], words[link + 2 :], strict=False):
         if not joiner.text[0].isalnum():
+            return
+        if joiner.text in _JOINERS and lemma(word.text, lang) in _COPULAS:
+            yield from predicate_choices(words, words.index(word), slots, lang)
             return
         if joiner.text in _JOINERS and following.text == words[link].text == "par" and _is_adjective(word.text, lang):
             yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
@@ -272,15 +275,24 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     elif not before or lemma(before.text, lang) not in _COPULAS:
         return []  # Only the participle of "sont identifiés" does without its pronoun.
     forms = [f"{cased_like(old, form)} {rest}".strip() for form in forms]
-    elided = before and lang == "fr" and re.fullmatch(r"(?i)([djmnts]|qu)[e'’]", before.text)
+    elided = before and lang == "fr" and re.fullmatch(r"(?i)(?:[djlmnts]|qu)[e'’]|la", before.text)
     start = placing.start
     if before and elided and text[before.end : placing.start] in ("", " "):
-        start, forms = before.start, [elided[1] + ("'" if form[0] in "aeéêiou" else "e ") + form for form in forms]
+        start, forms = before.start, [each for form in forms for each in _after_clitic(before.text, form)]
     link = _OBJECT_PREPOSITION.match(text, placing.end) if placing.old and not placing.role.has_preposition else None
     # The old verb's preposition may be out of place: "communiquer avec", but "contacter".
     tails = {link[0]: 0.0, "": _DOUBTFUL} if link else {"": 0.0}
     options = [Option(form + tail, cost) for form in forms for tail, cost in tails.items()]
     return [choice(start, link.end() if link else placing.end, options)] if forms else []
+
+
+def _after_clitic(clitic: str, verb: str) -> list[str]:
+    """The "l'" of "l'annuler" does not show whether it is "le" or "la"."""
+    stem = clitic[:-1]
+    if verb[0] in "aeéêiou":
+        return [f"{stem}'{verb}"]
+    vowels = clitic[-1] if clitic.isalpha() else "ea" if stem in "lL" else "e"
+    return [f"{stem}{vowel} {verb}" for vowel in vowels]
 
 
 def adjective_choices(text: str, placing: Placing, lang: str) -> list[Choice]:

@@ -11,6 +11,7 @@ _GENDER_ENDINGS = {
     "es": {"ma ista día mapa mano foto moto radio": "mf", "a ción sión dad tad tud umbre": "f", "o aje or": "m"},
     "it": {"ma ista mano foto moto auto radio": "mf", "a zione sione tà tù trice": "f", "o ore": "m"},
 }
+_SHORT_PARTICIPLES = ("né", "lu", "vu")
 _FEMININES = {
     "fr": (("eau", "elle"), ("el", "elle"), ("if", "ive"), ("eux", "euse"), ("er", "ère"), ("", "e")),
     "es": (("o", "a"), ("or", "ora"), ("és", "esa")),
@@ -69,12 +70,14 @@ def adjective_forms(word: str, lang: str) -> dict[tuple[str, bool], str]:
 
 def _feminine(masculine: str, lang: str) -> str | None:
     known = word_forms(lang)
-    if len(masculine) < 3 or masculine not in known:
+    is_short = len(masculine) < 3 and not (lang == "fr" and masculine in _SHORT_PARTICIPLES)
+    if is_short or masculine not in known:
         return None
     rows = word_table("fr-adjectives").get(masculine) if lang == "fr" else None
     if rows and rows[0][0]:
         return rows[0][0]
     is_participle = masculine.endswith("é") or known.get(masculine + "e", "").endswith(("ir", "re"))
+    is_participle = is_participle or (lang == "fr" and known.get(masculine) == masculine + "r")
     if lang == "fr" and not rows and not is_participle:
         return None
     for old, new in _FEMININES[lang]:
