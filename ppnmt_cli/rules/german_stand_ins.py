@@ -199,6 +199,8 @@ class GermanClause:
         accusative, dative = new.reflexives[0], new.reflexives[-1]
         if self._texts[at - 1] in _WITH_DATIVE | _WITH_ACCUSATIVE and not self._words[at - 2].breaks_clause:
             return [dative if self._texts[at - 1] in _WITH_DATIVE else accusative]
+        if self._texts[at + 1 : at + 3] == ["vor", ","] and "stellen" in self._texts[:at]:
+            return [dative]  # The clause that follows is the object of "sich vorstellen".
         for later in range(at + 1, self._end_from(at)):
             text = self._texts[later]
             if self._tag(later).startswith(("APPR", "KOKOM")) or text in _TIMES:

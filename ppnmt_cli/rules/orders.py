@@ -89,4 +89,17 @@ def _is_order(words: Sequence[Word], place: int) -> bool:
         return True
     classes = classes_of(tuple(words), "en")
     # The tagger takes the verb of "Store in a dry place." for a noun, which leaves the sentence without one.
-    return classes[place] == "verb" or (not place and words[-1].text in ".!" and "verb" not in classes)
+    is_only_candidate = not place and words[-1].text in ".!" and "verb" not in classes
+    return classes[place] == "verb" or is_only_candidate or _is_joined_to_order(words, place)
+
+
+def _is_joined_to_order(words: Sequence[Word], place: int) -> bool:
+    """In "Press Start and wait", nothing but "Press" can be the first of the two verbs."""
+    classes = classes_of(tuple(words), "en")
+    for at in range(place + 1, len(words) - 1):
+        if words[at].breaks_clause or classes[at] == "verb":
+            return False
+        if words[at].text == "and":
+            is_base_form = not words[at + 1].text.endswith(("s", "ed", "ing"))
+            return at > place + 1 and classes[at + 1] == "verb" and is_base_form and _is_order(words, at + 1)
+    return False

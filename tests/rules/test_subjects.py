@@ -45,3 +45,15 @@ def sentences_of(words):
 @given(sentences_of("you your he do is want to ever For help not and ? ,"), sentences_of("es se quiere que no y ? ,"))
 def test_any_words_are_matched_with_no_subject_used_twice(source, draft):
     assert len(subjects_of(tuple(split_words(draft)), source, "es")) <= len(predicates(source))
+
+
+@pytest.mark.parametrize(
+    ("source", "count"),
+    [
+        ("When you are ready, press Start and follow the steps.", 2),
+        ("Switch on the lamp and wait until it glows.", 2),
+        ("Water pipes and taps rust quickly.", 0),
+    ],
+)
+def test_a_verb_that_looks_like_a_noun_is_an_order_beside_another(source, count):
+    assert len(order_starts(source)) == count
