@@ -42,6 +42,10 @@ def _grammar_findings(matches: Sequence[TermMatch], text: str, lang: str) -> lis
     return [Finding(Check.AGREEMENT, message) for message in dict.fromkeys(messages)]
 
 
+def stand_in_finding(stand_in: str, noun: str) -> Finding:
+    return Finding(Check.AGREEMENT, f"if “{stand_in}” stands for “{noun}”, check the gender of its translation")
+
+
 def with_figures(source: str, matches: Sequence[TermMatch], target: str) -> str:
     """The source to check a translation against. The "5" of a term "AGB §5" is the glossary's, and no addition."""
     for match in matches:

@@ -1,6 +1,6 @@
 """A word that a bag has swapped in takes the form of the old one, and its article, adjectives and verb follow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ import regex
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.placings import NO_ROLE, Mentions, Role, choice, fixed
+from ppnmt_cli.languages.grammar.romance_determiners import determiners_of
+from ppnmt_cli.languages.grammar.romance_words import precedes_its_noun
 from ppnmt_cli.languages.grammar.tagging import has_tagger
 from ppnmt_cli.languages.morphology import (
     Choice,
@@ -16,6 +18,7 @@ from ppnmt_cli.languages.morphology import (
     WordClass,
     agreeing,
     apply_cheapest,
+    genders,
     has_grammar,
     in_number,
     numbers_of,
@@ -24,6 +27,7 @@ from ppnmt_cli.languages.morphology import (
     word_classes,
 )
 from ppnmt_cli.pipeline.agreement import decide, overlap
+from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.rules.clauses import split_words
 from ppnmt_cli.rules.completion import INFLECTING, changes_number
@@ -134,7 +138,8 @@ def _choices(text: str, fitting: _Fitting, lang: str) -> list[Choice]:
     found = agreeing(text, placing, lang, word_class) if word_class else []
     if found and word_class == "noun" and base_language(lang) == "de":
         found = [_leaning_to_listed(each, placing) if _is_as_listed(fitting) else each for each in found]
-    return found or ([_whole(placing)] if _is_as_listed(fitting) else [])
+    is_refused = word_class == "adjective" and "adjective" in word_classes(placing.term, lang)
+    return found or ([_whole(placing)] if _is_as_listed(fitting) and not is_refused else [])
 
 
 def _leaning_to_listed(found: Choice, placing: Placing) -> Choice:
@@ -148,9 +153,14 @@ def _leaning_to_listed(found: Choice, placing: Placing) -> Choice:
 
 
 def _class_of(text: str, placing: Placing, listed: str, lang: str) -> WordClass | None:
-    is_in_compound = "-" in text[max(placing.start - 1, 0) : placing.start] + text[placing.end : placing.end + 1]
     sides = placing.old.split(), placing.term.split()
-    if not all(sides) or is_in_compound or any(is_function_word(side[0], lang) for side in sides):
+    if not all(sides):
+        return None
+    is_verb = word_classes(listed, lang) == {"verb"} and "verb" in word_classes(placing.term.lower(), lang)
+    # A French order has its pronoun after a hyphen.
+    joints = text[max(placing.start - 1, 0) : placing.start] + ("" if is_verb else text[placing.end : placing.end + 1])
+    judged = sides[:1] if "adjective" in word_classes(listed, lang) else sides
+    if "-" in joints or (not is_verb and any(is_function_word(side[0], lang) for side in judged)):
         return None
     words = split_words(text)
     last = next(at for at, word in enumerate(words) if word.end >= placing.end)
@@ -163,8 +173,16 @@ def _class_of(text: str, placing: Placing, listed: str, lang: str) -> WordClass 
         new |= {"noun"}
     if "verb" in new and any(verb == placing.old.lower() for verb, _ in split_forms(listed, lang)):
         return "verb"  # Its particle has shown that, where the tagger may miss an order.
+    if not has_tagger(lang) and "adjective" in old & new and not _heads_phrase(text, placing, listed, lang):
+        return "adjective"
     fitting = (each for each in INFLECTING if each in old & new)
     return next((each for each in fitting if not has_tagger(lang) or is_of_class(words, last, each, lang)), None)
+
+
+def _heads_phrase(text: str, placing: Placing, listed: str, lang: str) -> bool:
+    """Many adjectives are nouns too: "les employés", "l'essentiel"."""
+    before = [word.text.lower() for word in split_words(text[: placing.start])[-1:]]
+    return any(determiners_of(word, base_language(lang)) for word in before) and not precedes_its_noun(listed)
 
 
 def _is_plural(text: str, placing: Placing, listed: str, lang: str) -> bool:
@@ -189,6 +207,15 @@ def loses_plural(text: str, swap: Swap, new: str, lang: str) -> bool:
     if not (is_counted or is_referred_to) or True not in numbers_of(old, lang):
         return False
     return numbers_of(new, lang) == {False} and (changes_number(listed, new, lang) or not _has_plural(new, lang))
+
+
+def regendered(old: str, new: str, lang: str) -> Iterator[str]:
+    """The nouns of `new` that have another gender than those they replaced."""
+    for change in (each for each in changes(old, new) if each.is_swap):
+        was, now = old[slice(*change.old)].split()[-1], new[slice(*change.new)].split()[-1]
+        before, after = (set(genders(word, lang) if "noun" in word_classes(word, lang) else "") for word in (was, now))
+        if before and after and before.isdisjoint(after):
+            yield now
 
 
 def is_function_word(word: str, lang: str) -> bool:

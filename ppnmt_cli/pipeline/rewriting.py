@@ -41,7 +41,8 @@ def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: floa
         weighed = yield from weigh(terms.writer, draft.source, draft.text, text)
         broken = {at for change in weighed if change.harm > BREAKS for at in _clause_of(words, change)}
         if not broken:
-            return Rewritten(replace(draft, text=text), [offer for offer in offers if offer not in left])
+            idle = [offer for offer in left if keep_cost is None and _is_left_undone(offer, words, weighed)]
+            return Rewritten(replace(draft, text=text), [offer for offer in offers if offer not in left] + idle)
         left = [offer for offer in left if not offer.places & broken]
     return Rewritten(draft, list(offers))
 
@@ -62,6 +63,13 @@ def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float
         if terms.faults(text) <= terms.faults(draft.text):
             return text
     return draft.text
+
+
+def _is_left_undone(offer: Offer, words: Sequence[Word], made: Sequence[Change]) -> bool:
+    """Grammar had no form of the new word for the place."""
+    word = words[min(offer.places)]
+    is_changed = any(change.old[0] <= word.end and word.start <= change.old[1] for change in made)
+    return bool(offer.rule and offer.rule.listed_word) and not is_changed
 
 
 def _loses_plural(offer: Offer, text: str, lang: str) -> bool:

@@ -1,11 +1,13 @@
 """The closed loop over one sentence: steer where the bags have something at stake, check, and try again."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ppnmt_cli.checks.term_use import stand_in_finding
 from ppnmt_cli.decoding.word_guides import OpenLoop
 from ppnmt_cli.pipeline.enforcement import Terms
+from ppnmt_cli.pipeline.fitting import regendered
 from ppnmt_cli.pipeline.ousting import Ousting
 from ppnmt_cli.pipeline.preference import preferred
 from ppnmt_cli.pipeline.rewriting import Offer, rewrite
@@ -18,6 +20,7 @@ from ppnmt_cli.rules.reading import Edits, Reading, read_translation
 from ppnmt_cli.rules.stand_ins import stand_ins
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding
+from ppnmt_cli.terms.mentions import mentions_after
 
 _ATTEMPTS = 3
 
@@ -40,6 +43,7 @@ class Steering:
         self._search = SteeredSearch(terms, bags)
         self._causes: list[Cause] = []
         self._refusals: dict[str, Finding] = {}
+        self._regendered: list[str] = []
 
     def causes(self, final: Draft) -> list[Cause]:
         if not self._settings.perturbation.closed_loop:
@@ -49,11 +53,18 @@ class Steering:
     def findings(self, final: Draft) -> tuple[Finding, ...]:
         """The words that a pair was refused for, and that still stand. The review reports a listed word itself."""
         listed = {final.text[hit.start : hit.end] for _, hit in self._bags.unwanted(self._source, final.text)}
-        return tuple(
+        refusals = (
             finding
             for words, finding in self._refusals.items()
             if words in final.text and listed.isdisjoint(words.split())
         )
+        return *refusals, *self._stand_ins(final)
+
+    def _stand_ins(self, final: Draft) -> Iterator[Finding]:
+        """The translation of "a new one" has the gender of the noun that a pair replaced."""
+        nouns = [noun for noun in self._regendered if noun in final.text]
+        if nouns and (stand_in := mentions_after(self._source, 0, self._bags.source_lang).stand_in):
+            yield stand_in_finding(stand_in, nouns[0])
 
     def revise(self, draft: Draft) -> Task[Draft]:
         for each in self._bags.with_pairs if self._settings.pairs else ():
@@ -63,6 +74,8 @@ class Steering:
                 revised, refused = yield from rewrite(self._terms, draft, offers, each.keep_cost, self._bags.lang)
                 for offer in refused if each.binding else ():
                     self._note_refusal(offer, reading, draft.text)
+                if any(offer.rule and offer.rule.is_plain for offer in offers):
+                    self._regendered += regendered(draft.text, revised.text, self._bags.lang)
                 self._note([each], draft, revised)
                 draft = revised
         return draft

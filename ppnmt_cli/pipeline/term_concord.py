@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from ppnmt_cli.checks.term_use import stand_in_finding
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.placings import fixed
 from ppnmt_cli.languages.morphology import Choice, Placing, genders, governed, mending, pronoun_genders, referring
@@ -11,7 +12,7 @@ from ppnmt_cli.languages.words import fold
 from ppnmt_cli.pipeline.agreement import decide
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.segments import Finding
 from ppnmt_cli.terms.inject import replace_terms
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.mentions import mentions_after, opening_pronoun
@@ -54,8 +55,7 @@ class Concord:
             has_it = not {"subject", "object"}.isdisjoint(mentions.pronouns)
             is_stale = has_it and shown & was and not shown & now and _may_be_meant(match)
             if stand_in := mentions.stand_in or ("it" if is_stale else self._later_pronoun(match)):
-                message = f"if “{stand_in}” stands for “{match.targets[0]}”, check the gender of its translation"
-                findings.append(Finding(Check.AGREEMENT, message))
+                findings.append(stand_in_finding(stand_in, match.targets[0]))
         return findings
 
     def _later_pronoun(self, match: TermMatch) -> str:

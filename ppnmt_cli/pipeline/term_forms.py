@@ -17,6 +17,7 @@ from ppnmt_cli.languages.morphology import (
     agreeing,
     as_command,
     for_a_woman,
+    forms_of,
     has_grammar,
     in_number,
     is_collective,
@@ -44,6 +45,7 @@ _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
 """For a term's class, those of the words that it can replace. Participles and verbal nouns cross the lines."""
 _HYPHENATED = re.compile(rf"[{HYPHENS}](\w[\w-]*)")
 _NAMES_A_WOMAN = re.compile(r"(?i)\b(?<!or )(?:she|her|herself|mrs|ms|miss|woman|female)\b(?! or)")
+_BEFORE_GENITIVE = re.compile(" (?:von|der|des) ")
 _STILL_FOREIGN = 8
 """So "Produkt-Page", but "Startdatum"."""
 
@@ -73,7 +75,8 @@ class Forms:
             return [fixed(place.start, place.end, f"{attached(place.before, first) if place.before else first}-")]
         # The term may be a compound itself, with one of the parts that were to stay.
         before = "" if fold(placing.term).startswith(fold(place.before).rstrip("-")) else place.before
-        after = "" if fold(placing.term).endswith(fold(place.after)) else place.after
+        has_ending = any(fold(form).endswith(fold(place.after)) for form in forms_of(placing.term, self.lang))
+        after = "" if has_ending else place.after
         if before or after:
             return self._in_compound(placing, before, after, match)
         if place.word_class not in _GIVE_WAY[match.word_class]:
@@ -84,6 +87,8 @@ class Forms:
             return []  # A word that the model left untranslated shows no form to follow.
         if match.word_class == "verb" and place.word_class == "noun" and self._is_attribute(match):
             return []  # "Stornierungen" stands for all of "cancelled orders".
+        if self._opens_command(match) and self.source.endswith(".") and _BEFORE_GENITIVE.match(self.text, place.end):
+            return []  # "Entsorgen von ..." is a heading, and no order.
         if not match.word_class:
             return [fixed(place.start, place.end, placing.term)]
         if match.word_class == "noun":

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.german_compounds import compound_cuts
-from ppnmt_cli.languages.morphology import Word, WordClass, tag
+from ppnmt_cli.languages.morphology import Word, WordClass, tag, word_classes
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.pipeline.writer import Draft, Writer, piece_ranges
 from ppnmt_cli.segments import Range
@@ -47,7 +47,7 @@ class Places:
         self._content = writer.content(draft.source)
         tagged = tag(draft.source, source_lang)
         self._source_nouns = {(word.start, word.end) for word in tagged if word.word_class == "noun" or not word.tag}
-        self._adjective_ends = {word.end for word in tagged if word.word_class == "adjective"}
+        self._adjective_ends = {word.end for word in tagged if word.word_class == "adjective" or word.text == "own"}
         common = word_frequencies(source_lang)
         words = (word for word in WORD.finditer(draft.source) if common.get(word[0].lower(), 0.0) < _FUNCTION_WORD)
         self._source_words = {word.span(): writer.positions(draft.source, word.span()) for word in words}
@@ -100,8 +100,11 @@ class Places:
 
     def _translates_attribute(self, at: int, span: Range) -> bool:
         """The "neues" of "ein neues Arbeitspaket" attends to "work package" too, whose gender gives it its ending."""
-        is_first_adjective = [word.tag for word in self._words[max(at - 1, 0) : at + 1]].count("ADJ(A)") == 1
-        return self._words[at].tag == "ADJ(A)" and is_first_adjective and span[0] - 1 in self._adjective_ends
+        adjectives = [self._is_attribute(word) for word in self._words[max(at - 1, 0) : at + 1]]
+        return adjectives[-1] and adjectives.count(True) == 1 and span[0] - 1 in self._adjective_ends
+
+    def _is_attribute(self, word: Word) -> bool:
+        return word.tag == "ADJ(A)" if word.tag else "adjective" in word_classes(word.text, self._lang)
 
     def _partners(self, span: Range) -> list[Range]:
         """The source words that a compound can join to the term: "safety valve cover", "list of orders"."""

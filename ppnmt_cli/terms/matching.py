@@ -268,5 +268,12 @@ def _is_kept(entry: Entry) -> bool:
 
 def _is_no_verb(entry: Entry, sentence: Tokenised, ignore_case: bool) -> bool:
     """A capital marks a German noun, but not on a button's label: "Save", "Speichern"."""
+    if entry.word_class == "noun":
+        return True
     terms = [term.lower() if ignore_case else term for term in entry.targets or entry.forbidden]
-    return _is_kept(entry) or all(language(sentence.target_lang).is_infinitive(term) is False for term in terms)
+    return _is_kept(entry) or all(_is_no_infinitive(term, sentence.target_lang) for term in terms)
+
+
+def _is_no_infinitive(term: str, lang: str) -> bool:
+    """ "loyer" and "fichier" only end as infinitives do."""
+    return language(lang).is_infinitive(term) is False or word_classes(term, lang) == {"noun"}

@@ -9,6 +9,7 @@ from ppnmt_cli.languages.grammar.tagging import Word, tag
 
 _ENDS_CLAUSE = frozenset({",", ";", ":", ".", "or", "but"})
 _SAID_OF_THINGS = frozenset({"able", "unable", "about", "due", "ready", "designed", "meant"})
+_POSSESSIVES: dict[str, Mention] = {"its": "thing", "his": "person"}
 _LOOK_AHEAD = 200
 _OTHER_PRONOUNS = frozenset({"he", "him", "she", "her", "they", "them"})
 _PERSON = re.compile(
@@ -29,7 +30,7 @@ def mentions_after(source: str, end: int, lang: str) -> Mentions:
     for at in later:
         word = words[at].text.lower()
         if word in ("its", "their", "his") or (word == "her" and words[at].tag == "DPS"):
-            possessives.append("thing" if word == "its" else "other")
+            possessives.append(_POSSESSIVES.get(word, "other"))
         elif words[at - 1].tag in ("PRP", "PRF"):
             has_governed_it = has_governed_it or word == "it"
         elif word == "it":
@@ -74,4 +75,6 @@ def _role_of_it(words: Sequence[Word], at: int) -> Mention:
     is_anticipating = is_anticipating and _SAID_OF_THINGS.isdisjoint(word.text for word in clause[:4])
     is_naming = has_copula and any(word.tag == "AT0" for word in clause[1:3])
     is_impersonal = any(word.text.removesuffix("s") in _IMPERSONAL for word in clause[:3])
+    if len(clause) > 1 and clause[0].text in ("seems", "appears") and clause[1].word_class == "adjective":
+        is_impersonal = any(word.tag == "TO0" or word.text == "that" for word in clause)
     return "other" if is_anticipating or is_naming or is_impersonal else "subject"

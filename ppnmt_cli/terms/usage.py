@@ -79,12 +79,17 @@ def role_of(text: str, start: int, end: int, lang: str) -> Role:
     rest = [word for word in after if word.text != ","]
     has_clause = len(rest) > 1 and rest[0].text in ("that", "which")
     return Role(
-        is_subject=is_finite and opens_clause,
+        is_subject=(is_finite and opens_clause) or (not before and _opens_statement(after)),
         is_object=follows_verb and (ends_relative or not following.startswith(("V", "NN", "POS"))),
         has_preposition=bool(tags) and tags[0] in ("PRP", "PRF"),
         has_agent=any(word.text == "by" for word in after[:3]),
         clause_has_subject=has_clause and not rest[1].tag.startswith(("V", "AV", "XX", "PRP")),
     )
+
+
+def _opens_statement(after: Sequence[Word]) -> bool:
+    """As in "Any request to keep a pet must ...", where the verb comes later."""
+    return bool(after) and after[0].tag in ("CJT", "DTQ", "TO0") and any(word.tag == "VM0" for word in after)
 
 
 def role_of_any_verb(text: str, lang: str) -> Role:

@@ -67,6 +67,13 @@ def revised(write, monkeypatch):
         ("ausschalten -> abstellen", "Er schaltet das Licht aus Angst ein.", "Er schaltet das Licht aus Angst ein."),
         ("anbieten -> gewähren", "Bieten Sie Rabatt an?", "Gewähren Sie Rabatt?"),
         ("senden -> schicken", "Wir haben es gesendet.", "Wir haben es geschickt."),
+        ("teilnehmen -> mitmachen", "Er zahlt, um teilnehmen zu können.", "Er zahlt, um mitmachen zu können."),
+        ("teuer -> kostspielig", "Der Zug ist teurer als der Bus.", "Der Zug ist teurer als der Bus."),
+        ("teuer -> kostspielig", "Das ist ein teurer Zug.", "Das ist ein kostspieliger Zug."),
+        ("kostenlos -> gratis", "Das ist ein kostenloses Spiel.", "Das ist ein kostenloses Spiel."),
+        ("kostenlos -> gratis", "Das Spiel ist kostenlos.", "Das Spiel ist gratis."),
+        ("zusätzlich -> weiter", "Es gibt keine zusätzlichen Kosten.", "Es gibt keine weiteren Kosten."),
+        ("durchführen -> machen", "Er hat den Test durchgeführt.", "Er hat den Test gemacht."),
         ("beginnt -> startet", "Es beginnt.", "Es startet."),
     ],
 )
@@ -80,6 +87,14 @@ def test_german(revised, pairs, draft, result):
         ("fr", "voiture -> camion", "Ma vieille voiture est là.", "Mon vieux camion est là."),
         ("fr", "voiture -> camion", "Les voitures sont là.", "Les camions sont là."),
         ("fr", "acheter -> acquérir", "Nous achetons du pain.", "Nous acquérons du pain."),
+        ("fr", "important -> essentiel", "Ces mesures sont importantes.", "Ces mesures sont essentielles."),
+        ("fr", "employés -> personnel", "Les employés viennent.", "Le personnel vient."),
+        ("fr", "nouveau -> inédit", "Essayez de nouveau.", "Essayez de nouveau."),
+        ("fr", "nouveau -> inédit", "Voici un nouveau livre.", "Voici un nouveau livre."),
+        ("fr", "voiture -> camion", "Les nouvelles voitures sont là.", "Les nouveaux camions sont là."),
+        ("fr", "voiture -> camion", "La voiture que j'ai prise est blanche.", "Le camion que j'ai pris est blanc."),
+        ("fr", "clé -> badge", "La clé est usée et doit être changée.", "Le badge est usé et doit être changé."),
+        ("fr", "envoyer -> expédier", "Envoyez-le.", "Expédiez-le."),
         ("es", "ordenador -> computadora", "El ordenador nuevo funciona.", "La computadora nueva funciona."),
         ("nl", "auto -> wagen", "De auto rijdt.", "De wagen rijdt."),
     ],
@@ -144,3 +159,8 @@ def test_a_verb_keeps_the_preposition_that_the_source_has_too(revised):
 def test_a_banned_noun_is_banned_in_all_its_forms(write, draft, words):
     bags = Bags([BagRef(write("own.txt", "Auto\t-1\nKrankenhaus\t-1\n"))], 1.0, "de", "en")
     assert [draft[hit.start : hit.end] for _, hit in bags.unwanted("", draft)] == words
+
+
+def test_a_noun_of_another_gender_is_noted():
+    old, new = "Er hat einen Job und ein Auto.", "Er hat eine Stelle und ein Fahrzeug."
+    assert list(fitting.regendered(old, new, "de")) == ["Stelle"]

@@ -32,6 +32,7 @@ def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=
         ("Das führt zu steigenden [Kosten].", "Gebühren", "Das führt zu steigenden Gebühren."),
         ("So wird der versicherte [Betrag] gezahlt.", "Summe", "So wird die versicherte Summe gezahlt."),
         ("Der versicherte [Betrag] wird gezahlt.", "Summe", "Die versicherte Summe wird gezahlt."),
+        ("Auf Kosten des [Lieferanten].", "Auftragnehmer", "Auf Kosten des Auftragnehmers."),
         ("Jeder [Mitarbeiter] zahlt.", "Mitarbeitende", "Jeder Mitarbeitende zahlt."),
         ("Ein [Mitarbeiter] zahlt.", "Beschäftigte", "Ein Beschäftigter zahlt."),
         ("Eine [Kollegin] zahlt.", "Beschäftigte", "Eine Beschäftigte zahlt."),
@@ -238,3 +239,7 @@ def test_a_reflexive_verb_replaces_a_french_participle():
 )
 def test_an_object_pronoun_is_elided_only_before_a_vowel(marked, verb, right):
     assert fitted(marked, verb, "fr", "verb") == right
+
+
+def test_a_verb_does_not_replace_half_of_a_french_set_phrase():
+    assert fitted("Il a [mis] fin au bail.", "résilier", "fr", "verb") == "Il a mis fin au bail."

@@ -373,6 +373,24 @@ def test_a_bare_predicate_noun_is_not_what_a_pronoun_stands_for():
             "ihre Ansicht.",
         ),
         (
+            "The warden] checks the plan, and he signs his name before leaving.",
+            "Die [Aufsichtsperson] prüft das Blatt, und er nennt seinen Namen, bevor er geht.",
+            "Aufseher",
+            "und sie nennt ihren Namen, bevor sie geht.",
+        ),
+        (
+            "An incident] is logged even if it seems minor.",
+            "Ein [Ereignis] wird notiert, auch wenn er klein scheint.",
+            "Vorfall",
+            "wenn es klein scheint.",
+        ),
+        (
+            "An order] holds unless we reject it when it comes.",
+            "Ein [Abruf] gilt, es sei denn, wir weisen sie zurück.",
+            "Bestellung",
+            "wir weisen sie zurück.",
+        ),
+        (
             "At home we open the parcel], and we return it.",
             "Zu Hause öffnen wir die [Sendung], und wir retournieren es.",
             "Paket",

@@ -152,3 +152,10 @@ def test_a_term_that_says_no_takes_the_place_of_the_models_negator_too(source, m
     text, place = before + old + after, Place(len(before), len(before + old), "adjective", 1.0)
     choices = Forms(source, text, "en", "de").in_place_of(place, match_in(source, "prohibited=untersagt"))
     assert apply_cheapest(text, choices) == right
+
+
+def test_the_last_part_of_a_compound_is_not_doubled():
+    source, text = "Work with solvents.", "Arbeit mit Lösungsmitteln."
+    place = Place(11, 25, "noun", 1.0, after="mitteln")
+    choices = Forms(source, text, "en", "de").in_place_of(place, match_in(source, "solvent=Lösemittel"))
+    assert apply_cheapest(text, choices) == "Arbeit mit Lösemitteln."

@@ -253,3 +253,7 @@ def test_a_participle_that_names_a_state_takes_an_adjectives_entry(glossary_of, 
 def test_an_order_may_open_with_a_phrasal_verb_that_looks_like_a_noun(glossary_of):
     (match,) = glossary_of("top up;nachfüllen").match("Top up the oil.")
     assert (match.word_class, match.may_be) == ("verb", None)
+
+
+def test_a_noun_that_ends_like_an_infinitive_is_not_for_a_participle(glossary_of):
+    assert glossary_of("rent;loyer", target="fr").match("The flat is rented unfurnished.") == []

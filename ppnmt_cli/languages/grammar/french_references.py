@@ -31,7 +31,7 @@ def reference_choices(text: str, placing: Placing, mentions: Mentions) -> list[C
     after = inside[-1] + 1
     while after < len(words) and adjective_forms(words[after].text, "fr").get(new) == words[after].text:
         after += 1
-    choices = list(_relative_clause(words, after, old, new))
+    choices = list(_relative_clause(words, after, old, new, opens_sentence=inside[0] <= 1))
     if old[0] != new[0] and not (old[1] or new[1]):
         choices += _pronouns(words, inside, mentions, old, new, inside[0] if placing.role.is_subject else 1)
         choices += _demonstratives(words, inside, old, new)
@@ -43,7 +43,7 @@ def _slot(noun: str) -> Slot | None:
     return (term.genders(), term.is_plural) if term and len(term.genders()) == 1 else None
 
 
-def _relative_clause(words: Sequence[Word], at: int, old: Slot, new: Slot) -> Iterator[Choice]:
+def _relative_clause(words: Sequence[Word], at: int, old: Slot, new: Slot, opens_sentence: bool) -> Iterator[Choice]:
     """ "la facture qui est due", and "la facture que j'ai payée"."""
     at += at < len(words) and words[at].text == ","
     opener = words[at].text if at < len(words) else ""
@@ -52,12 +52,13 @@ def _relative_clause(words: Sequence[Word], at: int, old: Slot, new: Slot) -> It
     if opener not in ("que", "qu'", "qu’"):
         return
     has_auxiliary = False
-    for word in words[at + 1 :]:
+    for index, word in enumerate(words[at + 1 :], at + 1):
         forms = adjective_forms(word.text, "fr")
         if word.text in _CLAUSE_ENDS or (has_auxiliary and word.text == "été"):
             return
-        if has_auxiliary and forms and lemma(word.text, "fr").endswith(("er", "ir", "re", "é")):
+        if has_auxiliary and forms and lemma(word.text, "fr").endswith(("er", "ir", "re", "é", "is")):
             yield from [fixed(word.start, word.end, forms[new])] if forms[old] == word.text else []
+            yield from predicate_choices(words, index + 1, [new], "fr") if opens_sentence else ()
             return
         has_auxiliary = has_auxiliary or lemma(word.text, "fr") == "avoir"
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.conjugation import in_number
 from ppnmt_cli.languages.grammar.german_clauses import (
     clause_around,
@@ -26,6 +27,7 @@ from ppnmt_cli.languages.grammar.placings import (
     opens_sentence,
 )
 from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
+from ppnmt_cli.languages.lemmas import lemma
 
 # All in nats.
 _RARER_GENDER = 4.0
@@ -33,6 +35,8 @@ _OTHER_CASE = 3.0
 _CHANGE = 0.5
 _DOUBTFUL = 2.0
 _PLAINLY_WRONG = 8.0
+_COMMON = 1e-6
+"""A share of running text."""
 _AMONG_VERBS = ("PTKVZ", "PTKZU", "KON")
 
 
@@ -276,5 +280,14 @@ def adjective_choices(text: str, placing: Placing) -> list[Choice]:
             endings = {parts[1]}
         elif not phrase.determiner.stem and words[at + 1].text not in ("und", "oder", ","):
             endings.add("")
+    is_comparative = endings == {""} and placing.old.endswith("er") and lemma(placing.old, "de") != placing.old
+    if is_comparative or (placing.old and endings != {""} and _takes_no_ending(placing.term)):
+        return []
     forms = [declined_adjective(term, ending) for ending in sorted(endings or {"e"}, key=lambda each: (not each, each))]
     return [choice(placing.start, placing.end, map(Option, forms))]
+
+
+def _takes_no_ending(adjective: str) -> bool:
+    """ "gratis" is common, and "gratisen" unheard of."""
+    shares, word = word_frequencies("de", "best"), adjective.casefold()
+    return shares.get(word, 0.0) > _COMMON and declined_adjective(word, "en") not in shares

@@ -27,7 +27,9 @@ def command_choices(text: str, placing: Placing) -> list[Choice]:
         return _as_label(text, words, at, verb)
     clause = clause_around(words, at)
     end = words[bracket_end(words, clause)].end
-    if following.text != "Sie" and any(is_finite(words[each]) for each in clause if each > at):
+    # The tagger takes the "benutzte" of "Entsorgen benutzte Nadeln" for the sentence's verb.
+    is_attribute = following.text.endswith(("te", "ten")) and any(word.tag == "NN" for word in words[at + 2 :][:1])
+    if following.text != "Sie" and any(is_finite(words[each]) for each in clause if each > at + is_attribute):
         return []
     if following.text != "Sie" and text[-1] not in ".!:":
         return [fixed(placing.start, end, f"{capitalised(text[following.start : end])} {verb}")]

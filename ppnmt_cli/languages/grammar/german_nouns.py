@@ -30,6 +30,7 @@ _LIKE = {"ung": "Zeitung", "heit": "Einheit", "keit": "Fähigkeit", "schaft": "L
 _LIKE |= {"tät": "Qualität", "erin": "Lehrerin", "ator": "Generator", "ismus": "Mechanismus", "ler": "Fehler"}
 _LIKE |= {"rer": "Lehrer", "ner": "Rechner", "ger": "Träger", "ker": "Drucker", "enz": "Lizenz", "ie": "Strategie"}
 _LIKE |= {"ist": "Journalist", "anz": "Toleranz", "ik": "Technik", "sion": "Version", "ase": "Phase"}
+_LIKE |= {"nehmer": "Abnehmer"}
 
 
 class Slot(NamedTuple):

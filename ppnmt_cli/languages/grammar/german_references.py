@@ -91,7 +91,11 @@ class _Antecedent:
     def pronouns(self) -> Iterator[Choice]:
         words = self._words
         places = [at for at in self._later() if words[at].text in _PRONOUNS and words[at - 1].tag != "APPR"]
-        for at, mention in paired(places, self.mentions.pronouns):
+        places = [at for at in places if not _is_idiom(words, at)]
+        mentions = self.mentions.pronouns
+        if set(mentions) == {"person"} and {words[at].text for at in places} <= {"er", "ihn", "ihm"}:
+            mentions = mentions[:1] * len(places)  # "before leaving" has a pronoun in German.
+        for at, mention in paired(places, mentions):
             word, genders = words[at], set(_PRONOUNS[words[at].text])
             end = clause_around(words, at).start
             if mention == "person" and "m" in genders and self._is_feminine_for_a_man(at):
@@ -134,6 +138,9 @@ class _Antecedent:
             rivals = self._other_nouns(self.last if self.placing.role.is_subject else 0, at)
             if mention == "thing":
                 rivals = [noun for noun in rivals if not is_person(words[noun.at].text)]
+            elif mention == "person" and stem == "sein" and self._is_feminine_for_a_man(at):
+                yield fixed(words[at].start, words[at].start + len(stem), "ihr")
+                continue
             if any(noun.genders & genders for noun in rivals):
                 continue
             is_owner = self.placing.role.is_subject or self._stands_out_among(rivals)
@@ -206,6 +213,11 @@ class _Antecedent:
 
     def _names_a_person(self) -> bool:
         return is_person(self.written.head) or is_person(self.placing.old.split(" ")[-1])
+
+
+def _is_idiom(words: Sequence[Word], at: int) -> bool:
+    nearby = " ".join(word.text for word in words[at - 1 : at + 3])
+    return words[at].text == "es" and ("es sei denn" in nearby or "es gibt" in nearby or "gibt es" in nearby)
 
 
 def _possessive_stem(words: Sequence[Word], at: int) -> str:

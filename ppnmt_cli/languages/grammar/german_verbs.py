@@ -151,6 +151,9 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
     is_after_conjunction = is_only_verb and words[clause.start].tag == "KOUS" and pronoun is None
     if is_after_conjunction and "infinitive" in tenses and _has_singular_subject(words, clause):
         return Cell("present", 2), ""
+    precedes_modal = at + 2 in clause and words[at + 1].text == "zu" and words[at + 2].tag.startswith("VM")
+    if "infinitive" in tenses and precedes_modal:
+        return Cell("infinitive"), ""  # "um teilnehmen zu können"
     is_before_subject = pronoun == at + 1
     if (
         "infinitive" in tenses

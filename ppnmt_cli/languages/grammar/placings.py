@@ -47,7 +47,7 @@ Mention = Literal["subject", "object", "thing", "person", "other"]
 class Mentions(NamedTuple):
     """What follows a term in the source and may stand for it, in order.
 
-    "subject" and "object" are an "it", "thing" is an "its", and "person" a "he" or "him".
+    "subject" and "object" are an "it", "thing" is an "its", and "person" a "he", "him" or "his".
     """
 
     pronouns: tuple[Mention, ...] = ()

@@ -16,7 +16,13 @@ from ppnmt_cli.languages.grammar.romance_determiners import (
     determiners_of,
     plain_adjective,
 )
-from ppnmt_cli.languages.grammar.romance_words import adjective_forms, noun_genders, plural_of, singular_of
+from ppnmt_cli.languages.grammar.romance_words import (
+    adjective_forms,
+    noun_genders,
+    plural_of,
+    precedes_its_noun,
+    singular_of,
+)
 from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
 from ppnmt_cli.languages.grammar.word_tables import word_table
 from ppnmt_cli.languages.lemmas import lemma
@@ -33,6 +39,7 @@ _NEGATIONS = frozenset({"ne", "n'", "no", "non"})
 _PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
 _OPENS_CLAUSE = re.compile(r"[,;:]|si|quand|car|mais|où|(?:lors|puis)?qu[e']|cuando|porque|se|quando|che|perché")
 _OBJECT_PREPOSITION = re.compile(r" (?:avec|sur|à|con)(?= )")
+_LIGHT_VERB = re.compile(r"(?i)met(?:s|t\w*)?|mis|pren\w+|pris|fai(?:t|s|re|tes|s\w+)|font|tenir|tient|tenu")
 _REFLEXIVE = re.compile(r"^(?:se |s['’])")
 _FUNCTION_WORD = 1.5e-3
 _CHANGE = 0.5
@@ -239,9 +246,17 @@ def predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: s
         elif is_open and is_copula and _is_adjective(word.text, lang):
             yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
             is_open = False
+        elif is_open and words[index - 1].text in _JOINERS and _precedes_copula(words, index):
+            yield from predicate_choices(words, index, slots, lang)
+            return
         else:
             yield from () if is_open else _parallel_participles(words, index, slots, lang)
             return
+
+
+def _precedes_copula(words: Sequence[Word], at: int) -> bool:
+    """The "doit" of "est grave et doit être résolu"."""
+    return any(word.text in _LATER_COPULAS for word in words[at + 1 : at + 2])
 
 
 def _parallel_participles(words: Sequence[Word], link: int, slots: list[Slot], lang: str) -> Iterator[Choice]:
@@ -267,6 +282,10 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     verb, _, rest = _REFLEXIVE.sub("", placing.term).partition(" ")
     is_reflexive = before is not None and _plain(before) in ("se", "s'", "me", "m'", "te", "t'", "vous", "nous")
     table, infinitive = verb_table(verb.lower(), lang), infinitive_of(old, lang)
+    following = next((word.text for word in words if word.start >= placing.end), "")
+    is_bare_noun = following in word_table("fr-nouns") and word_frequencies(lang).get(following, 0.0) < _FUNCTION_WORD
+    if placing.old and is_bare_noun and _LIGHT_VERB.fullmatch(old):
+        return []  # "mettre fin" is one verb, which takes another kind of object.
     participles = adjective_forms(verb_table(infinitive, lang).get(Cell("past_participle"), "?"), lang)
     own = adjective_forms(table.get(Cell("past_participle"), "?"), lang)
     forms = [own[slot] for slot, form in participles.items() if form == old and own]
@@ -300,8 +319,21 @@ def adjective_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     old = text[placing.start : placing.end]
     forms = adjective_forms(placing.term, lang)
     slots = [slot for slot, form in adjective_forms(old, lang).items() if form == old] if placing.old else []
+    if placing.old and _cannot_stand_there(text, placing, lang):
+        return []
     options = [Option(cased_like(old, forms[slot])) for slot in slots or SLOTS if forms]
     return [choice(placing.start, placing.end, options)] if options else []
+
+
+def _cannot_stand_there(text: str, placing: Placing, lang: str) -> bool:
+    """Few French adjectives precede their noun, and the "nouveau" of "de nouveau" is none."""
+    words = tag(text, lang)
+    before = [_plain(word) for word in words if word.end <= placing.start][-1:]
+    if lang != "fr" or not before or not determiners_of(before[0], lang):
+        return False
+    after = [word.text for word in words if word.start >= placing.end][:1]
+    precedes_noun = any(singular_of(word, lang) in word_table("fr-nouns") for word in after)
+    return not precedes_its_noun(placing.term) if precedes_noun else before == ["de"]
 
 
 def verb_term_forms(term: str, lang: str) -> list[str]:

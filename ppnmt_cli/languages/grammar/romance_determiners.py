@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from ppnmt_cli.languages.grammar.romance_words import adjective_forms
+from ppnmt_cli.languages.grammar.romance_words import BEFORE_VOWELS, adjective_forms
 
 _ITALIAN = "{}l/{}ll'/{}llo {}lla/{}ll' {}i/{}gli/{}gli {}lle"
 # Masculine and feminine singular, then plural. After slashes: the forms before a vowel, and before Italian "st" or "z".
@@ -31,7 +31,6 @@ _ROWS = {
 _VOWEL = re.compile(r"(?i)h?[aeiouàâéèêëîïôœùû]")
 _IMPURE = re.compile(r"(?i)s[^aeiouàèéìòù]|[zxy]|gn|ps|pn")
 _ASPIRATED = re.compile(r"(?i)h(?:a[cilmnru]|as[ah]|âte|éros|o[lnuc]|ors|ub|uit|iérarch)")
-_BEFORE_VOWELS = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil"}
 _STRESSED_A = frozenset({"agua", "área", "aula", "arma", "alma", "acta", "águila", "hambre", "ala", "alta", "habla"})
 
 Slot = tuple[str, bool]
@@ -60,11 +59,11 @@ def adjective_before(adjective: str, word: str, slot: Slot, lang: str) -> str:
     """ "un nouvel outil", but "un nouveau projet"."""
     form = adjective_forms(plain_adjective(adjective, lang), lang)[slot]
     is_liaison = lang == "fr" and not slot[1] and _opens_with_vowel(word, lang)
-    return _BEFORE_VOWELS.get(form, form) if is_liaison else form
+    return BEFORE_VOWELS.get(form, form) if is_liaison else form
 
 
 def plain_adjective(word: str, lang: str) -> str:
-    return next((plain for plain, form in _BEFORE_VOWELS.items() if form == word and lang == "fr"), word)
+    return next((plain for plain, form in BEFORE_VOWELS.items() if form == word and lang == "fr"), word)
 
 
 def _opens_with_vowel(word: str, lang: str) -> bool:

@@ -1,6 +1,6 @@
 """French, Spanish and Italian nouns and adjectives: gender and number."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ppnmt_cli.languages.grammar.word_tables import word_table
 from ppnmt_cli.languages.lemmas import lemma, word_forms
@@ -11,7 +11,12 @@ _GENDER_ENDINGS = {
     "es": {"ma ista día mapa mano foto moto radio": "mf", "a ción sión dad tad tud umbre": "f", "o aje or": "m"},
     "it": {"ma ista mano foto moto auto radio": "mf", "a zione sione tà tù trice": "f", "o ore": "m"},
 }
+BEFORE_VOWELS = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil", "fou": "fol", "mou": "mol"}
 _SHORT_PARTICIPLES = ("né", "lu", "vu")
+_PRECEDING = (
+    "ancien autre beau bon bref court dernier excellent grand gros haut jeune joli léger long mauvais meilleur même"
+    " nombreux nouveau petit premier principal prochain propre seul véritable vieux vrai"
+)
 _FEMININES = {
     "fr": (("eau", "elle"), ("el", "elle"), ("if", "ive"), ("eux", "euse"), ("er", "ère"), ("", "e")),
     "es": (("o", "a"), ("or", "ora"), ("és", "esa")),
@@ -56,7 +61,9 @@ def adjective_forms(word: str, lang: str) -> dict[tuple[str, bool], str]:
     """By gender and by whether it is plural. Empty if the word is no form of an adjective or a participle."""
     lower = word.lower()
     stems = [lemma(lower, lang), lower, *(lower.removesuffix(ending) for ending in ("s", "e", "es"))]
-    if lang != "fr":
+    if lang == "fr":
+        stems.insert(0, _french_masculines().get(lower.removesuffix("s"), stems[0]))
+    else:
         stems += [lower.removesuffix("s")[:-1] + "o"]
     for masculine in dict.fromkeys(stems):
         if feminine := _feminine(masculine, lang):
@@ -66,6 +73,18 @@ def adjective_forms(word: str, lang: str) -> dict[tuple[str, bool], str]:
             if lower in forms.values():
                 return {slot: word[0] + form[1:] for slot, form in forms.items()}
     return {}
+
+
+@cache
+def _french_masculines() -> dict[str, str]:
+    """The dictionary takes "blanche" and "nouvelles" for nouns."""
+    masculines = (word for word in word_table("fr-adjectives") if word not in BEFORE_VOWELS.values())
+    feminines = {masculine: _feminine(masculine, "fr") for masculine in masculines}
+    return {feminine: masculine for masculine, feminine in feminines.items() if feminine and feminine != masculine}
+
+
+def precedes_its_noun(adjective: str) -> bool:
+    return adjective.lower() in _PRECEDING.split()
 
 
 def _feminine(masculine: str, lang: str) -> str | None:
