@@ -8,10 +8,8 @@ import regex
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.grammar.german_compounds import linked
 from ppnmt_cli.languages.grammar.placings import NO_ROLE, Mentions, Role, choice, fixed
-from ppnmt_cli.languages.grammar.romance_determiners import determiners_of
-from ppnmt_cli.languages.grammar.romance_words import precedes_its_noun
-from ppnmt_cli.languages.grammar.tagging import has_tagger
 from ppnmt_cli.languages.morphology import (
     Choice,
     Placing,
@@ -23,15 +21,13 @@ from ppnmt_cli.languages.morphology import (
     in_number,
     numbers_of,
     referring,
-    split_forms,
     word_classes,
 )
 from ppnmt_cli.pipeline.agreement import decide, overlap
+from ppnmt_cli.pipeline.swap_classes import class_of_swap
 from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Writer
-from ppnmt_cli.rules.clauses import split_words
-from ppnmt_cli.rules.completion import INFLECTING, changes_number
-from ppnmt_cli.rules.word_classes import is_of_class
+from ppnmt_cli.rules.completion import changes_number
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
 from ppnmt_cli.terms.matches import TermMatch
@@ -39,8 +35,6 @@ from ppnmt_cli.terms.mentions import mentions_after
 from ppnmt_cli.terms.standing import placings_in
 from ppnmt_cli.terms.usage import role_of_any_verb
 
-_FUNCTION_WORD = 5e-4
-"""A word's share of general text above which it is taken for grammar, which no article agrees with."""
 _RARE_PLURAL = 0.01
 """A plural that is this much rarer than its singular, as that of "Personal" is, is not written."""
 _COUNTING = {
@@ -80,9 +74,10 @@ def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], langs:
     text, fittings = _with_old_words(text, swaps, role, lang)
     nouns = [each for each in fittings if each.word_class == "noun"]
     edits: list[Choice] = []
-    for edit in (edit for each in fittings if each not in nouns for edit in _choices(text, each, lang)):
-        if not any(overlap(edit, other) for other in [*edits, *(_whole(each.placing) for each in nouns)]):
-            edits.append(edit)
+    for own in (_choices(text, each, lang) for each in fittings if each not in nouns):
+        # A verb that would change its object's case cannot, if that noun is swapped too.
+        if not any(overlap(edit, _whole(noun.placing)) for edit in own for noun in nouns):
+            edits += [edit for edit in own if not any(overlap(edit, other) for other in edits)]
     text = apply_cheapest(text, edits)
     choices = [edit for each in nouns for edit in _choices(text, _moved(each, edits), lang)]
     bare = [_whole(_moved(each, edits).placing) for each in nouns if _is_as_listed(each)]
@@ -113,7 +108,7 @@ def _with_old_words(text: str, swaps: Sequence[Swap], role: Role, lang: str) -> 
             placings[Placing(len(restored) - len(old), len(restored), text[start:end], old=old, role=role)] = listed
             done = end
     restored += text[done:]
-    return restored, [_Fitting(*each, _class_of(restored, *each, lang)) for each in placings.items()]
+    return restored, [_Fitting(*each, class_of_swap(restored, *each, lang)) for each in placings.items()]
 
 
 def _moved(fitting: _Fitting, edits: Sequence[Choice]) -> _Fitting:
@@ -133,6 +128,9 @@ def _is_as_listed(fitting: _Fitting) -> bool:
 def _choices(text: str, fitting: _Fitting, lang: str) -> list[Choice]:
     """Where grammar has nothing to say, only the very form that the bag names is replaced."""
     placing, listed, word_class = fitting
+    begins_compound = base_language(lang) == "de" and text[placing.end :].startswith("-")
+    if begins_compound and linked(placing.term).startswith(placing.term):
+        placing = replace(placing, term=linked(placing.term))
     if word_class == "noun" and not changes_number(listed, placing.term, lang):
         placing = replace(placing, plural=_is_plural(text, placing, listed, lang) and _has_plural(placing.term, lang))
     found = agreeing(text, placing, lang, word_class) if word_class else []
@@ -150,39 +148,6 @@ def _leaning_to_listed(found: Choice, placing: Placing) -> Choice:
     others = (option for option in found.options if option is not listed)
     dearer = (option._replace(cost=option.cost + _UNSHOWN_CASE * (option.cost == listed.cost)) for option in others)
     return choice(found.start, found.end, [listed, *dearer])
-
-
-def _class_of(text: str, placing: Placing, listed: str, lang: str) -> WordClass | None:
-    sides = placing.old.split(), placing.term.split()
-    if not all(sides):
-        return None
-    is_verb = word_classes(listed, lang) == {"verb"} and "verb" in word_classes(placing.term.lower(), lang)
-    # A French order has its pronoun after a hyphen.
-    joints = text[max(placing.start - 1, 0) : placing.start] + ("" if is_verb else text[placing.end : placing.end + 1])
-    judged = sides[:1] if "adjective" in word_classes(listed, lang) else sides
-    if "-" in joints or (not is_verb and any(is_function_word(side[0], lang) for side in judged)):
-        return None
-    words = split_words(text)
-    last = next(at for at, word in enumerate(words) if word.end >= placing.end)
-    old, new = word_classes(listed, lang), word_classes(placing.term, lang)
-    if words[last].opens_sentence and listed.islower():
-        new = word_classes(placing.term.lower(), lang) or new
-    if has_tagger(lang) and placing.old[0].isupper() and not words[last].opens_sentence:
-        old |= {"noun"}
-    if not new and placing.term[0].isupper():  # A loan word or a name, which no table has.
-        new |= {"noun"}
-    if "verb" in new and any(verb == placing.old.lower() for verb, _ in split_forms(listed, lang)):
-        return "verb"  # Its particle has shown that, where the tagger may miss an order.
-    if not has_tagger(lang) and "adjective" in old & new and not _heads_phrase(text, placing, listed, lang):
-        return "adjective"
-    fitting = (each for each in INFLECTING if each in old & new)
-    return next((each for each in fitting if not has_tagger(lang) or is_of_class(words, last, each, lang)), None)
-
-
-def _heads_phrase(text: str, placing: Placing, listed: str, lang: str) -> bool:
-    """Many adjectives are nouns too: "les employés", "l'essentiel"."""
-    before = [word.text.lower() for word in split_words(text[: placing.start])[-1:]]
-    return any(determiners_of(word, base_language(lang)) for word in before) and not precedes_its_noun(listed)
 
 
 def _is_plural(text: str, placing: Placing, listed: str, lang: str) -> bool:
@@ -216,7 +181,3 @@ def regendered(old: str, new: str, lang: str) -> Iterator[str]:
         before, after = (set(genders(word, lang) if "noun" in word_classes(word, lang) else "") for word in (was, now))
         if before and after and before.isdisjoint(after):
             yield now
-
-
-def is_function_word(word: str, lang: str) -> bool:
-    return word_frequencies(lang).get(word.casefold(), 0.0) > _FUNCTION_WORD and "noun" not in word_classes(word, lang)

@@ -7,9 +7,9 @@ from functools import partial
 from ppnmt_cli.decoding.word_guides import WordSteering
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.pipeline.choice import choose
-from ppnmt_cli.pipeline.fitting import is_function_word
 from ppnmt_cli.pipeline.rewriting import Offer, rewrite
 from ppnmt_cli.pipeline.steered_search import SteeredSearch
+from ppnmt_cli.pipeline.swap_classes import is_function_word
 from ppnmt_cli.pipeline.weighing import BREAKS, Change, weigh, with_only
 from ppnmt_cli.pipeline.writer import Draft, tokenised
 from ppnmt_cli.rules.bags import PREFERENCE

@@ -8,8 +8,6 @@ from ppnmt_cli.languages.negators import Negator, negators
 from ppnmt_cli.terms.matches import TermMatch
 
 _CLAUSE_BREAK = re.compile(r"[,;:.()]")
-_NEAR = 2
-"""Words before the term, where a negator of the source's own would stand."""
 _NEGATE_ONE_WORD = ("nicht", "non", "no")
 
 
@@ -19,7 +17,8 @@ def own_negator(placing: Placing, match: TermMatch, source: str, text: str, lang
     if match.word_class == "noun" or not negators(match.source, source_lang) or negators(placing.old, lang):
         return None
     beside = next((each for each in negators(text, lang) or () if removal_of(each, placing)), None)
-    if beside and not negators(" ".join(source[: match.start].split()[-_NEAR:]), source_lang):
+    in_source, in_text = (_CLAUSE_BREAK.split(each)[-1] for each in (source[: match.start], text[: placing.start]))
+    if beside and len(negators(in_source, source_lang) or ()) < len(negators(in_text, lang) or ()):
         return beside
     written = _plain(text, lang)
     if len(written) <= len(_plain(source, source_lang)):

@@ -7,11 +7,14 @@ from functools import cache
 import regex
 
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar.german_nouns import listed
 from ppnmt_cli.languages.grammar.tagging import has_tagger
 from ppnmt_cli.languages.morphology import (
     WordClass,
     forms_of,
     has_grammar,
+    in_number,
     lemma,
     numbers_of,
     split_forms,
@@ -21,6 +24,7 @@ from ppnmt_cli.paths import bundled_dir
 from ppnmt_cli.rules.patterns import GAP, Element, Rule, Wording
 from ppnmt_cli.rules.sets import WordSet
 from ppnmt_cli.rules.syntax import Bag, Entry, is_bundled, read_bag
+from ppnmt_cli.rules.word_classes import AS_VERB, NOT_AS_VERB
 
 INFLECTING: tuple[WordClass, ...] = ("noun", "verb", "adjective")
 _HAVE_LOOK_ALIKES = {"de": {"Sie", "Ihnen", "Ihr", "Ihre"}, "fr": {"vous", "ton"}}
@@ -35,7 +39,8 @@ def completed(bag: Bag, source_lang: str, lang: str) -> Bag:
         keeps = _look_alikes(lang) if is_bare and named & _HAVE_LOOK_ALIKES.get(lang, set()) else ()
         others = [other for rule in bag.rules if rule.listed_word for other in _in_other_forms(rule, lang)]
         banned = [other for entry in bag.entries for other in _banned_forms(entry, lang) if other.text not in named]
-        bag = replace(bag, rules=(*keeps, *bag.rules, *others), entries=(*bag.entries, *banned))
+        own = [_as_noun(rule, lang) for rule in bag.rules]
+        bag = replace(bag, rules=(*keeps, *own, *others), entries=(*bag.entries, *banned))
     return bag.for_source(source_lang)
 
 
@@ -55,26 +60,44 @@ def _banned_forms(entry: Entry, lang: str) -> Iterator[Entry]:
     is_noun = lang == "de" and entry.text.isalpha() and entry.text.istitle() and lemma(entry.text, lang) == entry.text
     if entry.weight < 0 and is_noun and not is_bundled(entry.rule.line.file):
         for form in forms_of(entry.text, lang)[1:]:
-            if lemma(form, lang) in (entry.text, form) and form.istitle():
+            is_other_noun = any(noun.lemma == form for noun in listed(form))  # "Reis" and "Reise"
+            if lemma(form, lang) in (entry.text, form) and not is_other_noun:
                 yield replace(entry, text=form, rule=replace(entry.rule, pattern=(Element(WordSet([form])),)))
+
+
+def _as_noun(rule: Rule, lang: str) -> Rule:
+    """`produit -> article` is not for "l'usine produit"."""
+    if lang != "fr" or not rule.listed_word or _shared_classes(rule, lang) != ["noun"]:
+        return rule
+    return replace(rule, pattern=(replace(rule.pattern[0], word_class=NOT_AS_VERB),))
+
+
+def _new_words(rule: Rule) -> list[str]:
+    return [wording.text for (wording,) in rule.options if isinstance(wording, Wording)]
+
+
+def _shared_classes(rule: Rule, lang: str) -> list[WordClass]:
+    shared = word_classes(rule.listed_word, lang).intersection(*(word_classes(each, lang) for each in _new_words(rule)))
+    return [each for each in INFLECTING if each in shared]
 
 
 def _in_other_forms(rule: Rule, lang: str) -> Iterator[Rule]:
     """`Team -> Mannschaft` also finds "des Teams". The pass that applies it puts the new word in that form."""
-    old = rule.listed_word
-    new = [wording.text for (wording,) in rule.options if isinstance(wording, Wording)]
+    old, new = rule.listed_word, _new_words(rule)
     if not all(regex.fullmatch(r"[\p{L} -]+", each) or (lang == "de" and numbers_of(each, lang)) for each in new):
         return
-    shared = word_classes(old, lang).intersection(*(word_classes(each, lang) for each in new))
-    if not (word_class := next((each for each in INFLECTING if each in shared), None)):
+    if not (shared := _shared_classes(rule, lang)):
         return
+    word_class = shared[0]
     forms = [form for form in forms_of(old, lang) if form not in (old, *new) and form.isalpha()]
+    if shared == ["noun"] and not has_tagger(lang):
+        forms = [form for form in forms if form in (in_number(old, True, lang), in_number(old, False, lang))]
     if word_class == "adjective" and lemma(old, lang) != old:
         return
     if word_class == "noun" and any(changes_number(old, each, lang) for each in new):
         forms = [form for form in forms if numbers_of(form, lang) == numbers_of(old, lang)]
-    # With no tagger, a noun's plural is easily taken for a verb.
-    needed = word_class if has_tagger(lang) or word_class == "verb" else ""
+    untagged = AS_VERB if word_class == "verb" else NOT_AS_VERB if shared == ["noun"] else ""
+    needed = word_class if has_tagger(lang) else untagged
     if forms:
         yield replace(rule, pattern=(Element(WordSet(forms), word_class=needed),))
     if word_class == "verb" and (split := split_forms(old, lang)):
@@ -85,8 +108,14 @@ def _with_distant_particle(rule: Rule, forms: Sequence[tuple[str, str]]) -> Iter
     """Only the "schalten" of "schalten Sie es aus" is swapped here. Fitting the new verb removes the particle."""
     verb = Element(WordSet(sorted({form for form, _ in forms})))
     particle = Element(WordSet(sorted({particle for _, particle in forms})))
+    # In "ein- oder ausschalten" and "aus und wieder ein", the verb serves two particles.
+    any_particle, joiner = Element(WordSet(sorted(language("de").verb_prefixes))), Element(WordSet(["und", "oder"]))
+    filler = Element(WordSet(["-", "wieder", "dann"]), 0, 2)
+    both = verb, GAP, any_particle, filler, joiner, filler, any_particle
+    for end in Element(anchor="$"), joiner:
+        yield replace(rule, pattern=(*both, end), options=())
     options = tuple((*option, None, None, None) for option in rule.options)
-    for end in Element(anchor="$"), Element(WordSet(["und", "oder"])):
+    for end in Element(anchor="$"), joiner:
         yield replace(rule, pattern=(verb, GAP, particle, end), options=options)
 
 

@@ -103,7 +103,7 @@ def _idle_pairs(pairs: list[Rule], lang: str) -> Iterator[Doubt]:
             yield Doubt(
                 rule.line, f"this can never fire, since {first.place} takes “{left}” first", "Join them with |."
             )
-        elif first := next((line for (word, when), line in earlier.items() if not when and word in left.split()), None):
+        elif first := next(filter(None, (earlier.get((word, None)) for word in left.split())), None):
             yield Doubt(rule.line, f"{first.place} changes one of these words first", "Move this line above that one.")
         elif left == right:
             yield Doubt(rule.line, "both sides are the same", f"To leave a word alone, write @keep {left}")

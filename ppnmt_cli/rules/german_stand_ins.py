@@ -77,8 +77,8 @@ class GermanClause:
         text, start = text_of(self._words), self._words[place].start
         distances = [
             (abs(place_in_translation(at, self._source, text) - start), role)
-            for role, finder in FINDERS.items()
-            for at in finder(self._source)
+            for role in ("*order*", "*subject*", "*object*")
+            for at in FINDERS[role](self._source)
         ]
         distance, role = min(distances, default=(0.0, ""))
         return role if distance < _NEAR else ""

@@ -36,7 +36,7 @@ class Notation:
         parts, options = left.split(), [option.split() for option in right.split("|")]
         if not parts or not all(options):
             raise UserError("a pair needs words on both sides of ->", mend="Write it as: unwanted -> wanted")
-        if not has_pattern_signs(f"{left} {right}"):
+        if not has_pattern_signs(f"{left} -> {right}"):
             pattern = phrase(left)
             if any(len(option) != len(pattern) for option in options) or len(parts) != len(pattern):
                 rest = [Wording("", "")] * (len(pattern) - 1)

@@ -87,6 +87,17 @@ def object_starts(source: str) -> tuple[int, ...]:
     return tuple(word.start for at, word in enumerate(words) if word.text.lower() in _YOU and not _pronoun(words, at))
 
 
+def joined_object_starts(source: str) -> tuple[int, ...]:
+    """Where "you" is the object of a second verb that shares another subject: "We check it and inform you"."""
+    words, objects = tag(source, "en"), () if order_starts(source) else object_starts(source)
+    starts = []
+    for at, word in enumerate(words):
+        before = [each.text.lower() for each in words[: max(at - 1, 0)] if each.tag not in (*_ADVERBS, "VM0")]
+        if word.start in objects and before[-1:] in (["and"], ["or"]) and words[at - 1].word_class in ("verb", "noun"):
+            starts.append(word.start)
+    return tuple(starts)
+
+
 def _pronoun(words: Sequence[Word], at: int) -> Subject | None:
     text = words[at].text.lower()
     if text in _YOU:

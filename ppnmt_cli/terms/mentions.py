@@ -26,13 +26,13 @@ def mentions_after(source: str, end: int, lang: str) -> Mentions:
     is_person = any(_PERSON.fullmatch(word.text.lower()) for word in words if word.end == end)
     pronouns: list[Mention] = []
     possessives: list[Mention] = []
-    has_governed_it = False
+    governed = set()
     for at in later:
         word = words[at].text.lower()
         if word in ("its", "their", "his") or (word == "her" and words[at].tag == "DPS"):
             possessives.append(_POSSESSIVES.get(word, "other"))
         elif words[at - 1].tag in ("PRP", "PRF"):
-            has_governed_it = has_governed_it or word == "it"
+            governed.add(word)
         elif word == "it":
             pronouns.append("other" if is_person else _role_of_it(words, at))
         elif word in _OTHER_PRONOUNS:
@@ -40,6 +40,7 @@ def mentions_after(source: str, end: int, lang: str) -> Mentions:
     following = [words[at] for at in later[:3] if words[at].text not in ",("]
     has_clause = any(word.text in ("which", "that", "who") or word.tag in ("VVG", "VVN") for word in following[:1])
     stand_in = next((words[at].text for at in later if _stands_in(words, at)), "")
+    has_governed_it = "it" in governed and governed.isdisjoint(_OTHER_PRONOUNS)
     return Mentions(tuple(pronouns), tuple(possessives), has_clause, stand_in, has_governed_it)
 
 
@@ -55,11 +56,8 @@ def opening_pronoun(text: str, lang: str) -> str:
 def _stands_in(words: Sequence[Word], at: int) -> bool:
     following = words[at + 1] if at + 1 < len(words) else Word("", 0, 0, "")
     if words[at].text == "one":
-        is_head = words[at - 1].tag.startswith(("AJ", "AT0", "DT", "ORD"))
-        return is_head and following.word_class not in (
-            "noun",
-            "adjective",
-        )
+        is_head = words[at - 1].tag.startswith(("AJ", "DT", "ORD")) or words[at - 1].text.lower() == "the"
+        return is_head and following.word_class not in ("noun", "adjective")
     return words[at].text == "that" and following.text == "of"
 
 

@@ -26,4 +26,10 @@ def particles_after_object(text: str, verb_end: int, lang: str) -> Iterator[str]
 
 
 def _opens_phrase(words: list[Word]) -> bool:
-    return bool(words) and words[0].tag.startswith(_OPENS_PHRASE) and words[0].text.lower() not in _SAY_WHEN
+    """Or joins a second particle, which shares the verb: "on and off"."""
+    following = [word.text.lower() for word in words[:3]]
+    if not words or following[0] in _SAY_WHEN:
+        return False
+    if following[0] in ("and", "or"):
+        return next((word for word in following[1:] if word != "then"), "") in PARTICLES
+    return words[0].tag.startswith(_OPENS_PHRASE) or following[0] in ("as", "more", "most", "too", "very")

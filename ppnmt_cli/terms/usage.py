@@ -56,7 +56,7 @@ def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
     if base_language(lang) != "en":
         return Usage(word.word_class)
     after = words[inside[-1] + 1 :][:1]
-    if len(inside) > 1 and at == 0 and any(word.tag in _DETERMINERS for word in after):
+    if len(inside) > 1 and at == 0 and any(each.tag in _DETERMINERS for each in after):
         return Usage("verb")  # "Top up the oil."
     usage = _english_usage(words, at)
     return usage if len(inside) == 1 or usage.word_class == "noun" else Usage()

@@ -64,10 +64,11 @@ def _spans(match: TermMatch, output: str, lang: str, is_verbatim: bool) -> Itera
     for target in match.targets:
         for start, end in (_verbatim if is_verbatim else _inflected)(target, output, lang):
             left, right = _whole_words(output, (start, end))
-            is_other_verb = match.word_class == "verb" and output[left:start].lower() in language(lang).verb_prefixes
+            prefixes = {output[left:start].lower(), output[left:start].lower().removesuffix("zu")}
+            is_other_verb = match.word_class == "verb" and not prefixes.isdisjoint(language(lang).verb_prefixes)
             if is_other_verb or (match.is_head and right - end > LONGEST_ENDING):
                 continue
-            if is_verbatim or match.word_class != "noun" or not _is_only_verb_form(output[start:end], target, lang):
+            if is_verbatim or match.word_class != "noun" or not _is_only_verb_form(output[left:right], target, lang):
                 yield start, end
 
 

@@ -50,7 +50,7 @@ def revised(write, monkeypatch):
         ("kaufen -> erwerben", "Er hat ein Haus gekauft.", "Er hat ein Haus erworben."),
         ("kaufen -> erwerben", "Der Kauf ist gültig.", "Der Kauf ist gültig."),
         ("schnell -> rasch", "Wir danken für die schnelle Antwort.", "Wir danken für die rasche Antwort."),
-        ("Team -> Mannschaft", "Das Team-Treffen beginnt.", "Das Mannschaft-Treffen beginnt."),
+        ("Team -> Mannschaft", "Das Team-Treffen beginnt.", "Das Mannschafts-Treffen beginnt."),
         ("Team -> Gruppe\nTeams -> Teams", "Die Teams spielen.", "Die Teams spielen."),
         (
             "schnell -> rasch\nAntwort -> Bescheid",
@@ -74,6 +74,10 @@ def revised(write, monkeypatch):
         ("kostenlos -> gratis", "Das Spiel ist kostenlos.", "Das Spiel ist gratis."),
         ("zusätzlich -> weiter", "Es gibt keine zusätzlichen Kosten.", "Es gibt keine weiteren Kosten."),
         ("durchführen -> machen", "Er hat den Test durchgeführt.", "Er hat den Test gemacht."),
+        ("ausschalten -> stoppen", "Schalten Sie es ein oder aus.", "Schalten Sie es ein oder aus."),
+        ("ausschalten -> stoppen", "Schalten Sie es aus und wieder ein.", "Schalten Sie es aus und wieder ein."),
+        ("helfen -> stützen\nKunde -> Gast", "Wir helfen dem Kunden.", "Wir helfen dem Gast."),
+        ("Kunde -> liebe Kund*in", "Der Kunde zahlt.", "Die liebe Kund*in zahlt."),
         ("beginnt -> startet", "Es beginnt.", "Es startet."),
     ],
 )
@@ -95,6 +99,11 @@ def test_german(revised, pairs, draft, result):
         ("fr", "voiture -> camion", "La voiture que j'ai prise est blanche.", "Le camion que j'ai pris est blanc."),
         ("fr", "clé -> badge", "La clé est usée et doit être changée.", "Le badge est usé et doit être changé."),
         ("fr", "envoyer -> expédier", "Envoyez-le.", "Expédiez-le."),
+        ("fr", "produit -> article", "L'usine produit un bon produit.", "L'usine produit un bon article."),
+        ("fr", "produit -> article", "Une erreur s'est produite.", "Une erreur s'est produite."),
+        ("fr", "aider -> guider", "Il vous aide sans aide.", "Il vous guide sans aide."),
+        ("fr", "annuler -> honorer", "Il faut l'annuler.", "Il faut l'honorer."),
+        ("fr", "aider -> guider", "Il vous aide à choisir.", "Il vous aide à choisir."),
         ("es", "ordenador -> computadora", "El ordenador nuevo funciona.", "La computadora nueva funciona."),
         ("nl", "auto -> wagen", "De auto rijdt.", "De wagen rijdt."),
     ],
@@ -154,10 +163,10 @@ def test_a_verb_keeps_the_preposition_that_the_source_has_too(revised):
 
 @pytest.mark.parametrize(
     ("draft", "words"),
-    [("Die Türen des Autos.", ["Autos"]), ("In zwei Krankenhäusern.", ["Krankenhäusern"]), ("Der Autor.", [])],
+    [("Die Türen des Autos.", ["Autos"]), ("In zwei Krankenhäusern.", ["Krankenhäusern"]), ("Die Reise.", [])],
 )
 def test_a_banned_noun_is_banned_in_all_its_forms(write, draft, words):
-    bags = Bags([BagRef(write("own.txt", "Auto\t-1\nKrankenhaus\t-1\n"))], 1.0, "de", "en")
+    bags = Bags([BagRef(write("own.txt", "Auto\t-1\nKrankenhaus\t-1\nReis\t-1\n"))], 1.0, "de", "en")
     assert [draft[hit.start : hit.end] for _, hit in bags.unwanted("", draft)] == words
 
 

@@ -142,6 +142,7 @@ def test_he_follows_a_subject_that_has_become_feminine():
         ("This car] is older than that one.", "one"),
         ("The car] has the same one owner.", ""),
         ("A car] or one bus.", ""),
+        ("The deal] binds no one.", ""),
         ("This car] is older than the one you saw.", "one"),
     ],
 )
@@ -390,6 +391,7 @@ def test_a_bare_predicate_noun_is_not_what_a_pronoun_stands_for():
             "Bestellung",
             "wir weisen sie zurück.",
         ),
+        ("Read the deal] and talk to him on it.", "Lesen Sie die [Abrede] und reden Sie mit ihm.", "Vertrag", "ihm."),
         (
             "At home we open the parcel], and we return it.",
             "Zu Hause öffnen wir die [Sendung], und wir retournieren es.",
@@ -434,3 +436,10 @@ def test_the_model_may_drop_the_sich_of_a_replaced_verb():
 def test_a_plural_that_no_table_lists_is_not_taken_for_another_noun(term, text):
     matches = Glossary().match("Here are the invoices.", [("invoice", term)])
     assert term_findings(Glossary(), matches, text) == []
+
+
+@pytest.mark.parametrize(
+    ("noun", "gender"), [("Mietende", "n"), ("Druckende", "n"), ("Lehrende", "mf"), ("PlugIn", "")]
+)
+def test_a_word_that_only_looks_like_one_for_people_is_none(noun, gender):
+    assert genders(noun, "de") == gender

@@ -144,6 +144,7 @@ def test_a_term_keeps_the_sex_and_number_that_the_source_implies(source, entry, 
     [
         ("Smoking is prohibited.", "Rauchen ist nicht [erlaubt].", "Rauchen ist untersagt."),
         ("Smoking is prohibited.", "Rauchen ist nicht mehr [erlaubt].", "Rauchen ist nicht mehr erlaubt."),
+        ("It is not as yet prohibited.", "Es ist noch nicht [gesperrt].", "Es ist noch nicht untersagt."),
         ("Smoking is not prohibited.", "Rauchen ist nicht [verboten].", "Rauchen ist nicht untersagt."),
     ],
 )

@@ -228,6 +228,8 @@ def test_a_verb_is_found_in_british_and_american_spelling(glossary_of, sentence)
         ("Turn it on every morning.", ["einschalten"]),
         ("Turn the knob on the left.", ["drehen"]),
         ("Turn the knob and move on.", ["drehen"]),
+        ("Turn the light on and off.", ["drehen"]),
+        ("Turn the knob on as many days as needed.", ["drehen"]),
         ("Throw the log of the day out.", []),
     ],
 )

@@ -119,3 +119,7 @@ def test_a_verbs_form_is_not_the_noun_that_is_spelled_like_its_infinitive(output
 def test_a_prefix_makes_another_verb(output, is_found):
     match = TermMatch(0, 0, "", "", ("prüfen",), word_class="verb")
     assert bool(find_terms([match], output, "de")[0]) is is_found
+
+
+def test_a_plural_term_is_found_in_a_singular_compound():
+    assert find_terms([TermMatch(0, 0, "", "", ("Karten",), word_class="noun")], "Die Kreditkarte.", "de")[0]

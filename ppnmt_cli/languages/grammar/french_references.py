@@ -33,7 +33,9 @@ def reference_choices(text: str, placing: Placing, mentions: Mentions) -> list[C
         after += 1
     choices = list(_relative_clause(words, after, old, new, opens_sentence=inside[0] <= 1))
     if old[0] != new[0] and not (old[1] or new[1]):
-        choices += _pronouns(words, inside, mentions, old, new, inside[0] if placing.role.is_subject else 1)
+        # A pronoun takes up a subject sooner than any noun before it.
+        first_rival = inside[0] if placing.role.is_subject else 0
+        choices += _pronouns(words, inside, mentions, old, new, first_rival)
         choices += _demonstratives(words, inside, old, new)
     return choices
 
@@ -105,7 +107,7 @@ def _is_pronoun(words: Sequence[Word], at: int) -> bool:
 
 
 def _is_noun_in(words: Sequence[Word], at: int, slot: Slot) -> bool:
-    before = words[at - 1].text.lower().replace("’", "'")
+    before = words[at - 1].text.lower().replace("’", "'") if at else ""
     is_noun = words[at].text.lower() in word_table("fr-nouns") and bool(determiners_of(before, "fr"))
     is_noun = is_noun and not determiners_of(words[at].text, "fr")
     is_thing = words[at].text.lower() not in language("fr").collectives

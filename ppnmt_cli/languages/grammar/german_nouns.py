@@ -116,7 +116,8 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
         return ()
     if found := listed(word):
         return found
-    if inclusive := _INCLUSIVE.fullmatch(word):
+    inclusive = _INCLUSIVE.fullmatch(word)
+    if inclusive and (not word.isalpha() or _is_feminine_form(inclusive[1])):
         # Its short form takes the feminine article.
         return (Noun(inclusive[1], "f", inclusive[1], inclusive[1], inclusive[1] + "nen", "nen"),)
     if cut := max(word.rfind(hyphen) for hyphen in HYPHENS) + 1:
@@ -135,6 +136,11 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
             if ending and (like := noun.respelled(model.removesuffix(suffix), stem)).slots_of(word):
                 return (like,)
     return _from_latin(word)
+
+
+def _is_feminine_form(word: str) -> bool:
+    """ "KundIn" is one, and "PlugIn" is not."""
+    return word.endswith("erIn") or word.casefold() + "nen" in word_frequencies("de", "best")
 
 
 def _from_latin(word: str) -> tuple[Noun, ...]:
@@ -163,8 +169,12 @@ def _from_participle(word: str) -> tuple[Noun, ...]:
     starts = [cut for cut in range(len(stem) - 5) if not cut or _is_first_part(word[:cut], False)]
     infinitives = (found[1][cut:-1].lower() for cut in starts)
     is_participle = any(word_forms("de").get(verb) == verb for verb in infinitives)
-    if not is_participle or shares.get(stem + "en", 0.0) < _DECLINED * shares.get(stem + "e", 0.0):
+    declined, plain = (shares.get(stem + ending, 0.0) for ending in ("en", "e"))
+    may_be_an_end = bool(listed(found[1].removesuffix("end")))
+    if not is_participle or declined < _DECLINED * plain:
         return ()
+    if may_be_an_end and not (declined and is_person(found[1].removesuffix("nd") + "r")):
+        return ()  # A "Drucker" is no person, so "Druckende" is the end of printing.
     return Noun(found[1] + "er", "m", "*", "", "", "n"), Noun(found[1] + "e", "f", "*", "", "", "n")
 
 

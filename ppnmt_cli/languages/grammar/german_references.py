@@ -118,7 +118,8 @@ class _Antecedent:
 
     def governed_pronouns(self) -> Iterator[Choice]:
         """ "daneben" is right for a thing of any gender, where "neben ihm" may no longer be."""
-        if not self.mentions.has_governed_it or self._names_a_person():
+        has_adverb = any(word.tag == "PROAV" for word in self._words[self.last :])
+        if not self.mentions.has_governed_it or has_adverb or self._names_a_person():
             return
         for at in self._later():
             preposition, word = self._words[at - 1], self._words[at]

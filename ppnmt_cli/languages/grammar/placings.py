@@ -57,7 +57,7 @@ class Mentions(NamedTuple):
     stand_in: str = ""
     """The "one" of "the old one", or the "that" of "that of"."""
     has_governed_it: bool = False
-    """An "it" after a preposition. It is not among the pronouns, since "on it" mostly becomes an adverb."""
+    """An "it" after a preposition, and no "him". It is not among the pronouns: "on it" mostly becomes an adverb."""
 
 
 def paired(places: Sequence[int], mentions: Sequence[Mention]) -> list[tuple[int, Mention]]:

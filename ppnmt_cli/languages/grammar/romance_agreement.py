@@ -14,6 +14,7 @@ from ppnmt_cli.languages.grammar.romance_determiners import (
     Slot,
     adjective_before,
     determiners_of,
+    opens_with_vowel,
     plain_adjective,
 )
 from ppnmt_cli.languages.grammar.romance_words import (
@@ -234,7 +235,7 @@ def predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: s
     verb = words[at]
     if form != verb.text:
         start = words[at - 1].start if _plain(words[at - 1]) in ("ne", "n'") else verb.start
-        negation = "" if start == verb.start else "n'" if form[0] in "aeéêiou" else "ne "
+        negation = "" if start == verb.start else "n'" if opens_with_vowel(form, lang) else "ne "
         yield fixed(start, verb.end, negation + form)
     is_copula = lemma(verb.text, lang) in _COPULAS
     is_open = True
@@ -282,10 +283,8 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     verb, _, rest = _REFLEXIVE.sub("", placing.term).partition(" ")
     is_reflexive = before is not None and _plain(before) in ("se", "s'", "me", "m'", "te", "t'", "vous", "nous")
     table, infinitive = verb_table(verb.lower(), lang), infinitive_of(old, lang)
-    following = next((word.text for word in words if word.start >= placing.end), "")
-    is_bare_noun = following in word_table("fr-nouns") and word_frequencies(lang).get(following, 0.0) < _FUNCTION_WORD
-    if placing.old and is_bare_noun and _LIGHT_VERB.fullmatch(old):
-        return []  # "mettre fin" is one verb, which takes another kind of object.
+    if placing.old and _has_own_construction(old, [_plain(word) for word in words if word.start >= placing.end], lang):
+        return []
     participles = adjective_forms(verb_table(infinitive, lang).get(Cell("past_participle"), "?"), lang)
     own = adjective_forms(table.get(Cell("past_participle"), "?"), lang)
     forms = [own[slot] for slot, form in participles.items() if form == old and own]
@@ -305,10 +304,25 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     return [choice(start, link.end() if link else placing.end, options)] if forms else []
 
 
+def _has_own_construction(verb: str, later: Sequence[str], lang: str) -> bool:
+    """Another verb cannot simply stand in "mettre fin" or in "aider à choisir"."""
+    if lang != "fr" or not later:
+        return False
+    is_bare_noun = later[0] in word_table("fr-nouns") and word_frequencies(lang).get(later[0], 0.0) < _FUNCTION_WORD
+    if is_bare_noun and _LIGHT_VERB.fullmatch(verb):
+        return True
+    return later[0] in ("à", "de", "d'") and any(_is_infinitive(word) for word in later[1:2])
+
+
+def _is_infinitive(word: str) -> bool:
+    is_other_word = word in word_table("fr-nouns") or _is_adjective(word, "fr") or determiners_of(word, "fr")
+    return word.endswith(("er", "ir", "re")) and not is_other_word
+
+
 def _after_clitic(clitic: str, verb: str) -> list[str]:
     """The "l'" of "l'annuler" does not show whether it is "le" or "la"."""
     stem = clitic[:-1]
-    if verb[0] in "aeéêiou":
+    if opens_with_vowel(verb, "fr"):
         return [f"{stem}'{verb}"]
     vowels = clitic[-1] if clitic.isalpha() else "ea" if stem in "lL" else "e"
     return [f"{stem}{vowel} {verb}" for vowel in vowels]

@@ -30,7 +30,7 @@ _ROWS = {
 }
 _VOWEL = re.compile(r"(?i)h?[aeiouàâéèêëîïôœùû]")
 _IMPURE = re.compile(r"(?i)s[^aeiouàèéìòù]|[zxy]|gn|ps|pn")
-_ASPIRATED = re.compile(r"(?i)h(?:a[cilmnru]|as[ah]|âte|éros|o[lnuc]|ors|ub|uit|iérarch)")
+_ASPIRATED = re.compile(r"(?i)h(?:a[cilmnru]|as[ah]|âte|éros|o[luc]|on[gt]|ors|ub|uit|iérarch)")
 _STRESSED_A = frozenset({"agua", "área", "aula", "arma", "alma", "acta", "águila", "hambre", "ala", "alta", "habla"})
 
 Slot = tuple[str, bool]
@@ -50,7 +50,7 @@ class Determiner(NamedTuple):
         if self.lang == "es" and slot == ("f", False) and word.lower() in _STRESSED_A:
             slot = ("m", False) if self.cells[0][0] in ("el", "un", "del", "al") else slot
         forms = self.cells[SLOTS.index(slot)]
-        index = 1 if _opens_with_vowel(word, self.lang) else 2 if self.lang == "it" and _IMPURE.match(word) else 0
+        index = 1 if opens_with_vowel(word, self.lang) else 2 if self.lang == "it" and _IMPURE.match(word) else 0
         form = forms[index] if index < len(forms) else forms[0]
         return form if form.endswith("'") else f"{form} "
 
@@ -58,7 +58,7 @@ class Determiner(NamedTuple):
 def adjective_before(adjective: str, word: str, slot: Slot, lang: str) -> str:
     """ "un nouvel outil", but "un nouveau projet"."""
     form = adjective_forms(plain_adjective(adjective, lang), lang)[slot]
-    is_liaison = lang == "fr" and not slot[1] and _opens_with_vowel(word, lang)
+    is_liaison = lang == "fr" and not slot[1] and opens_with_vowel(word, lang)
     return BEFORE_VOWELS.get(form, form) if is_liaison else form
 
 
@@ -66,7 +66,7 @@ def plain_adjective(word: str, lang: str) -> str:
     return next((plain for plain, form in BEFORE_VOWELS.items() if form == word and lang == "fr"), word)
 
 
-def _opens_with_vowel(word: str, lang: str) -> bool:
+def opens_with_vowel(word: str, lang: str) -> bool:
     return bool(_VOWEL.match(word)) and not (lang == "fr" and _ASPIRATED.match(word))
 
 

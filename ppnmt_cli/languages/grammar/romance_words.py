@@ -84,7 +84,8 @@ def _french_masculines() -> dict[str, str]:
 
 
 def precedes_its_noun(adjective: str) -> bool:
-    return adjective.lower() in _PRECEDING.split()
+    masculine = adjective_forms(adjective.lower(), "fr").get(("m", False), adjective.lower())
+    return masculine in _PRECEDING.split() or masculine in BEFORE_VOWELS.values()
 
 
 def _feminine(masculine: str, lang: str) -> str | None:

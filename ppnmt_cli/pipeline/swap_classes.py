@@ -1,0 +1,57 @@
+"""In which word class a bag's word replaces another, and so how it is to be inflected."""
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.grammar.romance_determiners import determiners_of
+from ppnmt_cli.languages.grammar.romance_words import precedes_its_noun
+from ppnmt_cli.languages.grammar.tagging import has_tagger
+from ppnmt_cli.languages.morphology import Placing, WordClass, split_forms, word_classes
+from ppnmt_cli.rules.clauses import split_words
+from ppnmt_cli.rules.completion import INFLECTING
+from ppnmt_cli.rules.word_classes import is_of_class
+
+_FUNCTION_WORD = 5e-4
+"""A word's share of general text above which it is taken for grammar, which no article agrees with."""
+
+
+def class_of_swap(text: str, placing: Placing, listed: str, lang: str) -> WordClass | None:
+    """`listed` is the old word as the bag gives it. None if the new one is written as it is."""
+    if not _may_inflect(text, placing, listed, lang):
+        return None
+    words = split_words(text)
+    last = next(at for at, word in enumerate(words) if word.end >= placing.end)
+    old, new = word_classes(listed, lang), word_classes(placing.term, lang)
+    if words[last].opens_sentence and listed.islower():
+        new = word_classes(placing.term.lower(), lang) or new
+    if has_tagger(lang) and placing.old[0].isupper() and not words[last].opens_sentence:
+        old |= {"noun"}
+    if not new and placing.term[0].isupper():  # A loan word or a name, which no table has.
+        new |= {"noun"}
+    shared = [each for each in INFLECTING if each in old & new]
+    if not has_tagger(lang):
+        is_adjective = "adjective" in shared and not _heads_phrase(text, placing, listed, lang)
+        return "adjective" if is_adjective else next(iter(shared), None)
+    if "verb" in new and any(verb == placing.old.lower() for verb, _ in split_forms(listed, lang)):
+        return "verb"  # Its particle has shown that, where the tagger may miss an order.
+    return next((each for each in shared if is_of_class(words, last, each, lang)), None)
+
+
+def _may_inflect(text: str, placing: Placing, listed: str, lang: str) -> bool:
+    """Neither a compound's part does, nor a word of grammar. A verb does, however common, and before "-le" too."""
+    old, new = placing.old.split(), placing.term.split()
+    if not (old and new) or text[: placing.start].endswith("-"):
+        return False
+    if word_classes(listed, lang) == {"verb"} and "verb" in word_classes(placing.term.lower(), lang):
+        return True
+    judged = old[:1] if "adjective" in word_classes(listed, lang) else [old[0], new[0]]
+    return not text[placing.end :].startswith("-") and not any(is_function_word(word, lang) for word in judged)
+
+
+def _heads_phrase(text: str, placing: Placing, listed: str, lang: str) -> bool:
+    """Many adjectives are nouns too: "les employés", "l'essentiel"."""
+    before = [word.text.lower() for word in split_words(text[: placing.start])[-1:]]
+    return any(determiners_of(word, base_language(lang)) for word in before) and not precedes_its_noun(listed)
+
+
+def is_function_word(word: str, lang: str) -> bool:
+    return word_frequencies(lang).get(word.casefold(), 0.0) > _FUNCTION_WORD and "noun" not in word_classes(word, lang)
