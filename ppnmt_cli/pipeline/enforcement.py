@@ -19,7 +19,7 @@ from ppnmt_cli.pipeline.term_advice import take_advice
 from ppnmt_cli.pipeline.term_concord import Concord
 from ppnmt_cli.pipeline.term_constraints import ban_guides, term_requirements
 from ppnmt_cli.pipeline.term_fitting import Fitter
-from ppnmt_cli.pipeline.term_misfits import is_among_untranslated, is_broken
+from ppnmt_cli.pipeline.term_misfits import falls_back_to_source, is_among_untranslated, is_broken
 from ppnmt_cli.pipeline.term_scales import HARMLESS, SUSPECT, Scales, Weighed
 from ppnmt_cli.pipeline.term_senses import other_uses, seeming_copies
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -227,7 +227,8 @@ class Terms:
         langs = self.source_lang, self._lang
         flaws = check_sentence(source, draft.text, *langs)
         broken = (is_broken(*each, self._source, draft.text, first.text, langs) for each in self._newcomers(draft.text))
-        return len(flaws) + sum(broken) + (not draft.is_finished)
+        is_copied = falls_back_to_source(self._source, draft.text, first.text, langs)
+        return len(flaws) + sum(broken) + is_copied + (not draft.is_finished)
 
     def _newcomers(self, text: str) -> list[tuple[TermMatch, Found]]:
         present = zip(self._binding, self._find(text), strict=True)

@@ -4,13 +4,14 @@ import re
 
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.words import HYPHENS
+from ppnmt_cli.languages.words import HYPHENS, WORD
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.verify import LONGEST_ENDING, Found
 
 _BEFORE = re.compile(rf"([^\W\d]{{4,}})[ {HYPHENS}]$")
 _AFTER = re.compile(rf"[ {HYPHENS}]([^\W\d]{{4,}})")
 _LOOSE_HYPHEN = re.compile(rf"[{HYPHENS}] ")
+_COPIED_WORDS = 3
 _FOREIGN = 5
 """A word that is this many times commoner in the source language has not been borrowed."""
 
@@ -37,6 +38,13 @@ def is_among_untranslated(match: TermMatch, found: Found, source: str, text: str
     ]
     copies = [old[1] for old, new in sides if old and new and old[1] == new[1] and not old[1].isupper()]
     return any(is_foreign(word, *langs) for word in copies)
+
+
+def falls_back_to_source(source: str, text: str, draft: str, langs: tuple[str, str]) -> bool:
+    """Given foreign words, a model may copy the whole sentence: "Pull out the Unterkorb"."""
+    own = {word for word in WORD.findall(source) if word.islower() and is_foreign(word, *langs)}
+    before, after = (sum(word in own for word in WORD.findall(each)) for each in (draft, text))
+    return after - before >= _COPIED_WORDS
 
 
 def is_foreign(word: str, source_lang: str, lang: str, times: float = _FOREIGN) -> bool:

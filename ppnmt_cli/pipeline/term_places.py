@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.german_compounds import compound_cuts
+from ppnmt_cli.languages.grammar.romance_determiners import determiners_of
 from ppnmt_cli.languages.morphology import Word, WordClass, tag, word_classes
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.pipeline.writer import Draft, Writer, piece_ranges
@@ -74,9 +76,13 @@ class Places:
         if best is None or places[best].share < _CLEAR:
             return None
         room = len(self._draft.source[span[0] : span[1]].replace("-", " ").split())
-        if places[best].before or places[best].after or word_class == "verb" or room == 1:
+        may_be_phrase = word_class == "noun" and not language(self._lang).forms_compounds
+        if places[best].before or places[best].after or word_class == "verb" or (room == 1 and not may_be_phrase):
             return places[best]
         first, last = self._widened(best, -1, places, room), self._widened(best, 1, places, room)
+        if room == 1:
+            # "workplace" may be "milieu de travail", but an adjective beside it translates another word.
+            first, last = (edge if abs(edge - best) == 2 else best for edge in (first, last))
         if first < best and self._translates_attribute(first, span):
             first += 1
         return places[best]._replace(start=self._words[first].start, end=self._words[last].end)
@@ -165,7 +171,8 @@ class Places:
             return False
         if word.tag:
             return (word.word_class is not None and not word.tag.startswith(("VA", "VM"))) or word.tag == "FM"
-        return word_frequencies(self._lang).get(word.text.casefold(), 0.0) < _FUNCTION_WORD
+        is_common = word_frequencies(self._lang).get(word.text.casefold(), 0.0) >= _FUNCTION_WORD
+        return not is_common and not determiners_of(word.text.lower(), base_language(self._lang))
 
 
 def _overlaps(start: int, end: int, spans: Sequence[Range]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.grammar.placings import Mention, Mentions
@@ -10,6 +11,8 @@ from ppnmt_cli.languages.grammar.tagging import Word, tag
 _ENDS_CLAUSE = frozenset({",", ";", ":", ".", "or", "but"})
 _SAID_OF_THINGS = frozenset({"able", "unable", "about", "due", "ready", "designed", "meant"})
 _POSSESSIVES: dict[str, Mention] = {"its": "thing", "his": "person"}
+_ANTICIPATED_WITHIN = 7
+"""Words from "it" to the "to" of "it is not always easy for us to"."""
 _LOOK_AHEAD = 200
 _OTHER_PRONOUNS = frozenset({"he", "him", "she", "her", "they", "them"})
 _PERSON = re.compile(
@@ -69,7 +72,10 @@ def _role_of_it(words: Sequence[Word], at: int) -> Mention:
         is_reported = any(word.tag == "VM0" or word.tag.endswith(("Z", "BD")) for word in clause[:1])
         return "other" if is_reported or before.text.lower() in _EMPTY_OBJECT_AFTER else "object"
     has_copula = any(word.tag.startswith("VB") for word in clause[:3])
-    is_anticipating = has_copula and any(word.tag == "TO0" or word.text in ("that", "whether", "if") for word in clause)
+    near = list(takewhile(lambda word: word.text != "order", clause[:_ANTICIPATED_WITHIN]))
+    opens_clause = (word.tag == "TO0" or word.text in ("that", "whether") for word in near)
+    is_condition = any(one.tag == "AJ0" and other.text == "if" for one, other in pairwise(near))
+    is_anticipating = has_copula and (any(opens_clause) or is_condition)
     is_anticipating = is_anticipating and _SAID_OF_THINGS.isdisjoint(word.text for word in clause[:4])
     is_naming = has_copula and any(word.tag == "AT0" for word in clause[1:3])
     is_impersonal = any(word.text.removesuffix("s") in _IMPERSONAL for word in clause[:3])

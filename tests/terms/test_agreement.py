@@ -139,6 +139,7 @@ def test_a_german_adjective_is_declined_before_its_noun(marked, right):
         ("fr", "Pour les [articles] déjà réduits.", "pièces", "Pour les pièces déjà réduites."),
         ("fr", "Cette [police] est régie par la loi.", "contrat", "Ce contrat est régi par la loi."),
         ("fr", "La [police] est lue ici et est signée.", "bail", "Le bail est lu ici et est signé."),
+        ("fr", "Voici vos trois dernières [sommes].", "bulletins", "Voici vos trois derniers bulletins."),
         ("fr", "Un bel [outil].", "machine", "Une belle machine."),
         ("fr", "Voyez si le [bac] est plein.", "cuve", "Voyez si la cuve est pleine."),
         ("fr", "Voici la [faute] la plus courante.", "défaut", "Voici le défaut le plus courant."),
@@ -243,3 +244,18 @@ def test_an_object_pronoun_is_elided_only_before_a_vowel(marked, verb, right):
 
 def test_a_verb_does_not_replace_half_of_a_french_set_phrase():
     assert fitted("Il a [mis] fin au bail.", "résilier", "fr", "verb") == "Il a mis fin au bail."
+
+
+@pytest.mark.parametrize(
+    ("marked", "verb", "right"),
+    [
+        ("Elle est [approuvée].", "valider", "Elle est validée."),
+        ("Elles sont [soumises].", "transmettre", "Elles sont transmises."),
+    ],
+)
+def test_a_french_participle_keeps_its_ending(marked, verb, right):
+    assert fitted(marked, verb, "fr", "verb") == right
+
+
+def test_a_short_noun_heads_a_compound_after_a_verbs_stem():
+    assert in_number("Sprüharm", True, "de") == "Sprüharme"

@@ -282,6 +282,8 @@ def test_only_a_noun_that_seldom_has_a_plural_is_a_collective():
             "usées par le temps ou réparées par un tiers.",
         ),
         ("End the policy] when it is due to end.", "Voyez le [bail] quand elle expire.", "politique", "il expire."),
+        ("The pay] that you get is fixed.", "La [paie] que vous recevez ici est fixé.", "salaire", "est fixée."),
+        ("A bill] that is late is void.", "Une [note] qui vient trop tard ne peut être payé.", "rapport", "payée."),
         ("Does the device] work?", "La [machine] fonctionne-t-il ?", "appareil", "fonctionne-t-elle ?"),
         ("Ask the doctor] before taking it.", "Demandez à l'[équipe] avant de le prendre.", "médecin", "le prendre."),
         ("Put the filter] in the tank and fill it.", "Mettez la [crépine] dans le bac et videz-le.", "filtre", "-le."),
@@ -294,7 +296,7 @@ def test_french_words_that_stand_for_a_noun_take_its_gender(source, marked, old,
 def test_a_french_article_of_the_wrong_gender_is_found_and_mended():
     text, placing = placed("Branchez le même [conduite] au robinet.")
     assert apply_cheapest(text, mending(text, placing, "fr")) == "Branchez la même conduite au robinet."
-    assert discord(*placed("Voici mon [commande]."), "fr")
+    assert all(discord(*placed(each), "fr") for each in ("Voici mon [commande].", "Voici le [outil]."))
     assert not any(discord(*placed(each), "fr") for each in ("Voici mon [installation].", "Voici les [prix]."))
 
 
@@ -368,12 +370,6 @@ def test_a_bare_predicate_noun_is_not_what_a_pronoun_stands_for():
         ),
         ("To drop a file], click next to it.", "Wählen Sie die [Anlage] und das Bild neben ihm.", "Anhang", "daneben."),
         (
-            "The office] tells the applicant its view.",
-            "Die [Stelle] nennt dem Bewerber seine Ansicht.",
-            "Büro",
-            "ihre Ansicht.",
-        ),
-        (
             "The warden] checks the plan, and he signs his name before leaving.",
             "Die [Aufsichtsperson] prüft das Blatt, und er nennt seinen Namen, bevor er geht.",
             "Aufseher",
@@ -392,6 +388,18 @@ def test_a_bare_predicate_noun_is_not_what_a_pronoun_stands_for():
             "wir weisen sie zurück.",
         ),
         ("Read the deal] and talk to him on it.", "Lesen Sie die [Abrede] und reden Sie mit ihm.", "Vertrag", "ihm."),
+        (
+            "The fee] is due, but it is waived if you ask.",
+            "Das [Entgelt] gilt, aber sie entfällt.",
+            "Gebühr",
+            "es entfällt.",
+        ),
+        (
+            "The mayor raises the tax] as its income falls.",
+            "Der Rat hebt die [Steuer], da sein Ertrag sinkt.",
+            "Abgabe",
+            "sein Ertrag sinkt.",
+        ),
         (
             "At home we open the parcel], and we return it.",
             "Zu Hause öffnen wir die [Sendung], und wir retournieren es.",
@@ -443,3 +451,8 @@ def test_a_plural_that_no_table_lists_is_not_taken_for_another_noun(term, text):
 )
 def test_a_word_that_only_looks_like_one_for_people_is_none(noun, gender):
     assert genders(noun, "de") == gender
+
+
+def test_a_subjects_its_is_not_a_persons():
+    source, marked = "The office] tells the applicant its view.", "Die [Stelle] nennt dem Bewerber seine Ansicht."
+    assert referred(source, marked, old="Büro", role=Role(is_subject=True)).endswith("ihre Ansicht.")

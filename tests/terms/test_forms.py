@@ -7,7 +7,7 @@ import pytest
 from ppnmt_cli.languages.grammar.german_compounds import compound_cuts, joined
 from ppnmt_cli.languages.morphology import apply_cheapest
 from ppnmt_cli.pipeline.term_forms import Forms
-from ppnmt_cli.pipeline.term_misfits import is_among_untranslated, is_broken
+from ppnmt_cli.pipeline.term_misfits import falls_back_to_source, is_among_untranslated, is_broken
 from ppnmt_cli.pipeline.term_places import Place
 from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.terms.verify import find_terms
@@ -160,3 +160,9 @@ def test_the_last_part_of_a_compound_is_not_doubled():
     place = Place(11, 25, "noun", 1.0, after="mitteln")
     choices = Forms(source, text, "en", "de").in_place_of(place, match_in(source, "solvent=Lösemittel"))
     assert apply_cheapest(text, choices) == "Arbeit mit Lösemitteln."
+
+
+@pytest.mark.parametrize(("text", "is_copy"), [("Pull out the Korb and the Arm.", True), ("Den Korb ziehen.", False)])
+def test_a_rewriting_in_the_source_language_is_noticed(text, is_copy):
+    source = "Pull out the basket and the arm."
+    assert falls_back_to_source(source, text, "Den Kasten ziehen.", ("en", "de")) is is_copy

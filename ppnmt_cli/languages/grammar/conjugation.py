@@ -1,5 +1,6 @@
 """Verb tables, from ablaut's rules."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -52,6 +53,9 @@ def infinitive_of(form: str, lang: str, tag: str = "VV(FIN)") -> str:
     regular = form.lower().removesuffix("nt").removesuffix("s") + "r"
     if base_language(lang) == "fr" and is_known(regular, lang) and cells_of(form, regular, lang):
         return regular  # The dictionary takes "garde" for the noun.
+    of_participle = re.sub("ée?s?$", "er", form.lower())
+    if base_language(lang) == "fr" and of_participle != form.lower() and is_known(of_participle, lang):
+        return of_participle  # And "approuvé" for an adjective.
     if base_language(lang) != "de":
         return lemma(known, lang)  # A feminine participle's lemma is the masculine one.
     return lemma_as(form.lower(), tag, "de")

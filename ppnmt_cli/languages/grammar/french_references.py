@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Placing, fixed, paired
@@ -15,6 +16,8 @@ from ppnmt_cli.languages.lemmas import lemma
 _PRONOUN = re.compile(r"(?:\w+-(?:t-)?)?(il|elle|le|la|l['’]|ils|elles|les)")
 _FORMS = {"m": ("il", "le"), "f": ("elle", "la")}
 _DEMONSTRATIVES = {"m": "celui-ci", "f": "celle-ci"}
+_MAIN_VERBS = ("est", "sont", "sera", "seront", "peut", "peuvent", "doit", "doivent")
+_OPEN_CLAUSES = ("que", "qu'", "qu’", "qui", "si", "dont", "où", "lorsque", "quand", ";", ":")
 _CLAUSE_ENDS = (",", ";", ".", ":", "et", "ou", "mais")
 
 
@@ -51,11 +54,17 @@ def _relative_clause(words: Sequence[Word], at: int, old: Slot, new: Slot, opens
     opener = words[at].text if at < len(words) else ""
     if opener == "qui":
         yield from predicate_choices(words, at + 1, [new], "fr")
+        clause = takewhile(lambda index: words[index].text not in _OPEN_CLAUSES, range(at + 4, len(words)))
+        verb = next((index for index in clause if words[index].text in _MAIN_VERBS), None)
+        yield from predicate_choices(words, verb, [new], "fr") if opens_sentence and verb else ()
     if opener not in ("que", "qu'", "qu’"):
         return
     has_auxiliary = False
     for index, word in enumerate(words[at + 1 :], at + 1):
         forms = adjective_forms(word.text, "fr")
+        if opens_sentence and not has_auxiliary and index > at + 2 and word.text in _MAIN_VERBS:
+            yield from predicate_choices(words, index, [new], "fr")  # The main clause has begun.
+            return
         if word.text in _CLAUSE_ENDS or (has_auxiliary and word.text == "été"):
             return
         if has_auxiliary and forms and lemma(word.text, "fr").endswith(("er", "ir", "re", "é", "is")):

@@ -189,9 +189,16 @@ def _splits(word: str) -> Iterator[tuple[str, str]]:
     for cut in range(2, len(word) - 2) if word.isalpha() and len(word) < 80 else ():
         start, head = word[:cut], word[cut:].capitalize()
         if (nouns := listed(head)) and (
-            (cut > 2 and len(nouns[0].lemma) >= _SHORTEST_HEAD) or _is_first_part(start, len(head) > 3)
+            (cut > 2 and len(nouns[0].lemma) >= _SHORTEST_HEAD)
+            or _is_first_part(start, len(head) > 3 or _is_verb_stem(start))
         ):
             yield start, head
+
+
+def _is_verb_stem(start: str) -> bool:
+    """The "Sprüh" of "Sprüharm"."""
+    infinitive = start.lower() + "en"
+    return len(start) > 3 and word_forms("de").get(infinitive) == infinitive
 
 
 def _is_first_part(start: str, may_be_any_word: bool = True) -> bool:

@@ -137,7 +137,7 @@ class _Antecedent:
             if self._gender in _POSSESSIVES[stem] or (mention == "thing" and self.placing.plural):
                 continue
             rivals = self._other_nouns(self.last if self.placing.role.is_subject else 0, at)
-            if mention == "thing":
+            if mention == "thing" and self.placing.role.is_subject:
                 rivals = [noun for noun in rivals if not is_person(words[noun.at].text)]
             elif mention == "person" and stem == "sein" and self._is_feminine_for_a_man(at):
                 yield fixed(words[at].start, words[at].start + len(stem), "ihr")

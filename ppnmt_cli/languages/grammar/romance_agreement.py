@@ -36,6 +36,8 @@ _LATER_COPULAS = ("été", "être", "sido", "ser", "estar", "essere")
 _DEGREES = ("plus", "moins", "très", "trop", "más", "menos", "muy", "più", "meno", "molto")
 _SUPERLATIVE = ("le", "la", "les")
 _COMMON_ADJECTIVES = ("même", "mêmes", "autre", "autres")
+_CHANGE_BY_SOUND = ("le", "la", "ce", "cet", "mon", "ton", "son", "ma", "ta", "sa")
+_COUNT = re.compile(r"\d+|deux|trois|quatre|cinq|six|sept|huit|dix|douze")
 _NEGATIONS = frozenset({"ne", "n'", "no", "non"})
 _PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
 _OPENS_CLAUSE = re.compile(r"[,;:]|si|quand|car|mais|où|(?:lors|puis)?qu[e']|cuando|porque|se|quando|che|perché")
@@ -100,7 +102,8 @@ class _Opening:
         opening, at = cls(words[noun].start, first=noun), noun - 1
         adjectives: list[str] = []
         while at >= 0 and len(adjectives) < 2 and not _determiners(words, at, lang)[1]:
-            if not _is_adjective(plain_adjective(words[at].text, lang), lang):
+            is_count = adjectives and _COUNT.fullmatch(words[at].text)
+            if not is_count and not _is_adjective(plain_adjective(words[at].text, lang), lang):
                 return opening
             adjectives.insert(0, words[at].text)
             at -= 1
@@ -123,7 +126,8 @@ class _Opening:
                 if isinstance(part, Determiner):
                     wording = part.before(wording.split(" ")[0], slot).replace("'", apostrophe) + wording
                 elif isinstance(part, str):
-                    wording = f"{adjective_before(part, wording, slot, lang)} {wording}"
+                    form = part if _COUNT.fullmatch(part) else adjective_before(part, wording, slot, lang)
+                    wording = f"{form} {wording}"
             yield wording
 
 
@@ -206,16 +210,17 @@ def discord(text: str, placing: Placing, lang: str) -> tuple[int, int] | None:
     opening = _Opening.before(text, words, inside[0], lang)
     numbers = {term.is_plural, plural_of(term.singular, lang) == term.singular or term.is_plural}
     slots = set(product(placing.gender or term.genders(), numbers))
-    if not opening.parts or (opening.slots & slots and not _is_liaison_before_consonant(words, inside[0], slots)):
+    if not opening.parts or (opening.slots & slots and not _jars_with_noun(words, inside[0], slots)):
         return None
     return opening.start, placing.end
 
 
-def _is_liaison_before_consonant(words: Sequence[Word], noun: int, slots: set[Slot]) -> bool:
-    """ "mon" is feminine in "mon adresse", but not in "mon commande"."""
-    written = _plain(words[noun - 1])
-    determiners = determiners_of(written, "fr") if written in ("mon", "ton", "son") else []
-    return any(all(each.before(words[noun].text, slot) != f"{written} " for slot in slots) for each in determiners)
+def _jars_with_noun(words: Sequence[Word], noun: int, slots: set[Slot]) -> bool:
+    """ "mon commande" and "le outil" have a form that the noun's first sound rules out."""
+    written, word = _plain(words[noun - 1]), words[noun].text
+    is_sure = word.islower() and not word.startswith(("h", "y", "onz", "oui", "un"))
+    determiners = determiners_of(written, "fr") if is_sure and written in _CHANGE_BY_SOUND else []
+    return any(all(each.before(word, slot) != f"{written} " for slot in slots) for each in determiners)
 
 
 def _agrees(word: str, slots: set[Slot], lang: str) -> bool:
@@ -285,8 +290,8 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     table, infinitive = verb_table(verb.lower(), lang), infinitive_of(old, lang)
     if placing.old and _has_own_construction(old, [_plain(word) for word in words if word.start >= placing.end], lang):
         return []
-    participles = adjective_forms(verb_table(infinitive, lang).get(Cell("past_participle"), "?"), lang)
-    own = adjective_forms(table.get(Cell("past_participle"), "?"), lang)
+    participles = _participles(infinitive, lang)
+    own = _participles(verb.lower(), lang)
     forms = [own[slot] for slot, form in participles.items() if form == old and own]
     if placing.term.startswith(verb) or is_reflexive:
         forms = [table[cell] for cell in cells_of(old, infinitive, lang) if cell in table] + forms
@@ -302,6 +307,14 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     tails = {link[0]: 0.0, "": _DOUBTFUL} if link else {"": 0.0}
     options = [Option(form + tail, cost) for form in forms for tail, cost in tails.items()]
     return [choice(start, link.end() if link else placing.end, options)] if forms else []
+
+
+def _participles(infinitive: str, lang: str) -> dict[Slot, str]:
+    plain = verb_table(infinitive, lang).get(Cell("past_participle"), "")
+    if not plain or lang != "fr":
+        return adjective_forms(plain or "?", lang)
+    regular = plain, plain + "e", plain.removesuffix("s") + "s", plain + "es"
+    return adjective_forms(plain, lang) or dict(zip(SLOTS, regular, strict=True))
 
 
 def _has_own_construction(verb: str, later: Sequence[str], lang: str) -> bool:
@@ -353,5 +366,5 @@ def _cannot_stand_there(text: str, placing: Placing, lang: str) -> bool:
 def verb_term_forms(term: str, lang: str) -> list[str]:
     verb, _, rest = _REFLEXIVE.sub("", term.lower()).partition(" ")
     table = verb_table(verb, lang)
-    participles = adjective_forms(table.get(Cell("past_participle"), "?"), lang)
+    participles = _participles(verb.lower(), lang)
     return [f"{form} {rest}".strip() for form in (*table.values(), *participles.values())]

@@ -77,5 +77,5 @@ def determiners_of(written: str, lang: str) -> list[Determiner]:
 
 @cache
 def _determiners(lang: str) -> list[Determiner]:
-    rows = (row.split() for row in _ROWS[lang].split(","))
+    rows = (row.split() for row in _ROWS.get(lang, "").split(",") if row)
     return [Determiner(lang, tuple(tuple(cell.replace("_", " ").split("/")) for cell in row)) for row in rows]
