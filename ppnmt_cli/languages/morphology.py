@@ -18,6 +18,7 @@ from ppnmt_cli.languages.grammar import (
     german_verbs,
     german_word_classes,
     romance_agreement,
+    romance_verb_swaps,
 )
 from ppnmt_cli.languages.grammar.conjugation import Cell, verb_forms, verb_table
 from ppnmt_cli.languages.grammar.german_determiners import Determiner, declined_adjective
@@ -160,7 +161,7 @@ def forms_of(term: str, lang: str) -> tuple[str, ...]:
     """The term, then its other forms. A German verb's are given with the particle joined: "anmeldet"."""
     lang, classes, forms = base_language(lang), word_classes(term, lang), [term]
     if "verb" in classes:
-        forms += german_verbs.whole_forms(term) if lang == "de" else romance_agreement.verb_term_forms(term, lang)
+        forms += german_verbs.whole_forms(term) if lang == "de" else romance_verb_swaps.verb_term_forms(term, lang)
     if lang in _ROMANCE:
         forms += [in_number(term, plural, lang) or term for plural in (False, True) if "noun" in classes]
         forms += adjective_forms(term, lang).values() if "adjective" in classes else ()
@@ -194,7 +195,7 @@ def agreeing(text: str, placing: Placing, lang: str, word_class: WordClass = "no
     if lang == "de":
         return german_agreement.adjective_choices(text, placing)
     if lang in _ROMANCE and word_class == "verb":
-        return romance_agreement.verb_choices(text, placing, lang)
+        return romance_verb_swaps.verb_choices(text, placing, lang)
     if lang in _ROMANCE and word_class == "noun":
         return romance_agreement.noun_choices(text, placing, lang)
     return romance_agreement.adjective_choices(text, placing, lang) if lang in _ROMANCE else []

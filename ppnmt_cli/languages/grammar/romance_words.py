@@ -1,10 +1,17 @@
 """French, Spanish and Italian nouns and adjectives: gender and number."""
 
+import re
 from functools import cache, lru_cache
 
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.grammar.tagging import Word
 from ppnmt_cli.languages.grammar.word_tables import word_table
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 
+COPULAS = frozenset({"être", "rester", "devenir", "ser", "estar", "quedar", "essere", "restare", "venire"})
+_COMMON_ADJECTIVES = ("même", "mêmes", "autre", "autres")
+PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
+FUNCTION_WORD = 1.5e-3
 # Where no table has a noun. Endings with many exceptions, such as the -ma of "problema", leave both genders open.
 _GENDER_ENDINGS = {
     "fr": {"tion sion té ance ence ure ette": "f", "ment isme age eau eur": "m"},
@@ -108,3 +115,12 @@ def _feminine(masculine: str, lang: str) -> str | None:
         ("ble", "nte", "al", "ar", "il") if lang == "es" else ("ile", "nte", "ale", "are")
     )
     return masculine if lang != "fr" and is_invariable else None
+
+
+def is_adjective(word: str, lang: str) -> bool:
+    is_common = word_frequencies(lang).get(word.lower(), 0.0) > FUNCTION_WORD and word not in _COMMON_ADJECTIVES
+    return not is_common and not PREPOSITIONS.fullmatch(word) and bool(adjective_forms(word, lang))
+
+
+def plain(word: Word) -> str:
+    return word.text.lower().replace("’", "'")
