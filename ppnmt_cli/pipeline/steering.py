@@ -15,7 +15,7 @@ from ppnmt_cli.pipeline.steered_search import SteeredSearch
 from ppnmt_cli.pipeline.writer import Draft, Writer, tokenised
 from ppnmt_cli.rules.bags import Bags, WeightedBag
 from ppnmt_cli.rules.clauses import split_words
-from ppnmt_cli.rules.patterns import Rule, Wording
+from ppnmt_cli.rules.patterns import Rule
 from ppnmt_cli.rules.reading import Edits, Reading, read_translation
 from ppnmt_cli.rules.stand_ins import stand_ins
 from ppnmt_cli.runtime.tasks import Task
@@ -85,8 +85,7 @@ class Steering:
         if rule.listed_word:
             place = min(Offer(options).places)
             taken = set(reading.claimed) - {place}
-            wanted = [each.text for each, *_ in rule.options if isinstance(each, Wording)]
-            if with_verb := stand_ins(reading.words, place, wanted, self._source, self._bags.lang, taken):
+            if with_verb := stand_ins(reading.words, place, rule.new_words, self._source, self._bags.lang, taken):
                 return Offer(with_verb, replace(rule, is_plain=False))
         return Offer(options, rule)
 

@@ -21,7 +21,7 @@ from ppnmt_cli.languages.morphology import (
     word_classes,
 )
 from ppnmt_cli.paths import bundled_dir
-from ppnmt_cli.rules.patterns import GAP, Element, Rule, Wording
+from ppnmt_cli.rules.patterns import GAP, Element, Rule
 from ppnmt_cli.rules.sets import WordSet
 from ppnmt_cli.rules.syntax import Bag, Entry, is_bundled, read_bag
 from ppnmt_cli.rules.word_classes import AS_VERB, NOT_AS_VERB
@@ -72,18 +72,14 @@ def _as_noun(rule: Rule, lang: str) -> Rule:
     return replace(rule, pattern=(replace(rule.pattern[0], word_class=NOT_AS_VERB),))
 
 
-def _new_words(rule: Rule) -> list[str]:
-    return [wording.text for (wording,) in rule.options if isinstance(wording, Wording)]
-
-
 def _shared_classes(rule: Rule, lang: str) -> list[WordClass]:
-    shared = word_classes(rule.listed_word, lang).intersection(*(word_classes(each, lang) for each in _new_words(rule)))
+    shared = word_classes(rule.listed_word, lang).intersection(*(word_classes(each, lang) for each in rule.new_words))
     return [each for each in INFLECTING if each in shared]
 
 
 def _in_other_forms(rule: Rule, lang: str) -> Iterator[Rule]:
     """`Team -> Mannschaft` also finds "des Teams". The pass that applies it puts the new word in that form."""
-    old, new = rule.listed_word, _new_words(rule)
+    old, new = rule.listed_word, rule.new_words
     if not all(regex.fullmatch(r"[\p{L} -]+", each) or (lang == "de" and numbers_of(each, lang)) for each in new):
         return
     if not (shared := _shared_classes(rule, lang)):

@@ -61,6 +61,11 @@ class Rule:
     listed_word: str = ""
     """The left side of a plain pair, if that is one word."""
 
+    @property
+    def new_words(self) -> list[str]:
+        """What a pair with a `listed_word` offers in its place."""
+        return [first.text for first, *_ in self.options if isinstance(first, Wording)]
+
     @cached_property
     def cues(self) -> tuple[WordSet, ...]:
         """Sets that every match has a word of, and that can be looked for without loading a dictionary."""

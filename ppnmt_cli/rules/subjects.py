@@ -89,13 +89,16 @@ def object_starts(source: str) -> tuple[int, ...]:
 
 def joined_object_starts(source: str) -> tuple[int, ...]:
     """Where "you" is the object of a second verb that shares another subject: "We check it and inform you"."""
-    words, objects = tag(source, "en"), () if order_starts(source) else object_starts(source)
-    starts = []
-    for at, word in enumerate(words):
-        before = [each.text.lower() for each in words[: max(at - 1, 0)] if each.tag not in (*_ADVERBS, "VM0")]
-        if word.start in objects and before[-1:] in (["and"], ["or"]) and words[at - 1].word_class in ("verb", "noun"):
-            starts.append(word.start)
-    return tuple(starts)
+    if order_starts(source):
+        return ()
+    words, objects = tag(source, "en"), object_starts(source)
+    places = (at for at, word in enumerate(words) if word.start in objects)
+    return tuple(words[at].start for at in places if _follows_joined_verb(words, at))
+
+
+def _follows_joined_verb(words: Sequence[Word], at: int) -> bool:
+    before = [word.text.lower() for word in words[: max(at - 1, 0)] if word.tag not in (*_ADVERBS, "VM0")]
+    return before[-1:] in (["and"], ["or"]) and words[at - 1].word_class in ("verb", "noun")
 
 
 def _pronoun(words: Sequence[Word], at: int) -> Subject | None:

@@ -72,13 +72,18 @@ def _role_of_it(words: Sequence[Word], at: int) -> Mention:
         is_reported = any(word.tag == "VM0" or word.tag.endswith(("Z", "BD")) for word in clause[:1])
         return "other" if is_reported or before.text.lower() in _EMPTY_OBJECT_AFTER else "object"
     has_copula = any(word.tag.startswith("VB") for word in clause[:3])
-    near = list(takewhile(lambda word: word.text != "order", clause[:_ANTICIPATED_WITHIN]))
-    opens_clause = (word.tag == "TO0" or word.text in ("that", "whether") for word in near)
-    is_condition = any(one.tag == "AJ0" and other.text == "if" for one, other in pairwise(near))
-    is_anticipating = has_copula and (any(opens_clause) or is_condition)
-    is_anticipating = is_anticipating and _SAID_OF_THINGS.isdisjoint(word.text for word in clause[:4])
+    is_anticipating = has_copula and _anticipates(clause)
     is_naming = has_copula and any(word.tag == "AT0" for word in clause[1:3])
     is_impersonal = any(word.text.removesuffix("s") in _IMPERSONAL for word in clause[:3])
     if len(clause) > 1 and clause[0].text in ("seems", "appears") and clause[1].word_class == "adjective":
         is_impersonal = any(word.tag == "TO0" or word.text == "that" for word in clause)
     return "other" if is_anticipating or is_naming or is_impersonal else "subject"
+
+
+def _anticipates(clause: Sequence[Word]) -> bool:
+    """Whether the words after an "it" go on to what it stands for: "is best to wait", but not "is due to end"."""
+    if any(word.text in _SAID_OF_THINGS for word in clause[:4]):
+        return False
+    near = list(takewhile(lambda word: word.text != "order", clause[:_ANTICIPATED_WITHIN]))  # "in order to"
+    is_condition = any(one.tag == "AJ0" and other.text == "if" for one, other in pairwise(near))
+    return is_condition or any(word.tag == "TO0" or word.text in ("that", "whether") for word in near)

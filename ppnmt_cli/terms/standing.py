@@ -41,10 +41,10 @@ def placings_in(text: str, matches: Sequence[TermMatch], lang: str) -> Iterator[
 
 def _is_misread(found: Found, term: str, lang: str) -> bool:
     """The plural of a noun that no table has may look like another noun: "Fakturas" does not end in "As"."""
-    plural = in_number(term, True, lang) or term + "s"
-    if found.text == term or found.text != plural or not language(lang).forms_compounds:
+    if found.text == term or not language(lang).forms_compounds:
         return False
-    return in_number(plural, True, lang) not in (plural, None)
+    plural = in_number(term, True, lang) or term + "s"
+    return found.text == plural and in_number(plural, True, lang) not in (plural, None)
 
 
 def _whole_noun(text: str, found: Found, placing: Placing) -> Placing:

@@ -64,18 +64,23 @@ def _spans(match: TermMatch, output: str, lang: str, is_verbatim: bool) -> Itera
     for target in match.targets:
         for start, end in (_verbatim if is_verbatim else _inflected)(target, output, lang):
             left, right = _whole_words(output, (start, end))
-            prefixes = {output[left:start].lower(), output[left:start].lower().removesuffix("zu")}
-            is_other_verb = match.word_class == "verb" and not prefixes.isdisjoint(language(lang).verb_prefixes)
-            if is_other_verb or (match.is_head and right - end > LONGEST_ENDING):
+            if match.is_head and right - end > LONGEST_ENDING:
+                continue
+            if match.word_class == "verb" and _makes_other_verb(output[left:start].lower(), lang):
                 continue
             if is_verbatim or match.word_class != "noun" or not _is_only_verb_form(output[left:right], target, lang):
                 yield start, end
 
 
+def _makes_other_verb(prefix: str, lang: str) -> bool:
+    return not language(lang).verb_prefixes.isdisjoint((prefix, prefix.removesuffix("zu")))
+
+
 def _is_only_verb_form(word: str, noun: str, lang: str) -> bool:
     """ "avez" is no form of the noun "avoir", nor "lebt" of "Leben"."""
-    is_own = word.lower() in (noun.lower(), (in_number(noun, True, lang) or "").lower())
-    return word.islower() and not is_own and word in verb_table(noun.lower(), lang).values()
+    if not word.islower() or word not in verb_table(noun.lower(), lang).values():
+        return False
+    return word not in (noun.lower(), (in_number(noun, True, lang) or "").lower())
 
 
 def find_forbidden(forbidden: Sequence[str], wanted: Sequence[str], output: str, lang: str) -> list[str]:

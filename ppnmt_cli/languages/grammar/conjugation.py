@@ -50,15 +50,20 @@ def infinitive_of(form: str, lang: str, tag: str = "VV(FIN)") -> str:
     known = lemma(form.lower(), lang)
     if cells_of(form, known, lang):
         return known
-    regular = form.lower().removesuffix("nt").removesuffix("s") + "r"
-    if base_language(lang) == "fr" and is_known(regular, lang) and cells_of(form, regular, lang):
-        return regular  # The dictionary takes "garde" for the noun.
-    of_participle = re.sub("ée?s?$", "er", form.lower())
-    if base_language(lang) == "fr" and of_participle != form.lower() and is_known(of_participle, lang):
-        return of_participle  # And "approuvé" for an adjective.
+    if base_language(lang) == "fr" and (regular := _regular_french_infinitive(form.lower())):
+        return regular
     if base_language(lang) != "de":
         return lemma(known, lang)  # A feminine participle's lemma is the masculine one.
     return lemma_as(form.lower(), tag, "de")
+
+
+def _regular_french_infinitive(form: str) -> str | None:
+    """The dictionary takes "garde" for a noun, and "approuvé" for an adjective."""
+    of_finite = form.removesuffix("nt").removesuffix("s") + "r"
+    if is_known(of_finite, "fr") and cells_of(form, of_finite, "fr"):
+        return of_finite
+    of_participle = re.sub("ée?s?$", "er", form)
+    return of_participle if of_participle != form and is_known(of_participle, "fr") else None
 
 
 def cells_of(form: str, infinitive: str, lang: str) -> list[Cell]:

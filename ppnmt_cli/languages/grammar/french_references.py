@@ -8,7 +8,7 @@ from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Placing, fixed, paired
 from ppnmt_cli.languages.grammar.romance_agreement import RomanceTerm, predicate_choices
 from ppnmt_cli.languages.grammar.romance_determiners import Slot, determiners_of
-from ppnmt_cli.languages.grammar.romance_words import adjective_forms, singular_of
+from ppnmt_cli.languages.grammar.romance_words import adjective_forms, plain, singular_of
 from ppnmt_cli.languages.grammar.tagging import Word, tag, words_within
 from ppnmt_cli.languages.grammar.word_tables import word_table
 from ppnmt_cli.languages.lemmas import lemma
@@ -116,7 +116,7 @@ def _is_pronoun(words: Sequence[Word], at: int) -> bool:
 
 
 def _is_noun_in(words: Sequence[Word], at: int, slot: Slot) -> bool:
-    before = words[at - 1].text.lower().replace("’", "'") if at else ""
+    before = plain(words[at - 1]) if at else ""
     is_noun = words[at].text.lower() in word_table("fr-nouns") and bool(determiners_of(before, "fr"))
     is_noun = is_noun and not determiners_of(words[at].text, "fr")
     is_thing = words[at].text.lower() not in language("fr").collectives

@@ -102,9 +102,9 @@ def _readings(term: NounTerm, phrase: Phrase, was: set[Slot], placing: Placing) 
     nouns = [noun for noun in term.nouns if placing.is_loan and noun.is_foreign] or term.nouns
     # "Daten" has no gender, though it is a form of "Datum" too.
     first = next((noun.gender for noun in nouns if noun.gender), "")
-    # "Beschäftigte" is as much a man as a woman, so the sentence's own gender stays.
-    is_either = term.head.endswith("e") and all(noun.is_adjectival for noun in nouns)
-    first = "m" if is_either and any(slot.gender == "m" for slot in was) else "f" if is_either else first
+    if term.head.endswith("e") and all(noun.is_adjectival for noun in nouns):
+        # "Beschäftigte" is as much a man as a woman, so the sentence's own gender stays.
+        first = "m" if any(slot.gender == "m" for slot in was) else "f"
     known = {noun: _RARER_GENDER * (noun.gender not in (first, "")) for noun in nouns}
     is_suspect = placing.is_loan and all(noun.accusative != noun.lemma for noun in known)
     return known | {noun: 0.0 for noun in guesses if not known or (is_suspect and noun not in known)}

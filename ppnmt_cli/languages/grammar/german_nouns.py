@@ -148,8 +148,9 @@ def _from_latin(word: str) -> tuple[Noun, ...]:
     for ending, gender in ("a", "f"), ("um", "n"):
         stem = word.removesuffix("en" if word.endswith("en") else ending)
         singular, plural = stem + ending, stem + "en"
-        is_attested = all(form.casefold() in word_frequencies("de", "best") for form in (singular, plural))
-        if word in (singular, plural) and len(stem) > 5 and is_attested and not singular.endswith("ma"):
+        if word not in (singular, plural) or len(stem) <= 5 or singular.endswith("ma"):
+            continue
+        if all(form.casefold() in word_frequencies("de", "best") for form in (singular, plural)):
             return (Noun(singular, gender, singular + "s" * (gender == "n"), singular, plural),)
     return ()
 
@@ -162,17 +163,17 @@ def _is_infinitive(word: str) -> bool:
 
 def _from_participle(word: str) -> tuple[Noun, ...]:
     """ "Mitarbeitende" are people, and no "Ende". Unlike theirs, the form in -n of "Mietende" is seldom seen."""
-    found, shares = _PARTICIPLE.fullmatch(word), word_frequencies("de", "best")
-    if not found:
+    if not (found := _PARTICIPLE.fullmatch(word)):
         return ()
     stem = found[1].casefold()
     starts = [cut for cut in range(len(stem) - 5) if not cut or _is_first_part(word[:cut], False)]
     infinitives = (found[1][cut:-1].lower() for cut in starts)
-    is_participle = any(word_forms("de").get(verb) == verb for verb in infinitives)
-    declined, plain = (shares.get(stem + ending, 0.0) for ending in ("en", "e"))
-    may_be_an_end = bool(listed(found[1].removesuffix("end")))
-    if not is_participle or declined < _DECLINED * plain:
+    if not any(word_forms("de").get(verb) == verb for verb in infinitives):
         return ()
+    declined, plain = (word_frequencies("de", "best").get(stem + ending, 0.0) for ending in ("en", "e"))
+    if declined < _DECLINED * plain:
+        return ()
+    may_be_an_end = bool(listed(found[1].removesuffix("end")))
     if may_be_an_end and not (declined and is_person(found[1].removesuffix("nd") + "r")):
         return ()  # A "Drucker" is no person, so "Druckende" is the end of printing.
     return Noun(found[1] + "er", "m", "*", "", "", "n"), Noun(found[1] + "e", "f", "*", "", "", "n")
