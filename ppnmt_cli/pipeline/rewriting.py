@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ppnmt_cli.languages.grammar.placings import opens_sentence
 from ppnmt_cli.pipeline.choice import choose
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
@@ -11,6 +12,7 @@ from ppnmt_cli.pipeline.weighing import BREAKS, Change, changes, weigh
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.rules.clauses import Word, split_words
 from ppnmt_cli.rules.patterns import Rule
+from ppnmt_cli.rules.persons import in_other_form
 from ppnmt_cli.rules.reading import Edits
 from ppnmt_cli.rules.revision import slots_of
 from ppnmt_cli.runtime.tasks import Task
@@ -39,7 +41,9 @@ def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: floa
     for _ in range(_ROUNDS):
         text = yield from _apply(terms, draft, left, keep_cost, lang)
         weighed = yield from weigh(terms.writer, draft.source, draft.text, text)
-        broken = {at for change in weighed if change.harm > BREAKS for at in _clause_of(words, change)}
+        harmful = (change for change in weighed if change.harm > BREAKS)
+        doubted = (change for change in harmful if not _is_same_order(change, draft.text, text, lang))
+        broken = {at for change in doubted for at in _clause_of(words, change)}
         if not broken:
             idle = [offer for offer in left if keep_cost is None and _is_left_undone(offer, words, weighed)]
             return Rewritten(replace(draft, text=text), [offer for offer in offers if offer not in left] + idle)
@@ -63,6 +67,14 @@ def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float
         if terms.faults(text) <= terms.faults(draft.text):
             return text
     return draft.text
+
+
+def _is_same_order(change: Change, old: str, new: str, lang: str) -> bool:
+    """An order to one person may be spelled like a commoner word, and the model reads on from that: "Entre", "Pass"."""
+    was, now = split_words(old[slice(*change.old)]), split_words(new[slice(*change.new)])
+    if not (was and now) or not opens_sentence(old, change.old[0]):
+        return False
+    return in_other_form(was[0].text.lower(), "polite-order", "order", lang) == now[0].text.lower()
 
 
 def _is_left_undone(offer: Offer, words: Sequence[Word], made: Sequence[Change]) -> bool:

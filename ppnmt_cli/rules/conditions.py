@@ -10,7 +10,7 @@ import regex
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.rules.orders import order_starts
-from ppnmt_cli.rules.subjects import joined_object_starts, object_starts, subject_starts
+from ppnmt_cli.rules.subjects import joined_object_starts, joined_subject_starts, object_starts, subject_starts
 
 TIME_LIMIT = 1.0
 """Seconds for one regular expression on one sentence."""
@@ -18,6 +18,7 @@ FINDERS: dict[str, Callable[[str], tuple[int, ...]]] = {
     "*order*": order_starts,
     "*subject*": subject_starts,
     "*object*": object_starts,
+    "*joined-subject*": joined_subject_starts,
     "*joined-object*": joined_object_starts,
 }
 """These stand in place of a regular expression: the verb of an English order, and "you" in either role."""

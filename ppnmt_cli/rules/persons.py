@@ -30,10 +30,12 @@ _RAREST = 2e-7
 _IRREGULAR = 150
 """The commonest verbs, whose forms may look like anything: "fue" is from "ser"."""
 _ANY_ROOT = "*"
+_LITERARY_TENSES = ("konjunktiv1", "konjunktiv2", "past_historic")
+"""Their forms yield to any other verb's: "führen" is seldom from "fahren", or "vis" from "voir"."""
 _ALTERNATIONS = str.maketrans("qzj", "ccg")
 
 Row = dict[str, str]
-"""The forms of one verb that can stand for each other, by name."""
+"""The forms of one verb that can stand for each other, by name, and their "tense"."""
 
 
 def in_other_form(word: str, old: str, new: str, lang: str) -> str | None:
@@ -54,7 +56,7 @@ def readings(word: str, lang: str) -> set[tuple[str, str]]:
 
 def _plain_readings(word: str, lang: str) -> set[tuple[str, str]]:
     rows = _rows_with(word, lang)
-    return {(row["infinitive"], name) for row in rows for name in row if row[name] == word and name != "infinitive"}
+    return {(row["infinitive"], name) for row in rows for name in (*PERSONS, *_ORDERS) if row.get(name) == word}
 
 
 def _in_other_order(word: str, old: str, new: str, lang: str) -> str | None:
@@ -88,7 +90,8 @@ def _rows_with(word: str, lang: str) -> list[Row]:
     verbs, consonants = _verbs_by_root(lang), _consonants(word)
     roots = {_ANY_ROOT, *(consonants[:length] for length in range(len(consonants) + 1))}
     ranked = sorted(verb for root in roots for verb in verbs.get(root, ()))
-    return [row for _, verb in ranked for row in _rows_by_form(verb, lang).get(word, ())]
+    rows = (row for _, verb in ranked for row in _rows_by_form(verb, lang).get(word, ()))
+    return sorted(rows, key=lambda row: row["tense"] in _LITERARY_TENSES)
 
 
 @cache
@@ -123,7 +126,9 @@ def _rows(infinitive: str, lang: str) -> list[Row]:
     if table.get(Cell("gerund"), table.get(Cell("present_participle"), "")) not in word_forms(lang):
         return []
     tenses = [cell.tense for cell in table if cell.person == len(PERSONS) - 1]
-    cells = [{person: Cell(tense, at) for at, person in enumerate(PERSONS)} for tense in tenses]
-    cells.append({"order": Cell("imperative"), "polite-order": _POLITE_ORDERS[lang]})
-    rows = ({name: table[cell] for name, cell in row.items() if cell in table} for row in cells)
-    return [row | {"infinitive": infinitive} for row in rows]
+    cells = {tense: {person: Cell(tense, at) for at, person in enumerate(PERSONS)} for tense in tenses}
+    cells["imperative"] = {"order": Cell("imperative"), "polite-order": _POLITE_ORDERS[lang]}
+    return [
+        {name: table[cell] for name, cell in row.items() if cell in table} | {"infinitive": infinitive, "tense": tense}
+        for tense, row in cells.items()
+    ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from ppnmt_cli.languages.grammar.tagging import Word, possible_tags, tag
@@ -13,6 +14,7 @@ Subject = Literal["I", "we", "you", "asked", "order", "third", "unsaid"]
 
 _PRONOUNS: dict[str, Subject] = {"i": "I", "im": "I", "we": "we", "they": "third", "he": "third", "she": "third"}
 _YOU = ("you", "u", "ya", "youre")
+_JOINERS = ("and", "or", "nor")
 _ASKS = frozenset({"do", "did", "dont", "didnt", "are", "were"})
 _TAKES_OBJECT = frozenset({"help", "helps", "helped", "let", "lets", "make", "makes", "made", "thank", "told"})
 _TAKES_CLAUSE = frozenset({"think", "hope", "know", "say", "guess", "bet", "mean", "believe", "suppose"})
@@ -94,6 +96,29 @@ def joined_object_starts(source: str) -> tuple[int, ...]:
     words, objects = tag(source, "en"), object_starts(source)
     places = (at for at, word in enumerate(words) if word.start in objects)
     return tuple(words[at].start for at in places if _follows_joined_verb(words, at))
+
+
+def joined_subject_starts(source: str) -> tuple[int, ...]:
+    """Where "you" is one of two subjects: "You and your team can", "Ann or you must"."""
+    words = tag(source, "en")
+    places = (at for at in range(len(words)) if _pronoun(words, at) == "you")
+    return tuple(words[at].start for at in places if _has_fellow_subject(words, at))
+
+
+def _has_fellow_subject(words: Sequence[Word], at: int) -> bool:
+    if _after(words, at).text.lower() in _JOINERS:
+        return any(word.word_class == "verb" for word in takewhile(_is_in_clause, words[at:]))
+    if _before(words, at).text.lower() not in _JOINERS:
+        return False
+    earlier = list(takewhile(_is_in_clause, reversed(words[:at])))
+    is_phrase = all(word.tag.startswith(("N", "DPS", "AT0", "CJC")) for word in earlier)
+    # "One click and you are in" has two clauses.
+    names_someone = any(word.tag in ("NP0", "DPS") for word in earlier)
+    return is_phrase and names_someone
+
+
+def _is_in_clause(word: Word) -> bool:
+    return word.tag not in ("PUN", "CJS", "CJT")
 
 
 def _follows_joined_verb(words: Sequence[Word], at: int) -> bool:

@@ -19,7 +19,7 @@ _BEFORE_FRENCH_VERBS = "je j' tu il elle on nous vous ils elles qui ne n' se s' 
 BY_SUBJECT = {"you": ("you", "asked"), "order": ("order",), "other": ("I", "we", "third")}
 """Classes of verbs, by the subjects that they may have in the source."""
 _GENDERS = {"masculine": "m", "feminine": "f", "neuter": "n"}
-WORD_CLASSES = ("verb", "noun", "plural", COPIED, *_GENDERS, *BY_SUBJECT, CHANGED)
+WORD_CLASSES = ("verb", "noun", "plural", "participle", COPIED, *_GENDERS, *BY_SUBJECT, CHANGED)
 
 
 def is_of_class(words: Sequence[Word], place: int, word_class: str, lang: str) -> bool:
@@ -29,6 +29,8 @@ def is_of_class(words: Sequence[Word], place: int, word_class: str, lang: str) -
         return word.isalpha() and genders(word, lang) == _GENDERS[word_class]
     if word_class == "plural":
         return word.isalpha() and numbers_of(word, lang) == {True}
+    if word_class == "participle":
+        return _is_participle(words, place, lang)
     if word_class == NOT_AS_VERB:
         return not _follows_subject(words, place, lang)
     if word_class == AS_VERB:
@@ -36,6 +38,11 @@ def is_of_class(words: Sequence[Word], place: int, word_class: str, lang: str) -
     if has_tagger(lang):
         return classes_of(tuple(words), lang)[place] == word_class
     return ("verb" in word_classes(lemma(word.lower(), lang), lang)) == (word_class == "verb")
+
+
+def _is_participle(words: Sequence[Word], place: int, lang: str) -> bool:
+    """Only German's tagger says so."""
+    return any(each.start == words[place].start and each.tag.endswith("(PP)") for each in tag(text_of(words), lang))
 
 
 def _follows_subject(words: Sequence[Word], place: int, lang: str) -> bool:

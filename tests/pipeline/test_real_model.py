@@ -34,3 +34,14 @@ def test_a_term_gets_its_article_and_number(translate):
 )
 def test_tags_follow_their_words(translate, source, marked):
     assert marked in translate(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "order"),
+    [("Enter your password.", "Entre "), ("Choose a colour.", "Choisis "), ("Read the leaflet carefully.", "Lis ")],
+)
+def test_an_order_that_is_spelled_like_another_word_is_not_refused(t5_small, source, order):
+    translator = Translator(load_profile("informal-fr"), model=t5_small, cache=False)
+    result = next(translator.translate([source]))
+    assert result.target.startswith(order)
+    assert not result.findings
