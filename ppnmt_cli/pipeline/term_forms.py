@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.grammar.german_clauses import is_finite
@@ -46,6 +47,8 @@ _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
 _HYPHENATED = re.compile(rf"[{HYPHENS}](\w[\w-]*)")
 _NAMES_A_WOMAN = re.compile(r"(?i)\b(?<!or )(?:she|her|herself|mrs|ms|miss|woman|female)\b(?! or)")
 _BEFORE_GENITIVE = re.compile(" (?:von|der|des) ")
+_ATTRIBUTES = ("adjective", "adverb", "noun")
+_OF_A_MASS = ("any", "all", "some", "such", "further")
 _STILL_FOREIGN = 8
 """So "Produkt-Page", but "Startdatum"."""
 
@@ -130,16 +133,28 @@ class Forms:
         return agreeing(self.text, self._with_neighbours(placing, match), self.lang)
 
     def _like_old_word(self, placing: Placing, match: TermMatch) -> Placing:
-        """A woman stays one, and the "employee" of "employee complaints" is as many as the model made it."""
+        """A woman stays one, and "employee complaints" and "further action" are as many as the model made them."""
         feminine = for_a_woman(placing.term, placing.old, self.lang) if not placing.gender else None
         if feminine and _NAMES_A_WOMAN.search(self.source):
             return replace(placing, term=feminine)
-        is_modifier = self._precedes_noun(match)
+        has_open_number = self._precedes_noun(match) or self._is_uncounted(match)
         has_plural = not is_collective(placing.term, self.lang) and in_number(placing.term, True, self.lang)
         was_plural = is_known(placing.old, self.lang) and numbers_of(placing.old, self.lang) == {True}
-        if is_modifier and has_plural and was_plural:
+        if has_open_number and has_plural and was_plural:
             return replace(placing, plural=True)
         return placing
+
+    def _is_uncounted(self, match: TermMatch) -> bool:
+        """An English singular with no article, or with "any", names a mass."""
+        if base_language(self.source_lang) != "en":
+            return False
+        earlier = [word for word in tag(self.source, self.source_lang) if word.end <= match.start]
+        opener = next((word for word in reversed(earlier) if word.word_class not in _ATTRIBUTES), None)
+        return (
+            not opener
+            or opener.text.lower() in _OF_A_MASS
+            or opener.tag.startswith(("PRP", "PRF", "VVB", "VVI", "VVZ"))
+        )
 
     def _is_attribute(self, match: TermMatch) -> bool:
         """Whether a verb serves as an adjective, as in "cancelled orders"."""

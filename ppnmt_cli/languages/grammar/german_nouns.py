@@ -126,7 +126,10 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
         return (Noun(word, "n", word + "s", word, "", "s"),)
     if people := _from_participle(word):
         return people
-    if splits := [(start, head) for start, head in _splits(word) if listed(head)[0].lemma not in _NO_HEADS]:
+    splits = [(start, head) for start, head in _splits(word) if listed(head)[0].lemma not in _NO_HEADS]
+    if doer := _from_verb(word, len(splits[0][0]) if splits else len(word)):
+        return doer
+    if splits:
         rivals = [(start, head) for start, head in splits if len(start) <= len(splits[0][0]) + 1]
         start, head = max(rivals, key=_is_plausible)
         return tuple(noun.after(start) for noun in listed(head))
@@ -159,6 +162,18 @@ def _is_infinitive(word: str) -> bool:
     """Any infinitive is a noun, as "das Programmieren" is. "Nachfragen" is a plural first."""
     is_verb = word.endswith(("en", "eln", "ern")) and word_forms("de").get(word.lower()) == word.lower()
     return is_verb and word_forms("de").get(word, word) in (word, word.lower())
+
+
+def _from_verb(word: str, head_start: int) -> tuple[Noun, ...]:
+    """What does a thing is masculine: a "Drucktaster" is no "Aster". It must begin before any listed head does."""
+    lemma = word.removesuffix("n").removesuffix("s")
+    may_be_no_noun = word.lower() in word_forms("de")  # As "Mehrfacher" is at the head of a sentence.
+    if may_be_no_noun or not (lemma.endswith("er") and word.isalpha()):
+        return ()
+    cuts = (cut for cut in range(min(head_start, len(lemma))) if _is_verb_stem(lemma[cut:-2]))
+    if any(not cut or listed(lemma[:cut]) or _is_verb_stem(lemma[:cut]) for cut in cuts):
+        return (Noun(lemma, "m", lemma + "s", lemma, lemma, ""),)
+    return ()
 
 
 def _from_participle(word: str) -> tuple[Noun, ...]:
