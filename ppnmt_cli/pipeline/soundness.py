@@ -13,6 +13,7 @@ from ppnmt_cli.pipeline.writer import Draft, is_of_like_length
 from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.rules.clauses import split_words
 from ppnmt_cli.rules.reading import read_translation
+from ppnmt_cli.rules.stranded_pronouns import stranded_pronouns
 
 _FOREIGN = 3
 """How many times commoner a word is in the source language, for it to count as left untranslated."""
@@ -34,6 +35,7 @@ class Soundness:
             and not any(check_repetition(old.text, new.text))
             and self.terms.faults(new.text) <= self.terms.faults(old.text)
             and self._spares(old, new)
+            and len(stranded_pronouns(new.text, self.bags.lang)) <= len(stranded_pronouns(old.text, self.bags.lang))
         )
 
     def turns_foreign(self, old: Draft, new: Draft, wanted: Container[str]) -> bool:

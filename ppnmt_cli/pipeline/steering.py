@@ -18,6 +18,7 @@ from ppnmt_cli.rules.clauses import split_words
 from ppnmt_cli.rules.patterns import Rule
 from ppnmt_cli.rules.reading import Edits, Reading, read_translation
 from ppnmt_cli.rules.stand_ins import stand_ins
+from ppnmt_cli.rules.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding
 from ppnmt_cli.terms.mentions import mentions_after
@@ -58,7 +59,15 @@ class Steering:
             for words, finding in self._refusals.items()
             if words in final.text and listed.isdisjoint(words.split())
         )
-        return *refusals, *self._stand_ins(final)
+        return *refusals, *self._stand_ins(final), *self._verbless(final)
+
+    def _verbless(self, final: Draft) -> Iterator[Finding]:
+        """A bag may find a pronoun and miss its verb."""
+        brought_in = {word for cause in self._causes for word in cause.words}
+        for word in stranded_pronouns(final.text, self._bags.lang):
+            if word.text in brought_in:
+                words = " ".join(final.text[word.start :].split()[:4])
+                yield Finding(Check.AGREEMENT, f"no verb agrees with “{word.text}” in “{words} …”")
 
     def _stand_ins(self, final: Draft) -> Iterator[Finding]:
         """The translation of "a new one" has the gender of the noun that a pair replaced."""

@@ -10,6 +10,11 @@ _WORD = regex.compile(r"[\w\ufffd]+(?:['’](?=[\w\ufffd])|[:*]in(?:nen)?\b)?|\S
 _UNSEEN = regex.compile(r"(?<=\p{Devanagari})[\u200c\u200d]|(?<=(\p{Mn}))(?<=\p{Devanagari})\1")
 _OPENS_SENTENCE = frozenset('.!?:…"„“«‚¿¡–—')
 _LIST_MARK = regex.compile(r"\W*\w{1,4}\)\s*")
+# German writes "am 5. Mai" and "z. B." within a clause.
+_INNER_STOP = regex.compile(
+    r"\.(?= ?\w)(?<=\b(?:(?i:am|im|vom|zum|zur|ab|bis|de[mnrs]|die|das|jeden) \d\d?|bzw|ggf|ca|inkl|evtl|Nr"
+    r"|z(?=\. ?B)|d(?=\. ?h)|u(?=\. ?a)|z\. ?B|d\. ?h|u\. ?a)\.)"
+)
 _BREAKS_CLAUSE = frozenset(",;:.!?…()–—،؛؟।")
 
 
@@ -20,6 +25,11 @@ class Word(NamedTuple):
     opens_sentence: bool
     """Its capital letter may be owed to its place alone."""
     breaks_clause: bool
+
+    @property
+    def is_inner_mark(self) -> bool:
+        """As in "1,5" and "am 5. Mai"."""
+        return self.text in _BREAKS_CLAUSE and not self.breaks_clause
 
     def spellings(self, ignore_case: bool) -> tuple[str, ...]:
         if (self.opens_sentence or ignore_case) and self.text[0].isupper():
@@ -33,17 +43,18 @@ def plain_spelling(text: str) -> str:
 
 def split_words(text: str) -> list[Word]:
     words: list[Word] = []
+    inner_stops = {found.start() for found in _INNER_STOP.finditer(text)}
     for found in _WORD.finditer(text):
         start, end = found.span()
         is_dash = found[0] == "-" and not text[start - 1 : start].strip()
         opens = (
             not words
-            or words[-1].text in _OPENS_SENTENCE
+            or (words[-1].text in _OPENS_SENTENCE and words[-1].start not in inner_stops)
             or (words[-1].text == ")" and bool(_LIST_MARK.fullmatch(text, endpos=start)))
             or (words[-1].opens_sentence and not words[-1].text[0].isalnum())
         )
         in_number = text[start - 1 : start].isdigit() and text[end : end + 1].isdigit()
-        breaks = is_dash or (found[0] in _BREAKS_CLAUSE and not in_number)
+        breaks = is_dash or (found[0] in _BREAKS_CLAUSE and not in_number and start not in inner_stops)
         words.append(Word(plain_spelling(found[0]), start, end, opens, breaks))
     return words
 

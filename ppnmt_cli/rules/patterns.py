@@ -142,6 +142,8 @@ class Reader:
     def _fits(self, element: Element, place: int) -> bool:
         if element.words is None:
             return not self.words[place].breaks_clause
+        if self.words[place].is_inner_mark and "*" in element.words.members and not element.word_class:
+            return True  # It is part of a word, whatever the set says of stops.
         if (counterpart := self.counterpart(element.words, place)) is None:
             return False
         if element.word_class == CHANGED:

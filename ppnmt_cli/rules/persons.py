@@ -9,7 +9,7 @@ import regex
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.conjugation import Cell, verb_table
+from ppnmt_cli.languages.grammar.conjugation import Cell, as_one_word, verb_table
 from ppnmt_cli.languages.grammar.romance_clitics import joined_in_spanish, splits
 from ppnmt_cli.languages.grammar.romance_verbs import may_be_reflexive
 from ppnmt_cli.languages.lemmas import word_forms
@@ -125,6 +125,8 @@ def _rows(infinitive: str, lang: str) -> list[Row]:
     # The rules would conjugate "lugar" and "mujer" too.
     if table.get(Cell("gerund"), table.get(Cell("present_participle"), "")) not in word_forms(lang):
         return []
+    if lang == "de":
+        table = {cell: form if cell.tense == "imperative" else as_one_word(form) for cell, form in table.items()}
     tenses = [cell.tense for cell in table if cell.person == len(PERSONS) - 1]
     cells = {tense: {person: Cell(tense, at) for at, person in enumerate(PERSONS)} for tense in tenses}
     cells["imperative"] = {"order": Cell("imperative"), "polite-order": _POLITE_ORDERS[lang]}

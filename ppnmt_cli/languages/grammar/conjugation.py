@@ -81,7 +81,7 @@ def verb_forms(form: str, lang: str) -> list[tuple[str, ...]]:
     infinitive = infinitive_of(form, lang)
     table = verb_table(infinitive, lang)
     tenses = dict.fromkeys(cell.tense for cell in cells_of(form, infinitive, lang) if Cell(cell.tense, 5) in table)
-    return [tuple(_as_one_word(table.get(Cell(tense, person), "")) for person in range(6)) for tense in tenses]
+    return [tuple(as_one_word(table.get(Cell(tense, person), "")) for person in range(6)) for tense in tenses]
 
 
 def in_number(form: str, plural: bool, lang: str) -> str | None:
@@ -92,6 +92,7 @@ def in_number(form: str, plural: bool, lang: str) -> str | None:
     return None
 
 
-def _as_one_word(form: str) -> str:
+def as_one_word(form: str) -> str:
+    """ "schaltest ein" as it closes a clause."""
     verb, _, particle = form.partition(" ")
     return particle + verb
