@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ppnmt_cli.languages.facts import Language
+from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.words import fold
@@ -12,6 +13,7 @@ _PLURAL = re.compile(r"(?:[^s]s|men|children|people|[ml]ice|feet|teeth|geese|[ai
 # The lemmatiser gives "leaves" and "bases" one lemma each, and does not know most of a client's jargon.
 _SECOND_SINGULARS = (("ves", "f"), ("ves", "fe"), ("ses", "sis"))
 _REGULAR_SINGULARS = (("s", ""), ("ies", "y"), *((f"{end}es", end) for end in ("s", "x", "z", "ch", "sh")))
+_USUAL_SPELLING = 3
 _DOUBLED_L = re.compile(r"(\w*[aeiou]\w*[aeio]l)l(?:ed|ing)")
 """The lemmatiser takes "cancelled" for a form of "cancell"."""
 _SUBJECTS = frozenset({"i", "we", "they", "he", "she"})
@@ -41,6 +43,8 @@ class Facts(Language):
             return []
         if british := _DOUBLED_L.fullmatch(word):
             return [found, british[1]]
+        if _takes_es(word.removesuffix("es"), found):
+            return [word.removesuffix("es"), found]
         rules = _SECOND_SINGULARS if known else _SECOND_SINGULARS + _REGULAR_SINGULARS
         return [found, *(word.removesuffix(plural) + singular for plural, singular in rules if word.endswith(plural))]
 
@@ -68,3 +72,11 @@ class Facts(Language):
 def _can_be_verb(word: str) -> bool:
     known = word_forms("en")
     return any(stem + "ing" in known for stem in (word, word.removesuffix("e"), word + word[-1]))
+
+
+def _takes_es(stem: str, listed: str) -> bool:
+    """The dictionary gives "lenses" and "annexes" to the rare spellings "lense" and "annexe"."""
+    if listed != stem + "e" or len(stem) < 3 or not stem.endswith(("s", "x", "z", "ch", "sh")):
+        return False
+    shares = word_frequencies("en")
+    return shares.get(stem, 0.0) > _USUAL_SPELLING * shares.get(listed, 0.0)

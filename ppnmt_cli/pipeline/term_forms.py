@@ -45,7 +45,7 @@ _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
 }
 """For a term's class, those of the words that it can replace. Participles and verbal nouns cross the lines."""
 _HYPHENATED = re.compile(rf"[{HYPHENS}](\w[\w-]*)")
-_NAMES_A_WOMAN = re.compile(r"(?i)\b(?<!or )(?:she|her|herself|mrs|ms|miss|woman|female)\b(?! or)")
+_NAMES_A_WOMAN = re.compile(r"(?i)\b(?<!\bor )(?:she|her|herself|mrs|ms|miss|woman|female)\b(?! or\b)")
 _BEFORE_GENITIVE = re.compile(" (?:von|der|des) ")
 _ATTRIBUTES = ("adjective", "adverb", "noun")
 _OF_A_MASS = ("any", "all", "some", "such", "further")

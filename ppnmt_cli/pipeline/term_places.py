@@ -83,7 +83,8 @@ class Places:
         if room == 1:
             # "workplace" may be "milieu de travail", but an adjective beside it translates another word.
             first, last = (edge if abs(edge - best) == 2 else best for edge in (first, last))
-        if first < best and self._translates_attribute(first, span):
+        # The "mise" of "mise à jour" is no adjective, since a preposition follows it.
+        if first < best and self._is_content(self._words[first + 1]) and self._translates_attribute(first, span):
             first += 1
         return places[best]._replace(start=self._words[first].start, end=self._words[last].end)
 

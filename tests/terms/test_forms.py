@@ -32,6 +32,7 @@ def match_in(source, entry):
         ("Press the button.", "button=Drucktaster", "Drücken Sie die [Taste].", "den Drucktaster."),
         ("Press the buttons.", "button=Wandtaster", "Drücken Sie die [Tasten].", "die Wandtaster."),
         ("Clean the trap.", "trap=Ölabscheider", "Reinigen Sie die [Falle].", "den Ölabscheider."),
+        ("Thank the buyer for her order.", "buyer=Kunde", "Danken Sie der [Käuferin].", "der Kundin."),
         ("Note the incident ID.", "incident=Meldung", "Notieren Sie die [] ID.", "die Meldungs-ID."),
         ("Open the Cloud Storage page.", "page=Maske", "Öffnen Sie die Cloud Storage [Seite].", "Cloud-Storage-Maske."),
         ("Open the page Settings.", "page=Maske", "Öffnen Sie die [] Einstellungen.", "die Maske Einstellungen."),

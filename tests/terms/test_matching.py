@@ -259,3 +259,9 @@ def test_an_order_may_open_with_a_phrasal_verb_that_looks_like_a_noun(glossary_o
 
 def test_a_noun_that_ends_like_an_infinitive_is_not_for_a_participle(glossary_of):
     assert glossary_of("rent;loyer", target="fr").match("The flat is rented unfurnished.") == []
+
+
+@pytest.mark.parametrize(("plural", "singular"), [("lenses", "lens"), ("annexes", "annex"), ("mixes", "mix")])
+def test_a_plural_in_es_finds_its_usual_singular(plural, singular):
+    (match,) = Glossary().match(f"Check the {plural}.", [(singular, "Teil")])
+    assert match.source == plural

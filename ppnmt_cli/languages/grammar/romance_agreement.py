@@ -40,7 +40,9 @@ _SUPERLATIVE = ("le", "la", "les")
 _CHANGE_BY_SOUND = ("le", "la", "ce", "cet", "mon", "ton", "son", "ma", "ta", "sa")
 _COUNT = re.compile(r"\d+|deux|trois|quatre|cinq|six|sept|huit|dix|douze")
 _NEGATIONS = frozenset({"ne", "n'", "no", "non"})
-_OPENS_CLAUSE = re.compile(r"[,;:]|si|quand|car|mais|où|(?:lors|puis)?qu[e']|cuando|porque|se|quando|che|perché")
+_OPENS_CLAUSE = re.compile(
+    r"[,;:]|si|quand|car|mais|où|cas|alors|donc|(?:lors|puis)?qu[e']|cuando|porque|se|quando|che|perché"
+)
 _CHANGE = 0.5
 _DOUBTFUL = 2.0
 _PLAINLY_WRONG = 8.0
@@ -160,10 +162,19 @@ def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
                 wording = cased_like(text[opening.start :], wording)
             options.append(Option(wording + tail, cost + _CHANGE * (wording + tail != text[opening.start : end])))
     choices = [choice(opening.start, end, options)]
-    if _is_free(words, opening) and (not opening.first or _OPENS_CLAUSE.fullmatch(plain(words[opening.first - 1]))):
+    after = inside[-1] + 1 + len(following)
+    if _is_free(words, opening) and _opens_clause(words, opening.first, after, lang):
         slots = [(gender, plural) for gender in genders]
-        choices += predicate_choices(words, inside[-1] + 1 + len(following), slots, lang) if was != set(slots) else ()
+        choices += predicate_choices(words, after, slots, lang) if was != set(slots) else ()
     return choices
+
+
+def _opens_clause(words: Sequence[Word], first: int, after: int, lang: str) -> bool:
+    """After "et", a phrase may be the second of two subjects. A verb in the singular shows that it is not."""
+    if not first or _OPENS_CLAUSE.fullmatch(plain(words[first - 1])):
+        return True
+    verb = next((word.text for word in words[after : after + 2] if plain(word) not in _NEGATIONS), "")
+    return plain(words[first - 1]) in _JOINERS and bool(verb) and in_number(verb, False, lang) == verb
 
 
 def _in_slot(word: str, slot: Slot, lang: str) -> str:

@@ -19,6 +19,7 @@ _GENDER_ENDINGS = {
     "it": {"ma ista mano foto moto auto radio": "mf", "a zione sione tà tù trice": "f", "o ore": "m"},
 }
 BEFORE_VOWELS = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil", "fou": "fol", "mou": "mol"}
+_PARTICIPLE_ENDINGS = ("é", "i", "u", "û", "s", "t")
 _SHORT_PARTICIPLES = ("né", "lu", "vu")
 _PRECEDING = (
     "ancien autre beau bon bref court dernier excellent grand gros haut jeune joli léger long mauvais meilleur même"
@@ -103,6 +104,8 @@ def _feminine(masculine: str, lang: str) -> str | None:
     rows = word_table("fr-adjectives").get(masculine) if lang == "fr" else None
     if rows and rows[0][0]:
         return rows[0][0]
+    if lang == "fr" and not rows and not masculine.endswith(_PARTICIPLE_ENDINGS):
+        return None  # "dépend" is no participle, although "dépende" is a word.
     is_participle = masculine.endswith("é") or known.get(masculine + "e", "").endswith(("ir", "re"))
     is_participle = is_participle or (lang == "fr" and known.get(masculine) == masculine + "r")
     if lang == "fr" and not rows and not is_participle:
