@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.german_clauses import is_finite
 from ppnmt_cli.languages.grammar.german_compounds import attached, joined, linked
 from ppnmt_cli.languages.grammar.placings import fixed, opens_sentence
@@ -49,6 +50,7 @@ _NAMES_A_WOMAN = re.compile(r"(?i)\b(?<!\bor )(?:she|her|herself|mrs|ms|miss|wom
 _BEFORE_GENITIVE = re.compile(" (?:von|der|des) ")
 _ATTRIBUTES = ("adjective", "adverb", "noun")
 _OF_A_MASS = ("any", "all", "some", "such", "further")
+_OFTEN_PLURAL = 0.15
 _STILL_FOREIGN = 8
 """So "Produkt-Page", but "Startdatum"."""
 
@@ -137,7 +139,8 @@ class Forms:
         feminine = for_a_woman(placing.term, placing.old, self.lang) if not placing.gender else None
         if feminine and _NAMES_A_WOMAN.search(self.source):
             return replace(placing, term=feminine)
-        has_open_number = self._precedes_noun(match) or self._is_uncounted(match)
+        is_counted_here = self._is_uncounted(match) and _is_often_plural(placing.term, self.lang)
+        has_open_number = self._precedes_noun(match) or is_counted_here
         has_plural = not is_collective(placing.term, self.lang) and in_number(placing.term, True, self.lang)
         was_plural = is_known(placing.old, self.lang) and numbers_of(placing.old, self.lang) == {True}
         if has_open_number and has_plural and was_plural:
@@ -203,6 +206,12 @@ class Forms:
 
     def _precedes_noun(self, match: TermMatch) -> bool:
         return bool(nouns_beside(self.source, match.start, match.end, self.source_lang)[1])
+
+
+def _is_often_plural(term: str, lang: str) -> bool:
+    """ "Aktionen" is, and "Mehrarbeiten" is not."""
+    shares, plural = word_frequencies(lang, "best"), in_number(term, True, lang) or ""
+    return shares.get(plural.casefold(), 0.0) > _OFTEN_PLURAL * shares.get(term.casefold(), 0.0)
 
 
 def _is_finite_verb(text: str, place: Place, lang: str) -> bool:

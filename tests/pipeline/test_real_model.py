@@ -2,6 +2,7 @@ import pytest
 
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.segments import Segment
+from ppnmt_cli.settings import BagRef, Profile
 from ppnmt_cli.translator import Translator
 
 
@@ -45,3 +46,11 @@ def test_an_order_that_is_spelled_like_another_word_is_not_refused(t5_small, sou
     result = next(translator.translate([source]))
     assert result.target.startswith(order)
     assert not result.findings
+
+
+def test_a_pronoun_that_a_bag_leaves_without_its_verb_is_flagged(t5_small, tmp_path):
+    (tmp_path / "own.txt").write_text("^ Wenn Sie -> = du\n", encoding="utf-8")
+    translator = Translator(Profile("en", "de", bags=(BagRef(tmp_path / "own.txt"),)), model=t5_small, cache=False)
+    result = next(translator.translate(["If you have questions, we will help."]))
+    assert result.target.startswith("Wenn du Fragen haben")
+    assert [finding.check for finding in result.findings] == ["agreement"]

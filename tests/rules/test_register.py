@@ -163,6 +163,7 @@ def test_look_alikes_are_spared(bundled_bag, revisions, register, lang, source, 
         ("Entrez votre mot de passe.", ["Entre ton mot de passe."]),
         ("Votre clé.", ["Ta clé."]),
         ("Votre propre voiture.", ["Ta propre voiture."]),
+        ("Votre lave-linge.", ["Ton lave-linge.", "Ta lave-linge."]),
         ("Votre poste.", ["Ton poste.", "Ta poste."]),
     ],
 )

@@ -28,6 +28,7 @@ def match_in(source, entry):
             "das Sicherheitsabsperrorgan.",
         ),
         ("We take further action.", "action=Aktion", "Wir ergreifen weitere [Maßnahmen].", "weitere Aktionen."),
+        ("We pay for overtime.", "overtime=Mehrarbeit", "Wir zahlen für [Überstunden].", "für Mehrarbeit."),
         ("We take each action.", "action=Aktion", "Wir ergreifen die [Maßnahmen].", "die Aktion."),
         ("Press the button.", "button=Drucktaster", "Drücken Sie die [Taste].", "den Drucktaster."),
         ("Press the buttons.", "button=Wandtaster", "Drücken Sie die [Tasten].", "die Wandtaster."),
