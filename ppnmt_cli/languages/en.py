@@ -12,7 +12,8 @@ from ppnmt_cli.languages.words import fold
 _PLURAL = re.compile(r"(?:[^s]s|men|children|people|[ml]ice|feet|teeth|geese|[aix]|ae)$")
 # The lemmatiser gives "leaves" and "bases" one lemma each, and does not know most of a client's jargon.
 _SECOND_SINGULARS = (("ves", "f"), ("ves", "fe"), ("ses", "sis"))
-_REGULAR_SINGULARS = (("s", ""), ("ies", "y"), *((f"{end}es", end) for end in ("s", "x", "z", "ch", "sh")))
+_SIBILANTS = ("s", "x", "z", "ch", "sh")
+_REGULAR_SINGULARS = (("s", ""), ("ies", "y"), *((f"{end}es", end) for end in _SIBILANTS))
 _USUAL_SPELLING = 3
 _DOUBLED_L = re.compile(r"(\w*[aeiou]\w*[aeio]l)l(?:ed|ing)")
 """The lemmatiser takes "cancelled" for a form of "cancell"."""
@@ -76,7 +77,7 @@ def _can_be_verb(word: str) -> bool:
 
 def _takes_es(stem: str, listed: str) -> bool:
     """The dictionary gives "lenses" and "annexes" to the rare spellings "lense" and "annexe"."""
-    if listed != stem + "e" or len(stem) < 3 or not stem.endswith(("s", "x", "z", "ch", "sh")):
+    if listed != stem + "e" or len(stem) < 3 or not stem.endswith(_SIBILANTS):
         return False
     shares = word_frequencies("en")
     return shares.get(stem, 0.0) > _USUAL_SPELLING * shares.get(listed, 0.0)

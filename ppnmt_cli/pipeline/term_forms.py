@@ -139,11 +139,12 @@ class Forms:
         feminine = for_a_woman(placing.term, placing.old, self.lang) if not placing.gender else None
         if feminine and _NAMES_A_WOMAN.search(self.source):
             return replace(placing, term=feminine)
-        is_counted_here = self._is_uncounted(match) and _is_often_plural(placing.term, self.lang)
-        has_open_number = self._precedes_noun(match) or is_counted_here
-        has_plural = not is_collective(placing.term, self.lang) and in_number(placing.term, True, self.lang)
         was_plural = is_known(placing.old, self.lang) and numbers_of(placing.old, self.lang) == {True}
-        if has_open_number and has_plural and was_plural:
+        if not was_plural or is_collective(placing.term, self.lang):
+            return placing
+        if not (plural := in_number(placing.term, True, self.lang)):
+            return placing
+        if self._precedes_noun(match) or (self._is_uncounted(match) and _is_in_use(plural, placing.term, self.lang)):
             return replace(placing, plural=True)
         return placing
 
@@ -208,10 +209,10 @@ class Forms:
         return bool(nouns_beside(self.source, match.start, match.end, self.source_lang)[1])
 
 
-def _is_often_plural(term: str, lang: str) -> bool:
+def _is_in_use(plural: str, singular: str, lang: str) -> bool:
     """ "Aktionen" is, and "Mehrarbeiten" is not."""
-    shares, plural = word_frequencies(lang, "best"), in_number(term, True, lang) or ""
-    return shares.get(plural.casefold(), 0.0) > _OFTEN_PLURAL * shares.get(term.casefold(), 0.0)
+    shares = word_frequencies(lang, "best")
+    return shares.get(plural.casefold(), 0.0) > _OFTEN_PLURAL * shares.get(singular.casefold(), 0.0)
 
 
 def _is_finite_verb(text: str, place: Place, lang: str) -> bool:

@@ -6,6 +6,11 @@ from typing import NamedTuple
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.rules.clauses import Word
 
+BEFORE_FRENCH_VERBS = frozenset(
+    {"ne", "n'", "me", "m'", "nous", "vous", "le", "la", "l'", "les", "lui", "leur", "y", "en"}
+)
+"""What may stand between any French subject and its verb."""
+
 
 class Person(NamedTuple):
     """Within a language, forms in the same place of `objects` or `possessives` have the same grammar."""

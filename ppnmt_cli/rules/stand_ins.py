@@ -11,12 +11,11 @@ from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.rules.clauses import Word
 from ppnmt_cli.rules.german_stand_ins import GermanClause
 from ppnmt_cli.rules.patterns import Wording
-from ppnmt_cli.rules.pronouns import PRONOUNS, Person, owes_capital_to_place
+from ppnmt_cli.rules.pronouns import BEFORE_FRENCH_VERBS, PRONOUNS, Person, owes_capital_to_place
 from ppnmt_cli.rules.reading import Edits
 
 _JOINERS = frozenset({"et", "ou", "mais"})
-_BETWEEN = frozenset({"-", "ne", "n'", "me", "m'", "nous", "vous", "le", "la", "l'", "les", "lui", "leur", "y", "en"})
-"""What may stand between a French subject and its verb."""
+_BETWEEN = BEFORE_FRENCH_VERBS | {"-"}
 _PREPOSITIONS = frozenset({"avec", "chez", "sur", "vers", "contre", "devant", "derrière", "selon"})
 """Those that no infinitive follows."""
 _ORDERS = {1: 0, 3: 1, 4: 2}

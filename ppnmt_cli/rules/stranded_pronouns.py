@@ -7,11 +7,12 @@ import regex
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.rules.clauses import Word, split_words
+from ppnmt_cli.rules.pronouns import BEFORE_FRENCH_VERBS
 
 _GERMAN_ENDINGS = ("st", "ßt", "zt", "xt")
 _NO_GERMAN_VERBS = regex.compile("ist|selbst|erst|sonst|fast|fest|jetzt|zuerst|zuletzt|zunächst|meist|möglichst")
 _JOINS_SUBJECTS = ("und", "oder", "noch", "sowie", "als", "wie", "auch")
-_BEFORE_FRENCH_VERBS = regex.compile("[nmt][e']|nous|vous|l[ea']|les|lui|leur|y|en")
+_AFTER_TU = BEFORE_FRENCH_VERBS | {"te", "t'"}
 
 
 def stranded_pronouns(text: str, lang: str) -> list[Word]:
@@ -50,5 +51,5 @@ def _lacks_french_verb(words: Sequence[Word], at: int) -> bool:
     """Every form for "tu" ends in s or x."""
     if at and words[at - 1].text == "-":
         return False
-    verb = next((word for word in words[at + 1 :] if not _BEFORE_FRENCH_VERBS.fullmatch(word.text)), None)
+    verb = next((word for word in words[at + 1 :] if word.text not in _AFTER_TU), None)
     return bool(verb and verb.text.islower() and not verb.text.endswith(("s", "x")))

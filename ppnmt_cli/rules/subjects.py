@@ -100,8 +100,8 @@ def joined_object_starts(source: str) -> tuple[int, ...]:
 
 def joined_subject_starts(source: str) -> tuple[int, ...]:
     """Where "you" is one of two subjects: "You and your team can", "Ann or you must"."""
-    words = tag(source, "en")
-    places = (at for at in range(len(words)) if _pronoun(words, at) == "you")
+    words, subjects = tag(source, "en"), subject_starts(source)
+    places = (at for at, word in enumerate(words) if word.start in subjects)
     return tuple(words[at].start for at in places if _has_fellow_subject(words, at))
 
 

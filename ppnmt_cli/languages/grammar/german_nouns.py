@@ -167,9 +167,10 @@ def _is_infinitive(word: str) -> bool:
 def _from_verb(word: str, head_start: int) -> tuple[Noun, ...]:
     """What does a thing is masculine: a "Drucktaster" is no "Aster". It must begin before any listed head does."""
     lemma = word.removesuffix("n").removesuffix("s")
-    may_be_no_noun = word.lower() in word_forms("de")  # As "Mehrfacher" is at the head of a sentence.
-    if may_be_no_noun or not (lemma.endswith("er") and word.isalpha()):
+    if not (lemma.endswith("er") and word.isalpha()):
         return ()
+    if word.lower() in word_forms("de"):
+        return ()  # It may be no noun, as "Mehrfacher" at the head of a sentence.
     cuts = (cut for cut in range(min(head_start, len(lemma))) if _is_verb_stem(lemma[cut:-2]))
     if any(not cut or listed(lemma[:cut]) or _is_verb_stem(lemma[:cut]) for cut in cuts):
         return (Noun(lemma, "m", lemma + "s", lemma, lemma, ""),)

@@ -104,11 +104,7 @@ def _feminine(masculine: str, lang: str) -> str | None:
     rows = word_table("fr-adjectives").get(masculine) if lang == "fr" else None
     if rows and rows[0][0]:
         return rows[0][0]
-    if lang == "fr" and not rows and not masculine.endswith(_PARTICIPLE_ENDINGS):
-        return None  # "dépend" is no participle, although "dépende" is a word.
-    is_participle = masculine.endswith("é") or known.get(masculine + "e", "").endswith(("ir", "re"))
-    is_participle = is_participle or (lang == "fr" and known.get(masculine) == masculine + "r")
-    if lang == "fr" and not rows and not is_participle:
+    if lang == "fr" and not rows and not _is_french_participle(masculine):
         return None
     for old, new in _FEMININES[lang]:
         feminine = masculine.removesuffix(old) + new
@@ -118,6 +114,13 @@ def _feminine(masculine: str, lang: str) -> str | None:
         ("ble", "nte", "al", "ar", "il") if lang == "es" else ("ile", "nte", "ale", "are")
     )
     return masculine if lang != "fr" and is_invariable else None
+
+
+def _is_french_participle(word: str) -> bool:
+    if not word.endswith(_PARTICIPLE_ENDINGS):
+        return False  # "dépend" is none, although "dépende" is a word.
+    known = word_forms("fr")
+    return word.endswith("é") or known.get(word + "e", "").endswith(("ir", "re")) or known.get(word) == word + "r"
 
 
 def is_adjective(word: str, lang: str) -> bool:
