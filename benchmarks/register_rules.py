@@ -9,13 +9,13 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+from ppnmt_cli.bags.clauses import plain_spelling
+from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.evaluation.measures import Label, register_label, strip_marks
 from ppnmt_cli.evaluation.rows import OPPOSITES, PLAIN, read_rows
 from ppnmt_cli.paths import bundled_dir
-from ppnmt_cli.rules.clauses import plain_spelling
-from ppnmt_cli.rules.reading import read_translation
-from ppnmt_cli.rules.revision import slots_of
-from ppnmt_cli.rules.syntax import Bag, read_bag
 
 LANGUAGES = ("de", "fr", "es", "it", "hi")
 PLAIN_TEXTS = {"de": "domain/*.en-de.jsonl", "fr": "terms/tico19.en-fr.jsonl"}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.checks.carried import carried, check_carried
 from ppnmt_cli.checks.negation import check_negation
 from ppnmt_cli.checks.numbers import check_numbers
@@ -10,7 +11,6 @@ from ppnmt_cli.checks.signs import check_currency, check_signs
 from ppnmt_cli.checks.term_use import term_findings, term_uses, with_figures
 from ppnmt_cli.checks.wording import check_ending, check_length, check_repetition, check_untranslated
 from ppnmt_cli.protect.comparable import as_language
-from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult, TermUse
 from ppnmt_cli.terms.matches import TermMatch
 from ppnmt_cli.terms.termbase import Glossary

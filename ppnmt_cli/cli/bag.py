@@ -52,8 +52,8 @@ def build(
     The text is in the target language, in any format that translate reads. Of a translation memory or another
     bilingual file, the target side is read. The bag is printed unless -o is given.
     """
-    from ppnmt_cli.rules.completion import forms_of_address
-    from ppnmt_cli.wordlists.bag_building import bag_text, contrastive, tfidf
+    from ppnmt_cli.bags.building import bag_text, contrastive, tfidf
+    from ppnmt_cli.bags.completion import forms_of_address
 
     against = against or []
     if method is Method.CONTRASTIVE and not against:
@@ -87,8 +87,8 @@ def read_examples(path: Path, lang: str | None) -> list[str]:
 
 
 def guessed_language(texts: list[str], file: Path) -> str:
+    from ppnmt_cli.bags.word_counts import guess_language
     from ppnmt_cli.languages.codes import language_name
-    from ppnmt_cli.wordlists.word_counts import guess_language
 
     if not (lang := guess_language(texts)):
         raise UserError("cannot tell its language", mend="Name it with --lang.", file=file)
@@ -118,8 +118,8 @@ def about(path: Path) -> str:
 @app.command()
 def show(bag: BagName) -> None:
     """Print a bag's file, and check it."""
-    from ppnmt_cli.rules.doubts import doubts
-    from ppnmt_cli.rules.syntax import read_bag
+    from ppnmt_cli.bags.doubts import doubts
+    from ppnmt_cli.bags.syntax import read_bag
 
     path = find("bags", bag)
     print_text(read_text(path))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from ppnmt_cli.bags.revision import Variant
 from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.decoding.lattice import Lattice, Path
 from ppnmt_cli.pipeline.writer import Writer
-from ppnmt_cli.rules.revision import Variant
 from ppnmt_cli.runtime.tasks import Task
 
 _BEAM = 8

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from ppnmt_cli.bags.completion import changes_number
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.german_compounds import linked
@@ -27,7 +28,6 @@ from ppnmt_cli.pipeline.agreement import decide, overlap
 from ppnmt_cli.pipeline.swap_classes import class_of_swap
 from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Writer
-from ppnmt_cli.rules.completion import changes_number
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
 from ppnmt_cli.terms.matches import TermMatch

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from ppnmt_cli.bags.bag import PREFERENCE
+from ppnmt_cli.bags.clauses import split_words
+from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.stand_ins import like_words, stand_ins
 from ppnmt_cli.decoding.word_guides import WordSteering
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.pipeline.choice import choose
@@ -12,10 +16,6 @@ from ppnmt_cli.pipeline.steered_search import SteeredSearch
 from ppnmt_cli.pipeline.swap_classes import is_function_word
 from ppnmt_cli.pipeline.weighing import BREAKS, Change, weigh, with_only
 from ppnmt_cli.pipeline.writer import Draft, tokenised
-from ppnmt_cli.rules.bags import PREFERENCE
-from ppnmt_cli.rules.clauses import split_words
-from ppnmt_cli.rules.revision import slots_of
-from ppnmt_cli.rules.stand_ins import like_words, stand_ins
 from ppnmt_cli.runtime.tasks import Task
 
 # In nats, at a strength of 1.

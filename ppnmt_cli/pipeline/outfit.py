@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.memory.numbering import Numbering
 from ppnmt_cli.memory.recall import Memory
@@ -12,7 +13,6 @@ from ppnmt_cli.pipeline.writer import Model
 from ppnmt_cli.profiles.speakers import speaker_key, speaker_profiles
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.typography import Typography
-from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Segment
 from ppnmt_cli.settings import Profile

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from ppnmt_cli.bags.bag import PREFERENCE, Bags, WeightedBag
 from ppnmt_cli.decoding.word_guides import WordSteering
 from ppnmt_cli.pipeline.steered_search import SteeredSearch
 from ppnmt_cli.pipeline.weighing import changes, weigh, with_only
 from ppnmt_cli.pipeline.writer import Draft, tokenised
-from ppnmt_cli.rules.bags import PREFERENCE, Bags, WeightedBag
 from ppnmt_cli.runtime.tasks import Task
 
 

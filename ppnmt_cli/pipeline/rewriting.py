@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ppnmt_cli.bags.clauses import Word, split_words
+from ppnmt_cli.bags.patterns import Rule
+from ppnmt_cli.bags.persons import in_other_form
+from ppnmt_cli.bags.reading import Edits
+from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.languages.grammar.placings import opens_sentence
 from ppnmt_cli.pipeline.choice import choose
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.weighing import BREAKS, Change, changes, weigh
 from ppnmt_cli.pipeline.writer import Draft
-from ppnmt_cli.rules.clauses import Word, split_words
-from ppnmt_cli.rules.patterns import Rule
-from ppnmt_cli.rules.persons import in_other_form
-from ppnmt_cli.rules.reading import Edits
-from ppnmt_cli.rules.revision import slots_of
 from ppnmt_cli.runtime.tasks import Task
 
 _ROUNDS = 3

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
 
+from ppnmt_cli.bags.bag import Bags
+from ppnmt_cli.bags.clauses import split_words
+from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.checks.wording import check_repetition
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.weighing import Change, changes
 from ppnmt_cli.pipeline.writer import Draft, is_of_like_length
-from ppnmt_cli.rules.bags import Bags
-from ppnmt_cli.rules.clauses import split_words
-from ppnmt_cli.rules.reading import read_translation
-from ppnmt_cli.rules.stranded_pronouns import stranded_pronouns
 
 _FOREIGN = 3
 """How many times commoner a word is in the source language, for it to count as left untranslated."""

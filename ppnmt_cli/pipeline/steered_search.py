@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from ppnmt_cli.bags.bag import Bags
+from ppnmt_cli.bags.clauses import split_words
 from ppnmt_cli.decoding.word_guides import WordSteering
 from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.morphology import in_number, word_classes
@@ -10,8 +12,6 @@ from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.soundness import Soundness
 from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Draft
-from ppnmt_cli.rules.bags import Bags
-from ppnmt_cli.rules.clauses import split_words
 from ppnmt_cli.runtime.tasks import Task
 
 

@@ -4,6 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ppnmt_cli.bags.bag import Bags, WeightedBag
+from ppnmt_cli.bags.clauses import split_words
+from ppnmt_cli.bags.patterns import Rule
+from ppnmt_cli.bags.reading import Edits, Reading, read_translation
+from ppnmt_cli.bags.stand_ins import stand_ins
+from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.checks.term_use import stand_in_finding
 from ppnmt_cli.decoding.word_guides import OpenLoop
 from ppnmt_cli.pipeline.enforcement import Terms
@@ -13,12 +19,6 @@ from ppnmt_cli.pipeline.preference import preferred
 from ppnmt_cli.pipeline.rewriting import Offer, rewrite
 from ppnmt_cli.pipeline.steered_search import SteeredSearch
 from ppnmt_cli.pipeline.writer import Draft, Writer, tokenised
-from ppnmt_cli.rules.bags import Bags, WeightedBag
-from ppnmt_cli.rules.clauses import split_words
-from ppnmt_cli.rules.patterns import Rule
-from ppnmt_cli.rules.reading import Edits, Reading, read_translation
-from ppnmt_cli.rules.stand_ins import stand_ins
-from ppnmt_cli.rules.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding
 from ppnmt_cli.terms.mentions import mentions_after

@@ -1,14 +1,14 @@
 """In which word class a bag's word replaces another, and so how it is to be inflected."""
 
+from ppnmt_cli.bags.clauses import split_words
+from ppnmt_cli.bags.completion import INFLECTING
+from ppnmt_cli.bags.word_classes import is_of_class
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.grammar.romance_determiners import determiners_of
 from ppnmt_cli.languages.grammar.romance_words import precedes_its_noun
 from ppnmt_cli.languages.grammar.tagging import has_tagger
 from ppnmt_cli.languages.morphology import Placing, WordClass, split_forms, word_classes
-from ppnmt_cli.rules.clauses import split_words
-from ppnmt_cli.rules.completion import INFLECTING
-from ppnmt_cli.rules.word_classes import is_of_class
 
 _FUNCTION_WORD = 5e-4
 """A word's share of general text above which it is taken for grammar, which no article agrees with."""

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from ppnmt_cli.bags.clauses import Word, split_words
 from ppnmt_cli.pipeline.writer import Writer, piece_ranges
-from ppnmt_cli.rules.clauses import Word, split_words
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Range
 

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.store import find_local, model_choices
 from ppnmt_cli.pipeline.flow import Pipeline
-from ppnmt_cli.rules.syntax import read_bag
 from ppnmt_cli.segments import Segment
 from ppnmt_cli.server.last_good import Complaints, LastGood
 from ppnmt_cli.server.variants import Selection

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.languages.codes import base_language, language_code
 from ppnmt_cli.paths import bundled_dir
 from ppnmt_cli.profiles.catalogue import is_bundled
-from ppnmt_cli.rules.syntax import read_bag
 from ppnmt_cli.settings import BagRef, Profile
 from ppnmt_cli.workbench.overrides import UNDETERMINED
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.languages.codes import base_language, same_language
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import catalogue
-from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.training.examples import Pair
 
 REGISTERS = ("formal", "informal")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.checks.consistency import Consistency
 from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.errors import Notify, UserError
@@ -12,7 +13,6 @@ from ppnmt_cli.formats.finished_work import read_finished_work
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.pipeline.proofreading import Proofreader
 from ppnmt_cli.profiles.speakers import speaker_profiles
-from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile

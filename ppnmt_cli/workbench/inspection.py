@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from ppnmt_cli.bags.doubts import Doubt, declared_mismatch, doubts
+from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.formats.past_work import read_bitext
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.store import choose_model, find_local, model_choices
 from ppnmt_cli.profiles.speakers import speaker_profiles
-from ppnmt_cli.rules.doubts import Doubt, declared_mismatch, doubts
-from ppnmt_cli.rules.syntax import read_bag
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.terms.termbase import Glossary
 

@@ -1,7 +1,7 @@
 import pytest
 
+from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.checks.review import Reviewer, check_sentence
-from ppnmt_cli.rules.bags import Bags
 from ppnmt_cli.segments import Segment
 from ppnmt_cli.terms.termbase import Glossary
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from ppnmt_cli.rules.bags import Bags
-from ppnmt_cli.rules.syntax import read_bag
+from ppnmt_cli.bags.bag import Bags
+from ppnmt_cli.bags.syntax import read_bag
+from ppnmt_cli.bags.word_counts import count_words
 from ppnmt_cli.settings import BagRef
-from ppnmt_cli.wordlists.word_counts import count_words
 
 
 def weights(result):

@@ -2,11 +2,11 @@
 
 import pytest
 
+from ppnmt_cli.bags.bag import Bags
+from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.pipeline import agreement, fitting
 from ppnmt_cli.pipeline.rewriting import Offer, _swaps
-from ppnmt_cli.rules.bags import Bags
-from ppnmt_cli.rules.reading import read_translation
-from ppnmt_cli.rules.revision import slots_of
 from ppnmt_cli.settings import BagRef
 
 

@@ -14,11 +14,11 @@ from pathlib import Path
 
 import pytest
 
+from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.profiles import load_profile
-from ppnmt_cli.rules.reading import read_translation
-from ppnmt_cli.rules.revision import slots_of
-from ppnmt_cli.rules.syntax import read_bag
 from ppnmt_cli.settings import BagRef, Decoding, LexiconRef, Perturbation
 from ppnmt_cli.translator import Translator
 from ppnmt_cli.wordlists.glossary_files import read_terms

@@ -1,0 +1,121 @@
+"""What a user's bag leaves unsaid: the other forms of its words, and the words that only look like its pronouns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+import regex
+
+from ppnmt_cli.bags.patterns import GAP, Element, Rule
+from ppnmt_cli.bags.sets import WordSet
+from ppnmt_cli.bags.syntax import Bag, Entry, is_bundled, read_bag
+from ppnmt_cli.bags.word_classes import AS_VERB, NOT_AS_VERB
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar.german_nouns import listed
+from ppnmt_cli.languages.grammar.tagging import has_tagger
+from ppnmt_cli.languages.morphology import (
+    WordClass,
+    forms_of,
+    has_grammar,
+    in_number,
+    lemma,
+    numbers_of,
+    split_forms,
+    word_classes,
+)
+from ppnmt_cli.paths import bundled_dir
+
+INFLECTING: tuple[WordClass, ...] = ("noun", "verb", "adjective")
+_HAVE_LOOK_ALIKES = {"de": {"Sie", "Ihnen", "Ihr", "Ihre"}, "fr": {"vous", "ton"}}
+
+
+def completed(bag: Bag, source_lang: str, lang: str) -> Bag:
+    """The bag as it acts on a translation from `source_lang`. Its own lines outrank the forms that are added."""
+    lang = base_language(lang)
+    if has_grammar(lang) and not any(map(is_bundled, bag.files[:1])):
+        named = {*(entry.text for entry in bag.entries), *(rule.listed_word for rule in bag.rules)}
+        is_bare = not any(map(is_bundled, bag.files))
+        keeps = _look_alikes(lang) if is_bare and named & _HAVE_LOOK_ALIKES.get(lang, set()) else ()
+        others = [other for rule in bag.rules if rule.listed_word for other in _in_other_forms(rule, lang)]
+        banned = [other for entry in bag.entries for other in _banned_forms(entry, lang) if other.text not in named]
+        own = [_as_noun(rule, lang) for rule in bag.rules]
+        bag = replace(bag, rules=(*keeps, *own, *others), entries=(*bag.entries, *banned))
+    return bag.for_source(source_lang)
+
+
+@cache
+def _look_alikes(lang: str) -> tuple[Rule, ...]:
+    return read_bag(bundled_dir("bags") / "register" / f"{lang}-look-alikes.txt").rules
+
+
+def forms_of_address(lang: str) -> list[set[str]]:
+    """The words of each register that has a bundled bag."""
+    paths = (bundled_dir("bags") / f"{register}-{base_language(lang)}.txt" for register in ("formal", "informal"))
+    return [{entry.text for entry in read_bag(path).entries} for path in paths if path.exists()]
+
+
+def _banned_forms(entry: Entry, lang: str) -> Iterator[Entry]:
+    """Whoever bans "Auto" does not want "Autos". Only a German noun's capital shows that it is one."""
+    is_noun = lang == "de" and entry.text.isalpha() and entry.text.istitle() and lemma(entry.text, lang) == entry.text
+    if entry.weight < 0 and is_noun and not is_bundled(entry.rule.line.file):
+        for form in forms_of(entry.text, lang)[1:]:
+            is_other_noun = any(noun.lemma == form for noun in listed(form))  # "Reis" and "Reise"
+            if lemma(form, lang) in (entry.text, form) and not is_other_noun:
+                yield replace(entry, text=form, rule=replace(entry.rule, pattern=(Element(WordSet([form])),)))
+
+
+def _as_noun(rule: Rule, lang: str) -> Rule:
+    """`produit -> article` is not for "l'usine produit"."""
+    if lang != "fr" or not rule.listed_word or _shared_classes(rule, lang) != ["noun"]:
+        return rule
+    return replace(rule, pattern=(replace(rule.pattern[0], word_class=NOT_AS_VERB),))
+
+
+def _shared_classes(rule: Rule, lang: str) -> list[WordClass]:
+    shared = word_classes(rule.listed_word, lang).intersection(*(word_classes(each, lang) for each in rule.new_words))
+    return [each for each in INFLECTING if each in shared]
+
+
+def _in_other_forms(rule: Rule, lang: str) -> Iterator[Rule]:
+    """`Team -> Mannschaft` also finds "des Teams". The pass that applies it puts the new word in that form."""
+    old, new = rule.listed_word, rule.new_words
+    if not all(regex.fullmatch(r"[\p{L} -]+", each) or (lang == "de" and numbers_of(each, lang)) for each in new):
+        return
+    if not (shared := _shared_classes(rule, lang)):
+        return
+    word_class = shared[0]
+    forms = [form for form in forms_of(old, lang) if form not in (old, *new) and form.isalpha()]
+    if shared == ["noun"] and not has_tagger(lang):
+        forms = [form for form in forms if form in (in_number(old, True, lang), in_number(old, False, lang))]
+    if word_class == "adjective" and lemma(old, lang) != old:
+        return
+    if word_class == "noun" and any(changes_number(old, each, lang) for each in new):
+        forms = [form for form in forms if numbers_of(form, lang) == numbers_of(old, lang)]
+    untagged = AS_VERB if word_class == "verb" else NOT_AS_VERB if shared == ["noun"] else ""
+    needed = word_class if has_tagger(lang) else untagged
+    if forms:
+        yield replace(rule, pattern=(Element(WordSet(forms), word_class=needed),))
+    if word_class == "verb" and (split := split_forms(old, lang)):
+        yield from _with_distant_particle(rule, split)
+
+
+def _with_distant_particle(rule: Rule, forms: Sequence[tuple[str, str]]) -> Iterator[Rule]:
+    """Only the "schalten" of "schalten Sie es aus" is swapped here. Fitting the new verb removes the particle."""
+    verb = Element(WordSet(sorted({form for form, _ in forms})))
+    particle = Element(WordSet(sorted({particle for _, particle in forms})))
+    # In "ein- oder ausschalten" and "aus und wieder ein", the verb serves two particles.
+    any_particle, joiner = Element(WordSet(sorted(language("de").verb_prefixes))), Element(WordSet(["und", "oder"]))
+    filler = Element(WordSet(["-", "wieder", "dann"]), 0, 2)
+    both = verb, GAP, any_particle, filler, joiner, filler, any_particle
+    for end in Element(anchor="$"), joiner:
+        yield replace(rule, pattern=(*both, end), options=())
+    options = tuple((*option, None, None, None) for option in rule.options)
+    for end in Element(anchor="$"), joiner:
+        yield replace(rule, pattern=(verb, GAP, particle, end), options=options)
+
+
+def changes_number(old: str, new: str, lang: str) -> bool:
+    """As `Kunden -> Kundschaft` does."""
+    before, after = numbers_of(old, lang), numbers_of(new, lang)
+    return bool(before and after) and before.isdisjoint(after)

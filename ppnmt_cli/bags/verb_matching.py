@@ -1,0 +1,108 @@
+"""The subjects that Spanish and Italian leave unwritten, read off the English source.
+
+Both texts tell their clauses in much the same order, so the translation's verbs are matched with the source's, in
+order. Every verb takes part: "tengo" uses up an "I", and so keeps it from the "tiene" beside it.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ppnmt_cli.bags.clauses import Word, text_of
+from ppnmt_cli.bags.landmarks import place_in_translation
+from ppnmt_cli.bags.persons import readings
+from ppnmt_cli.bags.subjects import Predicate, Subject, predicates
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.grammar.romance_verbs import COPULAS, NEIGHBOURS, may_be_reflexive, translates
+from ppnmt_cli.languages.lemmas import lemma
+
+_FORMS: dict[Subject, set[str]] = {
+    "I": {"1sg"},
+    "we": {"1pl"},
+    "you": {"2sg", "3sg", "2pl"},
+    "asked": {"2sg", "3sg"},
+    "order": {"order", "polite-order"},
+    "third": {"3sg", "3pl"},
+    "unsaid": {"1sg", "2sg", "3sg"},
+}
+_EXPERIENCERS: dict[Subject, tuple[str, ...]] = {"I": ("me", "mi"), "we": ("nos", "ci"), "you": ("te", "ti", "le")}
+"""In "me gusta", the source's subject has become an object."""
+
+# What a match is worth. It loses 1 for each letter between the verb and the place that the source points to.
+_SURE_VERB = 36.0
+_DOUBTFUL_VERB = 10.0
+_LIKE_MEANING = 25.0
+_LONE_COPULA = 15.0
+_OTHER_SENTENCE = 25.0
+
+
+class _Verb(NamedTuple):
+    place: int
+    readings: set[tuple[str, str]]
+    worth: float
+    is_led_in: bool
+    """Whether it opens a clause, or follows a word that verbs follow."""
+    is_impersonal: bool
+    """ "Se entra por aquí" translates a "you" that is anyone."""
+
+
+@lru_cache(maxsize=256)
+def subjects_of(words: tuple[Word, ...], source: str, lang: str) -> dict[int, Subject]:
+    """By the verb's place. A verb that answers to none of the source's is left out."""
+    lang, text = base_language(lang), text_of(words)
+    if lang not in NEIGHBOURS:
+        return {}
+    verbs = [verb for place in range(len(words)) if (verb := _verb_at(words, place, lang))]
+    # best[n] is the best matching of the predicates so far with the first n verbs.
+    best: list[tuple[float, dict[int, Subject]]] = [(0.0, {})] * (len(verbs) + 1)
+    for predicate in predicates(source):
+        at, row = place_in_translation(predicate.start, source, text), best[:1]
+        for count, verb in enumerate(verbs):
+            options = [row[-1], best[count + 1]]
+            if (worth := _worth(predicate, at, verb, words, lang)) > 0:
+                subject = "third" if verb.is_impersonal else predicate.subject
+                options.append((best[count][0] + worth, best[count][1] | {verb.place: subject}))
+            row.append(max(options, key=lambda option: option[0]))
+        best = row
+    return best[-1][1]
+
+
+def _verb_at(words: Sequence[Word], place: int, lang: str) -> _Verb | None:
+    is_infinitive = language(lang).is_infinitive
+    known, word = NEIGHBOURS[lang], words[place].spellings(False)[0]
+    before = words[place - 1].text.lower() if place else ""
+    if not word.islower() or word in known.look_alikes or before in known.before_noun:
+        return None
+    if not (found := readings(word, lang)):
+        return None
+    opens_clause = not place or words[place - 1].breaks_clause or words[place].opens_sentence
+    is_led_in = opens_clause or before in known.before_verb
+    # A noun after an infinitive, as in "prendersi cura", may be listed under a verb.
+    is_sure = is_led_in or (is_infinitive(lemma(word, lang)) and not is_infinitive(before))
+    is_impersonal = before == known.reflexive and not any(may_be_reflexive(verb, lang) for verb, _ in found)
+    return _Verb(place, found, _SURE_VERB if is_sure else _DOUBTFUL_VERB, is_led_in, is_impersonal)
+
+
+def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[Word], lang: str) -> float:
+    start = words[verb.place].start
+    if abs(start - at) > _SURE_VERB + _LIKE_MEANING:
+        return 0.0
+    before = words[verb.place - 1].text.lower() if verb.place else ""
+    forms = _FORMS[predicate.subject]
+    if before in _EXPERIENCERS.get(predicate.subject, ()):
+        forms = forms | _FORMS["third"]
+    if predicate.subject == "order" and before in ("no", "que"):
+        forms = forms | _FORMS["you"]
+    if predicate.subject == "asked" and not any(word.text in ("que", "che") for word in words[: verb.place][-3:]):
+        return 0.0
+    if not (infinitives := {infinitive for infinitive, form in verb.readings if form in forms}):
+        return 0.0
+    worth = verb.worth - abs(start - at)
+    if any(word.text in ".?!" and min(start, at) < word.start < max(start, at) - 2 for word in words):
+        worth -= _OTHER_SENTENCE
+    if any(translates(infinitive, english, lang) for infinitive in infinitives for english in predicate.verbs):
+        return worth + _LIKE_MEANING
+    if predicate.subject == "order" and not verb.is_led_in:
+        return 0.0
+    return worth - _LONE_COPULA if infinitives & COPULAS else worth

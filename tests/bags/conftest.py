@@ -1,0 +1,37 @@
+from collections.abc import Callable
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.syntax import Bag, read_bag
+from ppnmt_cli.paths import bundled_dir
+
+
+@pytest.fixture
+def bag_of(tmp_path: Path) -> Callable[[str], Bag]:
+    def write_and_read(text: str) -> Bag:
+        (tmp_path / "own.txt").write_text(text, encoding="utf-8")
+        return read_bag(tmp_path / "own.txt")
+
+    return write_and_read
+
+
+@pytest.fixture(scope="session")
+def bundled_bag() -> Callable[[str], Bag]:
+    return cache(lambda name: read_bag(bundled_dir("bags") / f"{name}.txt"))
+
+
+@pytest.fixture(scope="session")
+def revisions() -> Callable[..., list[str]]:
+    """Every wording of a draft that a bag lets the model choose from."""
+
+    def of(bag: Bag, draft: str, source: str = "", lang: str = "de") -> list[str]:
+        reading = read_translation(bag, source, draft, lang)
+        slots = slots_of(draft, reading.words, reading.choices, None)
+        return [" ".join(variant.text for variant in path) for path in product(*slots)]
+
+    return of

@@ -1,0 +1,78 @@
+"""A list with no pairs: the wanted pronoun takes the unwanted one's place, and its verb goes along."""
+
+import pytest
+
+from ppnmt_cli.bags.clauses import split_words
+from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.stand_ins import stand_ins
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "draft", "unwanted", "wanted", "result"),
+    [
+        ("de", "Do you have time?", "Haben Sie Zeit?", "Sie", "du", "Hast du Zeit?"),
+        ("de", "Do you have time?", "Hast du Zeit?", "du", "Sie", "Haben Sie Zeit?"),
+        ("de", "Do you have time?", "Haben Sie Zeit?", "Sie", "ihr", "Habt ihr Zeit?"),
+        ("de", "If you read it.", "Wenn Sie es lesen.", "Sie", "du", "Wenn du es liest."),
+        ("de", "Take the bus.", "Nehmen Sie den Bus.", "Sie", "du", "Nimm den Bus."),
+        ("de", "You pay and can go.", "Sie zahlen und können gehen.", "Sie", "du", "Du zahlst und kannst gehen."),
+        ("de", "You may sit or go.", "Sie dürfen sitzen oder gehen.", "Sie", "du", "Du darfst sitzen oder gehen."),
+        ("de", "If you pay and go.", "Wenn Sie bar zahlen und gehen.", "Sie", "du", "Wenn du bar zahlst und gehst."),
+        ("de", "You pay and we go.", "Sie zahlen und wir gehen.", "Sie", "du", "Du zahlst und wir gehen."),
+        ("fr", "You eat and go.", "Vous mangez et partez.", "Vous", "tu", "Tu manges et pars."),
+        ("de", "I help you.", "Ich helfe Ihnen.", "Ihnen", "du", "Ich helfe dir."),
+        ("de", "I am testing it.", "Ich teste es.", "Ich", "wir", "Wir testen es."),
+        ("de", "For help ask us.", "Bei Fragen wenden Sie sich an uns.", "Sie", "du", "Bei Fragen wende dich an uns."),
+        ("de", "See the list.", "In der Liste finden Sie es.", "Sie", "du", "In der Liste findest du es."),
+        ("de", "Imagine it rains.", "Stellen Sie sich vor, es regnet.", "Sie", "du", "Stelle dir vor, es regnet."),
+        ("de", "Let's go.", "Lassen Sie uns gehen.", "Sie", "du", "Lass uns gehen."),
+        (
+            "de",
+            "If you buy tea and milk.",
+            "Wenn Sie Tee und Milch kaufen.",
+            "Sie",
+            "du",
+            "Wenn du Tee und Milch kaufst.",
+        ),
+        ("de", "You buy a hat.", "Sie kaufen sich einen Hut.", "Sie", "du", "Du kaufst dir einen Hut."),
+        (
+            "de",
+            "You have a photo.",
+            "Sie haben ein altes Foto von sich.",
+            "Sie",
+            "du",
+            "Du hast ein altes Foto von dir.",
+        ),
+        ("de", "Friends who help you.", "Freunde, die Sie stützen.", "Sie", "du", "Freunde, die dich stützen."),
+        ("de", "Friends whom you help.", "Freunde, die Sie stützen.", "Sie", "du", "Freunde, die du stützt."),
+        ("de", "But you may go.", "Aber Sie dürfen gehen.", "Sie", "du", "Aber du darfst gehen."),
+        ("de", "It will warn you.", "Dann wird es Sie warnen.", "Sie", "du", "Dann wird es dich warnen."),
+        ("de", "I am as old as you.", "Ich bin so alt wie Sie.", "Sie", "du", "Ich bin so alt wie du."),
+        ("de", "Do you brush it?", "Bürsten Sie es?", "Sie", "du", "Bürstest du es?"),
+        ("fr", "Hurry up.", "Dépêchez-vous.", "vous", "tu", "Dépêche-toi."),
+        ("fr", "Open your door.", "Ouvrez votre porte.", "votre", "tu", "Ouvre ta porte."),
+        ("fr", "I am with you.", "Je suis avec vous.", "vous", "tu", "Je suis avec toi."),
+        ("fr", "You are late.", "Vous êtes en retard.", "Vous", "tu", "Tu es en retard."),
+        ("fr", "Your car.", "Votre voiture.", "Votre", "tu", "Ta voiture."),
+    ],
+)
+def test_the_verb_follows_the_pronoun(lang, source, draft, unwanted, wanted, result):
+    words = split_words(draft)
+    place = [word.text for word in words].index(unwanted)
+    options = stand_ins(words, place, [wanted], source, lang, set())
+    assert " ".join(slot[0].text for slot in slots_of(draft, words, [options], None)) == result
+
+
+def test_a_pronoun_after_a_clauses_first_verb_is_no_object():
+    options = stand_ins(split_words("Gut, fahren Sie schöne Autos?"), 3, ["du"], "", "de", set())
+    assert [option[3].text for option in options] == ["du"]
+
+
+def test_a_subject_in_the_source_is_not_offered_as_an_object():
+    words = split_words("Ich frage, was Sie darüber denken.")
+    options = stand_ins(words, 4, ["du"], "I ask what you think of it.", "de", set())
+    assert [option[4].text for option in options] == ["du"]
+
+
+def test_a_list_that_wants_no_pronoun_offers_none():
+    assert stand_ins(split_words("Haben Sie Zeit?"), 1, ["Spital"], "", "de", set()) == []
