@@ -39,8 +39,8 @@ def measure(path: Path, binding: bool, sentences: list[str], source: str, target
     The start takes in imports and the first sentences, since word lists and indexes are loaded when first needed.
     """
     began = time.process_time()
+    from ppnmt_cli.glossary.termbase import Glossary
     from ppnmt_cli.settings import LexiconRef
-    from ppnmt_cli.terms.termbase import Glossary
 
     glossary = Glossary.load([LexiconRef(path, binding)], source, target)
     for sentence in sentences[:WARM_UP]:

@@ -23,7 +23,9 @@ from simplemma import lemmatize
 
 from ppnmt_cli.checks.term_use import term_findings
 from ppnmt_cli.evaluation.rows import PLAIN, Row, read_rows
-from ppnmt_cli.languages.grammar.german_determiners import CONTRACTIONS, PREPOSITIONS
+from ppnmt_cli.glossary.inject import replace_terms
+from ppnmt_cli.glossary.termbase import Glossary
+from ppnmt_cli.languages.de.determiners import CONTRACTIONS, PREPOSITIONS
 from ppnmt_cli.pipeline.term_fitting import Fitter
 from ppnmt_cli.pipeline.writer import Draft, Model, Writer
 from ppnmt_cli.protect.prepare import Preparer
@@ -33,8 +35,6 @@ from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Segment
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.terms.inject import replace_terms
-from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.workbench.bench import Workbench
 
 GERMAN = Profile("en", "de")

@@ -8,8 +8,8 @@ import regex
 
 from benchmarks.papers.experiment import report
 from benchmarks.papers.lexicon_study import BareModel, Study, study_options
-from ppnmt_cli.terms.inject import append_terms
-from ppnmt_cli.terms.matches import TermMatch
+from ppnmt_cli.glossary.inject import append_terms
+from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.training.recipe import LexiconMode
 
 MAX_DISTRACTOR_WORDS = 4

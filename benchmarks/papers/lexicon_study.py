@@ -13,6 +13,9 @@ from benchmarks.papers.experiment import common_options, load_rows, log, recipe_
 from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.decoding.search import Search
 from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.glossary.entries import Entry, TermList
+from ppnmt_cli.glossary.termbase import Glossary
+from ppnmt_cli.glossary.tsv import to_tsv
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.words import fold
 from ppnmt_cli.models.adapter import Adapter
@@ -20,12 +23,9 @@ from ppnmt_cli.models.loading import load_network
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.models.vocabulary import load_vocabulary
 from ppnmt_cli.settings import Decoding, LexiconRef, Profile
-from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.training.annotation import Annotator
 from ppnmt_cli.training.examples import hold_out, sentence_pairs
 from ppnmt_cli.training.recipe import LexiconMode, Recipe
-from ppnmt_cli.wordlists.entries import Entry, TermList
-from ppnmt_cli.wordlists.tsv import to_tsv
 
 
 def study_options(description: str | None) -> ArgumentParser:

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from ppnmt_cli.bags.word_counts import count_words, general_frequency
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 
 # A word is a text's own if it is this many times more frequent there. The thesis drops a word that the other text
 # has even once, but real files hold slips, and a single "Sie" among a thousand "du" would lose the key word.

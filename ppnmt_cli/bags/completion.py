@@ -11,9 +11,8 @@ from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.bags.syntax import Bag, Entry, is_bundled, read_bag
 from ppnmt_cli.bags.word_classes import AS_VERB, NOT_AS_VERB
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.grammar.german_nouns import listed
-from ppnmt_cli.languages.grammar.tagging import has_tagger
+from ppnmt_cli.languages.de.nouns import listed
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import (
     WordClass,
     forms_of,
@@ -24,6 +23,7 @@ from ppnmt_cli.languages.morphology import (
     split_forms,
     word_classes,
 )
+from ppnmt_cli.languages.tagging import has_tagger
 from ppnmt_cli.paths import bundled_dir
 
 INFLECTING: tuple[WordClass, ...] = ("noun", "verb", "adjective")

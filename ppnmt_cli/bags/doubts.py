@@ -9,8 +9,8 @@ from ppnmt_cli.bags.conditions import Line
 from ppnmt_cli.bags.patterns import Rule
 from ppnmt_cli.bags.syntax import DIRECTIVES, Bag, is_bundled, with_plain_arrows
 from ppnmt_cli.languages.codes import base_language, language_name
-from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 
 _ONE_PAIR = "Write one pair on each line: unwanted -> wanted"

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ppnmt_cli.bags.clauses import Word, split_words
 from ppnmt_cli.bags.word_classes import classes_of
-from ppnmt_cli.languages.grammar.tagging import possible_tags
+from ppnmt_cli.languages.tagging import possible_tags
 
 _FILLERS = frozenset(
     {"and", "but", "or", "so", "then", "now", "just", "also", "always", "never", "first", "simply"}

@@ -7,12 +7,12 @@ from unicodedata import normalize
 import regex
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.conjugation import Cell, as_one_word, verb_table
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.conjugation import Cell, as_one_word, verb_table
-from ppnmt_cli.languages.grammar.romance_clitics import joined_in_spanish, splits
-from ppnmt_cli.languages.grammar.romance_verbs import may_be_reflexive
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
+from ppnmt_cli.languages.romance.clitics import joined_in_spanish, splits
+from ppnmt_cli.languages.romance.verbs import may_be_reflexive
 
 PERSONS = ("1sg", "2sg", "3sg", "1pl", "2pl", "3pl")
 FORMS = (*PERSONS, "order", "polite-order", "joined-order", "polite-joined-order", "infinitive")

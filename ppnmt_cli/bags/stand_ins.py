@@ -10,7 +10,7 @@ from ppnmt_cli.bags.patterns import Wording
 from ppnmt_cli.bags.pronouns import BEFORE_FRENCH_VERBS, PRONOUNS, Person, owes_capital_to_place
 from ppnmt_cli.bags.reading import Edits
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.grammar.conjugation import Cell, infinitive_of, verb_table
+from ppnmt_cli.languages.conjugation import Cell, infinitive_of, verb_table
 from ppnmt_cli.languages.morphology import genders, verb_forms
 from ppnmt_cli.languages.words import capitalised
 

@@ -6,8 +6,8 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from ppnmt_cli.bags.orders import order_starts
-from ppnmt_cli.languages.grammar.tagging import Word, possible_tags, tag
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.tagging import Word, possible_tags, tag
 
 Subject = Literal["I", "we", "you", "asked", "order", "third", "unsaid"]
 """The reader is "asked" in "I want you to stay"."""

@@ -13,9 +13,9 @@ from ppnmt_cli.bags.landmarks import place_in_translation
 from ppnmt_cli.bags.persons import readings
 from ppnmt_cli.bags.subjects import Predicate, Subject, predicates
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.grammar.romance_verbs import COPULAS, NEIGHBOURS, may_be_reflexive, translates
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.romance.verbs import COPULAS, NEIGHBOURS, may_be_reflexive, translates
 
 _FORMS: dict[Subject, set[str]] = {
     "I": {"1sg"},

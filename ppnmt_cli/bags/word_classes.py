@@ -6,10 +6,10 @@ from functools import lru_cache
 from ppnmt_cli.bags.clauses import Word, split_words, text_of
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.romance_determiners import determiners_of
-from ppnmt_cli.languages.grammar.romance_words import precedes_its_noun
-from ppnmt_cli.languages.grammar.tagging import has_tagger
 from ppnmt_cli.languages.morphology import genders, lemma, numbers_of, tag, word_classes
+from ppnmt_cli.languages.romance.determiners import determiners_of
+from ppnmt_cli.languages.romance.words import precedes_its_noun
+from ppnmt_cli.languages.tagging import has_tagger
 
 CHANGED = "changed"
 COPIED = "copied"

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 import regex
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 
 # Addresses, tags and placeholders hold letters but no words.

@@ -6,7 +6,7 @@ import regex
 
 from ppnmt_cli.checks.amounts.amount import Amount
 from ppnmt_cli.checks.amounts.pairing import best_pairing, has_same_unit, is_converted, is_equal
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.numerals import has_numerals
 from ppnmt_cli.languages.units import MEASURES, has_name, is_mentioned
 from ppnmt_cli.segments import Check, Finding

@@ -10,10 +10,10 @@ from ppnmt_cli.checks.numbers import check_numbers
 from ppnmt_cli.checks.signs import check_currency, check_signs
 from ppnmt_cli.checks.term_use import term_findings, term_uses, with_figures
 from ppnmt_cli.checks.wording import check_ending, check_length, check_repetition, check_untranslated
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.protect.comparable import as_language
 from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult, TermUse
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.termbase import Glossary
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import regex
 
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.standing import placings_in
+from ppnmt_cli.glossary.termbase import Glossary
+from ppnmt_cli.glossary.verify import Found, find_terms
 from ppnmt_cli.languages.morphology import discord, lacks_passive
 from ppnmt_cli.segments import Check, Finding, TermUse
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.standing import placings_in
-from ppnmt_cli.terms.termbase import Glossary
-from ppnmt_cli.terms.verify import Found, find_terms
 
 _FIGURE = regex.compile(r"[\p{N}\p{S}%§&]")
 

@@ -16,11 +16,11 @@ from ppnmt_cli.cli.options import Profiles, Source, Target, names_of
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.atomic import write_atomically
 from ppnmt_cli.files.safeguards import check_outputs
+from ppnmt_cli.glossary.entries import Problem, TermList
+from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import find
 from ppnmt_cli.settings import LexiconRef
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.wordlists.entries import Problem, TermList
 
 app = typer.Typer(help="Check, try out, convert and draft glossaries.", no_args_is_help=True)
 
@@ -45,8 +45,8 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Report duplicates, conflicts and skipped rows, with their line numbers."""
-    from ppnmt_cli.wordlists.audit import audit
-    from ppnmt_cli.wordlists.glossary_files import read_terms
+    from ppnmt_cli.glossary.audit import audit
+    from ppnmt_cli.glossary.glossary_files import read_terms
 
     failed = reported = False
     for name in glossaries:
@@ -81,7 +81,7 @@ def lookup(
 ) -> None:
     """Show which terms of a glossary or a profile a sentence holds, and why."""
     from ppnmt_cli.files.text import decode_text, read_stream
-    from ppnmt_cli.terms.termbase import Glossary
+    from ppnmt_cli.glossary.termbase import Glossary
 
     *names, text = arguments
     if not names and not profiles:
@@ -121,7 +121,7 @@ def convert(
 
     The result is printed unless -o is given. Rows that were skipped are listed.
     """
-    from ppnmt_cli.wordlists.glossary_files import files_of, read_terms
+    from ppnmt_cli.glossary.glossary_files import files_of, read_terms
 
     path = find("lexicons", glossary)
     output = checked_output(output, files_of(path))
@@ -150,7 +150,7 @@ def extract(
     The result is a TSV glossary, the likeliest terms first. It is printed unless -o is given.
     """
     from ppnmt_cli.formats.past_work import read_pairs
-    from ppnmt_cli.wordlists.extract import propose_terms
+    from ppnmt_cli.glossary.extract import propose_terms
 
     output = checked_output(output, sources)
     past = read_pairs(sources, source, target)
@@ -207,7 +207,7 @@ def checked_output(output: Path | None, inputs: list[Path]) -> Path | None:
 
 
 def write_terms(terms: TermList, output: Path | None) -> None:
-    from ppnmt_cli.wordlists.tsv import to_tsv
+    from ppnmt_cli.glossary.tsv import to_tsv
 
     if output:
         write_atomically(output, to_tsv(terms).encode())

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.words import is_unspaced
 

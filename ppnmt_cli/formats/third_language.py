@@ -8,8 +8,8 @@ from statistics import fmean
 
 from ppnmt_cli.formats.document import left_alone
 from ppnmt_cli.languages.codes import language_name, same_language
-from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import is_unspaced
 
 _WORD = re.compile(r"[^\W\d_]+")

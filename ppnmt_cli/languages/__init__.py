@@ -1,1 +1,1 @@
-"""What is known about each language. `facts.language(code)` is the way in; `de.py` is an example."""
+"""What is known about each language. `language.language(code)` is the way in, and each language has a folder."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import regex
 
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}_]+(?:['’]\p{L}+)*")

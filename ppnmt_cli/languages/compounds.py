@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import is_ending, is_form_of, regular_forms
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known, lemma, word_forms
 from ppnmt_cli.languages.words import capitalised, fold, skeleton
 

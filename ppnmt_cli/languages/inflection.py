@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known, lemma
 from ppnmt_cli.languages.words import fold, skeleton
 

@@ -6,30 +6,28 @@ German, French, Spanish and Italian have it. For another language, each function
 from functools import lru_cache
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.conjugation import Cell, verb_forms, verb_table
+from ppnmt_cli.languages.data_files import word_table
+from ppnmt_cli.languages.de import agreement as german_agreement
+from ppnmt_cli.languages.de import commands as german_commands
+from ppnmt_cli.languages.de import concord as german_concord
+from ppnmt_cli.languages.de import government as german_government
+from ppnmt_cli.languages.de import references as german_references
+from ppnmt_cli.languages.de import verbs as german_verbs
+from ppnmt_cli.languages.de import word_classes as german_word_classes
+from ppnmt_cli.languages.de.determiners import Determiner, declined_adjective
+from ppnmt_cli.languages.de.nouns import SLOTS, STRONG, WEAK, Slot, feminine_of
+from ppnmt_cli.languages.de.phrases import NounTerm
+from ppnmt_cli.languages.fr import references as french_references
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar import (
-    french_references,
-    german_agreement,
-    german_commands,
-    german_concord,
-    german_government,
-    german_references,
-    german_verbs,
-    german_word_classes,
-    romance_agreement,
-    romance_verb_swaps,
-)
-from ppnmt_cli.languages.grammar.conjugation import Cell, verb_forms, verb_table
-from ppnmt_cli.languages.grammar.german_determiners import Determiner, declined_adjective
-from ppnmt_cli.languages.grammar.german_nouns import SLOTS, STRONG, WEAK, Slot, feminine_of
-from ppnmt_cli.languages.grammar.german_phrases import NounTerm
-from ppnmt_cli.languages.grammar.placings import Choice, Mentions, Option, Placing, apply_cheapest, choice
-from ppnmt_cli.languages.grammar.romance_agreement import RomanceTerm
-from ppnmt_cli.languages.grammar.romance_words import adjective_forms
-from ppnmt_cli.languages.grammar.tagging import Word, WordClass, tag
-from ppnmt_cli.languages.grammar.word_tables import word_table
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known, lemma
+from ppnmt_cli.languages.placings import Choice, Mentions, Option, Placing, apply_cheapest, choice
+from ppnmt_cli.languages.romance import agreement as romance_agreement
+from ppnmt_cli.languages.romance import verb_swaps as romance_verb_swaps
+from ppnmt_cli.languages.romance.agreement import RomanceTerm
+from ppnmt_cli.languages.romance.words import adjective_forms
+from ppnmt_cli.languages.tagging import Word, WordClass, tag
 from ppnmt_cli.languages.words import WORD
 
 __all__ = [
@@ -87,7 +85,7 @@ def word_classes(term: str, lang: str) -> frozenset[WordClass]:
         return frozenset({"verb"}) if is_verb else rough_classes(term, lang)
     is_infinitive = language(lang).is_infinitive(term.lower())
     head = term.lower().split(" ")[0]
-    is_noun = head in word_table("fr-nouns") if lang == "fr" else not is_infinitive
+    is_noun = head in word_table("fr", "nouns") if lang == "fr" else not is_infinitive
     found: set[WordClass] = {"noun"} if is_noun or RomanceTerm.of(term, lang).is_plural else set()
     if is_infinitive and (not is_noun or lemma(head.removesuffix("r"), lang) == head or head == "se"):
         found.add("verb")

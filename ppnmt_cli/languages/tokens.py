@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import HYPHENS, IN_TERM, fold, is_alphanumeric
 from ppnmt_cli.segments import MARKER
 

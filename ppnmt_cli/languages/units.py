@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import cldr
 from ppnmt_cli.languages.words import skeleton
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice, product
 
-from ppnmt_cli.languages.grammar.placings import choice
 from ppnmt_cli.languages.morphology import Choice, Option, apply_cheapest
+from ppnmt_cli.languages.placings import choice
 from ppnmt_cli.pipeline.writer import Writer, piece_ranges
 from ppnmt_cli.runtime.tasks import Task, together
 

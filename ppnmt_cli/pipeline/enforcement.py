@@ -9,10 +9,14 @@ from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.checks.term_use import term_uses, with_figures
 from ppnmt_cli.decoding.guide import Guide
 from ppnmt_cli.decoding.requirements import Requirement
+from ppnmt_cli.glossary.inject import append_terms, replace_terms, without_title_case
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.termbase import Glossary
+from ppnmt_cli.glossary.verify import Found, find_terms
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.compounds import common_forms
-from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.grammar.german_nouns import nouns_of
+from ppnmt_cli.languages.de.nouns import nouns_of
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.pipeline.term_advice import take_advice
@@ -25,10 +29,6 @@ from ppnmt_cli.pipeline.term_senses import other_uses, seeming_copies
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Range
-from ppnmt_cli.terms.inject import append_terms, replace_terms, without_title_case
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.termbase import Glossary
-from ppnmt_cli.terms.verify import Found, find_terms
 
 _BAN_ROUNDS = 3
 _MOST_FORCED = 5

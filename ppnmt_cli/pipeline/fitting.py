@@ -7,10 +7,13 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.bags.completion import changes_number
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.mentions import mentions_after
+from ppnmt_cli.glossary.standing import placings_in
+from ppnmt_cli.glossary.usage import role_of_any_verb
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.de.compounds import linked
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.german_compounds import linked
-from ppnmt_cli.languages.grammar.placings import NO_ROLE, Mentions, Role, choice, fixed
 from ppnmt_cli.languages.morphology import (
     Choice,
     Placing,
@@ -24,16 +27,13 @@ from ppnmt_cli.languages.morphology import (
     referring,
     word_classes,
 )
+from ppnmt_cli.languages.placings import NO_ROLE, Mentions, Role, choice, fixed
 from ppnmt_cli.pipeline.agreement import decide, overlap
 from ppnmt_cli.pipeline.swap_classes import class_of_swap
 from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.mentions import mentions_after
-from ppnmt_cli.terms.standing import placings_in
-from ppnmt_cli.terms.usage import role_of_any_verb
 
 _RARE_PLURAL = 0.01
 """A plural that is this much rarer than its singular, as that of "Personal" is, is not written."""

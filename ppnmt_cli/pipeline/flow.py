@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 from ppnmt_cli.formats.inline import plain_text
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.pipeline.kept_results import KeptResults, Placed
 from ppnmt_cli.pipeline.outcome import Outcome
@@ -14,7 +15,6 @@ from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Cause, Segment, SentenceResult, Translation
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.terms.termbase import Glossary
 
 if TYPE_CHECKING:
     from ppnmt_cli.pipeline.outfit import Outfit

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.checks.review import Reviewer
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.numbering import Numbering
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.pipeline.passes import Passes
@@ -16,7 +17,6 @@ from ppnmt_cli.protect.typography import Typography
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Segment
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.terms.termbase import Glossary
 
 
 class Outfit:

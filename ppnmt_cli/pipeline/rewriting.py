@@ -9,7 +9,7 @@ from ppnmt_cli.bags.patterns import Rule
 from ppnmt_cli.bags.persons import in_other_form
 from ppnmt_cli.bags.reading import Edits
 from ppnmt_cli.bags.revision import slots_of
-from ppnmt_cli.languages.grammar.placings import opens_sentence
+from ppnmt_cli.languages.placings import opens_sentence
 from ppnmt_cli.pipeline.choice import choose
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.bags.clauses import split_words
 from ppnmt_cli.decoding.word_guides import WordSteering
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import in_number, word_classes
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural

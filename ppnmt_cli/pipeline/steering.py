@@ -12,6 +12,7 @@ from ppnmt_cli.bags.stand_ins import stand_ins
 from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.checks.term_use import stand_in_finding
 from ppnmt_cli.decoding.word_guides import OpenLoop
+from ppnmt_cli.glossary.mentions import mentions_after
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import regendered
 from ppnmt_cli.pipeline.ousting import Ousting
@@ -21,7 +22,6 @@ from ppnmt_cli.pipeline.steered_search import SteeredSearch
 from ppnmt_cli.pipeline.writer import Draft, Writer, tokenised
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding
-from ppnmt_cli.terms.mentions import mentions_after
 
 _ATTEMPTS = 3
 

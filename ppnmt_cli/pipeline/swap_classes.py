@@ -5,10 +5,10 @@ from ppnmt_cli.bags.completion import INFLECTING
 from ppnmt_cli.bags.word_classes import is_of_class
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.romance_determiners import determiners_of
-from ppnmt_cli.languages.grammar.romance_words import precedes_its_noun
-from ppnmt_cli.languages.grammar.tagging import has_tagger
 from ppnmt_cli.languages.morphology import Placing, WordClass, split_forms, word_classes
+from ppnmt_cli.languages.romance.determiners import determiners_of
+from ppnmt_cli.languages.romance.words import precedes_its_noun
+from ppnmt_cli.languages.tagging import has_tagger
 
 _FUNCTION_WORD = 5e-4
 """A word's share of general text above which it is taken for grammar, which no article agrees with."""

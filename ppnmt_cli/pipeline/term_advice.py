@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ppnmt_cli.glossary.inject import replace_terms
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.verify import find_terms
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.terms.inject import replace_terms
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.verify import find_terms
 
 _TRIED = 2
 _BONUS = 1.0

@@ -5,18 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks.term_use import stand_in_finding
-from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.grammar.placings import fixed
+from ppnmt_cli.glossary.inject import replace_terms
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.mentions import mentions_after, opening_pronoun
+from ppnmt_cli.glossary.standing import placings_in
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import Choice, Placing, genders, governed, mending, pronoun_genders, referring
+from ppnmt_cli.languages.placings import fixed
 from ppnmt_cli.languages.words import fold
 from ppnmt_cli.pipeline.agreement import decide
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Finding
-from ppnmt_cli.terms.inject import replace_terms
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.mentions import mentions_after, opening_pronoun
-from ppnmt_cli.terms.standing import placings_in
 
 _MODIFIER = re.compile(r"(?<![^ („\"])[^\W\d][\w-]+ $")
 

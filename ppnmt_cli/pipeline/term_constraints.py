@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from ppnmt_cli.decoding.guide import Guide, Tokens
 from ppnmt_cli.decoding.requirements import Requirement
 from ppnmt_cli.decoding.word_guides import StemBan, Words, WordSteering
+from ppnmt_cli.glossary.inject import places_in
+from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.pipeline.writer import Writer
-from ppnmt_cli.terms.inject import places_in
-from ppnmt_cli.terms.matches import TermMatch
 
 
 def term_requirements(

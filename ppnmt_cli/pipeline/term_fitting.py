@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ppnmt_cli.glossary.inject import places_in
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.standing import in_order
+from ppnmt_cli.glossary.verify import Found, find_terms
 from ppnmt_cli.languages.morphology import Choice, has_grammar
 from ppnmt_cli.pipeline.agreement import decide, overlap
 from ppnmt_cli.pipeline.term_forms import Forms
@@ -11,10 +15,6 @@ from ppnmt_cli.pipeline.term_places import Place, Places
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
-from ppnmt_cli.terms.inject import places_in
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.standing import in_order
-from ppnmt_cli.terms.verify import Found, find_terms
 
 _ROUNDS = 3
 """Two terms in one phrase are fitted one after the other."""

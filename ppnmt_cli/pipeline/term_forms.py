@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.standing import placing_of, target_in
+from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.compounds import common_forms
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.de.clauses import is_finite
+from ppnmt_cli.languages.de.compounds import attached, joined, linked
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.german_clauses import is_finite
-from ppnmt_cli.languages.grammar.german_compounds import attached, joined, linked
-from ppnmt_cli.languages.grammar.placings import fixed, opens_sentence
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.morphology import (
     Choice,
@@ -28,14 +30,12 @@ from ppnmt_cli.languages.morphology import (
     participle_of,
     tag,
 )
+from ppnmt_cli.languages.placings import fixed, opens_sentence
 from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
 from ppnmt_cli.pipeline.term_misfits import is_foreign
 from ppnmt_cli.pipeline.term_negation import own_negator, removal_of
 from ppnmt_cli.pipeline.term_neighbours import nouns_beside, with_neighbours
 from ppnmt_cli.pipeline.term_places import Place
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.standing import placing_of, target_in
-from ppnmt_cli.terms.verify import LONGEST_ENDING, Found
 
 _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
     "noun": ("noun", None),

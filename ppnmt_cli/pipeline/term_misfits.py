@@ -2,11 +2,11 @@
 
 import re
 
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import HYPHENS, WORD
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.verify import LONGEST_ENDING, Found
 
 _BEFORE = re.compile(rf"([^\W\d]{{4,}})[ {HYPHENS}]$")
 _AFTER = re.compile(rf"[ {HYPHENS}]([^\W\d]{{4,}})")

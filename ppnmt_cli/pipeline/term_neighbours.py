@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import reduce
 from itertools import takewhile
 
-from ppnmt_cli.languages.facts import language
-from ppnmt_cli.languages.grammar.german_compounds import joined, linked
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.languages.de.compounds import joined, linked
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import Placing, Word, tag
 from ppnmt_cli.languages.words import fold
-from ppnmt_cli.terms.matches import TermMatch
 
 
 def with_neighbours(placing: Placing, match: TermMatch, source: str, text: str, langs: tuple[str, str]) -> Placing:

@@ -6,11 +6,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.de.compounds import compound_cuts
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.grammar.german_compounds import compound_cuts
-from ppnmt_cli.languages.grammar.romance_determiners import determiners_of
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import Word, WordClass, tag, word_classes
+from ppnmt_cli.languages.romance.determiners import determiners_of
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.pipeline.writer import Draft, Writer, piece_ranges
 from ppnmt_cli.segments import Range

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ppnmt_cli.glossary.verify import Found
 from ppnmt_cli.pipeline.writer import Draft, Writer, piece_ranges
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.terms.verify import Found
 
 _ENDING = 2
 """Letters after a term that count as its own."""

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.verify import LONGEST_ENDING, find_terms
 from ppnmt_cli.languages.morphology import word_classes
 from ppnmt_cli.pipeline.term_fitting import Fitter
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.verify import LONGEST_ENDING, find_terms
 
 
 def other_uses(fitter: Fitter, draft: Draft, missed: Sequence[TermMatch]) -> Task[list[TermMatch]]:

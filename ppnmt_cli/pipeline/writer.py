@@ -8,13 +8,13 @@ from itertools import pairwise
 from ppnmt_cli.decoding.guide import Guide, Job, Together, Tokens
 from ppnmt_cli.decoding.requirements import Requirement, Requirements
 from ppnmt_cli.decoding.word_guides import Words
+from ppnmt_cli.glossary.inject import strip_annotations
 from ppnmt_cli.models.vocabulary import WORD_START, Vocabulary
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Decoded, Task
 from ppnmt_cli.segments import Range
 from ppnmt_cli.settings import Decoding
-from ppnmt_cli.terms.inject import strip_annotations
 
 _CONSTRAINED_BEAM = 6
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import regex
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.protect.alphabet import Vocabulary
 from ppnmt_cli.protect.clause_cuts import best_cut, count_clauses
 from ppnmt_cli.protect.counts import ICU_COUNT, branch_flags

@@ -8,8 +8,8 @@ import regex
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.compounds import compound_frequency
-from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.protect.alphabet import Alphabet
 from ppnmt_cli.replacements import replaced
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.store import find_local, model_choices
@@ -16,7 +17,6 @@ from ppnmt_cli.segments import Segment
 from ppnmt_cli.server.last_good import Complaints, LastGood
 from ppnmt_cli.server.variants import Selection
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.workbench import Workbench
 
 _WARM_UP = Segment("Can you open the <b>door</b> for {name} at 5 today?", terms=(("door", "portal"),))

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ppnmt_cli.glossary.inject import append_terms
+from ppnmt_cli.glossary.lexicon import Lexicon
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.languages.words import fold
-from ppnmt_cli.terms.inject import append_terms
-from ppnmt_cli.terms.lexicon import Lexicon
-from ppnmt_cli.terms.matches import TermMatch
-from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.training.examples import Pair
 
 ENTRY_MARK = "define: "

@@ -9,11 +9,11 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.atomic import write_atomically
 from ppnmt_cli.formats.past_work import read_pairs
 from ppnmt_cli.formats.registry import format_of
+from ppnmt_cli.glossary.entries import TermList
+from ppnmt_cli.glossary.extract import propose_terms
+from ppnmt_cli.glossary.tsv import to_tsv
 from ppnmt_cli.profiles.write import client_yaml
 from ppnmt_cli.training.register import register_profile
-from ppnmt_cli.wordlists.entries import TermList
-from ppnmt_cli.wordlists.extract import propose_terms
-from ppnmt_cli.wordlists.tsv import to_tsv
 
 _MOST_READ = 20_000
 _MOST_TERMS = 200

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ppnmt_cli.errors import Notify, ignore
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
@@ -16,7 +17,6 @@ from ppnmt_cli.runtime.headway import Headway, Progress
 from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.workbench.inspection import report_bags
 from ppnmt_cli.workbench.keeping import kept_results
 from ppnmt_cli.workbench.overrides import files_behind

@@ -11,12 +11,12 @@ from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.finished_work import read_finished_work
 from ppnmt_cli.formats.inline import plain_text
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.pipeline.proofreading import Proofreader
 from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.terms.termbase import Glossary
 from ppnmt_cli.workbench.inspection import report_bags
 from ppnmt_cli.workbench.overrides import asked_languages, profile_for_file
 

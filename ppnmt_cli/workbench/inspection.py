@@ -7,11 +7,11 @@ from ppnmt_cli.bags.doubts import Doubt, declared_mismatch, doubts
 from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.formats.past_work import read_bitext
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.store import choose_model, find_local, model_choices
 from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.settings import Profile
-from ppnmt_cli.terms.termbase import Glossary
 
 
 def problems(profile: Profile, notify: Notify) -> Iterator[UserError]:

@@ -2,8 +2,8 @@ import pytest
 
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.checks.review import Reviewer, check_sentence
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.segments import Segment
-from ppnmt_cli.terms.termbase import Glossary
 
 
 def names(source, target):

@@ -8,7 +8,7 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files import text as files
 from ppnmt_cli.formats.line_ends import join_wrapped
 from ppnmt_cli.formats.plain import stream_lines
-from ppnmt_cli.wordlists.glossary_files import read_terms
+from ppnmt_cli.glossary.glossary_files import read_terms
 from tests.formats.documents import opened, sources
 
 

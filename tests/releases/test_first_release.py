@@ -18,10 +18,10 @@ from ppnmt_cli.bags.reading import read_translation
 from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.formats.registry import open_document
+from ppnmt_cli.glossary.glossary_files import read_terms
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.settings import BagRef, Decoding, LexiconRef, Perturbation
 from ppnmt_cli.translator import Translator
-from ppnmt_cli.wordlists.glossary_files import read_terms
 
 STORED = Path(__file__).with_name("f1a4dce")
 NAMES = {

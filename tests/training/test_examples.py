@@ -1,11 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppnmt_cli.terms.lexicon import Lexicon
-from ppnmt_cli.terms.termbase import Glossary
+from ppnmt_cli.glossary.entries import Entry, TermList
+from ppnmt_cli.glossary.lexicon import Lexicon
+from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.training.annotation import Annotator, entry_pairs
 from ppnmt_cli.training.examples import FEWEST_TO_HOLD_OUT, hold_out, sentence_pairs
-from ppnmt_cli.wordlists.entries import Entry, TermList
 
 LEXICON = Lexicon.of(TermList("en", "de", [Entry("valve", ("Ventil", "Klappe")), Entry("pump", ("Pumpe",))]))
 

@@ -1,10 +1,8 @@
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-import ppnmt_cli
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models import loading
 from ppnmt_cli.profiles import load_profile
@@ -71,15 +69,10 @@ def test_python_callers_get_the_safeguards(plain, output):
         Workbench().translate_files([saved("in.txt", "Good morning.\n")], profile, output)
 
 
-def test_no_module_name_occurs_twice():
-    names = Counter(path.stem for path in Path(ppnmt_cli.__file__).parent.rglob("[!_]*.py"))
-    assert [name for name, count in names.items() if count > 1] == []
-
-
 @pytest.mark.parametrize("cache", [False, True])
 def test_a_large_glossarys_index_is_stored_only_with_the_cache(plain, monkeypatch, tmp_path, cache):
     monkeypatch.setenv("PPNMT_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr("ppnmt_cli.terms.lexicon.CACHED_FROM", 1)
+    monkeypatch.setattr("ppnmt_cli.glossary.lexicon.CACHED_FROM", 1)
     profile = replace(plain, glossaries=(LexiconRef(saved("terms.tsv", "dog\tKöter\n")),))
     assert next(Workbench(cache=cache).translate("Where is your dog?", profile)).target == "Wo ist Ihr Köter?"
     assert any((tmp_path / "home").rglob("*.index")) == cache

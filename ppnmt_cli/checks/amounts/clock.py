@@ -3,7 +3,7 @@
 import regex
 
 from ppnmt_cli.checks.amounts.amount import Amount
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import day_periods, notation
 
 _TIME = regex.compile(r"(\d\d?)(?:[.:](\d\d))?")

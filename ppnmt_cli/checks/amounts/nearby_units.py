@@ -3,7 +3,7 @@
 import regex
 
 from ppnmt_cli.checks.amounts.amount import Amount
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.units import MEASURES, units_named
 
 _CURRENCY_BEFORE = regex.compile(r"(?r)(?:\p{Sc}|\b[A-Z]{3})\s?")

@@ -7,7 +7,7 @@ import regex
 
 from ppnmt_cli.checks.amounts.amount import Amount
 from ppnmt_cli.checks.amounts.clock import possible_hours
-from ppnmt_cli.languages.facts import language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import day_periods, month_names, weekday_names
 from ppnmt_cli.languages.numerals import numerals
 from ppnmt_cli.languages.time_words import periods_named

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from ppnmt_cli.formats.inline import Part
 from ppnmt_cli.formats.subtitles.captions import Caption
-from ppnmt_cli.languages.facts import language
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.segments import Segment

@@ -1,0 +1,37 @@
+"""A term in a source sentence."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ppnmt_cli.languages.placings import NO_ROLE, Role
+from ppnmt_cli.languages.tagging import WordClass
+
+How = Literal["exact", "case", "lemma", "fuzzy"]
+
+
+@dataclass(frozen=True)
+class TermMatch:
+    start: int
+    end: int
+    source: str
+    """The sentence's own text from `start` to `end`."""
+    headword: str
+    targets: tuple[str, ...]
+    """Best first; empty where the entry only forbids."""
+    forbidden: tuple[str, ...] = ()
+    binding: bool = True
+    how: How = "exact"
+    lexicon: str = ""
+    """The file's name; empty for a term that came with the sentence."""
+    line: int = 0
+    word_class: WordClass | None = None
+    """That of the first target, as it is used here."""
+    is_plural: bool | None = None
+    """The number that a noun needs. None if it is the number in which the target is written."""
+    gender: str = ""
+    """As the glossary states it."""
+    role: Role = NO_ROLE
+    may_be: WordClass | None = None
+    """Another class in which the word may be used here. Its translation will tell."""
+    is_head: bool = False
+    """Whether it counts only as a word of its own or a compound's last part."""

@@ -1,0 +1,279 @@
+"""Where one lexicon's terms occur in a sentence."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise, product
+
+from ppnmt_cli.glossary.entries import Entry
+from ppnmt_cli.glossary.lexicon import Lexicon
+from ppnmt_cli.glossary.matches import How, TermMatch
+from ppnmt_cli.glossary.phrasal_verbs import PARTICLES, particles_after_object
+from ppnmt_cli.glossary.usage import Fit, Usage, role_of, usage_at
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.de.frames import without_own_preposition
+from ppnmt_cli.languages.inflection import base_forms, plural_guesses
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.lemmas import lemma, word_forms
+from ppnmt_cli.languages.morphology import (
+    WordClass,
+    has_grammar,
+    in_number,
+    is_collective,
+    numbers_of,
+    rough_classes,
+    word_classes,
+)
+from ppnmt_cli.languages.tokens import Token, tokenize
+from ppnmt_cli.languages.words import HYPHENS, fold
+
+_CLOSENESS = {"exact": 0, "case": 1, "lemma": 2, "fuzzy": 3}
+_REFLEXIVE = re.compile("^(?:sich |se |s['’])")
+
+
+@dataclass
+class Tokenised:
+    text: str
+    source_lang: str
+    target_lang: str
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return tokenize(self.text, self.source_lang)
+
+    @cached_property
+    def forms(self) -> list[tuple[str, ...]]:
+        return [(token.key, *base_forms(token.text, self.source_lang)) for token in self.tokens]
+
+    def usage(self, tokens: Sequence[Token]) -> Usage:
+        return usage_at(self.text, tokens[0].start, tokens[-1].end, self.source_lang)
+
+    def is_hyphenated(self, start: int, end: int) -> bool:
+        """Whether the span is only a part of a hyphenated word."""
+        return any(0 <= index < len(self.text) and self.text[index] in HYPHENS for index in (start - 1, end))
+
+
+def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False) -> Iterator[TermMatch]:
+    """Every occurrence, overlapping or not. `lenient` takes any form of a word, in any case."""
+    for first in range(len(sentence.tokens)):
+        yield from _split_verbs(sentence, lexicon, first)
+        for key, last in _keys_from(sentence, lexicon, first):
+            tokens = sentence.tokens[first : last + 1]
+            if not lenient and _follows_initial(sentence, first):
+                continue
+            entries = lexicon.entries(key)
+            if key.rpartition(" ")[2] not in sentence.forms[last]:
+                entries = entries if sentence.usage(tokens).word_class in ("noun", None) else []
+                entries = [singular for entry in entries if (singular := _in_singular(entry, tokens[-1], sentence))]
+            entries = [_with_bare_verbs(entry, sentence.target_lang) for entry in entries]
+            graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
+            fitting = [(how, entry) for how, entry in graded if how]
+            if fitting and (match := _in_word_class(sentence, tokens, fitting, lexicon, lenient)):
+                yield replace(match, binding=False) if lexicon.name and _may_mean_otherwise(sentence, match) else match
+
+
+def _split_verbs(sentence: Tokenised, lexicon: Lexicon, first: int) -> Iterator[TermMatch]:
+    """Only the verb is matched. It has an object there, so "sich abmelden" is plain "abmelden"."""
+    token, lang = sentence.tokens[first], sentence.target_lang
+    verbs = [form for form in sentence.forms[first] if lexicon.binding and lexicon.probe(form)[1]]
+    if not verbs or PARTICLES.isdisjoint(later.key for later in sentence.tokens[first + 2 :]):
+        return
+    usage = sentence.usage([token])
+    if usage.word_class != "verb" and usage.is_sure:
+        return
+    for particle, verb in product(particles_after_object(sentence.text, token.end, sentence.source_lang), verbs):
+        for entry in lexicon.entries(f"{verb} {particle}"):
+            targets = [term for term in entry.targets if word_classes(term, lang) == {"verb"}]
+            if targets and entry.word_class in ("verb", None):
+                transitive = entry._replace(targets=tuple(_REFLEXIVE.sub("", term) for term in targets))
+                how: How = "exact" if verb == token.key else "lemma"
+                yield replace(
+                    match_of(sentence, token.start, token.end, [(how, transitive)], lexicon), word_class="verb"
+                )
+
+
+def _with_bare_verbs(entry: Entry, lang: str) -> Entry:
+    is_german = base_language(lang) == "de"
+    return entry._replace(targets=tuple(map(without_own_preposition, entry.targets))) if is_german else entry
+
+
+def _may_mean_otherwise(sentence: Tokenised, match: TermMatch) -> bool:
+    """Then the entry is advice, and the model decides."""
+    is_inflected = fold(match.source) != fold(match.headword)
+    return is_inflected and fold(match.source) in language(sentence.source_lang).plurals_with_own_sense
+
+
+def _in_word_class(
+    sentence: Tokenised, tokens: Sequence[Token], graded: Sequence[tuple[How, Entry]], lexicon: Lexicon, lenient: bool
+) -> TermMatch | None:
+    """The match with the translations that are for the word as the sentence uses it."""
+    usage, lang = sentence.usage(tokens), sentence.target_lang
+
+    def classes(entry: Entry, term: str) -> frozenset[WordClass]:
+        if entry.word_class and not _is_kept(entry):
+            return frozenset({entry.word_class})
+        guess = word_classes if lexicon.binding else rough_classes
+        return frozenset() if _is_kept(entry) else guess(term, lang)
+
+    def with_fit(entry: Entry, fits: Sequence[Fit]) -> Entry:
+        targets = tuple(term for term in entry.targets if usage.fit(classes(entry, term)) in fits)
+        forbidden = tuple(term for term in entry.forbidden if usage.fit(classes(entry, term)) != "no")
+        return entry._replace(targets=targets, forbidden=forbidden)
+
+    fits: list[Fit] = ["yes"]
+    if not any(with_fit(entry, fits).targets for _, entry in graded):
+        fits = ["doubtful", "no"] if lenient else ["doubtful"]
+    kept = [(how, with_fit(entry, fits)) for how, entry in graded]
+    if not (kept := [(how, entry) for how, entry in kept if entry.targets or entry.forbidden]):
+        return None
+    match = match_of(sentence, tokens[0].start, tokens[-1].end, kept, lexicon)
+    if not match.targets:
+        return match
+    entry = next(entry for _, entry in kept if match.targets[0] in entry.targets)
+    possible = word_classes(match.targets[0], lang) if lexicon.binding and not _is_kept(entry) else frozenset()
+    order: list[WordClass | None] = [entry.word_class, usage.word_class, "noun", "verb", "adjective"]
+    word_class = next((each for each in order if each in possible), None)
+    is_plural = _number(sentence, tokens, match) if word_class == "noun" else None
+    may_be = usage.rival if "yes" in fits else usage.word_class
+    is_chosen_for_it = not lexicon.name or not word_class
+    may_be = None if is_chosen_for_it or may_be in possible else may_be
+    gender = entry.gender if entry.targets[0] == match.targets[0] else ""
+    match = replace(match, word_class=word_class, is_plural=is_plural, gender=gender, may_be=may_be)
+    return replace(match, role=role_of(sentence.text, match.start, match.end, sentence.source_lang))
+
+
+def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> bool | None:
+    """An entry whose two sides differ in number, such as "information" and "Informationen", is taken at its word."""
+    lang = sentence.source_lang
+    if has_grammar(lang):
+        numbers = numbers_of(match.source, lang)
+        is_plural = numbers == {True}
+    else:
+        head = next((before for before, token in pairwise(tokens) if token.key == "of"), tokens[-1])
+        is_plural = bool(base_forms(head.text, lang)) and language(lang).fits_a_noun(head.key)
+    if is_plural and match.how == "lemma":
+        return not is_collective(match.targets[0], sentence.target_lang)
+    is_plural = is_plural or is_collective(match.source, lang)
+    return is_plural if len(numbers_of(match.targets[0], sentence.target_lang)) > 1 else None
+
+
+def _in_singular(entry: Entry, last: Token, sentence: Tokenised) -> Entry | None:
+    """The entry "fittings, Armaturen" as "fitting, Armatur". None unless both its sides are plurals."""
+    headword = tokenize(entry.source, sentence.source_lang)[-1]
+    lang = sentence.target_lang
+    if _is_kept(entry) or last.key not in base_forms(headword.text, sentence.source_lang):
+        return None
+    if entry.word_class not in (None, "noun") or (headword.text[0].isupper() and not last.text[0].isupper()):
+        return None  # A defined term such as "Services" says nothing about a "service".
+    if has_grammar(lang):
+        plurals = [target for target in entry.targets if True in numbers_of(target, lang)]
+        targets = tuple(filter(None, (in_number(target, False, lang) for target in plurals)))
+    else:
+        targets = tuple(lemma(target, lang) for target in entry.targets if base_forms(target, lang))
+    return entry._replace(targets=targets, word_class="noun") if targets else None
+
+
+def match_of(
+    sentence: Tokenised, start: int, end: int, entries: Sequence[tuple[How, Entry]], lexicon: Lexicon
+) -> TermMatch:
+    """The closest entries give the translations ("Polish" or "polish"), and all of them the bans."""
+    how, head = min(entries, key=lambda graded: (not graded[1].targets, _CLOSENESS[graded[0]]))
+    forbidden = distinct(term for _, entry in entries for term in entry.forbidden)
+    targets = distinct(target for grade, entry in entries if grade == how for target in entry.targets)
+    allowed = without(targets, forbidden)
+    binding = lexicon.binding and how != "fuzzy"
+    source = sentence.text[start:end]
+    return TermMatch(start, end, source, head.source, allowed, forbidden, binding, how, lexicon.name, head.line)
+
+
+def closeness(match: TermMatch) -> int:
+    return _CLOSENESS[match.how]
+
+
+def add_longest_first(chosen: list[TermMatch], candidates: Iterable[TermMatch]) -> None:
+    """Add the candidates that overlap nothing chosen. Of two for one span, the first is taken."""
+    taken = {index for match in chosen for index in range(match.start, match.end)}
+    for match in sorted(candidates, key=lambda match: (match.start - match.end, match.start)):
+        if taken.isdisjoint(span := range(match.start, match.end)):
+            taken.update(span)
+            chosen.append(match)
+
+
+def distinct(terms: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(terms))
+
+
+def without(terms: Sequence[str], unwanted: Sequence[str]) -> tuple[str, ...]:
+    return tuple(term for term in terms if term not in unwanted)
+
+
+def _keys_from(sentence: Tokenised, lexicon: Lexicon, first: int) -> Iterator[tuple[str, int]]:
+    """The keys of the terms that begin at token `first`, each with its last token."""
+    prefixes = [""]
+    for last in range(first, len(sentence.tokens)):
+        plurals = [prefix + form for prefix in prefixes for form in plural_guesses(sentence.tokens[last].key)]
+        keys, prefixes = [prefix + form for prefix in prefixes for form in sentence.forms[last]], []
+        if lexicon.binding:
+            yield from ((key, last) for key in plurals if lexicon.probe(key)[0])
+        for key in keys:
+            present, continues = lexicon.probe(key)
+            if present and key:
+                yield key, last
+            if continues:
+                prefixes.append(key + " ")
+        if not prefixes:
+            return
+
+
+def _follows_initial(sentence: Tokenised, index: int) -> bool:
+    """The "mail" of "e-mail" and the "ray" of "X-ray" are not words of their own."""
+    if index == 0:
+        return False
+    before, token = sentence.tokens[index - 1 : index + 1]
+    return len(before.text) == 1 and before.text.isalpha() and sentence.text[token.start - 1] in HYPHENS
+
+
+def _how(sentence: Tokenised, tokens: Sequence[Token], key: str, entry: Entry, lenient: bool) -> How | None:
+    if sentence.text[tokens[0].start : tokens[-1].end] == entry.source:
+        return "exact"
+    words = [word.text for word in tokenize(entry.source, sentence.source_lang)]
+    pairs = list(zip(words, tokens, strict=True))
+    inflected = [token.key for word, token in pairs if fold(word) != token.key]
+    if not lenient:
+        recased = [word for word, token in pairs if not _same_case(word, token.text)]
+        if recased and (entry.case_sensitive or _is_acronym_and_word(entry.source, key, sentence.source_lang)):
+            return None
+        verbal = not all(map(language(sentence.source_lang).fits_a_noun, inflected))
+        is_singular = key.rpartition(" ")[2] in plural_guesses(tokens[-1].key)
+        if verbal and not is_singular and _is_no_verb(entry, sentence, entry.source[0].isupper()):
+            return None
+    if inflected:
+        return "lemma"
+    return "exact" if all(word == token.text for word, token in pairs) else "case"
+
+
+def _same_case(headword: str, word: str) -> bool:
+    return all(a == b or a.lower() != b.lower() for a, b in zip(headword, word, strict=False))
+
+
+def _is_acronym_and_word(headword: str, key: str, lang: str) -> bool:
+    """ "IT" and "AIDS" are not "it" and "aids". A longer word in capitals is only a way of typing a glossary."""
+    return headword.isupper() and len(headword) <= 4 and key in word_forms(lang)
+
+
+def _is_kept(entry: Entry) -> bool:
+    return entry.targets == (entry.source,)
+
+
+def _is_no_verb(entry: Entry, sentence: Tokenised, ignore_case: bool) -> bool:
+    """A capital marks a German noun, but not on a button's label: "Save", "Speichern"."""
+    if entry.word_class == "noun":
+        return True
+    terms = [term.lower() if ignore_case else term for term in entry.targets or entry.forbidden]
+    return _is_kept(entry) or all(_is_no_infinitive(term, sentence.target_lang) for term in terms)
+
+
+def _is_no_infinitive(term: str, lang: str) -> bool:
+    """ "loyer" and "fichier" only end as infinitives do."""
+    return language(lang).is_infinitive(term) is False or word_classes(term, lang) == {"noun"}

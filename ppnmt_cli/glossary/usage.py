@@ -1,0 +1,160 @@
+"""Whether a word is used in the word class that a glossary's entry is for: "book a table", or "a good book"."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.inflection import base_forms
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.lemmas import word_forms
+from ppnmt_cli.languages.placings import Role
+from ppnmt_cli.languages.tagging import Word, WordClass, has_tagger, possible_tags, tag, words_within
+
+Fit = Literal["yes", "doubtful", "no"]
+
+# HanTa's English tags, from the British National Corpus.
+_DETERMINERS = ("AT0", "DPS", "POS")
+_AUXILIARIES = ("VBB", "VBD", "VHB", "VM0")
+_SUBJECTS = frozenset({"i", "we", "they", "he", "she", "you"})
+_DEGREES = frozenset({"very", "too", "so", "quite", "rather", "extremely", "fairly", "really", "how"})
+_BEFORE_VERBS_TOO = frozenset({"to", "but", "except", "than"})
+_DOMINANT = 4.0
+"""Nats by which a tag must be less likely than a word's best before the word is taken never to have it."""
+
+
+class Usage(NamedTuple):
+    word_class: WordClass | None = None
+    is_sure: bool = False
+    """The tagger errs on commands and labels, so it is believed only where the words before bear it out."""
+    is_modifier: bool = False
+    """Before a noun, the "key" of "key field" may become a noun or an adjective."""
+    rival: WordClass | None = None
+    """What a word that is tagged as a noun may be instead: "the date defaults to today"."""
+    is_state: bool = False
+    """The participle of "the cable is damaged" is a verb or an adjective."""
+
+    def fit(self, classes: frozenset[WordClass]) -> Fit:
+        if not classes or not self.word_class or self.word_class in classes:
+            return "yes"
+        if self.is_state and "adjective" in classes:
+            return "yes"
+        return "no" if self.is_sure and not self.is_modifier else "doubtful"
+
+
+def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
+    """Of a term of several words, only a verb's first word can mislead: "log in", and "the log in the folder"."""
+    words = tag(text, lang) if has_tagger(lang) else ()
+    inside = words_within(words, start, end)
+    if not inside:
+        return Usage()
+    at, word = inside[0], words[inside[0]]
+    if word.start < start or (word.end > end and len(inside) == 1):
+        return Usage()  # A part of "trigger-based" can be of any class.
+    if len(inside) > 1 and not words[inside[1]].tag.startswith(("PRP", "AVP")):
+        return Usage()
+    if base_language(lang) != "en":
+        return Usage(word.word_class)
+    after = words[inside[-1] + 1 :][:1]
+    if len(inside) > 1 and at == 0 and any(each.tag in _DETERMINERS for each in after):
+        return Usage("verb")  # "Top up the oil."
+    usage = _english_usage(words, at)
+    return usage if len(inside) == 1 or usage.word_class == "noun" else Usage()
+
+
+def role_of(text: str, start: int, end: int, lang: str) -> Role:
+    """Only plain cases in English: a subject opens its clause before a finite verb, and an object follows a verb."""
+    words = tag(text, lang) if base_language(lang) == "en" else ()
+    before = [word for word in words if word.end <= start]
+    while before and before[-1].tag.startswith(("AT0", "DPS", "DT0", "AJ")):
+        before.pop()
+    after = [word for word in words if word.start >= end]
+    following = after[0].tag if after else ""
+    is_finite = following in _AUXILIARIES or (following.startswith("V") and following.endswith("Z"))
+    opens_clause = not before or before[-1].text == "," or before[-1].tag in ("CJS", "CJT")
+    follows_verb = bool(before) and before[-1].tag.startswith("VV")
+    # In "those who change their address should ...", the next verb is not the term's.
+    ends_relative = following in _AUXILIARIES and any(word.text == "who" for word in before[-5:])
+    tags = [word.tag for word in after if word.tag not in ("AV0", "XX0")]
+    rest = [word for word in after if word.text != ","]
+    has_clause = len(rest) > 1 and rest[0].text in ("that", "which")
+    return Role(
+        is_subject=(is_finite and opens_clause) or (not before and _opens_statement(after)),
+        is_object=follows_verb and (ends_relative or not following.startswith(("V", "NN", "POS"))),
+        has_preposition=bool(tags) and tags[0] in ("PRP", "PRF"),
+        has_agent=any(word.text == "by" for word in after[:3]),
+        clause_has_subject=has_clause and not rest[1].tag.startswith(("V", "AV", "XX", "PRP")),
+    )
+
+
+def _opens_statement(after: Sequence[Word]) -> bool:
+    """As in "Any request to keep a pet must ...", where the verb comes later."""
+    return bool(after) and after[0].tag in ("CJT", "DTQ", "TO0") and any(word.tag == "VM0" for word in after)
+
+
+def role_of_any_verb(text: str, lang: str) -> Role:
+    """For a caller that does not know which of the source's verbs it deals with."""
+    verbs = (word for word in (tag(text, lang) if base_language(lang) == "en" else ()) if word.tag.startswith("VV"))
+    roles = [role_of(text, verb.start, verb.end, lang) for verb in verbs]
+    has_preposition, has_agent = any(role.has_preposition for role in roles), any(role.has_agent for role in roles)
+    return Role(has_preposition=has_preposition, has_agent=has_agent)
+
+
+def _english_usage(words: Sequence[Word], at: int) -> Usage:
+    word = words[at]
+    if language("en").is_used_as_verb([each.text for each in words], at):
+        return Usage("verb", True)
+    before = words[at - 1] if at else Word("", 0, 0, "")
+    after = words[at + 1] if at + 1 < len(words) else Word("", 0, 0, "")
+    is_modifier = after.word_class == "noun" or after.tag.startswith("AJ")
+    is_label = word.text[0].isupper() and (at > 0 or len(words) < 4)
+    if is_label and at > 1 and _is_name_part(before) and after.word_class == "noun":
+        return Usage("noun", True)  # "the Model Transfer connection"
+    if _is_state(words, at):
+        return Usage("verb", is_state=True)
+    if word.word_class == "verb":
+        is_participle = word.tag.endswith(("N", "G", "D"))
+        is_sure = before.text.lower() in _SUBJECTS or before.tag == "VM0" or after.tag in _DETERMINERS
+        return Usage("verb", is_sure and not is_label and not is_participle)
+    if word.word_class == "noun":
+        is_gerund = word.text.endswith("ing")
+        may_be_command = at == 0 and words[-1].text in (".", "!")
+        may_be_verb = may_be_command or (before.word_class == "noun" and not is_label and word.tag == "NN2")
+        is_before_verb = after.tag in _AUXILIARIES and word.tag == "NN2"
+        is_governed = before.tag in ("PRP", "PRF") and before.text.lower() not in _BEFORE_VERBS_TOO
+        is_sure = (_follows_determiner(words, at) or is_before_verb or is_governed) and not is_label and not is_gerund
+        return Usage("noun", is_sure, is_modifier, "verb" if may_be_verb and _is_verb_too(word) else None)
+    if word.word_class == "adjective":
+        is_predicate = before.tag.startswith("VB") and not is_modifier and _may_be(word, "AJ0")
+        is_sure = not is_label and (before.text.lower() in _DEGREES or is_predicate)
+        return Usage("verb" if word.text.endswith(("ed", "ing")) else "adjective", is_sure)
+    return Usage(word.word_class)
+
+
+def _is_state(words: Sequence[Word], at: int) -> bool:
+    is_participle = words[at].tag == "VVN" or (words[at].tag == "AJ0" and words[at].text.endswith("ed"))
+    ends_clause = at + 1 == len(words) or words[at + 1].tag in ("PUN", "CJC")
+    earlier = (word for word in reversed(words[:at]) if word.tag not in ("AJ0", "AV0", "CJC", "VVN", "XX0"))
+    follows_copula = any(word.text in ("is", "are") for word in islice(earlier, 1))
+    return is_participle and follows_copula and (ends_clause or words[at].tag == "AJ0")
+
+
+def _is_name_part(word: Word) -> bool:
+    return word.text[0].isupper() and word.word_class in ("noun", "adjective")
+
+
+def _follows_determiner(words: Sequence[Word], at: int) -> bool:
+    """A noun between the two leaves it open: "the users share files"."""
+    while at and words[at - 1].tag.startswith(("AJ", "ORD")):
+        at -= 1
+    return at > 0 and words[at - 1].tag in _DETERMINERS
+
+
+def _is_verb_too(word: Word) -> bool:
+    bases = (word.text.lower(), *base_forms(word.text, "en"))
+    return any(base + ending in word_forms("en") for base in bases for ending in ("d", "ed"))
+
+
+def _may_be(word: Word, wanted: str) -> bool:
+    tags = possible_tags(word.text.lower(), "en")
+    return wanted in tags and tags[wanted] > max(tags.values()) - _DOMINANT

@@ -1,0 +1,98 @@
+"""Verb tables, from ablaut's rules."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.lemmas import is_known, lemma
+from ppnmt_cli.languages.tagging import lemma_as
+
+_SUBJUNCTIVES = ("subjunctive_present", "subjunctive_imperfect")
+_TENSES = {
+    "de": ("present", "preterite", "konjunktiv2", "konjunktiv1"),
+    "fr": ("present", "imperfect", "future", "conditional", "subjunctive_present", "past_historic"),
+    "es": ("present", "imperfect", "preterite", "future", "conditional", *_SUBJUNCTIVES),
+    "it": ("present", "imperfect", "future", "conditional", *_SUBJUNCTIVES, "past_historic"),
+}
+_OTHER_FORMS = ("infinitive", "past_participle", "present_participle", "gerund", "zu_infinitive", "imperative")
+
+
+class Cell(NamedTuple):
+    tense: str
+    person: int = 0
+    """From 0 for "I" to 5 for "they". An imperative's forms are counted as the language lists them."""
+
+
+@lru_cache(maxsize=4096)
+def verb_table(infinitive: str, lang: str) -> dict[Cell, str]:
+    """The one-word tenses, commonest first. Empty for another language, or a word that is no infinitive."""
+    import ablaut
+
+    lang = base_language(lang)
+    if lang not in _TENSES:
+        return {}
+    try:
+        verb = ablaut.conjugate(infinitive, lang=lang)
+    except ValueError:
+        return {}
+    table = {}
+    for tense in (*_TENSES[lang], *_OTHER_FORMS):
+        forms = getattr(verb, tense, None) or ()
+        for person, form in enumerate([forms] if isinstance(forms, str) else forms):
+            if form:
+                table[Cell(tense, person)] = form
+    return table
+
+
+def infinitive_of(form: str, lang: str, tag: str = "VV(FIN)") -> str:
+    """`tag` tells a German verb from a noun that is spelled alike."""
+    known = lemma(form.lower(), lang)
+    if cells_of(form, known, lang):
+        return known
+    if base_language(lang) == "fr" and (regular := _regular_french_infinitive(form.lower())):
+        return regular
+    if base_language(lang) != "de":
+        return lemma(known, lang)  # A feminine participle's lemma is the masculine one.
+    return lemma_as(form.lower(), tag, "de")
+
+
+def _regular_french_infinitive(form: str) -> str | None:
+    """The dictionary takes "garde" for a noun, and "approuvé" for an adjective."""
+    of_finite = form.removesuffix("nt").removesuffix("s") + "r"
+    if is_known(of_finite, "fr") and cells_of(form, of_finite, "fr"):
+        return of_finite
+    of_participle = re.sub("ée?s?$", "er", form)
+    return of_participle if of_participle != form and is_known(of_participle, "fr") else None
+
+
+def cells_of(form: str, infinitive: str, lang: str) -> list[Cell]:
+    """Where a form stands in a verb's table. A German particle may be joined to it, as in "anmeldet"."""
+    cells = []
+    for cell, listed in verb_table(infinitive, lang).items():
+        verb, _, particle = listed.partition(" ")
+        if form.lower() in (listed, particle + verb):
+            cells.append(cell)
+    return cells
+
+
+def verb_forms(form: str, lang: str) -> list[tuple[str, ...]]:
+    """For each tense that a finite form may be in, its six persons: "liebt" gives ("liebe", "liebst", ...)."""
+    infinitive = infinitive_of(form, lang)
+    table = verb_table(infinitive, lang)
+    tenses = dict.fromkeys(cell.tense for cell in cells_of(form, infinitive, lang) if Cell(cell.tense, 5) in table)
+    return [tuple(as_one_word(table.get(Cell(tense, person), "")) for person in range(6)) for tense in tenses]
+
+
+def in_number(form: str, plural: bool, lang: str) -> str | None:
+    """A verb of the third person in the given number, or None if the form is no such verb."""
+    for persons in verb_forms(form, lang):
+        if form.lower() in (persons[2], persons[5]):
+            return persons[5 if plural else 2]
+    return None
+
+
+def as_one_word(form: str) -> str:
+    """ "schaltest ein" as it closes a clause."""
+    verb, _, particle = form.partition(" ")
+    return particle + verb

@@ -1,0 +1,98 @@
+"""What the tags show of a German clause: its bounds, its finite verb and its subject pronoun."""
+
+from collections.abc import Sequence
+
+from ppnmt_cli.languages.tagging import Word, lemma_as
+
+_BREAKS = frozenset(",;:.!?()–—")
+_JOINERS = frozenset({"und", "oder", "aber", "sowie"})
+_SUBJECTS = frozenset({"ich", "du", "er", "wir", "man"})
+REFLEXIVES = {"ich": "mich", "du": "dich", "wir": "uns", "ihr": "euch"}
+_COPULAS = frozenset({"sein", "werden", "bleiben", "heißen"})
+
+
+def is_finite(word: Word) -> bool:
+    return word.tag.endswith(("(FIN)", "(IMP)"))
+
+
+def clause_around(words: Sequence[Word], index: int) -> range:
+    """It ends at punctuation, and at an "und" that has a verb on each side."""
+    first = next((at + 1 for at in range(index - 1, -1, -1) if _breaks(words, at)), 0)
+    end = next((at for at in range(index + 1, len(words)) if _breaks(words, at)), len(words))
+    for at in range(first + 1, end - 1):
+        if at > first and words[at].text in _JOINERS and at != index and _joins_clauses(words, first, at, end):
+            if at > index:
+                return range(first, at)
+            first = at + 1
+    return range(first, end)
+
+
+def _breaks(words: Sequence[Word], at: int) -> bool:
+    is_inside_word = 0 < at < len(words) - 1 and words[at - 1].end == words[at].start == words[at + 1].start - 1
+    return words[at].text in _BREAKS and not is_inside_word and not _is_within_phrase(words, at)
+
+
+def _is_within_phrase(words: Sequence[Word], at: int) -> bool:
+    """The stop of "am 1. Juli" or "z. B.", and the comma of "ein offener, freier Standard"."""
+    if not 0 < at < len(words) - 1:
+        return False
+    before, after = words[at - 1], words[at + 1]
+    if words[at].text == ",":
+        return before.tag == after.tag == "ADJ(A)"
+    is_ordinal = before.text.isdecimal() and len(before.text) < 3 and after.word_class == "noun"
+    return words[at].text == "." and (is_ordinal or len(before.text) == 1 or not after.text[0].isupper())
+
+
+def bracket_end(words: Sequence[Word], clause: range) -> int:
+    """The word after which a particle goes. The clause runs on through a list: "Geben Sie Name, Ort und Land an"."""
+    last = stop = clause[-1]
+    while stop + 2 < len(words) and words[stop + 1].text == "," and words[stop].word_class == "noun":
+        item = clause_around(words, stop + 2)
+        if any(words[at].word_class == "verb" for at in item) or words[item.start].tag.startswith(("KO", "ADV")):
+            break
+        stop = item[-1]
+        if any(words[at].text in _JOINERS or words[at].tag == "PTKVZ" for at in item):
+            last = stop
+    return last
+
+
+def _joins_clauses(words: Sequence[Word], first: int, at: int, end: int) -> bool:
+    before, after = words[first:at], words[at + 1 : end]
+    if not (any(word.word_class == "verb" for word in before) and any(word.word_class == "verb" for word in after)):
+        return False
+    return before[-1].word_class == "verb" or before[-1].tag == "PTKVZ" or any(map(is_finite, after))
+
+
+def finite_verb(words: Sequence[Word], clause: range) -> int | None:
+    return next((at for at in clause if is_finite(words[at])), None)
+
+
+def subject_pronoun(words: Sequence[Word], clause: range) -> int | None:
+    """ "Sie" is the subject only beside a verb that can go with it."""
+    has_plural_verb = any(words[at].word_class == "verb" and words[at].text.endswith(("n", "sind")) for at in clause)
+    verb = finite_verb(words, clause)
+    if verb is not None and not words[verb].text.endswith(("n", "sind")):
+        has_plural_verb = False
+    for at in clause:
+        if words[at].text.lower() in _SUBJECTS or (words[at].text == "Sie" and has_plural_verb):
+            return at
+    return None
+
+
+def has_copula(words: Sequence[Word], clause: range) -> bool:
+    """Whether the clause can hold a second nominative, as in "Du bist ein Kunde"."""
+    verbs = [lemma_as(words[at].text, words[at].tag, "de") for at in clause if words[at].word_class == "verb"]
+    full = [at for at in clause if words[at].tag.startswith("VV")]
+    return not _COPULAS.isdisjoint(verbs) and (len(full) == 0 or "bleiben" in verbs or "heißen" in verbs)
+
+
+def is_relative_pronoun(words: Sequence[Word], index: int) -> bool:
+    """After a comma, "die" before a noun may be either. A relative clause ends in its finite verb."""
+    clause = clause_around(words, index)
+    opens = index == clause.start or (index == clause.start + 1 and words[index - 1].tag == "APPR")
+    if not opens or not clause.start or words[clause.start - 1].text != ",":
+        return False
+    last = words[clause[-1]]
+    if last.word_class != "verb" or last.tag.endswith("(IZU)") or words[clause[-1] - 1].text == "zu":
+        return False
+    return words[index].tag.startswith("PREL") or finite_verb(words, clause) == clause[-1]

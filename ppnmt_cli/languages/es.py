@@ -1,9 +1,0 @@
-"""Spanish."""
-
-from ppnmt_cli.languages.facts import Language
-
-
-class Facts(Language):
-    paradigms = (("o", "a", "os", "as"), ("z", "ces"))
-    infinitive = r"^(?:\w+[aeií]|i)r(?:se)?\b"
-    has_prepositions_in_terms = True

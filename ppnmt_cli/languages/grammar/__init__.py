@@ -1,1 +1,0 @@
-"""Word classes, declension, conjugation and agreement. `languages/morphology.py` is the way in."""

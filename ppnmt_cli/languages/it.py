@@ -1,9 +1,0 @@
-"""Italian."""
-
-from ppnmt_cli.languages.facts import Language
-
-
-class Facts(Language):
-    paradigms = (("o", "a", "i", "e"),)
-    infinitive = r"^\w+(?:[aeir]re|rsi)\b"
-    has_prepositions_in_terms = True

@@ -1,0 +1,1 @@
+"""The grammar that French, Spanish and Italian share."""

@@ -1,0 +1,97 @@
+"""Putting a French, Spanish or Italian verb in another's place."""
+
+import re
+from collections.abc import Sequence
+
+from ppnmt_cli.languages.conjugation import Cell, cells_of, infinitive_of, verb_table
+from ppnmt_cli.languages.data_files import word_table
+from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.placings import Choice, Option, Placing, cased_like, choice
+from ppnmt_cli.languages.romance.determiners import (
+    SLOTS,
+    Slot,
+    determiners_of,
+    opens_with_vowel,
+)
+from ppnmt_cli.languages.romance.words import (
+    COPULAS,
+    FUNCTION_WORD,
+    adjective_forms,
+    is_adjective,
+    plain,
+)
+from ppnmt_cli.languages.tagging import tag
+
+_OBJECT_PREPOSITION = re.compile(r" (?:avec|sur|à|con)(?= )")
+_LIGHT_VERB = re.compile(r"(?i)met(?:s|t\w*)?|mis|pren\w+|pris|fai(?:t|s|re|tes|s\w+)|font|tenir|tient|tenu")
+_REFLEXIVE = re.compile(r"^(?:se |s['’])")
+_DOUBTFUL = 2.0
+"""In nats."""
+
+
+def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
+    """Empty if the word in the place is no form of a verb, or the term is reflexive and the sentence is not."""
+    old, words = text[placing.start : placing.end], tag(text, lang)
+    before = next((word for word in reversed(words) if word.end <= placing.start), None)
+    verb, _, rest = _REFLEXIVE.sub("", placing.term).partition(" ")
+    is_reflexive = before is not None and plain(before) in ("se", "s'", "me", "m'", "te", "t'", "vous", "nous")
+    table, infinitive = verb_table(verb.lower(), lang), infinitive_of(old, lang)
+    if placing.old and _has_own_construction(old, [plain(word) for word in words if word.start >= placing.end], lang):
+        return []
+    participles = _participles(infinitive, lang)
+    own = _participles(verb.lower(), lang)
+    forms = [own[slot] for slot, form in participles.items() if form == old and own]
+    if placing.term.startswith(verb) or is_reflexive:
+        forms = [table[cell] for cell in cells_of(old, infinitive, lang) if cell in table] + forms
+    elif not before or lemma(before.text, lang) not in COPULAS:
+        return []  # Only the participle of "sont identifiés" does without its pronoun.
+    forms = [f"{cased_like(old, form)} {rest}".strip() for form in forms]
+    elided = before and lang == "fr" and re.fullmatch(r"(?i)(?:[djlmnts]|qu)[e'’]|la", before.text)
+    start = placing.start
+    if before and elided and text[before.end : placing.start] in ("", " "):
+        start, forms = before.start, [each for form in forms for each in _after_clitic(before.text, form)]
+    link = _OBJECT_PREPOSITION.match(text, placing.end) if placing.old and not placing.role.has_preposition else None
+    # The old verb's preposition may be out of place: "communiquer avec", but "contacter".
+    tails = {link[0]: 0.0, "": _DOUBTFUL} if link else {"": 0.0}
+    options = [Option(form + tail, cost) for form in forms for tail, cost in tails.items()]
+    return [choice(start, link.end() if link else placing.end, options)] if forms else []
+
+
+def _participles(infinitive: str, lang: str) -> dict[Slot, str]:
+    bare = verb_table(infinitive, lang).get(Cell("past_participle"), "")
+    if not bare or lang != "fr":
+        return adjective_forms(bare or "?", lang)
+    regular = bare, bare + "e", bare.removesuffix("s") + "s", bare + "es"
+    return adjective_forms(bare, lang) or dict(zip(SLOTS, regular, strict=True))
+
+
+def _has_own_construction(verb: str, later: Sequence[str], lang: str) -> bool:
+    """Another verb cannot simply stand in "mettre fin" or in "aider à choisir"."""
+    if lang != "fr" or not later:
+        return False
+    is_bare_noun = later[0] in word_table("fr", "nouns") and word_frequencies(lang).get(later[0], 0.0) < FUNCTION_WORD
+    if is_bare_noun and _LIGHT_VERB.fullmatch(verb):
+        return True
+    return later[0] in ("à", "de", "d'") and any(_is_infinitive(word) for word in later[1:2])
+
+
+def _is_infinitive(word: str) -> bool:
+    is_other_word = word in word_table("fr", "nouns") or is_adjective(word, "fr") or determiners_of(word, "fr")
+    return word.endswith(("er", "ir", "re")) and not is_other_word
+
+
+def _after_clitic(clitic: str, verb: str) -> list[str]:
+    """The "l'" of "l'annuler" does not show whether it is "le" or "la"."""
+    stem = clitic[:-1]
+    if opens_with_vowel(verb, "fr"):
+        return [f"{stem}'{verb}"]
+    vowels = clitic[-1] if clitic.isalpha() else "ea" if stem in "lL" else "e"
+    return [f"{stem}{vowel} {verb}" for vowel in vowels]
+
+
+def verb_term_forms(term: str, lang: str) -> list[str]:
+    verb, _, rest = _REFLEXIVE.sub("", term.lower()).partition(" ")
+    table = verb_table(verb, lang)
+    participles = _participles(verb.lower(), lang)
+    return [f"{form} {rest}".strip() for form in (*table.values(), *participles.values())]

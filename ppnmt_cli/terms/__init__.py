@@ -1,1 +1,0 @@
-"""Finding a glossary's terms in a source, and in its translation."""

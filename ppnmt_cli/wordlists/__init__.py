@@ -1,1 +1,0 @@
-"""Glossary files and dictionaries, and drafting glossaries and bags from text."""
