@@ -10,8 +10,8 @@ from pathlib import Path
 
 import sacrebleu
 
+from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.memory.likeness import word_likeness
-from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench import Options, Workbench
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import sacrebleu
 
 from ppnmt_cli.decoding.guide import Job
+from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.runtime.engine import Engine
-from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.translator import Translator
 

@@ -23,6 +23,7 @@ from simplemma import lemmatize
 
 from ppnmt_cli.checks.term_use import term_findings
 from ppnmt_cli.evaluation.rows import PLAIN, Row, read_rows
+from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.glossary.inject import replace_terms
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.languages.de.determiners import CONTRACTIONS, PREPOSITIONS
@@ -31,7 +32,6 @@ from ppnmt_cli.pipeline.writer import Draft, Model, Writer
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.engine import Engine
-from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Segment
 from ppnmt_cli.settings import Profile

@@ -1,7 +1,5 @@
 """`ppnmt cache`."""
 
-import shutil
-
 import typer
 
 from ppnmt_cli.cli.listing import megabytes, print_text
@@ -13,19 +11,17 @@ app = typer.Typer(help="Inspect and clear the cache, which holds client text.", 
 @app.command()
 def info() -> None:
     """Show where the cache is and how much it holds."""
-    from ppnmt_cli.files.index_cache import index_dir
-    from ppnmt_cli.memory.stored_index import memory_index_dir
-    from ppnmt_cli.runtime.result_cache import STATES, Cache
+    from ppnmt_cli.files.cache import STATES, Cache, entry_sizes
 
-    cache = Cache()
-    indexes = [file for folder in (index_dir(), memory_index_dir()) for file in folder.rglob("*") if file.is_file()]
+    cache, sizes = Cache(), entry_sizes()
     facts = {
         "path": cache.path,
         "entries": cache.count(),
         "size": megabytes(cache.size()),
         "cap": megabytes(cache.cap),
         "memory states": megabytes(Cache(STATES).size()),
-        "indexes": megabytes(sum(file.stat().st_size for file in indexes)),
+        "indexes": megabytes(sum(sizes.values())),
+        **{f"  {kind}": megabytes(size) for kind, size in sizes.items()},
     }
     print_text("".join(f"{name}: {value}\n" for name, value in facts.items()))
 
@@ -33,12 +29,7 @@ def info() -> None:
 @app.command()
 def clear() -> None:
     """Delete the cached translations, and all that is kept of glossaries and memories. Models stay."""
-    from ppnmt_cli.files.index_cache import clear_indexes
-    from ppnmt_cli.memory.stored_index import memory_index_dir
-    from ppnmt_cli.runtime.result_cache import STATES, Cache
+    from ppnmt_cli.files.cache import clear_cache
 
-    Cache().remove()
-    Cache(STATES).remove()
-    clear_indexes()
-    shutil.rmtree(memory_index_dir(), ignore_errors=True)
+    clear_cache()
     notify("The cache is empty.")

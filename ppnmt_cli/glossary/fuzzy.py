@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from ppnmt_cli.files.index_cache import load_index, save_index
+from ppnmt_cli.files.cache import CacheEntry
 
 MIN_JACCARD = 0.6
 MIN_SIMILARITY = 0.8
@@ -26,9 +26,9 @@ def trigrams(word: str) -> set[str]:
 
 
 class FuzzyIndex:
-    def __init__(self, keys: Sequence[str], cache_name: str, stamp: str) -> None:
+    def __init__(self, keys: Sequence[str], cache_name: str) -> None:
         self._words = [key for key in keys if key.isalpha() and len(key) in _LENGTHS]
-        self._buckets = _Buckets(self._words, cache_name, stamp) if len(self._words) >= INDEXED_FROM else None
+        self._buckets = _Buckets(self._words, cache_name) if len(self._words) >= INDEXED_FROM else None
 
     def nearest(self, word: str) -> tuple[str, float] | None:
         """The headword, and its similarity from 0 to 1."""
@@ -57,10 +57,9 @@ class _Buckets:
     A set's MinHash is the minimum of its members', so each trigram is hashed once, when the index is built.
     """
 
-    def __init__(self, words: Sequence[str], cache_name: str, stamp: str) -> None:
-        data = load_index(cache_name, stamp) if cache_name else _build(words)
-        if data is None:
-            save_index(cache_name, stamp, data := _build(words))
+    def __init__(self, words: Sequence[str], cache_name: str) -> None:
+        entry = CacheEntry("glossaries", ("fuzzy", cache_name), inputs=" ".join(words), enabled=bool(cache_name))
+        data = entry.blob(lambda: _build(words))
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
             self._rows = {gram: row for row, gram in enumerate(arrays["grams"].tolist())}
             self._signatures, self._hashes, self._owners = arrays["signatures"], arrays["hashes"], arrays["owners"]

@@ -1,6 +1,5 @@
 """One glossary or dictionary, filed for look-up."""
 
-import hashlib
 import json
 import re
 from bisect import bisect_left
@@ -10,10 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ppnmt_cli import __version__
 from ppnmt_cli.errors import Notify
-from ppnmt_cli.files.index_cache import load_index, save_index
-from ppnmt_cli.files.text import read_bytes
+from ppnmt_cli.files.cache import CacheEntry
 from ppnmt_cli.glossary.entries import Entry, Problem, TermList
 from ppnmt_cli.glossary.glossary_files import files_of, read_terms
 from ppnmt_cli.languages.language import language
@@ -25,7 +22,6 @@ if TYPE_CHECKING:
 
 CACHED_FROM = 2000
 """Smaller lexicons are read afresh, which is quick and leaves no copy of a client's terms."""
-_LAYOUT = 5
 _SLOW_BYTES = 5 * 2**20
 _GLOSS = re.compile(r"(?<=.)(?: \([^()]*\)|\(e?s\))$")
 
@@ -43,7 +39,6 @@ class Lexicon:
     target_lang: str | None = None
     cache_name: str = ""
     """Empty if no index of it may be stored."""
-    stamp: str = ""
 
     @classmethod
     def of(cls, terms: TermList, name: str = "", binding: bool = True) -> "Lexicon":
@@ -76,9 +71,8 @@ class Lexicon:
             return read()
         cache_name = repr((str(ref.path.absolute()), ref.columns, source_lang, target_lang))
         files = files_of(ref.path)
-        digests = [hashlib.sha256(read_bytes(path)).hexdigest() for path in files]
-        stamp = repr((__version__, _LAYOUT, digests))
-        if saved := load_index(cache_name, stamp):
+        entry = CacheEntry("glossaries", cache_name, files=files, enabled=True)
+        if saved := entry.read():
             keys, records, skipped, *languages = json.loads(saved)
             lexicon = cls(ref.path.name, ref.binding, keys, records, [Problem(*row) for row in skipped], *languages)
         else:
@@ -87,8 +81,8 @@ class Lexicon:
             lexicon = read()
             if len(lexicon.keys) >= CACHED_FROM:
                 parts = [lexicon.keys, lexicon.records, lexicon.skipped, lexicon.source_lang, lexicon.target_lang]
-                save_index(cache_name, stamp, json.dumps(parts).encode())
-        lexicon.cache_name, lexicon.stamp = cache_name, stamp
+                entry.write(json.dumps(parts).encode())
+        lexicon.cache_name = cache_name
         return lexicon
 
     def entries(self, key: str) -> list[Entry]:
@@ -114,7 +108,7 @@ class Lexicon:
     def fuzzy(self) -> "FuzzyIndex":
         from ppnmt_cli.glossary.fuzzy import FuzzyIndex
 
-        return FuzzyIndex(self.keys, self.cache_name and f"fuzzy {self.cache_name}", self.stamp)
+        return FuzzyIndex(self.keys, self.cache_name)
 
 
 def spellings(entry: Entry, source_lang: str, target_lang: str) -> Iterator[str]:

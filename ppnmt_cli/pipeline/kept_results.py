@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ppnmt_cli import segments
+from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.formats.transfer import number, spelling
-from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.segments import Segment, Translation
 
 _READ_AHEAD = 64

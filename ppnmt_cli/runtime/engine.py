@@ -14,11 +14,11 @@ from ppnmt_cli.decoding.guide import Hypothesis, Job
 from ppnmt_cli.decoding.lattice import Lattice
 from ppnmt_cli.decoding.memory_guide import MemoryGuide
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.cache import STATES, Cache
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.vocabulary import load_vocabulary
 from ppnmt_cli.runtime.headway import Headway
-from ppnmt_cli.runtime.result_cache import STATES, Cache
 from ppnmt_cli.runtime.tasks import Decoded, T, Task
 from ppnmt_cli.settings import PRECISIONS
 

@@ -12,9 +12,9 @@ from ppnmt_cli.decoding.guide import Job, Tokens
 from ppnmt_cli.decoding.lessons import Example
 from ppnmt_cli.decoding.memory_guide import MemoryGuide
 from ppnmt_cli.decoding.search import Search
+from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.models.forced import force, token_log_probs
 from ppnmt_cli.models.network import Network, batches
-from ppnmt_cli.runtime.result_cache import Cache
 
 _CHUNK_TOKENS = 1500
 _REMEMBERED_UNITS = 2000

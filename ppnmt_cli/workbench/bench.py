@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ppnmt_cli.errors import Notify, ignore
+from ppnmt_cli.files.cache import Cache, FileCache
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.adapter import Adapter
@@ -14,7 +15,6 @@ from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.pipeline.kept_results import KeptResults
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.headway import Headway, Progress
-from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.inspection import report_bags
@@ -22,7 +22,6 @@ from ppnmt_cli.workbench.keeping import kept_results
 from ppnmt_cli.workbench.overrides import files_behind
 from ppnmt_cli.workbench.plan import plan
 from ppnmt_cli.workbench.runs import DEFAULT_OPTIONS, Collector, FileResult, Options, Run
-from ppnmt_cli.workbench.shelf import Shelf
 
 if TYPE_CHECKING:
     from ppnmt_cli.workbench.checking import CheckedWork
@@ -46,9 +45,9 @@ class Workbench:
         self._cache = Cache() if cache else None
         self._checkpoints: dict[tuple[str, ...], Checkpoint] = {}
         self._engines: dict[tuple[Path, str | None], Engine] = {}
-        self._glossaries: Shelf[Glossary] = Shelf()
-        self._memories: Shelf[Memory] = Shelf()
-        self._pipelines: Shelf[Pipeline] = Shelf()
+        self._glossaries: FileCache[Glossary] = FileCache()
+        self._memories: FileCache[Memory] = FileCache()
+        self._pipelines: FileCache[Pipeline] = FileCache()
 
     def translate(
         self, segments: Iterable[Segment | str] | str, profile: Profile, options: Options = DEFAULT_OPTIONS

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from ppnmt_cli.bags.syntax import read_bag
+from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.pipeline.kept_results import KeptResults
 from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.runtime.engine import Engine
-from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.overrides import files_behind
 

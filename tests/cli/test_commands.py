@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ppnmt_cli import __version__
-from ppnmt_cli.files.index_cache import load_index, save_index
+from ppnmt_cli.files.cache import CacheEntry
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import catalogue
 
@@ -90,7 +90,9 @@ def test_the_cache_fills_and_clears(ppnmt, translate):
     assert is_empty()
     translate(stdin="Good morning.")
     assert not is_empty()
-    save_index("client", "stamp", b"terms")
+    entry = CacheEntry("styles", "client", enabled=True)
+    entry.write(b"terms")
+    assert "  styles: " in ppnmt("cache", "info").stdout
     ppnmt("cache", "clear")
     assert is_empty()
-    assert load_index("client", "stamp") is None
+    assert entry.read() is None

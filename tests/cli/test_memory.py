@@ -98,7 +98,7 @@ def test_index_and_states_follow_the_cache(ppnmt, plain, home, corrections, monk
     plain("Your dog is big.\n", "--memory", corrections, "--no-cache")
     assert not stored()
     plain("Your dog is big.\n", "--memory", corrections)
-    assert any(stored_index.memory_index_dir().iterdir())
+    assert "  memories: " in ppnmt("cache", "info").stdout
     ppnmt("cache", "clear")
     assert not stored()
 

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
 
-from ppnmt_cli.files.index_cache import index_dir
 from ppnmt_cli.glossary import lexicon
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.paths import cache_dir
 from ppnmt_cli.protect.term_stops import join_at_terms
 from ppnmt_cli.settings import LexiconRef
 
@@ -101,10 +101,10 @@ def test_a_noun_takes_the_number_of_its_source(glossary_of):
 
 def test_without_the_cache_no_index_is_stored(save):
     filler = "".join(f"zq{''.join(letters)}\tx\n" for letters in product("abcdefghijklm", repeat=3))
-    before = set(index_dir().glob("*"))
+    before = set(cache_dir().rglob("*"))
     glossary = Glossary.load([LexiconRef(save(f"haemoglobin\tHämoglobin\n{filler}"))], "en", "de", cache=False)
     assert glossary.match("low haemoglobine")[0].targets == ("Hämoglobin",)
-    assert set(index_dir().glob("*")) == before
+    assert set(cache_dir().rglob("*")) == before
 
 
 def test_other_source_languages(glossary_of):
@@ -147,7 +147,7 @@ def test_a_large_lexicon_is_indexed_once_and_again_when_it_changes(save, monkeyp
         patch.delattr(lexicon, "read_terms")
         assert targets(path) == ("Hämoglobin",)
     assert targets(save(f"haemoglobin\tBlutfarbstoff\n{filler}")) == ("Blutfarbstoff",)
-    for index in index_dir().iterdir():
+    for index in cache_dir().rglob("blob"):
         index.write_bytes(index.read_bytes()[:-9])
     assert targets(path) == ("Blutfarbstoff",)
 

@@ -4,6 +4,7 @@ import pytest
 
 from ppnmt_cli.memory import stored_index
 from ppnmt_cli.memory.recall import Memory
+from ppnmt_cli.paths import cache_dir
 from ppnmt_cli.segments import Segment
 
 
@@ -30,15 +31,15 @@ def test_a_change_that_keeps_size_and_date_is_noticed_and_the_old_text_goes(path
     path.write_text(path.read_text().replace("Hund", "Rüd"), "utf-8")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert recalled(path) == "Der Rüd ist alt."
-    assert len(list(stored_index.memory_index_dir().iterdir())) == 1
+    assert len(list(cache_dir().glob("derived/memories/*/"))) == 1
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[::-1]], ids=["emptied", "scrambled"])
 def test_an_index_with_any_file_damaged_is_built_again(path, damage):
     recalled(path)
-    count = len(list(stored_index.memory_index_dir().glob("*/*")))
+    count = len(list(cache_dir().glob("derived/memories/*/*")))
     for place in range(count):
-        file = sorted(stored_index.memory_index_dir().glob("*/*"))[place]
+        file = sorted(cache_dir().glob("derived/memories/*/*"))[place]
         data = damage(file.read_bytes())
         file.unlink()  # This process may still have the old file mapped.
         file.write_bytes(data)
@@ -48,3 +49,28 @@ def test_an_index_with_any_file_damaged_is_built_again(path, damage):
 def test_without_the_cache_nothing_is_stored(path, home):
     assert recalled(path, store=False) == "Der Hund ist alt."
     assert not home.exists()
+
+
+def test_a_memory_that_changes_while_it_is_read_is_not_stored_under_either_version(path, monkeypatch):
+    old, read = path.read_text(), stored_index.read_entries
+
+    def after_a_change(*arguments):
+        path.write_text(old.replace("Hund", "Köter"), "utf-8")
+        return read(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(stored_index, "read_entries", after_a_change)
+        assert recalled(path) == "Der Köter ist alt."
+    path.write_text(old)
+    assert recalled(path) == "Der Hund ist alt."
+
+
+def test_the_index_is_stored_where_a_folder_in_use_cannot_be_renamed(path, monkeypatch):
+    def refuse(*arguments):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(os, "rename", refuse)
+    monkeypatch.setattr(os, "replace", refuse)
+    recalled(path)
+    monkeypatch.setattr(stored_index, "read_entries", None)
+    assert recalled(path) == "Der Hund ist alt."

@@ -8,12 +8,12 @@ import pytest
 from ppnmt_cli.decoding import search
 from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.decoding.search import Search
+from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.models.linear import can_pack
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.runtime import engine as engine_module
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.headway import Headway
-from ppnmt_cli.runtime.result_cache import Cache
 from ppnmt_cli.settings import LexiconRef, Profile
 from ppnmt_cli.workbench import Options, Workbench
 from tests.toy_grammar import corpus

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from ppnmt_cli.decoding.search import Search
-from ppnmt_cli.runtime import result_cache as cache_module
-from ppnmt_cli.runtime.result_cache import Cache
+from ppnmt_cli.files import cache as cache_module
+from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.settings import Decoding
 
 DOG = "I see the dog."
