@@ -13,10 +13,11 @@ from pathlib import Path
 
 import sacrebleu
 
-from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.files.cache import Cache
+from ppnmt_cli.models.model import Brief, Write
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.runtime.searched import SearchedModel
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.translator import Translator
 
@@ -77,15 +78,12 @@ def is_kept(kind, item, source, target):
 
 def translate_unprotected(model, texts):
     """The same model and search, given each line as it is."""
-    checkpoint = choose_model([model])
-    engine = Engine(checkpoint, None, "auto", None, Cache())
-    vocabulary, prefix = engine.vocabulary, checkpoint.prefix(PROFILE.source, PROFILE.target)
+    engine = Engine(SearchedModel(choose_model([model])), Cache())
 
     def task():
-        ids = [vocabulary.encode_input(prefix + text) for text in texts]
-        return (yield [Job(each, PROFILE.decoding.beam) for each in ids])
+        return (yield [Write(text, Brief(PROFILE.source, PROFILE.target), PROFILE.decoding) for text in texts])
 
-    return [vocabulary.decode(best.tokens).replace("\ufffd", "") for best, *_ in engine.complete(task())]
+    return [best.text.replace("\ufffd", "") for best, *_ in engine.complete(task())]
 
 
 def measure_salted(model, texts):

@@ -27,11 +27,13 @@ from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.glossary.inject import replace_terms
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.languages.de.determiners import CONTRACTIONS, PREPOSITIONS
+from ppnmt_cli.models.model import Brief
 from ppnmt_cli.pipeline.term_fitting import Fitter
-from ppnmt_cli.pipeline.writer import Draft, Model, Writer
+from ppnmt_cli.pipeline.writer import Draft, Setup
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.runtime.searched import SearchedModel
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Segment
 from ppnmt_cli.settings import Profile
@@ -109,9 +111,9 @@ def spoiled(case: Case, chance: random.Random) -> str:
 
 def put_back(bench: Workbench, model: str, cases: list[Case]) -> Iterator[tuple[bool, str]]:
     checkpoint, chance = bench.checkpoint(GERMAN, model), random.Random(0)
-    engine = Engine(checkpoint, None, "auto", None, Cache())
-    preparer = Preparer("en", "de", engine.vocabulary, GERMAN.protect, None)
-    shared = Model(engine.vocabulary, preparer, checkpoint.prefix("en", "de"), GERMAN.decoding)
+    engine = Engine(SearchedModel(checkpoint), Cache())
+    preparer = Preparer("en", "de", engine.model.vocabulary, GERMAN.protect, None)
+    shared = Setup(engine.model, Brief("en", "de"), preparer, GERMAN.decoding)
 
     def sentences(case: Case) -> Sequence[Sentence]:
         return preparer.prepare(Segment.build([case.row.source])).sentences
@@ -119,7 +121,7 @@ def put_back(bench: Workbench, model: str, cases: list[Case]) -> Iterator[tuple[
     def fit(case: Case, text: str) -> Task[str]:
         (sentence,) = sentences(case)
         matches = Glossary().match(sentence.text, [case.term])[:1]
-        fitter = Fitter(Writer(shared, sentence), matches, "en", "de")
+        fitter = Fitter(shared.writer(sentence), matches, "en", "de")
         source = replace_terms(sentence.text, matches)
         return (yield from fitter.fit(Draft(text, source, 0.0), matches, source)).draft.text
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppnmt_cli.decoding.guide import View
-from ppnmt_cli.decoding.lessons import NO_WORD, Lesson
+from ppnmt_cli.decoding.memory_guide import NO_WORD, Retrieved
 
 Floats = NDArray[np.float32]
 
@@ -58,7 +58,7 @@ class Metric(NamedTuple):
         return standard / np.sqrt(np.einsum("...d,...d->...", standard, standard) + 1e-12)[..., None]
 
 
-class Seen(NamedTuple):
+class States(NamedTuple):
     """An example as the model read it, before each token of its target, in the few bits that the cache keeps."""
 
     keys: NDArray[np.int8]
@@ -69,7 +69,7 @@ class Seen(NamedTuple):
     """[P]"""
 
     @classmethod
-    def of(cls, keys: Floats, attention: Floats, log_probs: Floats) -> "Seen":
+    def of(cls, keys: Floats, attention: Floats, log_probs: Floats) -> "States":
         scaled = keys * (127 / np.maximum(np.abs(keys).max(1, keepdims=True), 1e-12))
         floored = np.maximum(log_probs, -1000)
         return cls(
@@ -79,25 +79,30 @@ class Seen(NamedTuple):
 
 class Datastore:
     def __init__(
-        self, lessons: Sequence[Lesson], metric: Metric, seen: Sequence[Seen], words: Sequence[int], strength: float
+        self,
+        examples: Sequence[Retrieved],
+        metric: Metric,
+        seen: Sequence[States],
+        words: Sequence[int],
+        strength: float,
     ) -> None:
         self._metric, self._words = metric, _membership(words, max(0, *words) + 1)
-        pairs = list(zip(lessons, seen, strict=True))
+        pairs = list(zip(examples, seen, strict=True))
         lengths = [len(each.keys) for each in seen]
-        offered = np.concatenate([~np.isin(np.arange(len(each.keys)), lesson.barred) for lesson, each in pairs])
+        offered = np.concatenate([~np.isin(np.arange(len(each.keys)), example.barred) for example, each in pairs])
         keys = np.concatenate([each.keys for each in seen])[offered].astype(np.float32)
         scale = NEARNESS / (1 - metric.chance)
         self._keys = keys * (scale / np.sqrt(np.einsum("nd,nd->n", keys, keys) + 1e-12))[:, None]
         looks = [
-            _looks((each.attention / 255).astype(np.float32), _membership(lesson.words, max(0, *words) + 1))
-            for lesson, each in pairs
+            _looks((each.attention / 255).astype(np.float32), _membership(example.words, max(0, *words) + 1))
+            for example, each in pairs
         ]
         self._looks = AGREEMENT * np.concatenate(looks)[offered]
-        self._tokens = np.concatenate([lesson.example.target for lesson in lessons])[offered]
+        self._tokens = np.concatenate([example.pair.target for example in examples])[offered]
         self._then = np.concatenate([each.log_probs for each in seen])[offered].astype(np.float32)
-        likeness = np.repeat([lesson.likeness for lesson in lessons], lengths)[offered]
+        likeness = np.repeat([example.likeness for example in examples], lengths)[offered]
         self._base = (BASE + math.log(strength) - scale * metric.chance + LIKENESS * likeness).astype(np.float32)
-        self._precedence = np.repeat([lesson.precedence for lesson in lessons], lengths)[offered]
+        self._precedence = np.repeat([example.precedence for example in examples], lengths)[offered]
 
     def offers(self, view: View) -> dict[int, float]:
         """Tokens with their weights, against the model's whole distribution at 1."""

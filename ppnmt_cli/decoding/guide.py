@@ -100,8 +100,6 @@ class Job:
     guide: Guide | None = None
     prefix: Tokens = ()
     """The output starts with these. Ending them with eos scores a finished translation."""
-    align: bool = False
-    """Whether a finished translation's attention is wanted too."""
     wanted_results: int = 1
     warmup: int = 0
     """Padding tokens fed first, so that the first word has a past to perturb."""

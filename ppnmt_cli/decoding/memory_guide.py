@@ -3,33 +3,56 @@
 import hashlib
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ppnmt_cli.decoding.guide import Guide, Move, Tokens, View
-from ppnmt_cli.decoding.lessons import Lesson
 
 if TYPE_CHECKING:
-    from ppnmt_cli.decoding.datastore import Datastore, Metric, Seen
+    from ppnmt_cli.decoding.datastore import Datastore, Metric, States
+
+FOREIGN, NO_WORD = -1, -2
+"""In place of a word's number: a word that the new sentence lacks; the task's prefix or the end mark."""
+
+
+class Pair(NamedTuple):
+    """A source and its translation, as ids. Each ends in eos."""
+
+    source: Tokens
+    target: Tokens
+
+
+class Retrieved(NamedTuple):
+    """A past translation, set against the new sentence."""
+
+    pair: Pair
+    words: tuple[int, ...]
+    """For each id of its source, the number of that word among the new sentence's distinct words."""
+    barred: tuple[int, ...]
+    """The places in its target that must not be offered."""
+    likeness: float
+    precedence: int = 0
 
 
 class MemoryGuide(Guide):
     """Mixes the model's next-token distribution, at a weight of 1, with the tokens that followed like states in the
-    lessons, at weights that fall to nothing with distance (after Khandelwal et al. 2021, and Dai et al. 2023)."""
+    examples, at weights that fall to nothing with distance (after Khandelwal et al. 2021, and Dai et al. 2023)."""
 
     pays_late = False
 
-    def __init__(self, lessons: Sequence[Lesson], words: Sequence[int], strength: float, probes: tuple[Tokens, ...]):
+    def __init__(
+        self, examples: Sequence[Retrieved], words: Sequence[int], strength: float, probes: tuple[Tokens, ...]
+    ):
         """`words` numbers the new sentence's ids. `probes` are sources on which the model's states are calibrated."""
-        self.lessons, self.probes, self._words, self._strength = lessons, probes, words, strength
-        self.identity = "memory", hashlib.sha256(repr((lessons, words, strength, probes)).encode()).hexdigest()
-        self._learned: tuple[Metric, Sequence[Seen]] | None = None
+        self.examples, self.probes, self._words, self._strength = examples, probes, words, strength
+        self.identity = "memory", hashlib.sha256(repr((examples, words, strength, probes)).encode()).hexdigest()
+        self._learned: tuple[Metric, Sequence[States]] | None = None
         self._store: Datastore | None = None
         self._view: View | None = None
         self._offers: dict[int, float] = {}
         self._log_total = 0.0
 
-    def learn(self, metric: "Metric", seen: Sequence["Seen"]) -> None:
-        """The engine calls this before a search, with each lesson as the model read it."""
+    def learn(self, metric: "Metric", seen: Sequence["States"]) -> None:
+        """Called before a search, with each example as the model read it."""
         self._learned = metric, seen
 
     def forget(self) -> None:
@@ -51,7 +74,7 @@ class MemoryGuide(Guide):
                 from ppnmt_cli.decoding.datastore import Datastore
 
                 assert self._learned is not None
-                self._store = Datastore(self.lessons, *self._learned, self._words, self._strength)
+                self._store = Datastore(self.examples, *self._learned, self._words, self._strength)
             self._view, self._offers = view, self._store.offers(view)
             self._log_total = math.log1p(sum(self._offers.values()))
         return self._offers

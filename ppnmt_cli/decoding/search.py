@@ -29,15 +29,15 @@ _SCORED_TOKENS = 768
 class Search:
     """Runs jobs side by side. It keeps encoder states until `forget`, so later passes over a sentence share them."""
 
-    def __init__(self, network: Network, eos: int, watch: Watcher | None = None, is_frugal: bool = False) -> None:
-        self.network, self._eos, self._watch = network, eos, watch
+    def __init__(self, network: Network, eos: int, is_frugal: bool = False) -> None:
+        self.network, self._eos = network, eos
         self._room = int(_POSITIONS * (_FRUGAL_SHARE if is_frugal else 1))
         self._encoded: dict[Tokens, Encoded] = {}
 
     def forget(self) -> None:
         self._encoded.clear()
 
-    def run(self, jobs: Sequence[Job]) -> list[list[Hypothesis]]:
+    def run(self, jobs: Sequence[Job], watch: Watcher | None = None) -> list[list[Hypothesis]]:
         """Each job's finished hypotheses, best first."""
         scored = {number: job for number, job in enumerate(jobs) if job.only_scores(self._eos)}
         searched = {number: job for number, job in enumerate(jobs) if number not in scored}
@@ -48,8 +48,8 @@ class Search:
             for finished, under_way in steps:
                 results |= finished
                 done += sum(work[number] for number in finished)
-                if self._watch:
-                    self._watch(finished, done + under_way, total)
+                if watch:
+                    watch(finished, done + under_way, total)
         return [results[number] for number in range(len(jobs))]
 
     def max_length(self, job: Job) -> int:

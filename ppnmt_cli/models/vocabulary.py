@@ -1,13 +1,15 @@
 """Text to ids and back."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.words import is_alphanumeric, is_unspaced
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.splitters import Side, read_sides
+from ppnmt_cli.segments import Range
 
 UNWRITABLE = "\ufffd"
 WORD_START = "▁"
@@ -45,6 +47,15 @@ class Vocabulary:
     def encode_source(self, text: str) -> list[int]:
         ids = self._source.ids
         return [self.added_tokens.get(piece) or ids.get(piece, ids["<unk>"]) for piece in self.source_pieces(text)]
+
+    def count_tokens(self, text: str) -> int:
+        return len(self.source_pieces(text))
+
+    def source_ranges(self, text: str) -> list[Range]:
+        return _piece_ranges(self.source_pieces(text), text)
+
+    def target_ranges(self, text: str) -> list[Range]:
+        return _piece_ranges(self.target_pieces(text), text)
 
     def encode_input(self, text: str) -> tuple[int, ...]:
         """All that the model is given: the text, after its prefix, and the source side's end mark."""
@@ -119,6 +130,19 @@ def _spelled_out(side: Side, text: str, only_own: bool) -> list[str]:
         can_spell = piece not in side.ids and (piece in side.own or not only_own)
         pieces += piece if can_spell and all(letter in side.ids for letter in piece) else [piece]
     return pieces
+
+
+def _piece_ranges(pieces: Sequence[str], text: str) -> list[Range]:
+    """Where each of a tokenizer's pieces lies in `text`. One that normalisation changed takes what is left over."""
+    starts, cursor = [], 0
+    for piece in pieces:
+        letters = piece.replace(WORD_START, "")
+        cursor += text.startswith(" ", cursor)
+        found = text.find(letters, cursor, cursor + len(letters) + 8)
+        starts.append(max(found, cursor))
+        cursor = found + len(letters) if found >= 0 else cursor
+    spans = pairwise([*starts, len(text)])
+    return [(start, max(start + 1, start + len(text[start:end].rstrip()))) for start, end in spans]
 
 
 def _in_any_place(text: str) -> str:

@@ -6,7 +6,7 @@ from itertools import accumulate, islice, product
 
 from ppnmt_cli.languages.morphology import Choice, Option, apply_cheapest
 from ppnmt_cli.languages.placings import choice
-from ppnmt_cli.pipeline.writer import Writer, piece_ranges
+from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task, together
 
 _MOST_WORDINGS = 16
@@ -41,12 +41,9 @@ def _scores(writer: Writer, source: str, text: str, slots: Sequence[Choice], tur
     ]
     last = max(index for index, slot in enumerate(slots) if len(slot.options) > max(turn, 1))
     shown = apply_cheapest(text, worded)[: spans[last][1]].rstrip()
-    log_probs = (yield from writer.force(source, shown)).token_log_probs
-    pieces = list(zip(piece_ranges(writer.model.vocabulary.target_pieces(shown), shown), log_probs, strict=False))
+    scores = yield from writer.score(source, shown)
     return [
-        sum(log_prob for (at, _), log_prob in pieces if start <= at < end) - slot.options[turn].cost
-        if turn < len(slot.options)
-        else -math.inf
+        scores.within(start, end) - slot.options[turn].cost if turn < len(slot.options) else -math.inf
         for slot, (start, end) in zip(slots, spans, strict=True)
     ]
 

@@ -1,10 +1,9 @@
-"""Where stretches of the source went in its translation, read from the model's attention."""
-
-from collections.abc import Sequence
+"""Where stretches of the source went in its translation."""
 
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.words import WORD_OR_SIGN, is_alphanumeric
-from ppnmt_cli.pipeline.writer import Writer, piece_ranges
+from ppnmt_cli.models.model import Alignment
+from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
 
@@ -20,8 +19,7 @@ def align(writer: Writer, text: str) -> Task[list[Range | None]]:
     edges = {0: 0, len(source): len(text)}
     if not text or all(start in edges and end in edges for start, end in spans):
         return [(edges.get(start, 0), edges.get(end, 0)) for start, end in spans]
-    result = yield from writer.force(source, text, align=True)
-    alignment = _Alignment(writer, text, result.attention)
+    alignment = _Alignment(writer, text, (yield from writer.align(source, text)))
     leans_forward = [tag.kind != "after" for tag in writer.sentence.tags]
     places: list[Range | None] = []
     for index, (start, end) in enumerate(spans):
@@ -35,15 +33,14 @@ def align(writer: Writer, text: str) -> Task[list[Range | None]]:
 
 
 class _Alignment:
-    def __init__(self, writer: Writer, text: str, attention: Sequence[Sequence[float]]) -> None:
+    def __init__(self, writer: Writer, text: str, alignment: Alignment) -> None:
         self._writer, self._source, self._text = writer, writer.sentence.text, text
         self._words = [word.span() for word in WORD_OR_SIGN.finditer(text)]
-        pieces = piece_ranges(writer.model.vocabulary.target_pieces(text), text)
+        pieces = list(zip(alignment.target_pieces, alignment.shares, strict=True))
         self._steps = [
-            [step for step, (left, right) in zip(attention, pieces, strict=False) if left < end and start < right]
-            for start, end in self._words
+            [step for (left, right), step in pieces if left < end and start < right] for start, end in self._words
         ]
-        self._content = writer.content(self._source)
+        self._alignment = alignment
 
     def stretch(self, span: Range) -> Range | None:
         """The run of words that attend to `span` more than to the rest."""
@@ -83,12 +80,11 @@ class _Alignment:
         return word_frequencies(lang).get(word.casefold(), 0.0) > _FUNCTION_WORD
 
     def _shares(self, span: Range) -> list[float]:
-        """Attention that rests on the prefix or the end mark says nothing, so it is left out."""
-        positions = self._writer.positions(self._source, span)
+        positions = self._alignment.positions(span)
         shares = []
         for steps in self._steps:
             on_span = sum(step[at] for step in steps for at in positions)
-            on_sentence = sum(sum(step[self._content]) for step in steps)
+            on_sentence = sum(map(sum, steps))
             shares.append(on_span / (on_sentence + 0.02))
         return shares
 

@@ -7,8 +7,6 @@ from functools import partial
 
 from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.checks.term_use import term_uses, with_figures
-from ppnmt_cli.decoding.guide import Guide
-from ppnmt_cli.decoding.requirements import Requirement
 from ppnmt_cli.glossary.inject import append_terms, replace_terms, without_title_case
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.termbase import Glossary
@@ -19,9 +17,10 @@ from ppnmt_cli.languages.de.nouns import nouns_of
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of
 from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.models.model import Banned, Required
 from ppnmt_cli.pipeline.term_advice import take_advice
 from ppnmt_cli.pipeline.term_concord import Concord
-from ppnmt_cli.pipeline.term_constraints import ban_guides, term_requirements
+from ppnmt_cli.pipeline.term_constraints import term_requirements
 from ppnmt_cli.pipeline.term_fitting import Fitter
 from ppnmt_cli.pipeline.term_misfits import falls_back_to_source, is_among_untranslated, is_broken
 from ppnmt_cli.pipeline.term_scales import HARMLESS, SUSPECT, Scales, Weighed
@@ -96,12 +95,12 @@ class Terms:
     def places(self, text: str) -> list[Range]:
         return [(found.start, found.end) for found in self._find(text) if found]
 
-    def requirements(self, source: str, spared: Sequence[TermMatch] = ()) -> list[Requirement]:
-        required = term_requirements(self.writer, source, self._binding, self._lang)
+    def requirements(self, source: str, spared: Sequence[TermMatch] = ()) -> list[Required]:
+        required = term_requirements(self._source, source, self._binding, self._lang)
         return [*self.writer.mask_requirements(source), *(required[match] for match in required if match not in spared)]
 
-    def ban(self) -> list[Guide]:
-        return ban_guides(self.writer, self._bans, self._bans_stems)
+    def ban(self) -> Banned:
+        return Banned(tuple(self._bans), self._bans_stems)
 
     def causes(self, before: str, after: str) -> list[Cause]:
         causes = [
@@ -157,11 +156,11 @@ class Terms:
         if source != draft.source and base_language(self.source_lang) == "en":
             source = without_title_case(source, self._source, self._binding, is_whole=draft.text == self._source)
         if source != draft.source or self._bans:
-            for new in (yield from self.writer.write(source, *self.ban()))[:1]:
+            for new in (yield from self.writer.write(source, banned=self.ban()))[:1]:
                 yield from scales.weigh((yield from fit(new, copied)).draft)
         if not self._has_faultless(scales) and (required := self._worth_requiring(source, scales)):
             is_forced = not self._is_complete(scales)
-            for new in (yield from self.writer.write(source, *self.ban(), required=required))[:2]:
+            for new in (yield from self.writer.write(source, banned=self.ban(), required=required))[:2]:
                 yield from scales.weigh((yield from fit(new, copied)).draft, is_forced)
         best = self._best(scales, missed)
         # A verb or an adjective that replaced no other may be part of an idiom, as in "feel free".
@@ -173,7 +172,7 @@ class Terms:
         # A later pass that writes the sentence again keeps the terms only if it is given them.
         return best if best == draft else replace(best, source=source)
 
-    def _worth_requiring(self, source: str, scales: Scales) -> list[Requirement]:
+    def _worth_requiring(self, source: str, scales: Scales) -> list[Required]:
         """Forced into a sentence that does without it, as "dürfen" does without "erlauben", a verb ousts another."""
         spared = [match for match, own in self._brought_in.items() if match.word_class == "verb" and not own]
         if len(self._binding) <= _MOST_FORCED:

@@ -17,7 +17,7 @@ from ppnmt_cli.segments import Cause, Segment, SentenceResult, Translation
 from ppnmt_cli.settings import Profile
 
 if TYPE_CHECKING:
-    from ppnmt_cli.pipeline.outfit import Outfit
+    from ppnmt_cli.pipeline.loaded_profile import LoadedProfile
     from ppnmt_cli.protect.prepare import Prepared
     from ppnmt_cli.protect.restore import Sentence
 
@@ -47,17 +47,17 @@ class Pipeline:
         kept: KeptResults | None = None,
     ) -> None:
         """`stock_engine` is the model without the profile's adapter, for the unadapted translation."""
-        self.profile, self.model_name = profile, engine.checkpoint.name
+        self.profile, self.model_name = profile, engine.model.name
         self._engine, self._stock_engine, self._memory = engine, stock_engine, memory
         self._glossary_of, self._kept = glossary_of, kept
         if not (kept and kept.has_served):
-            self._outfit  # noqa: B018  What is wrong with the profile is said before any text is read.
+            self._loaded  # noqa: B018  What is wrong with the profile is said before any text is read.
 
     @cached_property
-    def _outfit(self) -> "Outfit":
-        from ppnmt_cli.pipeline.outfit import Outfit
+    def _loaded(self) -> "LoadedProfile":
+        from ppnmt_cli.pipeline.loaded_profile import LoadedProfile
 
-        return Outfit(self.profile, self._engine, self._glossary_of, self._memory)
+        return LoadedProfile(self.profile, self._engine.model, self._glossary_of, self._memory)
 
     def translate(
         self, segments: Iterable[Segment | str] | str, *, unadapted: bool = False, alternatives: int = 0
@@ -67,7 +67,7 @@ class Pipeline:
         places = _with_neighbours([segments] if isinstance(segments, str) else segments)
         looked_up = self._kept.look_up(places, options) if self._kept else ((placed, None) for placed in places)
         for window in self._windows(looked_up):
-            self._engine.headway.begin_window(len(window), has_terms=bool(self.profile.glossaries))
+            self._engine.progress.begin_window(len(window), has_terms=bool(self.profile.glossaries))
             self._review_matches([waiting for waiting in window if not waiting.is_kept])
             if unanswered := [(waiting, waiting.prepared) for waiting in window if waiting.prepared]:
                 self._answer(unanswered, unadapted, alternatives)
@@ -84,7 +84,7 @@ class Pipeline:
             before, segment, after = placed
             waiting = _Waiting(placed, kept or self._remember(segment, before, after), is_kept=bool(kept))
             if not waiting.result:
-                waiting.prepared = self._outfit.passes(segment).prepare(segment)
+                waiting.prepared = self._loaded.passes(segment).prepare(segment)
             window.append(waiting)
             size += max(len(waiting.prepared.sentences), 1) if waiting.prepared else 1
             if size >= WINDOW:
@@ -94,7 +94,7 @@ class Pipeline:
 
     def _review_matches(self, window: Sequence[_Waiting]) -> None:
         matches = [(waiting, waiting.result) for waiting in window if waiting.result]
-        tasks = (self._outfit.second_reader().review_match(match) for _, match in matches)
+        tasks = (self._loaded.second_reader().review_match(match) for _, match in matches)
         for (waiting, _), reviewed in zip(matches, self._engine.complete(together(tasks)), strict=True):
             waiting.result = reviewed
 
@@ -102,7 +102,7 @@ class Pipeline:
         sentences = [sentence for _, prepared in unanswered for sentence in prepared.sentences]
         outcomes = _complete(self._engine, [self._sentence(each, alternatives) for each in sentences])
         plain = _complete(
-            self._stock_engine, [self._outfit.unadapted.translate(each) for each in sentences if unadapted]
+            self._stock_engine, [self._loaded.unadapted.translate(each) for each in sentences if unadapted]
         )
         start = 0
         for waiting, prepared in unanswered:
@@ -113,7 +113,7 @@ class Pipeline:
     def _remember(self, segment: Segment, before: str = "", after: str = "") -> Translation | None:
         if not (found := self._memory.exact(segment, before, after)):
             return None
-        reviewer = self._outfit.passes(segment).reviewer
+        reviewer = self._loaded.passes(segment).reviewer
         reviewed = (reviewer.review_stored(each.source, each.target, segment) for each in found.sentences)
         return replace(found, sentences=tuple(reviewed))
 
@@ -121,7 +121,7 @@ class Pipeline:
         found = self._remember(replace(sentence.segment, text=sentence.original))
         if not found:
             return (yield from self._steered(sentence, alternatives))
-        found = yield from self._outfit.second_reader().review_match(found)
+        found = yield from self._loaded.second_reader().review_match(found)
         match = found.memory_match
         cause = Cause("memory", match.memory if match else "", tuple(found.target.split()), match)
         terms = tuple(use for each in found.sentences for use in each.terms)
@@ -129,7 +129,7 @@ class Pipeline:
 
     def _steered(self, sentence: "Sentence", alternatives: int) -> Task[Outcome]:
         """The source, the glossary and the register win over the client's past wording."""
-        passes = self._outfit.passes(sentence.segment)
+        passes = self._loaded.passes(sentence.segment)
         outcome = yield from passes.translate(sentence, alternatives)
         if not outcome.result.findings or not any(cause.kind == "memory" for cause in outcome.result.causes):
             return outcome
@@ -150,7 +150,7 @@ class Pipeline:
             before = segment.display(prepared.assemble([outcome.text for outcome in plain]))
         text = prepared.assemble([outcome.text for outcome in outcomes])
         if outcomes and not segment.is_software:
-            text = self._outfit.numbering.write(prepared.lead) + text[len(prepared.lead) :]
+            text = self._loaded.numbering.write(prepared.lead) + text[len(prepared.lead) :]
         match = self._memory.closest(segment) if outcomes else None
         return Translation(segment, text, tuple(results), "model" if outcomes else "copy", before, match)
 

@@ -7,11 +7,10 @@ from typing import Protocol
 from ppnmt_cli.checks.amounts.rewording import wordings_for_lost
 from ppnmt_cli.checks.coverage import check_own
 from ppnmt_cli.checks.review import Reviewer
-from ppnmt_cli.decoding.requirements import Requirement
 from ppnmt_cli.languages.words import WORD
-from ppnmt_cli.pipeline.evidence import Witness
+from ppnmt_cli.models.model import Model, Required
 from ppnmt_cli.pipeline.outcome import Outcome
-from ppnmt_cli.pipeline.writer import Draft, Model, Writer
+from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
@@ -45,11 +44,11 @@ class Run(Protocol):
 
 def gaps(writer: Writer, draft: Draft, taught: Sequence[str]) -> Task[list[Finding]]:
     """The omissions and additions of a draft, by the model's attention. `taught` are the memory's targets."""
-    sentence, witness = writer.sentence, Witness(writer.model.vocabulary, writer.model.prefix)
+    sentence = writer.sentence
     source = sentence.text if "<def>" in draft.source else draft.source
-    if len(WORD.findall(source)) < _LEAST_WORDS or not witness.can_read(source, draft.text):
+    if len(WORD.findall(source)) < _LEAST_WORDS or not writer.can_read(source, draft.text):
         return []
-    findings = list(check_own((yield from witness.read(source, draft.text)), taught))
+    findings = list(check_own((yield from writer.read(source, draft.text)), taught))
     for mask in sentence.masks:
         original = sentence.segment.display(mask.original)
         findings = [replace(each, message=each.message.replace(mask.name, original)) for each in findings]
@@ -111,7 +110,7 @@ class Mender:
         return remedies
 
     def _size(self, sentence: Sentence) -> int:
-        return len(self.model.vocabulary.encode_source(sentence.text))
+        return self.model.vocabulary.count_tokens(sentence.text)
 
     def _with_amounts_given(self, sentence: Sentence, outcome: Outcome) -> Task[list[Outcome]]:
         """The source holds "900 Fuß" for "900 feet", and the search must copy it."""
@@ -125,10 +124,7 @@ class Mender:
         if not given:
             return []
         places = [(source.find(wording), source.find(wording) + len(wording)) for wording in given]
-        required = [
-            Requirement(writer.spellings(wording), writer.positions(source, place))
-            for wording, place in zip(given, places, strict=True)
-        ]
+        required = [Required((wording,), place) for wording, place in zip(given, places, strict=True)]
         free, bound = yield from together([writer.write(source), writer.write(source, required=required)])
         return (yield from self._from_drafts(sentence, outcome, [*free[:1], *bound[:1]]))
 

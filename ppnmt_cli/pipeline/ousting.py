@@ -8,14 +8,14 @@ from ppnmt_cli.bags.bag import PREFERENCE
 from ppnmt_cli.bags.clauses import split_words
 from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.bags.stand_ins import like_words, stand_ins
-from ppnmt_cli.decoding.word_guides import WordSteering
 from ppnmt_cli.languages.codes import same_language
+from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.choice import choose
 from ppnmt_cli.pipeline.rewriting import Offer, rewrite
 from ppnmt_cli.pipeline.steered_search import SteeredSearch
 from ppnmt_cli.pipeline.swap_classes import is_function_word
 from ppnmt_cli.pipeline.weighing import BREAKS, Change, weigh, with_only
-from ppnmt_cli.pipeline.writer import Draft, tokenised
+from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 
 # In nats, at a strength of 1.
@@ -78,7 +78,7 @@ class Ousting:
         for found in sorted(tries, key=partial(self._rank, draft)):
             if len(self._bags.unwanted(self._source, found.text)) >= count or self._soundness.dodges(draft, found):
                 continue
-            if not self._writer.model.settings.verify:
+            if not self._writer.setup.settings.verify:
                 return found
             needed = self._soundness.needed(draft, found)
             new = yield from self._search.agreed(draft, replace(found, text=with_only(needed, draft.text, found.text)))
@@ -94,14 +94,13 @@ class Ousting:
         price = change.price + max(change.harm, 0.0)
         return change.harm < BREAKS and price < (_WANTED_PRICE if has_wanted else _OTHER_PRICE) * max(force, 1.0)
 
-    def _guide(self, force: float, shift: bool) -> WordSteering:
+    def _guide(self, force: float, shift: bool) -> Steering:
         weights = self._bags.weights(
             self._bags.binding,
             self._source,
             lambda _, weight: weight * (_AVERSION if weight < 0 else PREFERENCE[True]),
         )
-        vocabulary = self._writer.model.vocabulary
-        return WordSteering(tokenised(weights, vocabulary), vocabulary.word_breaks, force, shift)
+        return Steering(weights, force, shift)
 
     def _rank(self, old: Draft, new: Draft) -> tuple[int, int, float]:
         """Steering proposes, and the model's own score decides: it knows which verb goes with the new pronoun."""

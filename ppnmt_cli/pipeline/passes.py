@@ -9,8 +9,8 @@ from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.mending import Mender, gaps
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.recollection import Recollection, Recollector
-from ppnmt_cli.pipeline.steering import Steering, under_bags
-from ppnmt_cli.pipeline.writer import Draft, Model, Writer, is_of_like_length
+from ppnmt_cli.pipeline.steering import BagSteering, under_bags
+from ppnmt_cli.pipeline.writer import Draft, Setup, Writer, is_of_like_length
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
@@ -21,7 +21,7 @@ from ppnmt_cli.settings import Profile
 @dataclass(frozen=True)
 class Passes:
     profile: Profile
-    model: Model
+    setup: Setup
     reviewer: Reviewer
     uses_segment_terms: bool = True
     recollector: Recollector | None = None
@@ -31,10 +31,10 @@ class Passes:
             matches = self.reviewer.glossary.match(text, segment.terms)
             return [(match.start, match.end) for match in matches if match.binding]
 
-        return self.model.preparer.prepare(segment, spare=spare, cautious=cautious, longest=longest)
+        return self.setup.preparer.prepare(segment, spare=spare, cautious=cautious, longest=longest)
 
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
-        mender = Mender(self.model, self.reviewer, self.prepare, self._run, self._writer)
+        mender = Mender(self.setup.model, self.reviewer, self.prepare, self._run, self._writer)
         # A unit that is like the whole sentence would be unlike each of its clauses.
         is_cut_up = mender.is_long(sentence) and not self._recall(sentence).close_units
         if is_cut_up and (in_clauses := (yield from mender.translate_in_clauses(sentence, alternatives))):
@@ -46,13 +46,13 @@ class Passes:
 
     def _writer(self, sentence: Sentence) -> Writer:
         past = self._recall(sentence)
-        return Writer(self.model, sentence, past.known_words, past=past.guide)
+        return self.setup.writer(sentence, past.known_words, past.examples)
 
     def _run(self, sentence: Sentence, alternatives: int = 0, *, first: Draft | None = None) -> Task[Outcome]:
         """`first` is a draft that mending has written."""
         past = self._recall(sentence)
         terms = self._terms_of(sentence, past)
-        steering = Steering(terms, self.reviewer.bags)
+        steering = BagSteering(terms, self.reviewer.bags)
 
         first = yield from past.draft(terms.writer, terms.draft, first)
         advised = yield from terms.take_advice(first)
@@ -72,7 +72,7 @@ class Passes:
         glossary, bags = self.reviewer.glossary, self.reviewer.bags
         matches = glossary.match(sentence.text, sentence.segment.terms if self.uses_segment_terms else ())
         known_words = (*(target for match in matches for target in match.targets), *past.known_words)
-        writer = Writer(self.model, sentence, known_words, past=past.guide)
+        writer = self.setup.writer(sentence, known_words, past.examples)
         return Terms(
             under_bags(writer, bags, self.profile.strength), glossary, matches, self.profile.injection == "append"
         )
@@ -92,15 +92,17 @@ class Passes:
         """The search's runners-up, put through the same bags and checks."""
 
         def complete(other: Draft) -> Task[Outcome]:
-            revised = yield from Steering(terms, self.reviewer.bags).revise(other)
+            revised = yield from BagSteering(terms, self.reviewer.bags).revise(other)
             return (yield from self._restore_and_review(terms, (yield from terms.restore_concord(revised))))
 
         if not count:
             return ()
-        drafts = yield from terms.writer.write(draft.source, *terms.ban(), count=2 * count + 2)
+        drafts = yield from terms.writer.write(draft.source, banned=terms.ban(), count=2 * count + 2)
         if sum(not terms.faults(other.text) for other in drafts) <= count:
             required = terms.requirements(draft.source)
-            drafts += yield from terms.writer.write(draft.source, *terms.ban(), required=required, count=2 * count + 2)
+            drafts += yield from terms.writer.write(
+                draft.source, banned=terms.ban(), required=required, count=2 * count + 2
+            )
         drafts = [other for other in drafts if other.is_finished and is_of_like_length(other, draft)]
         results = [outcome.result for outcome in (yield from together(map(complete, drafts)))]
         sound = (each.target for each in results if not each.findings and each.target != best.result.target)

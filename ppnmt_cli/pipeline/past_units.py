@@ -4,20 +4,19 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from ppnmt_cli.decoding.lessons import FOREIGN, NO_WORD, Example, Lesson
 from ppnmt_cli.formats.inline import Part, is_mark
 from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
 from ppnmt_cli.memory.likeness import word_likeness
 from ppnmt_cli.memory.numbering import without_marker
 from ppnmt_cli.memory.stored_units import Entry
-from ppnmt_cli.pipeline.writer import Model, piece_ranges
+from ppnmt_cli.models.model import Example
+from ppnmt_cli.pipeline.writer import Setup
 from ppnmt_cli.protect.outlines import outline
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.segments import Range, Segment
 
 END = ""
 """Stands for the end mark among a target's words."""
-_MOST_TARGET_TOKENS = 300
 _NUMBER = re.compile(r"\d+")
 
 
@@ -27,59 +26,27 @@ class PastUnit:
     source: str
     target: str
     """Both with their masks."""
-    example: Example
-    source_words: tuple[str | None, ...]
-    """The folded word that each of the source's ids is part of."""
-    target_pieces: tuple[Range, ...]
 
 
-def past_unit(entry: Entry, model: Model, like: Segment) -> PastUnit | None:
+def past_unit(entry: Entry, setup: Setup, like: Segment) -> PastUnit | None:
     """None for a unit that is too long for the model, or has no words for it. It is masked as `like` would be."""
-    segment, vocabulary = Segment.build(entry.unit.source), model.vocabulary
+    segment, model = Segment.build(entry.unit.source), setup.model
     segment = replace(segment, is_software=like.is_software, flags=like.flags)
-    prepared = model.preparer.prepare(segment)
+    prepared = setup.preparer.prepare(segment)
     sentences = prepared.sentences
     source = " ".join(sentence.text for sentence in sentences)
     masks = [(segment.display(mask.original), mask.name) for sentence in sentences for mask in sentence.masks]
     words = _without_markup(entry.unit.target)
     target = _masked(without_marker(words) if prepared.lead.strip() else words, masks)
-    source_ids, target_ids = model.source_ids(source), (*vocabulary.encode_target(target), vocabulary.eos)
-    if (
-        not source
-        or not target
-        or len(source_ids) > vocabulary.max_source_tokens
-        or len(target_ids) > _MOST_TARGET_TOKENS
-    ):
-        return None
-    pieces = tuple(piece_ranges(vocabulary.target_pieces(target), target))
-    return PastUnit(entry, source, target, Example(source_ids, target_ids), words_by_id(source, model), pieces)
+    is_short = model.vocabulary.count_tokens(source) < model.vocabulary.max_source_tokens
+    return PastUnit(entry, source, target) if is_short and model.fits(source, target) else None
 
 
-def words_by_id(source: str, model: Model) -> tuple[str | None, ...]:
-    """For each of the ids that the model is given, its folded word. The prefix and the end mark have none."""
-    words: list[str | None] = [None] * (len(source) + 1)
-    for word in WORD_OR_SIGN.finditer(source):
-        words[word.start() : word.end()] = [fold(word[0])] * len(word[0])
-    pieces = piece_ranges(model.vocabulary.source_pieces(source), source)
-    own = [words[min(start, len(source))] for start, _ in pieces]
-    return (*[None] * (len(model.source_ids(source)) - len(own) - 1), *own, None)
-
-
-def numbered(words: Sequence[str | None], numbers: dict[str, int]) -> tuple[int, ...]:
-    return tuple(NO_WORD if word is None else numbers.get(word, FOREIGN) for word in words)
-
-
-def lesson(unit: PastUnit, source: str, numbers: dict[str, int], leaks: Collection[str], precedence: int) -> Lesson:
-    """`numbers` has the distinct words of `source`, the new sentence. `leaks` are folded words not to offer."""
-    spans = _stale_spans(unit, source, leaks)
-    barred = [
-        place
-        for place, (start, end) in enumerate(unit.target_pieces)
-        if any(start < last and first < end for first, last in spans)
-    ]
-    barred += [len(unit.target_pieces)] if END in leaks else []
-    words, likeness = numbered(unit.source_words, numbers), word_likeness(unit.source, source)
-    return Lesson(unit.example, words, tuple(barred), round(likeness, 3), precedence)
+def example(unit: PastUnit, source: str, leaks: Collection[str], precedence: int) -> Example:
+    """`source` is the new sentence. `leaks` are folded words not to offer."""
+    likeness = round(word_likeness(unit.source, source), 3)
+    withheld = tuple(_stale_spans(unit, source, leaks))
+    return Example(unit.source, unit.target, likeness, precedence, withheld, withholds_end=END in leaks)
 
 
 def _stale_spans(unit: PastUnit, source: str, leaks: Collection[str]) -> list[Range]:

@@ -3,18 +3,17 @@
 from dataclasses import replace
 
 from ppnmt_cli.bags.bag import PREFERENCE, Bags, WeightedBag
-from ppnmt_cli.decoding.word_guides import WordSteering
+from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.steered_search import SteeredSearch
 from ppnmt_cli.pipeline.weighing import changes, weigh, with_only
-from ppnmt_cli.pipeline.writer import Draft, tokenised
+from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 
 
 def preferred(search: SteeredSearch, draft: Draft) -> Task[Draft]:
     """Of the steered search's result, only the lists' own words are taken."""
-    bags, vocabulary = search.bags, search.writer.model.vocabulary
-    words = tokenised(bags.weights(bags.preferences, search.source, _preference), vocabulary)
-    found = (yield from search.write(draft, WordSteering(words, vocabulary.word_breaks)))[0]
+    bags = search.bags
+    found = (yield from search.write(draft, Steering(bags.weights(bags.preferences, search.source, _preference))))[0]
 
     def gain(text: str) -> float:
         return _worth(bags, search.source, text) - _worth(bags, search.source, draft.text)

@@ -45,8 +45,7 @@ class Proofreader:
     @cached_property
     def _second_reader(self) -> SecondReader:
         assert self.engine
-        pair = self.profile.source, self.profile.target
-        return SecondReader(self.engine.vocabulary, self.engine.checkpoint.prefix(*pair), *pair)
+        return SecondReader(self.engine.model, self.profile.source, self.profile.target)
 
     def _passages(self, unit: Unit) -> list[Unit]:
         source, target = plain_text(unit.source), plain_text(unit.target)

@@ -1,26 +1,22 @@
 """What a memory does for one sentence: its similar units steer every search, and never against the new source."""
 
-import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from ppnmt_cli.decoding.guide import Tokens
-from ppnmt_cli.decoding.memory_guide import MemoryGuide
 from ppnmt_cli.formats.inline import plain_text
-from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.words import WORD, WORD_OR_SIGN, fold
 from ppnmt_cli.memory.likeness import word_likeness, words_of
 from ppnmt_cli.memory.recall import Memory, match_of
 from ppnmt_cli.memory.stored_units import Entry
-from ppnmt_cli.pipeline.past_units import END, PastUnit, lesson, numbered, past_unit, words_by_id
-from ppnmt_cli.pipeline.writer import Draft, Model, Writer, piece_ranges
+from ppnmt_cli.models.model import Example
+from ppnmt_cli.pipeline.past_units import END, PastUnit, example, past_unit
+from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Cause, Segment
 
-_PROBES, _PROBE_WORDS = 24, 4000
 CLOSE = 0.5
 """The likeness from which a unit's wording may be taken over in long stretches, and so be wrong in one word."""
 _COPY = 0.8
@@ -36,8 +32,9 @@ _TELLING_LETTERS = 5
 class Recollector:
     """A memory made ready for one model."""
 
-    def __init__(self, memory: Memory, model: Model, strength: float, languages: tuple[str, str]) -> None:
-        self._memory, self.model, self.strength, self.languages = memory, model, strength, languages
+    def __init__(self, memory: Memory, setup: Setup) -> None:
+        self._memory, self._setup = memory, setup
+        self.languages = setup.brief.source_lang, setup.brief.target_lang
         self._unit = lru_cache(_REMEMBERED_UNITS)(self._prepare)
         self._similar = lru_cache(_REMEMBERED_SEARCHES)(memory.similar)
 
@@ -50,11 +47,7 @@ class Recollector:
         return Recollection(sentence, self, units, [sorted(set(standings)).index(each) for each in standings])
 
     def _prepare(self, packed: bytes, memory: str, like: Segment) -> PastUnit | None:
-        return past_unit(Entry.unpack(packed, memory), self.model, like)
-
-    @cached_property
-    def probes(self) -> tuple[Tokens, ...]:
-        return tuple(map(self.model.source_ids, _word_salad(self.languages[0])))
+        return past_unit(Entry.unpack(packed, memory), self._setup, like)
 
 
 @dataclass
@@ -66,15 +59,10 @@ class Recollection:
     barred: set[str] = field(default_factory=set)
     """Folded words that have leaked from a match, and are offered no more."""
 
-    def guide(self, source: str) -> MemoryGuide | None:
+    def examples(self, source: str) -> list[Example]:
         """`source` is the sentence as the model gets it, with any terms put in."""
-        if not self.recollector or not self.units:
-            return None
-        words = words_by_id(source, self.recollector.model)
-        numbers = {word: number for number, word in enumerate(dict.fromkeys(filter(None, words)))}
         ranked = zip(self.units, self.precedence, strict=True)
-        lessons = [lesson(unit, source, numbers, self.barred, precedence) for unit, precedence in ranked]
-        return MemoryGuide(lessons, numbered(words, numbers), self.recollector.strength, self.recollector.probes)
+        return [example(unit, source, self.barred, precedence) for unit, precedence in ranked]
 
     @property
     def close_units(self) -> list[PastUnit]:
@@ -138,20 +126,14 @@ def _leaks(writer: Writer, draft: Draft, close: Sequence[PastUnit]) -> Task[set[
     unit = max(close, key=lambda unit: word_likeness(unit.target, draft.text))
     if unit.source == writer.sentence.text:
         return set()
-    new, old = yield from together(writer.force(source, draft.text) for source in (writer.sentence.text, unit.source))
-    pieces = piece_ranges(writer.model.vocabulary.target_pieces(draft.text), draft.text)
+    new, old = yield from together(writer.score(source, draft.text) for source in (writer.sentence.text, unit.source))
     words = set(map(fold, WORD_OR_SIGN.findall(unit.target)))
-    places = []
-    for found in WORD_OR_SIGN.finditer(draft.text):
-        if fold(found[0]) in words:
-            own = [place for place, (start, end) in enumerate(pieces) if start < found.end() and found.start() < end]
-            places.append((fold(found[0]), own))
-    leaks = set()
-    for word, own in [*places, (END, [len(pieces)])]:
-        now, then = (sum(result.token_log_probs[place] for place in own) for result in (new, old))
-        if now < _UNFORCED and then - now > LEAK:
-            leaks.add(word)
-    return leaks
+    scores = [
+        (fold(word[0]), new.within(*word.span()), old.within(*word.span()))
+        for word in WORD_OR_SIGN.finditer(draft.text)
+        if fold(word[0]) in words
+    ]
+    return {word for word, now, then in [*scores, (END, new.end, old.end)] if now < _UNFORCED and then - now > LEAK}
 
 
 def _negations(text: str, lang: str) -> int:
@@ -167,12 +149,3 @@ def _shared_runs(words: Sequence[str], others: Sequence[str]) -> list[int]:
         for covered in range(place + 1 - length, place + 1):
             longest[covered] = max(longest[covered], length)
     return longest
-
-
-@lru_cache
-def _word_salad(lang: str) -> list[str]:
-    """Sentences of common words at random. They calibrate as well as real ones, and can be had in any language."""
-    common = [item for item in (word_frequencies(lang) or word_frequencies("en")).items() if item[0].isalpha()]
-    words, shares = zip(*common[:_PROBE_WORDS], strict=True)
-    rng, weights = random.Random(0), [share**0.8 for share in shares]
-    return [" ".join(rng.choices(words, weights, k=rng.randint(4, 14))).capitalize() + "." for _ in range(_PROBES)]

@@ -9,10 +9,9 @@ from ppnmt_cli.checks.coverage import check_given
 from ppnmt_cli.checks.model_view import Calibration, Reading
 from ppnmt_cli.checks.negation import affirmed, check_opposites, unanswered
 from ppnmt_cli.checks.wording import weighted_length
-from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.languages.casing import normal_case
-from ppnmt_cli.models.vocabulary import Vocabulary
-from ppnmt_cli.pipeline.evidence import Witness
+from ppnmt_cli.models.model import Brief, Model, Write
+from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task, together
@@ -31,8 +30,8 @@ _PLAIN_MARKS = str.maketrans({AS_WORD: "X", "\xa0": " ", "\u202f": " ", "’": "
 
 
 class SecondReader:
-    def __init__(self, vocabulary: Vocabulary, prefix: str, source_lang: str, target_lang: str) -> None:
-        self._witness, self._langs = Witness(vocabulary, prefix), (source_lang, target_lang)
+    def __init__(self, model: Model, source_lang: str, target_lang: str) -> None:
+        self._scorer, self._langs = Scorer(model, Brief(source_lang, target_lang)), (source_lang, target_lang)
         self._sample: deque[Reading] = deque(maxlen=_SAMPLE)
         self._gains: list[list[float]] = []
 
@@ -60,21 +59,21 @@ class SecondReader:
 
     def _translate(self, result: SentenceResult) -> Task[Reading | None]:
         source, target = self._readable(result)
-        if max(map(weighted_length, (source, target))) < _LABEL or not self._witness.can_read(source, target):
+        if max(map(weighted_length, (source, target))) < _LABEL or not self._scorer.can_read(source, target):
             return None
         sentences = [source[start:end].strip() for start, end in split_sentences(source, self._langs[0])]
-        answers = yield [Job(self._witness.source_ids(sentence), settings=_GREEDY) for sentence in sentences]
-        own = " ".join(self._witness.vocabulary.decode(answer[0].tokens) for answer in answers).strip()
+        answers = yield [Write(sentence, self._scorer.brief, _GREEDY) for sentence in sentences]
+        own = " ".join(answer[0].text for answer in answers).strip()
         # Where the model writes nothing or never stops, the given translation is its own measure.
-        return (yield from self._witness.read(source, own if self._witness.can_read(source, own) else target))
+        return (yield from self._scorer.read(source, own if self._scorer.can_read(source, own) else target))
 
     def _gains_of(self, reading: Reading) -> Task[list[float]]:
-        return reading.gains((yield from self._witness.log_probs("", reading.target.text)))
+        return reading.gains((yield from self._scorer.score("", reading.target.text)).log_probs)
 
     def _review(self, result: SentenceResult, own: Reading | None, scale: Calibration) -> Task[SentenceResult]:
         if not own:
             return result
-        given = yield from self._witness.read(*self._readable(result))
+        given = yield from self._scorer.read(*self._readable(result))
         gains = yield from self._gains_of(given)
         known = {finding.check for finding in result.findings}
         findings = [*result.findings, *(new for new in check_given(given, own, gains, scale) if new.check not in known)]
@@ -94,10 +93,10 @@ class SecondReader:
             return False  # The model cannot judge a fault that it makes too.
         trials = [("lost", affirmed(source, word), target) for word in lost]
         trials += [("added", source, affirmed(target, word)) for word in added]
-        scores = yield from together(self._witness.log_probs(one, other) for _, one, other in trials)
+        scores = yield from together(self._scorer.score(one, other) for _, one, other in trials)
         return all(
-            given.change(log_probs) < _SPARE_NEGATOR[kind] * scale.gain
-            for (kind, _, _), log_probs in zip(trials, scores, strict=True)
+            given.change(scored.log_probs) < _SPARE_NEGATOR[kind] * scale.gain
+            for (kind, _, _), scored in zip(trials, scores, strict=True)
         )
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.bags.clauses import split_words
-from ppnmt_cli.decoding.word_guides import WordSteering
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import in_number, word_classes
+from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.soundness import Soundness
@@ -42,11 +42,12 @@ class SteeredSearch:
         weights = self.bags.weights(self.bags.all, self.source, lambda _, weight: weight)
         return [text for text, weight in weights if weight > 0]
 
-    def write(self, draft: Draft, guide: WordSteering, position: int = 0, count: int = 1) -> Task[list[Draft]]:
+    def write(self, draft: Draft, steering: Steering, position: int = 0, count: int = 1) -> Task[list[Draft]]:
         breaks = [word.end for word in split_words(draft.text[:position]) if word.breaks_clause]
-        prefix = draft.text[: max(breaks, default=0)]
-        guides = [guide, *self.terms.ban()]
-        drafts = yield from self.writer.write(draft.source, *guides, prefix=prefix, count=count)
+        opening = draft.text[: max(breaks, default=0)]
+        banned = self.terms.ban()
+        drafts = yield from self.writer.write(draft.source, steering, banned=banned, opening=opening, count=count)
         if drafts and self.terms.faults(drafts[0].text) > self.terms.faults(draft.text):
-            drafts = yield from self.writer.write(draft.source, *guides, required=self.terms.requirements(draft.source))
+            required = self.terms.requirements(draft.source)
+            drafts = yield from self.writer.write(draft.source, steering, banned=banned, required=required)
         return drafts or [draft]

@@ -11,15 +11,15 @@ from ppnmt_cli.bags.reading import Edits, Reading, read_translation
 from ppnmt_cli.bags.stand_ins import stand_ins
 from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.checks.term_use import stand_in_finding
-from ppnmt_cli.decoding.word_guides import OpenLoop
 from ppnmt_cli.glossary.mentions import mentions_after
+from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import regendered
 from ppnmt_cli.pipeline.ousting import Ousting
 from ppnmt_cli.pipeline.preference import preferred
 from ppnmt_cli.pipeline.rewriting import Offer, rewrite
 from ppnmt_cli.pipeline.steered_search import SteeredSearch
-from ppnmt_cli.pipeline.writer import Draft, Writer, tokenised
+from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding
 
@@ -28,19 +28,16 @@ _ATTEMPTS = 3
 
 def under_bags(writer: Writer, bags: Bags, strength: float) -> Writer:
     """The thesis's open loop steers every search of a sentence, where the closed loop goes back over a draft."""
-    settings = writer.model.settings.perturbation
-    if not bags.all:
+    if not bags.all or writer.setup.settings.perturbation.closed_loop:
         return writer
-    if not settings.closed_loop:
-        weights = bags.weights(bags.all, writer.sentence.text, lambda _, weight: weight, capitals=False)
-        writer = replace(writer, standing_guide=OpenLoop(tokenised(weights, writer.model.vocabulary), strength))
-    return replace(writer, warmup=settings.warmup)
+    weights = bags.weights(bags.all, writer.sentence.text, lambda _, weight: weight, capitals=False)
+    return replace(writer, steering=(Steering(weights, strength, is_open_loop=True),))
 
 
-class Steering:
+class BagSteering:
     def __init__(self, terms: Terms, bags: Bags) -> None:
         self._writer, self._terms, self._bags = terms.writer, terms, bags
-        self._settings, self._source = terms.writer.model.settings, terms.writer.sentence.text
+        self._settings, self._source = terms.writer.setup.settings, terms.writer.sentence.text
         self._search = SteeredSearch(terms, bags)
         self._causes: list[Cause] = []
         self._refusals: dict[str, Finding] = {}

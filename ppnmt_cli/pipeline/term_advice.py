@@ -25,7 +25,8 @@ def take_advice(writer: Writer, draft: Draft, advice: Sequence[TermMatch], lang:
         sources = [replace_terms(draft.source, [moved], n) for n in range(len(readable))]
         tries = [each[0] for each in (yield from together(map(writer.write, sources)))]
         tries = [each for each in tries if find_terms([match], each.text, lang)[0]]
-        own, *scores = yield from together(writer.score(writer.sentence.text, each.text) for each in [draft, *tries])
+        scored = yield from together(writer.score(writer.sentence.text, each.text) for each in [draft, *tries])
+        own, *scores = (each.total for each in scored)
         is_copied = match.source.islower() and match.how != "fuzzy" and match.source in draft.text.split()
         if tries and max(scores) + (_COPY_BONUS if is_copied else _BONUS) > own:
             draft = tries[scores.index(max(scores))]

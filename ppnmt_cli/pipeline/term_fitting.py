@@ -45,8 +45,8 @@ class Fitter:
         copies = {match: each for match, each in found.items() if each}
         if len(copies) == len(found) or not draft.text or not has_grammar(self.lang):
             return Reading(in_order(copies), {})
-        seen = yield from self.writer.force(draft.source, draft.text, align=True)
-        places = Places(self.writer, draft, seen.attention, self.source_lang, self.lang)
+        seen = yield from self.writer.align(draft.source, draft.text)
+        places = Places(self.writer, draft, seen, self.source_lang, self.lang)
         in_source = zip(self.matches, places_in(draft.source, self.writer.sentence.text, self.matches), strict=True)
         spans = {match: span for match, span in in_source if span}
         copies = _by_attention(copies, spans, places)

@@ -12,7 +12,8 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import Word, WordClass, tag, word_classes
 from ppnmt_cli.languages.romance.determiners import determiners_of
 from ppnmt_cli.languages.words import WORD
-from ppnmt_cli.pipeline.writer import Draft, Writer, piece_ranges
+from ppnmt_cli.models.model import Alignment
+from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.segments import Range
 
 _FUNCTION_WORD = 1e-3
@@ -39,20 +40,16 @@ class Place(NamedTuple):
 
 
 class Places:
-    def __init__(
-        self, writer: Writer, draft: Draft, attention: Sequence[Sequence[float]], source_lang: str, lang: str
-    ) -> None:
+    def __init__(self, writer: Writer, draft: Draft, alignment: Alignment, source_lang: str, lang: str) -> None:
         self._writer, self._draft, self._lang = writer, draft, lang
         self._words = tag(draft.text, lang)
-        pieces = piece_ranges(writer.model.vocabulary.target_pieces(draft.text), draft.text)
-        self._steps = list(zip(pieces, attention, strict=False))
-        self._content = writer.content(draft.source)
+        self._alignment, self._steps = alignment, list(zip(alignment.target_pieces, alignment.shares, strict=True))
         tagged = tag(draft.source, source_lang)
         self._source_nouns = {(word.start, word.end) for word in tagged if word.word_class == "noun" or not word.tag}
         self._adjective_ends = {word.end for word in tagged if word.word_class == "adjective" or word.text == "own"}
         common = word_frequencies(source_lang)
         words = (word for word in WORD.finditer(draft.source) if common.get(word[0].lower(), 0.0) < _FUNCTION_WORD)
-        self._source_words = {word.span(): writer.positions(draft.source, word.span()) for word in words}
+        self._source_words = {word.span(): alignment.positions(word.span()) for word in words}
 
     def of(
         self, span: Range, word_class: WordClass | None, taken: Sequence[Range], twins: Sequence[Range] = ()
@@ -61,7 +58,7 @@ class Places:
 
         `twins` are the term's other places there, among which a model may spread its attention.
         """
-        positions = [at for each in (span, *twins) for at in self._writer.positions(self._draft.source, each)]
+        positions = [at for each in (span, *twins) for at in self._alignment.positions(each)]
         partners = self._partners(span)
         places = {
             at: place
@@ -90,7 +87,7 @@ class Places:
 
     def share(self, stretch: Range, span: Range) -> float:
         """How much of the attention of a stretch of the draft rests on a span of its source."""
-        return self._share(*stretch, self._writer.positions(self._draft.source, span))
+        return self._share(*stretch, self._alignment.positions(span))
 
     def _widened(self, at: int, step: int, places: dict[int, Place], room: int) -> int:
         """A term of several words may have become several, with an article or a preposition among them."""
@@ -161,9 +158,8 @@ class Places:
         return max((self._share(start, end, self._source_words[word]) for word in others), default=0.0)
 
     def _share(self, start: int, end: int, positions: Sequence[int]) -> float:
-        """Attention that rests on the prefix or the end mark says nothing, so it is left out."""
         steps = [step for (left, right), step in self._steps if start <= (left + right) // 2 < end]
-        total = sum(sum(step[self._content]) for step in steps) + 0.02
+        total = sum(map(sum, steps)) + 0.02
         return sum(step[at] for step in steps for at in positions) / total
 
     def _is_content(self, word: Word) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ppnmt_cli.glossary.verify import Found
-from ppnmt_cli.pipeline.writer import Draft, Writer, piece_ranges
+from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 
 _ENDING = 2
@@ -47,13 +47,11 @@ class Scales:
         return harm
 
     def _beside_terms(self, source: str, text: str) -> Task[float]:
-        # With its alignment, one pass serves here, for the terms' places and for the check for omissions.
-        scored = yield from self.writer.force(source, text, align=True)
-        pieces = piece_ranges(self.writer.model.vocabulary.target_pieces(text), text)
+        scored = yield from self.writer.score(source, text)
         terms = [(each.core[0], min(each.end, each.core[1] + _ENDING)) for each in self.find(text) if each]
         price = sum(
             log_prob
-            for (start, end), log_prob in zip(pieces, scored.token_log_probs, strict=False)
+            for (start, end), log_prob in zip(scored.pieces, scored.log_probs, strict=True)
             if any(first < end and start < last for first, last in terms)
         )
-        return scored.log_prob - price
+        return scored.total - price

@@ -5,7 +5,8 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ppnmt_cli.bags.clauses import Word, split_words
-from ppnmt_cli.pipeline.writer import Writer, piece_ranges
+from ppnmt_cli.models.model import Scores
+from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Range
 
@@ -54,29 +55,20 @@ def with_only(kept: Sequence[Change], old: str, new: str) -> str:
 def weigh(writer: Writer, source: str, old: str, new: str) -> Task[list[Change]]:
     if not (found := changes(old, new)):
         return []
-    before, after = yield from together(_scores(writer, source, text) for text in (old, new))
+    before, after = yield from together(writer.score(source, text) for text in (old, new))
     following = [*found[1:], Change((len(old) + 1,) * 2, (len(new) + 1,) * 2)]
     return [
         change._replace(
             price=before.within(*change.old) - after.within(*change.new),
-            harm=before.within(change.old[1], then.old[0]) - after.within(change.new[1], then.new[0]),
+            harm=_within(before, old, change.old[1], then.old[0]) - _within(after, new, change.new[1], then.new[0]),
         )
         for change, then in zip(found, following, strict=True)
     ]
 
 
-class _Scores(NamedTuple):
-    starts: list[int]
-    log_probs: Sequence[float]
-
-    def within(self, start: int, end: int) -> float:
-        return sum(score for at, score in zip(self.starts, self.log_probs, strict=False) if start <= at < end)
-
-
-def _scores(writer: Writer, source: str, text: str) -> Task[_Scores]:
-    forced = yield from writer.force(source, text)
-    starts = [start for start, _ in piece_ranges(writer.model.vocabulary.target_pieces(text), text)]
-    return _Scores([*starts, len(text)], forced.token_log_probs)
+def _within(scores: Scores, text: str, start: int, end: int) -> float:
+    """A stretch that goes beyond the text takes in its end."""
+    return scores.within(start, end) + scores.end * (start <= len(text) < end)
 
 
 def _span(words: Sequence[Word], first: int, end: int, length: int) -> Range:

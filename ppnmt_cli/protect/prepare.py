@@ -216,7 +216,7 @@ class Preparer:
     def _exceeds(self, sentence: Sentence, limit: int) -> bool:
         text = sentence.text
         is_surely_short = text.isascii() and len(text) + 2 <= limit
-        return not is_surely_short and len(self._vocabulary.encode_source(text)) > limit
+        return not is_surely_short and self._vocabulary.count_tokens(text) > limit
 
 
 def _compile(pattern: str) -> regex.Pattern[str]:

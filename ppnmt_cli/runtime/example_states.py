@@ -7,10 +7,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from ppnmt_cli.decoding.datastore import Metric, Seen
+from ppnmt_cli.decoding.datastore import Metric, States
 from ppnmt_cli.decoding.guide import Job, Tokens
-from ppnmt_cli.decoding.lessons import Example
-from ppnmt_cli.decoding.memory_guide import MemoryGuide
+from ppnmt_cli.decoding.memory_guide import MemoryGuide, Pair
 from ppnmt_cli.decoding.search import Search
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.models.forced import force, token_log_probs
@@ -21,19 +20,21 @@ _REMEMBERED_UNITS = 2000
 
 
 class ExampleStates:
-    def __init__(self, network: Network, eos: int, model: str, cache: Cache | None, tick: Callable[[], None]) -> None:
-        """`model` tells these weights from all others. `tick` is called now and then during long work."""
-        self._network, self._eos, self._model, self._cache, self._tick = network, eos, model, cache, tick
+    def __init__(self, network: Network, eos: int, model: str, cache: Cache | None) -> None:
+        """`model` tells these weights from all others."""
+        self._network, self._eos, self._model, self._cache = network, eos, model, cache
         self._metrics: dict[tuple[Tokens, ...], Metric] = {}
-        self._recent: dict[bytes, Seen] = {}
+        self._recent: dict[bytes, States] = {}
 
-    def teach(self, guides: Sequence[MemoryGuide]) -> None:
+    def teach(self, guides: Sequence[MemoryGuide], tick: Callable[[], None]) -> None:
+        """`tick` is called now and then during long work."""
         for probes in dict.fromkeys(guide.probes for guide in guides):
             alike = [guide for guide in guides if guide.probes == probes]
             metric = self._metric(probes)
-            seen = self._seen(list(dict.fromkeys(each.example for guide in alike for each in guide.lessons)), metric)
+            pairs = list(dict.fromkeys(each.pair for guide in alike for each in guide.examples))
+            seen = self._seen(pairs, metric, tick)
             for guide in alike:
-                guide.learn(metric, [seen[lesson.example] for lesson in guide.lessons])
+                guide.learn(metric, [seen[example.pair] for example in guide.examples])
         for key in list(self._recent)[:-_REMEMBERED_UNITS]:
             del self._recent[key]
 
@@ -58,7 +59,7 @@ class ExampleStates:
         states = np.concatenate([each.states.cpu().numpy() for each in forced])
         return Metric.of(states, [token for target in targets for token in target])
 
-    def _seen(self, examples: list[Example], metric: Metric) -> dict[Example, Seen]:
+    def _seen(self, examples: list[Pair], metric: Metric, tick: Callable[[], None]) -> dict[Pair, States]:
         calibration = zlib.crc32(metric.mean.tobytes())
         keys = {example: self._key((calibration, example)) for example in examples}
         unseen = [key for key in keys.values() if key not in self._recent]
@@ -72,14 +73,14 @@ class ExampleStates:
             made = dict(zip((keys[example] for example in chunk), self._read(chunk, metric), strict=True))
             self._put({key: b"".join(array.tobytes() for array in seen) for key, seen in made.items()})
             self._recent |= made
-            self._tick()
+            tick()
         return {example: self._recent[key] for example, key in keys.items()}
 
-    def _read(self, examples: list[Example], metric: Metric) -> list[Seen]:
+    def _read(self, examples: list[Pair], metric: Metric) -> list[States]:
         targets = [example.target for example in examples]
         forced = force(self._network, self._network.encode([example.source for example in examples]), targets)
         return [
-            Seen.of(metric.keys(each.states.cpu().numpy()), each.attention.cpu().numpy(), scores.cpu().numpy())
+            States.of(metric.keys(each.states.cpu().numpy()), each.attention.cpu().numpy(), scores.cpu().numpy())
             for each, scores in zip(forced, token_log_probs(self._network, forced, targets), strict=True)
         ]
 
@@ -97,10 +98,10 @@ def _checked(value: bytes) -> bytes:
     return value[:-4] if is_sound else b""
 
 
-def _unpack(value: bytes, example: Example, width: int) -> Seen | None:
+def _unpack(value: bytes, example: Pair, width: int) -> States | None:
     data, rows, columns = _checked(value), len(example.target), len(example.source)
     with suppress(ValueError):
-        return Seen(
+        return States(
             np.frombuffer(data, np.int8, rows * width).reshape(rows, width),
             np.frombuffer(data, np.uint8, rows * columns, rows * width).reshape(rows, columns),
             np.frombuffer(data, np.float16, rows, rows * (width + columns)),

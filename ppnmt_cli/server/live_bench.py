@@ -35,7 +35,7 @@ class LiveBench(Workbench):
         for selection in selections:
             list(self.pipeline_for(selection).translate([_WARM_UP]))
         for engine in self._engines.values():
-            engine.search.network.expect_few_rows()  # It also loads a model whose warm-up the cache answered.
+            engine.model.prepare_for_single_sentences()  # It also loads a model whose warm-up the cache answered.
         self._may_download = False
 
     def pipeline_for(self, selection: Selection) -> Pipeline:

@@ -1,20 +1,23 @@
 """What a program holds on to between translations."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ppnmt_cli.errors import Notify, ignore
-from ppnmt_cli.files.cache import Cache, FileCache
+from ppnmt_cli.files.cache import STATES, Cache, FileCache
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
+from ppnmt_cli.models.model import Model
 from ppnmt_cli.models.store import choose_model, model_choices, untrained
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.pipeline.kept_results import KeptResults
 from ppnmt_cli.runtime.engine import Engine
-from ppnmt_cli.runtime.headway import Headway, Progress
+from ppnmt_cli.runtime.progress import Progress, ProgressEstimate
+from ppnmt_cli.runtime.searched import Hardware, SearchedModel
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.inspection import report_bags
@@ -40,14 +43,18 @@ class Workbench:
         notify: Notify = ignore,
         progress: Progress | None = None,
     ) -> None:
-        self._device, self._threads, self.notify = device, threads, notify
-        self._precision, self._headway = precision, Headway(progress)
+        self._hardware, self.notify = Hardware(device, threads, precision), notify
+        self._progress = ProgressEstimate(progress)
         self._cache = Cache() if cache else None
         self._checkpoints: dict[tuple[str, ...], Checkpoint] = {}
-        self._engines: dict[tuple[Path, str | None], Engine] = {}
+        self._engines: dict[Hashable, Engine] = {}
         self._glossaries: FileCache[Glossary] = FileCache()
         self._memories: FileCache[Memory] = FileCache()
         self._pipelines: FileCache[Pipeline] = FileCache()
+
+    def add_model(self, model: Model) -> None:
+        """Use a model of the caller's own wherever its name is asked for."""
+        self._engines[model.name] = Engine(model, self._cache, self._progress)
 
     def translate(
         self, segments: Iterable[Segment | str] | str, profile: Profile, options: Options = DEFAULT_OPTIONS
@@ -83,7 +90,7 @@ class Workbench:
         from ppnmt_cli.workbench.checking import check_work
 
         def engine(profile: Profile) -> Engine | None:
-            return self._engine(self.checkpoint(profile, options.model), None) if use_model else None
+            return self._engine(replace(profile, adapter=None), options.model) if use_model else None
 
         beside = Path(translation) if translation else None
         return check_work(Path(file), beside, profile, options.reading, self.glossary, engine, self.notify)
@@ -110,19 +117,22 @@ class Workbench:
     def _build(self, profile: Profile, model: str | None) -> Pipeline:
         report_bags(profile, self.notify)
         self.glossary(profile)  # A broken one is reported before a model is fetched.
-        memory, checkpoint = self.memory(profile), self.checkpoint(profile, model)
-        adapter = Adapter.open(profile.adapter, checkpoint) if profile.adapter else None
-        engines = self._engine(checkpoint, adapter), self._engine(untrained(checkpoint, self.notify), None)
+        memory = self.memory(profile)
+        engines = self._engine(profile, model), self._engine(profile, model, is_stock=True)
         return Pipeline(profile, *engines, self.glossary, memory, self._kept_results(profile, engines))
 
     def _kept_results(self, profile: Profile, engines: Iterable[Engine]) -> KeptResults | None:
         return kept_results(self._cache, profile, engines) if self._cache else None
 
-    def _engine(self, checkpoint: Checkpoint, adapter: Adapter | None) -> Engine:
-        """An adapter is merged into the weights, so it needs a copy of its own."""
+    def _engine(self, profile: Profile, model: str | None, is_stock: bool = False) -> Engine:
+        """With `is_stock`, the model as it was before any training. An adapter is merged into a copy of the weights."""
+        if model in self._engines:
+            return self._engines[model]
+        checkpoint = self.checkpoint(profile, model)
+        checkpoint = untrained(checkpoint, self.notify) if is_stock else checkpoint
+        adapter = Adapter.open(profile.adapter, checkpoint) if profile.adapter and not is_stock else None
         key = checkpoint.path.resolve(), adapter.digest if adapter else None
         if key not in self._engines:
-            self._engines[key] = Engine(
-                checkpoint, adapter, self._device, self._threads, self._cache, self._precision, self._headway
-            )
+            searched = SearchedModel(checkpoint, adapter, self._hardware, self._cache and Cache(STATES))
+            self._engines[key] = Engine(searched, self._cache, self._progress)
         return self._engines[key]

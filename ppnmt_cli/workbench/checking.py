@@ -55,8 +55,10 @@ def check_work(
     speakers = {key: reviewer(own) for key, own in speaker_profiles(profile).items()}
     usual = reviewer(profile)
     engine, consistency = engines(profile), Consistency()
+    if engine:
+        engine.model.check_languages(profile.source, profile.target)
     proofreader = Proofreader(profile, usual, engine, shares_codes=translation is None, speakers=speakers)
     reviewed = proofreader.review(work.units)
     return CheckedWork(
-        profile, engine.checkpoint.name if engine else None, len(work.units), map(consistency.review, reviewed)
+        profile, engine.model.name if engine else None, len(work.units), map(consistency.review, reviewed)
     )

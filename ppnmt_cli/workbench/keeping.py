@@ -20,6 +20,6 @@ def kept_results(cache: Cache, profile: Profile, engines: Iterable[Engine]) -> K
     files += [file for own in profiles for bag in own.bags for file in read_bag(bag.path).files]
     identities = []
     for engine in engines:
-        identities.append((engine.identity, engine.checkpoint.name))
-        files += sorted(file for file in engine.checkpoint.path.glob("*") if file.is_file())
+        identities.append((engine.model.identity, engine.model.name))
+        files += engine.model.files
     return KeptResults(cache, (profiles, identities), dict.fromkeys(files), has_memory=bool(profile.memories))

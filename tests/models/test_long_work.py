@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 
 from ppnmt_cli.decoding import search
-from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.decoding.search import Search
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.models.linear import can_pack
+from ppnmt_cli.models.model import Align, Brief, Score, Write
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.runtime import engine as engine_module
 from ppnmt_cli.runtime.engine import Engine
-from ppnmt_cli.runtime.headway import Headway
-from ppnmt_cli.settings import LexiconRef, Profile
+from ppnmt_cli.runtime.progress import ProgressEstimate
+from ppnmt_cli.runtime.searched import SearchedModel
+from ppnmt_cli.settings import Decoding, LexiconRef, Profile
 from ppnmt_cli.workbench import Options, Workbench
 from tests.toy_grammar import corpus
 
@@ -35,7 +36,7 @@ def translate(toy_marian, monkeypatch):
 @pytest.fixture
 def searched(monkeypatch):
     jobs, run = [], Search.run
-    monkeypatch.setattr(Search, "run", lambda self, new: jobs.extend(new) or run(self, new))
+    monkeypatch.setattr(Search, "run", lambda self, new, watch: jobs.extend(new) or run(self, new, watch))
     return jobs
 
 
@@ -49,12 +50,12 @@ def test_progress_rises_in_small_steps_through_the_retries(translate, tmp_path):
 
 def test_the_estimate_learns_from_earlier_windows():
     seen = []
-    headway = Headway(seen.append)
+    estimate = ProgressEstimate(seen.append)
     for _ in range(6):
-        headway.begin_window(100)
+        estimate.begin_window(100)
         for _ in range(4):
-            headway.begin_round()
-            headway.report(50, 50)
+            estimate.begin_round()
+            estimate.report(50, 50)
     assert seen[0] > 80 and seen[3] < 100
     assert seen[-4:-1] == pytest.approx([25, 50, 75], abs=4)
 
@@ -87,16 +88,18 @@ def test_one_precision_is_not_answered_with_the_others_results(translate, search
 
 def test_the_checks_are_answered_from_the_search_as_a_second_pass_would(toy_marian, searched):
     checkpoint = choose_model([str(toy_marian)])
-    engine, fresh = (Engine(checkpoint, None, "cpu", None, None) for _ in range(2))
+    engine, fresh = (Engine(SearchedModel(checkpoint)) for _ in range(2))
+    brief = Brief("en", "de")
 
-    def ask(jobs):
-        return (yield jobs)
+    def ask(requests):
+        return (yield requests)
 
-    jobs = [Job(engine.vocabulary.encode_input(source), beam=4) for source in SOURCES[:20]]
-    found = engine.complete(ask(jobs))
-    scoring = [Job(job.source, prefix=best.tokens, align=True) for job, (best, *_) in zip(jobs, found, strict=True)]
-    reused = engine.complete(ask(scoring))
-    assert searched == jobs
-    for (ours,), (theirs,) in zip(reused, fresh.complete(ask(scoring)), strict=True):
-        assert ours.token_log_probs == pytest.approx(theirs.token_log_probs, abs=2e-3)
-        assert np.array(ours.attention) == pytest.approx(np.array(theirs.attention), abs=2e-3)
+    found = engine.complete(ask([Write(source, brief, Decoding()) for source in SOURCES[:20]]))
+    pairs = [(source, best.text) for source, (best, *_) in zip(SOURCES, found, strict=False)]
+    scoring, aligning = ([kind(*pair, brief) for pair in pairs] for kind in (Score, Align))
+    scores, alignments = engine.complete(ask(scoring)), engine.complete(ask(aligning))
+    assert len(searched) == 20
+    for ours, theirs in zip(scores, fresh.complete(ask(scoring)), strict=True):
+        assert (*ours.log_probs, ours.end) == pytest.approx((*theirs.log_probs, theirs.end), abs=2e-3)
+    for ours, theirs in zip(alignments, fresh.complete(ask(aligning)), strict=True):
+        assert np.array(ours.shares) == pytest.approx(np.array(theirs.shares), abs=2e-3)

@@ -81,7 +81,7 @@ def test_a_term_that_the_model_cannot_read_is_never_put_into_the_source(toy_mari
     assert vocabulary.can_write("Köter") and not vocabulary.can_read("Köter")
     (tmp_path / "terms.tsv").write_text("dog\tKöter\n", encoding="utf-8")
     jobs, run = [], Search.run
-    monkeypatch.setattr(Search, "run", lambda self, new: jobs.extend(new) or run(self, new))
+    monkeypatch.setattr(Search, "run", lambda self, new, watch: jobs.extend(new) or run(self, new, watch))
     profile = Profile("en", "de", glossaries=(LexiconRef(tmp_path / "terms.tsv"),))
     (translation,) = Translator(profile, model=str(folder), cache=False).translate("I see the dog.")
     assert "Köter" in translation.target
@@ -137,7 +137,7 @@ def test_a_model_trained_to_align_is_read_at_its_alignment_head(folder):
     tokens = (5, 6, engine.vocabulary.eos)
     layers = engine.teacher_forced(TEXTS[0], [engine.first_token, 5, 6], output_attentions=True).cross_attentions
     for prefix in (tokens, tokens[:2]):
-        (result, *_), *_ = engine.search().run(engine.jobs(TEXTS[:1], prefix=prefix, align=True))
+        (result, *_), *_ = engine.search().run(engine.jobs(TEXTS[:1], prefix=prefix))
         for ours, theirs in zip(result.attention, layers[-1][0, 0], strict=False):
             assert ours == pytest.approx(theirs.numpy(), abs=1e-4)
 

@@ -32,7 +32,7 @@ def test_many_batches_keep_their_order(toy):
 def test_unlike_jobs_share_a_batch(toy):
     source, search = toy.source(TEXTS[0]), toy.search()
     informal = tuple(toy.vocabulary.encode_target("Hast"))
-    jobs = [Job(source), Job(source, 4, prefix=informal), Job(source, 2, Guide()), Job(source, align=True)]
+    jobs = [Job(source), Job(source, 4, prefix=informal), Job(source, 2, Guide()), Job(source)]
     texts = [toy.vocabulary.decode(tokens) for tokens in best(search.run(jobs))]
     assert texts == ["Haben Sie den Hund?", "Hast du den Hund?", "Haben Sie den Hund?", "Haben Sie den Hund?"]
 
@@ -54,9 +54,9 @@ def test_a_finished_prefix_is_scored(family):
 
 def test_one_pass_over_a_translation_sees_what_the_search_saw(engine):
     search = engine.search()
-    searched = [results[0] for results in search.run(engine.jobs(align=True))]
+    searched = [results[0] for results in search.run(engine.jobs())]
     jobs = [
-        Job(engine.source(text), prefix=(*result.tokens[:-1], engine.vocabulary.eos), align=True)
+        Job(engine.source(text), prefix=(*result.tokens[:-1], engine.vocabulary.eos))
         for text, result in zip(TEXTS, searched, strict=True)
     ]
     for job, (forced,), result in zip(jobs, search.run(jobs), searched, strict=True):
@@ -67,7 +67,7 @@ def test_one_pass_over_a_translation_sees_what_the_search_saw(engine):
 
 
 def test_each_token_has_its_attention(toy):
-    (short,), _ = toy.search().run(toy.jobs([TEXTS[0], TEXTS[2]], align=True))
+    (short,), _ = toy.search().run(toy.jobs([TEXTS[0], TEXTS[2]]))
     length = len(toy.source(TEXTS[0]))
     assert [shares[:length].sum() for shares in short.attention] == pytest.approx([1] * len(short.tokens), abs=1e-5)
 

@@ -17,7 +17,9 @@ def decoded(monkeypatch):
     """The searches that reach the model, without the passes that only read a finished translation."""
     jobs, run = [], Search.run
     monkeypatch.setattr(
-        Search, "run", lambda self, new: jobs.extend(job for job in new if not job.prefix) or run(self, new)
+        Search,
+        "run",
+        lambda self, new, watch: jobs.extend(job for job in new if not job.prefix) or run(self, new, watch),
     )
     return jobs
 

@@ -1,10 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppnmt_cli.decoding.guide import Job
+from ppnmt_cli.models.model import Brief, Score, Write
 from ppnmt_cli.runtime.tasks import together
+from ppnmt_cli.settings import Decoding
 
-JOBS = st.builds(Job, st.tuples(st.integers()), prefix=st.sampled_from([(), (1,)]))
+BRIEF = st.just(Brief("en", "de"))
+JOBS = st.builds(Write, st.text(), BRIEF, st.just(Decoding())) | st.builds(Score, st.text(), st.just("Ja"), BRIEF)
 
 
 def echo(rounds):
@@ -15,7 +17,7 @@ def echo(rounds):
 
 
 def searches(jobs):
-    return any(not job.prefix for job in jobs)
+    return any(isinstance(job, Write) for job in jobs)
 
 
 @given(st.lists(st.lists(st.lists(JOBS, max_size=3), max_size=3), max_size=5))

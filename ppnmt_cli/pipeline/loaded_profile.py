@@ -7,44 +7,45 @@ from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.numbering import Numbering
 from ppnmt_cli.memory.recall import Memory
+from ppnmt_cli.models.model import Brief, Model
 from ppnmt_cli.pipeline.passes import Passes
 from ppnmt_cli.pipeline.recollection import Recollector
 from ppnmt_cli.pipeline.second_reader import SecondReader
-from ppnmt_cli.pipeline.writer import Model
+from ppnmt_cli.pipeline.writer import Setup
 from ppnmt_cli.profiles.speakers import speaker_key, speaker_profiles
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.typography import Typography
-from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Segment
 from ppnmt_cli.settings import Profile
 
 
-class Outfit:
+class LoadedProfile:
     def __init__(
-        self, profile: Profile, engine: Engine, glossary_of: Callable[[Profile], Glossary], memory: Memory
+        self, profile: Profile, model: Model, glossary_of: Callable[[Profile], Glossary], memory: Memory
     ) -> None:
         pair = profile.source, profile.target
+        model.check_languages(*pair)
         sample = memory.sample()
         typography = Typography(*pair, [entry.target for entry in sample]) if profile.typography else None
-        preparer = Preparer(*pair, engine.vocabulary, profile.protect, typography)
-        model = Model(engine.vocabulary, preparer, engine.checkpoint.prefix(*pair), profile.decoding)
+        preparer = Preparer(*pair, model.vocabulary, profile.protect, typography)
+        setup = Setup(model, Brief(*pair), preparer, profile.decoding, profile.memory_strength)
         steers = profile.memory_strength > 0 and len(memory) > 0
-        recollector = Recollector(memory, model, profile.memory_strength, pair) if steers else None
+        recollector = Recollector(memory, setup) if steers else None
         self.numbering = Numbering((entry.source, entry.target) for entry in sample if steers)
 
         def passes(own: Profile) -> Passes:
             reviewer = Reviewer(glossary_of(own), Bags(own.bags, own.strength, own.target, own.source))
-            return Passes(own, model, reviewer, recollector=recollector)
+            return Passes(own, setup, reviewer, recollector=recollector)
 
         self.adapted = passes(profile)
         self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}
         no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
-        self.unadapted = Passes(profile, model, no_profile, uses_segment_terms=False)
+        self.unadapted = Passes(profile, setup, no_profile, uses_segment_terms=False)
 
     def second_reader(self) -> SecondReader:
         """A new one, so that a match's findings do not depend on what was read before it."""
-        model, profile = self.adapted.model, self.adapted.profile
-        return SecondReader(model.vocabulary, model.prefix, profile.source, profile.target)
+        profile = self.adapted.profile
+        return SecondReader(self.adapted.setup.model, profile.source, profile.target)
 
     def passes(self, segment: Segment) -> Passes:
         return self._speakers.get(speaker_key(segment.speaker), self.adapted)

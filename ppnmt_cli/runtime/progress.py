@@ -16,7 +16,7 @@ _TRUSTED = 0.8
 """From this share on, the estimate slows down, so that it keeps moving and never arrives early."""
 
 
-class Headway:
+class ProgressEstimate:
     def __init__(self, progress: Progress | None = None) -> None:
         self._progress, self._segments = progress, 0
         self._ticks = 0

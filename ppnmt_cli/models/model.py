@@ -1,0 +1,213 @@
+"""What the rest of the program may ask of a model, all in text: write this, score that, align these.
+
+Tokens, prompts and tensors stay behind this interface. A model must write, and says what else it can do.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from ppnmt_cli.edits import Wording
+from ppnmt_cli.protect.alphabet import Vocabulary
+from ppnmt_cli.segments import Range
+from ppnmt_cli.settings import Decoding
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What a translator would be told besides the sentence. A model heeds as much of it as it can."""
+
+    source_lang: str
+    target_lang: str
+
+
+class Required(NamedTuple):
+    """A phrase that the translation must hold, in one of its wordings."""
+
+    wordings: tuple[str, ...]
+    span: Range | None = None
+    """The words of the source that it translates."""
+    is_literal: bool = False
+    """A mask or a code takes no ending and appears no more often than asked; a term may do both."""
+
+
+class Banned(NamedTuple):
+    words: tuple[str, ...] = ()
+    with_endings: bool = False
+    """Whether longer words that begin so are banned too."""
+
+
+class Steering(NamedTuple):
+    """A bag of words for one search."""
+
+    weights: tuple[tuple[str, float], ...]
+    """In nats: above 0 for a wanted word, and below for an unwanted one."""
+    force: float = 0.0
+    """How hard the decoder is perturbed."""
+    shift: bool = False
+    """Whether the unwanted words' probability is handed to the wanted ones."""
+    is_open_loop: bool = False
+
+
+class Example(NamedTuple):
+    """A past translation to write like."""
+
+    source: str
+    target: str
+    likeness: float = 0.0
+    """Of its source and the new one, from 0 to 1."""
+    precedence: int = 0
+    """Of examples that fit about equally well, the higher wins, however many disagree."""
+    withheld: tuple[Range, ...] = ()
+    """What must not be taken from its target, such as a number that the new sentence lacks."""
+    withholds_end: bool = False
+    """Whether it must not make the new translation end where it does."""
+
+
+@dataclass(frozen=True)
+class Write:
+    """Answered by a list of `Written`, best first. Constraints may leave it empty."""
+
+    source: str
+    brief: Brief
+    settings: Decoding
+    count: int = 1
+    opening: str = ""
+    """The translation starts with this."""
+    required: tuple[Required, ...] = ()
+    banned: Banned = Banned()  # noqa: RUF009
+    steering: tuple[Steering, ...] = ()
+    examples: tuple[Example, ...] = ()
+    example_strength: float = 1.0
+
+
+class Written(NamedTuple):
+    text: str
+    """A letter that the model cannot write is U+FFFD."""
+    log_prob: float = 0.0
+    is_finished: bool = True
+
+
+@dataclass(frozen=True)
+class Score:
+    """Answered by `Scores`."""
+
+    source: str
+    target: str
+    brief: Brief
+
+
+class Scores(NamedTuple):
+    """How likely a translation is, in nats, for each piece: a word, or a part of one."""
+
+    pieces: Sequence[Range]
+    log_probs: Sequence[float]
+    end: float = 0.0
+    """Of stopping after the last piece."""
+
+    @property
+    def total(self) -> float:
+        return sum(self.log_probs) + self.end
+
+    def within(self, start: int, end: int) -> float:
+        """Of the pieces that begin in a stretch of the translation."""
+        return sum(score for (at, _), score in zip(self.pieces, self.log_probs, strict=True) if start <= at < end)
+
+
+@dataclass(frozen=True)
+class Choose:
+    """Answered by the index of the likeliest wording of each slot. Joined by spaces, they are a translation."""
+
+    source: str
+    slots: tuple[tuple[Wording, ...], ...]
+    brief: Brief
+    settings: Decoding
+
+
+@dataclass(frozen=True)
+class Align:
+    """Answered by an `Alignment`."""
+
+    source: str
+    target: str
+    brief: Brief
+
+
+class Alignment(NamedTuple):
+    source_pieces: Sequence[Range]
+    target_pieces: Sequence[Range]
+    shares: Sequence[Sequence[float]]
+    """For each piece of the target, how much it owes to each piece of the source. A row sums to 1 at most."""
+
+    def positions(self, span: Range) -> list[int]:
+        """The pieces of the source that a span touches."""
+        return touched(self.source_pieces, span)
+
+
+Request = Write | Score | Choose | Align
+Answer = list[Written] | Scores | tuple[int, ...] | Alignment
+
+
+class Listener(Protocol):
+    def answered(self, request: Request, answer: Answer) -> None:
+        """A model may also answer what was not asked, where that costs it nothing."""
+
+    def worked(self, done: float, total: float) -> None:
+        """In any unit. A total of 0 is for work whose size is not known."""
+
+
+class AnyText:
+    """The vocabulary of a model that reads and writes every character."""
+
+    max_source_tokens = 300
+
+    def carries(self, text: str) -> bool:
+        return True
+
+    can_read = can_write = carries
+
+    def count_tokens(self, text: str) -> int:
+        """A token is about four bytes."""
+        return (len(text.encode()) + 3) // 4
+
+
+class Model(ABC):
+    name: str
+    identity: str
+    """Tells this model's answers from every other's."""
+    vocabulary: Vocabulary = AnyText()
+    files: Sequence[Path] = ()
+    """What it is read from."""
+
+    can_score = False
+    """Whether it answers `Score` and `Choose`."""
+    can_align = False
+    can_steer = False
+    """Whether it keeps to a `Write`'s opening, constraints and steering. Otherwise they are wishes, to be verified."""
+
+    @abstractmethod
+    def answer(self, requests: Sequence[Request], listener: Listener) -> None:
+        """Give the listener each answer as soon as it is known, in any order."""
+
+    def heeded(self, request: Request) -> object:
+        """The part of a request that can change this model's answer. Its repr is the cache's key."""
+        return request
+
+    def check_languages(self, source_lang: str, target_lang: str) -> None:  # noqa: B027
+        """Raise a `UserError` for a pair that it does not translate."""
+
+    def fits(self, source: str, target: str) -> bool:
+        """Whether the pair is short enough to be scored and aligned."""
+        return bool(source and target)
+
+    def prepare_for_single_sentences(self) -> None:  # noqa: B027
+        """Load now, and spend memory to answer few requests at a time faster."""
+
+    def forget(self) -> None:  # noqa: B027
+        """Drop what was kept for further requests about the same sentences."""
+
+
+def touched(pieces: Sequence[Range], span: Range) -> list[int]:
+    return [index for index, (start, end) in enumerate(pieces) if start < span[1] and span[0] < end]

@@ -1,0 +1,46 @@
+"""Asking a model what it makes of a finished translation."""
+
+from dataclasses import dataclass
+
+from ppnmt_cli.checks.model_view import Pieces, Reading
+from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
+from ppnmt_cli.models.model import Align, Alignment, Brief, Model, Score, Scores
+from ppnmt_cli.runtime.tasks import Task
+
+
+@dataclass(frozen=True)
+class Scorer:
+    model: Model
+    brief: Brief
+
+    def score(self, source: str, target: str) -> Task[Scores]:
+        """To a model that cannot score, all wordings are alike."""
+        if not self.model.can_score:
+            words = [word.span() for word in WORD_OR_SIGN.finditer(target)]
+            return Scores(words, [0.0] * len(words))
+        (scores,) = yield [Score(source, target, self.brief)]
+        return scores
+
+    def align(self, source: str, target: str) -> Task[Alignment]:
+        if not self.model.can_align:
+            return _by_spelling(source, target)
+        (alignment,) = yield [Align(source, target, self.brief)]
+        return alignment
+
+    def can_read(self, source: str, target: str) -> bool:
+        return self.model.can_score and self.model.can_align and self.model.fits(source, target)
+
+    def read(self, source: str, target: str) -> Task[Reading]:
+        scores, alignment = yield [Score(source, target, self.brief), Align(source, target, self.brief)]
+        sides = Pieces(source, alignment.source_pieces), Pieces(target, alignment.target_pieces)
+        return Reading(*sides, alignment.shares, scores.log_probs)
+
+
+def _by_spelling(source: str, target: str) -> Alignment:
+    """Only words that both sides spell alike have a known place. A guess would put a term on the wrong word."""
+    before, after = (list(WORD_OR_SIGN.finditer(text)) for text in (source, target))
+    shares = []
+    for word in after:
+        is_same = [fold(word[0]) == fold(other[0]) for other in before]
+        shares.append([each / max(sum(is_same), 1) for each in is_same])
+    return Alignment([word.span() for word in before], [word.span() for word in after], shares)
