@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ppnmt_cli.errors import UserError
 
@@ -50,6 +50,12 @@ class Segment:
     """Whether a program shows it, so that access keys, keywords and quoted values are likely."""
     flags: frozenset[str] = frozenset()
     """How that program reads it, in gettext's words ("java-format"), and "singular" or "plural" for a counted pair."""
+    note: str = ""
+    """What the file tells its translator about it."""
+    max_length: int = 0
+    """The most characters that its translation may have; 0 is no limit."""
+    background: str = ""
+    """Text that a client sent as its context, and that is not translated."""
 
     @classmethod
     def build(
@@ -146,6 +152,13 @@ class TermUse:
     """The term as it stands in the output, or None if it is missing."""
     binding: bool = True
     lexicon: str = ""
+
+
+class Message(NamedTuple):
+    """One turn of a language model's prompt."""
+
+    role: Literal["system", "user", "assistant"]
+    content: str
 
 
 @dataclass(frozen=True)

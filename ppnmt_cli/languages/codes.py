@@ -52,6 +52,15 @@ def language_name(code: str) -> str:
 
 
 @lru_cache(maxsize=1024)
+def full_language_name(code: str) -> str:
+    """The English name with the script and region: "Portuguese (Brazil)" for "pt-BR"."""
+    import langcodes
+
+    tag = language_code(code)
+    return langcodes.Language.get(tag).display_name() if tag else code
+
+
+@lru_cache(maxsize=1024)
 def is_right_to_left(code: str) -> bool:
     import langcodes
 

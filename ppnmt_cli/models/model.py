@@ -11,8 +11,15 @@ from typing import NamedTuple, Protocol
 
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.protect.alphabet import Vocabulary
-from ppnmt_cli.segments import Range
+from ppnmt_cli.segments import Message, Range
 from ppnmt_cli.settings import Decoding
+
+
+class Pair(NamedTuple):
+    """A term or a sentence, and its translation."""
+
+    source: str
+    target: str
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,24 @@ class Brief:
 
     source_lang: str
     target_lang: str
+    register: str = ""
+    """How the reader is addressed: "formal", "informal", or empty for either."""
+    instructions: str = ""
+    """The profile's `brief`, in the user's own words."""
+    style_examples: tuple[Pair, ...] = ()
+    """The same for every sentence. The memory's units for one sentence are a `Write`'s `examples`."""
+
+    terms: tuple[Pair, ...] = ()
+    """Those that occur in the sentence."""
+    context: tuple[Pair, ...] = ()
+    """The sentences before, in their order. A translation that is not known is empty."""
+    key: str = ""
+    note: str = ""
+    """What the file tells its translator about this string."""
+    max_length: int = 0
+    """In characters; 0 is no limit."""
+    faults: tuple[str, ...] = ()
+    """What was wrong with an earlier answer, each as an order in English."""
 
 
 class Required(NamedTuple):
@@ -186,6 +211,8 @@ class Model(ABC):
     can_align = False
     can_steer = False
     """Whether it keeps to a `Write`'s opening, constraints and steering. Otherwise they are wishes, to be verified."""
+    is_prompted = False
+    """Whether it reads the whole brief, and may therefore chat where it should translate."""
 
     @abstractmethod
     def answer(self, requests: Sequence[Request], listener: Listener) -> None:
@@ -194,6 +221,10 @@ class Model(ABC):
     def heeded(self, request: Request) -> object:
         """The part of a request that can change this model's answer. Its repr is the cache's key."""
         return request
+
+    def messages(self, request: Request) -> Sequence[Message]:
+        """The prompt of a model that has one, for the user to see."""
+        return ()
 
     def check_languages(self, source_lang: str, target_lang: str) -> None:  # noqa: B027
         """Raise a `UserError` for a pair that it does not translate."""
