@@ -78,7 +78,7 @@ def build(
 
 
 def read_examples(path: Path, lang: str | None) -> list[str]:
-    from ppnmt_cli.formats.past_work import read_texts
+    from ppnmt_cli.formats.bitext import read_texts
 
     texts = read_texts(path, lang)
     if not any(character.isalpha() for text in texts for character in text):

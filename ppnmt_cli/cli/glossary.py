@@ -149,7 +149,7 @@ def extract(
 
     The result is a TSV glossary, the likeliest terms first. It is printed unless -o is given.
     """
-    from ppnmt_cli.formats.past_work import read_pairs
+    from ppnmt_cli.formats.bitext import read_pairs
     from ppnmt_cli.glossary.extract import propose_terms
 
     output = checked_output(output, sources)

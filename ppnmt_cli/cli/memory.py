@@ -11,7 +11,7 @@ from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import Memories, Profiles, Source, Target
 
 if TYPE_CHECKING:
-    from ppnmt_cli.memory.adding import Intake
+    from ppnmt_cli.memory.adding import Additions
 
 app = typer.Typer(help="Add finished work to a translation memory, and search one.", no_args_is_help=True)
 
@@ -34,21 +34,21 @@ def add(
     """
     from ppnmt_cli.memory.adding import add_to_memory
 
-    intake = add_to_memory(memory, work, translation, source, target)
-    print_text("".join(f"{line}\n" for line in intake_lines(memory, intake)))
+    result = add_to_memory(memory, work, translation, source, target)
+    print_text("".join(f"{line}\n" for line in result_lines(memory, result)))
 
 
-def intake_lines(memory: Path, intake: "Intake") -> list[str]:
+def result_lines(memory: Path, result: "Additions") -> list[str]:
     from ppnmt_cli.formats.inline import plain_text
 
     counts = (
-        f"added {len(intake.added):,}, replaced {len(intake.replaced):,}, already there {len(intake.known):,}, "
-        f"could not align {len(intake.unaligned):,}"
+        f"added {len(result.added):,}, replaced {len(result.replaced):,}, already there {len(result.known):,}, "
+        f"could not align {len(result.unaligned):,}"
     )
     lines = [f"{memory}: {counts}."]
-    if intake.machine:
-        lines.append(f"Left out as unreviewed machine output: {len(intake.machine):,}. Confirm them to take them in.")
-    for label, units in ("Replaced", intake.replaced), ("Not aligned", intake.unaligned):
+    if result.machine:
+        lines.append(f"Left out as unreviewed machine output: {len(result.machine):,}. Confirm them to take them in.")
+    for label, units in ("Replaced", result.replaced), ("Not aligned", result.unaligned):
         for unit in units[:_NAMED_UNITS]:
             sides = (plain_text(side) or "(nothing)" for side in (unit.source, unit.target))
             lines.append(f"{label}, {unit.location}: {' → '.join(sides)}")

@@ -25,7 +25,7 @@ def read_rows(paths: Sequence[Path], source_lang: str | None = None, target_lang
     if len(paths) == 1 and paths[0].suffix.lower() in (".jsonl", ".ndjson", ".json"):
         rows = _read_json_lines(paths[0])
     else:
-        from ppnmt_cli.formats.past_work import read_pairs
+        from ppnmt_cli.formats.bitext import read_pairs
 
         rows = [Row(source, {PLAIN: target}) for source, target in read_pairs(paths, source_lang, target_lang).pairs]
     if not rows:

@@ -11,12 +11,12 @@ from ppnmt_cli.files.atomic import write_atomically
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.files.text import read_bytes
 from ppnmt_cli.formats.document import Bitext, Unit
-from ppnmt_cli.formats.finished_work import read_finished_work, sentence_units
 from ppnmt_cli.formats.inline import has_words, plain_text
+from ppnmt_cli.formats.pairing import read_finished_work, sentence_units
 from ppnmt_cli.formats.registry import format_of
-from ppnmt_cli.formats.sentence_pairing import is_likely_pair, length_ratio
-from ppnmt_cli.formats.tmx import Tmx
-from ppnmt_cli.formats.tmx_writer import empty_tmx, with_corrections
+from ppnmt_cli.formats.sentence_alignment import is_likely_pair, length_ratio
+from ppnmt_cli.formats.tmx.reader import Tmx
+from ppnmt_cli.formats.tmx.writer import empty_tmx, with_corrections
 from ppnmt_cli.formats.transfer import shape
 from ppnmt_cli.memory.rivals import Place, is_key, ranked
 from ppnmt_cli.memory.stored_units import Entry, normal, with_neighbours
@@ -26,7 +26,7 @@ _NAME_THEM = "Give them, as in -s en -t de."
 
 
 @dataclass
-class Intake:
+class Additions:
     """What became of each unit of the finished work."""
 
     added: list[Unit] = field(default_factory=list)
@@ -43,7 +43,7 @@ def add_to_memory(
     translation: Path | None = None,
     source_lang: str | None = None,
     target_lang: str | None = None,
-) -> Intake:
+) -> Additions:
     """`work` is a bilingual file, or the document of which `translation` is the corrected translation."""
     if memory.suffix.lower() != ".tmx":
         raise UserError("only a TMX memory can be added to", mend="End its name in .tmx.", file=memory)
@@ -51,12 +51,12 @@ def add_to_memory(
     stored = read_bytes(memory) if memory.exists() else b""
     bitext, pair = _read_work(Tmx(stored, str(memory)) if stored else None, work, translation, source_lang, target_lang)
     stored = stored or empty_tmx(pair[0])
-    intake = Intake()
+    additions = Additions()
     is_document = translation is not None or format_of(work) in ("xliff", "po")
-    units = list(with_neighbours(_sentences(bitext, pair, translation is not None, intake), is_document))
-    if new := _sort_out(units, Tmx(stored, str(memory)), pair, intake):
+    units = list(with_neighbours(_sentences(bitext, pair, translation is not None, additions), is_document))
+    if new := _sort_out(units, Tmx(stored, str(memory)), pair, additions):
         write_atomically(memory, with_corrections(stored, str(memory), new, *pair))
-    return intake
+    return additions
 
 
 def _read_work(
@@ -74,14 +74,14 @@ def _read_work(
     return bitext, (source_lang, target_lang)
 
 
-def _sentences(bitext: Bitext, pair: tuple[str, str], was_aligned: bool, intake: Intake) -> Iterator[Unit]:
+def _sentences(bitext: Bitext, pair: tuple[str, str], was_aligned: bool, additions: Additions) -> Iterator[Unit]:
     """The units that are fit to keep. A wrong pair would come back as a 100% match, so a doubtful one is left out."""
     sides = [(plain_text(unit.source), plain_text(unit.target)) for unit in bitext.units]
     filled = [(source, target) for source, target in sides if source and target]
     ratio = length_ratio([source for source, _ in filled], [target for _, target in filled])
     for whole in bitext.units:
         if whole.is_machine:
-            intake.machine.append(whole)
+            additions.machine.append(whole)
             continue
         for unit in sentence_units(whole, *pair) if was_aligned else [whole]:
             source, target = plain_text(unit.source), plain_text(unit.target)
@@ -89,12 +89,12 @@ def _sentences(bitext: Bitext, pair: tuple[str, str], was_aligned: bool, intake:
             if not has_words([source, target]):
                 continue
             if not (source and target) or is_copy or (was_aligned and not is_likely_pair(source, target, ratio)):
-                intake.unaligned.append(unit)
+                additions.unaligned.append(unit)
             else:
                 yield unit
 
 
-def _sort_out(units: Sequence[Unit], memory: Tmx, pair: tuple[str, str], intake: Intake) -> list[Unit]:
+def _sort_out(units: Sequence[Unit], memory: Tmx, pair: tuple[str, str], additions: Additions) -> list[Unit]:
     """The units that the memory lacks, dated later than any that they replace."""
     arriving: dict[str, list[Unit]] = defaultdict(list)
     for unit in units:
@@ -110,11 +110,11 @@ def _sort_out(units: Sequence[Unit], memory: Tmx, pair: tuple[str, str], intake:
         holders = [next(iter(ranked([rivals[key]], pair[1], _place(unit))), None) for unit in placed]
         held = [_wording(holder.unit) for holder in holders if holder]
         if held == list(map(_wording, placed)):
-            intake.known += placed
+            additions.known += placed
             continue
         date = _later_than([entry.unit.changed for entry in rivals[key]])
         for holder, unit in zip(holders, placed, strict=True):
-            (intake.replaced if holder else intake.added).append(unit)
+            (additions.replaced if holder else additions.added).append(unit)
             new.append(replace(unit, changed=date))
     return new
 

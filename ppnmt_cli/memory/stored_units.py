@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from ppnmt_cli.files.text import read_bytes
+from ppnmt_cli.formats.bitext import read_bitext
 from ppnmt_cli.formats.document import Unit
-from ppnmt_cli.formats.finished_work import sentence_units
 from ppnmt_cli.formats.inline import Part, has_words, plain_text
-from ppnmt_cli.formats.past_work import read_bitext
+from ppnmt_cli.formats.pairing import sentence_units
 from ppnmt_cli.formats.registry import format_of
-from ppnmt_cli.formats.tmx import Tmx
+from ppnmt_cli.formats.tmx.reader import Tmx
 from ppnmt_cli.formats.transfer import StoredTag, number, spelling
 from ppnmt_cli.segments import Code
 

@@ -7,8 +7,8 @@ from itertools import islice
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
 from ppnmt_cli.formats.document import Unit
-from ppnmt_cli.formats.finished_work import sentence_units
 from ppnmt_cli.formats.inline import Part, displayed, plain_text
+from ppnmt_cli.formats.pairing import sentence_units
 from ppnmt_cli.formats.transfer import twins
 from ppnmt_cli.pipeline.second_reader import SecondReader
 from ppnmt_cli.profiles.speakers import speaker_key

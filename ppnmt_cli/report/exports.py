@@ -46,6 +46,6 @@ class Exports:
         if self.report:
             self.saver.save(self.report, self.page.render(summary, failed))
         if self.tmx and self.pair:
-            from ppnmt_cli.formats.tmx_writer import export_tmx
+            from ppnmt_cli.formats.tmx.writer import export_tmx
 
             self.saver.save(self.tmx, export_tmx(self.translations, *self.pair))

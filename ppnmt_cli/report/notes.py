@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ppnmt_cli.formats.jobs.handoff import is_close, match_percent
+from ppnmt_cli.formats.jobs.writer import is_close, match_percent
 from ppnmt_cli.report.changes import Edit, changes
 from ppnmt_cli.report.severity import worst_first
 from ppnmt_cli.segments import Check, MemoryMatch, SentenceResult, Translation

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError
-from ppnmt_cli.formats.past_work import read_pairs
+from ppnmt_cli.formats.bitext import read_pairs
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.models.store import choose_model, default_models
 from ppnmt_cli.profiles import load_profile

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.atomic import write_atomically
-from ppnmt_cli.formats.past_work import read_pairs
+from ppnmt_cli.formats.bitext import read_pairs
 from ppnmt_cli.formats.registry import format_of
 from ppnmt_cli.glossary.entries import TermList
 from ppnmt_cli.glossary.extract import propose_terms

@@ -9,8 +9,8 @@ from ppnmt_cli.checks.consistency import Consistency
 from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.formats.document import ReadOptions
-from ppnmt_cli.formats.finished_work import read_finished_work
 from ppnmt_cli.formats.inline import plain_text
+from ppnmt_cli.formats.pairing import read_finished_work
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.pipeline.proofreading import Proofreader
 from ppnmt_cli.profiles.speakers import speaker_profiles

@@ -9,8 +9,8 @@ from ppnmt_cli.errors import Notify, UserError, ignore
 from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.files.text import read_bytes
-from ppnmt_cli.formats.jobs.handback import ReturnedJob, read_job
 from ppnmt_cli.formats.jobs.merging import Merger, Problem
+from ppnmt_cli.formats.jobs.reader import Job, read_job
 from ppnmt_cli.formats.registry import format_of, open_document
 from ppnmt_cli.workbench.outputs import written
 from ppnmt_cli.workbench.plan import Order, check_same_format
@@ -65,7 +65,7 @@ def merge(
     return Delivery(merger.problems, is_written, len(returned.units), unreviewed)
 
 
-def _find_original(returned: ReturnedJob, job: Path) -> Path:
+def _find_original(returned: Job, job: Path) -> Path:
     recorded = returned.provenance.path
     name = _name_of(recorded)
     # A job is other people's file, so it is not followed to an absolute path or another machine.

@@ -6,7 +6,7 @@ from functools import partial
 from ppnmt_cli.bags.doubts import Doubt, declared_mismatch, doubts
 from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.errors import Notify, UserError
-from ppnmt_cli.formats.past_work import read_bitext
+from ppnmt_cli.formats.bitext import read_bitext
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.store import choose_model, find_local, model_choices

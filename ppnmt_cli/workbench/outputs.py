@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ppnmt_cli.formats.document import Document
-from ppnmt_cli.formats.jobs.handoff import write_job
 from ppnmt_cli.formats.jobs.provenance import Provenance
+from ppnmt_cli.formats.jobs.writer import write_job
 from ppnmt_cli.formats.trados_package import TradosPackage
 from ppnmt_cli.segments import SentenceResult, Translation
 from ppnmt_cli.settings import Profile

@@ -76,7 +76,7 @@ def asked_languages(profile: Profile) -> tuple[str | None, str | None]:
 
 def with_languages_of_memory(profile: Profile) -> Profile:
     """Fill in the languages that nothing else has named from the first memory."""
-    from ppnmt_cli.formats.past_work import declared_languages
+    from ppnmt_cli.formats.bitext import declared_languages
 
     if UNDETERMINED not in (profile.source, profile.target):
         return profile

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import regex
 
+from ppnmt_cli.formats.bitext import read_bitext
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.inline import Part
 from ppnmt_cli.formats.jobs.cuts import detached, sentence_ranges
-from ppnmt_cli.formats.jobs.handoff import match_percent
-from ppnmt_cli.formats.past_work import read_bitext
+from ppnmt_cli.formats.jobs.writer import match_percent
 from ppnmt_cli.formats.transfer import shape
 from ppnmt_cli.languages.words import UNSPACED
 from ppnmt_cli.memory.recall import Memory

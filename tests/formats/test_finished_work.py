@@ -4,9 +4,9 @@ import openpyxl
 import pytest
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.formats.finished_work import read_finished_work, sentence_units
 from ppnmt_cli.formats.inline import plain_text
-from ppnmt_cli.formats.sentence_pairing import pair_sentences
+from ppnmt_cli.formats.pairing import read_finished_work, sentence_units
+from ppnmt_cli.formats.sentence_alignment import pair_sentences
 
 PAIRS = [
     ("Delivery", "Lieferung"),

@@ -11,10 +11,10 @@ from lxml import etree
 
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.jobs.cuts import by_sentence, sentence_ranges
-from ppnmt_cli.formats.jobs.handback import read_job
-from ppnmt_cli.formats.jobs.handoff import write_job
 from ppnmt_cli.formats.jobs.merging import Merger
 from ppnmt_cli.formats.jobs.provenance import Provenance
+from ppnmt_cli.formats.jobs.reader import read_job
+from ppnmt_cli.formats.jobs.writer import write_job
 from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.segments import Check, Finding, MemoryMatch, Segment, SentenceResult, Translation
 from tests.formats.documents import opened

@@ -1,7 +1,7 @@
 import pytest
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.formats.past_work import read_pairs, read_texts
+from ppnmt_cli.formats.bitext import read_pairs, read_texts
 from tests.formats.documents import docx, paragraph, run
 
 BILINGUAL = {

@@ -2,7 +2,7 @@ import pytest
 from lxml import etree
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.formats.tmx_writer import export_tmx
+from ppnmt_cli.formats.tmx.writer import export_tmx
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.segments import Code, Segment, SentenceResult, Translation
 from tests.formats.documents import marked, opened

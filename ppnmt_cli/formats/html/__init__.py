@@ -1,5 +1,5 @@
 """HTML pages, and the HTML inside Markdown."""
 
-from ppnmt_cli.formats.html.html_file import Html
+from ppnmt_cli.formats.html.reader import Html
 
 __all__ = ["Html"]

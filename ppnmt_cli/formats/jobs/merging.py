@@ -8,8 +8,8 @@ from typing import Literal
 
 from ppnmt_cli.formats.inline import partners
 from ppnmt_cli.formats.jobs.cuts import glue
-from ppnmt_cli.formats.jobs.handback import JOINT, Mark, Returned
-from ppnmt_cli.formats.jobs.placing import Place, Placement
+from ppnmt_cli.formats.jobs.placement import Placement, Span
+from ppnmt_cli.formats.jobs.reader import JOINT, JobUnit, Mark
 from ppnmt_cli.formats.jobs.spacing import without_layout
 from ppnmt_cli.protect.outlines import outline
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, Segment, Translation
@@ -32,8 +32,8 @@ class Problem:
 class _Piece:
     """A unit in its place."""
 
-    unit: Returned
-    place: Place
+    unit: JobUnit
+    place: Span
     source: str
     is_absorbed: bool
     """The unit begins in an earlier segment, which gets all of its target."""
@@ -44,7 +44,7 @@ class _Piece:
 class Merger:
     """The translations are always complete: where there is a problem, they keep the source's text or tags."""
 
-    def __init__(self, segments: Sequence[Segment], units: Sequence[Returned], allows_empty: bool = False) -> None:
+    def __init__(self, segments: Sequence[Segment], units: Sequence[JobUnit], allows_empty: bool = False) -> None:
         self.problems: list[Problem] = []
         self._segments, self._allows_empty = segments, allows_empty
         self._pieces: defaultdict[int, list[_Piece]] = defaultdict(list)
@@ -60,7 +60,7 @@ class Merger:
         ]
         self.problems.sort(key=lambda problem: (problem.line is None, problem.line or 0))
 
-    def _take(self, unit: Returned, places: Sequence[Place] | None) -> None:
+    def _take(self, unit: JobUnit, places: Sequence[Span] | None) -> None:
         if not places:
             if shown := _words(unit.source if places is None else unit.target):
                 what = "is not in the original" if places is None else "translates nothing: the unit's source is empty"

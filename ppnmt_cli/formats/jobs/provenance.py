@@ -9,7 +9,7 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.xml import Element, legal_xml, line_of
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.jobs.elements import add
-from ppnmt_cli.formats.xliff.unit_notes import READING_NOTE, notes_by
+from ppnmt_cli.formats.xliff.notes import READING_NOTE, notes_by
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from ppnmt_cli.formats.jobs.handback import JOINT
+from ppnmt_cli.formats.jobs.reader import JOINT
 from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.segments import MARKER, Segment
 

@@ -1,5 +1,5 @@
 """Markdown, with the syntax of site generators."""
 
-from ppnmt_cli.formats.markdown.markdown_file import Markdown
+from ppnmt_cli.formats.markdown.reader import Markdown
 
 __all__ = ["Markdown"]

@@ -6,9 +6,9 @@ from ppnmt_cli.files.xml import Element
 from ppnmt_cli.formats.document import left_alone
 from ppnmt_cli.formats.office.chart_sheets import embedded_chart, sheet_hints, update_sheets
 from ppnmt_cli.formats.office.charts import CHARTS
-from ppnmt_cli.formats.office.office_file import OfficeFile
 from ppnmt_cli.formats.office.package import Package, reference_id, short_name
 from ppnmt_cli.formats.office.places import Finder, Paragraph, Place, text_labels
+from ppnmt_cli.formats.office.reader import OfficeFile
 from ppnmt_cli.formats.office.run_roles import Roles
 
 _ATTACHED = {

@@ -8,10 +8,10 @@ from ppnmt_cli.formats.office.atoms import holds_chosen_value
 from ppnmt_cli.formats.office.chart_sheets import embedded_chart, sheet_hints, update_sheets
 from ppnmt_cli.formats.office.charts import CHARTS
 from ppnmt_cli.formats.office.index_entries import index_entries
-from ppnmt_cli.formats.office.office_file import OfficeFile
 from ppnmt_cli.formats.office.package import Package, short_name
 from ppnmt_cli.formats.office.places import Finder, Paragraph, Place, captions
 from ppnmt_cli.formats.office.proofing import set_language
+from ppnmt_cli.formats.office.reader import OfficeFile
 from ppnmt_cli.formats.office.run_roles import Roles
 
 _STORIES = ("main", "header", "footer", "footnotes", "endnotes", "comments", "diagramData", "diagramDrawing")

@@ -10,9 +10,9 @@ from ppnmt_cli.formats.inline import Part, has_words
 from ppnmt_cli.formats.office.atoms import atoms_of, from_cell
 from ppnmt_cli.formats.office.charts import CHARTS, cached_names, chart_text
 from ppnmt_cli.formats.office.formula_text import FormulaText
-from ppnmt_cli.formats.office.office_file import OfficeFile
 from ppnmt_cli.formats.office.package import Package, reference_id, short_name
 from ppnmt_cli.formats.office.places import Finder, Label, Paragraph, Place, attribute_labels, captions, text_labels
+from ppnmt_cli.formats.office.reader import OfficeFile
 from ppnmt_cli.formats.office.run_roles import Roles
 from ppnmt_cli.formats.office.sheet_tables import update_table
 from ppnmt_cli.segments import Code, Segment

@@ -1,5 +1,5 @@
 """gettext catalogues and templates."""
 
-from ppnmt_cli.formats.po.po_catalog import Catalog
+from ppnmt_cli.formats.po.reader import Catalog
 
 __all__ = ["Catalog"]

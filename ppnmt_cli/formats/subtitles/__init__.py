@@ -1,5 +1,5 @@
 """SRT and WebVTT."""
 
-from ppnmt_cli.formats.subtitles.subtitle_file import Subtitles
+from ppnmt_cli.formats.subtitles.reader import Subtitles
 
 __all__ = ["Subtitles"]

@@ -1,17 +1,20 @@
 """Finding a file's segments, and those of Trados and Phrase, which keep their state in their own way."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from ppnmt_cli.files.xml import Element, sibling_tag
-from ppnmt_cli.formats.inline import Part
-from ppnmt_cli.formats.xliff.phrase_tags import with_phrase_tags
-from ppnmt_cli.formats.xliff.slots import Slot, child
-from ppnmt_cli.formats.xliff.slots_1 import MarkedSlot1, Slot1, is_fuzzy_rate, segment_marks
-from ppnmt_cli.formats.xliff.slots_2 import Slot2
-from ppnmt_cli.formats.xml_inline import text_of
+from ppnmt_cli.formats.inline import Part, pair_up
+from ppnmt_cli.formats.xliff.slots import MarkedSlot1, Slot, Slot1, Slot2, child, is_fuzzy_rate, segment_marks
+from ppnmt_cli.formats.xml_inline import Spelled, text_of
+from ppnmt_cli.segments import Code
 
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 PHRASE = "{http://www.memsource.com/mxlf/2.0}"
+_PHRASE_NAME = r"\d{1,5}|[biu^_]{1,4}"
+_PHRASE_TAG = re.compile(rf"\{{(?P<open>{_PHRASE_NAME})>|<(?P<close>{_PHRASE_NAME})\}}|\{{(?P<alone>\d{{1,5}}|j)\}}")
+"""Phrase spells its tags in the text: {1>a pair<1}, {b>bold<b}, and {2} alone."""
 
 
 class PhraseSlot(Slot1):
@@ -107,3 +110,31 @@ def _slots_2(file: Element, root: Element) -> Iterator[Slot]:
         for number, source in enumerate(sources, 1):
             location = f"unit {unit.get('id', '')}" + (f", segment {number}" if len(sources) > 1 else "")
             yield Slot2(unit, source, location, languages, natives)
+
+
+def with_phrase_tags(parts: Sequence[Part]) -> list[Part]:
+    if len(parts) == 1 and isinstance(parts[0], str):
+        return pair_up(list(_split(parts[0])), lambda code: code.display.strip("</>"))
+    # Beside XML elements, a pair is made only where it cannot overlap one of them.
+    return [new for part in parts for new in (with_phrase_tags([part]) if isinstance(part, str) else [part])]
+
+
+def _split(text: str) -> Iterator[Part]:
+    done = 0
+    for tag in _PHRASE_TAG.finditer(text):
+        if tag.start() > done:
+            yield text[done : tag.start()]
+        done = tag.end()
+        if tag["alone"]:
+            # A tag that clings to a word is a footnote or a break rather than a variable.
+            before, after = text[tag.start() - 1 : tag.start()], text[done : done + 1]
+            clings = before.isalnum() or before in ("}", ".", ",") or after.isalpha()
+            yield Code(tag[0], payload=Spelled(tag[0]), is_word=tag["alone"] != "j" and not clings)
+        else:
+            # In Phrase's spelling, the checks would read a pair and its words as one placeholder.
+            name = tag["open"] or tag["close"]
+            label = f"t{name}" if name.isdecimal() else name.replace("^", "sup").replace("_", "sub")
+            kind: Literal["open", "close"] = "open" if tag["open"] else "close"
+            yield Code(f"<{label}>" if tag["open"] else f"</{label}>", kind, Spelled(tag[0]))
+    if done < len(text):
+        yield text[done:]

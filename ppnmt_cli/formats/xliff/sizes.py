@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ppnmt_cli.files.xml import Element
-from ppnmt_cli.formats.xliff.slots import inherited
-from ppnmt_cli.formats.xliff.slots_1 import MEMOQ
+from ppnmt_cli.formats.xliff.slots import MEMOQ, inherited
 from ppnmt_cli.segments import Check, Finding
 
 _SIZES = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"

@@ -1,12 +1,13 @@
-"""One message's way to a segment and back, with printf's directives and the count of a plural."""
+"""A message as segments and back: printf's directives, the count of a plural, and ids that are keys ("cart.empty")."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rapidfuzz.distance import Prefix
 
-from ppnmt_cli.formats.po.po_syntax import Entry
+from ppnmt_cli.formats.po.syntax import Entry
+from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.protect.counts import PLURAL, SINGULAR
 from ppnmt_cli.segments import Code, Segment, Translation
 
@@ -15,6 +16,9 @@ _UNNUMBERED = re.compile(
 )
 _ANY_PLACEHOLDER = re.compile(r"%(?:\(\w+\)|\d+\$)?[-+#0-9.]*(?:hh|ll|[hlzjt])?[a-zA-Z]|%\d|\{\{?\w*\}\}?")
 _CAN_NUMBER = {"c-format", "objc-format", "php-format", "javascript-format", "java-printf-format", "perl-format"}
+_KEY = re.compile(r"[A-Za-z][\w-]*(?:[._:/][\w-]+)+|[a-z]+(?:[A-Z][a-z0-9]+)+|[a-z]+(?:-[a-z0-9]+){2,}")
+_WORD = re.compile(r"(?<![%{\w(])[^\W\d_]{2,}")
+_COMMON = 2e-6
 
 
 def segments_of(entry: Entry, sources: Sequence[str], key: str = "") -> Iterator[Segment]:
@@ -81,3 +85,20 @@ def counted_singular(singular: str, plural: str) -> str:
         if is_the_noun and index == place and pair[1].isalnum():
             return singular[: pair.start()] + count + singular[pair.end() :]
     return plural
+
+
+def is_key(entry: Entry) -> bool:
+    return bool(_KEY.fullmatch(entry.sources[0]))
+
+
+def has_keys(entries: Sequence[Entry]) -> bool:
+    """A lone word may be a key or a label, so phrases decide against keys."""
+    keys = sum(map(is_key, entries))
+    phrases = sum(" " in entry.sources[0] for entry in entries)
+    return 2 * keys >= len(entries) and keys > 4 * phrases
+
+
+def is_written_in(texts: Iterable[str], lang: str) -> bool:
+    words = [word.casefold() for text in texts for word in _WORD.findall(text)]
+    frequencies = word_frequencies(lang)
+    return sum(frequencies.get(word, 0) > _COMMON for word in words) > 0.7 * len(words)

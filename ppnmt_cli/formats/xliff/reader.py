@@ -11,9 +11,9 @@ from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left
 from ppnmt_cli.formats.inline import Part, has_words, in_source_order, is_mark, plain_text
 from ppnmt_cli.formats.xliff.dialects import TradosSlot, find_slots
 from ppnmt_cli.formats.xliff.drafts import remember_draft
+from ppnmt_cli.formats.xliff.notes import is_job, replace_notes
 from ppnmt_cli.formats.xliff.sizes import size_findings
 from ppnmt_cli.formats.xliff.slots import Slot, inherited
-from ppnmt_cli.formats.xliff.unit_notes import is_job, replace_notes
 from ppnmt_cli.formats.xml_inline import Tag, read_inline, write_inline
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.segments import Code, Finding, Segment, Translation

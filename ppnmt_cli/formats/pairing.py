@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_bytes
+from ppnmt_cli.formats.bitext import holds_pairs, is_bilingual, read_bitext
 from ppnmt_cli.formats.document import DEFAULT_READING, Bitext, ReadOptions, Unit
 from ppnmt_cli.formats.inline import Part, pair_up, plain_text
 from ppnmt_cli.formats.pair_tables import WORKBOOKS
-from ppnmt_cli.formats.past_work import holds_pairs, is_bilingual, read_bitext
 from ppnmt_cli.formats.registry import format_of, open_document
-from ppnmt_cli.formats.sentence_pairing import Bead, are_parallel, pair_sentences
+from ppnmt_cli.formats.sentence_alignment import Bead, are_parallel, pair_sentences
 from ppnmt_cli.protect.sentence_spans import sentence_pieces
 from ppnmt_cli.segments import Segment
 

@@ -9,7 +9,7 @@ from ppnmt_cli.files.xml import XML_LANG, Element, legal_xml, parse_xml, seriali
 from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, has_words, partners
 from ppnmt_cli.formats.jobs.cuts import by_sentence
-from ppnmt_cli.formats.tmx import AFTER, BEFORE, CONTEXT, CORRECTION, DRAFT, MACHINE, Tmx, fingerprint
+from ppnmt_cli.formats.tmx.reader import AFTER, BEFORE, CONTEXT, CORRECTION, DRAFT, MACHINE, Tmx, fingerprint
 from ppnmt_cli.formats.transfer import spelling, twins
 from ppnmt_cli.formats.xml_inline import append_text
 from ppnmt_cli.segments import Code, Translation

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ppnmt_cli.formats.jobs.cuts import has_content
-from ppnmt_cli.formats.jobs.handback import JOINT, Mark, Returned
+from ppnmt_cli.formats.jobs.reader import JOINT, JobUnit, Mark
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, Range, Segment
 
 _ANY_CODE = chr(FIRST_MARKER)
@@ -15,7 +15,7 @@ _DISTINCTIVE = 30
 """A shorter source, such as "Yes.", could be found inside another sentence."""
 
 
-class Place(NamedTuple):
+class Span(NamedTuple):
     segment: int
     start: int
     end: int
@@ -24,7 +24,7 @@ class Place(NamedTuple):
 class Placement:
     """The original as one string without white space, of which each unit claims a stretch."""
 
-    def __init__(self, segments: Sequence[Segment], units: Sequence[Returned]) -> None:
+    def __init__(self, segments: Sequence[Segment], units: Sequence[JobUnit]) -> None:
         self._segments = segments
         texts = [_squeezed(MARKER.sub(_ANY_CODE, each.text)) if has_content(each.text) else "" for each in segments]
         self._text, self._starts = "".join(texts), list(accumulate(map(len, texts), initial=0))
@@ -43,7 +43,7 @@ class Placement:
         self.places = [None if span is None else list(self._places(*span)) for span in spans]
         """For each unit: None if it is not in the original, and several places if it joins segments."""
 
-    def unclaimed(self) -> Iterator[Place]:
+    def unclaimed(self) -> Iterator[Span]:
         for run in re.finditer(b"\0+", self._claimed):
             yield from self._places(*run.span())
 
@@ -66,7 +66,7 @@ class Placement:
                 yield found
                 found = self._text.find(source, found + 1, end)
 
-    def _places(self, start: int, end: int) -> Iterator[Place]:
+    def _places(self, start: int, end: int) -> Iterator[Span]:
         while start < end:
             number = bisect_right(self._starts, start) - 1
             first, stop = self._starts[number], min(end, self._starts[number + 1])
@@ -74,7 +74,7 @@ class Placement:
                 self._offsets = {
                     number: [at for at, char in enumerate(self._segments[number].text) if not char.isspace()]
                 }
-            yield Place(number, self._offsets[number][start - first], self._offsets[number][stop - first - 1] + 1)
+            yield Span(number, self._offsets[number][start - first], self._offsets[number][stop - first - 1] + 1)
             start = stop
 
 

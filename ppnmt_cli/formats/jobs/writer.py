@@ -13,7 +13,7 @@ from ppnmt_cli.formats.jobs.elements import TagWriter, add
 from ppnmt_cli.formats.jobs.provenance import Provenance, write_provenance
 from ppnmt_cli.formats.xliff.dialects import find_slots
 from ppnmt_cli.formats.xliff.drafts import NAMESPACE, remember_draft
-from ppnmt_cli.formats.xliff.unit_notes import replace_notes
+from ppnmt_cli.formats.xliff.notes import replace_notes
 from ppnmt_cli.segments import MemoryMatch, Translation
 
 _VERSION_1, _VERSION_2 = "urn:oasis:names:tc:xliff:document:1.2", "urn:oasis:names:tc:xliff:document:2.0"

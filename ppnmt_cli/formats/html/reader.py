@@ -8,8 +8,8 @@ import webencodings
 
 from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions, left_alone
-from ppnmt_cli.formats.html.html_tags import Tag, scan_tags
-from ppnmt_cli.formats.html.html_text import add_html, is_excluded
+from ppnmt_cli.formats.html.tags import Tag, scan_tags
+from ppnmt_cli.formats.html.text import add_html, is_excluded
 from ppnmt_cli.formats.splice import Excerpt, Splicer
 from ppnmt_cli.languages.codes import is_right_to_left
 from ppnmt_cli.replacements import Replacement

@@ -26,7 +26,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Returned:
+class JobUnit:
     id: str
     line: int | None
     source: Sequence[str | Mark]
@@ -37,13 +37,13 @@ class Returned:
 
 
 @dataclass(frozen=True)
-class ReturnedJob:
+class Job:
     provenance: Provenance
     languages: tuple[str | None, str | None]
-    units: Sequence[Returned]
+    units: Sequence[JobUnit]
 
 
-def read_job(data: bytes, name: str) -> ReturnedJob:
+def read_job(data: bytes, name: str) -> Job:
     root = parse_xml(data, name).getroot()
     files = root.findall("{*}file")
     if local_name(root) != "xliff" or len(files) != 1:
@@ -53,7 +53,7 @@ def read_job(data: bytes, name: str) -> ReturnedJob:
     units = [reader.unit(unit, list(slots)) for unit, slots in groupby(find_slots(root), lambda slot: slot.unit)]
     source = files[0].get("source-language") or root.get("srcLang")
     target = files[0].get("target-language") or root.get("trgLang")
-    return ReturnedJob(read_provenance(files[0], name), (source, target), units)
+    return Job(read_provenance(files[0], name), (source, target), units)
 
 
 class _Reader:
@@ -62,13 +62,13 @@ class _Reader:
         texts = (str(text) for source in root.iter("{*}source") if len(source) for text in source.itertext())
         self._keeps_spaces = any(text.startswith("\n") and _SPACE_BEFORE_LINE_END.search(text) for text in texts)
 
-    def unit(self, unit: Element, slots: Sequence[Slot]) -> Returned:
+    def unit(self, unit: Element, slots: Sequence[Slot]) -> JobUnit:
         if local_name(unit) == "trans-unit":
             source, target = (list(self._content(child(unit, side))) for side in ("source", "target"))
         else:
             source, target = self._segments(unit)
         is_empty = any(_has_text(self._content(slot.source)) and not self._is_filled(slot) for slot in slots)
-        return Returned(unit.get("id", ""), line_of(unit), source, target, is_empty, _origin(slots))
+        return JobUnit(unit.get("id", ""), line_of(unit), source, target, is_empty, _origin(slots))
 
     def _is_filled(self, slot: Slot) -> bool:
         return _has_text(self._content(slot.target()))

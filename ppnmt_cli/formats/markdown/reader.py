@@ -12,12 +12,12 @@ from markdown_it.common.utils import unescapeAll
 
 from ppnmt_cli.files.text import byte_order_mark, decode_text
 from ppnmt_cli.formats.document import Document, ReadOptions
-from ppnmt_cli.formats.html.html_tags import scan_tags
-from ppnmt_cli.formats.html.html_text import add_attribute, add_html, tag_pieces
+from ppnmt_cli.formats.html.tags import scan_tags
+from ppnmt_cli.formats.html.text import add_attribute, add_html, tag_pieces
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK
 from ppnmt_cli.formats.markdown.anchors import anchors_for, links_to_headings
-from ppnmt_cli.formats.markdown.markdown_syntax import Inline, Syntax
-from ppnmt_cli.formats.markdown.markdown_writer import EMPHASIS, markdown_writer
+from ppnmt_cli.formats.markdown.syntax import Inline, Syntax
+from ppnmt_cli.formats.markdown.writer import EMPHASIS, markdown_writer
 from ppnmt_cli.formats.splice import TEMPLATE, Dialect, Excerpt, Piece, Splicer, mentioned_tags, with_matches
 from ppnmt_cli.replacements import Replacement
 from ppnmt_cli.segments import Translation

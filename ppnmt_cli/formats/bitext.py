@@ -10,7 +10,7 @@ from ppnmt_cli.formats.document import Bitext, ReadOptions, Unit
 from ppnmt_cli.formats.inline import Part, plain_text
 from ppnmt_cli.formats.pair_tables import TABLES, read_table
 from ppnmt_cli.formats.registry import format_of, open_document
-from ppnmt_cli.formats.tmx import Tmx
+from ppnmt_cli.formats.tmx.reader import Tmx
 from ppnmt_cli.formats.xliff import Xliff
 from ppnmt_cli.languages.codes import language_code, same_language
 

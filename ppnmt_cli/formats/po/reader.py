@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left_alone
-from ppnmt_cli.formats.po.po_header import Plurals, complete_header, declared_charset, parse_header, parse_plurals
-from ppnmt_cli.formats.po.po_keys import has_keys, is_key, is_written_in
-from ppnmt_cli.formats.po.po_messages import counted_singular, segments_of, target_text
-from ppnmt_cli.formats.po.po_syntax import Entry, read_entries, statement_lines
+from ppnmt_cli.formats.po.header import Plurals, complete_header, declared_charset, parse_header, parse_plurals
+from ppnmt_cli.formats.po.messages import counted_singular, has_keys, is_key, is_written_in, segments_of, target_text
+from ppnmt_cli.formats.po.syntax import Entry, read_entries, statement_lines
 from ppnmt_cli.languages.codes import language_code, same_language
 from ppnmt_cli.segments import Translation
 

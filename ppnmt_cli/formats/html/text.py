@@ -8,7 +8,7 @@ from html.entities import html5
 from itertools import islice, takewhile
 
 from ppnmt_cli.formats.fonts import draws_symbols, is_monospace, reads_as_sentence
-from ppnmt_cli.formats.html.html_tags import Tag, element_end
+from ppnmt_cli.formats.html.tags import Tag, element_end
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, Part, shorten
 from ppnmt_cli.formats.splice import (
     ENTITY,
