@@ -42,7 +42,7 @@ def measure(name, bench, args):
     with (
         patch("ppnmt_cli.decoding.search.Search.forget", lambda _: None),
         patch("ppnmt_cli.pipeline.passes.gaps", no_gaps),
-        patch("ppnmt_cli.pipeline.passes.Mender.mend", no_mending),
+        patch("ppnmt_cli.pipeline.passes.Repairer.mend", no_mending),
         patch("ppnmt_cli.checks.review._check_content", lambda *_: []),
     ):
         drafts, drafting = timed(bench, sources, args.model)
@@ -74,7 +74,7 @@ def main():
     parser.add_argument("--whole", action="store_true", help="do not translate long sentences in clauses")
     args = parser.parse_args()
     if args.whole:
-        patch("ppnmt_cli.pipeline.mending.Mender.is_long", lambda *_: False).start()
+        patch("ppnmt_cli.pipeline.repair.repairer.Repairer.is_long", lambda *_: False).start()
     bench = Workbench(cache=False)
     timed(bench, ["The model and the word lists load before the clock starts, in 2 seconds."], args.model)
     print(f"| set | rows | BLEU | mended | flagged | cut short | of those unflagged | CPU time |\n|{'---|' * 8}")

@@ -28,7 +28,7 @@ from ppnmt_cli.glossary.inject import replace_terms
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.languages.de.determiners import CONTRACTIONS, PREPOSITIONS
 from ppnmt_cli.models.model import Brief
-from ppnmt_cli.pipeline.term_fitting import Fitter
+from ppnmt_cli.pipeline.terms.fitting import Fitter
 from ppnmt_cli.pipeline.writer import Draft, Setup
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.restore import Sentence

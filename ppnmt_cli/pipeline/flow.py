@@ -133,7 +133,7 @@ class Pipeline:
         outcome = yield from passes.translate(sentence, alternatives)
         if not outcome.result.findings or not any(cause.kind == "memory" for cause in outcome.result.causes):
             return outcome
-        plain = yield from replace(passes, recollector=None).translate(sentence, alternatives)
+        plain = yield from replace(passes, retriever=None).translate(sentence, alternatives)
         return plain if len(plain.result.findings) < len(outcome.result.findings) else outcome
 
     def _assemble(

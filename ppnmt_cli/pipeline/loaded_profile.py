@@ -8,8 +8,8 @@ from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.numbering import Numbering
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.model import Brief, Model
+from ppnmt_cli.pipeline.memory.retrieval import Retriever
 from ppnmt_cli.pipeline.passes import Passes
-from ppnmt_cli.pipeline.recollection import Recollector
 from ppnmt_cli.pipeline.second_reader import SecondReader
 from ppnmt_cli.pipeline.writer import Setup
 from ppnmt_cli.profiles.speakers import speaker_key, speaker_profiles
@@ -30,12 +30,12 @@ class LoadedProfile:
         preparer = Preparer(*pair, model.vocabulary, profile.protect, typography)
         setup = Setup(model, Brief(*pair), preparer, profile.decoding, profile.memory_strength)
         steers = profile.memory_strength > 0 and len(memory) > 0
-        recollector = Recollector(memory, setup) if steers else None
+        retriever = Retriever(memory, setup) if steers else None
         self.numbering = Numbering((entry.source, entry.target) for entry in sample if steers)
 
         def passes(own: Profile) -> Passes:
             reviewer = Reviewer(glossary_of(own), Bags(own.bags, own.strength, own.target, own.source))
-            return Passes(own, setup, reviewer, recollector=recollector)
+            return Passes(own, setup, reviewer, retriever=retriever)
 
         self.adapted = passes(profile)
         self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
 from ppnmt_cli.pipeline.alignment import align
-from ppnmt_cli.pipeline.enforcement import Terms
-from ppnmt_cli.pipeline.mending import Mender, gaps
+from ppnmt_cli.pipeline.memory.retrieval import Retrieved, Retriever
 from ppnmt_cli.pipeline.outcome import Outcome
-from ppnmt_cli.pipeline.recollection import Recollection, Recollector
+from ppnmt_cli.pipeline.repair.repairer import Repairer, gaps
 from ppnmt_cli.pipeline.steering import BagSteering, under_bags
+from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft, Setup, Writer, is_of_like_length
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
@@ -24,7 +24,7 @@ class Passes:
     setup: Setup
     reviewer: Reviewer
     uses_segment_terms: bool = True
-    recollector: Recollector | None = None
+    retriever: Retriever | None = None
 
     def prepare(self, segment: Segment, cautious: bool = False, longest: int | None = None) -> Prepared:
         def spare(text: str) -> list[Range]:
@@ -34,23 +34,23 @@ class Passes:
         return self.setup.preparer.prepare(segment, spare=spare, cautious=cautious, longest=longest)
 
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
-        mender = Mender(self.setup.model, self.reviewer, self.prepare, self._run, self._writer)
+        repairer = Repairer(self.setup.model, self.reviewer, self.prepare, self._run, self._writer)
         # A unit that is like the whole sentence would be unlike each of its clauses.
-        is_cut_up = mender.is_long(sentence) and not self._recall(sentence).close_units
-        if is_cut_up and (in_clauses := (yield from mender.translate_in_clauses(sentence, alternatives))):
+        is_cut_up = repairer.is_long(sentence) and not self._retrieve(sentence).close_units
+        if is_cut_up and (in_clauses := (yield from repairer.translate_in_clauses(sentence, alternatives))):
             return in_clauses
-        return (yield from mender.mend(sentence, (yield from self._run(sentence, alternatives))))
+        return (yield from repairer.repair(sentence, (yield from self._run(sentence, alternatives))))
 
-    def _recall(self, sentence: Sentence) -> Recollection:
-        return self.recollector.recall(sentence) if self.recollector else Recollection(sentence)
+    def _retrieve(self, sentence: Sentence) -> Retrieved:
+        return self.retriever.retrieve(sentence) if self.retriever else Retrieved(sentence)
 
     def _writer(self, sentence: Sentence) -> Writer:
-        past = self._recall(sentence)
+        past = self._retrieve(sentence)
         return self.setup.writer(sentence, past.known_words, past.examples)
 
     def _run(self, sentence: Sentence, alternatives: int = 0, *, first: Draft | None = None) -> Task[Outcome]:
         """`first` is a draft that mending has written."""
-        past = self._recall(sentence)
+        past = self._retrieve(sentence)
         terms = self._terms_of(sentence, past)
         steering = BagSteering(terms, self.reviewer.bags)
 
@@ -68,7 +68,7 @@ class Passes:
         others = yield from self._alternatives(terms, draft, outcome, alternatives)
         return Outcome(outcome.text, replace(outcome.result, causes=causes, findings=findings, alternatives=others))
 
-    def _terms_of(self, sentence: Sentence, past: Recollection) -> Terms:
+    def _terms_of(self, sentence: Sentence, past: Retrieved) -> Terms:
         glossary, bags = self.reviewer.glossary, self.reviewer.bags
         matches = glossary.match(sentence.text, sentence.segment.terms if self.uses_segment_terms else ())
         known_words = (*(target for match in matches for target in match.targets), *past.known_words)

@@ -11,8 +11,8 @@ from ppnmt_cli.bags.reading import Edits
 from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.languages.placings import opens_sentence
 from ppnmt_cli.pipeline.choice import choose
-from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
+from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.weighing import BREAKS, Change, changes, weigh
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task

@@ -7,9 +7,9 @@ from ppnmt_cli.bags.clauses import split_words
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import in_number, word_classes
 from ppnmt_cli.models.model import Steering
-from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.soundness import Soundness
+from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task

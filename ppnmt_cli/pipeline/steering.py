@@ -13,12 +13,12 @@ from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.checks.term_use import stand_in_finding
 from ppnmt_cli.glossary.mentions import mentions_after
 from ppnmt_cli.models.model import Steering
-from ppnmt_cli.pipeline.enforcement import Terms
 from ppnmt_cli.pipeline.fitting import regendered
 from ppnmt_cli.pipeline.ousting import Ousting
 from ppnmt_cli.pipeline.preference import preferred
 from ppnmt_cli.pipeline.rewriting import Offer, rewrite
 from ppnmt_cli.pipeline.steered_search import SteeredSearch
+from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding

@@ -27,7 +27,7 @@ from ppnmt_cli.languages.morphology import (
     referring,
 )
 from ppnmt_cli.languages.placings import Role
-from ppnmt_cli.pipeline.term_concord import Concord
+from ppnmt_cli.pipeline.terms.concord import Concord
 from ppnmt_cli.segments import Segment
 
 

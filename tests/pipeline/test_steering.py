@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from ppnmt_cli.pipeline.recollection import Recollection
+from ppnmt_cli.pipeline.memory.retrieval import Retrieved
 from ppnmt_cli.pipeline.soundness import Soundness
 from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Draft
@@ -105,7 +105,7 @@ def test_alternatives_satisfy_the_profile_too(toy):
 def test_another_case_is_no_way_round_a_ban(toy, wording, is_dodge):
     passes = toy(INFORMAL, FORMAL)._pipeline._outfit.adapted
     (sentence,) = passes.prepare(Segment("I see you.")).sentences
-    soundness = Soundness(passes._terms_of(sentence, Recollection(sentence)), passes.reviewer.bags)
+    soundness = Soundness(passes._terms_of(sentence, Retrieved(sentence)), passes.reviewer.bags)
     old, new = (Draft(text, sentence.text, 0.0) for text in ("Ich sehe Sie.", wording))
     assert soundness.dodges(old, new) is is_dodge
 
@@ -114,7 +114,7 @@ def test_another_case_is_no_way_round_a_ban(toy, wording, is_dodge):
 def test_a_change_of_register_may_not_lose_the_verb(toy, wording, count):
     passes = toy(("Sie\nIhnen -> dir\n", -1.0))._pipeline._outfit.adapted
     (sentence,) = passes.prepare(Segment("Do you have the dog?")).sentences
-    soundness = Soundness(passes._terms_of(sentence, Recollection(sentence)), passes.reviewer.bags)
+    soundness = Soundness(passes._terms_of(sentence, Retrieved(sentence)), passes.reviewer.bags)
     old, new = (Draft(text, sentence.text, 0.0) for text in ("Haben Sie den Hund?", wording))
     assert len(soundness.needed(old, new)) == count
 

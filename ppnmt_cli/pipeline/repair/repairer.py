@@ -56,7 +56,7 @@ def gaps(writer: Writer, draft: Draft, taught: Sequence[str]) -> Task[list[Findi
 
 
 @dataclass(frozen=True)
-class Mender:
+class Repairer:
     model: Model
     reviewer: Reviewer
     prepare: Prepare
@@ -72,7 +72,7 @@ class Mender:
         """For a long sentence. None if it has no clause border."""
 
         def translate(part: Sentence) -> Task[Outcome]:
-            return (yield from self.mend(part, (yield from self.run(part, alternatives))))
+            return (yield from self.repair(part, (yield from self.run(part, alternatives))))
 
         if not (prepared := self._parts(sentence, longest=_LONG_TOKENS)):
             return None
@@ -86,7 +86,7 @@ class Mender:
         kept = tuple(other for other in others if other != whole.result.target)[:alternatives]
         return replace(whole, result=replace(whole.result, alternatives=kept))
 
-    def mend(self, sentence: Sentence, outcome: Outcome) -> Task[Outcome]:
+    def repair(self, sentence: Sentence, outcome: Outcome) -> Task[Outcome]:
         best = outcome
         for remedy in self._remedies(sentence, _checks(outcome)):
             if not _checks(best) & _DAMAGE:

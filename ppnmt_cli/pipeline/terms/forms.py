@@ -32,10 +32,10 @@ from ppnmt_cli.languages.morphology import (
 )
 from ppnmt_cli.languages.placings import fixed, opens_sentence
 from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
-from ppnmt_cli.pipeline.term_misfits import is_foreign
-from ppnmt_cli.pipeline.term_negation import own_negator, removal_of
-from ppnmt_cli.pipeline.term_neighbours import nouns_beside, with_neighbours
-from ppnmt_cli.pipeline.term_places import Place
+from ppnmt_cli.pipeline.terms.misfits import is_foreign
+from ppnmt_cli.pipeline.terms.negation import own_negator, removal_of
+from ppnmt_cli.pipeline.terms.neighbours import nouns_beside, with_neighbours
+from ppnmt_cli.pipeline.terms.places import Place
 
 _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
     "noun": ("noun", None),

@@ -10,8 +10,8 @@ from ppnmt_cli.glossary.standing import in_order
 from ppnmt_cli.glossary.verify import Found, find_terms
 from ppnmt_cli.languages.morphology import Choice, has_grammar
 from ppnmt_cli.pipeline.agreement import decide, overlap
-from ppnmt_cli.pipeline.term_forms import Forms
-from ppnmt_cli.pipeline.term_places import Place, Places
+from ppnmt_cli.pipeline.terms.forms import Forms
+from ppnmt_cli.pipeline.terms.places import Place, Places
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range

@@ -11,7 +11,7 @@ from ppnmt_cli.memory.likeness import word_likeness, words_of
 from ppnmt_cli.memory.recall import Memory, match_of
 from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.models.model import Example
-from ppnmt_cli.pipeline.past_units import END, PastUnit, example, past_unit
+from ppnmt_cli.pipeline.memory.examples import END, PastUnit, example, past_unit
 from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
@@ -29,7 +29,7 @@ _REMEMBERED_UNITS, _REMEMBERED_SEARCHES = 2000, 4000
 _TELLING_LETTERS = 5
 
 
-class Recollector:
+class Retriever:
     """A memory made ready for one model."""
 
     def __init__(self, memory: Memory, setup: Setup) -> None:
@@ -38,22 +38,22 @@ class Recollector:
         self._unit = lru_cache(_REMEMBERED_UNITS)(self._prepare)
         self._similar = lru_cache(_REMEMBERED_SEARCHES)(memory.similar)
 
-    def recall(self, sentence: Sentence) -> "Recollection":
+    def retrieve(self, sentence: Sentence) -> "Retrieved":
         """A new one each time, since a draft uses it up. The search is shared, as each try at mending asks again."""
         entries = self._similar(plain_text(sentence.segment.parts(sentence.original)), sentence.segment.context)
         like = Segment("", is_software=sentence.segment.is_software, flags=sentence.segment.flags)
         units = [unit for entry in entries if (unit := self._unit(entry.pack(), entry.memory, like))]
         standings = [self._memory.precedence(unit.entry) for unit in units]
-        return Recollection(sentence, self, units, [sorted(set(standings)).index(each) for each in standings])
+        return Retrieved(sentence, self, units, [sorted(set(standings)).index(each) for each in standings])
 
     def _prepare(self, packed: bytes, memory: str, like: Segment) -> PastUnit | None:
         return past_unit(Entry.unpack(packed, memory), self._setup, like)
 
 
 @dataclass
-class Recollection:
+class Retrieved:
     sentence: Sentence
-    recollector: Recollector | None = None
+    retriever: Retriever | None = None
     units: Sequence[PastUnit] = ()
     precedence: Sequence[int] = ()
     barred: set[str] = field(default_factory=set)
@@ -87,8 +87,8 @@ class Recollection:
 
     def _keeps_negation_of(self, unit: PastUnit, draft: Draft) -> bool:
         """Whether the draft copies a unit and says no as often, although the two sources differ in just that."""
-        assert self.recollector
-        source_lang, target_lang = self.recollector.languages
+        assert self.retriever
+        source_lang, target_lang = self.retriever.languages
         return (
             word_likeness(unit.target, draft.text) >= _COPY
             and _negations(unit.source, source_lang) != _negations(self.sentence.text, source_lang)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.verify import LONGEST_ENDING, find_terms
 from ppnmt_cli.languages.morphology import word_classes
-from ppnmt_cli.pipeline.term_fitting import Fitter
+from ppnmt_cli.pipeline.terms.fitting import Fitter
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 

@@ -18,13 +18,13 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.models.model import Banned, Required
-from ppnmt_cli.pipeline.term_advice import take_advice
-from ppnmt_cli.pipeline.term_concord import Concord
-from ppnmt_cli.pipeline.term_constraints import term_requirements
-from ppnmt_cli.pipeline.term_fitting import Fitter
-from ppnmt_cli.pipeline.term_misfits import falls_back_to_source, is_among_untranslated, is_broken
-from ppnmt_cli.pipeline.term_scales import HARMLESS, SUSPECT, Scales, Weighed
-from ppnmt_cli.pipeline.term_senses import other_uses, seeming_copies
+from ppnmt_cli.pipeline.terms.advice import take_advice
+from ppnmt_cli.pipeline.terms.concord import Concord
+from ppnmt_cli.pipeline.terms.constraints import term_requirements
+from ppnmt_cli.pipeline.terms.fitting import Fitter
+from ppnmt_cli.pipeline.terms.misfits import falls_back_to_source, is_among_untranslated, is_broken
+from ppnmt_cli.pipeline.terms.scales import HARMLESS, SUSPECT, Scales, Weighed
+from ppnmt_cli.pipeline.terms.senses import other_uses, seeming_copies
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Range

@@ -1,0 +1,1 @@
+"""The passes that let a translation memory steer a draft."""

@@ -1,0 +1,1 @@
+"""Second tries for a sentence that came out damaged."""

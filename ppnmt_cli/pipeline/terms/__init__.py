@@ -1,0 +1,1 @@
+"""The passes that bring a glossary's terms into a draft."""
