@@ -97,5 +97,7 @@ class Profile:
     decoding: Decoding = field(default_factory=Decoding)
     speakers: tuple[tuple[str, tuple[Path, ...]], ...] = ()
     """Subtitles' speaker labels, each with the profiles whose bags and glossaries hold for that speaker."""
+    borrow: bool = False
+    """Whether `serve` adds the glossaries and memories of the pair's default profile."""
     files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     """The YAML files that it was read from."""

@@ -11,7 +11,7 @@ from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import ModelName, Source, Target, known_language, names_of
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.files.text import read_text
 from ppnmt_cli.profiles.catalogue import catalogue, find, is_bundled
@@ -71,7 +71,7 @@ def build(
     comment = f"Built by {method} from {origin} ({lang}). Delete the words that do not belong."
     text = bag_text(weights, comment, forms_of_address(lang) if against else ())
     if output:
-        write_atomically(output, text.encode(errors="backslashreplace"))
+        Saver(notify).save(output, text.encode(errors="backslashreplace"))
         notify(f"Wrote {len(weights)} words to {output}.")
     else:
         print_text(text)

@@ -111,7 +111,7 @@ def evaluate(
     else:
         print_results(results)
     if save:
-        _save_outputs(results, save, files)
+        _save_outputs(results, save, files, cache)
 
 
 def _load_profiles(names: Sequence[str], flags: "Overrides") -> list[Profile]:
@@ -130,12 +130,14 @@ def _load_profiles(names: Sequence[str], flags: "Overrides") -> list[Profile]:
     return profiles if names else [replace(first, name="memory" if flags.memories else "terms")]
 
 
-def _save_outputs(results: Sequence["Result"], folder: Path, inputs: Sequence[Path]) -> None:
-    from ppnmt_cli.files.atomic import write_atomically
+def _save_outputs(results: Sequence["Result"], folder: Path, inputs: Sequence[Path], cache: bool) -> None:
+    from ppnmt_cli.files.backups import Saver
+    from ppnmt_cli.files.safeguards import check_outputs
 
-    taken = {path.resolve() for path in inputs}
+    saver, taken = Saver(notify, remembers=cache), {path.resolve() for path in inputs}
     for name, outputs in dict.fromkeys((result.name, result.outputs) for result in results):
         candidates = [folder / f"{name}.txt", *(folder / f"{name}.{number}.txt" for number in range(2, len(taken) + 2))]
         path = next(path for path in candidates if path.resolve() not in taken)
         taken.add(path.resolve())
-        write_atomically(path, "".join(re.sub(r"[\r\n]+", " ", output) + "\n" for output in outputs).encode())
+        check_outputs([path], inputs)
+        saver.save(path, "".join(re.sub(r"[\r\n]+", " ", output) + "\n" for output in outputs).encode())

@@ -14,7 +14,7 @@ from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
 from ppnmt_cli.cli.options import Profiles, Source, Target, names_of
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.glossary.entries import Problem, TermList
 from ppnmt_cli.glossary.matches import TermMatch
@@ -210,7 +210,7 @@ def write_terms(terms: TermList, output: Path | None) -> None:
     from ppnmt_cli.glossary.tsv import to_tsv
 
     if output:
-        write_atomically(output, to_tsv(terms).encode())
+        Saver(notify).save(output, to_tsv(terms).encode())
         notify(f"Wrote {entry_count(terms)} to {output}.")
     else:
         print_text(to_tsv(terms))

@@ -12,6 +12,7 @@ from ppnmt_cli.cli.messages import ExitCode, complain, notify
 from ppnmt_cli.cli.options import Source, Target, names_of
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.paths import user_dir
 from ppnmt_cli.profiles import load_profile
@@ -108,6 +109,7 @@ def new_profile_path(name: str) -> Path:
     path = file if has_suffix or os.path.dirname(name) else user_dir("profiles") / file
     if os.path.lexists(path):
         raise UserError("the file is already there", mend="Choose another name.", file=path)
+    check_outputs([path], [])
     return path
 
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.files.atomic import locked, write_atomically
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.files.text import read_bytes
 from ppnmt_cli.formats.document import Bitext, Unit
@@ -48,14 +48,17 @@ def add_to_memory(
     if memory.suffix.lower() != ".tmx":
         raise UserError("only a TMX memory can be added to", mend="End its name in .tmx.", file=memory)
     check_outputs([memory], filter(None, (work, translation)))
-    stored = read_bytes(memory) if memory.exists() else b""
-    bitext, pair = _read_work(Tmx(stored, str(memory)) if stored else None, work, translation, source_lang, target_lang)
-    stored = stored or empty_tmx(pair[0])
-    additions = Additions()
-    is_document = translation is not None or format_of(work) in ("xliff", "po")
-    units = list(with_neighbours(_sentences(bitext, pair, translation is not None, additions), is_document))
-    if new := _sort_out(units, Tmx(stored, str(memory)), pair, additions):
-        write_atomically(memory, with_corrections(stored, str(memory), new, *pair))
+    with locked(memory):
+        found = stored = read_bytes(memory) if memory.exists() else b""
+        bitext, pair = _read_work(
+            Tmx(stored, str(memory)) if stored else None, work, translation, source_lang, target_lang
+        )
+        stored = stored or empty_tmx(pair[0])
+        additions = Additions()
+        is_document = translation is not None or format_of(work) in ("xliff", "po")
+        units = list(with_neighbours(_sentences(bitext, pair, translation is not None, additions), is_document))
+        if new := _sort_out(units, Tmx(stored, str(memory)), pair, additions):
+            write_atomically(memory, with_corrections(stored, str(memory), new, *pair), replacing=found)
     return additions
 
 

@@ -42,6 +42,8 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
         protect=tuple(dict.fromkeys(gather(files, "protect"))),
         decoding=decoding(files),
         speakers=tuple(dict(gather(files, "speakers")).items()),
+        # Not inherited, or a client's profile could be given another's memory by a style that it extends.
+        borrow=any(file.settings.get("borrow") for file in named),
         files=tuple(file.path for file in files),
         **{key: file.settings[key] for file in files for key in scalars if key in file.settings},
     )

@@ -185,4 +185,5 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "strength": read_profile_field,
     "decoding": read_decoding,
     "speakers": read_speakers,
+    "borrow": read_profile_field,
 }

@@ -3,9 +3,10 @@
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.files.stamps import Snapshot, Stamp
 from ppnmt_cli.server.failures import describe_fault
 
 T = TypeVar("T")
@@ -16,22 +17,6 @@ _RETRY_SECONDS = 5
 """A read can start to work with no change to the files that are watched: a lock ends, or a missing file appears."""
 _SLOW_RETRY_FACTOR = 50
 """Retries of a large broken file take at most one part in this many of the time."""
-
-
-class Stamp(NamedTuple):
-    size: int
-    modified: int
-    changed: int
-    inode: int
-
-
-def stamp_of(path: Path) -> Stamp | None:
-    """None for a missing file, and for a pipe, which can be read only once."""
-    try:
-        status = path.stat()
-        return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino) if path.is_file() else None
-    except OSError:
-        return None
 
 
 class Complaints:
@@ -106,4 +91,4 @@ class LastGood(Generic[T]):
 
 
 def _stamps_of(paths: Iterable[Path]) -> dict[Path, Stamp | None]:
-    return {path: stamp_of(path) for path in paths}
+    return Snapshot(paths).stamps

@@ -18,6 +18,7 @@ from ppnmt_cli.server.last_good import Complaints, LastGood
 from ppnmt_cli.server.variants import Selection
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench import Workbench
+from ppnmt_cli.workbench.overrides import glossary_files
 
 _WARM_UP = Segment("Can you open the <b>door</b> for {name} at 5 today?", terms=(("door", "portal"),))
 """Takes the paths that load something on first use: tags, masks, numbers, terms and the bags."""
@@ -55,7 +56,7 @@ class LiveBench(Workbench):
 
     def glossary(self, profile: Profile) -> Glossary:
         kept = self._kept["glossary", profile.glossaries, profile.source, profile.target]
-        return kept.get(partial(super().glossary, profile), lambda: (each.path for each in profile.glossaries))
+        return kept.get(partial(super().glossary, profile), partial(glossary_files, profile))
 
     def memory(self, profile: Profile) -> Memory:
         kept = self._kept["memory", profile.memories, profile.source, profile.target]

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.languages.codes import base_language, language_code
-from ppnmt_cli.paths import bundled_dir
 from ppnmt_cli.profiles.catalogue import is_bundled
 from ppnmt_cli.settings import BagRef, Profile
 from ppnmt_cli.workbench.overrides import UNDETERMINED
@@ -34,19 +33,19 @@ class Selection:
 
 
 def styled(default: Profile, chosen: Profile) -> Profile:
-    """`chosen`, with the glossaries and memories of `default`, unless it is another client's."""
+    """`chosen`, with the glossaries and memories of `default`, if it is bundled or says `borrow: true`."""
     if chosen == default:
         return default
     if UNDETERMINED in (chosen.source, chosen.target) or _is_ours(chosen):
         chosen = replace(chosen, source=default.source, target=default.target)
-    if _belongs_to_a_client(chosen):
+    if not (_is_ours(chosen) or chosen.borrow):
         return chosen
-    if _is_ours(chosen) or not chosen.models:
+    if _is_ours(chosen) or not (chosen.models or chosen.adapter):
         chosen = replace(chosen, models=default.models, adapter=default.adapter, injection=default.injection)
     return replace(
         chosen,
         glossaries=tuple(dict.fromkeys((*default.glossaries, *chosen.glossaries))),
-        memories=default.memories,
+        memories=tuple(dict.fromkeys((*chosen.memories, *default.memories))),
         protect=tuple(dict.fromkeys((*default.protect, *chosen.protect))),
     )
 
@@ -66,12 +65,6 @@ def in_region(profile: Profile, asked: str) -> Profile:
 
 def _is_ours(profile: Profile) -> bool:
     return all(is_bundled("profiles", path) for path in profile.files)
-
-
-def _belongs_to_a_client(profile: Profile) -> bool:
-    bundled = bundled_dir("lexicons").resolve()
-    has_own_terms = any(lexicon.path.resolve().parent != bundled for lexicon in profile.glossaries)
-    return has_own_terms or bool(profile.memories or profile.adapter)
 
 
 def _words(bag: BagRef) -> set[str]:

@@ -72,7 +72,7 @@ class Adapting:
         notify(f"Training {checkpoint.name} on {len(training.trained_on):,} pairs, with {len(held_out):,} held out.")
         fits = training.run(progress)
         extends = [find("profiles", name) for name in self._profiles]
-        outputs.write(outputs.settings(base, checkpoint, extends, lexicons), training.write_weights)
+        outputs.write(outputs.settings(base, checkpoint, extends, lexicons), training.write_weights, notify)
         notify(f"Wrote {outputs.profile} and {outputs.weights}.")
         if not held_out:
             reason = f"there are under {FEWEST_TO_HOLD_OUT} pairs"

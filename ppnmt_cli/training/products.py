@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ppnmt_cli.errors import UserError
-from ppnmt_cli.files.atomic import scratch_name
+from ppnmt_cli.errors import Notify, UserError, ignore
+from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.identity import is_same_file
+from ppnmt_cli.files.scratch import remove_abandoned, scratch_name
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue
@@ -67,12 +68,12 @@ class Outputs:
         }
         return {key: value for key, value in settings.items() if value}
 
-    def write(self, settings: dict[str, Any], write_weights: Callable[[Path], object]) -> None:
-        with self._staging() as folder:
+    def write(self, settings: dict[str, Any], write_weights: Callable[[Path], object], notify: Notify = ignore) -> None:
+        data = (HEADER + dump(settings)).encode()
+        with self._staging() as folder, Saver(notify).replacing(self.profile, data):
             profile, weights = Path(folder, "profile"), Path(folder, "weights")
             write_weights(weights)
-            text = HEADER + dump(settings)
-            profile.write_bytes(text.encode())
+            profile.write_bytes(data)
             if self.weights.is_dir():
                 self.weights.replace(Path(folder, "replaced"))
             try:
@@ -97,6 +98,7 @@ class Outputs:
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:
+        remove_abandoned(self.profile.parent)
         folder = scratch_name(self.profile.parent)
         try:
             self.profile.parent.mkdir(parents=True, exist_ok=True)

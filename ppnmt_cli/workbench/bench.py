@@ -22,7 +22,7 @@ from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.inspection import report_bags
 from ppnmt_cli.workbench.keeping import kept_results
-from ppnmt_cli.workbench.overrides import files_behind
+from ppnmt_cli.workbench.overrides import files_behind, glossary_files
 from ppnmt_cli.workbench.plan import plan
 from ppnmt_cli.workbench.runs import DEFAULT_OPTIONS, Collector, FileResult, Options, Run
 
@@ -101,7 +101,7 @@ class Workbench:
 
     def glossary(self, profile: Profile) -> Glossary:
         key = profile.glossaries, profile.source, profile.target
-        paths = [lexicon.path for lexicon in profile.glossaries]
+        paths = glossary_files(profile)
         return self._glossaries.get(key, paths, lambda: Glossary.load(*key, self.notify, cache=bool(self._cache)))
 
     def memory(self, profile: Profile) -> Memory:

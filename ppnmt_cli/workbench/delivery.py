@@ -60,7 +60,7 @@ def merge(
             so_far.append(translation)
             for finding in document.check(so_far):
                 merger.problems.append(Problem("note", translation.segment.location, finding.message))
-        Saver(notify).save(output, written(document, merger.translations, target_lang, output))
+        Saver(notify).save(output, written(document, merger.translations, target_lang, output), edited_in=job)
     unreviewed = sum(unit.origin == "model" for unit in returned.units)
     return Delivery(merger.problems, is_written, len(returned.units), unreviewed)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.pipeline.kept_results import KeptResults
 from ppnmt_cli.profiles.speakers import speaker_profiles
@@ -17,7 +16,6 @@ def kept_results(cache: Cache, profile: Profile, engines: Iterable[Engine]) -> K
     files = [file for file in files_behind(profile, None) if not file.is_dir()]
     if not all(file.is_file() for file in files):
         return None
-    files += [file for own in profiles for bag in own.bags for file in read_bag(bag.path).files]
     identities = []
     for engine in engines:
         identities.append((engine.model.identity, engine.model.name))

@@ -1,9 +1,14 @@
 """The profile that applies to a file: the named profiles, the flags over them, and the file's own languages."""
 
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.glossary.glossary_files import files_of
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import find
@@ -85,14 +90,27 @@ def with_languages_of_memory(profile: Profile) -> Profile:
 
 
 def files_behind(profile: Profile, model: str | None) -> list[Path]:
-    """Everything besides the documents that a run reads."""
+    """Every file besides the documents that a run reads, and the folder of each model that is named by its path."""
     folders = [Path(name).expanduser() for name in (model, *profile.models) if name]
-    return [
+    files = [
         *profile.files,
-        *(bag.path for bag in profile.bags),
-        *(lexicon.path for lexicon in profile.glossaries),
+        *(file for bag in profile.bags for file in _with_its_parts(bag.path, lambda path: read_bag(path).files)),
+        *glossary_files(profile),
         *profile.memories,
         *(path for own in speaker_profiles(profile).values() for path in files_behind(own, None)),
         *filter(None, [profile.adapter]),
-        *(path for folder in folders for path in folder.glob("*")),
+        *filter(os.path.isdir, folders),
     ]
+    return list(dict.fromkeys(files))
+
+
+def glossary_files(profile: Profile) -> list[Path]:
+    return [file for glossary in profile.glossaries for file in _with_its_parts(glossary.path, files_of)]
+
+
+def _with_its_parts(path: Path, parts: Callable[[Path], Iterable[Path]]) -> list[Path]:
+    """A bag includes others, and a dictionary is several files. A fault in them is left for their reader to report."""
+    with suppress(UserError):
+        if path.is_file():  # A pipe can be read only once.
+            return [path, *parts(path)]
+    return [path]
