@@ -129,12 +129,14 @@ class Pipeline:
 
     def _steered(self, sentence: "Sentence", alternatives: int) -> Task[Outcome]:
         """The source, the glossary and the register win over the client's past wording."""
+        from ppnmt_cli.pipeline.edits import mends
+
         passes = self._loaded.passes(sentence.segment)
         outcome = yield from passes.translate(sentence, alternatives)
         if not outcome.result.findings or not any(cause.kind == "memory" for cause in outcome.result.causes):
             return outcome
         plain = yield from replace(passes, retriever=None).translate(sentence, alternatives)
-        return plain if len(plain.result.findings) < len(outcome.result.findings) else outcome
+        return plain if mends(outcome.result.findings, plain.result.findings) else outcome
 
     def _assemble(
         self,

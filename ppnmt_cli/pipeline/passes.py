@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
-from ppnmt_cli.pipeline.alignment import align
+from ppnmt_cli.pipeline.edits import is_of_like_length
 from ppnmt_cli.pipeline.memory.retrieval import Retrieved, Retriever
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.repair.repairer import Repairer, gaps
 from ppnmt_cli.pipeline.steering import BagSteering, under_bags
+from ppnmt_cli.pipeline.tag_projection import project_tags
 from ppnmt_cli.pipeline.terms.enforcement import Terms
-from ppnmt_cli.pipeline.writer import Draft, Setup, Writer, is_of_like_length
+from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
@@ -79,7 +80,7 @@ class Passes:
 
     def _restore_and_review(self, terms: Terms, draft: Draft, taught: Sequence[str] = ()) -> Task[Outcome]:
         writer, sentence = terms.writer, terms.writer.sentence
-        places = yield from align(writer, draft.text)
+        places = yield from project_tags(writer, draft.text)
         text, lost = sentence.restore(draft.text, places, writer.known_words)
         findings = [*lost, *terms.findings(draft.text), *(yield from gaps(writer, draft, taught))]
         target = sentence.segment.display(text)

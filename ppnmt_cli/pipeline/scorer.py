@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from ppnmt_cli.checks.model_view import Pieces, Reading
-from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
-from ppnmt_cli.models.model import Align, Alignment, Brief, Model, Score, Scores
+from ppnmt_cli.languages.words import WORD_OR_SIGN
+from ppnmt_cli.models.alignment import WordAlignment
+from ppnmt_cli.models.model import Align, Brief, Model, Score, Scores
 from ppnmt_cli.runtime.tasks import Task
 
 
@@ -21,11 +22,11 @@ class Scorer:
         (scores,) = yield [Score(source, target, self.brief)]
         return scores
 
-    def align(self, source: str, target: str) -> Task[Alignment]:
+    def align(self, source: str, target: str) -> Task[WordAlignment]:
         if not self.model.can_align:
-            return _by_spelling(source, target)
+            return WordAlignment.by_spelling(source, target)
         (alignment,) = yield [Align(source, target, self.brief)]
-        return alignment
+        return WordAlignment(source, target, alignment)
 
     def can_read(self, source: str, target: str) -> bool:
         return self.model.can_score and self.model.can_align and self.model.fits(source, target)
@@ -34,13 +35,3 @@ class Scorer:
         scores, alignment = yield [Score(source, target, self.brief), Align(source, target, self.brief)]
         sides = Pieces(source, alignment.source_pieces), Pieces(target, alignment.target_pieces)
         return Reading(*sides, alignment.shares, scores.log_probs)
-
-
-def _by_spelling(source: str, target: str) -> Alignment:
-    """Only words that both sides spell alike have a known place. A guess would put a term on the wrong word."""
-    before, after = (list(WORD_OR_SIGN.finditer(text)) for text in (source, target))
-    shares = []
-    for word in after:
-        is_same = [fold(word[0]) == fold(other[0]) for other in before]
-        shares.append([each / max(sum(is_same), 1) for each in is_same])
-    return Alignment([word.span() for word in before], [word.span() for word in after], shares)

@@ -11,9 +11,10 @@ from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.checks.wording import check_repetition
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.pipeline.edits import is_of_like_length
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.weighing import Change, changes
-from ppnmt_cli.pipeline.writer import Draft, is_of_like_length
+from ppnmt_cli.pipeline.writer import Draft
 
 _FOREIGN = 3
 """How many times commoner a word is in the source language, for it to count as left untranslated."""

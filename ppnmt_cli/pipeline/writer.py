@@ -100,8 +100,3 @@ class Writer(Scorer):
     def _restored(self, text: str) -> str:
         text = text if "def>" in self.sentence.text else strip_annotations(text)
         return self.setup.preparer.restore_letters(text, self.sentence, self.known_words)
-
-
-def is_of_like_length(new: Draft, old: Draft) -> bool:
-    """Another wording of a sentence that is much shorter or longer has dropped or doubled something."""
-    return 0.8 * (len(old.text) - 8) <= len(new.text) <= 1.3 * (len(old.text) + 8)

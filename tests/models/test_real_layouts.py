@@ -101,9 +101,9 @@ def test_a_tag_moves_out_of_a_word_with_vowel_signs(kind, place):
 
 
 def test_a_span_keeps_its_last_vowel_sign():
-    from ppnmt_cli.pipeline.alignment import _Alignment
+    from ppnmt_cli.pipeline.tag_projection import _Projection
 
-    alignment = object.__new__(_Alignment)
+    alignment = object.__new__(_Projection)
     alignment._source, alignment._text = "Drink water.", "पानी पियो।"
     assert alignment._with_punctuation((6, 11), 0, 4) == (0, 4)
 

@@ -9,6 +9,7 @@ from ppnmt_cli.checks.coverage import check_own
 from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.model import Model, Required
+from ppnmt_cli.pipeline.edits import mends
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.protect.prepare import Prepared
@@ -187,5 +188,4 @@ def _regains(text: str, old: Outcome) -> bool:
 def _is_better(new: Outcome, old: Outcome) -> bool:
     """Less damage, and fewer findings in all, so that no term is given up for nothing."""
     damage, before = (sum(finding.check in _DAMAGE for finding in each.result.findings) for each in (new, old))
-    has_fewer = len(new.result.findings) < len(old.result.findings)
-    return damage < before and has_fewer and _regains(new.result.target, old)
+    return damage < before and mends(old.result.findings, new.result.findings) and _regains(new.result.target, old)

@@ -12,7 +12,7 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.morphology import Word, WordClass, tag, word_classes
 from ppnmt_cli.languages.romance.determiners import determiners_of
 from ppnmt_cli.languages.words import WORD
-from ppnmt_cli.models.model import Alignment
+from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.segments import Range
 
@@ -40,16 +40,16 @@ class Place(NamedTuple):
 
 
 class Places:
-    def __init__(self, writer: Writer, draft: Draft, alignment: Alignment, source_lang: str, lang: str) -> None:
+    def __init__(self, writer: Writer, draft: Draft, alignment: WordAlignment, source_lang: str, lang: str) -> None:
         self._writer, self._draft, self._lang = writer, draft, lang
         self._words = tag(draft.text, lang)
-        self._alignment, self._steps = alignment, list(zip(alignment.target_pieces, alignment.shares, strict=True))
+        self._alignment = alignment
         tagged = tag(draft.source, source_lang)
         self._source_nouns = {(word.start, word.end) for word in tagged if word.word_class == "noun" or not word.tag}
         self._adjective_ends = {word.end for word in tagged if word.word_class == "adjective" or word.text == "own"}
         common = word_frequencies(source_lang)
         words = (word for word in WORD.finditer(draft.source) if common.get(word[0].lower(), 0.0) < _FUNCTION_WORD)
-        self._source_words = {word.span(): alignment.positions(word.span()) for word in words}
+        self._source_words = {word.span(): [word.span()] for word in words}
 
     def of(
         self, span: Range, word_class: WordClass | None, taken: Sequence[Range], twins: Sequence[Range] = ()
@@ -58,7 +58,7 @@ class Places:
 
         `twins` are the term's other places there, among which a model may spread its attention.
         """
-        positions = [at for each in (span, *twins) for at in self._alignment.positions(each)]
+        positions = [span, *twins]
         partners = self._partners(span)
         places = {
             at: place
@@ -87,7 +87,7 @@ class Places:
 
     def share(self, stretch: Range, span: Range) -> float:
         """How much of the attention of a stretch of the draft rests on a span of its source."""
-        return self._share(*stretch, self._alignment.positions(span))
+        return self._alignment.share(stretch, span)
 
     def _widened(self, at: int, step: int, places: dict[int, Place], room: int) -> int:
         """A term of several words may have become several, with an article or a preposition among them."""
@@ -125,7 +125,7 @@ class Places:
         return partners
 
     def _in_word(
-        self, word: Word, positions: Sequence[int], partners: Sequence[Range], taken: Sequence[Range]
+        self, word: Word, positions: Sequence[Range], partners: Sequence[Range], taken: Sequence[Range]
     ) -> Place | None:
         """The word, less the parts of a compound that attend to other words."""
         if self._share(word.start, word.end, positions) < _CLEAR / 5:
@@ -142,7 +142,7 @@ class Places:
                 continue
             share = self._share(start, end, positions)
             if not best or share > best.share:
-                others = [other for other, own in self._source_words.items() if set(own).isdisjoint(positions)]
+                others = [other for other in self._source_words if not _overlaps(*other, positions)]
                 is_clear = self._rival(start, end, others) < _RIVAL
                 before, after = word.text[:first], word.text[last:]
                 best = Place(word.start, word.end, word.word_class, share, before, after, is_clear)
@@ -157,10 +157,8 @@ class Places:
         """The largest share of any of these words of the source."""
         return max((self._share(start, end, self._source_words[word]) for word in others), default=0.0)
 
-    def _share(self, start: int, end: int, positions: Sequence[int]) -> float:
-        steps = [step for (left, right), step in self._steps if start <= (left + right) // 2 < end]
-        total = sum(map(sum, steps)) + 0.02
-        return sum(step[at] for step in steps for at in positions) / total
+    def _share(self, start: int, end: int, positions: Sequence[Range]) -> float:
+        return self._alignment.share((start, end), *positions)
 
     def _is_content(self, word: Word) -> bool:
         is_elided = word.text.endswith(("'", "’"))

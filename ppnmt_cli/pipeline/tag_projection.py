@@ -1,25 +1,24 @@
-"""Where stretches of the source went in its translation."""
+"""Where the stretches of the source that tags mark went in its translation."""
 
-from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.words import WORD_OR_SIGN, is_alphanumeric
-from ppnmt_cli.models.model import Alignment
+from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
 
-_FUNCTION_WORD = 1e-3
 _CLEAR = 0.9
 _FAINT = 0.12
 """A stretch that no word attends to more than this has no known place."""
 
 
-def align(writer: Writer, text: str) -> Task[list[Range | None]]:
+def project_tags(writer: Writer, text: str) -> Task[list[Range | None]]:
     """For each of the sentence's spans, its place in `text`."""
     source, spans = writer.sentence.text, writer.sentence.spans
     edges = {0: 0, len(source): len(text)}
     if not text or all(start in edges and end in edges for start, end in spans):
         return [(edges.get(start, 0), edges.get(end, 0)) for start, end in spans]
-    alignment = _Alignment(writer, text, (yield from writer.align(source, text)))
+    alignment = _Projection(writer, text, (yield from writer.align(source, text)))
     leans_forward = [tag.kind != "after" for tag in writer.sentence.tags]
     places: list[Range | None] = []
     for index, (start, end) in enumerate(spans):
@@ -32,19 +31,15 @@ def align(writer: Writer, text: str) -> Task[list[Range | None]]:
     return places
 
 
-class _Alignment:
-    def __init__(self, writer: Writer, text: str, alignment: Alignment) -> None:
+class _Projection:
+    def __init__(self, writer: Writer, text: str, alignment: WordAlignment) -> None:
         self._writer, self._source, self._text = writer, writer.sentence.text, text
         self._words = [word.span() for word in WORD_OR_SIGN.finditer(text)]
-        pieces = list(zip(alignment.target_pieces, alignment.shares, strict=True))
-        self._steps = [
-            [step for (left, right), step in pieces if left < end and start < right] for start, end in self._words
-        ]
         self._alignment = alignment
 
     def stretch(self, span: Range) -> Range | None:
         """The run of words that attend to `span` more than to the rest."""
-        shares = self._shares(span)
+        shares = [self._alignment.share(word, span) for word in self._words]
         if max(shares) < _FAINT:
             return None
         level = min(0.5, max(shares) * 0.6)
@@ -77,16 +72,7 @@ class _Alignment:
 
     def _is_function_word(self, index: int) -> bool:
         word, lang = self._text[slice(*self._words[index])], self._writer.sentence.speller.lang
-        return word_frequencies(lang).get(word.casefold(), 0.0) > _FUNCTION_WORD
-
-    def _shares(self, span: Range) -> list[float]:
-        positions = self._alignment.positions(span)
-        shares = []
-        for steps in self._steps:
-            on_span = sum(step[at] for step in steps for at in positions)
-            on_sentence = sum(map(sum, steps))
-            shares.append(on_span / (on_sentence + 0.02))
-        return shares
+        return is_function_word(word, lang)
 
     def _with_punctuation(self, span: Range, start: int, end: int) -> Range:
         """Punctuation at an edge is inside only if it was inside in the source."""

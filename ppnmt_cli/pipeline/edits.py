@@ -1,0 +1,245 @@
+"""The one rule that scores and accepts a change to a draft, whether a term, a bag, a memory or a repair wants it.
+
+`choose` lets the model word a list of edits. `judge` says whether the result, or a draft that was written anew, may
+take the draft's place. On a model that can only write, every score is 0, and the checks decide alone.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate, islice, product
+from typing import NamedTuple
+
+from ppnmt_cli.bags.clauses import Word, split_words
+from ppnmt_cli.checks.review import check_sentence
+from ppnmt_cli.edits import Edit, Wording, apply_cheapest
+from ppnmt_cli.languages.frequencies import is_foreign, is_function_word
+from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.models.model import Scores
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
+from ppnmt_cli.pipeline.writer import Draft, Writer
+from ppnmt_cli.replacements import replaced
+from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Finding, Range
+
+_MOST_COMBINATIONS = 16
+
+
+class Change(NamedTuple):
+    """A stretch in which two wordings of a sentence differ."""
+
+    old: Range
+    new: Range
+    price: float = 0.0
+    """How much less likely the new words are than the old, in nats. A rare word is dear, and may still be right."""
+    harm: float = 0.0
+    """How much less likely the unchanged words after them have become."""
+
+    @property
+    def is_swap(self) -> bool:
+        return self.old[0] < self.old[1] and self.new[0] < self.new[1]
+
+
+class Verdict(NamedTuple):
+    refusal: str = ""
+    """Why the draft stays, in words that follow "because it would". Empty if the new wording is accepted."""
+    changes: Sequence[Change] = ()
+    """Empty where the checks refused it unscored."""
+
+    @property
+    def is_accepted(self) -> bool:
+        return not self.refusal
+
+    @property
+    def harm(self) -> float:
+        return max((change.harm for change in self.changes), default=0.0)
+
+    @property
+    def cost(self) -> float:
+        """In nats, to rank wordings by."""
+        return sum(change.price + change.harm for change in self.changes)
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Accepted, and worth a finding."""
+        return self.is_accepted and self.harm > THRESHOLDS.doubts
+
+
+def judge(writer: Writer, old: Draft, new: Draft, worth: float = math.inf, *, anew: bool = False) -> Task[Verdict]:
+    """Whether `new` may replace `old`. Each is read under its own source.
+
+    It must pass the checks that `old` passes, leave the other words about as likely, and cost no more than its cause
+    is `worth` in nats: a binding cause is worth any price. One that was written `anew` shares too few words for harm
+    to show, and must instead translate every word that `old` translates.
+    """
+    if new.text == old.text:
+        return Verdict()
+    if refusal := _damage(writer, old, new):
+        return Verdict(refusal)
+    verdict = Verdict("", (yield from weigh(writer, old, new)))
+    if anew and (lost := (yield from lost_words(writer, old, new))):
+        return verdict._replace(refusal=f"lose “{lost[0]}”")
+    if not anew and verdict.harm > THRESHOLDS.breaks:
+        return verdict._replace(refusal="break the sentence")
+    return verdict._replace(refusal="read much worse") if verdict.cost > worth else verdict
+
+
+def mends(old: Sequence[Finding], new: Sequence[Finding]) -> bool:
+    """The rule for two results that have been through all passes, where the checks outrank any score."""
+    return len(new) < len(old)
+
+
+def _damage(writer: Writer, old: Draft, new: Draft) -> str:
+    """What needs no model to be seen."""
+    langs = writer.brief.source_lang, writer.brief.target_lang
+    if old.is_finished and not new.is_finished:
+        return "leave the sentence unfinished"
+    if writer.masks_missing(new.text) > writer.masks_missing(old.text):
+        return "lose a placeholder"
+    known = {finding.check for finding in check_sentence(old.source, old.text, *langs)}
+    if fresh := [finding for finding in check_sentence(new.source, new.text, *langs) if finding.check not in known]:
+        return f"fail the {fresh[0].check} check"
+    foreign = {word for word in WORD.findall(new.source) if word.islower() and is_foreign(word, *langs)}
+    before, after = (sum(word in foreign for word in WORD.findall(each.text)) for each in (old, new))
+    return "leave words untranslated" if after - before >= THRESHOLDS.copied else ""
+
+
+def is_of_like_length(new: Draft, old: Draft) -> bool:
+    """Another wording of a sentence that is much shorter or longer has dropped or doubled something."""
+    length, slack = len(old.text), THRESHOLDS.slack
+    return THRESHOLDS.shorter * (length - slack) <= len(new.text) <= THRESHOLDS.longer * (length + slack)
+
+
+def lost_words(writer: Writer, old: Draft, new: Draft) -> Task[list[str]]:
+    """The content words of both sources that `old` translates and `new` does not."""
+    before, after = yield from together(writer.align(each.source, each.text) for each in (old, new))
+    kept: dict[str, float] = {}
+    for span in after.source_words:
+        word = new.source[slice(*span)]
+        kept[word] = max(kept.get(word, 0.0), after.coverage(span))
+    had = ((old.source[slice(*span)], before.coverage(span)) for span in before.source_words)
+    return [
+        word
+        for word, coverage in had
+        if coverage >= THRESHOLDS.translated
+        and kept.get(word, math.inf) < THRESHOLDS.lost * coverage
+        and not is_function_word(word, writer.brief.source_lang)
+    ]
+
+
+def weigh(writer: Writer, old: Draft, new: Draft) -> Task[list[Change]]:
+    """The changes that make `old` into `new`, each with its price and its harm."""
+    if not (found := changes(old.text, new.text)):
+        return []
+    before, after = yield from together(writer.score(each.source, each.text) for each in (old, new))
+    following = [*found[1:], Change((len(old.text) + 1,) * 2, (len(new.text) + 1,) * 2)]
+    return [
+        change._replace(
+            price=before.within(*change.old) - after.within(*change.new),
+            harm=_within(before, old.text, change.old[1], then.old[0])
+            - _within(after, new.text, change.new[1], then.new[0]),
+        )
+        for change, then in zip(found, following, strict=True)
+    ]
+
+
+def _within(scores: Scores, text: str, start: int, end: int) -> float:
+    """A stretch that goes beyond the text takes in its end."""
+    return scores.within(start, end) + scores.end * (start <= len(text) < end)
+
+
+def changes(old: str, new: str) -> list[Change]:
+    """The stretches that differ, in whole words."""
+    before, after = split_words(old), split_words(new)
+    matcher = SequenceMatcher(None, [word.text for word in before], [word.text for word in after], autojunk=False)
+    stretches: list[tuple[int, int, int, int]] = []
+    for kind, first, last, start, end in matcher.get_opcodes():
+        if kind == "equal":
+            continue
+        # After "Assure" the model expects a "z". That is the price of "Assure-toi", and no harm to the hyphen.
+        if stretches and [word.text for word in before[stretches[-1][1] : first]] == ["-"]:
+            first, _, start, _ = stretches.pop()
+        stretches.append((first, last, start, end))
+    return [
+        Change(_span(before, first, last, len(old)), _span(after, start, end, len(new)))
+        for first, last, start, end in stretches
+    ]
+
+
+def _span(words: Sequence[Word], first: int, end: int, length: int) -> Range:
+    start = words[first].start if first < len(words) else length
+    return start, words[end - 1].end if end > first else start
+
+
+def with_only(kept: Iterable[Change], old: str, new: str) -> str:
+    """`old` with some of the changes that make it `new`. None of them may be a bare insertion or deletion."""
+    return replaced(old, ((*change.old, new[slice(*change.new)]) for change in kept))
+
+
+def choose(writer: Writer, source: str, text: str, edits: Iterable[Edit]) -> Task[str]:
+    """`text` with the likeliest wording of each edit, its cost counted. Of two that overlap, the earlier holds."""
+    slots = [_joined(text, group) for group in _by_whole_words(text, _without_overlaps(edits))]
+    if all(len(slot.wordings) == 1 for slot in slots):
+        return apply_cheapest(text, slots)
+    # Scoring is far quicker than searching. Pass n holds wording n of every slot, which hardly sway each other.
+    passes = range(min(max(len(slot.wordings) for slot in slots), THRESHOLDS.wordings))
+    scores = yield from together(_scores(writer, source, text, slots, turn) for turn in passes)
+    picks = [max(passes, key=lambda turn: scores[turn][index]) for index in range(len(slots))]
+    return apply_cheapest(text, map(_only, slots, picks))
+
+
+def _scores(writer: Writer, source: str, text: str, slots: Sequence[Edit], turn: int) -> Task[list[float]]:
+    """For each slot, the log-probability of its wording number `turn` and of the next words, less its cost."""
+    worded = [_only(slot, turn if turn < len(slot.wordings) else 0) for slot in slots]
+    growth = [0, *accumulate(len(each.wordings[0].text) - (each.end - each.start) for each in worded)]
+    limits = [*(slot.start for slot in slots[1:]), len(text)]
+    spans = [
+        (slot.start + growth[index], min(_look_ahead(text, slot.end), limit) + growth[index + 1])
+        for index, (slot, limit) in enumerate(zip(slots, limits, strict=True))
+    ]
+    last = max(index for index, slot in enumerate(slots) if len(slot.wordings) > max(turn, 1))
+    scores = yield from writer.score(source, apply_cheapest(text, worded)[: spans[last][1]].rstrip())
+    return [
+        scores.within(start, end) - slot.wordings[turn].cost if turn < len(slot.wordings) else -math.inf
+        for slot, (start, end) in zip(slots, spans, strict=True)
+    ]
+
+
+def _look_ahead(text: str, end: int) -> int:
+    return end + len(" ".join(text[end:].split(" ")[: THRESHOLDS.look_ahead + 1]))
+
+
+def _only(slot: Edit, index: int) -> Edit:
+    return slot._replace(wordings=(slot.wordings[index],))
+
+
+def _without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
+    kept: list[Edit] = []
+    for each in edits:
+        if not any(map(each.overlaps, kept)):
+            kept.append(each)
+    return sorted(kept, key=lambda each: (each.start, each.end))
+
+
+def _by_whole_words(text: str, edits: Sequence[Edit]) -> list[list[Edit]]:
+    """The model is asked about whole words, so edits that touch one word are asked together."""
+    groups: list[list[Edit]] = []
+    for each in edits:
+        if groups and _whole_words(text, [each])[0] < _whole_words(text, groups[-1])[1]:
+            groups[-1].append(each)
+        else:
+            groups.append([each])
+    return groups
+
+
+def _whole_words(text: str, group: Sequence[Edit]) -> Range:
+    return text.rfind(" ", 0, group[0].start) + 1, (text + " ").find(" ", group[-1].end)
+
+
+def _joined(text: str, group: Sequence[Edit]) -> Edit:
+    start, end = _whole_words(text, group)
+    wordings = []
+    for own in islice(product(*(each.wordings for each in group)), _MOST_COMBINATIONS):
+        picked = [each._replace(wordings=(wording,)) for each, wording in zip(group, own, strict=True)]
+        wordings.append(Wording(apply_cheapest(text[:end], picked)[start:], sum(each.cost for each in own)))
+    return Edit.of(start, end, wordings)
