@@ -33,25 +33,32 @@ def random_marian(folder: Path, *, big: bool = False, separate: bool = False, ta
     if big:
         model.half().save_pretrained(folder)
     else:
-        model.config.save_pretrained(folder)
-        torch.save(model.state_dict(), folder / "pytorch_model.bin", _use_new_zipfile_serialization=False)
+        save_as_opus_mt(model, folder)
     return folder
+
+
+def save_as_opus_mt(model, folder: Path) -> None:
+    """In torch's old format, which is no zip archive."""
+    model.config.save_pretrained(folder)
+    torch.save(model.state_dict(), folder / "pytorch_model.bin", _use_new_zipfile_serialization=False)
 
 
 def trained_marian(folder: Path) -> Path:
     """Translates the toy grammar, formally three times in four."""
     model = _marian(folder, width=48)
-    return _train(folder, model, transformers.MarianTokenizer.from_pretrained(folder))
+    save_as_opus_mt(_trained(model, transformers.MarianTokenizer.from_pretrained(folder)), folder)
+    return folder
 
 
 def trained_m2m100(folder: Path) -> Path:
     """Translates the toy grammar from English to German."""
     model = _m2m100(folder, width=48)
     tokenizer = transformers.M2M100Tokenizer.from_pretrained(folder, src_lang="en", tgt_lang="de")
-    return _train(folder, model, tokenizer)
+    _trained(model, tokenizer).save_pretrained(folder)
+    return folder
 
 
-def _train(folder: Path, model, tokenizer) -> Path:
+def _trained(model, tokenizer):
     pad, start = model.config.pad_token_id, model.config.decoder_start_token_id
     optimizer = torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -69,8 +76,7 @@ def _train(folder: Path, model, tokenizer) -> Path:
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
-    model.save_pretrained(folder)
-    return folder
+    return model
 
 
 def random_m2m100(folder: Path, *, nllb: bool = False) -> Path:

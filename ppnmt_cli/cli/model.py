@@ -67,15 +67,10 @@ def pull(
 
     Once a model is on disk, translating with it never touches the network.
     """
-    from ppnmt_cli.models import store
-    from ppnmt_cli.models.checkpoint import Checkpoint
+    from ppnmt_cli.models.store import pull_working
 
     for name in map(model_id, names):
-        if not (folder := store.find_local(name)):
-            notify(f"Downloading {name}")
-            folder = store.pull(name)
-        store.warn_of_licence(Checkpoint.open(name, folder), notify)
-        print_text(f"{folder}\n")
+        print_text(f"{pull_working(name, notify).path}\n")
 
 
 def model_id(name: str) -> str:

@@ -1,5 +1,7 @@
 """From a checkpoint to a network on a device."""
 
+import warnings
+
 import torch
 
 from ppnmt_cli.errors import UserError
@@ -19,12 +21,26 @@ _FAMILIES: dict[str, type[Marian] | type[T5]] = {"marian": Marian, "m2m100": M2M
 
 def choose_device(name: str) -> torch.device:
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        # A card that is too old for this build's kernels counts as available too.
+        return torch.device("cuda" if torch.cuda.is_available() and not _fault_of("cuda") else "cpu")
+    if fault := _fault_of(name):
+        raise UserError(f"the device '{name}' is not available ({fault})", mend="Use --device auto or cpu.")
+    return torch.device(name)
+
+
+def _fault_of(device: str) -> str:
+    """Why it cannot compute, or nothing."""
     try:
-        torch.ones(1, device=name).item()
-        return torch.device(name)
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise UserError(f"the device '{name}' is not available", mend="Use --device auto or cpu.") from error
+        with warnings.catch_warnings(action="ignore"):
+            one = torch.ones(1, 1, device=device)
+            (one @ one).item()
+    except (RuntimeError, AssertionError, ImportError, torch.cuda.DeferredCudaCallError) as error:
+        return _first_sentence(error)
+    return ""
+
+
+def _first_sentence(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].partition(". ")[0] or type(error).__name__
 
 
 def load_network(
@@ -48,5 +64,8 @@ def load_network(
         file = checkpoint.path / "config.json"
         cause = f"a setting is missing or of the wrong type ({error})"
         raise UserError(cause, mend="Download the model again.", file=file) from error
+    except (RuntimeError, ValueError, IndexError, MemoryError) as error:
+        cause = f"the model cannot be loaded ({_first_sentence(error)})"
+        raise UserError(cause, mend="Choose another model.", file=checkpoint.path) from error
     network.has_alignment_head = checkpoint.has_alignment_head
     return network

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError, ignore
+from ppnmt_cli.files.cache import CacheEntry
 from ppnmt_cli.models.adapter import base_model_of
 from ppnmt_cli.models.checkpoint import (
     BASE_MODEL_KEY,
@@ -21,10 +22,6 @@ from ppnmt_cli.settings import Profile
 
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _FILES = ["*.json", "*.spm", "spiece.model", M2M100_PIECES, "README.md", "model*.safetensors"]
-
-
-class Unavailable(UserError):
-    """The model is not on disk and could not be fetched; another one may do."""
 
 
 def default_models(source: str, target: str) -> tuple[str, ...]:
@@ -57,37 +54,98 @@ def local_models() -> list[Checkpoint]:
     ]
 
 
-def pull(name: str) -> Path:
+def pull(name: str, again: bool = False) -> Path:
+    """`again` replaces the files that are on disk."""
     if not _HUB_ID.fullmatch(name):
-        raise Unavailable(f"there is no model folder '{name}'", mend="Give a folder or a Hugging Face model id.")
+        raise UserError(f"there is no model folder '{name}'", mend="Give a folder or a Hugging Face model id.")
     import huggingface_hub as hub
 
     hub.logging.set_verbosity_error()
     try:
-        family_of(read_json(Path(hub.hf_hub_download(name, "config.json"))), name)
-        folder = Path(hub.snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"]))
-        if not weight_files(folder):
-            folder = Path(hub.snapshot_download(name, allow_patterns=["pytorch_model*.bin"]))
+        family_of(read_json(Path(hub.hf_hub_download(name, "config.json", force_download=again))), name)
+        folder = Path(hub.snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"], force_download=again))
+        if not any(file.suffix == ".safetensors" for file in weight_files(folder)):
+            folder = Path(hub.snapshot_download(name, allow_patterns=["pytorch_model*.bin"], force_download=again))
     except UserError:
         raise
     except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
         mend = "Check the name and the connection, or give a model folder with --model."
-        raise Unavailable(f"cannot download {name} ({type(error).__name__})", mend=mend) from error
+        raise UserError(f"cannot download {name} ({type(error).__name__})", mend=mend) from error
     if not is_complete(folder):
-        raise Unavailable(f"{name} has no PyTorch weights or no tokenizer", mend="Choose another model.")
+        raise UserError(f"{name} has no PyTorch weights or no tokenizer", mend="Choose another model.")
     return folder
 
 
-def choose_model(names: Sequence[str], notify: Notify = ignore) -> Checkpoint:
-    """The first model that is on disk, else the first that downloads."""
-    on_disk = ((name, path) for name in names if (path := find_local(name)))
-    name, path = next(on_disk, None) or _download(names, notify)
-    if name != names[0]:
-        mend = f"; get it with: ppnmt model pull {names[0]}" if _HUB_ID.fullmatch(names[0]) else "."
-        notify(f"Using {name}. The first choice, {names[0]}, is not on disk{mend}")
-    checkpoint = Checkpoint.open(name, path)
+def choose_model(names: Sequence[str], notify: Notify = ignore, download: bool = True) -> Checkpoint:
+    """The first model on disk that loads, else the first that downloads and loads."""
+    on_disk = {name: path for name in names if (path := find_local(name))}
+    absent = [name for name in names if name not in on_disk and download]
+    failures: dict[str, UserError] = {}
+    for name in [*on_disk, *absent]:
+        try:
+            checkpoint = Checkpoint.open(name, on_disk.get(name) or _download(name, notify))
+            if len(names) > 1:
+                # A model is loaded on first use, when it is too late to take another.
+                _try_loading(checkpoint)
+        except UserError as error:
+            failures[name] = error
+            continue
+        for failed, failure in failures.items():
+            notify(f"Passing over {failed}: {failure}")
+        if name != names[0]:
+            notify(f"Using {name}." if find_local(names[0]) else _use_second_choice(name, names[0]))
+        warn_of_licence(checkpoint, notify)
+        return checkpoint
+    raise _none_works(list(failures.values()), names[0])
+
+
+def pull_working(name: str, notify: Notify) -> Checkpoint:
+    """The model, known to load. It is downloaded if it is not on disk, or if the hub cache's copy does not load."""
+    on_disk = find_local(name)
+    try:
+        checkpoint = Checkpoint.open(name, on_disk or _download(name, notify))
+        _try_loading(checkpoint)
+    except UserError as error:
+        if not (on_disk and on_disk.is_relative_to(_hub_cache()) and _HUB_ID.fullmatch(name)):
+            raise
+        notify(f"Downloading {name} again, because {error.cause}.")
+        checkpoint = Checkpoint.open(name, pull(name, again=True))
+        _try_loading(checkpoint)
     warn_of_licence(checkpoint, notify)
     return checkpoint
+
+
+def _try_loading(checkpoint: Checkpoint) -> None:
+    """Raises what loading raises. Success is remembered until the files change, so later runs import no torch here."""
+
+    def load() -> bytes:
+        from ppnmt_cli.models.loading import load_network
+        from ppnmt_cli.models.vocabulary import load_vocabulary
+
+        load_network(checkpoint, load_vocabulary(checkpoint), None, "cpu")
+        return b""
+
+    CacheEntry("model checks", checkpoint.path.resolve(), enabled=True, files=[checkpoint.path]).blob(load)
+
+
+def _download(name: str, notify: Notify) -> Path:
+    if _HUB_ID.fullmatch(name):
+        notify(f"Downloading {name}")
+    return pull(name)
+
+
+def _use_second_choice(name: str, first: str) -> str:
+    mend = f"; get it with: ppnmt model pull {first}" if _HUB_ID.fullmatch(first) else "."
+    return f"Using {name}. The first choice, {first}, is not on disk{mend}"
+
+
+def _none_works(failures: Sequence[UserError], first: str) -> UserError:
+    if not failures:
+        return UserError(f"{first} is not on disk", mend=f"Get it with: ppnmt model pull {first}")
+    if len(failures) == 1:
+        return failures[0]
+    causes = (f"{failure.file}: {failure.cause}" if failure.file else failure.cause for failure in failures)
+    return UserError("; ".join(causes), mend=failures[0].mend)
 
 
 def untrained(checkpoint: Checkpoint, notify: Notify) -> Checkpoint:
@@ -104,18 +162,6 @@ def warn_of_licence(checkpoint: Checkpoint, notify: Notify) -> None:
     """NLLB is known by its files, since its licence holds for fine-tuned copies too."""
     if checkpoint.is_nllb:
         notify(f"{checkpoint.name} is an NLLB model. Its licence, CC-BY-NC-4.0, forbids paid work.")
-
-
-def _download(names: Sequence[str], notify: Notify) -> tuple[str, Path]:
-    failures = []
-    for name in names:
-        try:
-            if _HUB_ID.fullmatch(name):
-                notify(f"Downloading {name}")
-            return name, pull(name)
-        except Unavailable as error:
-            failures.append(error)
-    raise UserError("; ".join(failure.cause for failure in failures), mend=failures[-1].mend)
 
 
 def _hub_cache() -> Path:

@@ -1,6 +1,7 @@
 """Reading a checkpoint's tensors one at a time, with an adapter merged in."""
 
-import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -12,6 +13,10 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint, weight_files
 from ppnmt_cli.models.linear import Linear
+from ppnmt_cli.models.pickled import PickledTensor, Unreadable, index_pickled
+
+_Unread = Path | PickledTensor
+"""A tensor in a safetensors file, or in a pickled one."""
 
 
 class Weights:
@@ -24,12 +29,7 @@ class Weights:
         self._folder = checkpoint.path
         self._adapter = load_file(adapter.path) if adapter else {}
         self._added_ids = sorted(adapter.added_tokens.values()) if adapter else []
-        self._stored: dict[str, Path | Tensor] = {}
-        for file in weight_files(checkpoint.path):
-            try:
-                self._stored |= _index(file)
-            except (OSError, EOFError, RuntimeError, SafetensorError, pickle.UnpicklingError) as error:
-                raise UserError("the weights are damaged", mend="Download the model again.", file=file) from error
+        self._stored: dict[str, _Unread | Tensor] = {**_index(checkpoint)}
 
     def __contains__(self, name: str) -> bool:
         return name in self._stored
@@ -39,21 +39,18 @@ class Weights:
         name = next((name for name in names if name in self._stored), None)
         if name is None:
             raise UserError(f"the weights lack {names[0]}", mend="Download the model again.", file=self._folder)
-        tensor = self._stored[name]
-        if isinstance(tensor, Path):
-            # A mapping per tensor lets the system drop its pages as soon as it has been packed.
-            with safe_open(tensor, framework="pt") as file:
-                tensor = file.get_tensor(name)
-        assert isinstance(tensor, Tensor)
-        if tensor.dtype != torch.float32 or self.device.type != "cpu":
-            # Kept, so that all who tie it share one copy.
-            tensor = self._stored[name] = tensor.to(self.device, torch.float32)
+        stored = self._stored[name]
+        as_stored = stored if isinstance(stored, Tensor) else _read(name, stored)
+        tensor = as_stored.to(self.device, torch.float32)
+        if tensor is not as_stored or isinstance(stored, PickledTensor):
+            # A copy is kept, so that all who tie it share one.
+            self._stored[name] = tensor
         if f"{name}.lora_A" in self._adapter:
             return tensor + self._adapter[f"{name}.lora_B"].to(tensor) @ self._adapter[f"{name}.lora_A"].to(tensor)
         return tensor
 
     def take(self, name: str) -> Tensor:
-        """For the last time, so that a pickled checkpoint's memory is freed as its weights are packed."""
+        """For the last time, so that a copy's memory is freed once it is packed."""
         tensor = self.get(name)
         del self._stored[name]
         return tensor
@@ -68,8 +65,43 @@ class Weights:
         return table
 
 
-def _index(file: Path) -> dict[str, Path | Tensor]:
-    if file.suffix == ".bin":
-        return torch.load(file, map_location="cpu", weights_only=True)
-    with safe_open(file, framework="pt") as opened:
-        return dict.fromkeys(opened.keys(), file)
+def state_dict(checkpoint: Checkpoint) -> dict[str, Tensor]:
+    """Every tensor as it is stored. Those that were saved tied are tied again."""
+    tensors: dict[str, Tensor] = {}
+    first_names: dict[PickledTensor, str] = {}
+    for name, stored in _index(checkpoint).items():
+        first = first_names.setdefault(stored, name) if isinstance(stored, PickledTensor) else name
+        tensors[name] = tensors[first] if first in tensors else _read(name, stored)
+    return tensors
+
+
+def _index(checkpoint: Checkpoint) -> dict[str, _Unread]:
+    index: dict[str, _Unread] = {}
+    for file in weight_files(checkpoint.path):
+        with _reading(file):
+            if file.suffix == ".bin":
+                index |= index_pickled(file)
+                continue
+            with safe_open(file, framework="pt") as opened:
+                index |= dict.fromkeys(opened.keys(), file)
+    return index
+
+
+def _read(name: str, stored: _Unread) -> Tensor:
+    if isinstance(stored, PickledTensor):
+        with _reading(stored.file):
+            return stored.read()
+    # A mapping per tensor lets the system drop its pages as soon as it has been packed.
+    with _reading(stored), safe_open(stored, framework="pt") as file:
+        return file.get_tensor(name)
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"cannot read the weights ({error.strerror or error})", file=file) from error
+    except (SafetensorError, Unreadable) as error:
+        mend = "Download the model again with ppnmt model pull, or choose another."
+        raise UserError(f"the weights cannot be used: {error}", mend=mend, file=file) from error

@@ -27,7 +27,7 @@ _WARM_UP = Segment("Can you open the <b>door</b> for {name} at 5 today?", terms=
 class LiveBench(Workbench):
     def __init__(self, model: str | None, **settings: Any) -> None:
         super().__init__(**settings)
-        self._model, self._may_download = model, True
+        self._model = model
         complaints = Complaints(self.notify)
         self._kept: defaultdict[Hashable, LastGood[Any]] = defaultdict(lambda: LastGood(complaints))
 

@@ -11,12 +11,13 @@ from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
-from transformers import AutoModelForSeq2SeqLM
+from transformers import MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING, AutoConfig
 from transformers.utils import logging
 
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import BASE_MODEL_KEY, Checkpoint
 from ppnmt_cli.models.vocabulary import load_vocabulary
+from ppnmt_cli.models.weights import state_dict
 from ppnmt_cli.training.loop import IGNORED
 from ppnmt_cli.training.recipe import Method, Recipe
 
@@ -128,7 +129,7 @@ class Network(nn.Module):
         config |= {"dtype": "float32", "torch_dtype": "float32", ADDED_TOKENS_KEY: self.added_tokens}
         config.setdefault(BASE_MODEL_KEY, self.checkpoint.name)
         (folder / "config.json").write_text(json.dumps(config, indent=2), encoding="utf-8")
-        for pattern in TOKENIZER_FILES:
+        for pattern in (*TOKENIZER_FILES, "generation_config.json"):
             for path in self.checkpoint.path.glob(pattern):
                 shutil.copyfile(path, folder / path.name)
 
@@ -164,7 +165,10 @@ class Network(nn.Module):
 def _load(checkpoint: Checkpoint) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    model = AutoModelForSeq2SeqLM.from_pretrained(checkpoint.path, dtype=torch.float32, local_files_only=True)
+    config = AutoConfig.from_pretrained(checkpoint.path, local_files_only=True, trust_remote_code=False)
+    architecture: Any = MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING[type(config)]
+    # Given the folder, transformers would hand a pickled checkpoint to torch.load.
+    model = architecture.from_pretrained(None, config=config, state_dict=state_dict(checkpoint), dtype=torch.float32)
     if checkpoint.family != "t5":
         encoder, decoder = model.get_encoder(), model.get_decoder()
         if checkpoint.config.get("tie_word_embeddings", True):

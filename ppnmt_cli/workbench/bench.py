@@ -46,6 +46,7 @@ class Workbench:
         self._hardware, self.notify = Hardware(device, threads, precision), notify
         self._progress = ProgressEstimate(progress)
         self._cache = Cache() if cache else None
+        self._may_download = True
         self._checkpoints: dict[tuple[str, ...], Checkpoint] = {}
         self._engines: dict[Hashable, Engine] = {}
         self._glossaries: FileCache[Glossary] = FileCache()
@@ -111,7 +112,7 @@ class Workbench:
     def checkpoint(self, profile: Profile, model: str | None = None) -> Checkpoint:
         names = model_choices(profile, model)
         if names not in self._checkpoints:
-            self._checkpoints[names] = choose_model(names, self.notify)
+            self._checkpoints[names] = choose_model(names, self.notify, self._may_download)
         return self._checkpoints[names]
 
     def _build(self, profile: Profile, model: str | None) -> Pipeline:

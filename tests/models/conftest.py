@@ -10,7 +10,7 @@ from tests.tiny_models import LANGUAGE_TAGS, random_m2m100, random_madlad, rando
 
 def with_other_head(folder, tied):
     random_marian(folder)
-    weights = torch.load(folder / "pytorch_model.bin")
+    weights = torch.load(folder / "pytorch_model.bin", weights_only=False)
     torch.save(weights | {"lm_head.weight": weights["lm_head.weight"].roll(1, 1)}, folder / "pytorch_model.bin")
     config = json.loads((folder / "config.json").read_text())
     (folder / "config.json").write_text(json.dumps(config | {"tie_word_embeddings": tied}))

@@ -10,8 +10,9 @@ import pytest
 from huggingface_hub import constants
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.models import loading
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.store import choose_model, default_models, find_local, local_models, pull
+from ppnmt_cli.models.store import choose_model, default_models, find_local, local_models, pull, pull_working
 from tests.models.engine import Engine
 
 
@@ -21,19 +22,20 @@ class Hub:
     def __init__(self, cache):
         self.cache, self.repositories, self.requests = cache, {}, []
 
-    def snapshot_download(self, name, allow_patterns, ignore_patterns=()):
+    def snapshot_download(self, name, allow_patterns, ignore_patterns=(), force_download=False):
         self.requests.append(name)
         if name not in self.repositories:
             raise OSError("no such repository")
         snapshot = self.cache / f"models--{name.replace('/', '--')}" / "snapshots" / "main"
         snapshot.mkdir(parents=True, exist_ok=True)
         for file in self.repositories[name].iterdir():
-            if any(fnmatch(file.name, pattern) for pattern in allow_patterns):
+            is_wanted = any(fnmatch(file.name, pattern) for pattern in allow_patterns)
+            if is_wanted and (force_download or not (snapshot / file.name).exists()):
                 shutil.copy(file, snapshot)
         return snapshot
 
-    def hf_hub_download(self, name, file):
-        return self.snapshot_download(name, [file]) / file
+    def hf_hub_download(self, name, file, force_download=False):
+        return self.snapshot_download(name, [file], force_download=force_download) / file
 
 
 @pytest.fixture
@@ -98,6 +100,55 @@ def test_a_repository_without_weights_is_passed_over(hub, folder):
     with pytest.raises(UserError, match="org/empty"):
         pull("org/empty")
     assert choose_model(["org/empty", "org/t5"]).name == "org/t5"
+
+
+def cut_short(file):
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda folder: cut_short(folder / "pytorch_model.bin"), "cut short"),
+        (lambda folder: cut_short(folder / "source.spm"), "not a SentencePiece model"),
+        (lambda folder: edit_config(folder, decoder_layers=3), "the weights lack"),
+        (lambda folder: edit_config(folder, model_type="mbart"), "mbart"),
+    ],
+)
+def test_a_model_that_downloads_and_does_not_load_gives_way_to_the_next(hub, tmp_path, damage, cause):
+    hub.repositories["org/broken"] = shutil.copytree(hub.repositories["org/marian"], tmp_path / "broken")
+    damage(hub.repositories["org/broken"])
+    assert choose_model(["org/broken", "org/t5"], (messages := []).append).name == "org/t5"
+    assert any("org/broken" in message and cause in message for message in messages)
+    assert choose_model(["org/broken", "org/t5"]).name == "org/t5"
+    with pytest.raises(UserError, match=cause):
+        Engine("org/broken")
+
+
+def test_when_no_model_works_each_gives_its_cause(hub):
+    cut_short(pull("org/marian") / "pytorch_model.bin")
+    with pytest.raises(UserError, match=r"pytorch_model\.bin: .*cut short.*; cannot download org/absent"):
+        choose_model(["org/marian", "org/absent"])
+    hub.requests.clear()
+    with pytest.raises(UserError, match="cut short"):
+        choose_model(["org/marian", "org/t5"], download=False)
+    assert not hub.requests
+
+
+def test_a_model_is_tried_once_until_its_files_change(hub, monkeypatch):
+    folder = choose_model(["org/marian", "org/t5"]).path
+    with monkeypatch.context() as patch:
+        patch.setattr(loading, "load_network", pytest.fail)
+        assert choose_model(["org/marian", "org/t5"]).name == "org/marian"
+    cut_short(folder / "pytorch_model.bin")
+    assert choose_model(["org/marian", "org/t5"]).name == "org/t5"
+
+
+def test_pulling_replaces_a_damaged_copy(hub):
+    cut_short(pull("org/marian") / "pytorch_model.bin")
+    pull_working("org/marian", (messages := []).append)
+    assert "cut short" in messages[0]
+    assert Engine("org/marian").network.heads == 4
 
 
 def test_other_architectures_are_refused_before_their_weights_are_fetched(hub, folder):

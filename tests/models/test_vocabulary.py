@@ -73,3 +73,14 @@ def test_tokenizer_json_alone(t5_small, tmp_path):
 def test_a_device_that_is_not_there(name):
     with pytest.raises(UserError, match=name):
         choose_device(name)
+
+
+def test_a_card_without_kernels_is_passed_over(monkeypatch):
+    def ones(*shape, device):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device\nCompile with...")
+
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("torch.ones", ones)
+    assert choose_device("auto").type == "cpu"
+    with pytest.raises(UserError, match="no kernel image"):
+        choose_device("cuda")
