@@ -13,17 +13,8 @@ from ppnmt_cli.bags.word_classes import AS_VERB, NOT_AS_VERB
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.de.nouns import listed
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.morphology import (
-    WordClass,
-    forms_of,
-    has_grammar,
-    in_number,
-    lemma,
-    numbers_of,
-    split_forms,
-    word_classes,
-)
-from ppnmt_cli.languages.tagging import has_tagger
+from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.paths import bundled_dir
 
 INFLECTING: tuple[WordClass, ...] = ("noun", "verb", "adjective")
@@ -33,7 +24,7 @@ _HAVE_LOOK_ALIKES = {"de": {"Sie", "Ihnen", "Ihr", "Ihre"}, "fr": {"vous", "ton"
 def completed(bag: Bag, source_lang: str, lang: str) -> Bag:
     """The bag as it acts on a translation from `source_lang`. Its own lines outrank the forms that are added."""
     lang = base_language(lang)
-    if has_grammar(lang) and not any(map(is_bundled, bag.files[:1])):
+    if language(lang).has_grammar and not any(map(is_bundled, bag.files[:1])):
         named = {*(entry.text for entry in bag.entries), *(rule.listed_word for rule in bag.rules)}
         is_bare = not any(map(is_bundled, bag.files))
         keeps = _look_alikes(lang) if is_bare and named & _HAVE_LOOK_ALIKES.get(lang, set()) else ()
@@ -59,7 +50,7 @@ def _banned_forms(entry: Entry, lang: str) -> Iterator[Entry]:
     """Whoever bans "Auto" does not want "Autos". Only a German noun's capital shows that it is one."""
     is_noun = lang == "de" and entry.text.isalpha() and entry.text.istitle() and lemma(entry.text, lang) == entry.text
     if entry.weight < 0 and is_noun and not is_bundled(entry.rule.line.file):
-        for form in forms_of(entry.text, lang)[1:]:
+        for form in language(lang).forms_of(entry.text)[1:]:
             is_other_noun = any(noun.lemma == form for noun in listed(form))  # "Reis" and "Reise"
             if lemma(form, lang) in (entry.text, form) and not is_other_noun:
                 yield replace(entry, text=form, rule=replace(entry.rule, pattern=(Element(WordSet([form])),)))
@@ -73,30 +64,40 @@ def _as_noun(rule: Rule, lang: str) -> Rule:
 
 
 def _shared_classes(rule: Rule, lang: str) -> list[WordClass]:
-    shared = word_classes(rule.listed_word, lang).intersection(*(word_classes(each, lang) for each in rule.new_words))
+    shared = (
+        language(lang)
+        .word_classes(rule.listed_word)
+        .intersection(*(language(lang).word_classes(each) for each in rule.new_words))
+    )
     return [each for each in INFLECTING if each in shared]
 
 
 def _in_other_forms(rule: Rule, lang: str) -> Iterator[Rule]:
     """`Team -> Mannschaft` also finds "des Teams". The pass that applies it puts the new word in that form."""
     old, new = rule.listed_word, rule.new_words
-    if not all(regex.fullmatch(r"[\p{L} -]+", each) or (lang == "de" and numbers_of(each, lang)) for each in new):
+    if not all(
+        regex.fullmatch(r"[\p{L} -]+", each) or (lang == "de" and language(lang).numbers_of(each)) for each in new
+    ):
         return
     if not (shared := _shared_classes(rule, lang)):
         return
     word_class = shared[0]
-    forms = [form for form in forms_of(old, lang) if form not in (old, *new) and form.isalpha()]
-    if shared == ["noun"] and not has_tagger(lang):
-        forms = [form for form in forms if form in (in_number(old, True, lang), in_number(old, False, lang))]
+    forms = [form for form in language(lang).forms_of(old) if form not in (old, *new) and form.isalpha()]
+    if shared == ["noun"] and not language(lang).has_tagger:
+        forms = [
+            form
+            for form in forms
+            if form in (language(lang).in_number(old, True), language(lang).in_number(old, False))
+        ]
     if word_class == "adjective" and lemma(old, lang) != old:
         return
     if word_class == "noun" and any(changes_number(old, each, lang) for each in new):
-        forms = [form for form in forms if numbers_of(form, lang) == numbers_of(old, lang)]
+        forms = [form for form in forms if language(lang).numbers_of(form) == language(lang).numbers_of(old)]
     untagged = AS_VERB if word_class == "verb" else NOT_AS_VERB if shared == ["noun"] else ""
-    needed = word_class if has_tagger(lang) else untagged
+    needed = word_class if language(lang).has_tagger else untagged
     if forms:
         yield replace(rule, pattern=(Element(WordSet(forms), word_class=needed),))
-    if word_class == "verb" and (split := split_forms(old, lang)):
+    if word_class == "verb" and (split := language(lang).split_forms(old)):
         yield from _with_distant_particle(rule, split)
 
 
@@ -117,5 +118,5 @@ def _with_distant_particle(rule: Rule, forms: Sequence[tuple[str, str]]) -> Iter
 
 def changes_number(old: str, new: str, lang: str) -> bool:
     """As `Kunden -> Kundschaft` does."""
-    before, after = numbers_of(old, lang), numbers_of(new, lang)
+    before, after = language(lang).numbers_of(old), language(lang).numbers_of(new)
     return bool(before and after) and before.isdisjoint(after)

@@ -14,9 +14,8 @@ from ppnmt_cli.bags.conditions import FINDERS
 from ppnmt_cli.bags.landmarks import place_in_translation
 from ppnmt_cli.bags.pronouns import PRONOUNS, Person
 from ppnmt_cli.bags.word_classes import is_of_class
-from ppnmt_cli.languages.conjugation import Cell, infinitive_of, verb_table
+from ppnmt_cli.languages.conjugation import Cell, infinitive_of, verb_forms, verb_table
 from ppnmt_cli.languages.lemmas import word_forms
-from ppnmt_cli.languages.morphology import verb_forms
 from ppnmt_cli.languages.tagging import possible_tags
 
 _COORDINATORS = frozenset({"und", "oder"})

@@ -10,8 +10,8 @@ from ppnmt_cli.bags.patterns import Wording
 from ppnmt_cli.bags.pronouns import BEFORE_FRENCH_VERBS, PRONOUNS, Person, owes_capital_to_place
 from ppnmt_cli.bags.reading import Edits
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.conjugation import Cell, infinitive_of, verb_table
-from ppnmt_cli.languages.morphology import genders, verb_forms
+from ppnmt_cli.languages.conjugation import Cell, infinitive_of, verb_forms, verb_table
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import capitalised
 
 _JOINERS = frozenset({"et", "ou", "mais"})
@@ -131,7 +131,7 @@ class _FrenchClause:
         noun = self._following(self._place)
         if self._words[self._place].text.lower() == old.possessives[-1]:
             return [new.possessives[-1]]
-        found = "m" if _VOWEL.match(noun) else genders(noun, "fr") if noun.isalpha() else ""
+        found = "m" if _VOWEL.match(noun) else language("fr").genders(noun) if noun.isalpha() else ""
         return list(dict.fromkeys(new.possessives["mf".index(gender)] for gender in found or "mf"))
 
     def _following(self, at: int) -> str:

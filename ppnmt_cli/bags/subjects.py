@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from ppnmt_cli.bags.orders import order_starts
 from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.tagging import Word, possible_tags, tag
+from ppnmt_cli.languages.tagging import possible_tags, tag
+from ppnmt_cli.languages.words import Word
 
 Subject = Literal["I", "we", "you", "asked", "order", "third", "unsaid"]
 """The reader is "asked" in "I want you to stay"."""

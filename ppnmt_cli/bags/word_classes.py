@@ -6,10 +6,11 @@ from functools import lru_cache
 from ppnmt_cli.bags.clauses import Word, split_words, text_of
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.morphology import genders, lemma, numbers_of, tag, word_classes
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.romance.determiners import determiners_of
 from ppnmt_cli.languages.romance.words import precedes_its_noun
-from ppnmt_cli.languages.tagging import has_tagger
+from ppnmt_cli.languages.tagging import tag
 
 CHANGED = "changed"
 COPIED = "copied"
@@ -26,18 +27,18 @@ def is_of_class(words: Sequence[Word], place: int, word_class: str, lang: str) -
     """With no tagger, a verb is what the dictionary lists under an infinitive, and any other word may be a noun."""
     word = words[place].text
     if word_class in _GENDERS:
-        return word.isalpha() and genders(word, lang) == _GENDERS[word_class]
+        return word.isalpha() and language(lang).genders(word) == _GENDERS[word_class]
     if word_class == "plural":
-        return word.isalpha() and numbers_of(word, lang) == {True}
+        return word.isalpha() and language(lang).numbers_of(word) == {True}
     if word_class == "participle":
         return _is_participle(words, place, lang)
     if word_class == NOT_AS_VERB:
         return not _follows_subject(words, place, lang)
     if word_class == AS_VERB:
         return is_of_class(words, place, "verb", lang) or _follows_subject(words, place, lang)
-    if has_tagger(lang):
+    if language(lang).has_tagger:
         return classes_of(tuple(words), lang)[place] == word_class
-    return ("verb" in word_classes(lemma(word.lower(), lang), lang)) == (word_class == "verb")
+    return ("verb" in language(lang).word_classes(lemma(word.lower(), lang))) == (word_class == "verb")
 
 
 def _is_participle(words: Sequence[Word], place: int, lang: str) -> bool:
@@ -50,7 +51,7 @@ def _follows_subject(words: Sequence[Word], place: int, lang: str) -> bool:
     before = [word.text.lower() for word in words[max(place - 2, 0) : place]]
     if base_language(lang) != "fr" or not before or determiners_of(before[-1], "fr"):
         return False
-    is_noun = len(before) == 2 and determiners_of(before[0], "fr") and "noun" in word_classes(before[1], "fr")
+    is_noun = len(before) == 2 and determiners_of(before[0], "fr") and "noun" in language("fr").word_classes(before[1])
     return before[-1] in _BEFORE_FRENCH_VERBS.split() or bool(is_noun and not precedes_its_noun(before[-1]))
 
 

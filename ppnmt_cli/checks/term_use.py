@@ -8,7 +8,7 @@ from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.standing import placings_in
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.glossary.verify import Found, find_terms
-from ppnmt_cli.languages.morphology import discord, lacks_passive
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.segments import Check, Finding, TermUse
 
 _FIGURE = regex.compile(r"[\p{N}\p{S}%§&]")
@@ -35,9 +35,9 @@ def term_findings(glossary: Glossary, matches: Sequence[TermMatch], text: str) -
 def _grammar_findings(matches: Sequence[TermMatch], text: str, lang: str) -> list[Finding]:
     messages = []
     for match, placing in placings_in(text, matches, lang):
-        if match.word_class == "verb" and lacks_passive(text, placing, lang):
+        if match.word_class == "verb" and language(lang).lacks_passive(text, placing):
             messages.append(f"“{placing.term}” takes the dative, in the passive too")
-        elif match.word_class != "verb" and (span := discord(text, placing, lang)):
+        elif match.word_class != "verb" and (span := language(lang).discord(text, placing)):
             messages.append(f"the words of “{text[span[0] : span[1]]}” do not agree")
     return [Finding(Check.AGREEMENT, message) for message in dict.fromkeys(messages)]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ppnmt_cli.languages.tagging import WordClass
+from ppnmt_cli.languages.words import WordClass
 
 _UNDECIDED = re.compile(
     r"(?i)[(\[<]?(?:n/a|n\.a\.|k\. ?a\.|t\.?b\.?[dca]\.?|(?-i:TODO|ToDo)|x{3,}|\.{3,}|…"

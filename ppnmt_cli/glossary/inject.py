@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from ppnmt_cli.glossary.matches import TermMatch
-from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.frequencies import frequency
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.segments import MARKER, Range
 
 _TITLED = re.compile(r"\b[A-Z][a-z]+\b")
@@ -48,17 +49,19 @@ def places_in(source: str, sentence: str, matches: Sequence[TermMatch]) -> list[
     return places
 
 
-def without_title_case(source: str, sentence: str, matches: Sequence[TermMatch], is_whole: bool) -> str:
+def without_title_case(source: str, sentence: str, matches: Sequence[TermMatch], is_whole: bool, lang: str) -> str:
     """A model copies an English heading as it would a name, and the "Based" of "Auslöser-Based" too.
 
     `source` is `sentence` with terms in it, which keep their capitals. Unless `is_whole`, only such endings change.
     """
+    if not (endings := language(lang).title_case_endings):
+        return source
     terms = [span for span in places_in(source, sentence, matches) if span]
 
     def lowered(word: re.Match[str]) -> str:
-        is_ending = word[0].endswith(("ed", "ing")) and any(source[end : word.start()] == "-" for _, end in terms)
+        is_ending = word[0].endswith(endings) and any(source[end : word.start()] == "-" for _, end in terms)
         is_term = any(start <= word.start() < end for start, end in terms)
-        is_common = word_frequencies("en").get(word[0].lower(), 0.0) > _COMMON
+        is_common = frequency(word[0], lang) > _COMMON
         return word[0].lower() if is_common and word.start() and not is_term and (is_whole or is_ending) else word[0]
 
     return _TITLED.sub(lowered, source)

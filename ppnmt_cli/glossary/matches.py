@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ppnmt_cli.languages.placings import NO_ROLE, Role
-from ppnmt_cli.languages.tagging import WordClass
+from ppnmt_cli.languages.words import WordClass
 
 How = Literal["exact", "case", "lemma", "fuzzy"]
 

@@ -1,6 +1,5 @@
 """Where one lexicon's terms occur in a sentence."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,27 +8,14 @@ from itertools import pairwise, product
 from ppnmt_cli.glossary.entries import Entry
 from ppnmt_cli.glossary.lexicon import Lexicon
 from ppnmt_cli.glossary.matches import How, TermMatch
-from ppnmt_cli.glossary.phrasal_verbs import PARTICLES, particles_after_object
-from ppnmt_cli.glossary.usage import Fit, Usage, role_of, usage_at
-from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.de.frames import without_own_preposition
 from ppnmt_cli.languages.inflection import base_forms, plural_guesses
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
-from ppnmt_cli.languages.morphology import (
-    WordClass,
-    has_grammar,
-    in_number,
-    is_collective,
-    numbers_of,
-    rough_classes,
-    word_classes,
-)
+from ppnmt_cli.languages.placings import Fit, Usage
 from ppnmt_cli.languages.tokens import Token, tokenize
-from ppnmt_cli.languages.words import HYPHENS, fold
+from ppnmt_cli.languages.words import HYPHENS, WordClass, fold
 
 _CLOSENESS = {"exact": 0, "case": 1, "lemma": 2, "fuzzy": 3}
-_REFLEXIVE = re.compile("^(?:sich |se |s['’])")
 
 
 @dataclass
@@ -47,7 +33,7 @@ class Tokenised:
         return [(token.key, *base_forms(token.text, self.source_lang)) for token in self.tokens]
 
     def usage(self, tokens: Sequence[Token]) -> Usage:
-        return usage_at(self.text, tokens[0].start, tokens[-1].end, self.source_lang)
+        return language(self.source_lang).usage_at(self.text, tokens[0].start, tokens[-1].end)
 
     def is_hyphenated(self, start: int, end: int) -> bool:
         """Whether the span is only a part of a hyphenated word."""
@@ -66,7 +52,8 @@ def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False)
             if key.rpartition(" ")[2] not in sentence.forms[last]:
                 entries = entries if sentence.usage(tokens).word_class in ("noun", None) else []
                 entries = [singular for entry in entries if (singular := _in_singular(entry, tokens[-1], sentence))]
-            entries = [_with_bare_verbs(entry, sentence.target_lang) for entry in entries]
+            bare = language(sentence.target_lang).bare_term
+            entries = [entry._replace(targets=tuple(map(bare, entry.targets))) for entry in entries]
             graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
             fitting = [(how, entry) for how, entry in graded if how]
             if fitting and (match := _in_word_class(sentence, tokens, fitting, lexicon, lenient)):
@@ -77,25 +64,26 @@ def _split_verbs(sentence: Tokenised, lexicon: Lexicon, first: int) -> Iterator[
     """Only the verb is matched. It has an object there, so "sich abmelden" is plain "abmelden"."""
     token, lang = sentence.tokens[first], sentence.target_lang
     verbs = [form for form in sentence.forms[first] if lexicon.binding and lexicon.probe(form)[1]]
-    if not verbs or PARTICLES.isdisjoint(later.key for later in sentence.tokens[first + 2 :]):
+    if not verbs or language(sentence.source_lang).particles.isdisjoint(
+        later.key for later in sentence.tokens[first + 2 :]
+    ):
         return
     usage = sentence.usage([token])
     if usage.word_class != "verb" and usage.is_sure:
         return
-    for particle, verb in product(particles_after_object(sentence.text, token.end, sentence.source_lang), verbs):
+    for particle, verb in product(
+        language(sentence.source_lang).particles_after_object(sentence.text, token.end), verbs
+    ):
         for entry in lexicon.entries(f"{verb} {particle}"):
-            targets = [term for term in entry.targets if word_classes(term, lang) == {"verb"}]
+            targets = [term for term in entry.targets if language(lang).word_classes(term) == {"verb"}]
             if targets and entry.word_class in ("verb", None):
-                transitive = entry._replace(targets=tuple(_REFLEXIVE.sub("", term) for term in targets))
+                transitive = entry._replace(
+                    targets=tuple(language(lang).pattern("^(?&reflexive)").sub("", term) for term in targets)
+                )
                 how: How = "exact" if verb == token.key else "lemma"
                 yield replace(
                     match_of(sentence, token.start, token.end, [(how, transitive)], lexicon), word_class="verb"
                 )
-
-
-def _with_bare_verbs(entry: Entry, lang: str) -> Entry:
-    is_german = base_language(lang) == "de"
-    return entry._replace(targets=tuple(map(without_own_preposition, entry.targets))) if is_german else entry
 
 
 def _may_mean_otherwise(sentence: Tokenised, match: TermMatch) -> bool:
@@ -113,8 +101,8 @@ def _in_word_class(
     def classes(entry: Entry, term: str) -> frozenset[WordClass]:
         if entry.word_class and not _is_kept(entry):
             return frozenset({entry.word_class})
-        guess = word_classes if lexicon.binding else rough_classes
-        return frozenset() if _is_kept(entry) else guess(term, lang)
+        guess = language(lang).word_classes if lexicon.binding else language(lang).rough_classes
+        return frozenset() if _is_kept(entry) else guess(term)
 
     def with_fit(entry: Entry, fits: Sequence[Fit]) -> Entry:
         targets = tuple(term for term in entry.targets if usage.fit(classes(entry, term)) in fits)
@@ -131,7 +119,7 @@ def _in_word_class(
     if not match.targets:
         return match
     entry = next(entry for _, entry in kept if match.targets[0] in entry.targets)
-    possible = word_classes(match.targets[0], lang) if lexicon.binding and not _is_kept(entry) else frozenset()
+    possible = language(lang).word_classes(match.targets[0]) if lexicon.binding and not _is_kept(entry) else frozenset()
     order: list[WordClass | None] = [entry.word_class, usage.word_class, "noun", "verb", "adjective"]
     word_class = next((each for each in order if each in possible), None)
     is_plural = _number(sentence, tokens, match) if word_class == "noun" else None
@@ -140,22 +128,23 @@ def _in_word_class(
     may_be = None if is_chosen_for_it or may_be in possible else may_be
     gender = entry.gender if entry.targets[0] == match.targets[0] else ""
     match = replace(match, word_class=word_class, is_plural=is_plural, gender=gender, may_be=may_be)
-    return replace(match, role=role_of(sentence.text, match.start, match.end, sentence.source_lang))
+    return replace(match, role=language(sentence.source_lang).role_of(sentence.text, match.start, match.end))
 
 
 def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> bool | None:
     """An entry whose two sides differ in number, such as "information" and "Informationen", is taken at its word."""
     lang = sentence.source_lang
-    if has_grammar(lang):
-        numbers = numbers_of(match.source, lang)
+    if language(lang).has_grammar:
+        numbers = language(lang).numbers_of(match.source)
         is_plural = numbers == {True}
     else:
-        head = next((before for before, token in pairwise(tokens) if token.key == "of"), tokens[-1])
+        follows_head = language(lang).pattern("(?&after_head)").fullmatch
+        head = next((before for before, token in pairwise(tokens) if follows_head(token.key)), tokens[-1])
         is_plural = bool(base_forms(head.text, lang)) and language(lang).fits_a_noun(head.key)
     if is_plural and match.how == "lemma":
-        return not is_collective(match.targets[0], sentence.target_lang)
-    is_plural = is_plural or is_collective(match.source, lang)
-    return is_plural if len(numbers_of(match.targets[0], sentence.target_lang)) > 1 else None
+        return not language(sentence.target_lang).is_collective(match.targets[0])
+    is_plural = is_plural or language(lang).is_collective(match.source)
+    return is_plural if len(language(sentence.target_lang).numbers_of(match.targets[0])) > 1 else None
 
 
 def _in_singular(entry: Entry, last: Token, sentence: Tokenised) -> Entry | None:
@@ -166,9 +155,9 @@ def _in_singular(entry: Entry, last: Token, sentence: Tokenised) -> Entry | None
         return None
     if entry.word_class not in (None, "noun") or (headword.text[0].isupper() and not last.text[0].isupper()):
         return None  # A defined term such as "Services" says nothing about a "service".
-    if has_grammar(lang):
-        plurals = [target for target in entry.targets if True in numbers_of(target, lang)]
-        targets = tuple(filter(None, (in_number(target, False, lang) for target in plurals)))
+    if language(lang).has_grammar:
+        plurals = [target for target in entry.targets if True in language(lang).numbers_of(target)]
+        targets = tuple(filter(None, (language(lang).in_number(target, False) for target in plurals)))
     else:
         targets = tuple(lemma(target, lang) for target in entry.targets if base_forms(target, lang))
     return entry._replace(targets=targets, word_class="noun") if targets else None
@@ -276,4 +265,4 @@ def _is_no_verb(entry: Entry, sentence: Tokenised, ignore_case: bool) -> bool:
 
 def _is_no_infinitive(term: str, lang: str) -> bool:
     """ "loyer" and "fichier" only end as infinitives do."""
-    return language(lang).is_infinitive(term) is False or word_classes(term, lang) == {"noun"}
+    return language(lang).is_infinitive(term) is False or language(lang).word_classes(term) == {"noun"}

@@ -9,11 +9,10 @@ from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.matching import Tokenised, add_longest_first, closeness, distinct, occurrences
 from ppnmt_cli.languages.compounds import is_seam, splits
 from ppnmt_cli.languages.inflection import base_forms
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.tokens import key_of
 from ppnmt_cli.languages.words import fold
-
-_PREFIXES = ("re", "un", "non", "pre", "sub")
 
 
 def match_sentence_terms(sentence: Tokenised, terms: Sequence[tuple[str, str]]) -> list[TermMatch]:
@@ -56,7 +55,9 @@ def _inside_words(sentence: Tokenised, entry: Entry) -> Iterator[TermMatch]:
 
 
 def _can_precede(head: str, term: str, lang: str) -> bool:
-    return len(term) >= 6 if head in _PREFIXES else min(len(head), len(term)) >= 4 and head in word_forms(lang)
+    if head in language(lang).word_prefixes:
+        return len(term) >= 6
+    return min(len(head), len(term)) >= 4 and head in word_forms(lang)
 
 
 def _one_target_each(matches: list[TermMatch], entries: list[Entry], lang: str) -> list[TermMatch]:

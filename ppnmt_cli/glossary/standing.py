@@ -7,7 +7,7 @@ from dataclasses import replace
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found, find_terms
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.morphology import Placing, has_grammar, in_number, noun_after
+from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.words import HYPHENS, fold
 
 _JOINED_BEFORE = re.compile(rf"(?:\w+[{HYPHENS}])*$")
@@ -27,15 +27,15 @@ def target_in(found: Found, match: TermMatch) -> str:
 
 def placings_in(text: str, matches: Sequence[TermMatch], lang: str) -> Iterator[tuple[TermMatch, Placing]]:
     """A verb comes in its dictionary form. A noun comes as it is written, and an adjective with the noun after it."""
-    binding = [match for match in matches if match.binding and match.targets] if has_grammar(lang) else []
+    binding = [match for match in matches if match.binding and match.targets] if language(lang).has_grammar else []
     for match, found in in_order(dict(zip(binding, find_terms(binding, text, lang), strict=True))).items():
         term = target_in(found, match)
         if match.word_class == "verb":
             yield match, placing_of(match, found.start, found.end, term)
         elif match.word_class == "noun":
             if not _is_misread(found, term, lang):
-                yield match, _whole_noun(text, found, placing_of(match, found.start, found.end, term))
-        elif match.word_class and (noun := noun_after(text, found.end, lang)):
+                yield match, _whole_noun(text, found, placing_of(match, found.start, found.end, term), lang)
+        elif match.word_class and (noun := language(lang).noun_after(text, found.end)):
             yield match, Placing(noun.start, noun.end, noun.text)
 
 
@@ -43,17 +43,18 @@ def _is_misread(found: Found, term: str, lang: str) -> bool:
     """The plural of a noun that no table has may look like another noun: "Fakturas" does not end in "As"."""
     if found.text == term or not language(lang).forms_compounds:
         return False
-    plural = in_number(term, True, lang) or term + "s"
-    return found.text == plural and in_number(plural, True, lang) not in (plural, None)
+    plural = language(lang).in_number(term, True) or term + "s"
+    return found.text == plural and language(lang).in_number(plural, True) not in (plural, None)
 
 
-def _whole_noun(text: str, found: Found, placing: Placing) -> Placing:
+def _whole_noun(text: str, found: Found, placing: Placing, lang: str) -> Placing:
     """What the entry says of gender and number holds for a compound only if the term is its last part."""
     before = _JOINED_BEFORE.search(text, max(found.start - 80, 0), found.start)
     after = _JOINED_AFTER.match(text, found.end)
     assert before and after
     start, end = before.start(), after.end()
-    is_feminine_form = found.text.endswith(("in", "innen")) and not placing.term.endswith(("in", "innen"))
+    feminine = language(lang).feminine_endings
+    is_feminine_form = found.text.endswith(feminine) and not placing.term.endswith(feminine)
     if is_feminine_form or end - found.core[1] > LONGEST_ENDING:
         return Placing(start, end, text[start:end])
     return replace(placing, start=start, end=end, term=text[start:end])

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from ppnmt_cli.glossary.entries import Entry, TermList, is_filled, is_undecided
 from ppnmt_cli.languages.codes import language_code, same_language
-from ppnmt_cli.languages.tagging import WordClass
+from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.tables.cells import Row
 from ppnmt_cli.tables.columns import Layout, Wanted, find_layout
 from ppnmt_cli.tables.parts_of_speech import gender_named, word_class_named

@@ -11,7 +11,6 @@ from ppnmt_cli.languages.compounds import compound_part, holds_term
 from ppnmt_cli.languages.conjugation import verb_table
 from ppnmt_cli.languages.inflection import is_form_of
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.morphology import forms_of, has_grammar, in_number, split_forms
 from ppnmt_cli.languages.words import IN_TERM, UNSPACED, skeleton
 from ppnmt_cli.segments import Range
 
@@ -73,14 +72,15 @@ def _spans(match: TermMatch, output: str, lang: str, is_verbatim: bool) -> Itera
 
 
 def _makes_other_verb(prefix: str, lang: str) -> bool:
-    return not language(lang).verb_prefixes.isdisjoint((prefix, prefix.removesuffix("zu")))
+    own = language(lang)
+    return not (own.particles | own.verb_prefixes).isdisjoint((prefix, own.pattern("(?&infix)$").sub("", prefix)))
 
 
 def _is_only_verb_form(word: str, noun: str, lang: str) -> bool:
     """ "avez" is no form of the noun "avoir", nor "lebt" of "Leben"."""
     if not word.islower() or word not in verb_table(noun.lower(), lang).values():
         return False
-    return word not in (noun.lower(), (in_number(noun, True, lang) or "").lower())
+    return word not in (noun.lower(), (language(lang).in_number(noun, True) or "").lower())
 
 
 def find_forbidden(forbidden: Sequence[str], wanted: Sequence[str], output: str, lang: str) -> list[str]:
@@ -144,21 +144,21 @@ def _inflected(term: str, output: str, lang: str, strict: bool = False) -> Itera
                 yield run[0].start(), run[-1].end()
         elif len(parts) == 1 and (part := compound_part(run[0][0], parts[0], lang, strict=strict)):
             yield run[0].start() + part[0], run[0].start() + part[1]
-    if has_grammar(lang):
+    if language(lang).has_grammar:
         yield from _listed_forms(term, words, output, lang)
 
 
 def _listed_forms(term: str, words: list[regex.Match[str]], output: str, lang: str) -> Iterator[Range]:
     """What the grammar knows and the lemmatiser may not: "Modi", "angemeldet", and "Melden Sie sich an"."""
-    for form in forms_of(term, lang)[1:]:
+    for form in language(lang).forms_of(term)[1:]:
         if form.lower() in output.lower():
             yield from (found.span() for found in regex.finditer(rf"(?i)\b{regex.escape(form)}\b", output))
-    for verb, particle in split_forms(term, lang):
-        closing = rf"\b{regex.escape(particle)}(?:\W*$|\s*[^\w\s]| (?:{language(lang).and_or})\b)"
+    for verb, particle in language(lang).split_forms(term):
+        closing = language(lang).pattern(rf"\b{regex.escape(particle)}(?:\W*$|\s*[^\w\s]| (?&and_or)\b)")
         copies = [word for word in words if word[0].lower() == verb]
         # In "nimm den Deckel ab, und nimm es in Betrieb", each particle belongs to the verb nearest before it.
         for word, end in zip(copies, [*(each.start() for each in copies[1:]), len(output)], strict=False):
-            if regex.search(closing, output, pos=word.end(), endpos=end):
+            if closing.search(output, pos=word.end(), endpos=end):
                 yield word.span()
 
 

@@ -8,7 +8,6 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known, lemma, word_forms
 from ppnmt_cli.languages.words import capitalised, fold, skeleton
 
-_MEANING_CHANGERS = {"un", "ver", "ent", "zer", "be", "er", "ge", "de", "in", "non", "miss", "anti", "nicht"}
 _SELF_EVIDENT = 6
 """From this many letters, a term does not turn up inside another word by chance."""
 _SHORTEST_HEAD = 4
@@ -28,7 +27,8 @@ def holds_term(before: str, term: str, after: str, lang: str, *, strict: bool = 
         return compounds and any(len(part) >= shortest and _is_word_or_two(part, lang) for part in [text, *unlinked])
 
     left, right, links = fold(before), fold(after), language(lang).compound_links
-    if left in _MEANING_CHANGERS or (term[:1].isupper() and after.startswith(language(lang).derivations)):
+    is_derived = term[:1].isupper() and after.startswith(language(lang).derivations)
+    if is_derived or left in language(lang).word_prefixes:
         return False
     starts = not left or is_seam(before, term) or (evident and len(left) > 3)
     ends = is_ending(after, term, lang) or is_seam(term, after) or evident

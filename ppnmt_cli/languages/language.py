@@ -1,41 +1,43 @@
 """The interface to a language, with the plain defaults that a language with no folder gets."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 
+import regex
+
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.data_files import FOLDER, entries, read_data
-from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.lemmas import is_known, lemma
+from ppnmt_cli.languages.placings import Choice, Mentions, Option, Placing, Role, Usage, choice
+from ppnmt_cli.languages.words import WORD, Word, WordClass
 
-# Languages of which only one thing is known need no module yet.
-_UNSPACED = {"zh", "cmn", "yue", "ja", "th", "lo", "km", "my"}
-_COMPOUNDING = {"af", "da", "et", "fi", "hu", "is", "nb", "nn", "no", "sv"}
-_SINGLE_FACTS: dict[str, dict[str, object]] = {
-    **{code: {"is_unspaced": True} for code in _UNSPACED},
-    **{code: {"forms_compounds": True} for code in _COMPOUNDING},
-    **{code: {"has_dotless_i": True} for code in ("tr", "az")},
-    "lb": {"capitalises_nouns": True},
-    "ca": {"has_prepositions_in_terms": True},
-    "pl": {"infinitive": r"^\w+ć\b"},
-    "ru": {"infinitive": r"^\w+(?:ть|ти|чь)(?:ся)?\b"},
-}
+_SLOT = re.compile(r"\(\?&(\w+)\)")
+
+_DISCORD = 15.0
+"""Nats against a phrase that does not agree."""
+_OFFERED = 3
 
 
 class Language:
     """What the program asks of a language. The folder `CODE/` beside this file states what differs.
 
     `CODE/language.toml` sets attributes by name. For a tuple or a set it gives a string of entries between spaces, or
-    an array. `CODE/__init__.py` holds a subclass, if methods differ too. Either file may be left out.
+    an array. `CODE/patterns.toml` has the words that `pattern` fills in. `CODE/__init__.py` holds a subclass, if
+    methods differ too. Any of the three may be left out.
     """
 
     is_unspaced = False
     has_dotless_i = False
     capitalises_nouns = False
     always_capitalised: tuple[str, ...] = ()
-    clitic = "(?!)"
-    """A pattern with a group for a word and one for what clings to it, as in "it's"."""
+    title_case_endings: tuple[str, ...] = ()
+    """In a language that gives every word of a heading a capital, those of the participle in "Trigger-Based"."""
+    tagger = ""
+    """The file name of HanTa's model for it."""
+    has_grammar = False
+    """Whether a subclass knows its genders and forms, and how words agree."""
 
     endings: tuple[str, ...] = ("s", "es")
     """Regular ones. They cover jargon that the lemmatiser does not know, and usually spare loading it."""
@@ -45,27 +47,52 @@ class Language:
     """Mostly not their singular's plural: "terms" are conditions, where a "term" is a period."""
     collectives: tuple[str, ...] = ()
     """Nouns whose singular stands for many people."""
+    feminine_endings: tuple[str, ...] = ()
+    """They make a word for a man one for a woman."""
+    pronouns: Mapping[str, str] = {}
+    """The personal pronouns that show a gender, each with "m", "f" or "n"."""
     participle_prefix = ""
+    particles: frozenset[str] = frozenset()
+    """They belong to a verb, and may stand apart from it: the "off" of "switch the device off"."""
     verb_prefixes: frozenset[str] = frozenset()
-    """They make another verb: "überprüfen" is not "prüfen"."""
+    """Like the particles, they make another verb: "überprüfen" is not "prüfen"."""
     infinitive = ""
     """A pattern that finds a verb as a glossary lists it."""
     infinitive_mark = ""
-    and_or = "(?!)"
 
     forms_compounds = False
     compound_links = ("", "s", "n", "en", "es", "e")
     derivations: tuple[str, ...] = ()
     """Suffixes that make another word of a noun: a "Produktion" is no "Produkt"."""
+    word_prefixes: frozenset[str] = frozenset({"de", "in", "non", "anti"})
+    """They are no words of their own, and change a word's sense: "ungültig" is not a compound of "gültig"."""
     has_prepositions_in_terms = False
 
     def __init__(self, code: str) -> None:
         self.code = code
-        vars(self).update(_SINGLE_FACTS.get(code, {}))
+        for trait, codes in read_data("", "traits").items():
+            setattr(self, trait, code in entries(codes))
         for name, value in read_data(code, "language").items():
             default = getattr(Language, name)
             is_list = isinstance(default, tuple | frozenset)
             setattr(self, name, type(default)(entries(value)) if is_list else value)
+
+    @property
+    def has_tagger(self) -> bool:
+        return bool(self.tagger)
+
+    def pattern(self, template: str) -> regex.Pattern[str]:
+        """A regular expression in which each `(?&NAME)` is this language's words of that name.
+
+        `patterns.toml` beside this file lists the names. Where a language has no such words, nothing matches there.
+        """
+        return _compiled(template, self.code)
+
+    def mended_tags(self, words: Sequence[str], tags: Sequence[str]) -> list[str]:
+        """A sentence's tags, without the mistakes that the tagger is known to make."""
+        return list(tags)
+
+    # A word's forms
 
     def dictionary_forms(self, word: str) -> list[str]:
         forms = [word, word.capitalize()] if word.isupper() else [word]
@@ -94,17 +121,134 @@ class Language:
     def is_past_form(self, term: str) -> bool:
         return False
 
-    def is_used_as_verb(self, words: Sequence[str], index: int) -> bool:
-        """Whether `words[index]` is plainly a verb in its sentence. False where there is any doubt."""
+    def bare_term(self, term: str) -> str:
+        """A glossary's translation without what only shows how it is used, such as a verb's preposition."""
+        return term
+
+    def word_classes(self, term: str) -> frozenset[WordClass]:
+        """What a term may be, going by its dictionary form alone: "Speichern" is a noun or a verb. Empty if unknown."""
+        is_verb = self.is_infinitive(term) and is_known(term, self.code) and lemma(term, self.code) == term
+        return frozenset({"verb"}) if is_verb else self.rough_classes(term)
+
+    def rough_classes(self, term: str) -> frozenset[WordClass]:
+        """The same by the ending alone, which is quick and only rules verbs out."""
+        return frozenset({"noun", "adjective", "adverb"} if self.is_infinitive(term.lower()) is False else ())
+
+    def genders(self, noun: str) -> str:
+        """The gender of a noun or a noun phrase in any form: "m", "f" or "n"; several, likeliest first; or none."""
+        return ""
+
+    def numbers_of(self, noun: str) -> set[bool]:
+        """Whether a noun is written as a plural. "Benutzer" may be either, and an unknown word is neither."""
+        return set()
+
+    def in_number(self, noun: str, plural: bool) -> str | None:
+        """A noun or a noun phrase as a glossary would list it in that number. None if it has no such form."""
+        return None
+
+    def for_a_woman(self, noun: str, old: str) -> str | None:
+        """The feminine of a word for a person, if `old` is such a feminine: "Bewerberin" for "Antragstellerin"."""
+        return None
+
+    def is_collective(self, noun: str) -> bool:
+        """Whether its singular stands for many people, as "Kundschaft" does for "customers"."""
+        return noun.lower() in self.collectives
+
+    def participle_of(self, verb: str) -> str | None:
+        return None
+
+    def forms_of(self, term: str) -> tuple[str, ...]:
+        """The term, then all its other forms. A verb's are given with the particle joined: "anmeldet"."""
+        return (term,)
+
+    def split_forms(self, term: str) -> tuple[tuple[str, str], ...]:
+        """The forms of a verb whose particle stands apart: ("melden", "an")."""
+        return ()
+
+    # What a source sentence shows of a term that stands from `start` to `end`
+
+    def usage_at(self, text: str, start: int, end: int) -> Usage:
+        return Usage()
+
+    def role_of(self, text: str, start: int, end: int) -> Role:
+        return Role()
+
+    def role_of_any_verb(self, text: str) -> Role:
+        """For a caller that does not know which of the source's verbs it deals with."""
+        return Role()
+
+    def particles_after_object(self, text: str, verb_end: int) -> Iterable[str]:
+        """The particles that may belong to the verb which ends there."""
+        return ()
+
+    def mentions_after(self, source: str, end: int) -> Mentions:
+        return Mentions()
+
+    def opening_pronoun(self, text: str) -> str:
+        """The first words of a sentence that opens with a pronoun which stands for a noun. Else empty."""
+        return ""
+
+    # What must change around a term in a translation
+
+    def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Choice]:
+        """The stretches of `text` that must change for a term to stand in a place, each with its grammatical wordings.
+
+        Only forms of the same words are offered. Empty where the grammar has nothing to say.
+        """
+        return []
+
+    def noun_after(self, text: str, end: int) -> Word | None:
+        """The noun that an adjective which ends there belongs to."""
+        return None
+
+    def discord(self, text: str, placing: Placing) -> tuple[int, int] | None:
+        """The phrase around a noun that stands in `text`, if its words do not agree."""
+        return None
+
+    def mending(self, text: str, placing: Placing) -> list[Choice]:
+        """The wordings that would end a `discord`. The model may insist on its own, if the grammar has misread it."""
+        if not self.discord(text, placing):
+            return []
+        own, *others = self.agreeing(text, placing)
+        keeping = Option(text[own.start : own.end], _DISCORD)
+        options = [option for option in own.options if option.text != keeping.text]
+        return [choice(own.start, own.end, [*options[:_OFFERED], keeping]), *others]
+
+    def as_command(self, text: str, placing: Placing) -> list[Choice]:
+        """For a verb that opens an order or a label in the source, and stands in `text` in its dictionary form."""
+        return []
+
+    def governed(self, text: str, placing: Placing) -> list[Choice]:
+        """The object of a verb that stands in `text`, if it needs another case."""
+        return []
+
+    def lacks_passive(self, text: str, placing: Placing) -> bool:
         return False
+
+    def referring(self, text: str, placing: Placing, mentions: Mentions) -> list[Choice]:
+        """The words beyond a noun's own phrase that stand for it, and are in another gender."""
+        return []
+
+    def pronoun_genders(self, text: str) -> set[str]:
+        return {self.pronouns[word] for word in WORD.findall(text) if word in self.pronouns}
 
 
 @cache
 def language(tag: str) -> Language:
     """The language of a code such as "de" or "de-CH". Its folder is read on first use."""
-    code = base_language(tag)
+    if tag != (code := base_language(tag)):
+        return language(code)
     if not (code.isalpha() and (FOLDER / code / "__init__.py").is_file()):
         return Language(code)
     package = import_module(f"{__package__}.{code}")
     classes = (each for each in vars(package).values() if isinstance(each, type) and issubclass(each, Language))
     return next((each for each in classes if each.__module__ == package.__name__), Language)(code)
+
+
+@cache
+def _compiled(template: str, code: str) -> regex.Pattern[str]:
+    def words(slot: re.Match[str]) -> str:
+        shared, own = read_data("", "patterns")[slot[1]], read_data(code, "patterns").get(slot[1], [])
+        return f"(?:{'|'.join([*own, *shared]) or '(?!)'})"
+
+    return regex.compile(_SLOT.sub(words, template))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.languages.words import WordClass, capitalised
 
 
 class Role(NamedTuple):
@@ -21,6 +21,28 @@ class Role(NamedTuple):
 
 
 NO_ROLE = Role()
+Fit = Literal["yes", "doubtful", "no"]
+
+
+class Usage(NamedTuple):
+    """The word class in which a sentence uses a term."""
+
+    word_class: WordClass | None = None
+    is_sure: bool = False
+    """The tagger errs on commands and labels, so it is believed only where the words before bear it out."""
+    is_modifier: bool = False
+    """Before a noun, the "key" of "key field" may become a noun or an adjective."""
+    rival: WordClass | None = None
+    """What a word that is tagged as a noun may be instead: "the date defaults to today"."""
+    is_state: bool = False
+    """The participle of "the cable is damaged" is a verb or an adjective."""
+
+    def fit(self, classes: frozenset[WordClass]) -> Fit:
+        if not classes or not self.word_class or self.word_class in classes:
+            return "yes"
+        if self.is_state and "adjective" in classes:
+            return "yes"
+        return "no" if self.is_sure and not self.is_modifier else "doubtful"
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 import regex
 
@@ -21,6 +22,32 @@ HYPHENS = "-\u2010\u2011"
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"
 _SAME = str.maketrans({"’": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
+
+WordClass = Literal["noun", "verb", "adjective", "adverb"]
+
+
+_CLASSES: dict[WordClass, tuple[str, ...]] = {
+    "noun": ("NN", "NE", "NP", "TRUNC"),
+    "verb": ("V",),
+    "adjective": ("ADJ", "AJ"),
+    "adverb": ("ADV", "AV0"),
+}
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    tag: str
+    """Empty in a language that has no tagger."""
+
+    @property
+    def word_class(self) -> WordClass | None:
+        return word_class_of_tag(self.tag)
+
+
+def word_class_of_tag(tag: str) -> WordClass | None:
+    return next((name for name, starts in _CLASSES.items() if tag.startswith(starts)), None)
 
 
 def is_unspaced(char: str) -> bool:

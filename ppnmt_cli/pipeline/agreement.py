@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice, product
 
-from ppnmt_cli.languages.morphology import Choice, Option, apply_cheapest
-from ppnmt_cli.languages.placings import choice
+from ppnmt_cli.languages.placings import Choice, Option, apply_cheapest, choice
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task, together
 

@@ -8,26 +8,13 @@ import regex
 
 from ppnmt_cli.bags.completion import changes_number
 from ppnmt_cli.glossary.matches import TermMatch
-from ppnmt_cli.glossary.mentions import mentions_after
 from ppnmt_cli.glossary.standing import placings_in
-from ppnmt_cli.glossary.usage import role_of_any_verb
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.de.compounds import linked
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.morphology import (
-    Choice,
-    Placing,
-    WordClass,
-    agreeing,
-    apply_cheapest,
-    genders,
-    has_grammar,
-    in_number,
-    numbers_of,
-    referring,
-    word_classes,
-)
-from ppnmt_cli.languages.placings import NO_ROLE, Mentions, Role, choice, fixed
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.placings import NO_ROLE, Choice, Mentions, Placing, Role, apply_cheapest, choice, fixed
+from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.pipeline.agreement import decide, overlap
 from ppnmt_cli.pipeline.swap_classes import class_of_swap
 from ppnmt_cli.pipeline.weighing import changes
@@ -68,9 +55,9 @@ class _Fitting(NamedTuple):
 def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], langs: tuple[str, str]) -> Task[str]:
     """Nouns come last, since a noun's phrase may hold an adjective that is swapped too."""
     source_lang, lang = langs
-    if not has_grammar(lang):
+    if not language(lang).has_grammar:
         return text
-    role = role_of_any_verb(source, source_lang) if swaps else NO_ROLE
+    role = language(source_lang).role_of_any_verb(source) if swaps else NO_ROLE
     text, fittings = _with_old_words(text, swaps, role, lang)
     nouns = [each for each in fittings if each.word_class == "noun"]
     edits: list[Choice] = []
@@ -84,7 +71,9 @@ def fitted(writer: Writer, source: str, text: str, swaps: Sequence[Swap], langs:
     text = yield from decide(writer, source, text, [*choices, *bare])
     if not nouns:
         return text
-    references = _references(text, [each.placing for each in nouns], mentions_after(source, 0, source_lang), lang)
+    references = _references(
+        text, [each.placing for each in nouns], language(source_lang).mentions_after(source, 0), lang
+    )
     return (yield from decide(writer, source, text, references))
 
 
@@ -92,10 +81,10 @@ def _references(text: str, swapped: Sequence[Placing], mentions: Mentions, lang:
     """A bag does not say which source word it answers to, so `mentions` are those of the whole source."""
     olds = {}
     for each in swapped:
-        is_plural = None if True in numbers_of(each.old, lang) else False
+        is_plural = None if True in language(lang).numbers_of(each.old) else False
         olds[TermMatch(each.start, each.end, "", "", (each.term,), word_class="noun", is_plural=is_plural)] = each.old
     standing = (replace(placing, old=olds[match]) for match, placing in placings_in(text, list(olds), lang))
-    return [edit for placing in standing for edit in referring(text, placing, mentions, lang)]
+    return [edit for placing in standing for edit in language(lang).referring(text, placing, mentions)]
 
 
 def _with_old_words(text: str, swaps: Sequence[Swap], role: Role, lang: str) -> tuple[str, list[_Fitting]]:
@@ -133,10 +122,10 @@ def _choices(text: str, fitting: _Fitting, lang: str) -> list[Choice]:
         placing = replace(placing, term=linked(placing.term))
     if word_class == "noun" and not changes_number(listed, placing.term, lang):
         placing = replace(placing, plural=_is_plural(text, placing, listed, lang) and _has_plural(placing.term, lang))
-    found = agreeing(text, placing, lang, word_class) if word_class else []
+    found = language(lang).agreeing(text, placing, word_class) if word_class else []
     if found and word_class == "noun" and base_language(lang) == "de":
         found = [_leaning_to_listed(each, placing) if _is_as_listed(fitting) else each for each in found]
-    is_refused = word_class == "adjective" and "adjective" in word_classes(placing.term, lang)
+    is_refused = word_class == "adjective" and "adjective" in language(lang).word_classes(placing.term)
     return found or ([_whole(placing)] if _is_as_listed(fitting) and not is_refused else [])
 
 
@@ -152,15 +141,19 @@ def _leaning_to_listed(found: Choice, placing: Placing) -> Choice:
 
 def _is_plural(text: str, placing: Placing, listed: str, lang: str) -> bool:
     """The noun alone may not show it: "die Mitarbeiter" and "des Teams" each fit their sentence in one number."""
-    tried = {plural: agreeing(text, replace(placing, term=listed, plural=plural), lang) for plural in (False, True)}
+    tried = {
+        plural: language(lang).agreeing(text, replace(placing, term=listed, plural=plural)) for plural in (False, True)
+    }
     fitting = {plural for plural, choices in tried.items() if apply_cheapest(text, choices) == text}
-    return True in (fitting if len(fitting) == 1 else numbers_of(placing.old, lang))
+    return True in (fitting if len(fitting) == 1 else language(lang).numbers_of(placing.old))
 
 
 def _has_plural(noun: str, lang: str) -> bool:
     shares = word_frequencies(lang, "best")
-    singular, plural = ((in_number(noun, each, lang) or "").casefold() for each in (False, True))
-    return True in numbers_of(noun, lang) or shares.get(plural, 0.0) >= _RARE_PLURAL * shares.get(singular, 0.0)
+    singular, plural = ((language(lang).in_number(noun, each) or "").casefold() for each in (False, True))
+    return True in language(lang).numbers_of(noun) or shares.get(plural, 0.0) >= _RARE_PLURAL * shares.get(
+        singular, 0.0
+    )
 
 
 def loses_plural(text: str, swap: Swap, new: str, lang: str) -> bool:
@@ -169,15 +162,20 @@ def loses_plural(text: str, swap: Swap, new: str, lang: str) -> bool:
     lang = base_language(lang)
     is_counted = lang in _COUNTING and _COUNTING[lang].search(text[:start])
     is_referred_to = lang == "de" and regex.search(r",.*\bsie\b", text[end:])
-    if not (is_counted or is_referred_to) or True not in numbers_of(old, lang):
+    if not (is_counted or is_referred_to) or True not in language(lang).numbers_of(old):
         return False
-    return numbers_of(new, lang) == {False} and (changes_number(listed, new, lang) or not _has_plural(new, lang))
+    return language(lang).numbers_of(new) == {False} and (
+        changes_number(listed, new, lang) or not _has_plural(new, lang)
+    )
 
 
 def regendered(old: str, new: str, lang: str) -> Iterator[str]:
     """The nouns of `new` that have another gender than those they replaced."""
     for change in (each for each in changes(old, new) if each.is_swap):
         was, now = old[slice(*change.old)].split()[-1], new[slice(*change.new)].split()[-1]
-        before, after = (set(genders(word, lang) if "noun" in word_classes(word, lang) else "") for word in (was, now))
+        before, after = (
+            set(language(lang).genders(word) if "noun" in language(lang).word_classes(word) else "")
+            for word in (was, now)
+        )
         if before and after and before.isdisjoint(after):
             yield now

@@ -5,7 +5,6 @@ from dataclasses import replace
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.bags.clauses import split_words
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.morphology import in_number, word_classes
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.soundness import Soundness
@@ -32,8 +31,8 @@ class SteeredSearch:
 
     def _dictionary_form(self, word: str) -> str:
         """A list's "Fahrzeug" must not turn "die Autos" into one."""
-        is_noun = language(self.bags.lang).capitalises_nouns and word_classes(word, self.bags.lang) == {"noun"}
-        return (is_noun and in_number(word, False, self.bags.lang)) or word
+        is_noun = language(self.bags.lang).capitalises_nouns and language(self.bags.lang).word_classes(word) == {"noun"}
+        return (is_noun and language(self.bags.lang).in_number(word, False)) or word
 
     def is_sound(self, old: Draft, new: Draft) -> bool:
         return self.soundness.is_whole(old, new) and not self.soundness.turns_foreign(old, new, self.wanted())

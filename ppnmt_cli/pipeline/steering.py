@@ -11,7 +11,7 @@ from ppnmt_cli.bags.reading import Edits, Reading, read_translation
 from ppnmt_cli.bags.stand_ins import stand_ins
 from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.checks.term_use import stand_in_finding
-from ppnmt_cli.glossary.mentions import mentions_after
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.fitting import regendered
 from ppnmt_cli.pipeline.ousting import Ousting
@@ -69,7 +69,7 @@ class BagSteering:
     def _stand_ins(self, final: Draft) -> Iterator[Finding]:
         """The translation of "a new one" has the gender of the noun that a pair replaced."""
         nouns = [noun for noun in self._regendered if noun in final.text]
-        if nouns and (stand_in := mentions_after(self._source, 0, self._bags.source_lang).stand_in):
+        if nouns and (stand_in := language(self._bags.source_lang).mentions_after(self._source, 0).stand_in):
             yield stand_in_finding(stand_in, nouns[0])
 
     def revise(self, draft: Draft) -> Task[Draft]:

@@ -5,10 +5,11 @@ from ppnmt_cli.bags.completion import INFLECTING
 from ppnmt_cli.bags.word_classes import is_of_class
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.morphology import Placing, WordClass, split_forms, word_classes
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.romance.determiners import determiners_of
 from ppnmt_cli.languages.romance.words import precedes_its_noun
-from ppnmt_cli.languages.tagging import has_tagger
+from ppnmt_cli.languages.words import WordClass
 
 _FUNCTION_WORD = 5e-4
 """A word's share of general text above which it is taken for grammar, which no article agrees with."""
@@ -20,18 +21,18 @@ def class_of_swap(text: str, placing: Placing, listed: str, lang: str) -> WordCl
         return None
     words = split_words(text)
     last = next(at for at, word in enumerate(words) if word.end >= placing.end)
-    old, new = word_classes(listed, lang), word_classes(placing.term, lang)
+    old, new = language(lang).word_classes(listed), language(lang).word_classes(placing.term)
     if words[last].opens_sentence and listed.islower():
-        new = word_classes(placing.term.lower(), lang) or new
-    if has_tagger(lang) and placing.old[0].isupper() and not words[last].opens_sentence:
+        new = language(lang).word_classes(placing.term.lower()) or new
+    if language(lang).has_tagger and placing.old[0].isupper() and not words[last].opens_sentence:
         old |= {"noun"}
     if not new and placing.term[0].isupper():  # A loan word or a name, which no table has.
         new |= {"noun"}
     shared = [each for each in INFLECTING if each in old & new]
-    if not has_tagger(lang):
+    if not language(lang).has_tagger:
         is_adjective = "adjective" in shared and not _heads_phrase(text, placing, listed, lang)
         return "adjective" if is_adjective else next(iter(shared), None)
-    if "verb" in new and any(verb == placing.old.lower() for verb, _ in split_forms(listed, lang)):
+    if "verb" in new and any(verb == placing.old.lower() for verb, _ in language(lang).split_forms(listed)):
         return "verb"  # Its particle has shown that, where the tagger may miss an order.
     return next((each for each in shared if is_of_class(words, last, each, lang)), None)
 
@@ -41,9 +42,9 @@ def _may_inflect(text: str, placing: Placing, listed: str, lang: str) -> bool:
     old, new = placing.old.split(), placing.term.split()
     if not (old and new) or text[: placing.start].endswith("-"):
         return False
-    if word_classes(listed, lang) == {"verb"} and "verb" in word_classes(placing.term.lower(), lang):
+    if language(lang).word_classes(listed) == {"verb"} and "verb" in language(lang).word_classes(placing.term.lower()):
         return True
-    judged = old[:1] if "adjective" in word_classes(listed, lang) else [old[0], new[0]]
+    judged = old[:1] if "adjective" in language(lang).word_classes(listed) else [old[0], new[0]]
     return not text[placing.end :].startswith("-") and not any(is_function_word(word, lang) for word in judged)
 
 
@@ -54,4 +55,6 @@ def _heads_phrase(text: str, placing: Placing, listed: str, lang: str) -> bool:
 
 
 def is_function_word(word: str, lang: str) -> bool:
-    return word_frequencies(lang).get(word.casefold(), 0.0) > _FUNCTION_WORD and "noun" not in word_classes(word, lang)
+    return word_frequencies(lang).get(word.casefold(), 0.0) > _FUNCTION_WORD and "noun" not in language(
+        lang
+    ).word_classes(word)

@@ -2,7 +2,7 @@
 
 import re
 
-from ppnmt_cli.languages.tagging import WordClass
+from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.tables.status import letters_of
 
 _NAMES: dict[WordClass, str] = {

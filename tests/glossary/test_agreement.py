@@ -5,22 +5,15 @@ import re
 
 import pytest
 
-from ppnmt_cli.languages.morphology import (
-    Placing,
-    agreeing,
-    apply_cheapest,
-    forms_of,
-    genders,
-    in_number,
-    verb_forms,
-    word_classes,
-)
+from ppnmt_cli.languages.conjugation import verb_forms
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.placings import Placing, apply_cheapest
 
 
 def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=False):
     before, old, after = re.split(r"[\[\]]", marked)
     placing = Placing(len(before), len(before + old), term, plural, "" if is_injected else old)
-    return apply_cheapest(before + old + after, agreeing(before + old + after, placing, lang, word_class))
+    return apply_cheapest(before + old + after, language(lang).agreeing(before + old + after, placing, word_class))
 
 
 @pytest.mark.parametrize(
@@ -188,14 +181,14 @@ def test_a_romance_verb_takes_the_form_of_the_one_it_replaces(lang, marked, term
     ],
 )
 def test_a_terms_form_shows_its_word_class(term, lang, classes):
-    assert word_classes(term, lang) == classes
+    assert language(lang).word_classes(term) == classes
 
 
 def test_genders_numbers_and_forms():
-    assert [genders(noun, "de") for noun in ("Absperrorgan", "Mietparteien", "Xyzzy")] == ["n", "f", ""]
-    assert in_number("Armaturen", False, "de") == "Armatur"
-    assert in_number("anwendbares Recht", True, "de") == "anwendbare Rechte"
-    assert {"offenzulegen", "offengelegt", "offenlegt"} < set(forms_of("offenlegen", "de"))
+    assert [language("de").genders(noun) for noun in ("Absperrorgan", "Mietparteien", "Xyzzy")] == ["n", "f", ""]
+    assert language("de").in_number("Armaturen", False) == "Armatur"
+    assert language("de").in_number("anwendbares Recht", True) == "anwendbare Rechte"
+    assert {"offenzulegen", "offengelegt", "offenlegt"} < set(language("de").forms_of("offenlegen"))
     assert verb_forms("liebt", "de")[0][1] == "liebst"
 
 
@@ -206,7 +199,7 @@ def test_a_noun_swapped_there_and_back_leaves_the_sentence_as_it_was():
     for _ in range(30):
         frame, first, second = chance.choice(frames), chance.choice(nouns), chance.choice(nouns)
         text = fitted(frame, first)
-        form = max((form for form in forms_of(first, "de") if form in text), key=len)
+        form = max((form for form in language("de").forms_of(first) if form in text), key=len)
         assert fitted(text.replace(form, f"[{form}]"), second) == fitted(frame, second)
 
 
@@ -220,14 +213,14 @@ def test_any_text_gives_choices_inside_it():
         term = chance.choice(["Apparat", "sich anmelden", "x", "AGB §5", "Daten", "mot de passe", "céder", "µm"])
         placing = Placing(start, start + len(parts[at]), term, chance.choice([None, True, False]), parts[at])
         lang, word_class = chance.choice(["de", "de", "fr", "es", "it"]), chance.choice(["noun", "verb", "adjective"])
-        for each in agreeing(text, placing, lang, word_class):
+        for each in language(lang).agreeing(text, placing, word_class):
             assert each.options and 0 <= each.start <= each.end <= len(text)
 
 
 @pytest.mark.parametrize("noun", ["Benutzer:in", "Kund*in", "Student/-in", "GeschäftsführerIn", "Leser_in"])
 def test_an_inclusive_spelling_keeps_its_sign_in_the_plural(noun):
-    assert in_number(noun, True, "de") == noun + "nen"
-    assert in_number(noun + "nen", False, "de") == noun
+    assert language("de").in_number(noun, True) == noun + "nen"
+    assert language("de").in_number(noun + "nen", False) == noun
 
 
 def test_a_reflexive_verb_replaces_a_french_participle():
@@ -258,4 +251,4 @@ def test_a_french_participle_keeps_its_ending(marked, verb, right):
 
 
 def test_a_short_noun_heads_a_compound_after_a_verbs_stem():
-    assert in_number("Sprüharm", True, "de") == "Sprüharme"
+    assert language("de").in_number("Sprüharm", True) == "Sprüharme"

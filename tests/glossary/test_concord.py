@@ -7,26 +7,11 @@ from types import SimpleNamespace
 import pytest
 
 from ppnmt_cli.checks.term_use import term_findings
-from ppnmt_cli.glossary.mentions import mentions_after, opening_pronoun
 from ppnmt_cli.glossary.termbase import Glossary
-from ppnmt_cli.glossary.usage import role_of
 from ppnmt_cli.languages.de.determiners import determiner_of
 from ppnmt_cli.languages.de.nouns import SLOTS, nouns_of
-from ppnmt_cli.languages.morphology import (
-    Placing,
-    agreeing,
-    apply_cheapest,
-    as_command,
-    discord,
-    forms_of,
-    genders,
-    governed,
-    is_collective,
-    lacks_passive,
-    mending,
-    referring,
-)
-from ppnmt_cli.languages.placings import Role
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.placings import Placing, Role, apply_cheapest
 from ppnmt_cli.pipeline.terms.concord import Concord
 from ppnmt_cli.segments import Segment
 
@@ -53,15 +38,15 @@ def placed(marked, term=None, **facts):
 )
 def test_a_phrase_that_does_not_agree_is_found_and_mended(marked, right):
     text, placing = placed(marked)
-    assert discord(text, placing, "de")
-    assert apply_cheapest(text, mending(text, placing, "de")) == right
+    assert language("de").discord(text, placing)
+    assert apply_cheapest(text, language("de").mending(text, placing)) == right
 
 
 def test_a_subject_is_mended_to_the_nominative_though_another_noun_follows():
     text, placing = placed(
         "Dann darf der [empfangende Partei] Vertrauliche Daten behalten.", role=Role(is_subject=True)
     )
-    assert apply_cheapest(text, mending(text, placing, "de")).startswith("Dann darf die empfangende Partei")
+    assert apply_cheapest(text, language("de").mending(text, placing)).startswith("Dann darf die empfangende Partei")
 
 
 @pytest.mark.parametrize(
@@ -84,12 +69,12 @@ def test_a_subject_is_mended_to_the_nominative_though_another_noun_follows():
     ],
 )
 def test_good_german_is_not_reported(marked):
-    assert discord(*placed(marked), "de") is None
+    assert language("de").discord(*placed(marked)) is None
 
 
 def test_the_glossarys_gender_outranks_the_table():
-    assert discord(*placed("Öffnen Sie das [Filter].", gender="m"), "de")
-    assert not discord(*placed("Öffnen Sie das [Auftrag].", gender="n"), "de")
+    assert language("de").discord(*placed("Öffnen Sie das [Filter].", gender="m"))
+    assert not language("de").discord(*placed("Öffnen Sie das [Auftrag].", gender="n"))
 
 
 def test_a_declined_phrase_agrees_and_a_mended_one_does_too():
@@ -101,16 +86,16 @@ def test_a_declined_phrase_agrees_and_a_mended_one_does_too():
         other = chance.choice(SLOTS)
         ending = determiner.adjective_ending(slot)
         rest = f"neu{ending} [{noun.forms(slot, ending)[0]}]."
-        assert not discord(*placed(f"Hier: {determiner.form(slot)} {rest}"), "de")
+        assert not language("de").discord(*placed(f"Hier: {determiner.form(slot)} {rest}"))
         text, placing = placed(f"Hier: {determiner.form(other)} {rest}")
-        mended = apply_cheapest(text, mending(text, placing, "de"))
-        assert not discord(*placed(re.sub(r"(\w+)\.$", r"[\1].", mended)), "de")
+        mended = apply_cheapest(text, language("de").mending(text, placing))
+        assert not language("de").discord(*placed(re.sub(r"(\w+)\.$", r"[\1].", mended)))
 
 
 def referred(source, marked, lang="de", **facts):
     text, placing = placed(marked, **facts)
-    mentions = mentions_after(source.replace("]", ""), source.index("]"), "en")
-    return apply_cheapest(text, referring(text, placing, mentions, lang))
+    mentions = language("en").mentions_after(source.replace("]", ""), source.index("]"))
+    return apply_cheapest(text, language(lang).referring(text, placing, mentions))
 
 
 @pytest.mark.parametrize(
@@ -147,12 +132,12 @@ def test_he_follows_a_subject_that_has_become_feminine():
     ],
 )
 def test_a_word_that_stands_in_for_the_term_is_noticed(source, stand_in):
-    assert mentions_after(source.replace("]", ""), source.index("]"), "en").stand_in == stand_in
+    assert language("en").mentions_after(source.replace("]", ""), source.index("]")).stand_in == stand_in
 
 
 @pytest.mark.parametrize(("adjective", "form"), [("simpel", "simple"), ("teuer", "teure"), ("parallel", "parallele")])
 def test_an_adjective_may_lose_a_vowel(adjective, form):
-    assert form in forms_of(adjective, "de")
+    assert form in language("de").forms_of(adjective)
 
 
 @pytest.mark.parametrize(
@@ -200,12 +185,12 @@ def test_a_word_that_may_stand_for_something_else_stays(source, marked):
 )
 def test_an_object_takes_the_frame_of_the_new_verb(marked, verb, right):
     text, placing = placed(marked, verb, old=re.split(r"[\[\]]", marked)[1])
-    assert apply_cheapest(text, agreeing(text, placing, "de", "verb")) == right
+    assert apply_cheapest(text, language("de").agreeing(text, placing, "verb")) == right
 
 
 def test_a_preposition_that_the_source_has_too_stays():
     text, placing = placed("Wir [warten] auf den Bus.", "harren", old="warten", role=Role(has_preposition=True))
-    assert apply_cheapest(text, agreeing(text, placing, "de", "verb")) == "Wir harren auf den Bus."
+    assert apply_cheapest(text, language("de").agreeing(text, placing, "verb")) == "Wir harren auf den Bus."
 
 
 @pytest.mark.parametrize(
@@ -219,12 +204,12 @@ def test_a_preposition_that_the_source_has_too_stays():
 )
 def test_a_copied_verb_of_the_dative_gets_its_object_in_that_case(marked, verb, right):
     text, placing = placed(marked, verb)
-    assert apply_cheapest(text, governed(text, placing, "de")) == right
+    assert apply_cheapest(text, language("de").governed(text, placing)) == right
 
 
 def test_a_verb_of_the_dative_has_no_subject_in_the_passive():
-    assert lacks_passive(*placed("Das Gesuch wird heute [zugestimmt].", "zustimmen"), "de")
-    assert not lacks_passive(*placed("Dem Gesuch wird heute [zugestimmt].", "zustimmen"), "de")
+    assert language("de").lacks_passive(*placed("Das Gesuch wird heute [zugestimmt].", "zustimmen"))
+    assert not language("de").lacks_passive(*placed("Dem Gesuch wird heute [zugestimmt].", "zustimmen"))
 
 
 @pytest.mark.parametrize(
@@ -241,7 +226,7 @@ def test_a_verb_of_the_dative_has_no_subject_in_the_passive():
 )
 def test_a_copied_verb_becomes_an_order_or_a_label(marked, verb, right):
     text, placing = placed(marked, verb)
-    assert apply_cheapest(text, as_command(text, placing, "de")) == right
+    assert apply_cheapest(text, language("de").as_command(text, placing)) == right
 
 
 @pytest.mark.parametrize(
@@ -257,12 +242,12 @@ def test_a_copied_verb_becomes_an_order_or_a_label(marked, verb, right):
     ],
 )
 def test_loans_and_misleading_endings_get_their_gender(noun, gender):
-    assert genders(noun, "de")[0] == gender
+    assert language("de").genders(noun)[0] == gender
 
 
 def test_only_a_noun_that_seldom_has_a_plural_is_a_collective():
-    assert is_collective("Kundschaft", "de")
-    assert not any(is_collective(noun, "de") for noun in ("Eigenschaft", "Partnerschaft", "Kunde"))
+    assert language("de").is_collective("Kundschaft")
+    assert not any(language("de").is_collective(noun) for noun in ("Eigenschaft", "Partnerschaft", "Kunde"))
 
 
 @pytest.mark.parametrize(
@@ -295,9 +280,9 @@ def test_french_words_that_stand_for_a_noun_take_its_gender(source, marked, old,
 
 def test_a_french_article_of_the_wrong_gender_is_found_and_mended():
     text, placing = placed("Branchez le même [conduite] au robinet.")
-    assert apply_cheapest(text, mending(text, placing, "fr")) == "Branchez la même conduite au robinet."
-    assert all(discord(*placed(each), "fr") for each in ("Voici mon [commande].", "Voici le [outil]."))
-    assert not any(discord(*placed(each), "fr") for each in ("Voici mon [installation].", "Voici les [prix]."))
+    assert apply_cheapest(text, language("fr").mending(text, placing)) == "Branchez la même conduite au robinet."
+    assert all(language("fr").discord(*placed(each)) for each in ("Voici mon [commande].", "Voici le [outil]."))
+    assert not any(language("fr").discord(*placed(each)) for each in ("Voici mon [installation].", "Voici les [prix]."))
 
 
 @pytest.mark.parametrize(
@@ -322,14 +307,14 @@ def test_a_french_article_of_the_wrong_gender_is_found_and_mended():
 )
 def test_the_source_shows_a_terms_part_in_its_sentence(source, marked, term, right):
     plain, span = placed(source)
-    role = role_of(plain, span.start, span.end, "en")
+    role = language("en").role_of(plain, span.start, span.end)
     text, placing = placed(marked, term, old=re.split(r"[\[\]]", marked)[1], role=role)
-    assert right in apply_cheapest(text, agreeing(text, placing, "de"))
+    assert right in apply_cheapest(text, language("de").agreeing(text, placing))
 
 
 def test_every_adjective_of_a_french_predicate_agrees():
     text, placing = placed("Mon [logement] est petit mais beau.", "maison", old="logement")
-    assert apply_cheapest(text, agreeing(text, placing, "fr")) == "Ma maison est petite mais belle."
+    assert apply_cheapest(text, language("fr").agreeing(text, placing)) == "Ma maison est petite mais belle."
 
 
 @pytest.mark.parametrize(
@@ -343,14 +328,17 @@ def test_every_adjective_of_a_french_predicate_agrees():
     ],
 )
 def test_the_next_sentence_may_open_with_a_pronoun_for_the_term(sentence, words):
-    assert opening_pronoun(sentence, "en") == words
+    assert language("en").opening_pronoun(sentence) == words
 
 
 def test_the_agent_of_a_passive_keeps_its_preposition():
     source = "It is replaced by a fitter."
-    role = role_of(source, source.index("replaced"), source.index(" by"), "en")
+    role = language("en").role_of(source, source.index("replaced"), source.index(" by"))
     text, placing = placed("Es wird durch einen Monteur [ersetzt].", "austauschen", old="ersetzt", role=role)
-    assert apply_cheapest(text, agreeing(text, placing, "de", "verb")) == "Es wird durch einen Monteur ausgetauscht."
+    assert (
+        apply_cheapest(text, language("de").agreeing(text, placing, "verb"))
+        == "Es wird durch einen Monteur ausgetauscht."
+    )
 
 
 def test_a_bare_predicate_noun_is_not_what_a_pronoun_stands_for():
@@ -431,12 +419,12 @@ def test_a_pronoun_that_may_have_the_old_gender_is_reported(source, text, doubte
 
 def test_an_object_at_the_end_of_a_relative_clause_is_no_subject():
     source = "Students who change their course should ask."
-    assert role_of(source, source.index("course"), source.index(" should"), "en").is_object
+    assert language("en").role_of(source, source.index("course"), source.index(" should")).is_object
 
 
 def test_the_model_may_drop_the_sich_of_a_replaced_verb():
     text, placing = placed("Man kann sich davon [zurückziehen].", "zurücktreten", old="zurückziehen")
-    wordings = [{option.text for option in each.options} for each in agreeing(text, placing, "de", "verb")]
+    wordings = [{option.text for option in each.options} for each in language("de").agreeing(text, placing, "verb")]
     assert {" sich", ""} in wordings
 
 
@@ -450,7 +438,7 @@ def test_a_plural_that_no_table_lists_is_not_taken_for_another_noun(term, text):
     ("noun", "gender"), [("Mietende", "n"), ("Druckende", "n"), ("Lehrende", "mf"), ("PlugIn", "")]
 )
 def test_a_word_that_only_looks_like_one_for_people_is_none(noun, gender):
-    assert genders(noun, "de") == gender
+    assert language("de").genders(noun) == gender
 
 
 def test_a_subjects_its_is_not_a_persons():

@@ -7,7 +7,7 @@ import pytest
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.glossary.verify import find_terms
 from ppnmt_cli.languages.de.compounds import compound_cuts, joined
-from ppnmt_cli.languages.morphology import apply_cheapest
+from ppnmt_cli.languages.placings import apply_cheapest
 from ppnmt_cli.pipeline.terms.forms import Forms
 from ppnmt_cli.pipeline.terms.misfits import falls_back_to_source, is_among_untranslated, is_broken
 from ppnmt_cli.pipeline.terms.places import Place

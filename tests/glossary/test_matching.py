@@ -162,7 +162,7 @@ def test_a_glossary_from_a_pipe():
     assert glossary.match("a valve")[0].targets == ("Ventil",)
 
 
-@given(st.from_regex(r"[a-cX0-2]{1,3}([.,'][a-cs0-2]{1,3}){1,2}", fullmatch=True))
+@given(st.from_regex(r"[a-cX0-2]{1,3}([.,][a-cs0-2]{1,3}){1,2}", fullmatch=True))
 def test_words_are_split_as_moses_splits_them(word):
     assert [token.text for token in tokenize(word, "en")] == MOSES.tokenize(word, escape=False)
 

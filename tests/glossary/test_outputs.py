@@ -88,8 +88,8 @@ def test_only_a_terms_ending_or_a_whole_heading_loses_its_capitals(glossary_of):
     sentence = "Set Trigger-Based Rules for ACME"
     matches = glossary_of("trigger;Auslöser;").match(sentence)
     source = replace_terms(sentence, matches)
-    assert without_title_case(source, sentence, matches, False) == "Set Auslöser-based Rules for ACME"
-    assert without_title_case(source, sentence, matches, True) == "Set Auslöser-based rules for ACME"
+    assert without_title_case(source, sentence, matches, False, "en") == "Set Auslöser-based Rules for ACME"
+    assert without_title_case(source, sentence, matches, True, "en") == "Set Auslöser-based rules for ACME"
 
 
 def test_two_terms_may_share_a_verb():

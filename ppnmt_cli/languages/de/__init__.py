@@ -2,26 +2,35 @@
 
 import re
 
+from ppnmt_cli.languages.conjugation import Cell, verb_table
+from ppnmt_cli.languages.de import agreement, clauses, commands, concord, forms, frames, government, references, verbs
 from ppnmt_cli.languages.language import Language
+from ppnmt_cli.languages.placings import Choice, Placing, Usage
+from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.languages.words import Word, WordClass
 
-_PARTICLES = (
-    "ab an auf aus bei bereit dar durch ein fest fort frei her herunter hinzu hoch mit nach um vor weiter zu zurück"
-    " zusammen"
-)
 _LAST_BACK_VOWEL = re.compile(r"(au|[aou])(?=[^aeiouäöü]*(?:e[lnr])?$)")
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 
 
 class German(Language):
-    capitalises_nouns = True
-    participle_prefix = "ge"
-    verb_prefixes = frozenset([*_PARTICLES.split(), "über", "unter", "wieder"])
-    and_or = "und|oder"
-    endings = ("e", "n", "s", "em", "en", "er", "es", "ern", "ns", "ens", "se", "sen", "ses", "nen")
-    paradigms = (("e", "em", "en", "er", "es"), ("en", "e", "t", "st", "et", "te", "ten", "ter", "tes", "tem", "ete"))
-    infinitive = r"(?:^| )[a-zäöü]\w+(?:e[lr]?n|tun)$"
-    forms_compounds = True
-    derivations = ("ion", "ung", "heit", "keit", "schaft", "ität")
+    mended_tags = staticmethod(clauses.with_attributes_mended)
+    bare_term = staticmethod(frames.without_own_preposition)
+
+    word_classes = staticmethod(forms.word_classes)
+    genders = staticmethod(forms.genders)
+    numbers_of = staticmethod(forms.numbers_of)
+    in_number = staticmethod(forms.in_number)
+    for_a_woman = staticmethod(forms.for_a_woman)
+    is_collective = staticmethod(forms.is_collective)
+    forms_of = staticmethod(forms.forms_of)
+    split_forms = staticmethod(forms.split_forms)
+
+    discord = staticmethod(concord.discord)
+    as_command = staticmethod(commands.command_choices)
+    governed = staticmethod(government.object_choices)
+    lacks_passive = staticmethod(government.lacks_passive)
+    referring = staticmethod(references.reference_choices)
 
     def stems(self, noun: str) -> set[str]:
         return {noun, _LAST_BACK_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], noun)}
@@ -34,5 +43,24 @@ class German(Language):
         verb = term.removeprefix("sich ")
         if " " in verb or not verb.endswith("n"):
             return []
-        particles = [part for part in _PARTICLES.split() if verb.startswith(part) and len(verb) > len(part) + 4]
+        particles = [part for part in sorted(self.particles) if verb.startswith(part) and len(verb) > len(part) + 4]
         return [(particle, verb.removeprefix(particle)) for particle in particles]
+
+    def participle_of(self, verb: str) -> str | None:
+        return verb_table(verb.removeprefix("sich ").lower(), self.code).get(Cell("past_participle"))
+
+    def usage_at(self, text: str, start: int, end: int) -> Usage:
+        words = (word for word in tag(text, "de") if (word.start, word.end) == (start, end))
+        return next((Usage(word.word_class) for word in words), Usage())
+
+    def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Choice]:
+        if word_class == "verb":
+            return verbs.verb_choices(text, placing)
+        if word_class == "noun":
+            return agreement.noun_choices(text, placing)
+        return agreement.adjective_choices(text, placing)
+
+    def noun_after(self, text: str, end: int) -> Word | None:
+        words = tag(text, "de")
+        at = agreement.past_adjectives(words, sum(word.start < end for word in words))
+        return words[at] if at < len(words) and words[at].word_class == "noun" else None

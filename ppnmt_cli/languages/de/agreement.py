@@ -27,7 +27,8 @@ from ppnmt_cli.languages.placings import (
     fixed,
     opens_sentence,
 )
-from ppnmt_cli.languages.tagging import Word, tag, words_within
+from ppnmt_cli.languages.tagging import tag, words_within
+from ppnmt_cli.languages.words import Word
 
 # All in nats.
 _RARER_GENDER = 4.0

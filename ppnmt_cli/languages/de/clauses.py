@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ppnmt_cli.languages.tagging import Word, lemma_as
+from ppnmt_cli.languages.tagging import lemma_as
+from ppnmt_cli.languages.words import Word
 
 _BREAKS = frozenset(",;:.!?()–—")
 _JOINERS = frozenset({"und", "oder", "aber", "sowie"})
@@ -96,3 +97,15 @@ def is_relative_pronoun(words: Sequence[Word], index: int) -> bool:
     if last.word_class != "verb" or last.tag.endswith("(IZU)") or words[clause[-1] - 1].text == "zu":
         return False
     return words[index].tag.startswith("PREL") or finite_verb(words, clause) == clause[-1]
+
+
+def with_attributes_mended(words: Sequence[str], tags: Sequence[str]) -> list[str]:
+    """The tagger takes the "versicherte" of "der versicherte Betrag" for a noun, or for a second finite verb."""
+    mended = list(tags)
+    for at in range(1, len(words) - 1):
+        if tags[at - 1] not in ("PDS", "ART") or tags[at + 1] != "NN" or not words[at].islower():
+            continue
+        has_verb = any(each.endswith("(FIN)") for each in (*tags[max(at - 2, 0) : at - 1], *tags[at + 2 : at + 3]))
+        if tags[at] == "NNA" or (has_verb and tags[at] == "VV(FIN)" and words[at].endswith(("te", "ten"))):
+            mended[at - 1 : at + 1] = "ART", "ADJ(A)"
+    return mended

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ppnmt_cli.languages.conjugation import Cell, verb_table
 from ppnmt_cli.languages.de.clauses import bracket_end, clause_around, is_finite
 from ppnmt_cli.languages.placings import Choice, Placing, cased_like, fixed, opens_sentence
-from ppnmt_cli.languages.tagging import Word, tag, words_within
-from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.languages.tagging import tag, words_within
+from ppnmt_cli.languages.words import Word, capitalised
 
 _NOMINAL = ("von", "vom", "der", "des", "eines", "einer", "und", "oder", "ihrer", "ihres")
 """After these, the infinitive is a noun: "Übertragen von Daten"."""

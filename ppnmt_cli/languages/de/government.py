@@ -9,7 +9,8 @@ from ppnmt_cli.languages.de.frames import Frame, frame_of, lets_someone_act, sec
 from ppnmt_cli.languages.de.nouns import Slot
 from ppnmt_cli.languages.de.phrases import NounTerm, Phrase, contracted
 from ppnmt_cli.languages.placings import Choice, Option, Placing, cased_like, choice, fixed
-from ppnmt_cli.languages.tagging import Word, lemma_as, tag, words_within
+from ppnmt_cli.languages.tagging import lemma_as, tag, words_within
+from ppnmt_cli.languages.words import Word
 
 _DATIVES = {"mich": ("mir",), "dich": ("dir",), "ihn": ("ihm",), "sie": ("ihnen", "ihr"), "Sie": ("Ihnen",)}
 _ACCUSATIVES = {dative: (accusative,) for accusative, datives in _DATIVES.items() for dative in datives}

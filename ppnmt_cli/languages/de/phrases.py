@@ -16,8 +16,8 @@ from ppnmt_cli.languages.de.determiners import (
 )
 from ppnmt_cli.languages.de.nouns import CASES, SLOTS, Noun, Slot, listed, nouns_of
 from ppnmt_cli.languages.placings import Choice, apply_cheapest, cased_like, fixed, opens_sentence
-from ppnmt_cli.languages.tagging import Word, lemma_as, possible_tags
-from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.languages.tagging import lemma_as, possible_tags
+from ppnmt_cli.languages.words import Word, capitalised
 
 _QUOTES = frozenset("\"„“”'‚‘’»«")
 _CONTRACTED = {long: short for short, long in CONTRACTIONS.items()}

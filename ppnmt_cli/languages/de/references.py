@@ -14,7 +14,8 @@ from ppnmt_cli.languages.de.determiners import RELATIVES, Determiner, determiner
 from ppnmt_cli.languages.de.nouns import CASES, SLOTS, Slot, is_person, nouns_of
 from ppnmt_cli.languages.de.phrases import NounTerm, Phrase
 from ppnmt_cli.languages.placings import Choice, Mentions, Option, Placing, choice, fixed, paired
-from ppnmt_cli.languages.tagging import Word, tag, words_within
+from ppnmt_cli.languages.tagging import tag, words_within
+from ppnmt_cli.languages.words import Word
 
 _PRONOUNS = {"er": "m", "ihn": "m", "ihm": "mn", "sie": "f", "es": "n"}
 _GOVERNED = _PRONOUNS | {"ihr": "f"}

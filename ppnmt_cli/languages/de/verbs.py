@@ -16,8 +16,8 @@ from ppnmt_cli.languages.de.clauses import (
 from ppnmt_cli.languages.de.determiners import CONTRACTIONS, adjective_parts, determiner_of
 from ppnmt_cli.languages.de.government import frame_choices
 from ppnmt_cli.languages.placings import Choice, Placing, cased_like, fixed, opens_sentence
-from ppnmt_cli.languages.tagging import Word, lemma_as, possible_tags, tag, words_within
-from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.languages.tagging import lemma_as, possible_tags, tag, words_within
+from ppnmt_cli.languages.words import Word, capitalised
 
 _WHOLE = ("infinitive", "zu_infinitive", "past_participle", "present_participle")
 _PERSONS = {"ich": 0, "du": 1, "wir": 3}

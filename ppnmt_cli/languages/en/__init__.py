@@ -1,8 +1,8 @@
 """English."""
 
 import re
-from collections.abc import Sequence
 
+from ppnmt_cli.languages.en import mentions, phrasal_verbs, usage
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import Language
@@ -17,24 +17,9 @@ _REGULAR_SINGULARS = (("s", ""), ("ies", "y"), *((f"{end}es", end) for end in _S
 _USUAL_SPELLING = 3
 _DOUBLED_L = re.compile(r"(\w*[aeiou]\w*[aeio]l)l(?:ed|ing)")
 """The lemmatiser takes "cancelled" for a form of "cancell"."""
-_SUBJECTS = frozenset({"i", "we", "they", "he", "she"})
-_MODALS = frozenset({"can", "cannot", "could", "may", "might", "must", "shall", "should", "will", "would"})
-_QUESTION_WORDS = frozenset({"how", "what", "when", "where", "which", "why", "nor", "only"})
-_OBJECT_OPENERS = frozenset({"the", "your", "its", "their", "our", "my", "a", "an"})
-_BEFORE_A_COMMAND = frozenset({"please", "then", "to", "not", "'t", "never", "always"})
 
 
 class English(Language):
-    always_capitalised = ("i",)
-    clitic = "([A-Za-z]+)('[A-Za-z]+)"
-    infinitive_mark = "to "
-    endings = ("s", "es", "d", "ed", "ing")
-    paradigms = (("y", "ies"),)
-    collectives = ("staff", "personnel", "crew", "workforce")
-    plurals_with_own_sense = frozenset(
-        {"arms", "customs", "damages", "goods", "manners", "premises", "proceedings", "securities", "terms"}
-    )
-
     def dictionary_forms(self, word: str) -> list[str]:
         is_acronym = word[:-1].isupper() and word[-1] == "s"
         word = fold(word)
@@ -55,24 +40,12 @@ class English(Language):
     def is_past_form(self, term: str) -> bool:
         return " " not in term and term.endswith("ed") and bool(base_forms(term, "en"))
 
-    def is_used_as_verb(self, words: Sequence[str], index: int) -> bool:
-        is_label = index and words[index][0].isupper()  # "Please Share"
-        if is_label or not _can_be_verb(fold(words[index])):
-            return False
-        earlier, before, after = (
-            fold(words[i]) if 0 <= i < len(words) else "" for i in (index - 2, index - 1, index + 1)
-        )
-        if before in _SUBJECTS:
-            return before != "i" or earlier in ("", "and", "if", "when", "that", ",")  # not "type I error"
-        if before in _MODALS:
-            # In "How can access be granted?" the modal precedes the subject.
-            return earlier.isalpha() and earlier not in _QUESTION_WORDS | _OBJECT_OPENERS and words[-1] != "?"
-        return after in _OBJECT_OPENERS and (not before or before in _BEFORE_A_COMMAND)
-
-
-def _can_be_verb(word: str) -> bool:
-    known = word_forms("en")
-    return any(stem + "ing" in known for stem in (word, word.removesuffix("e"), word + word[-1]))
+    usage_at = staticmethod(usage.usage_at)
+    role_of = staticmethod(usage.role_of)
+    role_of_any_verb = staticmethod(usage.role_of_any_verb)
+    particles_after_object = staticmethod(phrasal_verbs.particles_after_object)
+    mentions_after = staticmethod(mentions.mentions_after)
+    opening_pronoun = staticmethod(mentions.opening_pronoun)
 
 
 def _takes_es(stem: str, listed: str) -> bool:

@@ -1,9 +1,7 @@
 """Spanish."""
 
-from ppnmt_cli.languages.language import Language
+from ppnmt_cli.languages.romance import Romance
 
 
-class Spanish(Language):
-    paradigms = (("o", "a", "os", "as"), ("z", "ces"))
-    infinitive = r"^(?:\w+[aeií]|i)r(?:se)?\b"
-    has_prepositions_in_terms = True
+class Spanish(Romance):
+    pass

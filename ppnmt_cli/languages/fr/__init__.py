@@ -1,11 +1,12 @@
 """French."""
 
-from ppnmt_cli.languages.language import Language
+from ppnmt_cli.languages.data_files import word_table
+from ppnmt_cli.languages.fr import references
+from ppnmt_cli.languages.romance import Romance
 
 
-class French(Language):
-    collectives = ("clientèle", "patientèle", "personnel", "public")
-    endings = ("s", "x", "e", "es")
-    paradigms = (("al", "ale", "aux", "ales"), ("if", "ive", "ifs", "ives"), ("e", "", "es", "s"))
-    infinitive = r"^(?:se |s['’])?\w+(?:er|ir|re)\b"
-    has_prepositions_in_terms = True
+class French(Romance):
+    referring = staticmethod(references.reference_choices)
+
+    def may_be_noun(self, term: str) -> bool:
+        return term.split(" ")[0] in word_table("fr", "nouns")

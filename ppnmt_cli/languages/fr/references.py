@@ -11,7 +11,8 @@ from ppnmt_cli.languages.placings import Choice, Mentions, Placing, fixed, paire
 from ppnmt_cli.languages.romance.agreement import RomanceTerm, predicate_choices
 from ppnmt_cli.languages.romance.determiners import Slot, determiners_of
 from ppnmt_cli.languages.romance.words import adjective_forms, plain, singular_of
-from ppnmt_cli.languages.tagging import Word, tag, words_within
+from ppnmt_cli.languages.tagging import tag, words_within
+from ppnmt_cli.languages.words import Word
 
 _PRONOUN = re.compile(r"(?:\w+-(?:t-)?)?(il|elle|le|la|l['’]|ils|elles|les)")
 _FORMS = {"m": ("il", "le"), "f": ("elle", "la")}

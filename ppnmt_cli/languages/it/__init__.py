@@ -1,9 +1,7 @@
 """Italian."""
 
-from ppnmt_cli.languages.language import Language
+from ppnmt_cli.languages.romance import Romance
 
 
-class Italian(Language):
-    paradigms = (("o", "a", "i", "e"),)
-    infinitive = r"^\w+(?:[aeir]re|rsi)\b"
-    has_prepositions_in_terms = True
+class Italian(Romance):
+    pass

@@ -1,1 +1,66 @@
 """The grammar that French, Spanish and Italian share."""
+
+from functools import lru_cache
+
+from ppnmt_cli.languages.conjugation import Cell, verb_table
+from ppnmt_cli.languages.language import Language
+from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.placings import Choice, Placing
+from ppnmt_cli.languages.romance import agreement, verb_swaps
+from ppnmt_cli.languages.romance.agreement import RomanceTerm
+from ppnmt_cli.languages.romance.words import adjective_forms
+from ppnmt_cli.languages.words import WordClass
+
+
+class Romance(Language):
+    has_grammar = True
+    has_prepositions_in_terms = True
+
+    def may_be_noun(self, term: str) -> bool:
+        """`term` is in lower case."""
+        return not self.is_infinitive(term)
+
+    @lru_cache(maxsize=16384)  # noqa: B019 (a language lives as long as the program)
+    def word_classes(self, term: str) -> frozenset[WordClass]:
+        head, is_noun = term.lower().split(" ")[0], self.may_be_noun(term.lower())
+        found: set[WordClass] = {"noun"} if is_noun or RomanceTerm.of(term, self.code).is_plural else set()
+        is_infinitive = self.is_infinitive(term.lower())
+        if is_infinitive and (not is_noun or lemma(head.removesuffix("r"), self.code) == head or head == "se"):
+            found.add("verb")
+        if head == term.lower() and adjective_forms(head, self.code):
+            found.add("adjective")
+        return frozenset(found or ({"noun"} if " " in term else ()))
+
+    def genders(self, noun: str) -> str:
+        return RomanceTerm.of(noun, self.code).genders()
+
+    def numbers_of(self, noun: str) -> set[bool]:
+        return {RomanceTerm.of(noun, self.code).is_plural}
+
+    def in_number(self, noun: str, plural: bool) -> str | None:
+        term = RomanceTerm.of(noun, self.code)
+        return term.form((term.genders()[0], plural))
+
+    def participle_of(self, verb: str) -> str | None:
+        return verb_table(verb.lower(), self.code).get(Cell("past_participle"))
+
+    @lru_cache(maxsize=4096)  # noqa: B019
+    def forms_of(self, term: str) -> tuple[str, ...]:
+        classes, forms = self.word_classes(term), [term]
+        if "verb" in classes:
+            forms += verb_swaps.verb_term_forms(term, self.code)
+        if "noun" in classes:
+            forms += [self.in_number(term, plural) or term for plural in (False, True)]
+        if "adjective" in classes:
+            forms += adjective_forms(term, self.code).values()
+        return tuple(dict.fromkeys(forms))
+
+    def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Choice]:
+        if word_class == "verb":
+            return verb_swaps.verb_choices(text, placing, self.code)
+        if word_class == "noun":
+            return agreement.noun_choices(text, placing, self.code)
+        return agreement.adjective_choices(text, placing, self.code)
+
+    def discord(self, text: str, placing: Placing) -> tuple[int, int] | None:
+        return agreement.discord(text, placing, self.code)

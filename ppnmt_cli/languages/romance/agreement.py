@@ -29,7 +29,8 @@ from ppnmt_cli.languages.romance.words import (
     precedes_its_noun,
     singular_of,
 )
-from ppnmt_cli.languages.tagging import Word, tag, words_within
+from ppnmt_cli.languages.tagging import tag, words_within
+from ppnmt_cli.languages.words import Word
 
 _BEFORE_A_PREDICATE = re.compile(r"ne|n'|pas|plus|très|trop|déjà|toujours|no|muy|se|non|molto|più|\w{4,}mente?")
 _ADVERB = re.compile(r"déjà|encore|non|bien|mal|ya|già|\w{4,}mente?")

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from ppnmt_cli.languages.data_files import word_table
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.lemmas import lemma, word_forms
-from ppnmt_cli.languages.tagging import Word
+from ppnmt_cli.languages.words import Word
 
 COPULAS = frozenset({"être", "rester", "devenir", "ser", "estar", "quedar", "essere", "restare", "venire"})
 _COMMON_ADJECTIVES = ("même", "mêmes", "autre", "autres")

@@ -7,11 +7,9 @@ from dataclasses import dataclass, replace
 from ppnmt_cli.checks.term_use import stand_in_finding
 from ppnmt_cli.glossary.inject import replace_terms
 from ppnmt_cli.glossary.matches import TermMatch
-from ppnmt_cli.glossary.mentions import mentions_after, opening_pronoun
 from ppnmt_cli.glossary.standing import placings_in
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.morphology import Choice, Placing, genders, governed, mending, pronoun_genders, referring
-from ppnmt_cli.languages.placings import fixed
+from ppnmt_cli.languages.placings import Choice, Placing, fixed
 from ppnmt_cli.languages.words import fold
 from ppnmt_cli.pipeline.agreement import decide
 from ppnmt_cli.pipeline.writer import Writer
@@ -47,11 +45,11 @@ class Concord:
         """Words that may stand for a term, and still have the gender of the word that it replaced."""
         findings = []
         for match, placing in placings_in(text, list(self.replaced), self.lang):
-            was, now = (set(genders(noun, self.lang)) for noun in (self.replaced[match], match.targets[0]))
+            was, now = (set(language(self.lang).genders(noun)) for noun in (self.replaced[match], match.targets[0]))
             if match.word_class != "noun" or not (was and now and was.isdisjoint(now)):
                 continue
-            mentions = mentions_after(self.writer.sentence.text, match.end, self.source_lang)
-            shown = pronoun_genders(text[placing.end :], self.lang)
+            mentions = language(self.source_lang).mentions_after(self.writer.sentence.text, match.end)
+            shown = language(self.lang).pronoun_genders(text[placing.end :])
             has_it = not {"subject", "object"}.isdisjoint(mentions.pronouns)
             is_stale = has_it and shown & was and not shown & now and _may_be_meant(match)
             if stand_in := mentions.stand_in or ("it" if is_stale else self._later_pronoun(match)):
@@ -61,7 +59,7 @@ class Concord:
     def _later_pronoun(self, match: TermMatch) -> str:
         sentence = self.writer.sentence
         following = sentence.segment.text.partition(sentence.original)[2]
-        return opening_pronoun(following, self.source_lang) if _may_be_meant(match) else ""
+        return language(self.source_lang).opening_pronoun(following) if _may_be_meant(match) else ""
 
     def _compound(self, text: str, match: TermMatch, placing: Placing) -> list[Choice]:
         is_joinable = match.word_class == "noun" and language(self.lang).forms_compounds and " " not in placing.term
@@ -70,16 +68,16 @@ class Concord:
         return _with_copied_modifiers(self.writer.sentence.text[: match.start], text, placing.start)
 
     def _own_phrase(self, text: str, match: TermMatch, placing: Placing) -> list[Choice]:
-        return mending(text, replace(placing, old=""), self.lang) if match.word_class != "verb" else []
+        return language(self.lang).mending(text, replace(placing, old="")) if match.word_class != "verb" else []
 
     def _object(self, text: str, match: TermMatch, placing: Placing) -> list[Choice]:
-        return governed(text, placing, self.lang) if match.word_class == "verb" else []
+        return language(self.lang).governed(text, placing) if match.word_class == "verb" else []
 
     def _references(self, text: str, match: TermMatch, placing: Placing) -> list[Choice]:
         if match.word_class != "noun":
             return []
-        mentions = mentions_after(self.writer.sentence.text, match.end, self.source_lang)
-        return referring(text, placing, mentions, self.lang)
+        mentions = language(self.source_lang).mentions_after(self.writer.sentence.text, match.end)
+        return language(self.lang).referring(text, placing, mentions)
 
 
 def _may_be_meant(match: TermMatch) -> bool:

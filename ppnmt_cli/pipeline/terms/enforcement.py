@@ -11,11 +11,9 @@ from ppnmt_cli.glossary.inject import append_terms, replace_terms, without_title
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.glossary.verify import Found, find_terms
-from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.de.nouns import nouns_of
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.morphology import has_grammar, in_number, participle_of
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.models.model import Banned, Required
 from ppnmt_cli.pipeline.terms.advice import take_advice
@@ -153,8 +151,10 @@ class Terms:
         source = replace_terms(self._source, self._injectable(offers, swapped))
         if is_done:
             return replace(swapped, source=source)
-        if source != draft.source and base_language(self.source_lang) == "en":
-            source = without_title_case(source, self._source, self._binding, is_whole=draft.text == self._source)
+        if source != draft.source:
+            source = without_title_case(
+                source, self._source, self._binding, draft.text == self._source, self.source_lang
+            )
         if source != draft.source or self._bans:
             for new in (yield from self.writer.write(source, banned=self.ban()))[:1]:
                 yield from scales.weigh((yield from fit(new, copied)).draft)
@@ -213,12 +213,12 @@ class Terms:
     def _as_injected(self, match: TermMatch) -> TermMatch:
         """The model cannot tell from a foreign word's dictionary form that the source had a plural or a participle."""
         term, form = match.targets[0], None
-        if not has_grammar(self._lang):
+        if not language(self._lang).has_grammar:
             form = next(iter(common_forms(term, self._lang)), None) if match.how == "lemma" else None
         elif match.is_plural:
-            form = in_number(term, True, self._lang)
+            form = language(self._lang).in_number(term, True)
         elif match.word_class == "verb" and language(self.source_lang).is_past_form(match.source):
-            form = participle_of(term, self._lang)
+            form = language(self._lang).participle_of(term)
         return replace(match, targets=(form or term,))
 
     def _flaws(self, draft: Draft, first: Draft) -> int:

@@ -8,7 +8,8 @@ from ppnmt_cli.glossary.inject import places_in
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.standing import in_order
 from ppnmt_cli.glossary.verify import Found, find_terms
-from ppnmt_cli.languages.morphology import Choice, has_grammar
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.placings import Choice
 from ppnmt_cli.pipeline.agreement import decide, overlap
 from ppnmt_cli.pipeline.terms.forms import Forms
 from ppnmt_cli.pipeline.terms.places import Place, Places
@@ -43,7 +44,7 @@ class Fitter:
         """Where the draft has each term, or else a word of its own for it."""
         found = dict(zip(self.matches, find_terms(self.matches, draft.text, self.lang), strict=True))
         copies = {match: each for match, each in found.items() if each}
-        if len(copies) == len(found) or not draft.text or not has_grammar(self.lang):
+        if len(copies) == len(found) or not draft.text or not language(self.lang).has_grammar:
             return Reading(in_order(copies), {})
         seen = yield from self.writer.align(draft.source, draft.text)
         places = Places(self.writer, draft, seen, self.source_lang, self.lang)

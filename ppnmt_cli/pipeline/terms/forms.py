@@ -13,25 +13,9 @@ from ppnmt_cli.languages.de.compounds import attached, joined, linked
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known
-from ppnmt_cli.languages.morphology import (
-    Choice,
-    Option,
-    Placing,
-    WordClass,
-    agreeing,
-    as_command,
-    for_a_woman,
-    forms_of,
-    has_grammar,
-    in_number,
-    is_collective,
-    noun_after,
-    numbers_of,
-    participle_of,
-    tag,
-)
-from ppnmt_cli.languages.placings import fixed, opens_sentence
-from ppnmt_cli.languages.words import HYPHENS, capitalised, fold
+from ppnmt_cli.languages.placings import Choice, Option, Placing, fixed, opens_sentence
+from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.languages.words import HYPHENS, WordClass, capitalised, fold
 from ppnmt_cli.pipeline.terms.misfits import is_foreign
 from ppnmt_cli.pipeline.terms.negation import own_negator, removal_of
 from ppnmt_cli.pipeline.terms.neighbours import nouns_beside, with_neighbours
@@ -80,7 +64,7 @@ class Forms:
             return [fixed(place.start, place.end, f"{attached(place.before, first) if place.before else first}-")]
         # The term may be a compound itself, with one of the parts that were to stay.
         before = "" if fold(placing.term).startswith(fold(place.before).rstrip("-")) else place.before
-        has_ending = any(fold(form).endswith(fold(place.after)) for form in forms_of(placing.term, self.lang))
+        has_ending = any(fold(form).endswith(fold(place.after)) for form in language(self.lang).forms_of(placing.term))
         after = "" if has_ending else place.after
         if before or after:
             return self._in_compound(placing, before, after, match)
@@ -102,19 +86,19 @@ class Forms:
         is_verbal_noun = match.word_class == "verb" and place.word_class == "noun" and not match.source.endswith("s")
         if not choices and is_verbal_noun and placing.term.isalpha():
             # Every German infinitive is a noun too: "die Übernahme von" becomes "das Übertragen von".
-            return agreeing(self.text, replace(placing, term=capitalised(placing.term), gender="n"), self.lang)
+            return language(self.lang).agreeing(self.text, replace(placing, term=capitalised(placing.term), gender="n"))
         return choices
 
     def of_copy(self, found: Found, match: TermMatch) -> list[Choice]:
         """A model copies an injected term as it stands, and guesses its gender."""
         term = target_in(found, match)
-        if not has_grammar(self.lang):
+        if not language(self.lang).has_grammar:
             forms = (found.text, *common_forms(term, self.lang)) if found.text == term else ()
             return [Choice(found.start, found.end, tuple(map(Option, forms)))] if forms[1:] else []
         rest = _HYPHENATED.match(self.text, found.end)
-        participle = self._is_attribute(match) and participle_of(term, self.lang)
+        participle = self._is_attribute(match) and language(self.lang).participle_of(term)
         is_participle = participle and fold(found.text) == fold(participle)
-        if is_participle and (rest or noun_after(self.text, found.end, self.lang)):
+        if is_participle and (rest or language(self.lang).noun_after(self.text, found.end)):
             term, match = found.text.lower(), replace(match, word_class="adjective")
         placing = placing_of(match, found.start, found.end, term)
         if rest and match.word_class == "adjective":
@@ -124,7 +108,7 @@ class Forms:
             return [fixed(found.start, found.end, linked(term))] if needs_link else []
         if not match.word_class:
             return []
-        if self._opens_command(match) and (choices := as_command(self.text, placing, self.lang)):
+        if self._opens_command(match) and (choices := language(self.lang).as_command(self.text, placing)):
             return choices
         if match.word_class != "noun":
             return self._agreeing(placing, match) if fold(found.text) == fold(term) else []
@@ -132,17 +116,17 @@ class Forms:
             return []
         if found.start < found.core[0]:
             return self._in_compound(placing, self.text[found.start : found.core[0]], "", match)
-        return agreeing(self.text, self._with_neighbours(placing, match), self.lang)
+        return language(self.lang).agreeing(self.text, self._with_neighbours(placing, match))
 
     def _like_old_word(self, placing: Placing, match: TermMatch) -> Placing:
         """A woman stays one, and "employee complaints" and "further action" are as many as the model made them."""
-        feminine = for_a_woman(placing.term, placing.old, self.lang) if not placing.gender else None
+        feminine = language(self.lang).for_a_woman(placing.term, placing.old) if not placing.gender else None
         if feminine and _NAMES_A_WOMAN.search(self.source):
             return replace(placing, term=feminine)
-        was_plural = is_known(placing.old, self.lang) and numbers_of(placing.old, self.lang) == {True}
-        if not was_plural or is_collective(placing.term, self.lang):
+        was_plural = is_known(placing.old, self.lang) and language(self.lang).numbers_of(placing.old) == {True}
+        if not was_plural or language(self.lang).is_collective(placing.term):
             return placing
-        if not (plural := in_number(placing.term, True, self.lang)):
+        if not (plural := language(self.lang).in_number(placing.term, True)):
             return placing
         if self._precedes_noun(match) or (self._is_uncounted(match) and _is_in_use(plural, placing.term, self.lang)):
             return replace(placing, plural=True)
@@ -174,7 +158,7 @@ class Forms:
 
     def _agreeing(self, placing: Placing, match: TermMatch) -> list[Choice]:
         """An adjective that stands before a noun in both languages is no adverb, and so needs an ending."""
-        choices = agreeing(self.text, placing, self.lang, match.word_class or "noun")
+        choices = language(self.lang).agreeing(self.text, placing, match.word_class or "noun")
         if match.word_class not in ("adjective", "adverb") or not language(self.lang).capitalises_nouns:
             return choices
         if not self._precedes_noun(match):
@@ -188,7 +172,9 @@ class Forms:
             term = capitalised(placing.term) if opens_sentence(self.text, placing.start) else placing.term
             text = f"{self.text[: placing.start]}{term} {capitalised(after)}{self.text[placing.end :]}"
             alone = Placing(placing.start, placing.start + len(placing.term), placing.term)
-            options = [each for choice in agreeing(text, alone, self.lang, "adjective") for each in choice.options]
+            options = [
+                each for choice in language(self.lang).agreeing(text, alone, "adjective") for each in choice.options
+            ]
             declined = [each for each in options if each.text != term] or options
             wordings = (Option(f"{each.text} {capitalised(after)}", each.cost) for each in declined)
             return [Choice(placing.start, placing.end, tuple(wordings))]
@@ -200,7 +186,7 @@ class Forms:
         if after:
             compound = f"{placing.term}-{capitalised(after)}" if takes_hyphen else joined(placing.term, after)
             return [fixed(placing.start, placing.end, attached(before, compound) if before else compound)]
-        return agreeing(self.text, replace(placing, term=attached(before, placing.term)), self.lang)
+        return language(self.lang).agreeing(self.text, replace(placing, term=attached(before, placing.term)))
 
     def _with_neighbours(self, placing: Placing, match: TermMatch) -> Placing:
         return with_neighbours(placing, match, self.source, self.text, (self.source_lang, self.lang))

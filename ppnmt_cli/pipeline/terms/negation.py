@@ -3,9 +3,8 @@
 import re
 
 from ppnmt_cli.glossary.matches import TermMatch
-from ppnmt_cli.languages.morphology import Choice, Placing
 from ppnmt_cli.languages.negators import Negator, negators
-from ppnmt_cli.languages.placings import fixed
+from ppnmt_cli.languages.placings import Choice, Placing, fixed
 
 _CLAUSE_BREAK = re.compile(r"[,;:.()]")
 _NEGATE_ONE_WORD = ("nicht", "non", "no")

@@ -8,8 +8,9 @@ from itertools import takewhile
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.languages.de.compounds import joined, linked
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.morphology import Placing, Word, tag
-from ppnmt_cli.languages.words import fold
+from ppnmt_cli.languages.placings import Placing
+from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.languages.words import Word, fold
 
 
 def with_neighbours(placing: Placing, match: TermMatch, source: str, text: str, langs: tuple[str, str]) -> Placing:

@@ -9,9 +9,9 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.de.compounds import compound_cuts
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.morphology import Word, WordClass, tag, word_classes
 from ppnmt_cli.languages.romance.determiners import determiners_of
-from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.languages.words import WORD, Word, WordClass
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.segments import Range
@@ -108,7 +108,7 @@ class Places:
         return adjectives[-1] and adjectives.count(True) == 1 and span[0] - 1 in self._adjective_ends
 
     def _is_attribute(self, word: Word) -> bool:
-        return word.tag == "ADJ(A)" if word.tag else "adjective" in word_classes(word.text, self._lang)
+        return word.tag == "ADJ(A)" if word.tag else "adjective" in language(self._lang).word_classes(word.text)
 
     def _partners(self, span: Range) -> list[Range]:
         """The source words that a compound can join to the term: "safety valve cover", "list of orders"."""

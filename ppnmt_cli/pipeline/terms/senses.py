@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.verify import LONGEST_ENDING, find_terms
-from ppnmt_cli.languages.morphology import word_classes
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.pipeline.terms.fitting import Fitter
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
@@ -18,7 +18,7 @@ def other_uses(fitter: Fitter, draft: Draft, missed: Sequence[TermMatch]) -> Tas
     others = []
     for match, place in (yield from fitter.read(draft)).places.items():
         word = draft.text[place.start : place.end]
-        is_verb_too = match.word_class == "verb" and "verb" in word_classes(word, fitter.lang)
+        is_verb_too = match.word_class == "verb" and "verb" in language(fitter.lang).word_classes(word)
         if match.may_be and place.word_class == match.may_be and word != match.source and not is_verb_too:
             others.append(match)
     return others

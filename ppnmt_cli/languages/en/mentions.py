@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.placings import Mention, Mentions
-from ppnmt_cli.languages.tagging import Word, tag
+from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.languages.words import Word
 
 _ENDS_CLAUSE = frozenset({",", ";", ":", ".", "or", "but"})
 _SAID_OF_THINGS = frozenset({"able", "unable", "about", "due", "ready", "designed", "meant"})
@@ -23,8 +23,8 @@ _IMPERSONAL = frozenset({"seem", "appear", "take", "matter", "depend", "mean", "
 _EMPTY_OBJECT_AFTER = frozenset({"make", "makes", "made", "making", "find", "finds", "found", "do", "does", "did"})
 
 
-def mentions_after(source: str, end: int, lang: str) -> Mentions:
-    words = tag(source, lang) if base_language(lang) == "en" else ()
+def mentions_after(source: str, end: int) -> Mentions:
+    words = tag(source, "en")
     later = [at for at, word in enumerate(words) if word.start >= end]
     is_person = any(_PERSON.fullmatch(word.text.lower()) for word in words if word.end == end)
     pronouns: list[Mention] = []
@@ -47,9 +47,9 @@ def mentions_after(source: str, end: int, lang: str) -> Mentions:
     return Mentions(tuple(pronouns), tuple(possessives), has_clause, stand_in, has_governed_it)
 
 
-def opening_pronoun(text: str, lang: str) -> str:
+def opening_pronoun(text: str) -> str:
     """The first words of a sentence that opens with an "It" or "Its" which stands for a noun."""
-    words = tag(text[:_LOOK_AHEAD].strip(), lang) if base_language(lang) == "en" else ()
+    words = tag(text[:_LOOK_AHEAD].strip(), "en")
     if len(words) < 2 or words[0].text not in ("It", "Its"):
         return ""
     stands_for_noun = words[0].text == "Its" or _role_of_it([Word(".", 0, 0, "PUN"), *words], 1) == "subject"

@@ -1,21 +1,27 @@
-"""What a German term may be, going by its dictionary form alone."""
+"""A German term's word classes, genders and forms, going by its dictionary form alone."""
+
+from functools import lru_cache
 
 from ppnmt_cli.languages.conjugation import Cell, verb_table
-from ppnmt_cli.languages.de.determiners import declined_adjective
-from ppnmt_cli.languages.de.nouns import nouns_of
+from ppnmt_cli.languages.de import verbs
+from ppnmt_cli.languages.de.determiners import Determiner, declined_adjective
+from ppnmt_cli.languages.de.nouns import SLOTS, STRONG, WEAK, Slot, feminine_of, nouns_of
 from ppnmt_cli.languages.de.phrases import NounTerm
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known, lemma, word_forms
-from ppnmt_cli.languages.tagging import WordClass, possible_tags, word_class_of_tag
+from ppnmt_cli.languages.tagging import possible_tags
+from ppnmt_cli.languages.words import WordClass, word_class_of_tag
 
 _OFTEN_DECLINED = 0.03
 _MOSTLY_DECLINED = 1.0
+_SELDOM = 0.03
 _RARE_AS_VERB = 0.01
 _ADJECTIVE_SUFFIXES = ("bar", "haft", "ig", "isch", "lich", "los", "sam")
 
 
-def classes_of(term: str) -> frozenset[WordClass]:
+@lru_cache(maxsize=16384)
+def word_classes(term: str) -> frozenset[WordClass]:
     last = term.split(" ")[-1]
     if last.islower():
         declined = _declined_share(term)
@@ -30,6 +36,58 @@ def classes_of(term: str) -> frozenset[WordClass]:
         is_verb = _is_tagged_as_infinitive(term) and all(noun.gender == "n" and noun.lemma == term for noun in plain)
         return frozenset({"noun", "verb"} if is_verb else {"noun"})
     return frozenset({"noun"} if NounTerm.of(term) else ())
+
+
+def genders(noun: str) -> str:
+    term = NounTerm.of(noun)
+    return "".join(dict.fromkeys(each.gender for each in term.nouns)) if term else ""
+
+
+def numbers_of(noun: str) -> set[bool]:
+    term = NounTerm.of(noun)
+    return term.numbers() if term else set()
+
+
+def for_a_woman(noun: str, old: str) -> str | None:
+    return feminine_of(noun) if old.endswith("in") and genders(old) == "f" else None
+
+
+def in_number(noun: str, plural: bool) -> str | None:
+    term = NounTerm.of(noun)
+    for each in term.nouns if term else ():
+        slot = Slot("nom", "p" if plural else each.gender)
+        if term and slot in SLOTS and (forms := term.forms(each, slot, Determiner("").adjective_ending(slot))):
+            return forms[0]
+    return None
+
+
+def is_collective(noun: str) -> bool:
+    term = NounTerm.of(noun)
+    head = term.head.lower() if term else ""
+    if not head.endswith(("schaft", "personal")):
+        return False
+    shares, plural = word_frequencies("de", "best"), in_number(head.capitalize(), True) or ""
+    return shares.get(plural.lower(), 0.0) < _SELDOM * shares.get(head, 0.0)
+
+
+@lru_cache(maxsize=4096)
+def forms_of(term: str) -> tuple[str, ...]:
+    classes, forms = word_classes(term), [term]
+    if "verb" in classes:
+        forms += verbs.whole_forms(term)
+    if "noun" in classes and (phrase := NounTerm.of(term)):
+        endings = [(slot, table[slot]) for slot in SLOTS for table in (STRONG, WEAK)]
+        forms += [
+            form for noun in phrase.nouns for slot, ending in endings for form in phrase.forms(noun, slot, ending)
+        ]
+    elif "adjective" in classes:
+        forms += [declined_adjective(term, ending) for ending in STRONG.values()]
+    return tuple(dict.fromkeys(forms))
+
+
+@lru_cache(maxsize=4096)
+def split_forms(term: str) -> tuple[tuple[str, str], ...]:
+    return tuple(verbs.split_forms(term)) if "verb" in word_classes(term) else ()
 
 
 def _likeliest_tag(word: str) -> str:

@@ -1,17 +1,13 @@
-"""Whether a word is used in the word class that a glossary's entry is for: "book a table", or "a good book"."""
+"""How an English sentence uses a term: its word class ("book a table", "a good book") and its role."""
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Literal, NamedTuple
 
-from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.inflection import base_forms
-from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
-from ppnmt_cli.languages.placings import Role
-from ppnmt_cli.languages.tagging import Word, WordClass, has_tagger, possible_tags, tag, words_within
-
-Fit = Literal["yes", "doubtful", "no"]
+from ppnmt_cli.languages.placings import Role, Usage
+from ppnmt_cli.languages.tagging import possible_tags, tag, words_within
+from ppnmt_cli.languages.words import Word, fold
 
 # HanTa's English tags, from the British National Corpus.
 _DETERMINERS = ("AT0", "DPS", "POS")
@@ -19,32 +15,17 @@ _AUXILIARIES = ("VBB", "VBD", "VHB", "VM0")
 _SUBJECTS = frozenset({"i", "we", "they", "he", "she", "you"})
 _DEGREES = frozenset({"very", "too", "so", "quite", "rather", "extremely", "fairly", "really", "how"})
 _BEFORE_VERBS_TOO = frozenset({"to", "but", "except", "than"})
+_MODALS = frozenset({"can", "cannot", "could", "may", "might", "must", "shall", "should", "will", "would"})
+_QUESTION_WORDS = frozenset({"how", "what", "when", "where", "which", "why", "nor", "only"})
+_OBJECT_OPENERS = frozenset({"the", "your", "its", "their", "our", "my", "a", "an"})
+_BEFORE_A_COMMAND = frozenset({"please", "then", "to", "not", "'t", "never", "always"})
 _DOMINANT = 4.0
 """Nats by which a tag must be less likely than a word's best before the word is taken never to have it."""
 
 
-class Usage(NamedTuple):
-    word_class: WordClass | None = None
-    is_sure: bool = False
-    """The tagger errs on commands and labels, so it is believed only where the words before bear it out."""
-    is_modifier: bool = False
-    """Before a noun, the "key" of "key field" may become a noun or an adjective."""
-    rival: WordClass | None = None
-    """What a word that is tagged as a noun may be instead: "the date defaults to today"."""
-    is_state: bool = False
-    """The participle of "the cable is damaged" is a verb or an adjective."""
-
-    def fit(self, classes: frozenset[WordClass]) -> Fit:
-        if not classes or not self.word_class or self.word_class in classes:
-            return "yes"
-        if self.is_state and "adjective" in classes:
-            return "yes"
-        return "no" if self.is_sure and not self.is_modifier else "doubtful"
-
-
-def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
+def usage_at(text: str, start: int, end: int) -> Usage:
     """Of a term of several words, only a verb's first word can mislead: "log in", and "the log in the folder"."""
-    words = tag(text, lang) if has_tagger(lang) else ()
+    words = tag(text, "en")
     inside = words_within(words, start, end)
     if not inside:
         return Usage()
@@ -53,8 +34,6 @@ def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
         return Usage()  # A part of "trigger-based" can be of any class.
     if len(inside) > 1 and not words[inside[1]].tag.startswith(("PRP", "AVP")):
         return Usage()
-    if base_language(lang) != "en":
-        return Usage(word.word_class)
     after = words[inside[-1] + 1 :][:1]
     if len(inside) > 1 and at == 0 and any(each.tag in _DETERMINERS for each in after):
         return Usage("verb")  # "Top up the oil."
@@ -62,9 +41,9 @@ def usage_at(text: str, start: int, end: int, lang: str) -> Usage:
     return usage if len(inside) == 1 or usage.word_class == "noun" else Usage()
 
 
-def role_of(text: str, start: int, end: int, lang: str) -> Role:
-    """Only plain cases in English: a subject opens its clause before a finite verb, and an object follows a verb."""
-    words = tag(text, lang) if base_language(lang) == "en" else ()
+def role_of(text: str, start: int, end: int) -> Role:
+    """Only plain cases: a subject opens its clause before a finite verb, and an object follows a verb."""
+    words = tag(text, "en")
     before = [word for word in words if word.end <= start]
     while before and before[-1].tag.startswith(("AT0", "DPS", "DT0", "AJ")):
         before.pop()
@@ -92,17 +71,17 @@ def _opens_statement(after: Sequence[Word]) -> bool:
     return bool(after) and after[0].tag in ("CJT", "DTQ", "TO0") and any(word.tag == "VM0" for word in after)
 
 
-def role_of_any_verb(text: str, lang: str) -> Role:
+def role_of_any_verb(text: str) -> Role:
     """For a caller that does not know which of the source's verbs it deals with."""
-    verbs = (word for word in (tag(text, lang) if base_language(lang) == "en" else ()) if word.tag.startswith("VV"))
-    roles = [role_of(text, verb.start, verb.end, lang) for verb in verbs]
+    verbs = (word for word in tag(text, "en") if word.tag.startswith("VV"))
+    roles = [role_of(text, verb.start, verb.end) for verb in verbs]
     has_preposition, has_agent = any(role.has_preposition for role in roles), any(role.has_agent for role in roles)
     return Role(has_preposition=has_preposition, has_agent=has_agent)
 
 
 def _english_usage(words: Sequence[Word], at: int) -> Usage:
     word = words[at]
-    if language("en").is_used_as_verb([each.text for each in words], at):
+    if _is_used_as_verb([each.text for each in words], at):
         return Usage("verb", True)
     before = words[at - 1] if at else Word("", 0, 0, "")
     after = words[at + 1] if at + 1 < len(words) else Word("", 0, 0, "")
@@ -158,3 +137,22 @@ def _is_verb_too(word: Word) -> bool:
 def _may_be(word: Word, wanted: str) -> bool:
     tags = possible_tags(word.text.lower(), "en")
     return wanted in tags and tags[wanted] > max(tags.values()) - _DOMINANT
+
+
+def _is_used_as_verb(words: Sequence[str], index: int) -> bool:
+    """Whether `words[index]` is plainly a verb. False where there is any doubt."""
+    is_label = index and words[index][0].isupper()  # "Please Share"
+    if is_label or not _can_be_verb(fold(words[index])):
+        return False
+    earlier, before, after = (fold(words[i]) if 0 <= i < len(words) else "" for i in (index - 2, index - 1, index + 1))
+    if before in _SUBJECTS and before != "you":
+        return before != "i" or earlier in ("", "and", "if", "when", "that", ",")  # not "type I error"
+    if before in _MODALS:
+        # In "How can access be granted?" the modal precedes the subject.
+        return earlier.isalpha() and earlier not in _QUESTION_WORDS | _OBJECT_OPENERS and words[-1] != "?"
+    return after in _OBJECT_OPENERS and (not before or before in _BEFORE_A_COMMAND)
+
+
+def _can_be_verb(word: str) -> bool:
+    known = word_forms("en")
+    return any(stem + "ing" in known for stem in (word, word.removesuffix("e"), word + word[-1]))
