@@ -67,14 +67,13 @@ def serve(
     into each tool. Profiles, bags, glossaries and memories are read again when their files change. --glossary and
     --memory belong to the first profile's language pair.
     """
-    from ppnmt_cli.server import listening
-    from ppnmt_cli.server.gate import Gate
-    from ppnmt_cli.server.live_bench import LiveBench
-    from ppnmt_cli.server.local_pairs import local_pairs
-    from ppnmt_cli.server.menu import Menu, Pair
+    from ppnmt_cli.server import http_server
+    from ppnmt_cli.server.access import AccessControl
+    from ppnmt_cli.server.banner import banner
+    from ppnmt_cli.server.reloading import ReloadingWorkbench
     from ppnmt_cli.server.routing import application
-    from ppnmt_cli.server.turns import Turns
-    from ppnmt_cli.server.welcome import welcome
+    from ppnmt_cli.server.scheduler import Scheduler
+    from ppnmt_cli.server.served_profiles import Pair, ServedProfiles, local_pairs
     from ppnmt_cli.server.worker import Worker
     from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, Overrides
 
@@ -82,15 +81,15 @@ def serve(
         ctx.fail(f"Which languages? {NAME_THE_LANGUAGES}")
     if "*" in (origins or ()):
         ctx.fail("--allow-origin needs one origin, such as chrome-extension://ID. * would let every web page in.")
-    gate = Gate(host.strip("[]"), token, tuple(origin.rstrip("/") for origin in origins or ()))
+    access = AccessControl(host.strip("[]"), token, tuple(origin.rstrip("/") for origin in origins or ()))
     flags = Overrides(source, target, tuple(glossaries or ()), tuple(memories or ()), beam=beam, strength=strength)
-    with listening.listening(gate.host, port) as sockets:
+    with http_server.listening(access.host, port) as sockets:
         pairs: list[Pair] = []
         if not profiles:
             pairs = [Pair(source, target)] if source and target else local_pairs(model, notify)
-        menu, turns = Menu(profiles or [], pairs, flags, notify), Turns()
-        bench = LiveBench(model, device=device, threads=threads, cache=not no_cache, notify=notify)
-        bench.get_ready(menu.selections())
-        text = welcome(gate, sockets[0].getsockname()[1], menu, bench)
-        app = application(gate, menu, turns, notify)
-        listening.serve(app, sockets, turns, Worker(bench, turns), ready=lambda: notify(text))
+        served_profiles, scheduler = ServedProfiles(profiles or [], pairs, flags, notify), Scheduler()
+        bench = ReloadingWorkbench(model, device=device, threads=threads, cache=not no_cache, notify=notify)
+        bench.warm_up(served_profiles.selections())
+        text = banner(access, sockets[0].getsockname()[1], served_profiles, bench)
+        app = application(access, served_profiles, scheduler, notify)
+        http_server.serve(app, sockets, scheduler, Worker(bench, scheduler), ready=lambda: notify(text))

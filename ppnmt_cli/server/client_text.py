@@ -9,8 +9,8 @@ from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.inline import Part, join_texts, pair_up, passages
 from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.segments import Code, Segment, Translation
-from ppnmt_cli.server.limits import Refusal
-from ppnmt_cli.server.opaque_codes import with_roles
+from ppnmt_cli.server.errors import RequestError
+from ppnmt_cli.server.placeholder_roles import with_roles
 
 _PLACEHOLDER = re.compile(r"(\[X\d{1,7}X\]|<[A-Za-z]{1,4}\d{1,4}/>)")
 """Weblate's and OmegaT's."""
@@ -100,7 +100,7 @@ def _element_end(text: str, opening: re.Match[str]) -> int:
             depth += _opens(tag) - bool(tag["slash"])
         if not depth:
             return tag.end()
-    raise Refusal(f"The XML is not well-formed: <{opening['name']}> is never closed.")
+    raise RequestError(f"The XML is not well-formed: <{opening['name']}> is never closed.")
 
 
 def _tag_of(code: Code) -> _XmlTag:

@@ -3,26 +3,26 @@
 from functools import partial
 
 from ppnmt_cli.languages.codes import base_language, language_name
-from ppnmt_cli.server.call import Call, Protocol, Reply
 from ppnmt_cli.server.client_text import Reader, html_text, plain, xml_text
+from ppnmt_cli.server.errors import RequestError
 from ppnmt_cli.server.fields import Fields
-from ppnmt_cli.server.limits import Refusal
-from ppnmt_cli.server.menu import Register, Wish
+from ppnmt_cli.server.protocol import Protocol, Reply, RequestContext
+from ppnmt_cli.server.served_profiles import ProfileQuery, Register
 
 _REGISTERS: dict[str, Register] = {"more": "formal", "less": "informal"}
 _FORMALITIES = ("default", "more", "less", "prefer_more", "prefer_less")
 
 
-async def translate(call: Call) -> object:
+async def translate(call: RequestContext) -> object:
     fields = call.fields
     texts, formality = fields.texts("text"), fields.choice("formality", _FORMALITIES)
-    wish = Wish(
+    query = ProfileQuery(
         fields.text("source_lang"),
         fields.required("target_lang"),
         register=_REGISTERS.get(formality.removeprefix("prefer_")),
         needs_register=not formality.startswith("prefer_"),
     )
-    selection = await call.select(wish, texts)
+    selection = await call.select(query, texts)
     source = base_language(selection.profile.source).upper()
     results = await call.translate(texts, selection, _reader(fields))
     return {"translations": [{"text": t, "detected_source_language": source, "billed_characters": 0} for t in results]}
@@ -39,17 +39,21 @@ def _reader(fields: Fields) -> Reader:
     return html_text if kind == "html" else plain
 
 
-def _sources(call: Call) -> list[str]:
+def _sources(call: RequestContext) -> list[str]:
     return list(dict.fromkeys(base_language(pair.source) for pair in call.pairs()))
 
 
-def _targets(call: Call) -> dict[str, bool]:
+def _targets(call: RequestContext) -> dict[str, bool]:
     """With and without their region, and whether each takes a formality."""
     pairs = call.pairs()
-    return {lang: call.menu.has_registers(pair) for pair in pairs for lang in (base_language(pair.target), pair.target)}
+    return {
+        lang: call.served_profiles.has_registers(pair)
+        for pair in pairs
+        for lang in (base_language(pair.target), pair.target)
+    }
 
 
-async def languages(call: Call) -> object:
+async def languages(call: RequestContext) -> object:
     if call.fields.choice("type", ("source", "target")) == "source":
         return [{"language": lang.upper(), "name": language_name(lang)} for lang in _sources(call)]
     return [
@@ -58,7 +62,7 @@ async def languages(call: Call) -> object:
     ]
 
 
-async def languages_v3(call: Call) -> object:
+async def languages_v3(call: RequestContext) -> object:
     """With no language for glossaries or rephrasing, Weblate asks for neither."""
     if call.fields.text("resource") not in ("", "translate_text"):
         return []
@@ -75,18 +79,20 @@ async def languages_v3(call: Call) -> object:
     ]
 
 
-async def usage(call: Call) -> object:
+async def usage(call: RequestContext) -> object:
     """Nothing is counted. Clients take a limit of 0 as reached."""
     return {"character_count": 0, "character_limit": 1_000_000_000}
 
 
-async def glossary_pairs(call: Call) -> object:
+async def glossary_pairs(call: RequestContext) -> object:
     """Terms come from the profile, so no client can upload any."""
     return {"supported_languages": []}
 
 
-async def glossaries(call: Call) -> object:
-    raise Refusal("ppnmt serve keeps no uploaded glossaries. Start it with --glossary, or name one in the profile.")
+async def glossaries(call: RequestContext) -> object:
+    raise RequestError(
+        "ppnmt serve keeps no uploaded glossaries. Start it with --glossary, or name one in the profile."
+    )
 
 
 PROTOCOL = Protocol(
@@ -99,5 +105,5 @@ PROTOCOL = Protocol(
         "/v2/glossaries": glossaries,
         "/v3/glossaries": glossaries,
     },
-    lambda refusal: Reply({"message": refusal.message}, refusal.status),
+    lambda error: Reply({"message": error.message}, error.status),
 )

@@ -11,7 +11,8 @@ from starlette.formparsers import MultiPartException
 from starlette.requests import Request
 from starlette.types import Message
 
-from ppnmt_cli.server.limits import IDLE_SECONDS, MAX_BODY_BYTES, MAX_TEXTS, Refusal, too_large
+from ppnmt_cli.server.errors import RequestError, too_large
+from ppnmt_cli.server.limits import IDLE_SECONDS, MAX_BODY_BYTES, MAX_TEXTS
 
 LIST_BODY = "the body"
 """The name under which a body that is a JSON list is found."""
@@ -33,22 +34,22 @@ class Fields:
         """Empty if it is absent."""
         value = self._values.get(name.lower())
         if value is not None and not isinstance(value, str):
-            raise Refusal(f"'{name}' must be one string.")
+            raise RequestError(f"'{name}' must be one string.")
         return value or ""
 
     def required(self, name: str) -> str:
         if not (value := self.text(name).strip()):
-            raise Refusal(f"'{name}' is missing.")
+            raise RequestError(f"'{name}' is missing.")
         return value
 
     def texts(self, name: str) -> list[str]:
         """A string counts as a list of one."""
         if name not in self:
-            raise Refusal(f"'{name}' is missing.")
+            raise RequestError(f"'{name}' is missing.")
         value = self._values[name.lower()]
         values = value if isinstance(value, list) else [value]
         if not all(isinstance(each, str) for each in values):
-            raise Refusal(f"'{name}' must be a string or a list of strings.")
+            raise RequestError(f"'{name}' must be a string or a list of strings.")
         if len(values) > MAX_TEXTS:
             raise too_large(f"The request has over {MAX_TEXTS:,} texts. Send fewer at a time.")
         return values
@@ -58,7 +59,7 @@ class Fields:
         value = self._values.get(name.lower())
         chosen = choices[0] if value in (None, "") else str(value).lower()
         if chosen not in choices:
-            raise Refusal(f"'{name}' must be one of: {', '.join(filter(None, choices))}.")
+            raise RequestError(f"'{name}' must be one of: {', '.join(filter(None, choices))}.")
         return chosen
 
     async def read(self, request: Request) -> None:
@@ -80,16 +81,16 @@ class Fields:
         try:
             self._add_lists(parse_qs(data.decode(), keep_blank_values=True, errors="strict"))
         except UnicodeError:
-            raise Refusal(_NOT_UTF8) from None
+            raise RequestError(_NOT_UTF8) from None
 
     def _add_json(self, data: bytes) -> None:
         try:
             content = json.loads(data)
             json.dumps(content, ensure_ascii=False).encode()  # JSON can spell half of a surrogate pair.
         except UnicodeError:
-            raise Refusal(_NOT_UTF8) from None
+            raise RequestError(_NOT_UTF8) from None
         except (ValueError, RecursionError):
-            raise Refusal("The body is not valid JSON.") from None
+            raise RequestError("The body is not valid JSON.") from None
         named = content if isinstance(content, dict) else {LIST_BODY: content}
         self._values |= {name.lower(): value for name, value in named.items()}
 
@@ -100,7 +101,7 @@ class Fields:
         try:
             form = await Request(request.scope, replay).form(max_files=0, max_fields=MAX_TEXTS)
         except (MultiPartException, HTTPException, ValueError):
-            raise Refusal("The body is not a form of text fields. For a document, use ppnmt translate.") from None
+            raise RequestError("The body is not a form of text fields. For a document, use ppnmt translate.") from None
         self._add_lists({name: list(map(str, form.getlist(name))) for name in form})
 
     def _add_lists(self, lists: dict[str, list[str]]) -> None:
@@ -118,5 +119,5 @@ async def _read_body(request: Request) -> bytes:
                 if len(body) > MAX_BODY_BYTES:
                     raise too_large(_TOO_LARGE)
     except TimeoutError:
-        raise Refusal(f"The body did not arrive within {IDLE_SECONDS} s.", HTTPStatus.REQUEST_TIMEOUT) from None
+        raise RequestError(f"The body did not arrive within {IDLE_SECONDS} s.", HTTPStatus.REQUEST_TIMEOUT) from None
     return bytes(body)

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.files.stamps import Snapshot, Stamp
-from ppnmt_cli.server.failures import describe_fault
+from ppnmt_cli.server.errors import describe_fault
 
 T = TypeVar("T")
 
@@ -19,7 +19,7 @@ _SLOW_RETRY_FACTOR = 50
 """Retries of a large broken file take at most one part in this many of the time."""
 
 
-class Complaints:
+class ReloadErrors:
     """Tells of a broken file once, however many profiles use it."""
 
     def __init__(self, notify: Notify) -> None:
@@ -38,8 +38,10 @@ class Complaints:
 
 
 class LastGood(Generic[T]):
-    def __init__(self, complaints: Complaints) -> None:
-        self._complaints = complaints
+    """The last value that could be read from some files."""
+
+    def __init__(self, reload_errors: ReloadErrors) -> None:
+        self._reload_errors = reload_errors
         self._value: T | None = None
         self._error = UserError("it is still being written")
         self._inputs: object = None
@@ -77,11 +79,11 @@ class LastGood(Generic[T]):
             wait = max(_RETRY_SECONDS, _SLOW_RETRY_FACTOR * (time.monotonic() - started))
             self._retry_at = started + wait if self._stamps else 0
             if self._value is not None:
-                self._complaints.make(self, self._error)
+                self._reload_errors.make(self, self._error)
         else:
             self._retry_at = float("inf")
             self._filled = {path for path, stamp in self._stamps.items() if stamp and stamp.size}
-            self._complaints.withdraw(self)
+            self._reload_errors.withdraw(self)
 
     def _refuse_emptied(self) -> None:
         """Many programs empty a file before they write it."""

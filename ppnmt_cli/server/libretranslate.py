@@ -3,22 +3,24 @@
 import asyncio
 
 from ppnmt_cli.languages.codes import base_language, language_name
-from ppnmt_cli.server.call import Call, Protocol
 from ppnmt_cli.server.client_text import html_text, plain
-from ppnmt_cli.server.detection import likeliest_language
-from ppnmt_cli.server.menu import Wish
+from ppnmt_cli.server.language_detection import detect_language
+from ppnmt_cli.server.protocol import Protocol, RequestContext
+from ppnmt_cli.server.served_profiles import ProfileQuery
 
 
-async def translate(call: Call) -> object:
+async def translate(call: RequestContext) -> object:
     fields = call.fields
     texts, source = fields.texts("q"), fields.text("source")
-    selection = await call.select(Wish("" if source.lower() == "auto" else source, fields.required("target")), texts)
+    selection = await call.select(
+        ProfileQuery("" if source.lower() == "auto" else source, fields.required("target")), texts
+    )
     read = html_text if fields.choice("format", ("text", "html")) == "html" else plain
     results = await call.translate(texts, selection, read)
     return {"translatedText": results if fields.is_list("q") else results[0]}
 
 
-async def languages(call: Call) -> object:
+async def languages(call: RequestContext) -> object:
     """Target languages have an entry too, since Weblate reads only the codes."""
     targets: dict[str, dict[str, None]] = {}
     for pair in call.pairs():
@@ -29,10 +31,10 @@ async def languages(call: Call) -> object:
     return [{"code": lang, "name": language_name(lang), "targets": list(each)} for lang, each in targets.items()]
 
 
-async def detect(call: Call) -> object:
+async def detect(call: RequestContext) -> object:
     """Chooses among the languages that are served."""
     served = list(dict.fromkeys(base_language(lang) for pair in call.pairs() for lang in pair))
-    guess = await asyncio.to_thread(likeliest_language, " ".join(call.fields.texts("q")), served)
+    guess = await asyncio.to_thread(detect_language, " ".join(call.fields.texts("q")), served)
     return [{"language": guess.language, "confidence": round(100 * guess.confidence, 1)}]
 
 

@@ -5,22 +5,22 @@ from functools import partial
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.server import trados_tags
-from ppnmt_cli.server.call import Call, Protocol
+from ppnmt_cli.server.errors import RequestError
 from ppnmt_cli.server.fields import LIST_BODY
-from ppnmt_cli.server.limits import Refusal
-from ppnmt_cli.server.menu import Wish
-from ppnmt_cli.server.turns import Ticket
+from ppnmt_cli.server.protocol import Protocol, RequestContext
+from ppnmt_cli.server.scheduler import QueuedRequest
+from ppnmt_cli.server.served_profiles import ProfileQuery
 
 
-def _wish(call: Call) -> Wish:
+def _wish(call: RequestContext) -> ProfileQuery:
     # memoQ's model tag is always two quotation marks.
     tag = call.fields.text("modelTag").strip('" ')
-    return Wish(call.fields.text("srcLangCode"), call.fields.text("trgLangCode"), tag)
+    return ProfileQuery(call.fields.text("srcLangCode"), call.fields.text("trgLangCode"), tag)
 
 
-async def translate(call: Call) -> object:
+async def translate(call: RequestContext) -> object:
     if "input" not in call.fields:
-        raise Refusal("'input' is missing.")
+        raise RequestError("'input' is missing.")
     segment = trados_tags.read(call.fields.text("input"))
     selection = await call.select(_wish(call))
     text = await trados_tags.translated_in_order(segment, partial(call.results, selection=selection))
@@ -28,40 +28,42 @@ async def translate(call: Call) -> object:
     return {"translation": result, "Translation": result}
 
 
-async def pre_order(call: Call) -> object:
+async def pre_order(call: RequestContext) -> object:
     """The segments that Trados will ask for next. Their searches are then answered from the engine's cache."""
     selection = await call.select(_wish(call))
     if segments := [trados_tags.read(text) for text in call.fields.texts(LIST_BODY)]:
-        call.turns.add_ahead(Ticket(selection, segments))
+        call.scheduler.prefetch(QueuedRequest(selection, segments))
     return "Ordered."
 
 
-async def list_pairs(call: Call) -> object:
+async def list_pairs(call: RequestContext) -> object:
     return list(dict.fromkeys(f"{base_language(pair.source)}-{base_language(pair.target)}" for pair in call.pairs()))
 
 
-async def model_tags(call: Call) -> object:
+async def model_tags(call: RequestContext) -> object:
     try:
         profile = (await call.select(_wish(call))).profile
-    except Refusal:
+    except RequestError:
         return []
-    return call.menu.names(Wish(profile.source, profile.target))
+    return call.served_profiles.names(ProfileQuery(profile.source, profile.target))
 
 
-async def model_status(call: Call) -> object:
+async def model_status(call: RequestContext) -> object:
     """Trados shows this string, and would show only the status of an error."""
     try:
         profile = (await call.select(_wish(call))).profile
-    except (Refusal, UserError) as error:
+    except (RequestError, UserError) as error:
         return str(error)
     return f"ppnmt translates {profile.source} → {profile.target} with {profile.name or 'no profile'}."
 
 
-async def customize(call: Call) -> object:
-    raise Refusal("ppnmt does not fine-tune on request. Give it the translations with --memory, or run ppnmt adapt.")
+async def customize(call: RequestContext) -> object:
+    raise RequestError(
+        "ppnmt does not fine-tune on request. Give it the translations with --memory, or run ppnmt adapt."
+    )
 
 
-# memoQ parses the body whatever the status, so a refusal's message must not pass for a translation.
+# memoQ parses the body whatever the status, so an error's message must not pass for a translation.
 PROTOCOL = Protocol(
     {
         "/mtrestservice/translatejson": translate,

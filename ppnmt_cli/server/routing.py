@@ -1,4 +1,4 @@
-"""The web application: every request passes the gate, and goes to the protocol that its path names."""
+"""The web application: every request passes the access control, and goes to the protocol that its path names."""
 
 import re
 from dataclasses import dataclass
@@ -12,13 +12,12 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ppnmt_cli.errors import Notify
 from ppnmt_cli.server import apertium, deepl_api, libretranslate, native, opus_cat
-from ppnmt_cli.server.call import Call, Protocol, Reply
-from ppnmt_cli.server.failures import refusal_for
+from ppnmt_cli.server.access import AccessControl
+from ppnmt_cli.server.errors import RequestError, as_request_error
 from ppnmt_cli.server.fields import Fields
-from ppnmt_cli.server.gate import Gate
-from ppnmt_cli.server.limits import Refusal
-from ppnmt_cli.server.menu import Menu
-from ppnmt_cli.server.turns import Turns
+from ppnmt_cli.server.protocol import Protocol, Reply, RequestContext
+from ppnmt_cli.server.scheduler import Scheduler
+from ppnmt_cli.server.served_profiles import ServedProfiles
 
 _PROTOCOLS = (libretranslate.PROTOCOL, apertium.PROTOCOL, opus_cat.PROTOCOL)
 _PATH = re.compile(r"(?:/t/(?P<token>[^/]+)|/p/(?P<profile>[^/]+)){0,2}(?P<route>.*)", re.DOTALL)
@@ -42,9 +41,9 @@ class Address(NamedTuple):
 
 @dataclass(frozen=True)
 class Router:
-    gate: Gate
-    menu: Menu
-    turns: Turns
+    access: AccessControl
+    served_profiles: ServedProfiles
+    scheduler: Scheduler
     notify: Notify
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -54,22 +53,22 @@ class Router:
         except ClientDisconnect:
             return
         except Exception as error:
-            reply = _protocol_of(address, fields).refuse(refusal_for(error, self.notify))
+            reply = _protocol_of(address, fields).refuse(as_request_error(error, self.notify))
         headers = {"Cache-Control": "no-store"}
         if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
             headers["Retry-After"] = "2"
         await JSONResponse(reply.content, reply.status, headers, _JSON)(scope, receive, send)
 
     async def _answer(self, request: Request, address: Address, fields: Fields) -> object:
-        self.gate.check_sender(request.headers)
+        self.access.check_sender(request.headers)
         await fields.read(request)
         if address.route != native.HEALTH:
-            self.gate.check_token(request.headers, fields, address.token)
-        call = Call(request, fields, address.profile, self.menu, self.turns)
+            self.access.check_token(request.headers, fields, address.token)
+        call = RequestContext(request, fields, address.profile, self.served_profiles, self.scheduler)
         if not (handler := _protocol_of(address, fields).routes.get(address.route)):
-            raise Refusal(_NO_ROUTE, HTTPStatus.NOT_FOUND)
+            raise RequestError(_NO_ROUTE, HTTPStatus.NOT_FOUND)
         if request.method not in ("GET", "HEAD", "POST"):
-            raise Refusal("Use GET or POST.", HTTPStatus.METHOD_NOT_ALLOWED)
+            raise RequestError("Use GET or POST.", HTTPStatus.METHOD_NOT_ALLOWED)
         return await handler(call)
 
 
@@ -82,9 +81,11 @@ def _protocol_of(address: Address, fields: Fields) -> Protocol:
     return next((protocol for protocol in _PROTOCOLS if address.route in protocol.routes), native.PROTOCOL)
 
 
-def application(gate: Gate, menu: Menu, turns: Turns, notify: Notify) -> ASGIApp:
-    router = Router(gate, menu, turns, notify)
-    if not gate.origins:
+def application(
+    access: AccessControl, served_profiles: ServedProfiles, scheduler: Scheduler, notify: Notify
+) -> ASGIApp:
+    router = Router(access, served_profiles, scheduler, notify)
+    if not access.origins:
         return router
-    allowed = list(gate.origins)
+    allowed = list(access.origins)
     return CORSMiddleware(router, allowed, ("GET", "POST"), allow_headers=("*",), allow_private_network=True)

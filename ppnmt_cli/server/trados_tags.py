@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ppnmt_cli.formats.inline import Part, pair_up
 from ppnmt_cli.segments import MARKER, Code, Segment, Translation
-from ppnmt_cli.server.opaque_codes import with_roles
+from ppnmt_cli.server.placeholder_roles import with_roles
 
 Translate = Callable[..., Awaitable[list[Translation]]]
 """Is given a list of segments, and perhaps a number of `alternatives`."""
@@ -67,10 +67,10 @@ async def translated_in_order(segment: Segment, translate: Translate) -> str:
 
 
 def _keeps_order(segment: Segment, text: str, words: Sequence[str] = (_PLACEHOLDER, _START)) -> bool:
-    def turns(text: str, word: str) -> list[str]:
+    def scheduler(text: str, word: str) -> list[str]:
         return [marker for marker in MARKER.findall(text) if segment.code(marker).payload == word]
 
-    return all(turns(text, word) == turns(segment.text, word) for word in words)
+    return all(scheduler(text, word) == scheduler(segment.text, word) for word in words)
 
 
 def _other_wordings(translation: Translation) -> Iterator[str]:

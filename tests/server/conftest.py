@@ -20,13 +20,13 @@ class Running:
         self.process = subprocess.Popen(
             command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
         )
-        self.welcome = ""
+        self.banner = ""
         for line in self.process.stderr:
-            self.welcome += line
+            self.banner += line
             if line.startswith("Ctrl-C"):
                 break
-        ready = re.search(r"ready at http://localhost:(\d+)", self.welcome)
-        assert ready, self.welcome
+        ready = re.search(r"ready at http://localhost:(\d+)", self.banner)
+        assert ready, self.banner
         self.port = int(ready[1])
         self.url = f"http://127.0.0.1:{self.port}"
 

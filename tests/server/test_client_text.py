@@ -10,8 +10,8 @@ from ppnmt_cli.protect.outlines import outline
 from ppnmt_cli.protect.placeholders import AS_WORD, BREAK
 from ppnmt_cli.segments import MARKER, Segment, SentenceResult, Translation
 from ppnmt_cli.server import trados_tags
+from ppnmt_cli.server.chunks import split_into_chunks
 from ppnmt_cli.server.client_text import plain, xml_text
-from ppnmt_cli.server.portions import portions
 
 
 def mixtures(*pieces, most=14):
@@ -80,7 +80,7 @@ def test_xml_is_unescaped_for_the_model_and_ignored_elements_are_hidden():
     )
 )
 def test_portions_make_up_the_text_and_tear_nothing(text):
-    parts = [part.text for part in portions(Segment(text), "en")]
+    parts = [part.text for part in split_into_chunks(Segment(text), "en")]
     assert "".join(parts) == text
     assert all(part.count("{") == part.count("}") for part in parts)
     pair = r"<b>(?:(?!</?b>).)*</b>"

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ppnmt_cli.server.menu import Menu, Wish
+from ppnmt_cli.server.served_profiles import ProfileQuery, ServedProfiles
 from ppnmt_cli.workbench.overrides import Overrides
 
 PAIR = "source: en\ntarget: de\n"
@@ -17,10 +17,10 @@ def files_used(tmp_path, monkeypatch):
     Path("acme.yaml").write_text(PAIR + "glossaries: [terms.tsv]\nmemories: [past.tsv]\n")
     Path("style.yaml").write_text(PAIR + "borrow: true\n")
 
-    def used(gamma, name="gamma", **wish):
+    def used(gamma, name="gamma", **query):
         Path("gamma.yaml").write_text(gamma)
-        menu = Menu(["acme.yaml", "gamma.yaml"], [], Overrides(), print)
-        profile = menu.select(Wish(profile=name, **wish)).resolved()
+        served_profiles = ServedProfiles(["acme.yaml", "gamma.yaml"], [], Overrides(), print)
+        profile = served_profiles.select(ProfileQuery(profile=name, **query)).resolved()
         return [path.name for path in (*(each.path for each in profile.glossaries), *profile.memories)]
 
     return used

@@ -12,11 +12,11 @@ from typer.testing import CliRunner
 
 from ppnmt_cli.cli.app import app
 from ppnmt_cli.errors import ignore
-from ppnmt_cli.server.gate import Gate
+from ppnmt_cli.server.access import AccessControl
 from ppnmt_cli.server.limits import MAX_BODY_BYTES, MAX_TEXTS
-from ppnmt_cli.server.menu import Menu
 from ppnmt_cli.server.routing import application
-from ppnmt_cli.server.turns import Turns
+from ppnmt_cli.server.scheduler import Scheduler
+from ppnmt_cli.server.served_profiles import ServedProfiles
 from ppnmt_cli.workbench.overrides import Overrides
 
 
@@ -104,7 +104,7 @@ def test_a_token_other_origins_a_quiet_log_and_ctrl_c(start):
             connection.sendall(sent.encode())
     assert server.translate("I see the dog.", "/t/s3cret+1") == "Ich sehe den Hund."
 
-    assert "s3cret" not in server.welcome
+    assert "s3cret" not in server.banner
     if sys.platform != "win32":
         server.process.send_signal(signal.SIGINT)
         output, errors = server.process.communicate(timeout=60)
@@ -139,7 +139,12 @@ def test_another_address_needs_a_token(host, monkeypatch):
 )
 def test_on_another_address_the_token_decides(path, extra, status):
     """The application is called directly, with no socket."""
-    web_app = application(Gate("192.0.2.1", "secret"), Menu(["formal-de"], [], Overrides(), ignore), Turns(), ignore)
+    web_app = application(
+        AccessControl("192.0.2.1", "secret"),
+        ServedProfiles(["formal-de"], [], Overrides(), ignore),
+        Scheduler(),
+        ignore,
+    )
     headers = [(name.encode(), value.encode()) for name, value in ({"host": "office.example"} | extra).items()]
     scope = {"type": "http", "method": "GET", "path": path, "query_string": b"", "headers": headers}
     sent = []

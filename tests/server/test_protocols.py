@@ -180,5 +180,5 @@ def test_a_long_text_comes_back_as_its_sentences_do(server):
 
 
 def test_the_welcome_says_what_to_type(server):
-    assert f"http://localhost:{server.port}/v2/translate" in server.welcome
-    assert all(tool in server.welcome for tool in ("Trados", "memoQ", "OmegaT", "Wordfast", "Weblate", "LibreOffice"))
+    assert f"http://localhost:{server.port}/v2/translate" in server.banner
+    assert all(tool in server.banner for tool in ("Trados", "memoQ", "OmegaT", "Wordfast", "Weblate", "LibreOffice"))

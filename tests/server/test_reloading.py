@@ -2,10 +2,9 @@ import pytest
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models import store
-from ppnmt_cli.server.limits import Refusal
-from ppnmt_cli.server.live_bench import LiveBench
-from ppnmt_cli.server.local_pairs import local_pairs
-from ppnmt_cli.server.menu import Menu, Pair, Wish
+from ppnmt_cli.server.errors import RequestError
+from ppnmt_cli.server.reloading import ReloadingWorkbench
+from ppnmt_cli.server.served_profiles import Pair, ProfileQuery, ServedProfiles, local_pairs
 from ppnmt_cli.workbench.overrides import Overrides
 
 QUESTION = "Do you have the printer?"
@@ -22,13 +21,13 @@ def project_save(*units):
 class Served:
     def __init__(self, **flags):
         self.messages = []
-        self.menu = Menu(["acme.yaml"], [], Overrides(**flags), self.messages.append)
-        self.bench = LiveBench(None, threads=1, notify=self.messages.append)
-        self.bench.pipeline_for(self.menu.select(Wish()))
-        self.bench.get_ready([])
+        self.served_profiles = ServedProfiles(["acme.yaml"], [], Overrides(**flags), self.messages.append)
+        self.bench = ReloadingWorkbench(None, threads=1, notify=self.messages.append)
+        self.bench.pipeline_for(self.served_profiles.select(ProfileQuery()))
+        self.bench.warm_up([])
 
-    def __call__(self, text=QUESTION, **wish):
-        return next(self.bench.pipeline_for(self.menu.select(Wish(**wish))).translate(text)).target
+    def __call__(self, text=QUESTION, **query):
+        return next(self.bench.pipeline_for(self.served_profiles.select(ProfileQuery(**query))).translate(text)).target
 
 
 def test_every_kind_of_file_is_read_again(client_folder):
@@ -110,29 +109,29 @@ def test_a_request_starts_no_download(client_folder, home, monkeypatch):
     (home / "profiles" / "remote.yaml").write_text("source: en\ntarget: de\nmodels: [nobody/no-model]\n")
     with pytest.raises(UserError, match="ppnmt model pull nobody/no-model"):
         served(profile="remote")
-    with pytest.raises(Refusal, match="not served"):
+    with pytest.raises(RequestError, match="not served"):
         served(profile="formal-fr")
 
 
 def test_the_first_profile_of_a_pair_or_region_is_its_default(client_folder):
     (client_folder / "swiss.yaml").write_text("source: en\ntarget: de-CH\n")
     (client_folder / "finnish.yaml").write_text("source: en\ntarget: fi\n")
-    menu = Menu(
+    served_profiles = ServedProfiles(
         ["acme.yaml", "beta.yaml", "swiss.yaml", "finnish.yaml"], [], Overrides(glossaries=("beta.tsv",)), print
     )
-    chosen = [menu.select(Wish("EN", target)).profile for target in ("de", "DE-AT", "de_ch", "fin")]
+    chosen = [served_profiles.select(ProfileQuery("EN", target)).profile for target in ("de", "DE-AT", "de_ch", "fin")]
     assert [profile.name for profile in chosen] == ["acme", "acme", "swiss", "finnish"]
     assert [profile.target for profile in chosen] == ["de", "de-AT", "de-CH", "fi"]
-    assert menu.select(Wish("en-US", "de-DE")) == menu.select(Wish())
+    assert served_profiles.select(ProfileQuery("en-US", "de-DE")) == served_profiles.select(ProfileQuery())
     assert [len(profile.glossaries) for profile in chosen] == [2, 2, 1, 0]
-    assert menu.select(Wish(target="fi", register="formal", needs_register=False)).register is None
-    with pytest.raises(Refusal, match="formal-fi"):
-        menu.select(Wish(target="fi", register="formal"))
+    assert served_profiles.select(ProfileQuery(target="fi", register="formal", needs_register=False)).register is None
+    with pytest.raises(RequestError, match="formal-fi"):
+        served_profiles.select(ProfileQuery(target="fi", register="formal"))
 
 
 def test_formality_keeps_the_bags_that_are_not_about_address(client_folder):
     (client_folder / "own.yaml").write_text("extends: [formal-de, feminine-de]\n")
-    selection = Menu(["own.yaml"], [], Overrides(), print).select(Wish(register="informal"))
+    selection = ServedProfiles(["own.yaml"], [], Overrides(), print).select(ProfileQuery(register="informal"))
     weights = {bag.path.stem: bag.weight for bag in selection.resolved().bags}
     assert weights == {"feminine-de": 1, "informal-de": 1, "formal-de": -1}
 

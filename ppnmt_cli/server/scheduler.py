@@ -10,9 +10,10 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from ppnmt_cli.segments import Segment, Translation
-from ppnmt_cli.server.limits import MAX_WAITING_CHARACTERS, MAX_WAITING_REQUESTS, Refusal
-from ppnmt_cli.server.portions import LONGEST_WHOLE
-from ppnmt_cli.server.variants import Selection
+from ppnmt_cli.server.chunks import LONGEST_WHOLE
+from ppnmt_cli.server.errors import RequestError
+from ppnmt_cli.server.limits import MAX_WAITING_CHARACTERS, MAX_WAITING_REQUESTS
+from ppnmt_cli.server.selection import Selection
 
 _SHORTEST = 30
 """A text costs at least as much as one of this many characters."""
@@ -25,14 +26,16 @@ _LONG_TURN_RANGE = 200, 1600
 _GATHER_SECONDS = 0.03
 
 
-class Portion(NamedTuple):
+class Chunk(NamedTuple):
+    """The part of a segment that is translated in one turn. A short segment is one chunk."""
+
     segment: Segment
     number: int
-    """Which of its ticket's segments it is, or is a part of."""
+    """Which of its request's segments it is, or is a part of."""
 
 
 @dataclass(eq=False)
-class Ticket:
+class QueuedRequest:
     """One request's segments on their way through the model."""
 
     selection: Selection
@@ -40,10 +43,10 @@ class Ticket:
     unadapted: bool = False
     alternatives: int = 0
     answer: Future[list[Translation]] = field(default_factory=Future)
-    """Cancelling it withdraws the ticket."""
+    """Cancelling it withdraws the request."""
 
     def __post_init__(self) -> None:
-        self.waiting = deque(Portion(segment, number) for number, segment in enumerate(self.segments))
+        self.waiting = deque(Chunk(segment, number) for number, segment in enumerate(self.segments))
         self.results: list[list[Translation]] = [[] for _ in self.segments]
         self.left = sum(map(cost_of, self.segments))
         self.is_short = self.left <= LONGEST_WHOLE
@@ -54,61 +57,63 @@ def cost_of(segment: Segment) -> int:
 
 
 class Turn(NamedTuple):
-    tickets: list[Ticket]
+    """The work that the worker does next."""
+
+    requests: list[QueuedRequest]
     budget: int
-    """How many characters to take from the tickets, in their order."""
+    """How many characters to take from the requests, in their order."""
 
 
-class Turns:
+class Scheduler:
     """Short requests and long ones take turns, so that neither kind holds up the other. Any thread may add."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._tickets: list[Ticket] = []
-        self._ahead: deque[Ticket] = deque(maxlen=MAX_WAITING_REQUESTS)
+        self._requests: list[QueuedRequest] = []
+        self._prefetched: deque[QueuedRequest] = deque(maxlen=MAX_WAITING_REQUESTS)
         self._was_short, self._long_budget = False, LONGEST_WHOLE
         self._expected, self._expected_until = 0, 0.0
 
-    def add(self, ticket: Ticket) -> None:
+    def add(self, queued: QueuedRequest) -> None:
         with self._changed:
-            self._tickets = _open(self._tickets)
+            self._requests = _open(self._requests)
             # A short request always finds room for its text, so that long ones cannot lock a translator out.
-            is_full = not ticket.is_short and _size([*self._tickets, ticket]) > MAX_WAITING_CHARACTERS
-            if is_full or len(self._tickets) >= MAX_WAITING_REQUESTS:
-                raise Refusal("Too much text is waiting. Try again shortly.", HTTPStatus.TOO_MANY_REQUESTS)
-            self._tickets.append(ticket)
+            is_full = not queued.is_short and _size([*self._requests, queued]) > MAX_WAITING_CHARACTERS
+            if is_full or len(self._requests) >= MAX_WAITING_REQUESTS:
+                raise RequestError("Too much text is waiting. Try again shortly.", HTTPStatus.TOO_MANY_REQUESTS)
+            self._requests.append(queued)
             self._changed.notify()
 
-    def add_ahead(self, ticket: Ticket) -> None:
+    def prefetch(self, queued: QueuedRequest) -> None:
         """Text that will be asked for soon. It is done when nothing else waits, and the oldest is dropped for room."""
         with self._changed:
-            self._ahead.append(ticket)
-            while _size(self._ahead) > MAX_WAITING_CHARACTERS:
-                self._ahead.popleft()
+            self._prefetched.append(queued)
+            while _size(self._prefetched) > MAX_WAITING_CHARACTERS:
+                self._prefetched.popleft()
             self._changed.notify()
 
     def next(self, timeout: float) -> Turn | None:
         with self._changed:
-            self._changed.wait_for(lambda: _open(self._tickets) or _open(self._ahead), timeout)
+            self._changed.wait_for(lambda: _open(self._requests) or _open(self._prefetched), timeout)
             # Clients that were just answered are about to ask again. Without them, batches would stay split for ever.
             self._changed.wait_for(
                 lambda: len(self._short()) >= self._expected, self._expected_until - time.monotonic()
             )
-            self._tickets = _open(self._tickets)
-            self._ahead = deque(_open(self._ahead), self._ahead.maxlen)
+            self._requests = _open(self._requests)
+            self._prefetched = deque(_open(self._prefetched), self._prefetched.maxlen)
             short = self._short()
-            long = sorted((ticket for ticket in self._tickets if not ticket.is_short), key=lambda ticket: ticket.left)
+            long = sorted((queued for queued in self._requests if not queued.is_short), key=lambda queued: queued.left)
             self._was_short = bool(short) and not (long and self._was_short)
             if self._was_short:
                 return Turn(short, _SHORT_TURN)
             if long:
                 return Turn(long, self._long_budget)
-            return Turn([self._ahead[-1]], self._long_budget // 2) if self._ahead else None
+            return Turn([self._prefetched[-1]], self._long_budget // 2) if self._prefetched else None
 
     def finish(self, turn: Turn, characters: int, seconds: float) -> None:
         with self._changed:
             if self._was_short:
-                self._expected = len({*turn.tickets, *self._short()})
+                self._expected = len({*turn.requests, *self._short()})
                 self._expected_until = time.monotonic() + _GATHER_SECONDS
             elif characters:
                 least, most = _LONG_TURN_RANGE
@@ -116,16 +121,16 @@ class Turns:
 
     def close(self) -> None:
         with self._changed:
-            for ticket in self._tickets:
-                ticket.answer.cancel()
+            for queued in self._requests:
+                queued.answer.cancel()
 
-    def _short(self) -> list[Ticket]:
-        return [ticket for ticket in _open(self._tickets) if ticket.is_short]
-
-
-def _open(tickets: Iterable[Ticket]) -> list[Ticket]:
-    return [ticket for ticket in tickets if not ticket.answer.done()]
+    def _short(self) -> list[QueuedRequest]:
+        return [queued for queued in _open(self._requests) if queued.is_short]
 
 
-def _size(tickets: Iterable[Ticket]) -> int:
-    return sum(ticket.left for ticket in tickets)
+def _open(requests: Iterable[QueuedRequest]) -> list[QueuedRequest]:
+    return [queued for queued in requests if not queued.answer.done()]
+
+
+def _size(requests: Iterable[QueuedRequest]) -> int:
+    return sum(queued.left for queued in requests)

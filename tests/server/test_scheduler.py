@@ -5,9 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from ppnmt_cli.segments import Segment, Translation
-from ppnmt_cli.server.limits import MAX_WAITING_CHARACTERS, MAX_WAITING_REQUESTS, Refusal
-from ppnmt_cli.server.turns import Ticket, Turns
-from ppnmt_cli.server.variants import Selection
+from ppnmt_cli.server.errors import RequestError
+from ppnmt_cli.server.limits import MAX_WAITING_CHARACTERS, MAX_WAITING_REQUESTS
+from ppnmt_cli.server.scheduler import QueuedRequest, Scheduler
+from ppnmt_cli.server.selection import Selection
 from ppnmt_cli.server.worker import Worker
 from ppnmt_cli.settings import Profile
 
@@ -20,9 +21,9 @@ class Office:
     profile = Profile("en", "de")
 
     def __init__(self):
-        self.batches, self.messages, self.turns = [], [], Turns()
+        self.batches, self.messages, self.scheduler = [], [], Scheduler()
         self.notify = self.messages.append
-        self._worker = Worker(self, self.turns)
+        self._worker = Worker(self, self.scheduler)
 
     def pipeline_for(self, selection):
         return self
@@ -37,16 +38,16 @@ class Office:
                 raise KeyError(segment.text)
             yield Translation(segment, segment.text.upper())
 
-    def ticket(self, *texts):
-        return Ticket(Selection(self.profile), [Segment(text) for text in texts])
+    def queued(self, *texts):
+        return QueuedRequest(Selection(self.profile), [Segment(text) for text in texts])
 
     def ask(self, *texts):
-        self.turns.add(ticket := self.ticket(*texts))
-        return ticket.answer
+        self.scheduler.add(queued := self.queued(*texts))
+        return queued.answer
 
-    def work(self, turns=1000):
-        for _ in range(turns):
-            if not (turn := self.turns.next(0)):
+    def work(self, scheduler=1000):
+        for _ in range(scheduler):
+            if not (turn := self.scheduler.next(0)):
                 break
             self._worker.take(turn)
 
@@ -102,7 +103,7 @@ def test_the_text_of_a_client_that_left_is_dropped(office):
 
 
 def test_text_ordered_ahead_waits_for_everything_else(office):
-    office.turns.add_ahead(office.ticket("later"))
+    office.scheduler.prefetch(office.queued("later"))
     office.ask("now")
     office.work()
     assert office.batches == [["now"], ["later"]]
@@ -110,11 +111,11 @@ def test_text_ordered_ahead_waits_for_everything_else(office):
 
 def test_a_full_queue_refuses_at_once(office):
     office.ask("a" * (MAX_WAITING_CHARACTERS - 10))
-    with pytest.raises(Refusal) as caught:
+    with pytest.raises(RequestError) as caught:
         office.ask(SENTENCE * 20)
     assert caught.value.status == 429
     answers = [office.ask("short") for _ in range(MAX_WAITING_REQUESTS - 1)]
-    with pytest.raises(Refusal):
+    with pytest.raises(RequestError):
         office.ask("short")
     answers[0].cancel()
     assert not office.ask("short").done()

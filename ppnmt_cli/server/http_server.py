@@ -17,9 +17,9 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.server.gate import in_url
+from ppnmt_cli.server.access import in_url
 from ppnmt_cli.server.limits import IDLE_SECONDS, MAX_BODY_BYTES, MAX_CONNECTIONS
-from ppnmt_cli.server.turns import Turns
+from ppnmt_cli.server.scheduler import Scheduler
 from ppnmt_cli.server.worker import Worker
 
 _SHUTDOWN_SECONDS = 1
@@ -80,7 +80,9 @@ class _Connection(H11Protocol):
             self._watch = self.loop.call_later(IDLE_SECONDS, self._close_if_idle, self.cycle if is_idle else None)
 
 
-def serve(app: ASGIApp, sockets: list[socket.socket], turns: Turns, worker: Worker, ready: Callable[[], None]) -> None:
+def serve(
+    app: ASGIApp, sockets: list[socket.socket], scheduler: Scheduler, worker: Worker, ready: Callable[[], None]
+) -> None:
     """Until Ctrl-C or SIGTERM."""
     config = uvicorn.Config(
         app,
@@ -114,5 +116,5 @@ def serve(app: ASGIApp, sockets: list[socket.socket], turns: Turns, worker: Work
         worker.run(thread.is_alive)
     finally:
         server.should_exit = True
-        turns.close()
+        scheduler.close()
         thread.join(2 * _SHUTDOWN_SECONDS)

@@ -3,31 +3,33 @@
 import socket
 from collections.abc import Iterator, Sequence
 
-from ppnmt_cli.server.gate import Gate, in_url
-from ppnmt_cli.server.live_bench import LiveBench
-from ppnmt_cli.server.menu import Menu, Pair, Wish
-from ppnmt_cli.server.variants import Selection
+from ppnmt_cli.server.access import AccessControl, in_url
+from ppnmt_cli.server.reloading import ReloadingWorkbench
+from ppnmt_cli.server.selection import Selection
+from ppnmt_cli.server.served_profiles import Pair, ProfileQuery, ServedProfiles
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def welcome(gate: Gate, port: int, menu: Menu, bench: LiveBench) -> str:
-    selections = menu.selections()
-    host = socket.gethostname() if gate.host in _EVERY_ADDRESS else gate.host
+def banner(access: AccessControl, port: int, served_profiles: ServedProfiles, bench: ReloadingWorkbench) -> str:
+    selections = served_profiles.selections()
+    host = socket.gethostname() if access.host in _EVERY_ADDRESS else access.host
     url = f"http://{in_url(host)}:{port}"
     lines = [f"ppnmt is ready at {url}", ""]
     lines += _columns([_describe(selection, bench) for selection in selections])
-    lines += ["", *_columns(list(_tools(host, port, url, menu.pairs()[0], bool(gate.token)))), ""]
+    lines += ["", *_columns(list(_tools(host, port, url, served_profiles.pairs()[0], bool(access.token)))), ""]
     first = selections[0].profile
-    if others := [name for name in menu.names(Wish(first.source, first.target)) if name != first.name]:
+    if others := [
+        name for name in served_profiles.names(ProfileQuery(first.source, first.target)) if name != first.name
+    ]:
         lines.append(f"For another profile, put /p/NAME after the port: {url}/p/{others[0]}/")
         lines.append(f"Names for {first.source} → {first.target}: {', '.join(others)}")
-    if gate.token:
+    if access.token:
         lines.append("TOKEN stands for your token. Text travels unencrypted, so use a network that you trust.")
     return "\n".join([*lines, "Ctrl-C stops the server."])
 
 
-def _describe(selection: Selection, bench: LiveBench) -> tuple[str, str]:
+def _describe(selection: Selection, bench: ReloadingWorkbench) -> tuple[str, str]:
     profile = selection.profile
     files = [*(lexicon.path for lexicon in profile.glossaries), *profile.memories]
     about = [profile.name or "no profile", bench.pipeline_for(selection).model_name, *(path.name for path in files)]

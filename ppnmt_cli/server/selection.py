@@ -1,4 +1,4 @@
-"""A pair's default profile in another style or register, with the client's terms and past work kept."""
+"""The profile that a request is translated under: its style, register and region, and what it may borrow."""
 
 from dataclasses import dataclass, replace
 
@@ -36,11 +36,11 @@ def styled(default: Profile, chosen: Profile) -> Profile:
     """`chosen`, with the glossaries and memories of `default`, if it is bundled or says `borrow: true`."""
     if chosen == default:
         return default
-    if UNDETERMINED in (chosen.source, chosen.target) or _is_ours(chosen):
+    if UNDETERMINED in (chosen.source, chosen.target) or _is_bundled(chosen):
         chosen = replace(chosen, source=default.source, target=default.target)
-    if not (_is_ours(chosen) or chosen.borrow):
+    if not (_is_bundled(chosen) or chosen.borrow):
         return chosen
-    if _is_ours(chosen) or not (chosen.models or chosen.adapter):
+    if _is_bundled(chosen) or not (chosen.models or chosen.adapter):
         chosen = replace(chosen, models=default.models, adapter=default.adapter, injection=default.injection)
     return replace(
         chosen,
@@ -63,7 +63,7 @@ def in_region(profile: Profile, asked: str) -> Profile:
     return replace(profile, target=f"{profile.target}-{region}")
 
 
-def _is_ours(profile: Profile) -> bool:
+def _is_bundled(profile: Profile) -> bool:
     return all(is_bundled("profiles", path) for path in profile.files)
 
 

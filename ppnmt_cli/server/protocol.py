@@ -12,38 +12,40 @@ from starlette.requests import ClientDisconnect, Request
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.server.client_text import Reader, plain
-from ppnmt_cli.server.detection import likeliest_language
+from ppnmt_cli.server.errors import RequestError
 from ppnmt_cli.server.fields import Fields
-from ppnmt_cli.server.limits import Refusal
-from ppnmt_cli.server.menu import Menu, Pair, Wish
-from ppnmt_cli.server.turns import Ticket, Turns
-from ppnmt_cli.server.variants import Selection
+from ppnmt_cli.server.language_detection import detect_language
+from ppnmt_cli.server.scheduler import QueuedRequest, Scheduler
+from ppnmt_cli.server.selection import Selection
+from ppnmt_cli.server.served_profiles import Pair, ProfileQuery, ServedProfiles
 
 _PARSED_AT_ONCE = 5_000
 """More characters than this are parsed in a thread, so that other requests are still taken in."""
 
 
 @dataclass(frozen=True)
-class Call:
+class RequestContext:
+    """One HTTP request, with the means to choose its profile and to have its texts translated."""
+
     request: Request
     fields: Fields
     profile: str
     """The name in the path's prefix, or empty."""
-    menu: Menu
-    turns: Turns
+    served_profiles: ServedProfiles
+    scheduler: Scheduler
 
     def pairs(self) -> list[Pair]:
-        return self.menu.pairs(self.profile)
+        return self.served_profiles.pairs(self.profile)
 
-    async def select(self, wish: Wish, texts: Sequence[str] = ()) -> Selection:
+    async def select(self, query: ProfileQuery, texts: Sequence[str] = ()) -> Selection:
         """Where several source languages could be meant, `texts` decide."""
-        wish = replace(wish, profile=wish.profile or self.profile)
-        if wish.target and not wish.source and not wish.profile:
-            sources = [pair.source for pair in self.pairs() if same_language(pair.target, wish.target)]
+        query = replace(query, profile=query.profile or self.profile)
+        if query.target and not query.source and not query.profile:
+            sources = [pair.source for pair in self.pairs() if same_language(pair.target, query.target)]
             if len(set(sources)) > 1:
-                guess = await asyncio.to_thread(likeliest_language, " ".join(texts), sources)
-                wish = replace(wish, source=guess.language)
-        return self.menu.select(wish)
+                guess = await asyncio.to_thread(detect_language, " ".join(texts), sources)
+                query = replace(query, source=guess.language)
+        return self.served_profiles.select(query)
 
     async def translate(self, texts: Sequence[str], selection: Selection, read: Reader = plain) -> list[str]:
         is_long = sum(map(len, texts)) > _PARSED_AT_ONCE
@@ -60,15 +62,15 @@ class Call:
             return []
         if self.request.headers.get("user-agent", "").startswith("Weblate"):
             segments = [replace(segment, is_software=True) for segment in segments]
-        ticket = Ticket(selection, segments, unadapted, alternatives)
-        self.turns.add(ticket)
-        answer, hang_up = asyncio.wrap_future(ticket.answer), asyncio.ensure_future(self.request.receive())
+        queued = QueuedRequest(selection, segments, unadapted, alternatives)
+        self.scheduler.add(queued)
+        answer, hang_up = asyncio.wrap_future(queued.answer), asyncio.ensure_future(self.request.receive())
         try:
             await asyncio.wait((answer, hang_up), return_when=asyncio.FIRST_COMPLETED)
             if not answer.done():
                 raise ClientDisconnect
             if answer.cancelled():
-                raise Refusal("The server is shutting down.", HTTPStatus.SERVICE_UNAVAILABLE)
+                raise RequestError("The server is shutting down.", HTTPStatus.SERVICE_UNAVAILABLE)
             return answer.result()
         finally:
             hang_up.cancel()
@@ -76,19 +78,23 @@ class Call:
 
 
 class Reply(NamedTuple):
+    """A JSON body and its status."""
+
     content: object
     status: HTTPStatus = HTTPStatus.OK
 
 
-Handler = Callable[[Call], Awaitable[object]]
+Handler = Callable[[RequestContext], Awaitable[object]]
 """Returns what is sent as JSON."""
 
 
-def _as_error(refusal: Refusal) -> Reply:
-    return Reply({"error": refusal.message}, refusal.status)
+def _as_error(error: RequestError) -> Reply:
+    return Reply({"error": error.message}, error.status)
 
 
 class Protocol(NamedTuple):
+    """A tool's API: its routes, and the shape of its errors."""
+
     routes: Mapping[str, Handler]
     """By their path in lower case. Each takes GET and POST."""
-    refuse: Callable[[Refusal], Reply] = _as_error
+    refuse: Callable[[RequestError], Reply] = _as_error

@@ -10,8 +10,8 @@ from http import HTTPStatus
 from starlette.datastructures import Headers
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.server.errors import RequestError
 from ppnmt_cli.server.fields import Fields
-from ppnmt_cli.server.limits import Refusal
 
 _LOCAL_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _TOKEN_FIELDS = ("auth_key", "api_key", "key", "tokenCode")
@@ -31,7 +31,9 @@ def in_url(host: str) -> str:
 
 
 @dataclass(frozen=True)
-class Gate:
+class AccessControl:
+    """The rules by which a request's host, origin and token are accepted."""
+
     host: str
     token: str | None = None
     origins: Sequence[str] = ()
@@ -66,5 +68,5 @@ class Gate:
             raise _forbidden("The token is missing or wrong. Give it as the key, or start the path with /t/TOKEN.")
 
 
-def _forbidden(message: str) -> Refusal:
-    return Refusal(message, HTTPStatus.FORBIDDEN)
+def _forbidden(message: str) -> RequestError:
+    return RequestError(message, HTTPStatus.FORBIDDEN)

@@ -9,11 +9,13 @@ from typing import Literal, NamedTuple
 
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.languages.codes import base_language, language_code, same_language
-from ppnmt_cli.profiles import profile_files
+from ppnmt_cli.models.checkpoint import Checkpoint, read_json
+from ppnmt_cli.models.store import choose_model, default_models, find_local
+from ppnmt_cli.profiles import load_profile, profile_files
 from ppnmt_cli.profiles.catalogue import catalogue, find
-from ppnmt_cli.server.last_good import Complaints, LastGood
-from ppnmt_cli.server.limits import Refusal
-from ppnmt_cli.server.variants import Selection, in_region, styled
+from ppnmt_cli.server.errors import RequestError
+from ppnmt_cli.server.last_good import LastGood, ReloadErrors
+from ppnmt_cli.server.selection import Selection, in_region, styled
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, requested_profile
 
@@ -26,7 +28,7 @@ class Pair(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wish:
+class ProfileQuery:
     """What a request asks for. Whatever is empty is left to the server."""
 
     source: str = ""
@@ -37,10 +39,12 @@ class Wish:
     """Whether to refuse the request where the language has no profile for the register."""
 
 
-class Menu:
+class ServedProfiles:
+    """The profiles of a running server, read again when their files change."""
+
     def __init__(self, references: Sequence[str], pairs: Sequence[Pair], flags: Overrides, notify: Notify) -> None:
         """Serves the profiles in `references`, and `pairs` unadapted. The flags' files belong to the first pair."""
-        self._notify, self._complaints = notify, Complaints(notify)
+        self._notify, self._reload_errors = notify, ReloadErrors(notify)
         self._flags = replace(flags, glossaries=(), memories=())
         self._flagged_files = requested_profile([], flags, notify)
         self._profiles: dict[Path, LastGood[Profile]] = {}
@@ -53,46 +57,50 @@ class Menu:
 
     def selections(self) -> list[Selection]:
         """One for each profile that is served."""
-        return [self.select(Wish(profile.source, profile.target, profile.name)) for profile in self.served()]
+        return [self.select(ProfileQuery(profile.source, profile.target, profile.name)) for profile in self.served()]
 
     def pairs(self, name: str = "") -> list[Pair]:
         """All that are served, or that of one profile."""
-        profiles = [self.select(Wish(profile=name)).profile] if name else self.served()
+        profiles = [self.select(ProfileQuery(profile=name)).profile] if name else self.served()
         return list(dict.fromkeys(Pair(profile.source, profile.target) for profile in profiles))
 
-    def names(self, wish: Wish) -> list[str]:
+    def names(self, query: ProfileQuery) -> list[str]:
         """The profiles that a request for this pair can name."""
-        return [profile.name for profile in self._known() if _suits(profile, wish.source, wish.target)]
+        return [profile.name for profile in self._known() if _suits(profile, query.source, query.target)]
 
     def has_registers(self, pair: Pair) -> bool:
         return bool(self._register("formal", pair) and self._register("informal", pair))
 
-    def select(self, wish: Wish) -> Selection:
-        named = self._named(wish.profile) if wish.profile else None
-        if named and not _suits(named, wish.source, wish.target):
-            asked = f"{wish.source or named.source} → {wish.target or named.target}"
-            raise Refusal(f"The profile {named.name} is for {named.source} → {named.target}, not {asked}.")
+    def select(self, query: ProfileQuery) -> Selection:
+        named = self._named(query.profile) if query.profile else None
+        if named and not _suits(named, query.source, query.target):
+            asked = f"{query.source or named.source} → {query.target or named.target}"
+            raise RequestError(f"The profile {named.name} is for {named.source} → {named.target}, not {asked}.")
         if named:
-            wish = replace(wish, source=_or(named.source, wish.source), target=_or(named.target, wish.target))
-        default = self._default(wish)
+            query = replace(query, source=_or(named.source, query.source), target=_or(named.target, query.target))
+        default = self._default(query)
         profile = self._with_flagged_files(styled(default, named) if named else default)
-        profile = in_region(profile, wish.target)
-        if not wish.register:
+        profile = in_region(profile, query.target)
+        if not query.register:
             return Selection(profile)
         pair = Pair(profile.source, profile.target)
-        register = self._register(wish.register, pair)
-        if not register and wish.needs_register:
-            raise Refusal(f"There is no profile {wish.register}-{base_language(pair.target)} to set the formality.")
+        register = self._register(query.register, pair)
+        if not register and query.needs_register:
+            raise RequestError(
+                f"There is no profile {query.register}-{base_language(pair.target)} to set the formality."
+            )
         return Selection(profile, register)
 
-    def _default(self, wish: Wish) -> Profile:
-        suitable = [profile for profile in self.served() if _suits(profile, wish.source, wish.target)]
+    def _default(self, query: ProfileQuery) -> Profile:
+        suitable = [profile for profile in self.served() if _suits(profile, query.source, query.target)]
         if not suitable:
             served = ", ".join(f"{pair.source} → {pair.target}" for pair in self.pairs())
-            asked = f"{wish.source or 'any'} → {wish.target or 'any'}"
-            raise Refusal(f"{asked} is not served, only {served}. Start ppnmt serve with a --profile for the pair.")
+            asked = f"{query.source or 'any'} → {query.target or 'any'}"
+            raise RequestError(
+                f"{asked} is not served, only {served}. Start ppnmt serve with a --profile for the pair."
+            )
         # Of pt-BR and pt-PT, the one that is asked for.
-        region = language_code(wish.target) if wish.target else None
+        region = language_code(query.target) if query.target else None
         is_regional = region and region != base_language(region)
         return next((profile for profile in suitable if is_regional and profile.target == region), suitable[0])
 
@@ -101,7 +109,7 @@ class Menu:
         if path := self._served.get(name) or catalogue("profiles").get(name):
             return self._profile_at(path)
         offered = [known.name for known in self._known() if any(_suits(known, *pair) for pair in self.pairs())]
-        raise Refusal(f"There is no profile of that name. Choose one of: {', '.join(offered)}.")
+        raise RequestError(f"There is no profile of that name. Choose one of: {', '.join(offered)}.")
 
     def _register(self, register: Register, pair: Pair) -> Profile | None:
         names = [name for name in self._served if name.split("-")[0] == register]
@@ -116,7 +124,7 @@ class Menu:
                 yield self._named(name)
 
     def _profile_at(self, path: Path) -> Profile:
-        kept = self._profiles.setdefault(path, LastGood(self._complaints))
+        kept = self._profiles.setdefault(path, LastGood(self._reload_errors))
         return kept.get(partial(self._read, path), partial(profile_files, path))
 
     def _read(self, path: Path) -> Profile:
@@ -161,3 +169,29 @@ def _suits(profile: Profile, source: str, target: str) -> bool:
 
 def _or(language: str, fallback: str) -> str:
     return fallback if language == UNDETERMINED else language
+
+
+def local_pairs(model: str | None, notify: Notify) -> list[Pair]:
+    """Those of the known profiles' pairs that `model` translates, or else that have their model on disk."""
+    known = set()
+    for path in catalogue("profiles").values():
+        with suppress(UserError):
+            profile = load_profile(path)
+            known.add(Pair(profile.source, profile.target))
+    if model:
+        checkpoint = choose_model([model], notify)
+        pairs = [pair for pair in sorted(known) if _translates(checkpoint, pair)]
+    else:
+        pairs = [pair for pair in sorted(known) if any(map(find_local, default_models(*pair)))]
+    if not pairs:
+        raise UserError("which languages should be served?", mend=NAME_THE_LANGUAGES)
+    return pairs
+
+
+def _translates(checkpoint: Checkpoint, pair: Pair) -> bool:
+    """Only what the model's own files state counts."""
+    if checkpoint.family != "marian":
+        return f"translation_{pair.source}_to_{pair.target}" in (checkpoint.config.get("task_specific_params") or {})
+    file = checkpoint.path / "tokenizer_config.json"
+    stated = read_json(file) if file.is_file() else {}
+    return all(map(same_language, (str(stated.get("source_lang")), str(stated.get("target_lang"))), pair))

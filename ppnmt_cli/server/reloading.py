@@ -14,8 +14,8 @@ from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.store import find_local, model_choices
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.segments import Segment
-from ppnmt_cli.server.last_good import Complaints, LastGood
-from ppnmt_cli.server.variants import Selection
+from ppnmt_cli.server.last_good import LastGood, ReloadErrors
+from ppnmt_cli.server.selection import Selection
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench import Workbench
 from ppnmt_cli.workbench.overrides import glossary_files
@@ -24,14 +24,16 @@ _WARM_UP = Segment("Can you open the <b>door</b> for {name} at 5 today?", terms=
 """Takes the paths that load something on first use: tags, masks, numbers, terms and the bags."""
 
 
-class LiveBench(Workbench):
+class ReloadingWorkbench(Workbench):
+    """A workbench that keeps using a file's last good version while the file is broken."""
+
     def __init__(self, model: str | None, **settings: Any) -> None:
         super().__init__(**settings)
         self._model = model
-        complaints = Complaints(self.notify)
-        self._kept: defaultdict[Hashable, LastGood[Any]] = defaultdict(lambda: LastGood(complaints))
+        reload_errors = ReloadErrors(self.notify)
+        self._kept: defaultdict[Hashable, LastGood[Any]] = defaultdict(lambda: LastGood(reload_errors))
 
-    def get_ready(self, selections: Iterable[Selection]) -> None:
+    def warm_up(self, selections: Iterable[Selection]) -> None:
         """Load everything now, since tools wait only seconds for an answer. Nothing is downloaded afterwards."""
         for selection in selections:
             list(self.pipeline_for(selection).translate([_WARM_UP]))

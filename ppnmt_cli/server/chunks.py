@@ -1,4 +1,4 @@
-"""Cutting a long text into portions, so that other requests get their turn in between, and joining the results."""
+"""Cutting a long text into chunks, so that other requests get their turn in between, and joining the results."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,22 +11,23 @@ from ppnmt_cli.protect.outlines import outline
 from ppnmt_cli.protect.placeholders import CLOSE, OPEN
 from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.segments import Segment, Translation
-from ppnmt_cli.server.limits import MAX_UNCUT_CHARACTERS, too_large
+from ppnmt_cli.server.errors import too_large
+from ppnmt_cli.server.limits import MAX_UNCUT_CHARACTERS
 
 LONGEST_WHOLE = 600
-_PORTION = 200
+_CHUNK = 200
 _LONGEST_SENTENCE = 1500
 """About where the pipeline would cut a sentence into clauses anyway."""
 
 
-def portions(segment: Segment, lang: str) -> list[Segment]:
+def split_into_chunks(segment: Segment, lang: str) -> list[Segment]:
     """Runs of whole sentences. No pair of tags and no ICU message is cut."""
     messages = [(message.start, message.end) for message in find_messages(segment.text)]
     outlined = outline(segment.text, segment, whole=messages)
     depths = [0, *accumulate((char == OPEN) - (char == CLOSE) for char in outlined.text)]
     cuts = [0]
     for start in _starts(outlined.text, lang):
-        if not depths[start] and start - cuts[-1] >= _PORTION:
+        if not depths[start] and start - cuts[-1] >= _CHUNK:
             cuts.append(start)
     texts = [outlined.expand(start, end) for start, end in pairwise([*cuts, len(outlined.text)])]
     if any(len(text.strip()) > MAX_UNCUT_CHARACTERS for text in texts):
@@ -45,7 +46,7 @@ def _starts(text: str, lang: str) -> Iterator[int]:
                 yield start
 
 
-def joined(segment: Segment, parts: Sequence[Translation]) -> Translation:
+def join_chunks(segment: Segment, parts: Sequence[Translation]) -> Translation:
     if len(parts) == 1:
         return parts[0]
     origins = {part.origin for part in parts} - {"copy"}
