@@ -14,7 +14,7 @@ from ppnmt_cli.bags.reading import read_translation
 from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.evaluation.measures import Label, register_label, strip_marks
-from ppnmt_cli.evaluation.rows import OPPOSITES, PLAIN, read_rows
+from ppnmt_cli.evaluation.testsets import OPPOSITES, PLAIN, read_rows
 from ppnmt_cli.paths import bundled_dir
 
 LANGUAGES = ("de", "fr", "es", "it", "hi")

@@ -22,7 +22,7 @@ from typing import NamedTuple
 from simplemma import lemmatize
 
 from ppnmt_cli.checks.term_use import term_findings
-from ppnmt_cli.evaluation.rows import PLAIN, Row, read_rows
+from ppnmt_cli.evaluation.testsets import PLAIN, Row, read_rows
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.glossary.inject import replace_terms
 from ppnmt_cli.glossary.termbase import Glossary

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from benchmarks.papers.experiment import at_beam, common_options, load_rows, log, recipe_of, report, sample_pairs, train
 from ppnmt_cli.evaluation.comparison import Comparison, Result
-from ppnmt_cli.evaluation.rows import PLAIN
 from ppnmt_cli.evaluation.scores import Metric
+from ppnmt_cli.evaluation.testsets import PLAIN
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.settings import PRESETS
 from ppnmt_cli.workbench.bench import Workbench

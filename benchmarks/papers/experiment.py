@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from ppnmt_cli.evaluation.measures import strip_marks
-from ppnmt_cli.evaluation.rows import PLAIN, Row, read_rows
+from ppnmt_cli.evaluation.testsets import PLAIN, Row, read_rows
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.training.examples import Pair
-from ppnmt_cli.training.products import Outputs
+from ppnmt_cli.training.outputs import Outputs
 from ppnmt_cli.training.recipe import Method, Recipe
 
 log = partial(print, file=sys.stderr, flush=True)

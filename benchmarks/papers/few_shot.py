@@ -9,7 +9,7 @@ from typing import Any
 from benchmarks.papers.experiment import at_beam, common_options, load_rows, log, recipe_of, report, sample_pairs, train
 from ppnmt_cli.cli.evaluate_table import share
 from ppnmt_cli.evaluation.comparison import Comparison
-from ppnmt_cli.evaluation.rows import OPPOSITES
+from ppnmt_cli.evaluation.testsets import OPPOSITES
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.workbench.bench import Workbench
 

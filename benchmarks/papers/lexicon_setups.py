@@ -6,8 +6,8 @@ from typing import Any
 
 from benchmarks.papers.experiment import report
 from benchmarks.papers.lexicon_study import BareModel, Study, study_options
-from ppnmt_cli.evaluation.rows import PLAIN
 from ppnmt_cli.evaluation.scores import score
+from ppnmt_cli.evaluation.testsets import PLAIN
 from ppnmt_cli.glossary.inject import strip_annotations
 from ppnmt_cli.training.recipe import LexiconMode
 

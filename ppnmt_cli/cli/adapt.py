@@ -67,12 +67,12 @@ def adapt(
     stored beside the new profile.
     """
     from ppnmt_cli.cli.adapt_progress import show_comparison, training_progress
-    from ppnmt_cli.training.adapting import Adapting
-    from ppnmt_cli.training.products import Outputs
+    from ppnmt_cli.training.adapting import AdaptRun
+    from ppnmt_cli.training.outputs import Outputs
     from ppnmt_cli.workbench import Workbench
 
     recipe = Recipe(method, lexicon_mode, rare_below, epochs, max_steps, rank, learning_rate, seed, threads)
-    adapting = Adapting([*sources, *(more_sources or ())], profiles or (), source, target, notify)
+    adapting = AdaptRun([*sources, *(more_sources or ())], profiles or (), source, target, notify)
     if register:
         adapting.add_register()
     lexicons = [LexiconRef(find("lexicons", name)) for name in glossaries or ()]

@@ -13,7 +13,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from ppnmt_cli.cli.evaluate_table import print_table, track
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.evaluation.comparison import Comparison
-from ppnmt_cli.evaluation.rows import PLAIN, Row
+from ppnmt_cli.evaluation.testsets import PLAIN, Row
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.training.examples import Pair

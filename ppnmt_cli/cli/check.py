@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from ppnmt_cli.cli.documents import Encoding, Unwrap
 from ppnmt_cli.cli.messages import ExitCode, notify
 from ppnmt_cli.cli.options import (
     Device,
+    Encoding,
     Glossaries,
     JsonRecords,
     ModelName,
@@ -22,6 +22,7 @@ from ppnmt_cli.cli.options import (
     Strict,
     Target,
     Threads,
+    Unwrap,
 )
 from ppnmt_cli.formats.document import ReadOptions
 

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from ppnmt_cli.cli.documents import Encoding, Files, FormatName, Redo, Unwrap
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
-from ppnmt_cli.cli.options import Memories, Profiles, Source, Target
+from ppnmt_cli.cli.options import Encoding, Files, FormatName, Memories, Profiles, Redo, Source, Target, Unwrap
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.formats.document import ReadOptions
 
@@ -43,12 +42,12 @@ def count(
     from ppnmt_cli.workbench.quote import Quote, Quoter
 
     profile = requested_profile(profiles or [], Overrides(source, target, memories=tuple(memories or ())), notify)
-    orders = plan(files or [], None, format_name, notify)
+    tasks = plan(files or [], None, format_name, notify)
     quoter = Quoter(Workbench(notify=notify), profile, ReadOptions(encoding, unwrap, redo))
     quotes: dict[str, Quote] = {}
-    for order in orders:
+    for task in tasks:
         try:
-            quotes[order.name] = quoter.quote(order)
+            quotes[task.name] = quoter.quote(task)
         except UserError as error:
             if error.file in (*profile.memories, *map(str, profile.memories)):
                 raise
@@ -67,7 +66,7 @@ def count(
             for band, tally in (*quote.bands.items(), ("total", quote.total))
         )
         print_table(("file", "band", "segments", "words", "characters"), rows)
-    if len(quotes) < len(orders):
+    if len(quotes) < len(tasks):
         raise typer.Exit(ExitCode.FAILED)
 
 

@@ -13,13 +13,15 @@ from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.registry import is_binary
 from ppnmt_cli.report import terminal
 from ppnmt_cli.report.changes import marked
-from ppnmt_cli.report.harmless import harmless
+from ppnmt_cli.report.escaping import escape_controls
 from ppnmt_cli.report.json_lines import json_line
 from ppnmt_cli.segments import Translation
-from ppnmt_cli.workbench.plan import Order
+from ppnmt_cli.workbench.plan import FileTask
 
 
 class View(Enum):
+    """What the standard output shows."""
+
     NOTHING = auto()
     TRANSLATION = auto()
     REVIEW = auto()
@@ -28,6 +30,8 @@ class View(Enum):
 
 
 class Display:
+    """The writer of the standard output, in the view that the flags and the terminal call for."""
+
     def __init__(self, *, json: bool, diff: bool | None, saved: bool, quiet: bool) -> None:
         self.on_terminal = sys.stdout.isatty()
         self.console = Console(highlight=False, markup=False, emoji=False)
@@ -40,16 +44,14 @@ class Display:
         else:
             self.view = View.NOTHING if saved else View.TRANSLATION
 
-    def check_fits(self, orders: Sequence[Order]) -> None:
+    def check_fits(self, tasks: Sequence[FileTask]) -> None:
         """Refuse what the standard output cannot carry."""
         if self.view is not View.TRANSLATION:
             return
-        if len(orders) > 1 and any(order.xliff or order.format not in (None, "text") for order in orders):
+        if len(tasks) > 1 and any(task.xliff or task.format not in (None, "text") for task in tasks):
             raise UserError("several documents cannot share the standard output", mend="Give -o a folder.")
-        if self.on_terminal and not orders[0].xliff and is_binary(orders[0].format):
-            raise UserError(
-                "a terminal cannot show a file of this format", mend="Save it with -o.", file=orders[0].name
-            )
+        if self.on_terminal and not tasks[0].xliff and is_binary(tasks[0].format):
+            raise UserError("a terminal cannot show a file of this format", mend="Save it with -o.", file=tasks[0].name)
 
     def progress_console(self, reads_stdin: bool) -> Console | None:
         """None where the bar would be drawn through typing or other output, as with `ppnmt translate FILE | less`."""
@@ -86,7 +88,7 @@ class Display:
 
     def write(self, text: str) -> None:
         if self.on_terminal:
-            self.console.out(harmless(text.rstrip("\r\n")))
+            self.console.out(escape_controls(text.rstrip("\r\n")))
         else:
             write_stdout(text.encode())
             self.line_is_open = not text.endswith(("\n", "\r"))

@@ -80,8 +80,8 @@ def evaluate(
     """Measure profiles on a test set, beside unadapted output."""
     from ppnmt_cli.cli.evaluate_table import print_results, track
     from ppnmt_cli.evaluation.comparison import Comparison
-    from ppnmt_cli.evaluation.rows import choose_reference, read_rows
     from ppnmt_cli.evaluation.scores import require_bertscore
+    from ppnmt_cli.evaluation.testsets import choose_reference, read_rows
     from ppnmt_cli.workbench import Workbench
     from ppnmt_cli.workbench.overrides import Overrides
 

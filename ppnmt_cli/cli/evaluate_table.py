@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ppnmt_cli.evaluation.comparison import UNADAPTED, Result
 from ppnmt_cli.evaluation.scores import Metric
-from ppnmt_cli.report.harmless import harmless
+from ppnmt_cli.report.escaping import escape_controls
 from ppnmt_cli.report.progress import Bar
 from ppnmt_cli.segments import Translation
 
@@ -41,7 +41,7 @@ def print_table(title: str, results: Sequence[Result], baseline: str = UNADAPTED
     table = _table(results, baseline)
     # Squeezing the table into a narrow terminal would cut figures short.
     console.width = max(console.width, console.measure(table, options=console.options.update_width(10**4)).maximum)
-    console.print(harmless(title))
+    console.print(escape_controls(title))
     console.print(table)
     console.print()
 
@@ -64,7 +64,7 @@ def _table(results: Sequence[Result], baseline: str) -> Table:
     for name, _ in columns:
         table.add_column(name, justify="right")
     for result in results:
-        table.add_row(Text(harmless(result.name)), *(column(result) for _, column in columns))
+        table.add_row(Text(escape_controls(result.name)), *(column(result) for _, column in columns))
     return table
 
 

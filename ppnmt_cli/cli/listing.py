@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Iterable, Sequence
 
-from ppnmt_cli.report.harmless import harmless
+from ppnmt_cli.report.escaping import escape_controls
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], wraps: bool = False) -> None:
     """Only the last column wraps, unless all may."""
-    cells = [[harmless(" ".join(cell.split())) for cell in row] for row in rows]
+    cells = [[escape_controls(" ".join(cell.split())) for cell in row] for row in rows]
     if not sys.stdout.isatty():
         write_stdout("".join("\t".join(row) + "\n" for row in cells).encode())
         return
@@ -25,7 +25,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], wraps: boo
 
 
 def print_text(text: str) -> None:
-    write_stdout((harmless(text) if sys.stdout.isatty() else text).encode(errors="backslashreplace"))
+    write_stdout((escape_controls(text) if sys.stdout.isatty() else text).encode(errors="backslashreplace"))
 
 
 def megabytes(size: int) -> str:

@@ -70,7 +70,7 @@ def search(
     no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write a stored index.")] = False,
 ) -> None:
     """Show how the memory has translated some words: a concordance."""
-    from ppnmt_cli.report.harmless import harmless_json
+    from ppnmt_cli.report.escaping import escaped_json
     from ppnmt_cli.workbench import Workbench
     from ppnmt_cli.workbench.overrides import Overrides, requested_profile, with_languages_of_memory
 
@@ -83,7 +83,7 @@ def search(
     rows = [(entry.source, entry.target, entry.memory) for entry in found[:limit]]
     if as_json:
         records = ({"source": source, "target": target, "memory": memory} for source, target, memory in rows)
-        print_text("".join(map(harmless_json, records)))
+        print_text("".join(map(escaped_json, records)))
     elif rows:
         print_table(("Source", "Target", "Memory"), rows, wraps=True)
     if not found:

@@ -4,7 +4,7 @@ import sys
 from enum import IntEnum
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.report.harmless import harmless
+from ppnmt_cli.report.escaping import escape_controls
 
 
 class ExitCode(IntEnum):
@@ -29,7 +29,7 @@ EXIT_MEANINGS = {
 
 
 def notify(message: str) -> None:
-    print(harmless(message), file=sys.stderr, flush=True)
+    print(escape_controls(message), file=sys.stderr, flush=True)
 
 
 def complain(error: UserError | OSError) -> None:

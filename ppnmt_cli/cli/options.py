@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
+from ppnmt_cli.formats.registry import FORMATS
 from ppnmt_cli.languages.codes import language_code
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import catalogue, did_you_mean
@@ -111,3 +112,21 @@ Report = Annotated[Path | None, Option(metavar="FILE", help="Write the review as
 Strict = Annotated[bool, Option("--strict", help="Exit with 3 if any segment has a finding.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress bar, and a summary only of findings.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the translation cache.")]
+
+Files = Annotated[
+    list[Path] | None, Argument(metavar="FILE", help="Files or folders. None, or -, is the standard input.")
+]
+FormatName = Annotated[
+    str | None,
+    Option(
+        "--format",
+        metavar="NAME",
+        callback=one_of(FORMATS),
+        help=f"The format, whatever the extension: {', '.join(FORMATS)}.",
+    ),
+]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding. Detected by default.")]
+Unwrap = Annotated[bool, Option("--unwrap", help="Join the lines of hard-wrapped paragraphs.")]
+Redo = Annotated[
+    bool, Option("--redo", help="In a bilingual file, also take unreviewed drafts and copies of the source.")
+]

@@ -11,11 +11,13 @@ from ppnmt_cli.report.progress import Bar
 from ppnmt_cli.report.summary import Summary
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.workbench.inputs import Input
-from ppnmt_cli.workbench.plan import STDIN, Order
-from ppnmt_cli.workbench.runs import Watcher
+from ppnmt_cli.workbench.plan import STDIN, FileTask
+from ppnmt_cli.workbench.runs import RunListener
 
 
-class Presenter(Watcher):
+class Presenter(RunListener):
+    """The command line's listener: it feeds the display, the exports and the summary."""
+
     def __init__(self, display: Display, exports: Exports, files: int) -> None:
         self._display, self._exports, self._files = display, exports, files
         self._summary = Summary()
@@ -24,36 +26,36 @@ class Presenter(Watcher):
         self._is_document = False
         self.bar = ExitStack()
 
-    def start_file(self, order: Order, opened: Input, pipeline: Pipeline) -> None:
-        self._exports.start_file(order.name, pipeline.profile, pipeline.model_name)
-        self._display.start_file(order.name, named=self._files > 1)
+    def start_file(self, task: FileTask, opened: Input, pipeline: Pipeline) -> None:
+        self._exports.start_file(task.name, pipeline.profile, pipeline.model_name)
+        self._display.start_file(task.name, named=self._files > 1)
         self._is_document = opened.document is not None
-        console = self._display.progress_console(reads_stdin=order.input == STDIN)
-        label = order.name if order.input == STDIN else order.input.name
+        console = self._display.progress_console(reads_stdin=task.input == STDIN)
+        label = task.name if task.input == STDIN else task.input.name
         self._bar = self.bar.enter_context(Bar(console, label, opened.total))
-        self.is_impatient = self._display.on_terminal and self._display.view is not View.NOTHING
+        self.wants_early_results = self._display.on_terminal and self._display.view is not View.NOTHING
 
     def working(self, ahead: float) -> None:
         self._bar.working(ahead)
 
-    def add(self, order: Order, translation: Translation, ending: str) -> None:
-        self._summary.add(order.name, translation)
-        self._exports.add(order.name, translation)
-        self._display.show_review(order.name, translation, ending)
+    def add(self, task: FileTask, translation: Translation, ending: str) -> None:
+        self._summary.add(task.name, translation)
+        self._exports.add(task.name, translation)
+        self._display.show_review(task.name, translation, ending)
         self._bar.advance()
         if not self._is_document:
             self._display.show_line(translation.target + ending)
 
-    def finish_file(self, order: Order, data: bytes) -> None:
+    def finish_file(self, task: FileTask, data: bytes) -> None:
         self.bar.close()
         if self._is_document:
             self._display.show_document(data)
-            if not order.output and self._display.view is View.REVIEW:
-                notify(f"{order.name}: shown, not saved. Give -o to write the translated file.")
+            if not task.output and self._display.view is View.REVIEW:
+                notify(f"{task.name}: shown, not saved. Give -o to write the translated file.")
 
-    def fail_file(self, order: Order, error: UserError) -> None:
+    def fail_file(self, task: FileTask, error: UserError) -> None:
         self.bar.close()
-        self._failed.append(order.name)
+        self._failed.append(task.name)
         complain(error)
 
     def sum_up(self, strict: bool) -> ExitCode:

@@ -92,7 +92,7 @@ def init(
 
 
 def init_client(path: Path, past_work: list[Path], source: str | None, target: str | None, bases: list[str]) -> None:
-    from ppnmt_cli.training.client import set_up_client
+    from ppnmt_cli.training.client_profile import set_up_client
 
     client = set_up_client(path, past_work, source, target, bases)
     register = f"It keeps to {client.register}." if client.register else "No register is taken from it."

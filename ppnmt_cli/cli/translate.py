@@ -6,11 +6,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from ppnmt_cli.cli.documents import Encoding, Files, FormatName, Redo, Unwrap
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import (
     BeamSize,
     Device,
+    Encoding,
+    Files,
+    FormatName,
     Glossaries,
     JsonRecords,
     Memories,
@@ -21,12 +23,14 @@ from ppnmt_cli.cli.options import (
     Preset,
     Profiles,
     Quiet,
+    Redo,
     Report,
     Source,
     Strength,
     Strict,
     Target,
     Threads,
+    Unwrap,
     filled,
     finite,
     one_of,
@@ -120,10 +124,10 @@ def translate(
     )
     profile = requested_profile(profiles or [], flags, notify)
     json_file = Path(output) if json and output and output.lower().endswith(JSON_SUFFIXES) else None
-    orders = plan(files or [], None if json_file or output == "-" else output, format_name, notify, xliff)
-    if UNDETERMINED in (profile.source, profile.target) and all(order.is_text for order in orders):
+    tasks = plan(files or [], None if json_file or output == "-" else output, format_name, notify, xliff)
+    if UNDETERMINED in (profile.source, profile.target) and all(task.is_text for task in tasks):
         ctx.fail(f"Which languages? {NAME_THE_LANGUAGES}")
-    display = Display(json=json and not json_file, diff=diff, saved=bool(json_file or orders[0].output), quiet=quiet)
+    display = Display(json=json and not json_file, diff=diff, saved=bool(json_file or tasks[0].output), quiet=quiet)
     reviewed = bool(report or json_file) or display.view not in (View.NOTHING, View.TRANSLATION)
     if alternatives and not (report or json_file or display.view in (View.REVIEW, View.JSON)):
         notify("--alternatives has no effect here: they show on a terminal, in --json and in --report.")
@@ -131,7 +135,7 @@ def translate(
     reading = ReadOptions(encoding, unwrap, redo, line_length=max_line_length, reading_speed=max_reading_speed)
     options = Options(model, reviewed and diff is not False, alternatives, format_name, reading)
     saver = Saver(notify, remembers=not no_cache)
-    presenter = Presenter(display, Exports(json_file, report, tmx, saver), len(orders))
+    presenter = Presenter(display, Exports(json_file, report, tmx, saver), len(tasks))
     workbench = Workbench(
         device=device,
         threads=threads,
@@ -140,8 +144,8 @@ def translate(
         notify=notify,
         progress=presenter.working,
     )
-    run = Run(workbench.pipeline, orders, profile, options, notify, filter(None, (json_file, report, tmx)), saver)
-    display.check_fits(orders)
+    run = Run(workbench.pipeline, tasks, profile, options, notify, filter(None, (json_file, report, tmx)), saver)
+    display.check_fits(tasks)
     with presenter.bar:
         run.translate(presenter)
     raise typer.Exit(presenter.sum_up(strict))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ppnmt_cli.evaluation.rows import PLAIN, Row
 from ppnmt_cli.evaluation.scores import Scores, score
+from ppnmt_cli.evaluation.testsets import PLAIN, Row
 from ppnmt_cli.models.checkpoint import BASE_MODEL_KEY, Checkpoint
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Decoding, Profile
@@ -18,6 +18,8 @@ Track = Callable[[Iterable[Translation], str, int], Iterable[Translation]]
 
 @dataclass(frozen=True)
 class Result:
+    """One system's outputs and scores."""
+
     name: str
     model: str
     beam: int

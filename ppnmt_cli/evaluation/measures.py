@@ -24,7 +24,9 @@ class Label(StrEnum):
 
 
 @dataclass(frozen=True)
-class Contrast:
+class ContrastiveScore:
+    """How often the outputs agree with the wanted reference rather than its opposite."""
+
     accuracy: float | None
     """wanted / (wanted + opposite). Alone it flatters: an output that dodges the choice leaves the denominator."""
     coverage: float | None
@@ -54,10 +56,10 @@ def gender_label(output: str, wanted: str, opposite: str) -> Label:
     return _label(bool(words & (wanted_words - opposite_words)), bool(words & (opposite_words - wanted_words)))
 
 
-def contrast(labels: Iterable[Label], unadapted_labels: Iterable[Label]) -> Contrast:
+def contrast(labels: Iterable[Label], unadapted_labels: Iterable[Label]) -> ContrastiveScore:
     counts, unadapted = Counter(labels), Counter(unadapted_labels)
     wanted, opposite = counts[Label.WANTED], counts[Label.OPPOSITE]
-    return Contrast(
+    return ContrastiveScore(
         accuracy=_share(wanted, wanted + opposite),
         coverage=_share(wanted, unadapted[Label.WANTED] + unadapted[Label.OPPOSITE]),
         wanted=wanted,

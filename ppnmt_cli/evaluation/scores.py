@@ -6,8 +6,15 @@ from importlib.util import find_spec
 from typing import cast
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.evaluation.measures import Contrast, contrast, gender_label, register_label, strip_marks, term_rate
-from ppnmt_cli.evaluation.rows import OPPOSITES, Row
+from ppnmt_cli.evaluation.measures import (
+    ContrastiveScore,
+    contrast,
+    gender_label,
+    register_label,
+    strip_marks,
+    term_rate,
+)
+from ppnmt_cli.evaluation.testsets import OPPOSITES, Row
 from ppnmt_cli.languages.codes import base_language
 
 # Scripts without spaces. sacreBLEU's own choice for Japanese needs MeCab, which is not a dependency.
@@ -16,6 +23,8 @@ TOKENIZERS = {"zh": "zh", "ja": "char", "th": "char"}
 
 @dataclass(frozen=True)
 class Metric:
+    """One corpus metric of a system."""
+
     score: float
     gain: float
     """Over unadapted."""
@@ -26,10 +35,12 @@ class Metric:
 
 @dataclass(frozen=True)
 class Scores:
+    """All metrics of a system. Those that the test set does not allow are None."""
+
     bleu: Metric
     chrf: Metric
-    register: Contrast | None = None
-    gender: Contrast | None = None
+    register: ContrastiveScore | None = None
+    gender: ContrastiveScore | None = None
     term_rate: float | None = None
     bertscore: float | None = None
 
@@ -63,7 +74,7 @@ def require_bertscore() -> None:
 
 def _sides(
     rows: Sequence[Row], outputs: Sequence[str], unadapted: Sequence[str], reference: str, is_register: bool
-) -> Contrast | None:
+) -> ContrastiveScore | None:
     opposite = OPPOSITES.get(reference, "")
     if opposite not in rows[0].references:
         return None

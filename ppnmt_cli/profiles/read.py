@@ -33,6 +33,8 @@ RANGES = {
 
 @dataclass(frozen=True)
 class ProfileFile:
+    """One YAML file's settings, before they are combined with those that it extends."""
+
     path: Path
     settings: dict[str, Any]
     """The keys that this file sets, with checked values and resolved paths."""

@@ -15,7 +15,7 @@ MAX_LCS_CELLS = 10**8
 
 
 @dataclass(frozen=True)
-class Edit:
+class DiffSpan:
     """A stretch of the unadapted text and what stands for it in the adapted one. Unchanged if they are equal."""
 
     old: str
@@ -32,7 +32,9 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Change(Edit):
+class Change(DiffSpan):
+    """A changed span, with the bags, terms or memories that caused it."""
+
     causes: tuple[Cause, ...]
     direct: bool
     """False where no cause lists these words: they moved along with others, as a verb follows its pronoun."""
@@ -50,19 +52,19 @@ def cause_label(cause: Cause) -> str:
     return f"{cause.kind} {cause.name.partition(' → ')[0]}"
 
 
-def edits(old: str, new: str) -> list[Edit]:
+def edits(old: str, new: str) -> list[DiffSpan]:
     """Unchanged and changed stretches in turn, which add up to exactly `old` and `new`."""
     if old == new:
-        return [Edit(old, new)] if old else []
-    small: list[Edit] = []
+        return [DiffSpan(old, new)] if old else []
+    small: list[DiffSpan] = []
     old_at = new_at = 0
     for before, after in shared_tokens(old, new):
-        small += [*split_gap(old[old_at : before.start()], new[new_at : after.start()]), Edit(before[0], after[0])]
+        small += [*split_gap(old[old_at : before.start()], new[new_at : after.start()]), DiffSpan(before[0], after[0])]
         old_at, new_at = before.end(), after.end()
     small += split_gap(old[old_at:], new[new_at:])
     filled = [edit for edit in small if edit.old or edit.new]
     runs = [list(run) for _, run in groupby(filled, lambda edit: edit.old == edit.new)]
-    return [Edit("".join(edit.old for edit in run), "".join(edit.new for edit in run)) for run in runs]
+    return [DiffSpan("".join(edit.old for edit in run), "".join(edit.new for edit in run)) for run in runs]
 
 
 def shared_tokens(old: str, new: str) -> Iterator[tuple[regex.Match[str], regex.Match[str]]]:
@@ -74,12 +76,12 @@ def shared_tokens(old: str, new: str) -> Iterator[tuple[regex.Match[str], regex.
         yield from zip(before[block.a : block.a + block.size], after[block.b : block.b + block.size], strict=True)
 
 
-def split_gap(old: str, new: str) -> list[Edit]:
+def split_gap(old: str, new: str) -> list[DiffSpan]:
     """Keep the white space that both sides start or end with out of the change."""
     lead = new[: Prefix.similarity(old.removesuffix(old.lstrip()), new)]
     old, new = old.removeprefix(lead), new.removeprefix(lead)
     tail = new[len(new) - Postfix.similarity(old.removeprefix(old.rstrip()), new) :]
-    return [Edit(lead, lead), Edit(old.removesuffix(tail), new.removesuffix(tail)), Edit(tail, tail)]
+    return [DiffSpan(lead, lead), DiffSpan(old.removesuffix(tail), new.removesuffix(tail)), DiffSpan(tail, tail)]
 
 
 def marked(old: str, new: str) -> str:
@@ -90,7 +92,7 @@ def marked(old: str, new: str) -> str:
     )
 
 
-def sentence_edits(sentence: SentenceResult) -> list[Edit]:
+def sentence_edits(sentence: SentenceResult) -> list[DiffSpan]:
     return edits(sentence.target if sentence.unadapted is None else sentence.unadapted, sentence.target)
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ppnmt_cli.report.changes import changes
-from ppnmt_cli.report.harmless import harmless_json
+from ppnmt_cli.report.escaping import escaped_json
 from ppnmt_cli.segments import Cause, SentenceResult, Translation
 
 
@@ -22,7 +22,7 @@ def json_line(file: str, translation: Translation) -> str:
         "memory_match": translation.memory_match and asdict(translation.memory_match),
         "sentences": sentences,
     }
-    return harmless_json(record)
+    return escaped_json(record)
 
 
 def sentence_record(sentence: SentenceResult) -> dict[str, Any]:

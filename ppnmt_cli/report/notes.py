@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ppnmt_cli.formats.jobs.writer import is_close, match_percent
-from ppnmt_cli.report.changes import Edit, changes
+from ppnmt_cli.report.changes import DiffSpan, changes
 from ppnmt_cli.report.severity import worst_first
 from ppnmt_cli.segments import Check, MemoryMatch, SentenceResult, Translation
 
@@ -14,6 +14,8 @@ EXCERPT_LENGTH = 110
 
 @dataclass(frozen=True)
 class Note:
+    """One line beside a sentence."""
+
     kind: Literal["change", "term", "finding", "alternative", "memory"]
     label: str
     text: str
@@ -22,7 +24,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReviewEntry:
     """One row of a review."""
 
     location: str
@@ -30,7 +32,7 @@ class Entry:
     notes: tuple[Note, ...]
 
 
-def entries(translation: Translation) -> Iterator[Entry]:
+def entries(translation: Translation) -> Iterator[ReviewEntry]:
     """A row for each sentence, and none for a blank line. The last row carries the notes on the whole segment."""
     source = translation.segment.display()
     if not source.strip():
@@ -39,7 +41,7 @@ def entries(translation: Translation) -> Iterator[Entry]:
     sentences = translation.sentences or (whole,)
     for number, sentence in enumerate(sentences, 1):
         closing = segment_notes(translation) if number == len(sentences) else ()
-        yield Entry(translation.segment.location, sentence, (*sentence_notes(sentence), *closing))
+        yield ReviewEntry(translation.segment.location, sentence, (*sentence_notes(sentence), *closing))
 
 
 def sentence_notes(sentence: SentenceResult) -> Iterator[Note]:
@@ -90,7 +92,7 @@ def match_notes(match: MemoryMatch) -> Iterator[Note]:
         return
     yield Note("memory", f"{match_percent(match)}% match in {match.memory}", f"{match.source} → {match.target}")
     if match.differences:
-        yield Note("memory", "its source differs", "; ".join(Edit(*pair).wording for pair in match.differences))
+        yield Note("memory", "its source differs", "; ".join(DiffSpan(*pair).wording for pair in match.differences))
 
 
 def loose_match_notes(match: MemoryMatch, sentence: SentenceResult) -> Iterator[Note]:

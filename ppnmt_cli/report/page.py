@@ -9,9 +9,9 @@ from string import Template
 
 from ppnmt_cli.errors import counted
 from ppnmt_cli.languages.codes import is_right_to_left
-from ppnmt_cli.report.harmless import harmless
-from ppnmt_cli.report.marking import Piece, source_pieces, target_pieces
-from ppnmt_cli.report.notes import Entry, Note, entries, excerpt
+from ppnmt_cli.report.escaping import escape_controls
+from ppnmt_cli.report.highlights import Piece, source_pieces, target_pieces
+from ppnmt_cli.report.notes import Note, ReviewEntry, entries, excerpt
 from ppnmt_cli.report.severity import sentence_rank
 from ppnmt_cli.report.summary import Summary
 from ppnmt_cli.segments import Translation
@@ -23,8 +23,10 @@ ROLE_MARKUP = {"": "{}", "tag": "<small>{}</small>", "term": "<mark>{}</mark>", 
 
 @dataclass(frozen=True)
 class Row:
+    """One entry of the review, as a row of the page's table."""
+
     anchor: str
-    entry: Entry
+    entry: ReviewEntry
     profile: Profile
 
     @property
@@ -34,12 +36,16 @@ class Row:
 
 @dataclass
 class Section:
+    """One file's rows."""
+
     name: str
     setup: str
     rows: list[Row] = field(default_factory=list)
 
 
 class ReviewPage:
+    """Collects a run's translations, and renders them."""
+
     def __init__(self) -> None:
         self._sections: list[Section] = []
         self._rows = 0
@@ -66,7 +72,7 @@ class ReviewPage:
 
 
 def escape(text: str) -> str:
-    return html.escape(harmless(text))
+    return html.escape(escape_controls(text))
 
 
 def flagged_list(sections: Sequence[Section]) -> str:

@@ -5,7 +5,7 @@ from types import TracebackType
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from ppnmt_cli.report.harmless import harmless
+from ppnmt_cli.report.escaping import escape_controls
 
 _SECONDS_BEFORE_ESTIMATE = 3
 
@@ -23,7 +23,7 @@ class Bar:
             refresh_per_second=4,
             disable=console is None,
         )
-        self._task = self._progress.add_task(harmless(name), total=total, status="starting")
+        self._task = self._progress.add_task(escape_controls(name), total=total, status="starting")
         self._total, self._done = total, 0
         self._start: tuple[float, float] | None = None
 

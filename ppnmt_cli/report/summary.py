@@ -14,7 +14,9 @@ from ppnmt_cli.segments import Translation
 MAX_LISTED = 10
 
 
-class Listed(NamedTuple):
+class ListedFinding(NamedTuple):
+    """A line of the summary's list, with the keys that it is sorted by."""
+
     rank: int
     number: int
     line: str
@@ -22,6 +24,8 @@ class Listed(NamedTuple):
 
 @dataclass
 class Summary:
+    """The counts and findings of a run."""
+
     segments: int = 0
     sentences: int = 0
     compared: bool = False
@@ -31,7 +35,7 @@ class Summary:
     terms_found: int = 0
     flagged: int = 0
     findings: Counter[str] = field(default_factory=Counter)
-    worst: list[Listed] = field(default_factory=list)
+    worst: list[ListedFinding] = field(default_factory=list)
 
     def add(self, file: str, translation: Translation) -> None:
         self.segments += bool(translation.segment.text.strip())
@@ -50,7 +54,7 @@ class Summary:
             self.findings[finding.check.value] += 1
             place = ", ".join(filter(None, (file, translation.segment.location)))
             line = f"{place}: {finding.check.value}: {finding.message}"
-            insort(self.worst, Listed(rank(finding), self.findings.total(), line))
+            insort(self.worst, ListedFinding(rank(finding), self.findings.total(), line))
             del self.worst[MAX_LISTED:]
 
     def totals(self) -> str:

@@ -7,9 +7,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ppnmt_cli.report.harmless import harmless
-from ppnmt_cli.report.marking import Piece, source_pieces, target_pieces
-from ppnmt_cli.report.notes import Entry, Note, entries
+from ppnmt_cli.report.escaping import escape_controls
+from ppnmt_cli.report.highlights import Piece, source_pieces, target_pieces
+from ppnmt_cli.report.notes import Note, ReviewEntry, entries
 from ppnmt_cli.segments import Translation
 
 MARKS = {"same": ("", "", ""), "old": ("[-", "-]", "red"), "new": ("{+", "+}", "bold green")}
@@ -27,7 +27,7 @@ MAX_REPLACED = 3
 
 
 def show_file_name(console: Console, name: str) -> None:
-    console.rule(Text(harmless(name), "bold"), align="left", style="dim")
+    console.rule(Text(escape_controls(name), "bold"), align="left", style="dim")
 
 
 def show_translation(console: Console, translation: Translation) -> None:
@@ -36,23 +36,25 @@ def show_translation(console: Console, translation: Translation) -> None:
         console.print()
 
 
-def layout(entry: Entry, is_wide: bool) -> Table:
+def layout(entry: ReviewEntry, is_wide: bool) -> Table:
     grid = Table.grid(padding=(0, 2 if is_wide else 1), expand=True)
     grid.add_column(width=LOCATION_WIDTH, style="bold yellow" if entry.sentence.findings else "dim", overflow="fold")
-    source = Text.assemble(*((harmless(piece.text), ROLES[piece.role]) for piece in source_pieces(entry.sentence)))
+    source = Text.assemble(
+        *((escape_controls(piece.text), ROLES[piece.role]) for piece in source_pieces(entry.sentence))
+    )
     target = [*target_lines(entry), *(note_line(note) for note in entry.notes if not note.is_detail)]
     if is_wide:
         grid.add_column(ratio=4, overflow="fold")
         grid.add_column(ratio=5, overflow="fold")
-        grid.add_row(Text(harmless(entry.location)), source, Text("\n").join(target))
+        grid.add_row(Text(escape_controls(entry.location)), source, Text("\n").join(target))
     else:
         source.stylize("italic")
         grid.add_column(ratio=1, overflow="fold")
-        grid.add_row(Text(harmless(entry.location)), Text("\n").join([source, *target]))
+        grid.add_row(Text(escape_controls(entry.location)), Text("\n").join([source, *target]))
     return grid
 
 
-def target_lines(entry: Entry) -> list[Text]:
+def target_lines(entry: ReviewEntry) -> list[Text]:
     pieces = list(target_pieces(entry.sentence))
     if sum(piece.kind == "old" for piece in pieces) <= MAX_REPLACED:
         return [marked_line(pieces)]
@@ -69,10 +71,10 @@ def marked_line(pieces: Iterable[Piece]) -> Text:
 
 
 def piece_text(piece: Piece) -> Text:
-    text = harmless(piece.text), ROLES[piece.role]
+    text = escape_controls(piece.text), ROLES[piece.role]
     return Text.assemble("⟦", text, "⟧") if piece.role == "term" else Text.assemble(text)
 
 
 def note_line(note: Note) -> Text:
     sign, style = SIGNS[note.kind]
-    return Text(harmless(f"{sign} {note.label}: {note.text}"), style)
+    return Text(escape_controls(f"{sign} {note.label}: {note.text}"), style)

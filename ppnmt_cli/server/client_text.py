@@ -23,6 +23,8 @@ _SENTENCE_BREAK = "¶"
 
 
 class ClientText(NamedTuple):
+    """One text of a request: its segments, and the way to put their translations back."""
+
     segments: Sequence[Segment]
     write: Callable[[Sequence[Translation], str], str]
     """Is given the segments' translations and the target language."""

@@ -11,8 +11,8 @@ from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.languages.codes import base_language, language_code, same_language
 from ppnmt_cli.models.checkpoint import Checkpoint, read_json
 from ppnmt_cli.models.store import choose_model, default_models, find_local
-from ppnmt_cli.profiles import load_profile, profile_files
 from ppnmt_cli.profiles.catalogue import catalogue, find
+from ppnmt_cli.profiles.combine import load_profile, profile_files
 from ppnmt_cli.server.errors import RequestError
 from ppnmt_cli.server.last_good import LastGood, ReloadErrors
 from ppnmt_cli.server.selection import Selection, in_region, styled

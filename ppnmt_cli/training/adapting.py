@@ -12,13 +12,13 @@ from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import find
 from ppnmt_cli.settings import LexiconRef
 from ppnmt_cli.training.examples import FEWEST_TO_HOLD_OUT, Pair
-from ppnmt_cli.training.products import Outputs
+from ppnmt_cli.training.outputs import Outputs
 from ppnmt_cli.training.recipe import Method, Progress
 from ppnmt_cli.training.register import register_profile
 from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, UNDETERMINED, files_behind
 
 
-class Adapting:
+class AdaptRun:
     def __init__(
         self, files: Sequence[Path], profiles: Sequence[str], source: str | None, target: str | None, notify: Notify
     ) -> None:

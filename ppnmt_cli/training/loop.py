@@ -21,7 +21,9 @@ PATIENCE = 3
 
 
 @dataclass(frozen=True)
-class Fit:
+class FitResult:
+    """How one stage of training went."""
+
     steps: int
     best_step: int
     """The step whose weights were kept. 0 means that training never helped, and nothing changed."""
@@ -37,7 +39,7 @@ def fit(
     recipe: Recipe,
     progress: Progress,
     steered: bool = False,
-) -> Fit:
+) -> FitResult:
     """Train the parameters that require gradients. `network` maps a padded batch to its summed loss."""
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
     planned = recipe.steps(len(make_batches(examples)))
@@ -62,9 +64,9 @@ def fit(
             break
 
     if best is None:
-        return Fit(step, step)
+        return FitResult(step, step)
     best.restore()
-    return Fit(step, best.step, best.first_loss, best.loss)
+    return FitResult(step, best.step, best.first_loss, best.loss)
 
 
 def make_batches(examples: Sequence[Example]) -> list[list[Example]]:

@@ -16,13 +16,15 @@ from ppnmt_cli.models.vocabulary import Vocabulary
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.training.annotation import ENTRY_MARK, Annotator, entry_pairs
 from ppnmt_cli.training.examples import Example, Pair, encode, hold_out, sentence_pairs
-from ppnmt_cli.training.loop import Fit, fit
+from ppnmt_cli.training.loop import FitResult, fit
 from ppnmt_cli.training.recipe import Method, Progress, Recipe
 from ppnmt_cli.training.trainee import Network
 
 
 @dataclass(frozen=True)
 class Stage:
+    """The examples of one training loop."""
+
     examples: list[Example]
     held_out: list[Example]
 
@@ -51,7 +53,7 @@ class Training:
         self.network = Network(checkpoint, recipe, tags, adapter).to(choose_device(device))
         self._stages = self._plan(self.network.vocabulary)
 
-    def run(self, progress: Progress = lambda step, planned, loss: None) -> list[Fit]:
+    def run(self, progress: Progress = lambda step, planned, loss: None) -> list[FitResult]:
         steered = bool(self._base.bags)
         return [
             fit(self.network, stage.examples, stage.held_out, self._recipe, progress, steered) for stage in self._stages

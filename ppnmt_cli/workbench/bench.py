@@ -72,11 +72,11 @@ class Workbench:
         options: Options = DEFAULT_OPTIONS,
     ) -> list[FileResult]:
         """Files and folders, as `ppnmt translate` takes them. A bad file has its error in its result."""
-        orders = plan(
+        tasks = plan(
             list(map(Path, files)), str(output) if output else None, options.format, self.notify, options.xliff
         )
         collector = Collector()
-        Run(self.pipeline, orders, profile, options, self.notify).translate(collector)
+        Run(self.pipeline, tasks, profile, options, self.notify).translate(collector)
         return collector.results
 
     def check(

@@ -13,7 +13,7 @@ from ppnmt_cli.formats.jobs.merging import Merger, Problem
 from ppnmt_cli.formats.jobs.reader import Job, read_job
 from ppnmt_cli.formats.registry import format_of, open_document
 from ppnmt_cli.workbench.outputs import written
-from ppnmt_cli.workbench.plan import Order, check_same_format
+from ppnmt_cli.workbench.plan import FileTask, check_same_format
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,11 @@ def merge(
     path = Path(original) if original else None
     if path is None and provenance.data is None:
         path = _find_original(returned, job)
-    order = Order(path or Path(provenance.path), provenance.format or format_of(path or ""), output)
-    check_same_format(order, output)
+    task = FileTask(path or Path(provenance.path), provenance.format or format_of(path or ""), output)
+    check_same_format(task, output)
     check_outputs([output], filter(None, (job, path)))
     data = read_bytes(path) if path else provenance.data or b""
-    document = open_document(data, order.name, order.format, provenance.reading)
+    document = open_document(data, task.name, task.format, provenance.reading)
     merger = Merger(document.segments, returned.units, allow_empty)
     is_written = force or all(problem.kind == "note" for problem in merger.problems)
     if is_written:

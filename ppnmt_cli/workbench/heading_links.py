@@ -8,14 +8,14 @@ from pathlib import Path
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_text
-from ppnmt_cli.workbench.plan import Order
+from ppnmt_cli.workbench.plan import FileTask
 
 _INDEX_PAGES = ("index", "_index", "readme")
 
 
-def linked_headings(orders: Sequence[Order], encoding: str | None) -> dict[Path, str]:
+def linked_headings(tasks: Sequence[FileTask], encoding: str | None) -> dict[Path, str]:
     """For each input, its `ReadOptions.linked_headings`."""
-    pages = [order.input for order in orders if order.format == "markdown" and order.input.is_file()]
+    pages = [task.input for task in tasks if task.format == "markdown" and task.input.is_file()]
     if len(pages) < 2:
         return {}
     from ppnmt_cli.formats.markdown.anchors import links_to_headings

@@ -1,4 +1,4 @@
-"""Open an order's input: whole where it is a file, and as it arrives where it is a pipe of text."""
+"""Open a task's input: whole where it is a file, and as it arrives where it is a pipe of text."""
 
 import os
 import sys
@@ -15,7 +15,7 @@ from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.profiles.catalogue import did_you_mean, files_in
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.overrides import asked_languages
-from ppnmt_cli.workbench.plan import STDIN, Order
+from ppnmt_cli.workbench.plan import STDIN, FileTask
 
 _HEAD_BYTES = 1000
 
@@ -39,18 +39,18 @@ def reading_for(options: ReadOptions, profile: Profile) -> ReadOptions:
     return replace(options, source_lang=source, target_lang=target)
 
 
-def open_input(order: Order, options: ReadOptions, notify: Notify) -> Input:
-    if order.input == STDIN and order.is_text and not order.xliff and not is_redirected(sys.stdin):
-        return Input(arriving_lines(order.name, options, notify))
-    if order.input != STDIN and not os.path.lexists(order.input):
-        raise UserError("cannot read it: there is no such file", mend=advice_on_missing(order.input), file=order.name)
-    data = read_stream(sys.stdin.buffer, order.name) if order.input == STDIN else read_bytes(order.input)
-    if order.xliff and order.format in (None, "text") and b"<xliff" in data[:_HEAD_BYTES]:
-        raise UserError("this is XLIFF already", mend="Say so with --format xliff.", file=order.name)
-    document = open_document(data, order.name, order.format, options)
+def open_input(task: FileTask, options: ReadOptions, notify: Notify) -> Input:
+    if task.input == STDIN and task.is_text and not task.xliff and not is_redirected(sys.stdin):
+        return Input(arriving_lines(task.name, options, notify))
+    if task.input != STDIN and not os.path.lexists(task.input):
+        raise UserError("cannot read it: there is no such file", mend=advice_on_missing(task.input), file=task.name)
+    data = read_stream(sys.stdin.buffer, task.name) if task.input == STDIN else read_bytes(task.input)
+    if task.xliff and task.format in (None, "text") and b"<xliff" in data[:_HEAD_BYTES]:
+        raise UserError("this is XLIFF already", mend="Say so with --format xliff.", file=task.name)
+    document = open_document(data, task.name, task.format, options)
     for hint in document.hints:
-        notify(f"{order.name}: {hint}")
-    if isinstance(document, PlainText) and not order.xliff:
+        notify(f"{task.name}: {hint}")
+    if isinstance(document, PlainText) and not task.xliff:
         return Input([document.lines], len(document.lines))
     lines = [Line(segment, "\n") for segment in document.segments]
     return Input([lines], len(lines), document, options, data)

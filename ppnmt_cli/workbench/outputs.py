@@ -12,7 +12,7 @@ from ppnmt_cli.formats.trados_package import TradosPackage
 from ppnmt_cli.segments import SentenceResult, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.inputs import Input
-from ppnmt_cli.workbench.plan import STDIN, Order
+from ppnmt_cli.workbench.plan import STDIN, FileTask
 
 
 def written(document: Document, translations: Sequence[Translation], target_lang: str, output: Path | None) -> bytes:
@@ -21,13 +21,13 @@ def written(document: Document, translations: Sequence[Translation], target_lang
     return document.write(translations, target_lang)
 
 
-def as_job(order: Order, opened: Input, translations: Sequence[Translation], profile: Profile) -> bytes:
-    assert order.xliff
-    if order.input == STDIN:
-        provenance = Provenance("stdin", order.format, opened.reading, opened.data)
+def as_job(task: FileTask, opened: Input, translations: Sequence[Translation], profile: Profile) -> bytes:
+    assert task.xliff
+    if task.input == STDIN:
+        provenance = Provenance("stdin", task.format, opened.reading, opened.data)
     else:
-        provenance = Provenance(_path_from(order.output, order.input), order.format or "text", opened.reading)
-    return write_job(translations, (profile.source, profile.target), provenance, order.xliff)
+        provenance = Provenance(_path_from(task.output, task.input), task.format or "text", opened.reading)
+    return write_job(translations, (profile.source, profile.target), provenance, task.xliff)
 
 
 def checked_by_format(document: Document, translations: Sequence[Translation]) -> Translation:

@@ -1,4 +1,4 @@
-"""Turn files and folders into orders: one input, and where its translation goes."""
+"""Turn files and folders into tasks: one input, and where its translation goes."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,9 @@ _RENAMED = {".pot": ".po", ".sdlppx": ".sdlrpx"}
 
 
 @dataclass(frozen=True)
-class Order:
+class FileTask:
+    """One input, and where its translation goes."""
+
     input: Path
     format: str | None
     """None where neither the flag nor the extension says."""
@@ -34,7 +36,7 @@ class Order:
 
 def plan(
     files: Sequence[Path], output: str | None, format_name: str | None, notify: Notify, xliff: str | None = None
-) -> list[Order]:
+) -> list[FileTask]:
     files = list(dict.fromkeys(files)) or [STDIN]
     destination = Path(output).expanduser() if output else None
     several = len(files) > 1 or files[0].is_dir()
@@ -43,24 +45,24 @@ def plan(
         check_folder(destination, files)
     elif destination and destination.suffix.lower() in _JOB_SUFFIXES:
         xliff = xliff or "1.2"
-    orders = []
+    tasks = []
     for file in files:
         is_folder = file != STDIN and file.is_dir()
         for path in documents_in(file, destination, format_name, notify) if is_folder else [file]:
             own_format = format_name or ("text" if path == STDIN else format_of(path))
-            order = Order(path, own_format, destination, None if own_format == "xliff" else xliff)
+            task = FileTask(path, own_format, destination, None if own_format == "xliff" else xliff)
             if destination and into_folder:
                 relative = path.relative_to(file) if is_folder else Path(path.name)
-                order = replace(order, output=destination / renamed(relative, order))
-            orders.append(order)
+                task = replace(task, output=destination / renamed(relative, task))
+            tasks.append(task)
     if destination and not into_folder:
-        check_same_format(orders[0], destination)
-    return orders
+        check_same_format(tasks[0], destination)
+    return tasks
 
 
-def renamed(path: Path, order: Order) -> Path:
+def renamed(path: Path, task: FileTask) -> Path:
     """A translated template is a catalogue, and a translated package a return package."""
-    if order.xliff:
+    if task.xliff:
         return path.with_name(f"{path.name}.xlf")
     return path.with_suffix(_RENAMED.get(path.suffix.lower(), path.suffix))
 
@@ -73,13 +75,13 @@ def check_folder(folder: Path, files: Sequence[Path]) -> None:
         raise UserError("several files need a folder for their output", mend="Give -o a folder.", file=folder)
 
 
-def check_same_format(order: Order, output: Path) -> None:
-    given = order.format or "text"
-    if order.xliff:
+def check_same_format(task: FileTask, output: Path) -> None:
+    given = task.format or "text"
+    if task.xliff:
         if output.suffix.lower() not in _JOB_SUFFIXES and not output.is_char_device():
             raise UserError("--xliff writes an XLIFF file", mend="Give the output the extension .xlf.", file=output)
-    elif output.suffix.lower() != order.input.suffix.lower() and not can_hold(output, given):
-        fix = "give it the same extension" if order.input.suffix else "name that with --format"
+    elif output.suffix.lower() != task.input.suffix.lower() and not can_hold(output, given):
+        fix = "give it the same extension" if task.input.suffix else "name that with --format"
         fix += ", or .xlf for a CAT tool" if format_of(output) == "xliff" else ""
         if given == "xliff":
             fix += ". `ppnmt merge` builds the client's file from a job"

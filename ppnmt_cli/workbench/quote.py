@@ -18,7 +18,7 @@ from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.bench import Workbench
 from ppnmt_cli.workbench.inputs import open_input, reading_for
 from ppnmt_cli.workbench.overrides import UNDETERMINED
-from ppnmt_cli.workbench.plan import Order
+from ppnmt_cli.workbench.plan import FileTask
 
 _FUZZY_BANDS = {"95-99%": 95, "85-94%": 85, "75-84%": 75}
 BANDS = ("100%", "repetitions", *_FUZZY_BANDS, "new")
@@ -55,8 +55,8 @@ class Quoter:
         self._workbench, self._profile, self._reading = workbench, profile, reading
         self._seen: set[tuple[str, str]] = set()
 
-    def quote(self, order: Order) -> Quote:
-        opened = open_input(order, reading_for(self._reading, self._profile), self._workbench.notify)
+    def quote(self, task: FileTask) -> Quote:
+        opened = open_input(task, reading_for(self._reading, self._profile), self._workbench.notify)
         profile = _with_languages(self._profile, *opened.languages)
         memory = self._workbench.memory(profile)
         quote = Quote()

@@ -18,13 +18,15 @@ from ppnmt_cli.workbench.heading_links import linked_headings
 from ppnmt_cli.workbench.inputs import Input, open_input, reading_for
 from ppnmt_cli.workbench.outputs import as_job, checked_by_format, written
 from ppnmt_cli.workbench.overrides import files_behind, profile_for_file
-from ppnmt_cli.workbench.plan import STDIN, Order
+from ppnmt_cli.workbench.plan import STDIN, FileTask
 
 _FIRST_PART = 16
 
 
 @dataclass(frozen=True)
 class Options:
+    """The settings of a run that are no part of a profile."""
+
     model: str | None = None
     """Instead of the profile's."""
     unadapted: bool = False
@@ -38,53 +40,59 @@ class Options:
 DEFAULT_OPTIONS = Options()
 
 
-class Watcher:
+class RunListener:
     """Is told of a run's steps as they happen."""
 
-    is_impatient = False
+    wants_early_results = False
     """Whether someone waits for the first results, which then come in small parts."""
 
-    def start_file(self, order: Order, opened: Input, pipeline: Pipeline) -> None:
+    def start_file(self, task: FileTask, opened: Input, pipeline: Pipeline) -> None:
         """An error that is raised here fails the file."""
 
-    def add(self, order: Order, translation: Translation, ending: str) -> None: ...
+    def add(self, task: FileTask, translation: Translation, ending: str) -> None: ...
 
-    def finish_file(self, order: Order, data: bytes) -> None:
+    def finish_file(self, task: FileTask, data: bytes) -> None:
         """`data` is the translated file. It is empty for plain text with no output, which may have no end."""
 
-    def fail_file(self, order: Order, error: UserError) -> None: ...
+    def fail_file(self, task: FileTask, error: UserError) -> None: ...
 
 
 @dataclass
 class FileResult:
+    """One file's translations, or the error that stopped it."""
+
     input: Path
     output: Path | None
     translations: list[Translation]
     error: UserError | None = None
 
 
-class Collector(Watcher):
+class Collector(RunListener):
+    """A listener that keeps each file's result."""
+
     def __init__(self) -> None:
         self.results: list[FileResult] = []
         self._translations: list[Translation] = []
 
-    def add(self, order: Order, translation: Translation, ending: str) -> None:
+    def add(self, task: FileTask, translation: Translation, ending: str) -> None:
         self._translations.append(translation)
 
-    def finish_file(self, order: Order, data: bytes) -> None:
-        self.results.append(FileResult(order.input, order.output, self._translations))
+    def finish_file(self, task: FileTask, data: bytes) -> None:
+        self.results.append(FileResult(task.input, task.output, self._translations))
         self._translations = []
 
-    def fail_file(self, order: Order, error: UserError) -> None:
-        self.results.append(FileResult(order.input, None, [], error))
+    def fail_file(self, task: FileTask, error: UserError) -> None:
+        self.results.append(FileResult(task.input, None, [], error))
         self._translations = []
 
 
 class Run:
+    """The translation of several files under one profile."""
+
     def __init__(
         self,
         pipelines: Callable[[Profile, str | None], Pipeline],
-        orders: Sequence[Order],
+        tasks: Sequence[FileTask],
         profile: Profile,
         options: Options,
         notify: Notify,
@@ -92,56 +100,56 @@ class Run:
         saver: Saver | None = None,
     ) -> None:
         """Refuses a run that would destroy something. `other_outputs` are those that the caller will write."""
-        self._pipelines, self._orders, self._profile = pipelines, orders, profile
+        self._pipelines, self._tasks, self._profile = pipelines, tasks, profile
         self._options, self._notify, self._saver = options, notify, saver or Saver(notify)
         self._consistency = Consistency()
-        inputs = [order.input for order in orders]
+        inputs = [task.input for task in tasks]
         check_outputs(
-            [*(order.output for order in orders if order.output), *other_outputs],
+            [*(task.output for task in tasks if task.output), *other_outputs],
             [*(path for path in inputs if path != STDIN), *files_behind(profile, options.model)],
             reads_stdin=STDIN in inputs,
         )
 
-    def translate(self, watcher: Watcher) -> None:
+    def translate(self, listener: RunListener) -> None:
         reading = reading_for(self._options.reading, self._profile)
-        linked = linked_headings(self._orders, reading.encoding)
-        for order in self._orders:
+        linked = linked_headings(self._tasks, reading.encoding)
+        for task in self._tasks:
             is_file_at_fault = True
             try:
-                opened = open_input(order, replace(reading, linked_headings=linked.get(order.input)), self._notify)
-                profile = profile_for_file(self._profile, order.name, *opened.languages)
+                opened = open_input(task, replace(reading, linked_headings=linked.get(task.input)), self._notify)
+                profile = profile_for_file(self._profile, task.name, *opened.languages)
                 # A missing model or a broken glossary would fail all the other files alike.
                 is_file_at_fault = profile != self._profile
                 pipeline = self._pipelines(profile, self._options.model)
                 is_file_at_fault = True
-                self._translate_file(order, opened, pipeline, watcher)
+                self._translate_file(task, opened, pipeline, listener)
             except UserError as error:
                 if not is_file_at_fault:
                     raise
-                named = UserError(error.cause, mend=error.mend, file=error.file or order.name, line=error.line)
-                watcher.fail_file(order, named)
+                named = UserError(error.cause, mend=error.mend, file=error.file or task.name, line=error.line)
+                listener.fail_file(task, named)
 
-    def _translate_file(self, order: Order, opened: Input, pipeline: Pipeline, watcher: Watcher) -> None:
+    def _translate_file(self, task: FileTask, opened: Input, pipeline: Pipeline, listener: RunListener) -> None:
         if opened.document and (note := unheard_speakers(pipeline.profile, opened.document.segments)):
-            self._notify(f"{order.name}: {note}")
-        watcher.start_file(order, opened, pipeline)
+            self._notify(f"{task.name}: {note}")
+        listener.start_file(task, opened, pipeline)
         translations: list[Translation] = []
         data = bytearray()
-        for line, translation in self._translations(opened, pipeline, watcher.is_impatient):
-            translation = self._consistency.review(translation, order.name, pipeline.profile.target)
+        for line, translation in self._translations(opened, pipeline, listener.wants_early_results):
+            translation = self._consistency.review(translation, task.name, pipeline.profile.target)
             if opened.document:
                 translations.append(translation)
                 translations[-1] = translation = checked_by_format(opened.document, translations)
-            elif order.output:
+            elif task.output:
                 data += (translation.target + line.ending).encode()
-            watcher.add(order, translation, line.ending)
-        if order.xliff:
-            data += as_job(order, opened, translations, pipeline.profile)
+            listener.add(task, translation, line.ending)
+        if task.xliff:
+            data += as_job(task, opened, translations, pipeline.profile)
         elif opened.document:
-            data += written(opened.document, translations, pipeline.profile.target, order.output)
-        if order.output:
-            self._saver.save(order.output, bytes(data))
-        watcher.finish_file(order, bytes(data))
+            data += written(opened.document, translations, pipeline.profile.target, task.output)
+        if task.output:
+            self._saver.save(task.output, bytes(data))
+        listener.finish_file(task, bytes(data))
 
     def _translations(self, opened: Input, pipeline: Pipeline, in_parts: bool) -> Iterator[tuple[Line, Translation]]:
         unadapted, alternatives = self._options.unadapted, self._options.alternatives

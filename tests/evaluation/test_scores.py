@@ -1,8 +1,8 @@
 import pytest
 import sacrebleu
 
-from ppnmt_cli.evaluation.rows import Row
 from ppnmt_cli.evaluation.scores import score
+from ppnmt_cli.evaluation.testsets import Row
 
 ROWS = [
     Row(

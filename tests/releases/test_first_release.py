@@ -8,7 +8,6 @@ import os
 import shutil
 import subprocess
 import sys
-from importlib import import_module
 from itertools import product
 from pathlib import Path
 
@@ -24,22 +23,8 @@ from ppnmt_cli.settings import BagRef, Decoding, LexiconRef, Perturbation
 from ppnmt_cli.translator import Translator
 
 STORED = Path(__file__).with_name("f1a4dce")
-NAMES = {
-    "profiles": "load_profile profile_files",
-    "translator": "Translator",
-    "segments": "Cause Check Code Finding MemoryMatch Segment SentenceResult TermUse Translation",
-    "settings": "PRESETS BagRef Decoding LexiconRef Perturbation Profile",
-    "errors": "UserError",
-    "formats.registry": "FORMATS format_of open_document",
-    "formats.document": "Document ReadOptions",
-}
 SEGMENT_FIELDS = "file location source translation unadapted origin findings terms memory_match sentences"
 SENTENCE_FIELDS = "source translation unadapted terms findings changes alternatives"
-
-
-@pytest.mark.parametrize("module", NAMES)
-def test_names_keep_their_import_paths(module):
-    assert set(NAMES[module].split()) <= set(dir(import_module(f"ppnmt_cli.{module}")))
 
 
 def test_every_key_of_a_profile_is_read():

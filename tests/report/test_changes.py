@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ppnmt_cli.report.changes import changes, edits, marked
-from ppnmt_cli.report.marking import source_pieces, target_pieces
+from ppnmt_cli.report.highlights import source_pieces, target_pieces
 from ppnmt_cli.segments import Cause, Check, Finding, SentenceResult, TermUse
 
 texts = st.lists(st.sampled_from(["du", "Sie", " ", "  ", ",", "\n", "你", "é", "\u0301", "📦", "\x1c"])).map("".join)

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from ppnmt_cli.cli.app import app
 from ppnmt_cli.evaluation.comparison import Comparison
-from ppnmt_cli.evaluation.rows import Row
+from ppnmt_cli.evaluation.testsets import Row
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.training.recipe import LexiconMode
 from ppnmt_cli.training.trainee import Network

@@ -9,7 +9,7 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.identity import is_redirected, stream_identity
 from ppnmt_cli.files.safeguards import check_outputs, check_writable
 from ppnmt_cli.profiles import load_profile
-from ppnmt_cli.training.products import Outputs
+from ppnmt_cli.training.outputs import Outputs
 from ppnmt_cli.training.recipe import Recipe
 
 

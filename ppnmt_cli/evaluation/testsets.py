@@ -15,6 +15,8 @@ REFERENCES = (PLAIN, *OPPOSITES)
 
 @dataclass(frozen=True)
 class Row:
+    """A source with its named references and its terms."""
+
     source: str
     references: dict[str, str]
     terms: tuple[tuple[str, str], ...] = ()

@@ -20,7 +20,9 @@ _MOST_TERMS = 200
 
 
 @dataclass(frozen=True)
-class Client:
+class ClientProfile:
+    """What `set_up_client` found in the past work, and wrote."""
+
     source: str
     target: str
     pairs: int
@@ -31,7 +33,7 @@ class Client:
 
 def set_up_client(
     path: Path, past_work: Sequence[Path], source: str | None, target: str | None, extends: Sequence[str]
-) -> Client:
+) -> ClientProfile:
     """Write the profile at `path`, and beside it a glossary, which binds only once the user has reviewed it."""
     glossary = path.with_name(f"{path.stem}.terms.tsv")
     if os.path.lexists(glossary):
@@ -52,7 +54,7 @@ def set_up_client(
     memories = [_mention(file, path) for file in past_work]
     bases = [*filter(None, [register]), *extends]
     write_atomically(path, client_yaml(source, target, bases, memories, glossary.name if proposals else None).encode())
-    return Client(source, target, len(pairs), register, glossary if proposals else None, len(proposals))
+    return ClientProfile(source, target, len(pairs), register, glossary if proposals else None, len(proposals))
 
 
 def _mention(file: Path, profile: Path) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.evaluation.rows import Row, choose_reference, read_rows
+from ppnmt_cli.evaluation.testsets import Row, choose_reference, read_rows
 
 GOOD = '{"source": "A door", "reference": "Eine Tür", "terms": [["door", "Tür"]]}'
 ROW = Row("A door", {"reference": "Eine Tür"}, (("door", "Tür"),))
