@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.bags.bag import Bags
-from ppnmt_cli.checks.carried import carried, check_carried
 from ppnmt_cli.checks.negation import check_negation
 from ppnmt_cli.checks.numbers import check_numbers
+from ppnmt_cli.checks.placeholders import carried, check_placeholders
 from ppnmt_cli.checks.signs import check_currency, check_signs
 from ppnmt_cli.checks.term_use import term_findings, term_uses, with_figures
 from ppnmt_cli.checks.wording import check_ending, check_length, check_repetition, check_untranslated
@@ -70,7 +70,7 @@ def _check_content(source: str, target: str, source_lang: str, target_lang: str)
     words = as_language(before.prose, after.prose, source_lang, target_lang)
     numbers = check_numbers(*words, source_lang, target_lang)
     return [
-        *check_carried(source, target, before, after),
+        *check_placeholders(source, target, before, after),
         *(finding for finding in numbers if not (currency and finding.check is Check.UNIT)),
         *currency,
         *check_negation(*words, source_lang, target_lang),

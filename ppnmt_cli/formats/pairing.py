@@ -14,7 +14,7 @@ from ppnmt_cli.formats.inline import Part, pair_up, plain_text
 from ppnmt_cli.formats.pair_tables import WORKBOOKS
 from ppnmt_cli.formats.registry import format_of, open_document
 from ppnmt_cli.formats.sentence_alignment import Bead, are_parallel, pair_sentences
-from ppnmt_cli.protect.sentence_spans import sentence_pieces
+from ppnmt_cli.protect.sentences import sentence_pieces
 from ppnmt_cli.segments import Segment
 
 

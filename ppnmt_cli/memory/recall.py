@@ -16,7 +16,7 @@ from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.memory.likeness import differences, match_rate, stems_of, word_likeness, words_of
 from ppnmt_cli.memory.rivals import Place, ranked
 from ppnmt_cli.memory.stored_units import Entry, normal
-from ppnmt_cli.protect.sentence_spans import sentence_pieces
+from ppnmt_cli.protect.sentences import sentence_pieces
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, MemoryMatch, Segment, SentenceResult, Translation
 
 if TYPE_CHECKING:

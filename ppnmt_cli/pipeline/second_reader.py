@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ppnmt_cli.checks.carried import carried
 from ppnmt_cli.checks.coverage import check_given
 from ppnmt_cli.checks.model_view import Calibration, Reading
 from ppnmt_cli.checks.negation import affirmed, check_opposites, unanswered
+from ppnmt_cli.checks.placeholders import carried
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.casing import normal_case
 from ppnmt_cli.models.model import Brief, Model, Write

@@ -11,7 +11,7 @@ _ESCAPE = regex.compile(r"(?<=\p{L})'(?=')|\\(?=['\"])")
 
 
 def as_language(source: str, target: str, source_lang: str, target_lang: str) -> tuple[str, str]:
-    """Without access keys and escapes, and with a stand-in for each keyword, value or key that both texts have.
+    """Without access keys and escapes, and with a mask character for each keyword, value or key that both texts have.
 
     Otherwise "Do&n't" would be no negation, the value "never" would be one, and the key Pos1 would hold a number.
     """

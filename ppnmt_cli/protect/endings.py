@@ -3,8 +3,8 @@
 import regex
 
 from ppnmt_cli.languages.conventions import NO_BREAKS
+from ppnmt_cli.protect.masked_text import TAGS
 from ppnmt_cli.protect.placeholders import AS_WORD
-from ppnmt_cli.protect.shield import TAGS
 
 _CLOSERS = "\"'”’“‘»«)\\]」』）"
 _ENDING = regex.compile(

@@ -51,7 +51,7 @@ class Escapes:
         return places + [found.start() for found in _BACKSLASHED.finditer(text) if self.backslashes_quotes]
 
     def apply(self, text: str, source: str) -> str:
-        """Both texts have stand-ins for their placeholders."""
+        """Both texts have mask characters for their placeholders."""
         if self.doubles_percent and "%" not in source:
             text = text.replace("%", "%%")
         if self.doubles_ampersands:

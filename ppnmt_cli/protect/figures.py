@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import regex
 
 from ppnmt_cli.languages.conventions import NO_BREAK, NO_BREAKS, Notation
-from ppnmt_cli.protect.shield import TAGS
+from ppnmt_cli.protect.masked_text import TAGS
 
 _SPACE = f"[ {NO_BREAKS}\u2009]"
 _ANY_GROUP = f"[.,'’ {NO_BREAKS}\u2009]"

@@ -8,8 +8,8 @@ import regex
 from ppnmt_cli.protect.access_keys import place_access_key
 from ppnmt_cli.protect.endings import follow_edges, keep_dashes, keep_no_breaks
 from ppnmt_cli.protect.escapes import Escapes
+from ppnmt_cli.protect.masked_text import hide
 from ppnmt_cli.protect.placeholders import AS_WORD
-from ppnmt_cli.protect.shield import hide
 from ppnmt_cli.protect.typography import Typography
 
 _COULD_BE_RESTYLED = regex.compile(r"[\d\"“”„«»:;!?]|\.$")
@@ -20,7 +20,7 @@ class Finishing:
     source: str
     """The sentence without its escapes and access keys."""
     items: Mapping[str, str]
-    """Its placeholders and tags, each with its stand-in."""
+    """Its placeholders and tags, each with its mask character."""
     verbatim: tuple[str, ...]
     """Its codes, keywords and quoted values."""
     access_keys: tuple[str, ...]
@@ -33,8 +33,8 @@ class Finishing:
     def apply(self, text: str, terms: Iterable[str], lost: Iterable[str]) -> str:
         """`terms` are written exactly as their glossary has them. What the model `lost` is added at the end."""
         exact = (*self.verbatim, *filter(_COULD_BE_RESTYLED.search, terms))
-        stand_ins = {**dict.fromkeys(exact, AS_WORD), **self.items}
-        source, target = hide(self.source, stand_ins).text, hide(text, stand_ins)
+        mask_characters = {**dict.fromkeys(exact, AS_WORD), **self.items}
+        source, target = hide(self.source, mask_characters).text, hide(text, mask_characters)
         written = keep_dashes(source, follow_edges(source, target.text))
         if self.typography:
             written = self.typography.write(source, written, self.is_console)

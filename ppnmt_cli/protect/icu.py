@@ -1,13 +1,24 @@
-"""ICU's plural and select messages, and Java's choice: a skeleton to keep, around branches to translate."""
+"""ICU's plural and select messages, and Java's choice: finding them, and giving them the branches a target needs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
+from math import prod
 from typing import NamedTuple
+
+from ppnmt_cli.protect.counts import CATEGORIES, category_of
+from ppnmt_cli.replacements import replaced
+from ppnmt_cli.segments import MARKER, Range
 
 _HEAD = re.compile(r"\{\s*+([\w.]++)\s*+,\s*+(plural|selectordinal|select|choice)\s*+,(\s*+offset:\s*+\d++)?")
 _SELECTOR = re.compile(r"\s*+(=?[\w.-]++)\s*+\{")
 _LIMIT = re.compile(r"\s*+(-?[\d.∞]++)\s*+([#<≤])")
 _TAIL = re.compile(r"\s*+\}")
+
+_MOST_BRACES = 400
+"""A bound on the product of the braces in a sentence's messages, and so on the branches that hoisting makes."""
+_HASH = re.compile(r"(?<![&'])#")
+_ONE = re.compile(r"\b(?i:one|a single|an?|1)(?= [^\W\d])")
 
 
 class Message(NamedTuple):
@@ -71,3 +82,72 @@ def _closing_braces(text: str) -> dict[int, int]:
         elif opened:
             closing[opened.pop()] = brace.start()
     return closing
+
+
+def hoisted(text: str, sentence: Range, messages: Sequence[Message], count: str) -> str | None:
+    """The sentence as one message that has the whole of it in each branch, or None if it cannot be.
+
+    `count` is how a nested message names the number that `#` stands for here, or empty outside a plural.
+    """
+    if prod(text.count("{", each.start, each.end) for each in messages) > _MOST_BRACES:
+        return None
+    # With a select outermost, `#` stays directly inside its plural.
+    pivot = min(messages, key=lambda message: message.kind != "select")
+    before, after = text[sentence[0] : pivot.start], text[pivot.end : sentence[1]]
+    if MARKER.search(before + after):
+        return None  # a file's inline code cannot be repeated
+    if pivot.kind == "choice" and re.search("[|#<≤]", before + after):
+        return None
+    if count or pivot.counts:
+        if count == "#" and any(_with_hashes_as(side, "") != side for side in (before, after)):
+            return None
+        before, after = (_with_hashes_as(side, count or "'#'") for side in (before, after))
+    pieces: list[str] = []
+    done = pivot.start
+    for start, end in pivot.branches:
+        # An empty branch leaves one space, not two.
+        opening = before.removesuffix(" ") if start == end and after[:1] in (" ", ".", ",", "") else before
+        pieces += text[done:start], opening, text[start:end], after
+        done = end
+    return "".join(pieces) + text[done : pivot.end]
+
+
+def completed(text: str, message: Message, target_lang: str) -> str:
+    """The message, which is all of `text`, with a branch for each plural form that the target adds."""
+    branches = dict(zip(message.selectors, message.branches, strict=True))
+    if message.kind != "plural" or "other" not in branches or MARKER.search(text):
+        return text
+    wording = {selector: text[start:end] for selector, (start, end) in branches.items()}
+    one, other = wording.get("one", ""), wording["other"]
+    unserved = {
+        category: {number for number in numbers if f"={number}" not in branches}
+        for category, numbers in _numbers_by_category(target_lang).items()
+    }
+    added = {each: other for each, numbers in unserved.items() if numbers and each not in (*branches, "one")}
+    count = "#" if "#" in other else f"{{{message.argument}}}"
+    # "One file" will not do for a form that also serves 0, as in French, or 21, as in Russian.
+    is_one_shared = bool(one) and count in other and count not in one and bool(unserved["one"] - {1})
+    if is_one_shared and "=1" not in branches:
+        counted = _ONE.sub(count, one, count=1)
+        added = {"one": counted if counted != one else other, **added}
+    at = text.rindex("other", 0, branches["other"][0])
+    edits = [(at, at, "".join(f"{category} {{{words}}} " for category, words in added.items()))]
+    if "one" in added:
+        at = text.rindex("one", 0, branches["one"][0])
+        edits.append((at, at + len("one"), "=1"))
+    return replaced(text, edits)
+
+
+def _with_hashes_as(text: str, replacement: str) -> str:
+    """Those inside a message are its own."""
+    pieces: list[str] = []
+    done = 0
+    for message in find_messages(text):
+        pieces += _HASH.sub(replacement, text[done : message.start]), text[message.start : message.end]
+        done = message.end
+    return "".join(pieces) + _HASH.sub(replacement, text[done:])
+
+
+@cache
+def _numbers_by_category(lang: str) -> dict[str, list[int]]:
+    return {each: [number for number in range(200) if category_of(number, lang) == each] for each in CATEGORIES}

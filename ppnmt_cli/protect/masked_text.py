@@ -1,126 +1,139 @@
-"""A sentence's text for the model, with its masks and tags, collected from left to right."""
+"""Masked text: one mask character for each protected item, so that no cut and no change of style can reach it."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import regex
 
-from ppnmt_cli.languages.words import is_in_word, is_unspaced
-from ppnmt_cli.protect.outlines import Outline
-from ppnmt_cli.protect.placeholders import AS_WORD, CLOSE, OPEN, POINT, WRAP
-from ppnmt_cli.protect.restore import Mask
-from ppnmt_cli.protect.tags import Tag
-from ppnmt_cli.segments import Range
+from ppnmt_cli.protect.pairs import paired_placeholders
+from ppnmt_cli.protect.placeholders import AS_WORD, CLOSE, MASK_CHARACTER, OPEN, POINT, UNNUMBERED, Item, find_items
+from ppnmt_cli.replacements import Replacement, replaced
+from ppnmt_cli.segments import Range, Segment
 
-TEXT, LITERAL = "text", "literal"
-_ONLY_CODES = regex.compile(f"[{OPEN}{CLOSE}{POINT}]*+")
+TAGS = OPEN + CLOSE + POINT
+"""The inside of a character class: the mask characters that take no room in a sentence."""
 
 
-class Fragment(NamedTuple):
-    kind: str
-    text: str
-    start: int
-    """Its position in the sentence's outline."""
-
-
+@dataclass(frozen=True)
 class MaskedText:
-    def __init__(self, outline: Outline, names: Iterator[str], own_names: Mapping[int, str]) -> None:
-        """`outline` is one sentence's. `own_names` has the masks of its counts and keys, by position."""
-        self._outline, self._names, self._own_names = outline, names, own_names
-        self.text = ""
-        self.masks: list[Mask] = []
-        self.literals: list[str] = []
-        self.tags: list[Tag] = []
-        self.spans: list[Range] = []
-        self._open: list[int] = []
-        self._mask_end, self._tag_end = -1, 0
+    """A text in which each protected item is one mask character."""
 
-    def write(self, parts: list[Fragment]) -> None:
-        for part in reversed(parts):
-            if part.kind == CLOSE and self._outline.partners[part.start] < 0:
-                self._begin("")
-        done, previous = 0, ""
-        for part in parts:
-            at = part.start
-            if at < done:
-                continue
-            if part.kind in (TEXT, LITERAL):
-                self._add_text(part)
-            elif part.kind == AS_WORD:
-                self._add_mask(part.text or self._outline.items[at], at, follows_mask=previous == AS_WORD)
-            elif part.kind == CLOSE:
-                self._finish(self._outline.items[at])
-            elif part.kind == WRAP:
-                self._add_wrap(self._outline.items[at])
-            elif part.kind == POINT or self._encloses_no_text(at):
-                done = self._outline.partners.get(at, at) + 1
-                self._add_point(self._outline.expand(at, done), done)
-            else:
-                self._begin(self._outline.items[at])
-            previous = part.kind
-        while self._open:
-            self._finish("")
+    text: str
+    items: dict[int, str]
+    """What each mask character stands for, by position."""
+    partners: dict[int, int]
+    """Where the other half of each pair is."""
 
-    def locate(self, phrase: str) -> Range | None:
-        start = self.text.find(phrase)
-        return None if start < 0 else (start, start + len(phrase))
+    def expand(self, start: int, end: int) -> str:
+        return MASK_CHARACTER.sub(lambda found: self.items[start + found.start()], self.text[start:end])
 
-    def _encloses_no_text(self, at: int) -> bool:
-        partner = self._outline.partners[at]
-        return partner < len(self._outline.text) and bool(_ONLY_CODES.fullmatch(self._outline.text, at, partner))
+    def part(self, start: int, end: int, without: Collection[int]) -> "MaskedText":
+        """A stretch, less some of its ordinary characters. A partner outside it lies before 0 or beyond its end."""
+        kept = [at for at in range(start, end) if at not in without]
+        moved = {at: index for index, at in enumerate(kept)}
+        partners = {at: self.partners[at] for at in kept if at in self.partners}
+        return MaskedText(
+            "".join(self.text[at] for at in kept),
+            {moved[at]: self.items[at] for at in kept if at in self.items},
+            {moved[at]: moved.get(other, other - start) for at, other in partners.items()},
+        )
 
-    def _add_text(self, part: Fragment) -> None:
-        if part.kind == LITERAL:
-            self.literals.append(part.text)
-        if part.text[:1].isalnum():
-            self._set_apart_from_mask(part.text[0])
-        self.text += part.text
 
-    def _set_apart_from_mask(self, following: str) -> None:
-        if self._mask_end == len(self.text) and not is_unspaced(following) and not self.masks[-1].is_count:
-            self.masks[-1] = self.masks[-1]._replace(joins_right=following)
-            self.text += " "
+def mask_items(
+    text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]] = (), whole: Iterable[Range] = ()
+) -> MaskedText:
+    """Mask `text`, which is all or part of the segment's. The `whole` ranges each count as one word."""
+    items = find_items(text, segment, patterns, whole)
+    partners = _pair(_with_placeholder_pairs(items, text, segment))
+    replacements: list[Replacement] = []
+    positions: list[int] = []
+    shrunk = 0
+    for index, item in enumerate(items):
+        kind = item.kind
+        if index in partners:
+            kind = OPEN if partners[index] > index else CLOSE
+        replacements.append((item.start, item.end, kind))
+        positions.append(item.start - shrunk)
+        shrunk += item.end - item.start - 1
+    return MaskedText(
+        replaced(text, replacements),
+        {position: text[item.start : item.end] for position, item in zip(positions, items, strict=True)},
+        {positions[one]: positions[other] for one, other in partners.items()},
+    )
 
-    def _add_mask(self, original: str, at: int, follows_mask: bool) -> None:
-        if follows_mask and self._mask_end == len(self.text):
-            self.masks[-1] = self.masks[-1]._replace(original=self.masks[-1].original + original)
-        elif name := self._own_names.get(at) or next(self._names, None):
-            joins = self.text[-1] if is_in_word(self.text[-1:]) else ""
-            self.masks.append(Mask(name, original, joins_left=joins))
-            self.text += f" {name}" if joins else name
-            self._mask_end = len(self.text)
+
+def _with_placeholder_pairs(items: list[Item], text: str, segment: Segment) -> list[Item]:
+    words = [index for index, item in enumerate(items) if item.kind == AS_WORD and not item.tag]
+    places = [(items[index].start, items[index].end) for index in words]
+    shown = [segment.display(text[start:end]) for start, end in places]
+    # Tags may change places with a mask, which placeholders that are filled in turn must not.
+    in_turn = sum(bool(UNNUMBERED.fullmatch(text, start, end)) for start, end in places)
+    named = list(items)
+    for opening, closing in paired_placeholders(text, places, shown):
+        if in_turn <= 2 or not UNNUMBERED.fullmatch(text, *places[opening]):
+            named[words[opening]] = items[words[opening]]._replace(tag=f"{{{opening}")
+            named[words[closing]] = items[words[closing]]._replace(tag=f"/{{{opening}")
+    return named
+
+
+def _pair(items: Sequence[Item]) -> dict[int, int]:
+    """Match halves by index. Literal tags pair only where they nest properly within the format's own codes."""
+    partners: dict[int, int] = {}
+    levels: list[tuple[int, list[int], Counter[str]]] = [(-1, [], Counter())]
+    for index, item in enumerate(items):
+        _, opened, names = levels[-1]
+        if item.kind == OPEN:
+            levels.append((index, [], Counter()))
+        elif item.kind == CLOSE and len(levels) > 1:
+            partners[index] = levels.pop()[0]
+        elif item.tag and not item.tag.startswith("/"):
+            opened.append(index)
+            names[item.tag] += 1
+        elif names[item.tag[1:]]:
+            while index not in partners:
+                candidate = opened.pop()
+                names[items[candidate].tag] -= 1
+                if items[candidate].tag == item.tag[1:]:
+                    partners[index] = candidate
+    return partners | {other: one for one, other in partners.items()}
+
+
+class Hidden(NamedTuple):
+    text: str
+    """With one mask character for each protected string."""
+    items: list[str]
+
+    def show(self, changed: str) -> str:
+        """`changed` has the mask characters of `text`, in their order."""
+        items = iter(self.items)
+        return MASK_CHARACTER.sub(lambda _: next(items), changed)
+
+
+def mask_characters(masked: MaskedText) -> dict[str, str]:
+    return {item: masked.text[at] for at, item in masked.items.items()}
+
+
+def hide(text: str, protected: Mapping[str, str]) -> Hidden:
+    """`protected` gives the mask character of each string."""
+    pieces: list[str] = []
+    items: list[str] = []
+    present = sorted((each for each in protected if each and each in text), key=len, reverse=True)
+    starts = regex.compile("|".join([*sorted({regex.escape(each[0]) for each in present}), MASK_CHARACTER.pattern]))
+    done = 0
+    while found := starts.search(text, done):
+        at = found.start()
+        item = next((each for each in present if text.startswith(each, at) and _is_whole(text, at, each)), "")
+        if item or MASK_CHARACTER.match(found[0]):
+            pieces += text[done:at], protected.get(item, AS_WORD)
+            items.append(item or found[0])
         else:
-            # With no mask left that the vocabulary carries, alignment places it.
-            self._add_point(original, at + 1)
+            pieces.append(text[done : at + 1])
+        done = at + (len(item) or 1)
+    return Hidden("".join(pieces) + text[done:], items)
 
-    def _add_point(self, original: str, following: int) -> None:
-        next_char = self._outline.text[following : following + 1]
-        leads = next_char.isalnum() or next_char in (AS_WORD, OPEN)
-        # The spaces before it go with it, unless an earlier tag lies among them.
-        end = len(self.text) if leads else max(len(self.text.rstrip(" ")), self._tag_end)
-        self.text, spaces = self.text[:end], self.text[end:]
-        clings_forward = not spaces and (not self.text or self.text.endswith(" "))
-        original = spaces + original
-        self._add_tag(Tag(original, kind="before" if clings_forward else "after"))
 
-    def _add_wrap(self, original: str) -> None:
-        if self.text.endswith(" "):
-            original = " " + original
-        else:
-            self.text += " "
-        self._add_tag(Tag(original, kind="wrap"))
-
-    def _add_tag(self, tag: Tag) -> None:
-        self.tags.append(tag._replace(parent=self._open[-1] if self._open else -1))
-        self.spans.append((len(self.text), len(self.text)))
-        self._tag_end = len(self.text)
-
-    def _begin(self, opening: str) -> None:
-        self._add_tag(Tag(opening))
-        self._open.append(len(self.tags) - 1)
-
-    def _finish(self, closing: str) -> None:
-        index = self._open.pop()
-        self.tags[index] = self.tags[index]._replace(closing=closing)
-        self.spans[index] = self.spans[index][0], len(self.text)
-        self._tag_end = len(self.text)
+def _is_whole(text: str, at: int, item: str) -> bool:
+    """The keyword "IN" is no part of "PIN"."""
+    return not (item.isalpha() and item.isascii() and text[at - 1 : at].isalpha())

@@ -1,7 +1,7 @@
-"""Turning a stretch of an outline into a sentence that the model can carry."""
+"""Turning a stretch of a masked text into a sentence that the model can carry."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import regex
@@ -12,22 +12,19 @@ from ppnmt_cli.languages.words import UNSPACED, strip_accents
 from ppnmt_cli.protect.access_keys import find_access_keys
 from ppnmt_cli.protect.alphabet import Alphabet, Vocabulary
 from ppnmt_cli.protect.counts import numerals_for
-from ppnmt_cli.protect.date_patterns import is_date_pattern
 from ppnmt_cli.protect.escapes import Escapes
 from ppnmt_cli.protect.finishing import Finishing
 from ppnmt_cli.protect.keyboard import KEY_MASKS, find_keys
-from ppnmt_cli.protect.masked_text import TEXT, Fragment, MaskedText
-from ppnmt_cli.protect.outlines import Outline
-from ppnmt_cli.protect.placeholders import AS_WORD, STAND_IN
-from ppnmt_cli.protect.program_words import is_console_message
+from ppnmt_cli.protect.masked_text import MaskedText, mask_characters
+from ppnmt_cli.protect.model_input import TEXT, Fragment, ModelInput
+from ppnmt_cli.protect.placeholders import AS_WORD, MASK_CHARACTER
+from ppnmt_cli.protect.program_words import is_console_message, is_date_pattern
 from ppnmt_cli.protect.restore import Mask, Sentence
-from ppnmt_cli.protect.shield import stand_ins
+from ppnmt_cli.protect.sentences import Spare
+from ppnmt_cli.protect.spans import ProtectedSpan, SpanFinder, is_verbatim
 from ppnmt_cli.protect.spelling import Speller
 from ppnmt_cli.protect.typography import Typography
-from ppnmt_cli.protect.wholes import Whole, WholeFinder, is_verbatim
 from ppnmt_cli.segments import Range, Segment
-
-Spare = Callable[[str], Iterable[Range]]
 
 # A power goes with its unit, and a currency sign with its amount.
 _TOKEN = regex.compile(
@@ -43,7 +40,7 @@ class Masker:
     ) -> None:
         self._lang, self._target_lang, self._vocabulary = source_lang, target_lang, vocabulary
         self._alphabet, self._typography = Alphabet(vocabulary), typography
-        self._finder = WholeFinder(source_lang, target_lang if typography else None, vocabulary)
+        self._finder = SpanFinder(source_lang, target_lang if typography else None, vocabulary)
         self.speller = Speller(target_lang, self._alphabet)
 
     @cached_property
@@ -53,35 +50,35 @@ class Masker:
         return list(filter(self._vocabulary.carries, names))
 
     def sentence(
-        self, outline: Outline, span: Range, segment: Segment, spare: Spare | None, cautious: bool, is_cut: bool
+        self, masked: MaskedText, span: Range, segment: Segment, spare: Spare | None, cautious: bool, is_cut: bool
     ) -> Sentence | None:
         """None if there is nothing to translate."""
         first, last = span
-        written = outline.text[first:last]
+        written = masked.text[first:last]
         escapes, keys = Escapes.of(segment), find_access_keys(written, self._lang, segment.is_software)
-        own = outline.part(first, last, without={first + at for at in (*keys, *escapes.marks_in(written))})
+        own = masked.part(first, last, without={first + at for at in (*keys, *escapes.marks_in(written))})
         stretch = own.text
         if not _WORDS.search(stretch) or is_date_pattern(stretch):
             return None
         recased = normal_case(stretch, self._lang)
         accented: dict[str, str] = {}
-        wholes = self._finder.wholes(own, segment, escapes, cautious)
-        parts = list(self._parts(stretch, recased.text, wholes, spare, accented))
+        spans = self._finder.spans(own, segment, escapes, cautious)
+        parts = list(self._parts(stretch, recased.text, spans, spare, accented))
         if not _WORDS.search("".join(part.text for part in parts if part.kind == TEXT)):
             return None
         own_names = self._own_names(own, segment)
         taken = stretch.upper().replace(" ", "") if len(parts) > 1 else ""
         names = (name for name in self._names if name not in taken and name[1] not in own_names.values())
-        draft = MaskedText(own, names, own_names)
+        draft = ModelInput(own, names, own_names)
         draft.write(parts)
         is_label = cautious and not is_cut and not draft.literals and not _ENDS_A_SENTENCE.search(draft.text)
         masks = tuple(self._with_quotes(mask, draft.text, stretch) for mask in draft.masks)
         all_caps = recased.shouted == ((0, len(stretch)),)
         shouted = [] if all_caps else [draft.locate(recased.text[start:end]) for start, end in recased.shouted]
-        original = outline.expand(first, last)
+        original = masked.expand(first, last)
         finishing = Finishing(
             source=own.expand(0, len(stretch)),
-            items=stand_ins(own),
+            items=mask_characters(own),
             verbatim=(*draft.literals, *(mask.quoted for mask in masks if is_verbatim(mask))),
             access_keys=tuple(written[at : at + 2] for at in keys),
             escapes=escapes,
@@ -108,20 +105,20 @@ class Masker:
         )
 
     def _parts(
-        self, stretch: str, recased: str, wholes: dict[int, Whole], spare: Spare | None, accented: dict[str, str]
+        self, stretch: str, recased: str, spans: dict[int, ProtectedSpan], spare: Spare | None, accented: dict[str, str]
     ) -> Iterator[Fragment]:
-        if not wholes and not STAND_IN.search(stretch) and self._is_plain(recased):
+        if not spans and not MASK_CHARACTER.search(stretch) and self._is_plain(recased):
             yield Fragment(TEXT, recased, 0)
             return
         spared = {at for start, end in spare(stretch) for at in range(start, end)} if spare else set()
         position = 0
         while position < len(stretch):
-            if (whole := wholes.get(position)) and not spared.issuperset(range(position, whole.end)):
-                yield whole.fragment
-                position = whole.end
+            if (span := spans.get(position)) and not spared.issuperset(range(position, span.end)):
+                yield span.fragment
+                position = span.end
             elif token := _TOKEN.match(recased, position):
                 form = self._readable(token[0], position in spared, accented)
-                if STAND_IN.match(token[0]):
+                if MASK_CHARACTER.match(token[0]):
                     yield Fragment(token[0], "", position)
                 elif form is None:
                     yield Fragment(AS_WORD, stretch[position : token.end()], position)
@@ -129,7 +126,7 @@ class Masker:
                     yield Fragment(TEXT, form, position)
                 position = token.end()
 
-    def _own_names(self, own: Outline, segment: Segment) -> dict[int, str]:
+    def _own_names(self, own: MaskedText, segment: Segment) -> dict[int, str]:
         """Masks that tell the model what they stand for. The search counts each, so none is part of anything else."""
         offers: dict[int, Iterable[str]] = {start: KEY_MASKS for start, _ in find_keys(own.text)}
         offers |= {at: numerals_for(item, own.text, at, segment, self._target_lang) for at, item in own.items.items()}

@@ -9,13 +9,13 @@ from ppnmt_cli.languages.words import UNSPACED, is_in_word
 from ppnmt_cli.protect.wrapping import is_wrapped
 from ppnmt_cli.segments import MARKER, Code, Range, Segment
 
-# In an outline, each protected item shrinks to one of these characters.
+# In a masked text, each protected item shrinks to one of these characters.
 AS_WORD = "\ufffc"  # takes a word's place
 OPEN, CLOSE = "\ufff9", "\ufffb"  # the halves of a pair
 POINT = "\ufffa"  # sits between words
 WRAP = "\r"  # a line break in the middle of a sentence
 BREAK = "\n"  # ends a sentence
-STAND_IN = regex.compile(f"[{AS_WORD}{OPEN}{CLOSE}{POINT}{WRAP}{BREAK}]")
+MASK_CHARACTER = regex.compile(f"[{AS_WORD}{OPEN}{CLOSE}{POINT}{WRAP}{BREAK}]")
 SIGNS = ">=|*®©±×≤≥"
 """Symbols that no language puts into words. A model that can write them is trusted, and checked."""
 

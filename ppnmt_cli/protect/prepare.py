@@ -10,16 +10,20 @@ import regex
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.protect.alphabet import Vocabulary
-from ppnmt_cli.protect.clause_cuts import best_cut, count_clauses
 from ppnmt_cli.protect.counts import ICU_COUNT, branch_flags
-from ppnmt_cli.protect.icu import Message, find_messages
-from ppnmt_cli.protect.masks import Masker, Spare
-from ppnmt_cli.protect.outlines import Outline, outline
-from ppnmt_cli.protect.plurals import completed, hoisted
+from ppnmt_cli.protect.icu import Message, completed, find_messages, hoisted
+from ppnmt_cli.protect.masked_text import Hidden, MaskedText, mask_items
+from ppnmt_cli.protect.masks import Masker
 from ppnmt_cli.protect.restore import Sentence
-from ppnmt_cli.protect.sentences import loses_its_space, split_sentences, trim
-from ppnmt_cli.protect.shield import Hidden
-from ppnmt_cli.protect.term_stops import join_at_terms
+from ppnmt_cli.protect.sentences import (
+    Spare,
+    best_cut,
+    count_clauses,
+    join_at_terms,
+    loses_its_space,
+    split_sentences,
+    trim,
+)
 from ppnmt_cli.protect.typography import Typography
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.segments import Range, Segment
@@ -118,47 +122,47 @@ class Preparer:
 
     def _frame(self, text: str, job: _Job) -> Frame:
         text = self._with_whole_sentences(text, job)
-        outlined, messages = self._outline(text, job.segment)
+        masked, messages = self._masked(text, job.segment)
         frame: Frame = []
         done = 0
-        for span in join_at_terms(outlined.text, split_sentences(outlined.text, self._lang), job.spare):
-            for start, (first, last), sentence in self._sentences(outlined, span, job):
+        for span in join_at_terms(masked.text, split_sentences(masked.text, self._lang), job.spare):
+            for start, (first, last), sentence in self._sentences(masked, span, job):
                 border = max(done, start)
-                is_tight = bool(frame) and not any(map(str.isspace, outlined.text[done:first]))
+                is_tight = bool(frame) and not any(map(str.isspace, masked.text[done:first]))
                 space = " " if self._adds_spaces and is_tight else ""
-                frame.append(outlined.expand(done, border) + space + outlined.expand(border, first))
+                frame.append(masked.expand(done, border) + space + masked.expand(border, first))
                 frame.append(len(job.prepared.sentences))
                 job.prepared.sentences.append(sentence)
                 done = last
         for message in messages:
             self._add_message(text, message, job)
         if not frame and self._typography and not job.segment.is_software:
-            hidden = Hidden(outlined.text, list(outlined.items.values()))
+            hidden = Hidden(masked.text, list(masked.items.values()))
             return [hidden.show(self._typography.write_wordless(hidden.text))]
-        return [*frame, outlined.expand(done, len(outlined.text))]
+        return [*frame, masked.expand(done, len(masked.text))]
 
-    def _outline(self, text: str, segment: Segment) -> tuple[Outline, list[Message]]:
+    def _masked(self, text: str, segment: Segment) -> tuple[MaskedText, list[Message]]:
         messages = [message for message in find_messages(text) if _holds_whole_pairs(text, message, segment)]
         patterns = [*self._patterns, _COUNT] if ICU_COUNT in segment.flags else self._patterns
-        return outline(text, segment, patterns, [(message.start, message.end) for message in messages]), messages
+        return mask_items(text, segment, patterns, [(message.start, message.end) for message in messages]), messages
 
     def _with_whole_sentences(self, text: str, job: _Job) -> str:
         """A verb may agree with a branch's noun from outside it, so each branch is given its whole sentence."""
         if not any(find_messages(text)):
             return text
-        outlined, messages = self._outline(text, job.segment)
+        masked, messages = self._masked(text, job.segment)
         pieces: list[str] = []
         done = start = 0
-        for span in split_sentences(outlined.text, self._lang):
-            first, last = trim(outlined, *span)
-            gap, sentence = outlined.expand(done, first), outlined.expand(first, last)
+        for span in split_sentences(masked.text, self._lang):
+            first, last = trim(masked, *span)
+            gap, sentence = masked.expand(done, first), masked.expand(first, last)
             start += len(gap)
             inside = messages[bisect_left(messages, (start,)) : bisect_left(messages, (start + len(sentence),))]
             whole = hoisted(text, (start, start + len(sentence)), inside, job.count) if inside else None
             message = next(find_messages(whole or ""), None)
             pieces += gap, completed(whole, message, self._target_lang) if whole and message else sentence
             done, start = last, start + len(sentence)
-        return "".join(pieces) + outlined.expand(done, len(outlined.text))
+        return "".join(pieces) + masked.expand(done, len(masked.text))
 
     def _add_message(self, text: str, message: Message, job: _Job) -> None:
         if job.depth == MAX_MESSAGE_DEPTH:
@@ -179,26 +183,24 @@ class Preparer:
             done = end
         job.prepared.messages[text[message.start : message.end]] = [*frame, text[done : message.end]]
 
-    def _sentences(self, outlined: Outline, span: Range, job: _Job) -> Iterator[tuple[int, Range, Sentence]]:
+    def _sentences(self, masked: MaskedText, span: Range, job: _Job) -> Iterator[tuple[int, Range, Sentence]]:
         """The sentence in `span`, or its clauses if it is too long: each with its start, and its trimmed range."""
         limit = self._vocabulary.max_source_tokens
         pending = [span]
         while pending:
             start, end = pending.pop()
             is_huge = end - start > limit * _MAX_CHARACTERS_PER_TOKEN
-            if is_huge and (cut := best_cut(outlined.text, start, end)):
+            if is_huge and (cut := best_cut(masked.text, start, end)):
                 pending += (cut, end), (start, cut)
                 continue
-            first, last = trim(outlined, start, end)
-            sentence = self._masker.sentence(
-                outlined, (first, last), job.segment, job.spare, job.cautious, end < span[1]
-            )
+            first, last = trim(masked, start, end)
+            sentence = self._masker.sentence(masked, (first, last), job.segment, job.spare, job.cautious, end < span[1])
             if sentence is None:
                 continue
             if self._exceeds(sentence, limit):
-                cut = best_cut(outlined.text, first, last)
-            elif self._wants_clauses(sentence, outlined, (first, last), job):
-                cut = best_cut(outlined.text, first, last, clauses_only=True)
+                cut = best_cut(masked.text, first, last)
+            elif self._wants_clauses(sentence, masked, (first, last), job):
+                cut = best_cut(masked.text, first, last, clauses_only=True)
             else:
                 cut = None
             if cut:
@@ -206,12 +208,12 @@ class Preparer:
             else:
                 yield start, (first, last), sentence
 
-    def _wants_clauses(self, sentence: Sentence, outlined: Outline, span: Range, job: _Job) -> bool:
+    def _wants_clauses(self, sentence: Sentence, masked: MaskedText, span: Range, job: _Job) -> bool:
         if job.longest and self._exceeds(sentence, job.longest):
             return True
         if not job.cautious:
             return False
-        return self._exceeds(sentence, _CAUTIOUS_TOKENS) or count_clauses(outlined.text, *span) > _CAUTIOUS_CLAUSES
+        return self._exceeds(sentence, _CAUTIOUS_TOKENS) or count_clauses(masked.text, *span) > _CAUTIOUS_CLAUSES
 
     def _exceeds(self, sentence: Sentence, limit: int) -> bool:
         text = sentence.text

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 import regex
 
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.protect.date_patterns import find_date_patterns
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.segments import Range
 
@@ -78,6 +77,19 @@ _NAME = regex.compile(
     r"|(?<![^\s(\[])-[A-Za-z](?![\w-])"
 )
 
+# A pattern for dates and times, such as "dd.MM.yyyy".
+_FIELD = r"(?>yy(?:yy)?|YY(?:YY)?|M{1,5}|L{3,4}|Do|d{1,4}|D{1,2}|E{1,5}|c{3,4}|HH?|hh?|mm?|ss?|S{1,3}|z{1,4}|ZZ?|y)"
+# Only doubled fields may touch, so that no word is taken for some, and "a" only follows a time.
+_NEXT_FIELD = (
+    rf"(?:[-/.:,] ?| |,? ?(?:'[^']{{1,12}}'|\[\w{{1,12}}\]) ?|T|(?=(?P<letter>\w)(?P=letter)|Z)){_FIELD}"
+    r"|(?<=mm|ss) ?(?:tt|AP|ap|aa?|A)"
+)
+_DATE_PATTERN = regex.compile(rf"(?<![\w%]){_FIELD}(?:{_NEXT_FIELD})+(?![\w'’])")
+_PLAINLY_A_DATE = regex.compile(
+    r"yy|YY|MMM|EEE|LLL|ddd|(?i:dd[-/.]mm|mm[-/.]dd|\bh?h:mm|mm:ss)|\bM/d|\bd/M|^(?:dd|HH)\b"
+)
+_PHP_DATE = regex.compile(r"(?:(?:jS|[dDjlNFmMnYyaAgGhHisTP])(?:[-/.:,] ?| |$)){3,}|[FM] [jdY]|j [FM]|[gGhH]:i")
+
 
 def is_console_message(text: str) -> bool:
     """Whether it reads like a tool's error: in small letters, with no full stop, and with a value or a complaint."""
@@ -89,12 +101,12 @@ def is_console_message(text: str) -> bool:
 
 
 def find_program_words(text: str, lang: str, is_software: bool) -> Iterator[Range]:
-    """`text` is a sentence of an outline. The ranges may overlap."""
+    """`text` is a sentence of a masked text. The ranges may overlap."""
     is_message = is_software or is_console_message(text)
     if not text.isupper():
         yield from (found.span() for found in _CAPITALS.finditer(text) if _is_keyword(found, lang, is_message))
     yield from (found.span("value") for found in _QUOTED.finditer(text) if _is_value(found, is_message))
-    yield from find_date_patterns(text)
+    yield from _date_patterns(text)
     yield from (found.span() for found in _BARE_COMMAND.finditer(text))
     if "=" in text:
         yield from (found.span() for found in _SETTING.finditer(text))
@@ -138,3 +150,20 @@ def _is_value(found: regex.Match[str], is_message: bool) -> bool:
     if _is_named_as_code(text, *found.span("value")) or _AS_A_VALUE.match(text, found.start("value")):
         return len(value.split()) <= (4 if is_message else 2)
     return is_console_message(text) or (is_one_word and (is_message or bool(_LISTS_VALUES.search(text))))
+
+
+def is_date_pattern(text: str) -> bool:
+    """Whether the whole text is a date pattern, in the letters of Unicode, .NET, Moment or PHP."""
+    if _PHP_DATE.fullmatch(text):
+        return True
+    # Words in a pattern are quoted, and a field may stand alone between them: 'Week' w 'of' yyyy
+    fields = regex.sub(r"'[^']+'|\[\w+\]", " ", text)
+    if fields != text and regex.fullmatch(r"(?:(\p{L})\1*+(?!\p{L})|\P{L})+", fields):
+        return bool(_PLAINLY_A_DATE.search(fields))
+    return bool((_DATE_PATTERN.fullmatch(text) or regex.fullmatch(_FIELD, text)) and _PLAINLY_A_DATE.search(text))
+
+
+def _date_patterns(text: str) -> list[Range]:
+    if not _PLAINLY_A_DATE.search(text):
+        return []
+    return [found.span() for found in _DATE_PATTERN.finditer(text) if _PLAINLY_A_DATE.search(found[0])]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.languages.conventions import NO_BREAK, NO_BREAKS, Conventions
+from ppnmt_cli.protect.masked_text import TAGS
 from ppnmt_cli.protect.placeholders import AS_WORD
-from ppnmt_cli.protect.shield import TAGS
 
 _SPACE = f"[ {NO_BREAKS}]"
 _DOUBLE = regex.compile('["“”„«»]')

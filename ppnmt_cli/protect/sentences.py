@@ -1,15 +1,15 @@
-"""Cutting an outline into sentences, and trimming what the model need not see."""
+"""Cutting a masked text into sentences and clauses, and trimming what the model need not see."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 import regex
 import sentencex
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.protect.outlines import Outline
+from ppnmt_cli.protect.masked_text import MaskedText, mask_items
 from ppnmt_cli.protect.placeholders import AS_WORD, BREAK, CLOSE, OPEN, POINT, WRAP
-from ppnmt_cli.segments import Range
+from ppnmt_cli.segments import Range, Segment
 
 _WINDOW = 4000
 _WIDE_STOPS = tuple("。！？，；")
@@ -42,9 +42,22 @@ _LIST_MARKER = regex.compile(
     r"|\d{1,2}(?:\.\d{1,2})+(?=\s+(?![MBT]r?illi)\p{Lu}\p{Ll}{3}))(?=\s)"
 )
 
+Spare = Callable[[str], Iterable[Range]]
+"""Finds the terms in a text, which are neither masked nor cut."""
+
+_CUTS = [
+    regex.compile(rf"(?:{pattern}){CLOSE}*+\s*+")
+    for pattern in (
+        rf"[;:؛](?=[\s{CLOSE}])|[；：]|\s[–—-](?=\s)|(?<=\p{{Ll}}{{3}})[.!?](?=\s)",
+        rf"[,،](?=[\s{CLOSE}])|[，、]",
+        r"\s",
+        r"\P{M}(?!\p{M})",
+    )
+]
+
 
 def split_sentences(text: str, lang: str) -> Iterator[Range]:
-    """Ranges that cover the outline `text`, apart from its breaks."""
+    """Ranges that cover the masked `text`, apart from its breaks."""
     for line in regex.finditer(f"[^{BREAK}]+", text):
         cuts = [line.start() + cut for cut in _sentence_starts(line[0], base_language(lang))]
         yield from pairwise([line.start(), *cuts, line.end()])
@@ -89,22 +102,65 @@ def loses_its_space(source: str, target: str) -> bool:
     return target.endswith(_WIDE_STOPS) and not source.endswith(_WIDE_STOPS)
 
 
-def trim(outline: Outline, start: int, end: int) -> Range:
+def trim(masked: MaskedText, start: int, end: int) -> Range:
     """Leave out spaces, list markers, ornaments, and tags that enclose no part of the sentence alone."""
-    text = outline.text
+    text = masked.text
     first = _skip(_LEADING, text, start, end)
     if marker := _LIST_MARKER.match(text, first, end):
         first = _skip(_LEADING, text, marker.end(), end)
     trailing = _TRAILING.match(text, first, end)
     last = trailing.start() if trailing else end
-    if not outline.partners:
+    if not masked.partners:
         return first, last
     inside = range(first, last)
-    opening = (at for at in range(start, first) if outline.partners.get(at, -1) in inside)
-    closing = (at + 1 for at in reversed(range(last, end)) if outline.partners.get(at, -1) in inside)
+    opening = (at for at in range(start, first) if masked.partners.get(at, -1) in inside)
+    closing = (at + 1 for at in reversed(range(last, end)) if masked.partners.get(at, -1) in inside)
     return next(opening, first), next(closing, last)
 
 
 def _skip(pattern: regex.Pattern[str], text: str, start: int, end: int) -> int:
     found = pattern.match(text, start, end)
     return found.end() if found else start
+
+
+def join_at_terms(text: str, sentences: Iterable[Range], spare: Spare | None) -> list[Range]:
+    """A term's full stop, as in "the net wt. of the box", only ends the sentence if a capital follows."""
+    spans = list(sentences)
+    terms = [(start, end) for start, end in spare(text) if "." in text[start:end]] if spare and spans[1:] else []
+    joined = spans[:1]
+    for cut, end in spans[1:]:
+        stop = len(text[:cut].rstrip()) if terms else cut
+        runs_on = not text[cut].isupper()
+        if joined[-1][1] == cut and any(first < cut < last or (last == stop and runs_on) for first, last in terms):
+            joined[-1] = joined[-1][0], end
+        else:
+            joined.append((cut, end))
+    return joined
+
+
+def sentence_pieces(segment: Segment, lang: str) -> Iterator[tuple[str, bool]]:
+    """Pieces that add up to the segment's own text, and whether each is a sentence."""
+    masked = mask_items(segment.text, segment)
+    done = 0
+    for span in split_sentences(masked.text, lang):
+        start, end = trim(masked, *span)
+        if any(map(str.isalpha, masked.text[start:end])):
+            yield masked.expand(done, start), False
+            yield masked.expand(start, end), True
+            done = end
+    yield masked.expand(done, len(masked.text)), False
+
+
+def count_clauses(text: str, start: int, end: int) -> int:
+    return 1 + sum(cut.end() < end for pattern in _CUTS[:2] for cut in pattern.finditer(text, start, end))
+
+
+def best_cut(text: str, start: int, end: int, *, clauses_only: bool = False) -> int | None:
+    """Where to cut a sentence that is too long. Near the middle: a semicolon, else a comma, a space, or anywhere."""
+    middle = (start + end) // 2
+    reach = min((end - start) * 2 // 5, 400)
+    for pattern in _CUTS[:2] if clauses_only else _CUTS:
+        cuts = [cut.end() for cut in pattern.finditer(text, middle - reach, min(middle + reach + 1, end))]
+        if cuts := [cut for cut in cuts if start < cut < end]:
+            return min(cuts, key=lambda cut: abs(cut - middle))
+    return None if clauses_only or middle == start else middle

@@ -11,7 +11,7 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.conventions import NO_BREAKS
 from ppnmt_cli.languages.locale_data import cldr
 from ppnmt_cli.languages.numerals import numerals
-from ppnmt_cli.protect.shield import TAGS
+from ppnmt_cli.protect.masked_text import TAGS
 
 _GAP = f"[ {NO_BREAKS}{TAGS}]"
 _GROUP = f"[.,'’ {NO_BREAKS}]"

@@ -6,9 +6,9 @@ import regex
 
 from ppnmt_cli.languages.conventions import NO_BREAK, NO_BREAKS, as_the_client_writes, conventions
 from ppnmt_cli.protect.figures import is_figure, place_currencies, space_percent, write_figures
+from ppnmt_cli.protect.masked_text import TAGS
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.protect.quotes import write_quotes
-from ppnmt_cli.protect.shield import TAGS
 from ppnmt_cli.protect.spelled_numbers import spell_again
 
 _MARKS = ":;!?"
@@ -28,7 +28,7 @@ class Typography:
         self.conventions = as_the_client_writes(conventions(target_lang), past_translations)
 
     def write(self, source: str, target: str, is_console: bool = False) -> str:
-        """Both texts have stand-ins for what is protected. A console's message shows values as they are typed."""
+        """Both texts have mask characters for what is protected. A console's message shows values as they are typed."""
         if any(map(str.isdigit, source)):
             spelled = spell_again(source, target, *self._langs)
             target = self._numbers(source, spelled, is_console)

@@ -5,11 +5,10 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from ppnmt_cli.protect.clause_cuts import best_cut
 from ppnmt_cli.protect.icu import find_messages
-from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.masked_text import mask_items
 from ppnmt_cli.protect.placeholders import CLOSE, OPEN
-from ppnmt_cli.protect.sentences import split_sentences
+from ppnmt_cli.protect.sentences import best_cut, split_sentences
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.server.errors import too_large
 from ppnmt_cli.server.limits import MAX_UNCUT_CHARACTERS
@@ -23,7 +22,7 @@ _LONGEST_SENTENCE = 1500
 def split_into_chunks(segment: Segment, lang: str) -> list[Segment]:
     """Runs of whole sentences. No pair of tags and no ICU message is cut."""
     messages = [(message.start, message.end) for message in find_messages(segment.text)]
-    outlined = outline(segment.text, segment, whole=messages)
+    outlined = mask_items(segment.text, segment, whole=messages)
     depths = [0, *accumulate((char == OPEN) - (char == CLOSE) for char in outlined.text)]
     cuts = [0]
     for start in _starts(outlined.text, lang):

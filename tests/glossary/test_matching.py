@@ -11,7 +11,7 @@ from ppnmt_cli.glossary import lexicon
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.paths import cache_dir
-from ppnmt_cli.protect.term_stops import join_at_terms
+from ppnmt_cli.protect.sentences import join_at_terms
 from ppnmt_cli.settings import LexiconRef
 
 TERMS = """drive;Antrieb

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.masked_text import mask_items
 from ppnmt_cli.protect.placeholders import AS_WORD, BREAK
 from ppnmt_cli.segments import MARKER, Segment, SentenceResult, Translation
 from ppnmt_cli.server import trados_tags
@@ -43,7 +43,7 @@ def test_a_placeholders_role_follows_from_its_spacing(text, expected):
 
 def test_omegats_line_break_ends_a_sentence():
     (segment,) = plain("One<br0/>Two <x1/> three").segments
-    assert outline(segment.text, segment).text == f"One{BREAK}Two {AS_WORD} three"
+    assert mask_items(segment.text, segment).text == f"One{BREAK}Two {AS_WORD} three"
 
 
 @given(mixtures("word", "Word", " ", ".", "\n", "[X1X]", "<x2/>", "<g0>", "</g0>", "<", "&", "\U00100001"))

@@ -9,7 +9,7 @@ import regex
 
 from ppnmt_cli.checks.amounts.amount import Amount, Value
 from ppnmt_cli.checks.amounts.clock import read_time
-from ppnmt_cli.checks.amounts.scales import read_scale
+from ppnmt_cli.checks.amounts.units import read_scale
 from ppnmt_cli.languages.locale_data import notation
 
 _SPACES = " \xa0\u202f\u2009"

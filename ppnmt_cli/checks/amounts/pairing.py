@@ -8,7 +8,7 @@ import regex
 
 from ppnmt_cli.checks.amounts.amount import Amount
 from ppnmt_cli.checks.amounts.digits import HAS_SPACED_THOUSANDS
-from ppnmt_cli.checks.amounts.gathering import amounts
+from ppnmt_cli.checks.amounts.reader import amounts
 from ppnmt_cli.languages.units import MEASURES
 
 _ROUNDING = 0.1

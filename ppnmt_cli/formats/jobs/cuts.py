@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from ppnmt_cli.formats.inline import has_words, pair_up
 from ppnmt_cli.languages.words import is_unspaced
-from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.masked_text import mask_items
 from ppnmt_cli.protect.sentences import loses_its_space, split_sentences, trim
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, Code, Range, Segment, SentenceResult, Translation
 
@@ -34,7 +34,7 @@ def has_content(text: str) -> bool:
 
 def sentence_ranges(segment: Segment, lang: str) -> Iterator[Range]:
     """The sentences in the segment's text, without list markers and the tags around them. It needs no model."""
-    outlined = outline(segment.text, segment)
+    outlined = mask_items(segment.text, segment)
     done = position = 0
     for span in split_sentences(outlined.text, lang):
         first, last = trim(outlined, *span)

@@ -11,7 +11,7 @@ from ppnmt_cli.formats.jobs.cuts import glue
 from ppnmt_cli.formats.jobs.placement import Placement, Span
 from ppnmt_cli.formats.jobs.reader import JOINT, JobUnit, Mark
 from ppnmt_cli.formats.jobs.spacing import without_layout
-from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.masked_text import mask_items
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, Segment, Translation
 
 _VARIABLE = re.compile(r"(?:%(?!%)|[$#@]?\{|<)\S+")
@@ -141,7 +141,7 @@ class Merger:
         """Placeholders such as %s travel as text, so no tool has guarded them."""
         whole = " ".join(piece.target for piece in pieces)
         for piece in pieces:
-            for item in dict.fromkeys(outline(piece.source, segment).items.values()):
+            for item in dict.fromkeys(mask_items(piece.source, segment).items.values()):
                 if _VARIABLE.fullmatch(item) and item not in whole and piece.target:
                     self._report("note", piece, f"the placeholder {segment.display(item)} is missing from the target")
 

@@ -11,7 +11,7 @@ from ppnmt_cli.memory.numbering import without_marker
 from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.models.model import Example
 from ppnmt_cli.pipeline.writer import Setup
-from ppnmt_cli.protect.outlines import outline
+from ppnmt_cli.protect.masked_text import mask_items
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.segments import Range, Segment
 
@@ -69,7 +69,7 @@ def _without_markup(parts: Sequence[Part]) -> str:
     """The words, with the placeholders that stand for words."""
     kept = (part if isinstance(part, str) or part.kind != "standalone" or not is_mark(part) else " " for part in parts)
     segment = Segment.build(kept)
-    outlined = outline(segment.text, segment)
+    outlined = mask_items(segment.text, segment)
     pieces = list(outlined.text)
     for at, item in outlined.items.items():
         pieces[at] = segment.display(item) if pieces[at] == AS_WORD else ""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.protect.icu import find_messages
-from ppnmt_cli.protect.outlines import outline
-from ppnmt_cli.protect.placeholders import STAND_IN, UNNUMBERED
+from ppnmt_cli.protect.masked_text import mask_items
+from ppnmt_cli.protect.placeholders import MASK_CHARACTER, UNNUMBERED
 from ppnmt_cli.segments import Check, Finding, Segment
 
 # Of all that is kept from a model, these are what no human translator may change either.
@@ -28,22 +28,22 @@ _SHOWN = 5
 class Carried(NamedTuple):
     items: list[str]
     prose: str
-    """The text with a stand-in for each item, so that "%1$s" is no number and "/no-reply" no negation."""
+    """The text with a mask character for each item, so that "%1$s" is no number and "/no-reply" no negation."""
 
 
 def carried(text: str) -> Carried:
     segment = Segment.build([text])
-    outlined = outline(segment.text, segment)
+    masked = mask_items(segment.text, segment)
     items: list[str] = []
 
     def take(found: regex.Match[str]) -> str:
-        item = segment.display(outlined.items[found.start()])
+        item = segment.display(masked.items[found.start()])
         if not _BINDING.fullmatch(item) or _is_to_be_translated(item, text):
             return item
         items.append(item)
         return " " if _TAG.fullmatch(item) else "\ufffc"
 
-    prose = STAND_IN.sub(take, outlined.text)
+    prose = MASK_CHARACTER.sub(take, masked.text)
     return Carried(items, _ACCESS_KEY.sub("", prose))
 
 
@@ -53,7 +53,7 @@ def _is_to_be_translated(item: str, text: str) -> bool:
     return bool(word and word[1].lower() not in _EMPTY_ELEMENTS and f"</{word[1].split()[0]}" not in text)
 
 
-def check_carried(source: str, target: str, before: Carried, after: Carried) -> Iterator[Finding]:
+def check_placeholders(source: str, target: str, before: Carried, after: Carried) -> Iterator[Finding]:
     wanted, found = (Counter(map(_identity, side.items)) for side in (before, after))
     if any(find_messages(source)):
         # A language may have more plural branches, or fewer, and a branch of one word looks like a placeholder.

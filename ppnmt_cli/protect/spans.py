@@ -1,4 +1,4 @@
-"""What is more than a word or a sign and is carried over as one: names from code, codes, keywords and keys."""
+"""Protected spans, which are carried over as they are: names from code, codes, keywords and keys."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,8 +8,8 @@ import regex
 from ppnmt_cli.protect.alphabet import Vocabulary
 from ppnmt_cli.protect.escapes import Escapes
 from ppnmt_cli.protect.keyboard import find_keys, keycaps
-from ppnmt_cli.protect.masked_text import LITERAL, Fragment
-from ppnmt_cli.protect.outlines import Outline
+from ppnmt_cli.protect.masked_text import MaskedText
+from ppnmt_cli.protect.model_input import LITERAL, Fragment
 from ppnmt_cli.protect.placeholders import AS_WORD, SIGNS
 from ppnmt_cli.protect.program_words import find_program_words
 from ppnmt_cli.protect.restore import Mask
@@ -40,22 +40,22 @@ _NUMBER_OR_SIGN = regex.compile(
 )
 
 
-class Whole(NamedTuple):
+class ProtectedSpan(NamedTuple):
     fragment: Fragment
     end: int
 
 
-class WholeFinder:
+class SpanFinder:
     def __init__(self, source_lang: str, keyboard_lang: str | None, vocabulary: Vocabulary) -> None:
         """Without a `keyboard_lang`, keys keep the source's names."""
         self._lang, self._keyboard_lang, self._vocabulary = source_lang, keyboard_lang, vocabulary
 
-    def wholes(self, own: Outline, segment: Segment, escapes: Escapes, cautious: bool) -> dict[int, Whole]:
+    def spans(self, own: MaskedText, segment: Segment, escapes: Escapes, cautious: bool) -> dict[int, ProtectedSpan]:
         """By their position in the sentence `own`."""
-        stretch, wholes = own.text, {}
+        stretch, spans = own.text, {}
 
         def add(start: int, end: int, kind: str = AS_WORD, text: str = "") -> None:
-            wholes[start] = Whole(Fragment(kind, text or own.expand(start, end), start), end)
+            spans[start] = ProtectedSpan(Fragment(kind, text or own.expand(start, end), start), end)
 
         for number in _NUMBER_OR_SIGN.finditer(stretch) if cautious else ():
             add(*number.span())
@@ -63,13 +63,13 @@ class WholeFinder:
         for code in codes:
             add(*code.span(), LITERAL if not cautious and self._can_stay(code, codes) else AS_WORD)
         for start, end in find_program_words(stretch, self._lang, segment.is_software):
-            if start not in wholes or wholes[start].end <= end:
+            if start not in spans or spans[start].end <= end:
                 add(start, end)
         for start, end in find_keys(stretch):
             add(start, end, text=keycaps(stretch[start:end], self._keyboard_lang) if self._keyboard_lang else "")
         for ampersand in regex.finditer("&", stretch) if escapes.doubles_ampersands else ():
             add(*ampersand.span(), LITERAL if self._vocabulary.carries("&") else AS_WORD)
-        return wholes
+        return spans
 
     def _can_stay(self, code: regex.Match[str], codes: Iterable[regex.Match[str]]) -> bool:
         """The search counts a literal's occurrences, so it must not be part of anything else in the sentence."""

@@ -7,8 +7,8 @@ import regex
 
 from ppnmt_cli.checks.amounts.amount import Amount, scaled
 from ppnmt_cli.checks.amounts.digits import in_digits
-from ppnmt_cli.checks.amounts.nearby_units import read_unit
 from ppnmt_cli.checks.amounts.spelled import in_words
+from ppnmt_cli.checks.amounts.units import read_unit
 from ppnmt_cli.languages.time_words import counts_times, spoken_time
 from ppnmt_cli.languages.units import MEASURES
 
