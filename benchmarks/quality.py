@@ -15,7 +15,7 @@ from simplemma import lemmatize
 
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.bags.building import bag_text, contrastive, tfidf
-from ppnmt_cli.bags.completion import forms_of_address
+from ppnmt_cli.bags.registers import forms_of_address
 from ppnmt_cli.evaluation.comparison import Comparison, Result
 from ppnmt_cli.evaluation.testsets import Row, read_rows
 from ppnmt_cli.profiles import load_profile

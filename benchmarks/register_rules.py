@@ -9,12 +9,12 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from ppnmt_cli.bags.clauses import plain_spelling
-from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.evaluation.measures import Label, register_label, strip_marks
 from ppnmt_cli.evaluation.testsets import OPPOSITES, PLAIN, read_rows
+from ppnmt_cli.languages.clauses import plain_spelling
 from ppnmt_cli.paths import bundled_dir
 
 LANGUAGES = ("de", "fr", "es", "it", "hi")
@@ -22,7 +22,7 @@ PLAIN_TEXTS = {"de": "domain/*.en-de.jsonl", "fr": "terms/tico19.en-fr.jsonl"}
 
 
 def revised(bag: Bag, source: str, text: str, lang: str) -> str:
-    reading = read_translation(bag, source, text, lang)
+    reading = match_bag(bag, source, text, lang)
     if not reading.choices:
         return text
     return " ".join(slot[0].text for slot in slots_of(text, reading.words, reading.choices, None))
@@ -59,7 +59,7 @@ def harm(options: argparse.Namespace) -> Iterator[str]:
         formal, informal = (read_bag(bundled_dir("bags") / f"{side}-{lang}.txt") for side in ("formal", "informal"))
         rows = [row for path in sorted(options.data.glob(PLAIN_TEXTS[lang])) for row in read_rows([path])]
         pairs = [(row.source, row.references[PLAIN]) for row in rows]
-        pairs = [pair for pair in pairs if not read_translation(informal, *pair, lang, use_pairs=False).hits]
+        pairs = [pair for pair in pairs if not match_bag(informal, *pair, lang, use_pairs=False).hits]
         changed = [(source, old, new) for source, old in pairs if (new := revised(formal, source, old, lang)) != old]
         if options.show:
             yield from ("".join(f"{text}\n" for text in texts) for texts in changed)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ppnmt_cli.bags.completion import completed
 from ppnmt_cli.bags.conditions import holds
-from ppnmt_cli.bags.reading import Hit, read_translation
+from ppnmt_cli.bags.matching import Hit, match_bag
+from ppnmt_cli.bags.registers import forms_of_address, register_for
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.segments import Check, Finding
@@ -40,6 +41,13 @@ class WeightedBag:
         if not self.binding:
             return force * 2
         return _KEEP * force / (1 - force) if force < 1 else None
+
+
+@lru_cache(maxsize=32)
+def _with_pairs_of(bag: Bag, register: Bag, source_lang: str, lang: str) -> Bag:
+    """The bag's name and exceptions, and the register's pairs."""
+    keeps = (rule for rule in bag.rules if not rule.options)
+    return replace(bag, entries=(), rules=(*keeps, *completed(register, source_lang, lang).rules))
 
 
 def _parts(bag: Bag, ref: BagRef, strength: float) -> list[WeightedBag]:
@@ -87,7 +95,7 @@ class Bags:
         return [
             (each, hit._replace(weight=hit.weight * each.force))
             for each in bags
-            for hit in read_translation(each.bag, source, text, self.lang, use_pairs=False).hits
+            for hit in match_bag(each.bag, source, text, self.lang, use_pairs=False).hits
         ]
 
     def unwanted(self, source: str, text: str) -> list[tuple[WeightedBag, Hit]]:
@@ -96,6 +104,26 @@ class Bags:
         for _, hit in hits:
             net[hit.start, hit.end] = net.get((hit.start, hit.end), 0.0) + hit.weight
         return [(each, hit) for each, hit in hits if hit.weight < 0 and net[hit.start, hit.end] < 0]
+
+    def register_of_pairs(self, each: WeightedBag, source: str, text: str) -> WeightedBag | None:
+        """The grammar that a bare pair of pronouns needs, if one acts on `text`."""
+        for rule in match_bag(each.bag, source, text, self.lang).offered_by:
+            register = register_for({rule.listed_word}, set(rule.new_words), self.lang) if rule.listed_word else None
+            if register and not any(each.bag.pattern_words & words for words in forms_of_address(self.lang)):
+                return replace(each, bag=_with_pairs_of(each.bag, register, self.source_lang, self.lang))
+        return None
+
+    def register_of_lists(self, source: str, text: str) -> WeightedBag | None:
+        """The same for an unwanted form of address, where a list wants the other pronoun and has no pairs for it."""
+        for each, hit in self.unwanted(source, text):
+            word = text[hit.start : hit.end]
+            if register := register_for({word, word.lower()}, set(self.wanted(source)), self.lang):
+                bag = _with_pairs_of(each.bag, register, self.source_lang, self.lang)
+                return WeightedBag(bag, abs(each.force), binding=True)
+        return None
+
+    def wanted(self, source: str) -> list[str]:
+        return [text for text, weight in self.weights(self.all, source, lambda _, weight: weight) if weight > 0]
 
     def findings(self, source: str, text: str) -> list[Finding]:
         words = dict.fromkeys((text[hit.start : hit.end], each.bag.name) for each, hit in self.unwanted(source, text))

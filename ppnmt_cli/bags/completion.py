@@ -2,58 +2,58 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
 import regex
 
-from ppnmt_cli.bags.patterns import GAP, Element, Rule
+from ppnmt_cli.bags.patterns import GAP, Counterpart, Element, Rule
+from ppnmt_cli.bags.registers import register_for, with_look_alikes
 from ppnmt_cli.bags.sets import WordSet
-from ppnmt_cli.bags.syntax import Bag, Entry, is_bundled, read_bag
+from ppnmt_cli.bags.syntax import Bag, Entry
 from ppnmt_cli.bags.word_classes import AS_VERB, NOT_AS_VERB
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.de.nouns import listed
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.persons import PERSONS, SUBJECT_PRONOUNS
 from ppnmt_cli.languages.words import WordClass
-from ppnmt_cli.paths import bundled_dir
 
 INFLECTING: tuple[WordClass, ...] = ("noun", "verb", "adjective")
-_HAVE_LOOK_ALIKES = {"de": {"Sie", "Ihnen", "Ihr", "Ihre"}, "fr": {"vous", "ton"}}
 
 
 def completed(bag: Bag, source_lang: str, lang: str) -> Bag:
     """The bag as it acts on a translation from `source_lang`. Its own lines outrank the forms that are added."""
     lang = base_language(lang)
-    if language(lang).has_grammar and not any(map(is_bundled, bag.files[:1])):
-        named = {*(entry.text for entry in bag.entries), *(rule.listed_word for rule in bag.rules)}
-        is_bare = not any(map(is_bundled, bag.files))
-        keeps = _look_alikes(lang) if is_bare and named & _HAVE_LOOK_ALIKES.get(lang, set()) else ()
+    if language(lang).has_grammar:
+        bag = with_look_alikes(bag, lang)
         others = [other for rule in bag.rules if rule.listed_word for other in _in_other_forms(rule, lang)]
-        banned = [other for entry in bag.entries for other in _banned_forms(entry, lang) if other.text not in named]
-        own = [_as_noun(rule, lang) for rule in bag.rules]
-        bag = replace(bag, rules=(*keeps, *own, *others), entries=(*bag.entries, *banned))
+        banned = [other for entry in bag.entries for other in _banned_forms(entry, lang) if other.text not in bag.words]
+        own = [each for rule in bag.rules for each in (*_with_verb(rule, bag, lang), _as_noun(rule, lang))]
+        bag = replace(bag, rules=(*own, *others), entries=(*bag.entries, *banned))
     return bag.for_source(source_lang)
-
-
-@cache
-def _look_alikes(lang: str) -> tuple[Rule, ...]:
-    return read_bag(bundled_dir("bags") / "register" / f"{lang}-look-alikes.txt").rules
-
-
-def forms_of_address(lang: str) -> list[set[str]]:
-    """The words of each register that has a bundled bag."""
-    paths = (bundled_dir("bags") / f"{register}-{base_language(lang)}.txt" for register in ("formal", "informal"))
-    return [{entry.text for entry in read_bag(path).entries} for path in paths if path.exists()]
 
 
 def _banned_forms(entry: Entry, lang: str) -> Iterator[Entry]:
     """Whoever bans "Auto" does not want "Autos". Only a German noun's capital shows that it is one."""
     is_noun = lang == "de" and entry.text.isalpha() and entry.text.istitle() and lemma(entry.text, lang) == entry.text
-    if entry.weight < 0 and is_noun and not is_bundled(entry.rule.line.file):
+    if entry.weight < 0 and is_noun:
         for form in language(lang).forms_of(entry.text)[1:]:
             is_other_noun = any(noun.lemma == form for noun in listed(form))  # "Reis" and "Reise"
             if lemma(form, lang) in (entry.text, form) and not is_other_noun:
                 yield replace(entry, text=form, rule=replace(entry.rule, pattern=(Element(WordSet([form])),)))
+
+
+def _with_verb(rule: Rule, bag: Bag, lang: str) -> Iterator[Rule]:
+    """A pair of two subject pronouns takes the verb along, from before the pronoun or after it."""
+    persons = dict(zip(SUBJECT_PRONOUNS.get(lang, ()), PERSONS, strict=False))
+    old, new = rule.listed_word, " ".join(rule.new_words)
+    if old not in persons or new not in persons:
+        return
+    if old not in bag.pattern_words and not register_for({old}, {new}, lang):
+        forms = WordSet(conjugations=[(persons[old], persons[new])])
+        verb, pronoun, wording = Element(forms, word_class="verb"), rule.pattern[0], rule.options[0][0]
+        hyphen = Element(WordSet(["-"]), least=0)
+        yield Rule((verb, hyphen, pronoun), ((Counterpart(forms), None, wording),), rule.line, rule.condition)
+        yield Rule((pronoun, GAP, verb), ((wording, None, Counterpart(forms)),), rule.line, rule.condition)
 
 
 def _as_noun(rule: Rule, lang: str) -> Rule:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import regex
 
-from ppnmt_cli.bags.orders import order_starts
-from ppnmt_cli.bags.subjects import joined_object_starts, joined_subject_starts, object_starts, subject_starts
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.languages.en.orders import order_starts
+from ppnmt_cli.languages.en.subjects import joined_object_starts, joined_subject_starts, object_starts, subject_starts
 
 TIME_LIMIT = 1.0
 """Seconds for one regular expression on one sentence."""

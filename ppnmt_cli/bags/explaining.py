@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from ppnmt_cli.bags.conditions import Line, holds
-from ppnmt_cli.bags.patterns import Reader, Rule
-from ppnmt_cli.bags.reading import Edits, Reading, read_translation
+from ppnmt_cli.bags.matching import Matches, Rewording, match_bag
+from ppnmt_cli.bags.patterns import Matcher, Rule
 from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.bags.syntax import Bag
 
@@ -19,46 +19,46 @@ class Step(NamedTuple):
 
 def explain(bag: Bag, source: str, draft: str, lang: str) -> list[Step]:
     """A line whose words are not in the draft has no step."""
-    reading = read_translation(bag, source, draft, lang)
+    matches = match_bag(bag, source, draft, lang)
     steps = [
-        Step(rule.line, "fires", _offered(draft, reading, choice))
-        for rule, choice in zip(reading.offered_by, reading.choices, strict=True)
+        Step(rule.line, "fires", _offered(draft, matches, choice))
+        for rule, choice in zip(matches.offered_by, matches.choices, strict=True)
     ]
-    for rule in dict.fromkeys(reading.spared.values()):
-        kept = " ".join(reading.words[at].text for at, by in sorted(reading.spared.items()) if by is rule)
+    for rule in dict.fromkeys(matches.spared.values()):
+        kept = " ".join(matches.words[at].text for at, by in sorted(matches.spared.items()) if by is rule)
         steps.append(Step(rule.line, "keeps", f"“{kept}”"))
     for entry in bag.entries:
-        for hit in read_translation(replace(bag, entries=(entry,)), source, draft, lang, use_pairs=False).hits:
+        for hit in match_bag(replace(bag, entries=(entry,)), source, draft, lang, use_pairs=False).hits:
             steps.append(
                 Step(entry.rule.line, "wanted" if hit.weight > 0 else "unwanted", f"“{draft[hit.start : hit.end]}”")
             )
     acted = {step.line for step in steps}
-    for rule, place, by in reading.refusals:
+    for rule, place, by in matches.refusals:
         if rule.line not in acted:
             deed = "changes" if by.options else "keeps"
-            steps.append(Step(rule.line, "refused", f"{by.line.place} {deed} “{reading.words[place].text}” first"))
-    return list(dict.fromkeys([*steps, *_unmet(bag, source, reading, lang)]))
+            steps.append(Step(rule.line, "refused", f"{by.line.place} {deed} “{matches.words[place].text}” first"))
+    return list(dict.fromkeys([*steps, *_unmet(bag, source, matches, lang)]))
 
 
-def _offered(draft: str, reading: Reading, choice: list[Edits]) -> str:
-    slots = slots_of(draft, reading.words, [choice], keep_cost=0.0)
+def _offered(draft: str, matches: Matches, choice: list[Rewording]) -> str:
+    slots = slots_of(draft, matches.words, [choice], keep_cost=0.0)
     *offered, old = (variant.text for variant in max(slots, key=len))
     return f"“{old}” → {' or '.join(f'“{text}”' for text in offered)}"
 
 
-def _unmet(bag: Bag, source: str, reading: Reading, lang: str) -> Iterator[Step]:
+def _unmet(bag: Bag, source: str, matches: Matches, lang: str) -> Iterator[Step]:
     """Lines that match the draft, but for their condition or for a capital letter."""
-    reader = Reader(reading.words, lang, bag.ignore_case, source)
-    any_case = Reader(
-        [word._replace(text=word.text.swapcase()[0] + word.text[1:]) for word in reading.words], lang, False, source
+    matcher = Matcher(matches.words, lang, bag.ignore_case, source)
+    any_case = Matcher(
+        [word._replace(text=word.text.swapcase()[0] + word.text[1:]) for word in matches.words], lang, False, source
     )
     for rule in (*(rule for rule in bag.rules if rule.options), *(entry.rule for entry in bag.entries)):
-        if rule.condition and not holds(rule.condition, source) and _occurs(rule, reader):
+        if rule.condition and not holds(rule.condition, source) and _occurs(rule, matcher):
             verdict = "lacks what {} asks for" if rule.condition.present else "has what {} rules out"
             yield Step(rule.line, "refused", "the source " + verdict.format(rule.condition.line.place))
-        elif rule.is_plain and not _occurs(rule, reader) and _occurs(rule, any_case):
+        elif rule.is_plain and not _occurs(rule, matcher) and _occurs(rule, any_case):
             yield Step(rule.line, "refused", "the draft has the word with another first letter, and capitals count")
 
 
-def _occurs(rule: Rule, reader: Reader) -> bool:
-    return reader.may_match(rule) and any(any(reader.of(rule, place)) for place in range(len(reader.words)))
+def _occurs(rule: Rule, matcher: Matcher) -> bool:
+    return matcher.may_match(rule) and any(any(matcher.of(rule, place)) for place in range(len(matcher.words)))

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 
 import regex
 
-from ppnmt_cli.bags.clauses import plain_spelling, split_words
 from ppnmt_cli.bags.patterns import GAP, LONGEST_RUN, Counterpart, Element, Replacement, Wording
-from ppnmt_cli.bags.persons import FORMS
 from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.bags.word_classes import WORD_CLASSES
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.languages.clauses import plain_spelling, split_words
+from ppnmt_cli.languages.persons import FORMS
 
 _SET = regex.compile(r"\{(~?)([\w-]+)\}([*?]?)")
 _CHECKED_ENDING = regex.compile(r"(?P<ending>\*\w*)(?:!|\s*\((?:\s*\*(?P<witness>\w*))+\s*\))")

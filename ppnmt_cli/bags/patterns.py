@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ppnmt_cli.bags.clauses import Word
 from ppnmt_cli.bags.conditions import Condition, Line
-from ppnmt_cli.bags.pronouns import owes_capital_to_place
 from ppnmt_cli.bags.sets import WordSet
-from ppnmt_cli.bags.verb_matching import subjects_of
 from ppnmt_cli.bags.word_classes import BY_SUBJECT, CHANGED, COPIED, is_copied, is_of_class
+from ppnmt_cli.languages.clauses import Word
+from ppnmt_cli.languages.romance.subjects import subjects_of
 
 LONGEST_RUN = 25
 _MOST_STEPS = 100_000
@@ -76,7 +75,7 @@ class Rule:
 _counterpart = lru_cache(maxsize=2**17)(WordSet.counterpart)
 
 
-class Reader:
+class Matcher:
     """Matches patterns against one sentence."""
 
     def __init__(self, words: Sequence[Word], lang: str, ignore_case: bool, source: str) -> None:
@@ -104,9 +103,9 @@ class Reader:
 
     def hands_on_capital(self, place: int) -> bool:
         word = self.words[place]
-        if self.ignore_case and not word.opens_sentence:
-            return word.text[0].isupper()
-        return owes_capital_to_place(self.words, place, self._source, self._lang)
+        # A polite pronoun may have a capital even at the head of a fragment, so the source's first letter decides.
+        heads_fragment = place == 0 and self._source[:1].islower()
+        return word.text[0].isupper() and (word.opens_sentence or self.ignore_case) and not heads_fragment
 
     def of(self, rule: Rule, place: int) -> Iterator[tuple[range, ...]]:
         """The rule's matches from `place` on, or an error if there is no end of them."""

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from ppnmt_cli.bags.clauses import Word
-from ppnmt_cli.bags.reading import Edits
+from ppnmt_cli.bags.matching import Rewording
+from ppnmt_cli.languages.clauses import Word
 
 _MOST_VARIANTS = 48
 
@@ -17,11 +17,11 @@ class Variant(NamedTuple):
 
 
 def slots_of(
-    draft: str, words: Sequence[Word], choices: Sequence[list[Edits]], keep_cost: float | None
+    draft: str, words: Sequence[Word], choices: Sequence[list[Rewording]], keep_cost: float | None
 ) -> list[list[Variant]]:
     """Slots break at spaces, where tokenisation cannot depend on the neighbour. One variant of each, joined by
     spaces, is a revision. With a `keep_cost`, the draft's own wording is on offer at that price."""
-    groups: list[tuple[int, int, list[list[Edits]]]] = []
+    groups: list[tuple[int, int, list[list[Rewording]]]] = []
     for first, last, choice in sorted(((*_extent(words, choice), choice) for choice in choices), key=lambda g: g[0]):
         if groups and first <= groups[-1][1]:
             groups[-1] = groups[-1][0], max(last, groups[-1][1]), [*groups[-1][2], choice]
@@ -38,7 +38,7 @@ def slots_of(
     return slots
 
 
-def _extent(words: Sequence[Word], choice: list[Edits]) -> tuple[int, int]:
+def _extent(words: Sequence[Word], choice: list[Rewording]) -> tuple[int, int]:
     places = [place for edits in choice for place in edits]
     first, last = min(places), max(places)
     elides = any(text.endswith("'") for edits in choice if last in edits for text in edits[last])
@@ -56,9 +56,9 @@ def _extent(words: Sequence[Word], choice: list[Edits]) -> tuple[int, int]:
 
 
 def _variants(
-    draft: str, words: Sequence[Word], places: range, choices: list[list[Edits]], keep_cost: float | None
+    draft: str, words: Sequence[Word], places: range, choices: list[list[Rewording]], keep_cost: float | None
 ) -> list[Variant]:
-    keep: list[tuple[Edits, float]] = [] if keep_cost is None else [({}, keep_cost)]
+    keep: list[tuple[Rewording, float]] = [] if keep_cost is None else [({}, keep_cost)]
     priced = [[(edits, 0.0) for edits in choice] + keep for choice in choices]
     variants = []
     for combination in islice(product(*priced), _MOST_VARIANTS):

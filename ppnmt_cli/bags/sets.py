@@ -7,9 +7,9 @@ from functools import cached_property
 
 import regex
 
-from ppnmt_cli.bags.persons import in_other_form
 from ppnmt_cli.languages.compounds import is_real_form
 from ppnmt_cli.languages.lemmas import word_forms
+from ppnmt_cli.languages.persons import in_other_form
 from ppnmt_cli.languages.words import capitalised
 
 _SHORTEST_WITNESS = 4

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -59,6 +59,17 @@ class Bag:
     ignore_case: bool = False
     files: tuple[Path, ...] = ()
     """Its own, and those that it includes."""
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Those that it lists, wanted or not."""
+        return {entry.text for entry in self.entries}
+
+    @cached_property
+    def pattern_words(self) -> set[str]:
+        """Those whose grammar it writes out in patterns."""
+        patterns = (rule.pattern for rule in self.rules if rule.options and not rule.is_plain)
+        return {word for pattern in patterns for each in pattern if each.words for word in each.words.members}
 
     @property
     def conditions(self) -> list[Condition]:
@@ -161,7 +172,7 @@ class _Parser:
             self._notation.add_to_set(self._open_set, text)
         elif "->" in text:
             left, right = text.split("->", 1)
-            is_plain = not has_pattern_signs(text) and not is_bundled(line.file)
+            is_plain = not has_pattern_signs(text)
             listed_word = left.strip() if is_plain and left.strip().isalpha() else ""
             self.rules.append(Rule(*self._notation.pair(left, right), line, self._condition, is_plain, listed_word))
         else:
@@ -212,11 +223,6 @@ class _Parser:
         if argument in FINDERS:
             return Condition(line, None, name != "unless", reach, "en")
         return Condition(line, _compile(argument), name in ("when", "near"), reach, self._source_lang)
-
-
-@lru_cache(maxsize=64)
-def is_bundled(file: Path) -> bool:
-    return bundled_dir("bags").resolve() in file.resolve().parents
 
 
 def with_plain_arrows(text: str) -> str:

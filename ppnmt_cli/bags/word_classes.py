@@ -1,9 +1,8 @@
 """The word classes that a pattern may ask for, as in `<verb>`."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-from ppnmt_cli.bags.clauses import Word, split_words, text_of
+from ppnmt_cli.languages.clauses import Word, classes_of, split_words, text_of
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
@@ -59,10 +58,3 @@ def is_copied(word: str, counterpart: str, source: str, lang: str) -> bool:
     """An English word left as it was. "Configure" is French too, as "configurez" shows. No one says "discontinuez"."""
     is_in_source = word.casefold() in (each.text.casefold() for each in split_words(source))
     return is_in_source and counterpart.casefold() not in word_frequencies(lang, "best")
-
-
-@lru_cache(maxsize=256)
-def classes_of(words: tuple[Word, ...], lang: str) -> list[str | None]:
-    """The tagger cuts words in its own way, so each takes the class of the one in which it starts."""
-    classes = {at: each.word_class for each in tag(text_of(words), lang) for at in range(each.start, each.end)}
-    return [classes.get(word.start) for word in words]

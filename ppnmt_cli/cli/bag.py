@@ -53,7 +53,7 @@ def build(
     bilingual file, the target side is read. The bag is printed unless -o is given.
     """
     from ppnmt_cli.bags.building import bag_text, contrastive, tfidf
-    from ppnmt_cli.bags.completion import forms_of_address
+    from ppnmt_cli.bags.registers import forms_of_address
 
     against = against or []
     if method is Method.CONTRASTIVE and not against:
@@ -118,14 +118,14 @@ def about(path: Path) -> str:
 @app.command()
 def show(bag: BagName) -> None:
     """Print a bag's file, and check it."""
-    from ppnmt_cli.bags.doubts import doubts
+    from ppnmt_cli.bags.lint import lint
     from ppnmt_cli.bags.syntax import read_bag
 
     path = find("bags", bag)
     print_text(read_text(path))
     contents = read_bag(path)
-    for doubt in doubts(contents, "und", "und"):
-        notify(f"warning: {doubt}")
+    for warning in lint(contents, "und", "und"):
+        notify(f"warning: {warning}")
     unwanted = sum(entry.weight < 0 for entry in contents.entries)
     notify(f"{path}: {len(contents.entries) - unwanted} wanted, {unwanted} unwanted, {len(contents.rules)} in pairs.")
 

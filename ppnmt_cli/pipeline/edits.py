@@ -10,9 +10,9 @@ from difflib import SequenceMatcher
 from itertools import accumulate, islice, product
 from typing import NamedTuple
 
-from ppnmt_cli.bags.clauses import Word, split_words
 from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
+from ppnmt_cli.languages.clauses import Word, split_words
 from ppnmt_cli.languages.frequencies import is_foreign, is_function_word
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.model import Scores

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
+from ppnmt_cli.pipeline.bags.steering import BagSteering, under_bags
 from ppnmt_cli.pipeline.edits import is_of_like_length
 from ppnmt_cli.pipeline.memory.retrieval import Retrieved, Retriever
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.repair.repairer import Repairer, gaps
-from ppnmt_cli.pipeline.steering import BagSteering, under_bags
 from ppnmt_cli.pipeline.tag_projection import project_tags
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft, Setup, Writer

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from ppnmt_cli.bags.clauses import Word, split_words
+from ppnmt_cli.languages.clauses import Word, split_words
 from ppnmt_cli.models.model import Scores
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task, together

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ppnmt_cli.bags.clauses import split_words
 from ppnmt_cli.bags.completion import completed
 from ppnmt_cli.bags.explaining import Step, explain
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.bags.word_counts import guess_language
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.languages.clauses import split_words
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import catalogue

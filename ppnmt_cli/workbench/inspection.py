@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ppnmt_cli.bags.doubts import Doubt, declared_mismatch, doubts
+from ppnmt_cli.bags.lint import BagWarning, declared_mismatch, lint
 from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.formats.bitext import read_bitext
@@ -41,11 +41,11 @@ def open_speakers(profile: Profile, notify: Notify) -> None:
 def bag_warnings(profile: Profile) -> list[str]:
     """The lines that do not do what they seem to, in the profile's bags and in its speakers'."""
     refs = (ref for each in (profile, *speaker_profiles(profile).values()) for ref in each.bags)
-    found: list[Doubt | None] = []
+    found: list[BagWarning | None] = []
     for ref in dict.fromkeys(refs):
         bag = read_bag(ref.path)
-        found += [declared_mismatch(bag, profile.source), *doubts(bag, profile.source, profile.target, ref.weight)]
-    return list(dict.fromkeys(f"warning: {doubt}" for doubt in found if doubt))
+        found += [declared_mismatch(bag, profile.source), *lint(bag, profile.source, profile.target, ref.weight)]
+    return list(dict.fromkeys(f"warning: {warning}" for warning in found if warning))
 
 
 def report_bags(profile: Profile, notify: Notify) -> None:

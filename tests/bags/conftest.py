@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.paths import bundled_dir
@@ -30,7 +30,7 @@ def revisions() -> Callable[..., list[str]]:
     """Every wording of a draft that a bag lets the model choose from."""
 
     def of(bag: Bag, draft: str, source: str = "", lang: str = "de") -> list[str]:
-        reading = read_translation(bag, source, draft, lang)
+        reading = match_bag(bag, source, draft, lang)
         slots = slots_of(draft, reading.words, reading.choices, None)
         return [" ".join(variant.text for variant in path) for path in product(*slots)]
 

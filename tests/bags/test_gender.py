@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.paths import bundled_dir
@@ -164,7 +164,7 @@ def bundled(name: str) -> Bag:
 
 def revisions(name: str, source: str, draft: str) -> set[str]:
     """Everything that the model may choose from."""
-    reading = read_translation(bundled(name), source, draft, name.split("-")[1])
+    reading = match_bag(bundled(name), source, draft, name.split("-")[1])
     slots = slots_of(draft, reading.words, reading.choices, None)
     return {" ".join(variant.text for variant in variants if variant.text) for variants in product(*slots)}
 
@@ -200,5 +200,5 @@ def test_a_stated_gender_survives_beside_an_open_one(name, source, draft, expect
 @pytest.mark.parametrize(("name", "source", "draft"), LEFT_ALONE)
 def test_stated_genders_plurals_and_things_stay(name, source, draft):
     assert revisions(name, source, draft) == {draft}
-    hits = read_translation(bundled(name), source, draft, name.split("-")[1], use_pairs=False).hits
+    hits = match_bag(bundled(name), source, draft, name.split("-")[1], use_pairs=False).hits
     assert not [hit for hit in hits if hit.weight < 0]

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.bags.revision import Variant, slots_of
 
 
 def found(bag, text, source=""):
-    return [text[hit.start : hit.end] for hit in read_translation(bag, source, text, "de").hits]
+    return [text[hit.start : hit.end] for hit in match_bag(bag, source, text, "de").hits]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_endings_are_checked_in_the_dictionary(bag_of, revisions, pairs, expecte
 
 def test_a_slot_carries_stand_ins_and_the_price_of_keeping(bag_of):
     draft = "Voici votre clé."
-    reading = read_translation(bag_of("votre -> ton(son) | ta(sa)"), "", draft, "fr")
+    reading = match_bag(bag_of("votre -> ton(son) | ta(sa)"), "", draft, "fr")
     assert slots_of(draft, reading.words, reading.choices, 3.0) == [
         [Variant("Voici", "Voici")],
         [Variant("ton", "son"), Variant("ta", "sa"), Variant("votre", "votre", 3.0)],
@@ -86,7 +86,7 @@ def test_a_slot_carries_stand_ins_and_the_price_of_keeping(bag_of):
 @given(st.lists(st.sampled_from(["vous", "Vous", "avez", "-", "votre", "l'", "ami", "ne", ",", " ", " "]), max_size=12))
 def test_the_draft_stays_on_offer_and_no_slot_is_empty(bundled_bag, parts):
     draft = " ".join("".join(parts).split())
-    reading = read_translation(bundled_bag("informal-fr"), "you", draft, "fr")
+    reading = match_bag(bundled_bag("informal-fr"), "you", draft, "fr")
     slots = slots_of(draft, reading.words, reading.choices, 1.0)
     assert " ".join(slot[-1].text for slot in slots) == draft
     assert all(variant.text for slot in slots for variant in slot)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.profiles import load_profile
 
 # Source, formal, informal. Each bag must turn the other register into its own, and leave its own alone.
@@ -132,7 +132,7 @@ NOBODY_ADDRESSED = [
 
 
 def words_of(bag, source, text, lang):
-    return [text[hit.start : hit.end] for hit in read_translation(bag, source, text, lang, use_pairs=False).hits]
+    return [text[hit.start : hit.end] for hit in match_bag(bag, source, text, lang, use_pairs=False).hits]
 
 
 @pytest.mark.parametrize(("lang", "source", "formal", "informal"), CASES)

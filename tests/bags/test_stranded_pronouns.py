@@ -1,6 +1,6 @@
 import pytest
 
-from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
+from ppnmt_cli.languages.stranded_pronouns import stranded_pronouns
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ppnmt_cli.bags.clauses import split_words
-from ppnmt_cli.bags.orders import order_starts
-from ppnmt_cli.bags.subjects import object_starts, predicates, subject_starts
-from ppnmt_cli.bags.verb_matching import subjects_of
+from ppnmt_cli.languages.clauses import split_words
+from ppnmt_cli.languages.en.orders import order_starts
+from ppnmt_cli.languages.en.subjects import object_starts, predicates, subject_starts
+from ppnmt_cli.languages.romance.subjects import subjects_of
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@ import pytest
 
 from ppnmt_cli.settings import BagRef, LexiconRef, Profile
 from ppnmt_cli.translator import Translator
+from ppnmt_cli.workbench.bench import Workbench
+from tests.scripted_model import ScriptedModel
 
 
 @pytest.fixture
@@ -24,3 +26,17 @@ def toy(toy_marian, write):
         return Translator(profile, model=str(toy_marian), cache=cache)
 
     return build
+
+
+@pytest.fixture
+def scripted(write):
+    """What a bag makes of a draft, on a model that can only write that draft."""
+
+    def run(bag, draft, lang="de", source="Text."):
+        workbench = Workbench(cache=False)
+        workbench.add_model(ScriptedModel(lambda request: draft))
+        profile = Profile("en", lang, bags=(BagRef(write("own.txt", bag)),))
+        (translation,) = workbench.pipeline(profile, "scripted").translate(source)
+        return translation
+
+    return run

@@ -3,10 +3,11 @@
 import pytest
 
 from ppnmt_cli.bags.bag import Bags
-from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.bags.revision import slots_of
-from ppnmt_cli.pipeline import agreement, fitting
-from ppnmt_cli.pipeline.rewriting import Offer, _swaps
+from ppnmt_cli.pipeline import agreement
+from ppnmt_cli.pipeline.bags import inflection as fitting
+from ppnmt_cli.pipeline.bags.pairs import Offer, _swaps
 from ppnmt_cli.settings import BagRef
 
 
@@ -18,7 +19,7 @@ def revised(write, monkeypatch):
 
     def revise(pairs, draft, lang, source=""):
         (each,) = Bags([BagRef(write("own.txt", pairs))], 1.0, lang, "en").all
-        reading = read_translation(each.bag, "", draft, lang)
+        reading = match_bag(each.bag, "", draft, lang)
         text = " ".join(slot[0].text for slot in slots_of(draft, reading.words, reading.choices, None))
         offers = map(Offer, reading.choices, reading.offered_by)
         swaps = [swap for offer in offers for swap in _swaps(offer, draft, text)]

@@ -2,11 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from ppnmt_cli.pipeline.memory.retrieval import Retrieved
-from ppnmt_cli.pipeline.soundness import Soundness
 from ppnmt_cli.pipeline.weighing import changes
-from ppnmt_cli.pipeline.writer import Draft
-from ppnmt_cli.segments import Check, Segment
+from ppnmt_cli.segments import Check
 from ppnmt_cli.settings import PRESETS, Decoding, Perturbation
 
 INFORMAL = "du\ndich\ndir\ndein\n", 1.0
@@ -99,24 +96,6 @@ def test_alternatives_satisfy_the_profile_too(toy):
     assert others
     assert translation.target not in others
     assert not any("Ihr" in other.split() for other in others)
-
-
-@pytest.mark.parametrize(("wording", "is_dodge"), [("Ich sehe sie.", True), ("Ich sehe dich.", False)])
-def test_another_case_is_no_way_round_a_ban(toy, wording, is_dodge):
-    passes = toy(INFORMAL, FORMAL)._pipeline._outfit.adapted
-    (sentence,) = passes.prepare(Segment("I see you.")).sentences
-    soundness = Soundness(passes._terms_of(sentence, Retrieved(sentence)), passes.reviewer.bags)
-    old, new = (Draft(text, sentence.text, 0.0) for text in ("Ich sehe Sie.", wording))
-    assert soundness.dodges(old, new) is is_dodge
-
-
-@pytest.mark.parametrize(("wording", "count"), [("Hast du den Hund?", 1), ("Sieh dich den Hund?", 0)])
-def test_a_change_of_register_may_not_lose_the_verb(toy, wording, count):
-    passes = toy(("Sie\nIhnen -> dir\n", -1.0))._pipeline._outfit.adapted
-    (sentence,) = passes.prepare(Segment("Do you have the dog?")).sentences
-    soundness = Soundness(passes._terms_of(sentence, Retrieved(sentence)), passes.reviewer.bags)
-    old, new = (Draft(text, sentence.text, 0.0) for text in ("Haben Sie den Hund?", wording))
-    assert len(soundness.needed(old, new)) == count
 
 
 def test_a_replaced_noun_takes_its_article_along(toy):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.bags.revision import slots_of
 from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.formats.registry import open_document
@@ -82,7 +82,7 @@ def test_the_bags_words_keep_their_weights():
     ],
 )
 def test_the_bags_pairs_offer_what_they_did(source, draft, offered):
-    reading = read_translation(read_bag(STORED / "bag.txt"), source, draft, "de")
+    reading = match_bag(read_bag(STORED / "bag.txt"), source, draft, "de")
     slots = slots_of(draft, reading.words, reading.choices, None)
     assert [" ".join(variant.text for variant in path) for path in product(*slots)] == offered
 

@@ -1,9 +1,12 @@
 """A translation as the words that bags are matched against."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
+
+from ppnmt_cli.languages.tagging import tag
 
 _WORD = regex.compile(r"[\w\ufffd]+(?:['’](?=[\w\ufffd])|[:*]in(?:nen)?\b)?|\S")
 # Devanagari keyboards slip in joiners and doubled marks that no reader sees.
@@ -65,3 +68,10 @@ def text_of(words: Sequence[Word]) -> str:
     for word in words:
         text = text.ljust(word.start) + word.text
     return text
+
+
+@lru_cache(maxsize=256)
+def classes_of(words: tuple[Word, ...], lang: str) -> list[str | None]:
+    """The tagger cuts words in its own way, so each takes the class of the one in which it starts."""
+    classes = {at: each.word_class for each in tag(text_of(words), lang) for at in range(each.start, each.end)}
+    return [classes.get(word.start) for word in words]

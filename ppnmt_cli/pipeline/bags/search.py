@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags
-from ppnmt_cli.bags.clauses import split_words
+from ppnmt_cli.languages.clauses import split_words
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.models.model import Steering
-from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
-from ppnmt_cli.pipeline.soundness import Soundness
+from ppnmt_cli.pipeline.bags.inflection import Swap, fitted, loses_plural
+from ppnmt_cli.pipeline.bags.soundness import Soundness
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Draft
@@ -35,11 +35,9 @@ class SteeredSearch:
         return (is_noun and language(self.bags.lang).in_number(word, False)) or word
 
     def is_sound(self, old: Draft, new: Draft) -> bool:
-        return self.soundness.is_whole(old, new) and not self.soundness.turns_foreign(old, new, self.wanted())
-
-    def wanted(self) -> list[str]:
-        weights = self.bags.weights(self.bags.all, self.source, lambda _, weight: weight)
-        return [text for text, weight in weights if weight > 0]
+        return self.soundness.is_whole(old, new) and not self.soundness.turns_foreign(
+            old, new, self.bags.wanted(self.source)
+        )
 
     def write(self, draft: Draft, steering: Steering, position: int = 0, count: int = 1) -> Task[list[Draft]]:
         breaks = [word.end for word in split_words(draft.text[:position]) if word.breaks_clause]

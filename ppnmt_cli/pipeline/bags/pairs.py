@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ppnmt_cli.bags.clauses import Word, split_words
+from ppnmt_cli.bags.matching import Rewording
 from ppnmt_cli.bags.patterns import Rule
-from ppnmt_cli.bags.persons import in_other_form
-from ppnmt_cli.bags.reading import Edits
 from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.languages.clauses import Word, split_words
+from ppnmt_cli.languages.persons import in_other_form
 from ppnmt_cli.languages.placings import opens_sentence
+from ppnmt_cli.pipeline.bags.inflection import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.choice import choose
-from ppnmt_cli.pipeline.fitting import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.weighing import BREAKS, Change, changes, weigh
 from ppnmt_cli.pipeline.writer import Draft
@@ -21,7 +21,7 @@ _ROUNDS = 3
 
 
 class Offer(NamedTuple):
-    options: list[Edits]
+    options: list[Rewording]
     rule: Rule | None = None
 
     @property

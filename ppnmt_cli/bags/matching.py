@@ -6,14 +6,14 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from ppnmt_cli.bags.clauses import Word, plain_spelling, split_words
 from ppnmt_cli.bags.conditions import Condition, holds, starts
-from ppnmt_cli.bags.landmarks import place_in_translation
-from ppnmt_cli.bags.patterns import GAP, Counterpart, Reader, Replacement, Rule, Wording
+from ppnmt_cli.bags.patterns import GAP, Counterpart, Matcher, Replacement, Rule, Wording
 from ppnmt_cli.bags.syntax import Bag, Entry
+from ppnmt_cli.languages.anchors import place_in_translation
+from ppnmt_cli.languages.clauses import Word, plain_spelling, split_words
 from ppnmt_cli.languages.words import capitalised
 
-Edits = dict[int, Wording]
+Rewording = dict[int, Wording]
 """New wordings, by the place of the word that each replaces."""
 
 
@@ -31,10 +31,10 @@ class Refusal(NamedTuple):
 
 
 @dataclass
-class Reading:
+class Matches:
     words: list[Word]
     hits: list[Hit] = field(default_factory=list)
-    choices: list[list[Edits]] = field(default_factory=list)
+    choices: list[list[Rewording]] = field(default_factory=list)
     """For each match of a pair, the ways to revise it. No two choices edit the same word."""
     offered_by: list[Rule] = field(default_factory=list)
     """Each choice's line."""
@@ -44,28 +44,28 @@ class Reading:
 
 
 @lru_cache(maxsize=2048)
-def read_translation(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = True) -> Reading:
-    reader = Reader(split_words(text), lang, bag.ignore_case, source)
-    reading = Reading(list(reader.words), spared=_held(bag, source, reader))
-    reader.changed = reading.claimed
+def match_bag(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = True) -> Matches:
+    matcher = Matcher(split_words(text), lang, bag.ignore_case, source)
+    matches = Matches(list(matcher.words), spared=_held(bag, source, matcher))
+    matcher.changed = matches.claimed
     answered: set[int] = set()
     for condition, group in groupby(bag.rules, key=lambda rule: rule.condition):
-        rules = [rule for rule in group if (use_pairs or not rule.options) and reader.may_match(rule)]
+        rules = [rule for rule in group if (use_pairs or not rule.options) and matcher.may_match(rule)]
         if not rules or not holds(condition, source):
             continue
         if condition and condition.reach is not None:
             for start in sorted(set(starts(condition, source)) - answered):
-                if _apply_nearest(rules, condition, place_in_translation(start, source, text), reader, reading):
+                if _apply_nearest(rules, condition, place_in_translation(start, source, text), matcher, matches):
                     answered.add(start)
             continue
         for rule in rules:
-            for place in range(len(reader.words)):
-                _take(_offer(rule, place, reader, reading), reading)
+            for place in range(len(matcher.words)):
+                _take(_offer(rule, place, matcher, matches), matches)
     lowered = plain_spelling(text.lower())
     for entry in bag.entries:
         if _may_occur(entry, lowered) and holds(entry.condition, source):
-            reading.hits += _hits(entry, reader, reading)
-    return reading
+            matches.hits += _hits(entry, matcher, matches)
+    return matches
 
 
 def _may_occur(entry: Entry, lowered: str) -> bool:
@@ -73,21 +73,21 @@ def _may_occur(entry: Entry, lowered: str) -> bool:
     return first is not None and first.members[0].lower().strip("*'") in lowered
 
 
-def _hits(entry: Entry, reader: Reader, reading: Reading) -> list[Hit]:
-    words = reader.words
+def _hits(entry: Entry, matcher: Matcher, matches: Matches) -> list[Hit]:
+    words = matcher.words
     return [
         Hit(words[place].start, words[match[-1][-1]].end, entry.weight)
         for place in range(len(words))
-        if place not in reading.spared and (match := next(reader.of(entry.rule, place), None))
+        if place not in matches.spared and (match := next(matcher.of(entry.rule, place), None))
     ]
 
 
-def _held(bag: Bag, source: str, reader: Reader) -> dict[int, Rule]:
+def _held(bag: Bag, source: str, matcher: Matcher) -> dict[int, Rule]:
     stops, resumes = ([rule for rule in rules if holds(rule.condition, source)] for rules in (bag.holds, bag.resumes))
     held: dict[int, Rule] = {}
     holding: Rule | None = None
-    for place in range(len(reader.words)):
-        if found := next((rule for rule in (resumes if holding else stops) if any(reader.of(rule, place))), None):
+    for place in range(len(matcher.words)):
+        if found := next((rule for rule in (resumes if holding else stops) if any(matcher.of(rule, place))), None):
             holding = None if holding else found
         if holding:
             held[place] = holding
@@ -96,7 +96,7 @@ def _held(bag: Bag, source: str, reader: Reader) -> dict[int, Rule]:
 
 class _Offer(NamedTuple):
     rule: Rule
-    options: list[Edits]
+    options: list[Rewording]
     spares: set[int]
 
     @property
@@ -104,45 +104,45 @@ class _Offer(NamedTuple):
         return self.spares.union(*self.options)
 
 
-def _offer(rule: Rule, place: int, reader: Reader, reading: Reading) -> _Offer:
+def _offer(rule: Rule, place: int, matcher: Matcher, matches: Matches) -> _Offer:
     """Earlier rules win: a match is passed over if it would edit a word that another has claimed."""
     offer = _Offer(rule, [], set())
-    for match in reader.of(rule, place):
+    for match in matcher.of(rule, place):
         named = {at for element, places in zip(rule.pattern, match, strict=True) if element is not GAP for at in places}
         if not rule.options:
-            offer.spares.update(named - reading.claimed.keys() - reading.spared.keys())
+            offer.spares.update(named - matches.claimed.keys() - matches.spared.keys())
             continue
-        found = [edits for option in rule.options if (edits := _edits(option, match, reader)) is not None]
-        if taken := named & reading.spared.keys() or set().union(*found) & reading.claimed.keys():
+        found = [edits for option in rule.options if (edits := _edits(option, match, matcher)) is not None]
+        if taken := named & matches.spared.keys() or set().union(*found) & matches.claimed.keys():
             at = min(taken)
-            reading.refusals.append(Refusal(rule, at, reading.spared.get(at) or reading.claimed[at]))
+            matches.refusals.append(Refusal(rule, at, matches.spared.get(at) or matches.claimed[at]))
         else:
             offer.options.extend(found)
     return offer
 
 
-def _take(offer: _Offer, reading: Reading) -> None:
+def _take(offer: _Offer, matches: Matches) -> None:
     if not offer.options and not offer.spares:
         return
-    reading.spared |= dict.fromkeys(offer.spares, offer.rule)
-    reading.claimed.update(dict.fromkeys(offer.places - offer.spares, offer.rule))
+    matches.spared |= dict.fromkeys(offer.spares, offer.rule)
+    matches.claimed.update(dict.fromkeys(offer.places - offer.spares, offer.rule))
     changes = [
-        {at: new for at, new in edits.items() if new != (reading.words[at].text,) * 2} for edits in offer.options
+        {at: new for at, new in edits.items() if new != (matches.words[at].text,) * 2} for edits in offer.options
     ]
     if any(changes):
-        reading.choices.append([edits for index, edits in enumerate(changes) if edits not in changes[:index]])
-        reading.offered_by.append(offer.rule)
+        matches.choices.append([edits for index, edits in enumerate(changes) if edits not in changes[:index]])
+        matches.offered_by.append(offer.rule)
 
 
-def _apply_nearest(rules: Sequence[Rule], condition: Condition, at: float, reader: Reader, reading: Reading) -> bool:
+def _apply_nearest(rules: Sequence[Rule], condition: Condition, at: float, matcher: Matcher, matches: Matches) -> bool:
     """Of all matches under one `@near`, take the one that ends closest to the offset `at`."""
-    words, reach = reader.words, condition.reach or 0
+    words, reach = matcher.words, condition.reach or 0
     here = sum(word.end <= at for word in words)
     offers = [
         offer
         for rule in rules
         for place in range(max(here - 2 * reach, 0), min(here + reach + 1, len(words)))
-        if (offer := _offer(rule, place, reader, reading)).places and abs(max(offer.places) - here) <= reach
+        if (offer := _offer(rule, place, matcher, matches)).places and abs(max(offer.places) - here) <= reach
     ]
 
     def distance(offer: _Offer) -> float:
@@ -154,31 +154,31 @@ def _apply_nearest(rules: Sequence[Rule], condition: Condition, at: float, reade
         )
 
     if offers:
-        _take(min(offers, key=distance), reading)
+        _take(min(offers, key=distance), matches)
     return bool(offers)
 
 
-def _edits(option: tuple[Replacement, ...], match: tuple[range, ...], reader: Reader) -> Edits | None:
+def _edits(option: tuple[Replacement, ...], match: tuple[range, ...], matcher: Matcher) -> Rewording | None:
     edits = {}
     for replacement, places in zip(option, match, strict=True):
         for place in places:
             if isinstance(replacement, Counterpart):
-                if (counterpart := reader.counterpart(replacement.words, place)) is None:
+                if (counterpart := matcher.counterpart(replacement.words, place)) is None:
                     return None
                 text = replacement.before + counterpart + replacement.after
                 edits[place] = Wording(text, text)
             elif replacement is not None:
                 edits[place] = replacement
-    return _with_capitals(edits, reader)
+    return _with_capitals(edits, matcher)
 
 
-def _with_capitals(edits: Edits, reader: Reader) -> Edits:
+def _with_capitals(edits: Rewording, matcher: Matcher) -> Rewording:
     """A word's capital goes to its replacement, or to the next word if it is deleted."""
-    for place, word in enumerate(reader.words):
-        if place in edits and reader.hands_on_capital(place):
+    for place, word in enumerate(matcher.words):
+        if place in edits and matcher.hands_on_capital(place):
             heir = place
-            while word.opens_sentence and heir in edits and not edits[heir].text and heir + 1 < len(reader.words):
+            while word.opens_sentence and heir in edits and not edits[heir].text and heir + 1 < len(matcher.words):
                 heir += 1
-            wording = edits.get(heir, (reader.words[heir].text,) * 2)
+            wording = edits.get(heir, (matcher.words[heir].text,) * 2)
             edits[heir] = Wording(*map(capitalised, wording))
     return edits

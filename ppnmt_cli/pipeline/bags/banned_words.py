@@ -5,15 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from ppnmt_cli.bags.bag import PREFERENCE
-from ppnmt_cli.bags.clauses import split_words
+from ppnmt_cli.bags.matching import Rewording
+from ppnmt_cli.bags.patterns import Wording
 from ppnmt_cli.bags.revision import slots_of
-from ppnmt_cli.bags.stand_ins import like_words, stand_ins
-from ppnmt_cli.languages.codes import same_language
+from ppnmt_cli.languages.clauses import Word, split_words
 from ppnmt_cli.models.model import Steering
+from ppnmt_cli.pipeline.bags.search import SteeredSearch
+from ppnmt_cli.pipeline.bags.swap_classes import is_function_word
 from ppnmt_cli.pipeline.choice import choose
-from ppnmt_cli.pipeline.rewriting import Offer, rewrite
-from ppnmt_cli.pipeline.steered_search import SteeredSearch
-from ppnmt_cli.pipeline.swap_classes import is_function_word
 from ppnmt_cli.pipeline.weighing import BREAKS, Change, weigh, with_only
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
@@ -28,39 +27,20 @@ _OTHER_PRICE = 2.0
 _RERANKED = 4
 
 
-class Ousting:
+class BannedWords:
     def __init__(self, search: SteeredSearch) -> None:
         self._search, self._soundness = search, search.soundness
         self._writer, self._bags, self._source = search.writer, search.bags, search.source
 
-    def swap_pronouns(self, draft: Draft) -> Task[Draft]:
-        if not (unwanted := self._bags.unwanted(self._source, draft.text)):
-            return draft
-        words, wanted, offers = split_words(draft.text), self._search.wanted(), list[Offer]()
-        starts = {hit.start for _, hit in unwanted}
-        # Only an English source can be asked whether a sentence's first "Sie" means "they".
-        may_open = same_language(self._bags.source_lang, "en") or not same_language(self._bags.lang, "de")
-        for place in (
-            at for at, word in enumerate(words) if word.start in starts and (may_open or not word.opens_sentence)
-        ):
-            taken = set().union(*(offer.places for offer in offers))
-            if place not in taken and (
-                options := stand_ins(words, place, wanted, self._source, self._bags.lang, taken)
-            ):
-                offers.append(Offer(options))
-        strongest = max((each for each, _ in unwanted), key=lambda each: abs(each.force))
-        new, _ = yield from rewrite(self._search.terms, draft, offers, strongest.keep_cost, self._bags.lang)
-        return new
-
     def swap_words(self, draft: Draft) -> Task[Draft]:
         """Of the wanted words, the model picks the likeliest for each unwanted one's place. It may yet be refused."""
-        wanted = [text for text in self._search.wanted() if not is_function_word(text, self._bags.lang)]
+        wanted = [text for text in self._bags.wanted(self._source) if not is_function_word(text, self._bags.lang)]
         for each, hit in sorted(self._bags.unwanted(self._source, draft.text), key=lambda pair: -pair[1].start):
             if each.has_pairs or (each, hit) not in self._bags.unwanted(self._source, draft.text):
                 continue
             words = split_words(draft.text)
             places = [at for at, word in enumerate(words) if hit.start <= word.start < hit.end]
-            if options := like_words(words, places, wanted):
+            if options := _like_words(words, places, wanted):
                 text = yield from choose(self._writer, draft.source, slots_of(draft.text, words, [options], None))
                 if new := (yield from self._best(draft, [replace(draft, text=text)], abs(each.force))):
                     draft = new
@@ -106,3 +86,10 @@ class Ousting:
         """Steering proposes, and the model's own score decides: it knows which verb goes with the new pronoun."""
         left = len(self._bags.unwanted(self._source, new.text))
         return left, max(self._soundness.unanswered(old, new), 0), -new.log_prob
+
+
+def _like_words(words: Sequence[Word], places: Sequence[int], wanted: Sequence[str]) -> list[Rewording]:
+    """The `wanted` words that are capitalised as the words at `places` are, each in their stead."""
+    is_capital = words[places[0]].text[0].isupper()
+    rest = dict.fromkeys(places[1:], Wording("", ""))
+    return [{places[0]: Wording(text, text)} | rest for text in wanted if text[0].isupper() == is_capital]

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ppnmt_cli.bags.clauses import Word, split_words
-from ppnmt_cli.bags.word_classes import classes_of
+from ppnmt_cli.languages.clauses import Word, classes_of, split_words
 from ppnmt_cli.languages.tagging import possible_tags
 
 _FILLERS = frozenset(

@@ -3,8 +3,8 @@
 import pytest
 
 from ppnmt_cli.bags import conditions
-from ppnmt_cli.bags.doubts import declared_mismatch, doubts
-from ppnmt_cli.bags.reading import read_translation
+from ppnmt_cli.bags.lint import declared_mismatch, lint
+from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.paths import bundled_dir
@@ -14,7 +14,7 @@ from ppnmt_cli.paths import bundled_dir
 def test_every_arrow_makes_a_pair(bag_of, revisions, arrow):
     bag = bag_of(f"Handy{arrow}Mobiltelefon\n")
     assert revisions(bag, "Das Handy klingelt.") == ["Das Mobiltelefon klingelt."]
-    assert doubts(bag, "en", "de") == []
+    assert lint(bag, "en", "de") == []
 
 
 def test_decimal_commas_are_weights(bag_of):
@@ -49,14 +49,14 @@ def test_decimal_commas_are_weights(bag_of):
     ],
 )
 def test_a_near_miss_is_named_by_its_line(bag_of, line, cause):
-    (doubt,) = doubts(bag_of(f"Treppe -> Stiege\n{line}\nSpital\n"), "en", "de")
-    assert doubt.line.number == 2
-    assert cause in doubt.cause
+    (warning,) = lint(bag_of(f"Treppe -> Stiege\n{line}\nSpital\n"), "en", "de")
+    assert warning.line.number == 2
+    assert cause in warning.cause
 
 
 def test_sound_lines_draw_no_warning(bag_of):
     text = "Kundschaft\nvor Ort  2\nWindows 10\nE-Mail\n*drucker\nzum Download -> zum Laden | zum Abruf\n"
-    assert doubts(bag_of(text + "@when \\bphones?\\b\nGerät -> Telefon\n"), "en", "de") == []
+    assert lint(bag_of(text + "@when \\bphones?\\b\nGerät -> Telefon\n"), "en", "de") == []
 
 
 def test_conditions_for_another_source_language_are_left_out_and_named(bag_of, revisions):
@@ -75,10 +75,10 @@ def test_a_pattern_that_runs_away_names_its_line(bag_of, monkeypatch):
     monkeypatch.setattr(conditions, "TIME_LIMIT", 0.01)
     bag = bag_of("Spital\n@when (.|\\s)*[?!]$\nGerät -> Telefon\n")
     with pytest.raises(UserError, match=r"own\.txt:2: this pattern took over"):
-        read_translation(bag, "Is it? " + "a " * 200, "Das Gerät.", "de")
+        match_bag(bag, "Is it? " + "a " * 200, "Das Gerät.", "de")
 
 
 def test_a_pair_that_fits_in_too_many_ways_names_its_line(bag_of):
     bag = bag_of("a ... ... ... ... ... ... b $ -> = = = = = = = c\n")
     with pytest.raises(UserError, match=r"own\.txt:1: this pattern fits"):
-        read_translation(bag, "", "a " * 60 + "b a", "de")
+        match_bag(bag, "", "a " * 60 + "b a", "de")

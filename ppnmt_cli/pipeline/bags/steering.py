@@ -5,19 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags, WeightedBag
-from ppnmt_cli.bags.clauses import split_words
-from ppnmt_cli.bags.patterns import Rule
-from ppnmt_cli.bags.reading import Edits, Reading, read_translation
-from ppnmt_cli.bags.stand_ins import stand_ins
-from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
+from ppnmt_cli.bags.matching import Matches, match_bag
 from ppnmt_cli.checks.term_use import stand_in_finding
+from ppnmt_cli.languages.clauses import split_words
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.models.model import Steering
-from ppnmt_cli.pipeline.fitting import regendered
-from ppnmt_cli.pipeline.ousting import Ousting
-from ppnmt_cli.pipeline.preference import preferred
-from ppnmt_cli.pipeline.rewriting import Offer, rewrite
-from ppnmt_cli.pipeline.steered_search import SteeredSearch
+from ppnmt_cli.pipeline.bags.banned_words import BannedWords
+from ppnmt_cli.pipeline.bags.inflection import regendered
+from ppnmt_cli.pipeline.bags.pairs import Offer, rewrite
+from ppnmt_cli.pipeline.bags.preference import preferred
+from ppnmt_cli.pipeline.bags.search import SteeredSearch
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
@@ -74,28 +72,24 @@ class BagSteering:
 
     def revise(self, draft: Draft) -> Task[Draft]:
         for each in self._bags.with_pairs if self._settings.pairs else ():
-            reading = read_translation(each.bag, self._source, draft.text, self._bags.lang)
-            offers = [self._offer(reading, *pair) for pair in zip(reading.choices, reading.offered_by, strict=True)]
-            if offers:
-                revised, refused = yield from rewrite(self._terms, draft, offers, each.keep_cost, self._bags.lang)
-                for offer in refused if each.binding else ():
-                    self._note_refusal(offer, reading, draft.text)
-                if any(offer.rule and offer.rule.is_plain for offer in offers):
-                    self._regendered += regendered(draft.text, revised.text, self._bags.lang)
-                self._note([each], draft, revised)
-                draft = revised
+            if register := self._bags.register_of_pairs(each, self._source, draft.text):
+                draft = yield from self._apply_pairs(register, draft)
+            draft = yield from self._apply_pairs(each, draft)
         return draft
 
-    def _offer(self, reading: Reading, options: list[Edits], rule: Rule) -> Offer:
-        """A pair as bare as `Sie -> du` takes its verb along."""
-        if rule.listed_word:
-            place = min(Offer(options).places)
-            taken = set(reading.claimed) - {place}
-            if with_verb := stand_ins(reading.words, place, rule.new_words, self._source, self._bags.lang, taken):
-                return Offer(with_verb, replace(rule, is_plain=False))
-        return Offer(options, rule)
+    def _apply_pairs(self, each: WeightedBag, draft: Draft) -> Task[Draft]:
+        reading = match_bag(each.bag, self._source, draft.text, self._bags.lang)
+        if not (offers := list(map(Offer, reading.choices, reading.offered_by))):
+            return draft
+        revised, refused = yield from rewrite(self._terms, draft, offers, each.keep_cost, self._bags.lang)
+        for offer in refused if each.binding else ():
+            self._note_refusal(offer, reading, draft.text)
+        if any(offer.rule and offer.rule.is_plain for offer in offers):
+            self._regendered += regendered(draft.text, revised.text, self._bags.lang)
+        self._note([each], draft, revised)
+        return revised
 
-    def _note_refusal(self, offer: Offer, reading: Reading, text: str) -> None:
+    def _note_refusal(self, offer: Offer, reading: Matches, text: str) -> None:
         assert offer.rule
         line = offer.rule.line
         words = text[reading.words[min(offer.places)].start : reading.words[max(offer.places)].end]
@@ -129,16 +123,18 @@ class BagSteering:
         """Wanted words are tried in the unwanted ones' places. Then the search goes back to the start of a clause."""
         if not self._settings.perturbation.closed_loop:
             return draft
-        ousting, shift = Ousting(self._search), self._settings.shift
-        for swap in (ousting.swap_pronouns, ousting.swap_words) if shift else ():
-            swapped = yield from swap(draft)
+        banned, shift = BannedWords(self._search), self._settings.shift
+        if shift:
+            if register := self._bags.register_of_lists(self._source, draft.text):
+                draft = yield from self._apply_pairs(register, draft)
+            swapped = yield from banned.swap_words(draft)
             self._note(self._bags.binding, draft, swapped)
             draft = swapped
         for _ in range(_ATTEMPTS if self._settings.verify else 1):
             if not (unwanted := self._bags.unwanted(self._source, draft.text)):
                 break
             force = max(abs(each.force) for each, _ in unwanted)
-            if new := (yield from ousting.search_again(draft, force, shift)):
+            if new := (yield from banned.search_again(draft, force, shift)):
                 self._note(self._bags.binding, draft, new)
                 draft = yield from self.revise(new)
             elif shift:  # The wanted words may have nothing to do with this place.

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ppnmt_cli.bags.bag import PREFERENCE, Bags, WeightedBag
 from ppnmt_cli.models.model import Steering
-from ppnmt_cli.pipeline.steered_search import SteeredSearch
+from ppnmt_cli.pipeline.bags.search import SteeredSearch
 from ppnmt_cli.pipeline.weighing import changes, weigh, with_only
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task

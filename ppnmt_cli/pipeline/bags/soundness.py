@@ -5,12 +5,12 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from ppnmt_cli.bags.bag import Bags
-from ppnmt_cli.bags.clauses import split_words
-from ppnmt_cli.bags.reading import read_translation
-from ppnmt_cli.bags.stranded_pronouns import stranded_pronouns
+from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.checks.wording import check_repetition
+from ppnmt_cli.languages.clauses import split_words
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.stranded_pronouns import stranded_pronouns
 from ppnmt_cli.pipeline.edits import is_of_like_length
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.weighing import Change, changes
@@ -100,7 +100,7 @@ class Soundness:
     def _spares(self, old: Draft, new: Draft) -> bool:
         """The search cannot tell a homograph that a bag keeps from the word that it opposes."""
         for each in self.bags.binding:
-            reading = read_translation(each.bag, self._source, old.text, self.bags.lang, use_pairs=False)
+            reading = match_bag(each.bag, self._source, old.text, self.bags.lang, use_pairs=False)
             opposed = {entry.text for entry in each.bag.entries if entry.weight * each.force < 0}
             kept = Counter(reading.words[at].text for at in reading.spared if reading.words[at].text in opposed)
             if kept - Counter(word.text for word in split_words(new.text)):

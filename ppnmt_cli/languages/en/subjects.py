@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from ppnmt_cli.bags.orders import order_starts
+from ppnmt_cli.languages.en.orders import order_starts
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.tagging import possible_tags, tag
 from ppnmt_cli.languages.words import Word

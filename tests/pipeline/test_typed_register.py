@@ -1,10 +1,6 @@
-"""A list with no pairs: the wanted pronoun takes the unwanted one's place, and its verb goes along."""
+"""A bag that only names forms of address borrows their grammar from the bundled bags."""
 
 import pytest
-
-from ppnmt_cli.bags.clauses import split_words
-from ppnmt_cli.bags.revision import slots_of
-from ppnmt_cli.bags.stand_ins import stand_ins
 
 
 @pytest.mark.parametrize(
@@ -56,23 +52,6 @@ from ppnmt_cli.bags.stand_ins import stand_ins
         ("fr", "Your car.", "Votre voiture.", "Votre", "tu", "Ta voiture."),
     ],
 )
-def test_the_verb_follows_the_pronoun(lang, source, draft, unwanted, wanted, result):
-    words = split_words(draft)
-    place = [word.text for word in words].index(unwanted)
-    options = stand_ins(words, place, [wanted], source, lang, set())
-    assert " ".join(slot[0].text for slot in slots_of(draft, words, [options], None)) == result
-
-
-def test_a_pronoun_after_a_clauses_first_verb_is_no_object():
-    options = stand_ins(split_words("Gut, fahren Sie schöne Autos?"), 3, ["du"], "", "de", set())
-    assert [option[3].text for option in options] == ["du"]
-
-
-def test_a_subject_in_the_source_is_not_offered_as_an_object():
-    words = split_words("Ich frage, was Sie darüber denken.")
-    options = stand_ins(words, 4, ["du"], "I ask what you think of it.", "de", set())
-    assert [option[4].text for option in options] == ["du"]
-
-
-def test_a_list_that_wants_no_pronoun_offers_none():
-    assert stand_ins(split_words("Haben Sie Zeit?"), 1, ["Spital"], "", "de", set()) == []
+def test_the_verb_follows_the_pronoun(scripted, lang, source, draft, unwanted, wanted, result):
+    word = unwanted.lower() if lang == "fr" or unwanted == "Ich" else unwanted
+    assert scripted(f"{word} -> {wanted}", draft, lang, source).target == result

@@ -4,19 +4,19 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
-from ppnmt_cli.bags.clauses import Word, split_words
+from ppnmt_cli.languages.clauses import Word, split_words
 from ppnmt_cli.languages.words import skeleton
 
 _SHARED_LETTERS = 4
 _LIKE_SIGNS = {"।": ".", "!": ".", "…": ".", ";": ","}
 _WORTH = {".": 16.0, "?": 24.0, ",": 7.0}
 _WORD_WORTH = 14.0
-"""In letters: how far a landmark may bend the line between its neighbours, and still be believed."""
+"""In letters: how far an anchor may bend the line between its neighbours, and still be believed."""
 _FURTHEST = 60
 _LOOK_BACK = 24
 
 
-class Landmark(NamedTuple):
+class Anchor(NamedTuple):
     """A sign, name, number or like word that both texts have."""
 
     source: int
@@ -25,18 +25,18 @@ class Landmark(NamedTuple):
 
 
 def place_in_translation(offset: int, source: str, text: str) -> float:
-    marks = _landmarks(source, text)
+    marks = _anchors(source, text)
     after = min(bisect_right(marks, offset, key=lambda mark: mark.source), len(marks) - 1)
     left, right = marks[after - 1], marks[after]
     return left.target + (offset - left.source) * (right.target - left.target) / max(right.source - left.source, 1)
 
 
 @lru_cache(maxsize=256)
-def _landmarks(source: str, text: str) -> list[Landmark]:
+def _anchors(source: str, text: str) -> list[Anchor]:
     """The chain that is worth most, less how far each link strays from the texts' ratio of lengths."""
     ratio = len(text) / max(len(source), 1)
-    marks = [Landmark(0, 0), *_candidates(source, text, ratio), Landmark(len(source) + 1, len(text) + 1)]
-    best: list[tuple[float, list[Landmark]]] = [(0.0, marks[:1])]
+    marks = [Anchor(0, 0), *_candidates(source, text, ratio), Anchor(len(source) + 1, len(text) + 1)]
+    best: list[tuple[float, list[Anchor]]] = [(0.0, marks[:1])]
     for mark in marks[1:]:
         links = []
         for score, chain in [best[0], *best[-_LOOK_BACK:]]:
@@ -47,12 +47,12 @@ def _landmarks(source: str, text: str) -> list[Landmark]:
     return best[-1][1]
 
 
-def _candidates(source: str, text: str, ratio: float) -> list[Landmark]:
+def _candidates(source: str, text: str, ratio: float) -> list[Anchor]:
     ends: dict[str, list[int]] = {}
     for word in split_words(text):
         ends.setdefault(_look(word), []).append(word.end)
     return [
-        Landmark(word.end, end, _WORTH.get(look, _WORD_WORTH))
+        Anchor(word.end, end, _WORTH.get(look, _WORD_WORTH))
         for word in split_words(source)
         if (look := _look(word))
         for end in ends.get(look, ())

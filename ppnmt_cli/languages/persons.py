@@ -17,6 +17,8 @@ from ppnmt_cli.languages.romance.verbs import may_be_reflexive
 PERSONS = ("1sg", "2sg", "3sg", "1pl", "2pl", "3pl")
 FORMS = (*PERSONS, "order", "polite-order", "joined-order", "polite-joined-order", "infinitive")
 
+SUBJECT_PRONOUNS = {"de": ("ich", "du", "er", "wir", "ihr", "Sie"), "fr": ("je", "tu", "il", "nous", "vous", "ils")}
+
 _ORDERS = ("order", "polite-order")
 _POLITE_ORDERS = {
     "de": Cell("konjunktiv1", 5),

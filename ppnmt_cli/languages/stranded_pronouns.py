@@ -5,14 +5,15 @@ from itertools import takewhile
 
 import regex
 
-from ppnmt_cli.bags.clauses import Word, split_words
-from ppnmt_cli.bags.pronouns import BEFORE_FRENCH_VERBS
+from ppnmt_cli.languages.clauses import Word, split_words
 from ppnmt_cli.languages.codes import base_language
 
 _GERMAN_ENDINGS = ("st", "ßt", "zt", "xt")
 _NO_GERMAN_VERBS = regex.compile("ist|selbst|erst|sonst|fast|fest|jetzt|zuerst|zuletzt|zunächst|meist|möglichst")
 _JOINS_SUBJECTS = ("und", "oder", "noch", "sowie", "als", "wie", "auch")
-_AFTER_TU = BEFORE_FRENCH_VERBS | {"te", "t'"}
+_AFTER_TU = frozenset(
+    {"ne", "n'", "me", "m'", "te", "t'", "nous", "vous", "le", "la", "l'", "les", "lui", "leur", "y", "en"}
+)
 
 
 def stranded_pronouns(text: str, lang: str) -> list[Word]:

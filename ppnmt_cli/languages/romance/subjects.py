@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ppnmt_cli.bags.clauses import Word, text_of
-from ppnmt_cli.bags.landmarks import place_in_translation
-from ppnmt_cli.bags.persons import readings
-from ppnmt_cli.bags.subjects import Predicate, Subject, predicates
+from ppnmt_cli.languages.anchors import place_in_translation
+from ppnmt_cli.languages.clauses import Word, text_of
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.en.subjects import Predicate, Subject, predicates
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.romance.verbs import COPULAS, NEIGHBOURS, may_be_reflexive, translates
 
 _FORMS: dict[Subject, set[str]] = {

@@ -7,7 +7,7 @@ import regex
 
 from ppnmt_cli.bags.conditions import Line
 from ppnmt_cli.bags.patterns import Rule
-from ppnmt_cli.bags.syntax import DIRECTIVES, Bag, is_bundled, with_plain_arrows
+from ppnmt_cli.bags.syntax import DIRECTIVES, Bag, with_plain_arrows
 from ppnmt_cli.languages.codes import base_language, language_name
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
@@ -41,7 +41,7 @@ _FOREIGN = 30
 _LIKELY_SOURCES = ("en", "de", "fr", "es", "it")
 
 
-class Doubt(NamedTuple):
+class BagWarning(NamedTuple):
     line: Line
     cause: str
     mend: str
@@ -50,68 +50,63 @@ class Doubt(NamedTuple):
         return str(self.line.error(self.cause, self.mend))
 
 
-def doubts(bag: Bag, source_lang: str, target_lang: str, weight: float = 1.0) -> list[Doubt]:
-    """One for each line at most. The bundled bags are tested, and left out."""
-    pairs = [rule for rule in bag.rules if rule.options and _is_own(rule.line)]
+def lint(bag: Bag, source_lang: str, target_lang: str, weight: float = 1.0) -> list[BagWarning]:
+    """One for each line at most."""
+    pairs = [rule for rule in bag.rules if rule.options]
     found = [
+        *(warning for entry in bag.entries for warning in _near_miss(entry.rule.line, entry.text, _LIKE_WORDS)),
         *(
-            doubt
-            for entry in bag.entries
-            if _is_own(entry.rule.line)
-            for doubt in _near_miss(entry.rule.line, entry.text, _LIKE_WORDS)
-        ),
-        *(
-            doubt
+            warning
             for rule in pairs
             if rule.is_plain
-            for doubt in _near_miss(rule.line, with_plain_arrows(rule.line.text), _LIKE_PAIRS)
+            for warning in _near_miss(rule.line, with_plain_arrows(rule.line.text), _LIKE_PAIRS)
         ),
         *_idle_pairs(pairs, target_lang),
         *_guessed_mismatches(bag, source_lang, target_lang),
     ]
     if pairs and weight < 0 and not bag.entries:
-        found.append(Doubt(pairs[0].line, "pairs do nothing in a bag of negative weight", "Give the bag weight 1."))
-    firsts = {doubt.line: doubt for doubt in reversed(found)}
+        found.append(
+            BagWarning(pairs[0].line, "pairs do nothing in a bag of negative weight", "Give the bag weight 1.")
+        )
+    firsts = {warning.line: warning for warning in reversed(found)}
     return sorted(firsts.values())
 
 
-def declared_mismatch(bag: Bag, source_lang: str) -> Doubt | None:
+def declared_mismatch(bag: Bag, source_lang: str) -> BagWarning | None:
     if not (foreign := bag.foreign_conditions(source_lang)):
         return None
     own, given = language_name(foreign[0].language), language_name(source_lang)
     cause = f"the conditions of {bag.name} are for a source in {own}, not in {given}"
-    return Doubt(
+    return BagWarning(
         next((each.line for each in foreign if each.line.file == bag.files[0]), foreign[0].line),
         cause,
         "The lines under them are left out, so read the result closely.",
     )
 
 
-def _is_own(line: Line) -> bool:
-    return not is_bundled(line.file)
+def _near_miss(line: Line, text: str, kinds: dict[str, tuple[str, str]]) -> list[BagWarning]:
+    return [BagWarning(line, *kind) for pattern, kind in kinds.items() if regex.search(pattern, text[:200])]
 
 
-def _near_miss(line: Line, text: str, kinds: dict[str, tuple[str, str]]) -> list[Doubt]:
-    return [Doubt(line, *kind) for pattern, kind in kinds.items() if regex.search(pattern, text[:200])]
-
-
-def _idle_pairs(pairs: list[Rule], lang: str) -> Iterator[Doubt]:
+def _idle_pairs(pairs: list[Rule], lang: str) -> Iterator[BagWarning]:
     earlier: dict[tuple[str, object], Line] = {}
     for rule in (rule for rule in pairs if rule.is_plain):
         left, _, right = (side.strip() for side in with_plain_arrows(rule.line.text).partition("->"))
         if first := earlier.get((left, None)) or earlier.get((left, rule.condition)):
-            yield Doubt(
+            yield BagWarning(
                 rule.line, f"this can never fire, since {first.place} takes “{left}” first", "Join them with |."
             )
         elif first := next(filter(None, (earlier.get((word, None)) for word in left.split())), None):
-            yield Doubt(rule.line, f"{first.place} changes one of these words first", "Move this line above that one.")
+            yield BagWarning(
+                rule.line, f"{first.place} changes one of these words first", "Move this line above that one."
+            )
         elif left == right:
-            yield Doubt(rule.line, "both sides are the same", f"To leave a word alone, write @keep {left}")
+            yield BagWarning(rule.line, "both sides are the same", f"To leave a word alone, write @keep {left}")
         elif _is_only_letters(left, lang):
             mend = "For Swiss spelling, translate into de-CH." if left == "ß" else "Write a pair for each word."
-            yield Doubt(rule.line, f"this can never fire: “{left}” is no word, and pairs match whole words", mend)
+            yield BagWarning(rule.line, f"this can never fire: “{left}” is no word, and pairs match whole words", mend)
         elif language(lang).capitalises_nouns and left.islower() and right[0].isupper() and _is_only_noun(left, lang):
-            yield Doubt(rule.line, "this can never fire, since capitals count", f"Write {left.capitalize()}.")
+            yield BagWarning(rule.line, "this can never fire, since capitals count", f"Write {left.capitalize()}.")
         earlier.setdefault((left, rule.condition), rule.line)
 
 
@@ -126,7 +121,7 @@ def _is_only_noun(word: str, lang: str) -> bool:
     return word not in word_forms(lang) and word.capitalize() in word_forms(lang)
 
 
-def _guessed_mismatches(bag: Bag, source_lang: str, target_lang: str) -> Iterator[Doubt]:
+def _guessed_mismatches(bag: Bag, source_lang: str, target_lang: str) -> Iterator[BagWarning]:
     """People write a condition in the bag's own language, or take a bag over from another pair of languages."""
     for condition in bag.conditions:
         if condition.language or not condition.pattern or not (own := word_frequencies(source_lang)):
@@ -139,5 +134,5 @@ def _guessed_mismatches(bag: Bag, source_lang: str, target_lang: str) -> Iterato
             if 2 * len(foreign) > len(words):
                 seems, given = language_name(lang), language_name(source_lang)
                 cause = f"this condition looks {seems}, but it is looked for in the {given} source"
-                yield Doubt(condition.line, cause, f"If it is right, add the line @source {source_lang} above it.")
+                yield BagWarning(condition.line, cause, f"If it is right, add the line @source {source_lang} above it.")
                 break

@@ -16,7 +16,7 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.placings import NO_ROLE, Choice, Mentions, Placing, Role, apply_cheapest, choice, fixed
 from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.pipeline.agreement import decide, overlap
-from ppnmt_cli.pipeline.swap_classes import class_of_swap
+from ppnmt_cli.pipeline.bags.swap_classes import class_of_swap
 from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task

@@ -1,8 +1,8 @@
 """In which word class a bag's word replaces another, and so how it is to be inflected."""
 
-from ppnmt_cli.bags.clauses import split_words
 from ppnmt_cli.bags.completion import INFLECTING
 from ppnmt_cli.bags.word_classes import is_of_class
+from ppnmt_cli.languages.clauses import split_words
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
