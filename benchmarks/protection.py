@@ -15,9 +15,9 @@ import sacrebleu
 
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.models.model import Brief, Write
+from ppnmt_cli.models.opening import open_model
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.runtime.engine import Engine
-from ppnmt_cli.runtime.searched import SearchedModel
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.translator import Translator
 
@@ -78,7 +78,7 @@ def is_kept(kind, item, source, target):
 
 def translate_unprotected(model, texts):
     """The same model and search, given each line as it is."""
-    engine = Engine(SearchedModel(choose_model([model])), Cache())
+    engine = Engine(open_model(choose_model([model])), Cache())
 
     def task():
         return (yield [Write(text, Brief(PROFILE.source, PROFILE.target), PROFILE.decoding) for text in texts])

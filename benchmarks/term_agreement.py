@@ -28,12 +28,12 @@ from ppnmt_cli.glossary.inject import replace_terms
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.languages.de.determiners import CONTRACTIONS, PREPOSITIONS
 from ppnmt_cli.models.model import Brief
+from ppnmt_cli.models.opening import open_model
 from ppnmt_cli.pipeline.terms.fitting import Fitter
 from ppnmt_cli.pipeline.writer import Draft, Setup
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.engine import Engine
-from ppnmt_cli.runtime.searched import SearchedModel
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Segment
 from ppnmt_cli.settings import Profile
@@ -111,7 +111,7 @@ def spoiled(case: Case, chance: random.Random) -> str:
 
 def put_back(bench: Workbench, model: str, cases: list[Case]) -> Iterator[tuple[bool, str]]:
     checkpoint, chance = bench.checkpoint(GERMAN, model), random.Random(0)
-    engine = Engine(SearchedModel(checkpoint), Cache())
+    engine = Engine(open_model(checkpoint), Cache())
     preparer = Preparer("en", "de", engine.model.vocabulary, GERMAN.protect, None)
     shared = Setup(engine.model, Brief("en", "de"), preparer, GERMAN.decoding)
 

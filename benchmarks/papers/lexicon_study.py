@@ -19,9 +19,9 @@ from ppnmt_cli.glossary.tsv import to_tsv
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.words import fold
 from ppnmt_cli.models.adapter import Adapter
-from ppnmt_cli.models.loading import load_network
+from ppnmt_cli.models.seq2seq.loading import load_network
+from ppnmt_cli.models.seq2seq.vocabulary import load_vocabulary
 from ppnmt_cli.models.store import choose_model
-from ppnmt_cli.models.vocabulary import load_vocabulary
 from ppnmt_cli.settings import Decoding, LexiconRef, Profile
 from ppnmt_cli.training.annotation import Annotator
 from ppnmt_cli.training.examples import hold_out, sentence_pairs
@@ -94,7 +94,7 @@ class BareModel:
         self._search = Search(network, self._vocabulary.eos)
         self._settings = Decoding(beam=args.beam)
         self._prefix, self._beam = checkpoint.prefix(profile.source, profile.target), args.beam
-        self._room = network.max_positions - 1
+        self._room = network.transformer.max_positions - 1
 
     def translate(self, sources: Sequence[str]) -> list[str]:
         vocabulary = self._vocabulary
@@ -102,5 +102,5 @@ class BareModel:
         results = self._search.run(
             [Job((*ids, vocabulary.eos), self._beam, settings=self._settings) for ids in encoded]
         )
-        self._search.forget()
+        self._search.network.forget()
         return [vocabulary.decode(hypotheses[0].tokens) for hypotheses in results]

@@ -81,8 +81,8 @@ def _bare_search(setup: Setup, decoding: Decoding) -> Translate:
     """The translator would take a random model's output for a failure, and try again."""
     from ppnmt_cli.decoding.guide import Job
     from ppnmt_cli.decoding.search import Search
-    from ppnmt_cli.models.loading import load_network
-    from ppnmt_cli.models.vocabulary import load_vocabulary
+    from ppnmt_cli.models.seq2seq.loading import load_network
+    from ppnmt_cli.models.seq2seq.vocabulary import load_vocabulary
 
     class ForcedSearch(Search):
         def max_length(self, job: Job) -> int:
@@ -134,7 +134,7 @@ def _transformers(setup: Setup) -> Translate:
 def _ctranslate2(setup: Setup) -> Translate:
     import ctranslate2
 
-    from ppnmt_cli.models.vocabulary import WORD_START, load_vocabulary
+    from ppnmt_cli.models.seq2seq.vocabulary import WORD_START, load_vocabulary
 
     checkpoint = choose_model([setup.model])
     prefix, vocabulary = checkpoint.prefix("en", "de"), load_vocabulary(checkpoint)

@@ -8,11 +8,10 @@ from torch import Tensor
 
 from ppnmt_cli.decoding.beam import Beam
 from ppnmt_cli.decoding.guide import Hypothesis, Job, Stake, View
+from ppnmt_cli.decoding.network import Decoder, Network
 from ppnmt_cli.decoding.open_loop import OpenLoopSteering
 from ppnmt_cli.decoding.perturbation import perturb
 from ppnmt_cli.decoding.word_guides import OpenLoop
-from ppnmt_cli.models.decoder import Decoder
-from ppnmt_cli.models.network import Encoded, Network
 
 _TOP_K_BLOCK = 64
 
@@ -20,25 +19,18 @@ _TOP_K_BLOCK = 64
 class Cohort:
     """Its jobs have the same settings and warm-up, as their rows are perturbed together."""
 
-    def __init__(
-        self,
-        network: Network,
-        jobs: Mapping[int, Job],
-        encoded: Sequence[Encoded],
-        eos: int,
-        max_length: Callable[[Job], int],
-    ) -> None:
+    def __init__(self, network: Network, jobs: Mapping[int, Job], eos: int, max_length: Callable[[Job], int]) -> None:
         """`jobs` are given, and their results returned, by number."""
         self.beams = {number: Beam(job, eos, max_length(job), row) for row, (number, job) in enumerate(jobs.items())}
         """Those that have not finished."""
-        self.decoder = Decoder(network, encoded, self.max_rows, align=True)
-        *earlier, self.tokens = map(list, zip(*(each.opening for each in encoded), strict=True))
+        self.decoder = network.start(list(jobs.values()))
+        *earlier, self.tokens = self.decoder.opening
         # A language token gives the first word a past already, and padding before it would hide it.
         first = next(iter(jobs.values()))
         warmup = [self.tokens] * first.warmup
         self._open_loop = None
         if first.settings.perturbation.iterations and self._open_loop_guides():
-            clean = Decoder(network, encoded, self.max_rows)
+            clean = network.start(list(jobs.values()))
             self._open_loop = OpenLoopSteering(self.decoder, clean, len(jobs), first.settings.perturbation)
         for tokens in earlier or warmup:
             self._steer(tokens, self.decoder.step(tokens))

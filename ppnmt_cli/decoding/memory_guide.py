@@ -2,13 +2,10 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from ppnmt_cli.decoding.guide import Guide, Move, Tokens, View
-
-if TYPE_CHECKING:
-    from ppnmt_cli.decoding.datastore import Datastore, Metric, States
 
 FOREIGN, NO_WORD = -1, -2
 """In place of a word's number: a word that the new sentence lacks; the task's prefix or the end mark."""
@@ -33,6 +30,11 @@ class Retrieved(NamedTuple):
     precedence: int = 0
 
 
+class Store(Protocol):
+    def offers(self, view: View) -> dict[int, float]:
+        """Tokens with their weights."""
+
+
 class MemoryGuide(Guide):
     """Mixes the model's next-token distribution, at a weight of 1, with the tokens that followed like states in the
     examples, at weights that fall to nothing with distance (after Khandelwal et al. 2021, and Dai et al. 2023)."""
@@ -43,17 +45,17 @@ class MemoryGuide(Guide):
         self, examples: Sequence[Retrieved], words: Sequence[int], strength: float, probes: tuple[Tokens, ...]
     ):
         """`words` numbers the new sentence's ids. `probes` are sources on which the model's states are calibrated."""
-        self.examples, self.probes, self._words, self._strength = examples, probes, words, strength
+        self.examples, self.probes, self.words, self.strength = examples, probes, words, strength
         self.identity = "memory", hashlib.sha256(repr((examples, words, strength, probes)).encode()).hexdigest()
-        self._learned: tuple[Metric, Sequence[States]] | None = None
-        self._store: Datastore | None = None
+        self._make_store: Callable[[], Store] | None = None
+        self._store: Store | None = None
         self._view: View | None = None
         self._offers: dict[int, float] = {}
         self._log_total = 0.0
 
-    def learn(self, metric: "Metric", seen: Sequence["States"]) -> None:
-        """Called before a search, with each example as the model read it."""
-        self._learned = metric, seen
+    def learn(self, make_store: Callable[[], Store]) -> None:
+        """Called before a search."""
+        self._make_store = make_store
 
     def forget(self) -> None:
         """After a search. A window's datastores together would take hundreds of megabytes."""
@@ -71,10 +73,8 @@ class MemoryGuide(Guide):
     def _offers_at(self, view: View) -> dict[int, float]:
         if view is not self._view:
             if self._store is None:
-                from ppnmt_cli.decoding.datastore import Datastore
-
-                assert self._learned is not None
-                self._store = Datastore(self.examples, *self._learned, self._words, self._strength)
+                assert self._make_store is not None
+                self._store = self._make_store()
             self._view, self._offers = view, self._store.offers(view)
             self._log_total = math.log1p(sum(self._offers.values()))
         return self._offers

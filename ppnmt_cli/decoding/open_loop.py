@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor
 
+from ppnmt_cli.decoding.network import Decoder
 from ppnmt_cli.decoding.word_guides import OpenLoop
-from ppnmt_cli.models.decoder import Decoder
 from ppnmt_cli.settings import Perturbation
 
 _TINY = 1e-15
@@ -18,8 +18,8 @@ class OpenLoopSteering:
 
     def __init__(self, decoder: Decoder, clean: Decoder, rows: int, settings: Perturbation) -> None:
         self._decoder, self._clean, self._settings = decoder, clean, settings
-        self._layers = math.ceil(settings.depth * len(decoder.network.decoder_layers))
-        self._largest_norm = torch.zeros(self._layers, rows, 1, 1, 1, 1, device=decoder.network.device)
+        self._layers = math.ceil(settings.depth * decoder.depth)
+        self._largest_norm = torch.zeros(self._layers, rows, 1, 1, 1, 1, device=decoder.states.device)
         """Of any gradient so far in the sentence, for each layer and row."""
 
     def steer(self, tokens: Sequence[int], log_probs: Tensor, guides: Mapping[int, OpenLoop]) -> Tensor:

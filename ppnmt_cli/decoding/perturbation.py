@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ppnmt_cli.decoding.guide import Stake
-from ppnmt_cli.models.decoder import Decoder
+from ppnmt_cli.decoding.network import Decoder
 from ppnmt_cli.settings import Perturbation
 
 _RIVALS = 32
@@ -20,7 +20,7 @@ def perturb(decoder: Decoder, log_probs: Tensor, stakes: Mapping[int, Stake], se
         return log_probs
     rows = list(stakes)
     objective = _Objective(log_probs[rows], list(stakes.values()))
-    replay = decoder.replay(rows, math.ceil(settings.depth * len(decoder.network.decoder_layers)))
+    replay = decoder.replay(rows, math.ceil(settings.depth * decoder.depth))
     change = replay.no_change()
     window = _window(decoder.position, settings).to(change)[:, None, None, None]
     force = log_probs.new_tensor([stake.force for stake in stakes.values()])

@@ -3,11 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from ppnmt_cli.decoding.batching import batches
 from ppnmt_cli.decoding.cohort import Cohort
-from ppnmt_cli.decoding.guide import Hypothesis, Job, Tokens
-from ppnmt_cli.models.decoder import step_together
-from ppnmt_cli.models.forced import force, token_log_probs
-from ppnmt_cli.models.network import Encoded, Network, batches
+from ppnmt_cli.decoding.guide import Hypothesis, Job
+from ppnmt_cli.decoding.network import Network
 from ppnmt_cli.settings import Decoding
 
 Finished = dict[int, list[Hypothesis]]
@@ -15,27 +14,16 @@ Finished = dict[int, list[Hypothesis]]
 Watcher = Callable[[Finished, float, float], None]
 """Is told after each step which jobs it finished, roughly how much work is done, and how much there is in all."""
 
-_ROWS = 192
-"""Matrix products get no faster beyond this many rows."""
-_POSITIONS = 7000
-"""Source and target positions whose keys and values are held at one time. It bounds the memory."""
-_FRUGAL_SHARE = 0.7
-"""Of those, where memory matters most. Beside weights in 8 bits, keys and values are the largest thing held."""
 _COHORTS = 3
-"""How many fill that room. With more, it is fuller on average, but each has its own calls for attention."""
+"""How many fill the network's memory. With more, it is fuller on average, but each has its own calls for attention."""
 _SCORED_TOKENS = 768
 
 
 class Search:
-    """Runs jobs side by side. It keeps encoder states until `forget`, so later passes over a sentence share them."""
+    """Runs jobs side by side."""
 
-    def __init__(self, network: Network, eos: int, is_frugal: bool = False) -> None:
+    def __init__(self, network: Network, eos: int) -> None:
         self.network, self._eos = network, eos
-        self._room = int(_POSITIONS * (_FRUGAL_SHARE if is_frugal else 1))
-        self._encoded: dict[Tokens, Encoded] = {}
-
-    def forget(self) -> None:
-        self._encoded.clear()
 
     def run(self, jobs: Sequence[Job], watch: Watcher | None = None) -> list[list[Hypothesis]]:
         """Each job's finished hypotheses, best first."""
@@ -53,23 +41,16 @@ class Search:
         return [results[number] for number in range(len(jobs))]
 
     def max_length(self, job: Job) -> int:
-        return min(3 * len(job.source) + 10, self.network.max_positions - job.warmup - 2)
-
-    def encode(self, sources: Sequence[Tokens]) -> list[Encoded]:
-        new = [source for source in dict.fromkeys(sources) if source not in self._encoded]
-        self._encoded.update(zip(new, self.network.encode(new), strict=True))
-        return [self._encoded[source] for source in sources]
+        return self.network.max_length(job)
 
     def _search(self, jobs: Mapping[int, Job]) -> Iterator[tuple[Finished, float]]:
         """New cohorts join as sentences finish, so that no step runs nearly empty while work is waiting."""
-        waiting, running = deque(_cohorts(jobs, self._room)), list[Cohort]()
+        waiting, running = deque(_cohorts(jobs, self.network)), list[Cohort]()
         while waiting or running:
-            if waiting and _has_room(running, waiting[0], self._room):
-                new = waiting.popleft()
-                encoded = self.encode([job.source for job in new.values()])
-                running.append(Cohort(self.network, new, encoded, self._eos, self.max_length))
+            if waiting and _has_room(running, waiting[0], self.network):
+                running.append(Cohort(self.network, waiting.popleft(), self._eos, self.max_length))
             finished: Finished = {}
-            tables = step_together([each.decoder for each in running], [each.tokens for each in running])
+            tables = self.network.step([each.decoder for each in running], [each.tokens for each in running])
             for cohort in running:
                 finished |= cohort.advance(tables.pop(0))
             running = [cohort for cohort in running if cohort.beams]
@@ -83,35 +64,28 @@ class Search:
             yield dict(zip(chunk, self._score_chunk(list(chunk.values())), strict=True)), 0.0
 
     def _score_chunk(self, jobs: list[Job]) -> Iterator[list[Hypothesis]]:
-        targets = [job.prefix[: self.network.max_positions - self.network.decoder_tags] for job in jobs]
-        forced = force(self.network, self.encode([job.source for job in jobs]), targets)
-        for job, seen, scores in zip(jobs, forced, token_log_probs(self.network, forced, targets), strict=True):
-            total, attention = float(scores.sum()), tuple(seen.attention.cpu().numpy())
-            yield [Hypothesis(job.prefix, total, total, attention=attention, token_log_probs=tuple(scores.tolist()))]
+        for job, (scores, attention) in zip(jobs, self.network.read(jobs), strict=True):
+            total, each = float(scores.sum()), tuple(scores.tolist())
+            yield [Hypothesis(job.prefix, total, total, attention=tuple(attention), token_log_probs=each)]
 
 
-def _cohorts(jobs: Mapping[int, Job], room: int) -> list[dict[int, Job]]:
+def _cohorts(jobs: Mapping[int, Job], network: Network) -> list[dict[int, Job]]:
     """Jobs of like length and the same settings, the longest first, so that the last to join soon finish."""
     groups: dict[tuple[int, Decoding], list[dict[int, Job]]] = {}
     cohorts: list[dict[int, Job]] = []
     for number, job in sorted(jobs.items(), key=lambda item: -len(item[1].source)):
         alike = groups.setdefault((job.warmup, job.settings), [])
-        if not alike or _positions([*alike[-1].values(), job]) > room // _COHORTS:
+        if not alike or network.memory_share([*alike[-1].values(), job]) > 1 / _COHORTS:
             alike.append({})
             cohorts.append(alike[-1])
         alike[-1][number] = job
     return cohorts
 
 
-def _has_room(running: Sequence[Cohort], new: Mapping[int, Job], room: int) -> bool:
-    held = sum(_positions([beam.job for beam in cohort.beams.values()]) for cohort in running)
+def _has_room(running: Sequence[Cohort], new: Mapping[int, Job], network: Network) -> bool:
+    held = sum(network.memory_share([beam.job for beam in cohort.beams.values()]) for cohort in running)
     rows = sum(max(len(cohort.tokens), cohort.max_rows // 2) for cohort in running)
-    return not running or (rows < _ROWS and held + _positions(list(new.values())) <= room)
-
-
-def _positions(jobs: Sequence[Job]) -> int:
-    """Sources are padded to the longest, and each row's translation grows about as long."""
-    return max(len(job.source) for job in jobs) * sum(1 + job.beam for job in jobs)
+    return not running or (rows < network.max_rows and held + network.memory_share(list(new.values())) <= 1)
 
 
 def _work(job: Job) -> float:

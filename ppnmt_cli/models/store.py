@@ -119,8 +119,8 @@ def _try_loading(checkpoint: Checkpoint) -> None:
     """Raises what loading raises. Success is remembered until the files change, so later runs import no torch here."""
 
     def load() -> bytes:
-        from ppnmt_cli.models.loading import load_network
-        from ppnmt_cli.models.vocabulary import load_vocabulary
+        from ppnmt_cli.models.seq2seq.loading import load_network
+        from ppnmt_cli.models.seq2seq.vocabulary import load_vocabulary
 
         load_network(checkpoint, load_vocabulary(checkpoint), None, "cpu")
         return b""

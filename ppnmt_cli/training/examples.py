@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary
 from ppnmt_cli.protect.alphabet import Alphabet
 from ppnmt_cli.protect.sentences import split_sentences
 

@@ -11,8 +11,8 @@ from ppnmt_cli.glossary.inject import CLOSE_TAG, OPEN_TAG
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.loading import choose_device
-from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.models.devices import choose_device
+from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.training.annotation import ENTRY_MARK, Annotator, entry_pairs
 from ppnmt_cli.training.examples import Example, Pair, encode, hold_out, sentence_pairs

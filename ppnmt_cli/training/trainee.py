@@ -16,7 +16,7 @@ from transformers.utils import logging
 
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import BASE_MODEL_KEY, Checkpoint
-from ppnmt_cli.models.vocabulary import load_vocabulary
+from ppnmt_cli.models.seq2seq.vocabulary import load_vocabulary
 from ppnmt_cli.models.weights import state_dict
 from ppnmt_cli.training.loop import IGNORED
 from ppnmt_cli.training.recipe import Method, Recipe

@@ -12,12 +12,13 @@ from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.model import Model
+from ppnmt_cli.models.opening import open_model
+from ppnmt_cli.models.searched import Hardware
 from ppnmt_cli.models.store import choose_model, model_choices, untrained
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.pipeline.kept_results import KeptResults
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.progress import Progress, ProgressEstimate
-from ppnmt_cli.runtime.searched import Hardware, SearchedModel
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.inspection import report_bags
@@ -134,6 +135,6 @@ class Workbench:
         adapter = Adapter.open(profile.adapter, checkpoint) if profile.adapter and not is_stock else None
         key = checkpoint.path.resolve(), adapter.digest if adapter else None
         if key not in self._engines:
-            searched = SearchedModel(checkpoint, adapter, self._hardware, self._cache and Cache(STATES))
+            searched = open_model(checkpoint, adapter, self._hardware, self._cache and Cache(STATES))
             self._engines[key] = Engine(searched, self._cache, self._progress)
         return self._engines[key]

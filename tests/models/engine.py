@@ -9,10 +9,10 @@ from sentencepiece import SentencePieceProcessor
 
 from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.decoding.search import Search
-from ppnmt_cli.models.decoder import Decoder
-from ppnmt_cli.models.loading import load_network
+from ppnmt_cli.models.seq2seq.decoder import Decoder
+from ppnmt_cli.models.seq2seq.loading import load_network
+from ppnmt_cli.models.seq2seq.vocabulary import load_vocabulary
 from ppnmt_cli.models.store import choose_model
-from ppnmt_cli.models.vocabulary import load_vocabulary
 from ppnmt_cli.settings import Decoding
 from tests.tiny_models import MADLAD_TAGS
 
@@ -48,7 +48,8 @@ class Engine:
 
     def decoder(self, texts=TEXTS, **options):
         """Its next step is fed `first_token`, and gives the first word."""
-        decoder = Decoder(self.network, self.network.encode([self.source(text) for text in texts]), 8, **options)
+        transformer = self.network.transformer
+        decoder = Decoder(transformer, transformer.encode([self.source(text) for text in texts]), 8, **options)
         for token in self.opening[:-1]:
             decoder.step([token] * len(texts))
         return decoder

@@ -9,9 +9,9 @@ import torch
 
 from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.models import loading
 from ppnmt_cli.models.int8 import Int8Linear
 from ppnmt_cli.models.linear import can_pack
+from ppnmt_cli.models.seq2seq import loading
 from tests.models.engine import TEXTS, Engine
 from tests.toy_grammar import corpus
 

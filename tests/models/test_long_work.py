@@ -5,16 +5,16 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from ppnmt_cli.decoding import search
 from ppnmt_cli.decoding.search import Search
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.models.linear import can_pack
 from ppnmt_cli.models.model import Align, Brief, Score, Write
+from ppnmt_cli.models.opening import open_model
+from ppnmt_cli.models.seq2seq import network
 from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.runtime import engine as engine_module
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.progress import ProgressEstimate
-from ppnmt_cli.runtime.searched import SearchedModel
 from ppnmt_cli.settings import Decoding, LexiconRef, Profile
 from ppnmt_cli.workbench import Options, Workbench
 from tests.toy_grammar import corpus
@@ -24,7 +24,7 @@ SOURCES = list(dict.fromkeys(source for source, _ in corpus(80, seed=3000)))
 
 @pytest.fixture
 def translate(toy_marian, monkeypatch):
-    monkeypatch.setattr(search, "_POSITIONS", 600)  # Several cohorts, one after another.
+    monkeypatch.setattr(network, "_POSITIONS", 600)  # Several cohorts, one after another.
 
     def run(profile=Profile("en", "de"), **settings):  # noqa: B008
         translations = Workbench(**settings).translate(SOURCES, profile, Options(str(toy_marian)))
@@ -88,7 +88,7 @@ def test_one_precision_is_not_answered_with_the_others_results(translate, search
 
 def test_the_checks_are_answered_from_the_search_as_a_second_pass_would(toy_marian, searched):
     checkpoint = choose_model([str(toy_marian)])
-    engine, fresh = (Engine(SearchedModel(checkpoint)) for _ in range(2))
+    engine, fresh = (Engine(open_model(checkpoint)) for _ in range(2))
     brief = Brief("en", "de")
 
     def ask(requests):

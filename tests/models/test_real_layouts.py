@@ -13,8 +13,8 @@ import torch
 from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.splitters import Side
-from ppnmt_cli.models.vocabulary import Vocabulary, load_vocabulary
+from ppnmt_cli.models.seq2seq.splitters import Side
+from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary, load_vocabulary
 from ppnmt_cli.protect.alphabet import Alphabet
 from ppnmt_cli.protect.tags import Tag, _snap
 from ppnmt_cli.settings import LexiconRef, Profile

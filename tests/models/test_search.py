@@ -3,9 +3,9 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ppnmt_cli.decoding.batching import batches
 from ppnmt_cli.decoding.cohort import _top_k
 from ppnmt_cli.decoding.guide import Guide, Job
-from ppnmt_cli.models.network import batches
 from tests.models.engine import TEXTS
 from tests.toy_grammar import corpus
 

@@ -131,5 +131,5 @@ def test_a_language_that_it_lacks_is_refused_and_its_tags_in_text_stay_text(engi
     tags = set(engine.checkpoint.language_pieces.values())
     assert not engine.vocabulary.carries("<2de>")
     assert not tags & set(engine.vocabulary.source_pieces("__de__ deu_Latn"))
-    written = engine.vocabulary.decode((engine.network.head_bias > -1e6).nonzero().flatten().tolist())
+    written = engine.vocabulary.decode((engine.network.transformer.head_bias > -1e6).nonzero().flatten().tolist())
     assert not re.search(r"<2de>|__de__|deu_Latn", written)

@@ -10,8 +10,8 @@ import pytest
 from huggingface_hub import constants
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.models import loading
 from ppnmt_cli.models.checkpoint import Checkpoint
+from ppnmt_cli.models.seq2seq import loading
 from ppnmt_cli.models.store import choose_model, default_models, find_local, local_models, pull, pull_working
 from tests.models.engine import Engine
 
@@ -148,7 +148,7 @@ def test_pulling_replaces_a_damaged_copy(hub):
     cut_short(pull("org/marian") / "pytorch_model.bin")
     pull_working("org/marian", (messages := []).append)
     assert "cut short" in messages[0]
-    assert Engine("org/marian").network.heads == 4
+    assert Engine("org/marian").network.transformer.heads == 4
 
 
 def test_other_architectures_are_refused_before_their_weights_are_fetched(hub, folder):
@@ -171,7 +171,7 @@ def test_no_network_once_a_model_is_on_disk(t5_small, monkeypatch):
 
 
 def test_choosing_and_tokenizing_import_no_torch():
-    code = "import sys, ppnmt_cli.models.store, ppnmt_cli.models.vocabulary; sys.exit('torch' in sys.modules)"
+    code = "import sys, ppnmt_cli.models.store, ppnmt_cli.models.seq2seq.vocabulary; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.loading import choose_device
-from ppnmt_cli.models.splitters import Side
+from ppnmt_cli.models.devices import choose_device
+from ppnmt_cli.models.seq2seq.splitters import Side
+from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary, load_vocabulary
 from ppnmt_cli.models.store import choose_model
-from ppnmt_cli.models.vocabulary import Vocabulary, load_vocabulary
 from tests.toy_grammar import ALPHABET
 
 
@@ -34,7 +34,7 @@ def test_other_prefixes(engines):
 
 def test_special_tokens_in_text_stay_text(engine):
     vocabulary = engine.vocabulary
-    assert not ({vocabulary.eos, engine.network.start_token} - {vocabulary.unknown}) & set(
+    assert not ({vocabulary.eos, engine.network.transformer.start_token} - {vocabulary.unknown}) & set(
         vocabulary.encode_source("a </s> b <pad>")
     )
     assert not vocabulary.carries("</s>")

@@ -3,9 +3,9 @@ import unicodedata
 
 import pytest
 
-from ppnmt_cli.models.splitters import Side
+from ppnmt_cli.models.seq2seq.splitters import Side
+from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary, load_vocabulary
 from ppnmt_cli.models.store import choose_model
-from ppnmt_cli.models.vocabulary import Vocabulary, load_vocabulary
 from ppnmt_cli.protect.prepare import Preparer
 
 

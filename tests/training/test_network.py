@@ -8,8 +8,8 @@ from ppnmt_cli.decoding.guide import Job
 from ppnmt_cli.decoding.search import Search
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.loading import load_network
-from ppnmt_cli.models.vocabulary import load_vocabulary
+from ppnmt_cli.models.seq2seq.loading import load_network
+from ppnmt_cli.models.seq2seq.vocabulary import load_vocabulary
 from ppnmt_cli.training.examples import encode
 from ppnmt_cli.training.loop import fit, mean_loss
 from ppnmt_cli.training.recipe import Method, Recipe

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.models import loading
+from ppnmt_cli.models.seq2seq import loading
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.settings import BagRef, Decoding, LexiconRef, Profile
 from ppnmt_cli.translator import Translator

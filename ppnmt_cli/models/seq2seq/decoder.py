@@ -1,4 +1,4 @@
-"""Sentences being decoded: the step function and its caches. Shapes are named as in `network`."""
+"""Sentences being decoded: the step function and its caches. Shapes are named as in `transformer`."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,8 +8,8 @@ from numpy import ndarray
 from torch import Tensor
 
 from ppnmt_cli.models.linear import rounded_up
-from ppnmt_cli.models.network import Attended, Encoded, Network, attend
-from ppnmt_cli.models.replay import Replay
+from ppnmt_cli.models.seq2seq.replay import Replay
+from ppnmt_cli.models.seq2seq.transformer import Attended, Encoded, Transformer, attend
 
 _COMPACT_BELOW = 0.7
 
@@ -20,22 +20,26 @@ class Decoder:
     It starts with one row for each sentence. A sentence's rows share its cross-attention keys and values.
     """
 
-    def __init__(self, network: Network, encoded: Sequence[Encoded], max_rows: int, align: bool = False) -> None:
-        self.network = network
-        self.position = 0
+    def __init__(
+        self, transformer: Transformer, encoded: Sequence[Encoded], max_rows: int, align: bool = False
+    ) -> None:
+        self.transformer = transformer
+        self.opening = list(map(list, zip(*(each.opening for each in encoded), strict=True)))
+        self.position, self.depth = 0, len(transformer.decoder_layers)
         self.alignment: Tensor | None = None
         """[R, T]: where the last step looked in the source, if `align` was asked for."""
-        self.states = torch.empty(0)
+        self.states = torch.empty(0, device=transformer.device)
         """[R, D]: what the last step gave the output layer."""
         self._align = align
         lengths = [len(each.states) for each in encoded]
         states = torch.cat([each.states for each in encoded])
         self._cross = [
-            Attended.of(layer.cross_keys_values(states), lengths, network.heads) for layer in network.decoder_layers
+            Attended.of(layer.cross_keys_values(states), lengths, transformer.heads)
+            for layer in transformer.decoder_layers
         ]
         # [R, P, 2, H, K] for each layer. Rows and positions that are never reached take no memory.
-        shape = (max_rows, max(lengths) + 8, 2, network.heads, self._cross[0].values.shape[-1])
-        self._past = [states.new_empty(shape) for _ in network.decoder_layers]
+        shape = (max_rows, max(lengths) + 8, 2, transformer.heads, self._cross[0].values.shape[-1])
+        self._past = [states.new_empty(shape) for _ in transformer.decoder_layers]
         self._layer_inputs: list[Tensor] = []
         self._bias: Tensor | None = None
         self._assign(list(range(len(encoded))))
@@ -53,15 +57,15 @@ class Decoder:
     def _begin_step(self, tokens: Sequence[int]) -> Tensor:
         if self.position == self._past[0].shape[1]:
             self._grow()
-        x = self.network.embed_target(torch.tensor(tokens, device=self.network.device), self.position)
+        x = self.transformer.embed_target(torch.tensor(tokens, device=self.transformer.device), self.position)
         self.position += 1
-        self._bias = self.network.position_bias(self.position, decoder=True)
+        self._bias = self.transformer.position_bias(self.position, decoder=True)
         self._layer_inputs, self.alignment = [], None
         return x
 
     def _attend_to_past(self, layer: int, projected: Tensor) -> Tensor:
         rows = projected.shape[0]
-        projected = projected.view(rows, 3, self.network.heads, -1)  # [R, 3, H, K]
+        projected = projected.view(rows, 3, self.transformer.heads, -1)  # [R, 3, H, K]
         past = self._past[layer][:rows, : self.position]
         past[:, -1] = projected[:, 1:]
         keys, values = past.permute(2, 0, 3, 1, 4).unbind()  # [R, H, P, K]
@@ -73,10 +77,10 @@ class Decoder:
             source = source.select(slice(self._span))
         if seats is not None:
             query = query.new_zeros(self._span * self._width, query.shape[1]).index_copy_(0, seats, query)
-        queries = query.view(self._span, self._width, self.network.heads, -1).transpose(1, 2)  # [S, H, width, K]
+        queries = query.view(self._span, self._width, self.transformer.heads, -1).transpose(1, 2)  # [S, H, width, K]
         weights = source.weights(queries)
-        if self._align and layer in self.network.alignment_layers:
-            shares = self.network.alignment_in(weights).flatten(0, 1)
+        if self._align and layer in self.transformer.alignment_layers:
+            shares = self.transformer.alignment_in(weights).flatten(0, 1)
             shares = shares if seats is None else shares[seats]
             self.alignment = shares if self.alignment is None else self.alignment + shares
         mixed = (weights @ source.values).transpose(1, 2).reshape(query.shape)
@@ -85,7 +89,7 @@ class Decoder:
     def reorder(self, parents: Sequence[int]) -> None:
         """Row i continues from row `parents[i]`. Only rows that change place are copied."""
         if moved := [row for row, parent in enumerate(parents) if row != parent]:
-            to, source = torch.tensor([moved, [parents[row] for row in moved]], device=self.network.device)
+            to, source = torch.tensor([moved, [parents[row] for row in moved]], device=self.transformer.device)
             for past in self._past:
                 used = past[:, : self.position]
                 used.index_copy_(0, to, used.index_select(0, source))
@@ -113,7 +117,7 @@ class Decoder:
         self._width = max(taken)
         seats = [owner * self._width + place for owner, place in zip(owners, places, strict=True)]
         is_seated = seats == list(range(self._span * self._width))
-        self._seats = None if is_seated else torch.tensor(seats, device=self.network.device)
+        self._seats = None if is_seated else torch.tensor(seats, device=self.transformer.device)
 
     def _grow(self) -> None:
         self._resize(len(self._past[0]), 2 * self.position)
@@ -127,7 +131,7 @@ class Decoder:
     def replay(self, rows: Sequence[int], layers: int) -> Replay:
         owners = [self._owners[row] for row in rows]
         return Replay(
-            self.network,
+            self.transformer,
             self._layer_inputs[-layers][list(rows)],
             [past[:, : self.position] for past in self._past[-layers:]],
             list(rows),
@@ -138,7 +142,7 @@ class Decoder:
 @torch.no_grad()
 def step_together(decoders: Sequence[Decoder], tokens: Sequence[Sequence[int]]) -> list[Tensor]:
     """`Decoder.step` for several. Each attends alone, and they share the matrix products, which like many rows."""
-    network, rows = decoders[0].network, [len(own) for own in tokens]
+    transformer, rows = decoders[0].transformer, [len(own) for own in tokens]
     spare = rounded_up(sum(rows)) - sum(rows)
 
     def join(parts: list[Tensor]) -> Tensor:
@@ -153,14 +157,14 @@ def step_together(decoders: Sequence[Decoder], tokens: Sequence[Sequence[int]]) 
         return join([method(decoder, layer, own) for decoder, own in zip(decoders, shares(x), strict=True)])
 
     x = join([decoder._begin_step(own) for decoder, own in zip(decoders, tokens, strict=True)])
-    for index, layer in enumerate(network.decoder_layers):
+    for index, layer in enumerate(transformer.decoder_layers):
         for decoder, own in zip(decoders, shares(x), strict=True):
             decoder._layer_inputs.append(own)
         x = layer.attention(x, partial(each, Decoder._attend_to_past, index))
         x = layer.cross_attention(x, partial(each, Decoder._attend_to_source, index))
-        x = layer.feed_forward(x, network.activation)
-    states = network.decoder_norm(x)
+        x = layer.feed_forward(x, transformer.activation)
+    states = transformer.decoder_norm(x)
     for decoder, own in zip(decoders, shares(states), strict=True):
         decoder.states = own
-    logits = network.head(states)
+    logits = transformer.head(states)
     return list(shares(torch.log_softmax(logits, -1, out=logits)))

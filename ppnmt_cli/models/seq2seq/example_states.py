@@ -4,25 +4,28 @@ import hashlib
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
-from ppnmt_cli.decoding.datastore import Metric, States
+from ppnmt_cli.decoding.batching import batches
+from ppnmt_cli.decoding.datastore import Datastore, Metric, States
 from ppnmt_cli.decoding.guide import Job, Tokens
 from ppnmt_cli.decoding.memory_guide import MemoryGuide, Pair
 from ppnmt_cli.decoding.search import Search
 from ppnmt_cli.files.cache import Cache
-from ppnmt_cli.models.forced import force, token_log_probs
-from ppnmt_cli.models.network import Network, batches
+from ppnmt_cli.models.seq2seq.forced import force, token_log_probs
+from ppnmt_cli.models.seq2seq.network import Seq2SeqNetwork
 
 _CHUNK_TOKENS = 1500
 _REMEMBERED_UNITS = 2000
 
 
 class ExampleStates:
-    def __init__(self, network: Network, eos: int, model: str, cache: Cache | None) -> None:
+    def __init__(self, network: Seq2SeqNetwork, eos: int, model: str, cache: Cache | None) -> None:
         """`model` tells these weights from all others."""
         self._network, self._eos, self._model, self._cache = network, eos, model, cache
+        self._transformer = network.transformer
         self._metrics: dict[tuple[Tokens, ...], Metric] = {}
         self._recent: dict[bytes, States] = {}
 
@@ -34,7 +37,8 @@ class ExampleStates:
             pairs = list(dict.fromkeys(each.pair for guide in alike for each in guide.examples))
             seen = self._seen(pairs, metric, tick)
             for guide in alike:
-                guide.learn(metric, [seen[example.pair] for example in guide.examples])
+                states = [seen[example.pair] for example in guide.examples]
+                guide.learn(partial(Datastore, guide.examples, metric, states, guide.words, guide.strength))
         for key in list(self._recent)[:-_REMEMBERED_UNITS]:
             del self._recent[key]
 
@@ -55,7 +59,7 @@ class ExampleStates:
         """On the model's own translations, so that a memory of one unit steers as one of a million does."""
         results = Search(self._network, self._eos).run([Job(probe) for probe in probes])
         targets = [hypotheses[0].tokens for hypotheses in results]
-        forced = force(self._network, self._network.encode(probes), targets)
+        forced = force(self._transformer, self._transformer.encode(probes), targets)
         states = np.concatenate([each.states.cpu().numpy() for each in forced])
         return Metric.of(states, [token for target in targets for token in target])
 
@@ -78,10 +82,10 @@ class ExampleStates:
 
     def _read(self, examples: list[Pair], metric: Metric) -> list[States]:
         targets = [example.target for example in examples]
-        forced = force(self._network, self._network.encode([example.source for example in examples]), targets)
+        forced = force(self._transformer, self._transformer.encode([example.source for example in examples]), targets)
         return [
             States.of(metric.keys(each.states.cpu().numpy()), each.attention.cpu().numpy(), scores.cpu().numpy())
-            for each, scores in zip(forced, token_log_probs(self._network, forced, targets), strict=True)
+            for each, scores in zip(forced, token_log_probs(self._transformer, forced, targets), strict=True)
         ]
 
     def _key(self, subject: object) -> bytes:

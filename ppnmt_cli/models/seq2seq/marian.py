@@ -9,15 +9,22 @@ from torch.nn import functional
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.linear import Linear
-from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Function, Network, Sublayer, activation_named
-from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.models.seq2seq.transformer import (
+    DecoderLayer,
+    EncoderLayer,
+    Function,
+    Sublayer,
+    Transformer,
+    activation_named,
+)
+from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 
 _SHARED, _HEAD = "model.shared.weight", "lm_head.weight"
 _SOURCE, _TARGET = "model.encoder.embed_tokens.weight", "model.decoder.embed_tokens.weight"
 
 
-class Marian(Network):
+class Marian(Transformer):
     pre_norm = False
 
     def __init__(self, config: dict[str, Any], weights: Weights, vocabulary: Vocabulary) -> None:

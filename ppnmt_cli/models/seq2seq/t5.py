@@ -8,14 +8,21 @@ import torch
 from torch import Tensor
 
 from ppnmt_cli.models.linear import Linear
-from ppnmt_cli.models.network import DecoderLayer, EncoderLayer, Function, Network, Sublayer, activation_named
-from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.models.seq2seq.transformer import (
+    DecoderLayer,
+    EncoderLayer,
+    Function,
+    Sublayer,
+    Transformer,
+    activation_named,
+)
+from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 
 _EMBEDDING = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
 
 
-class T5(Network):
+class T5(Transformer):
     def __init__(self, config: dict[str, Any], weights: Weights, vocabulary: Vocabulary) -> None:
         self.device, self.heads, self.max_positions = weights.device, config["num_heads"], 512
         self.start_token = config.get("decoder_start_token_id") or 0

@@ -1,4 +1,4 @@
-"""The decoder over finished translations, all positions in one pass. Shapes are named as in `network`."""
+"""The decoder over finished translations, all positions in one pass. Shapes are named as in `transformer`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from ppnmt_cli.models.network import Attended, Encoded, Network, attend, batches
+from ppnmt_cli.decoding.batching import batches
+from ppnmt_cli.models.seq2seq.transformer import Attended, Encoded, Transformer, attend
 
 _CHUNK_TOKENS = 768
 _HEAD_ROWS = 128
@@ -25,53 +26,55 @@ class Forced:
 
 
 @torch.no_grad()
-def force(network: Network, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]]) -> list[Forced]:
-    """`encoded` holds each target's source, from `Network.encode`."""
+def force(transformer: Transformer, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]]) -> list[Forced]:
+    """`encoded` holds each target's source, from `Transformer.encode`."""
     results: dict[int, Forced] = {}
     sizes = [max(len(source.states), len(target)) for source, target in zip(encoded, targets, strict=True)]
     for chunk in batches(sizes, _CHUNK_TOKENS):
-        forced = _force_chunk(network, [encoded[index] for index in chunk], [targets[index] for index in chunk])
+        forced = _force_chunk(transformer, [encoded[index] for index in chunk], [targets[index] for index in chunk])
         results.update(zip(chunk, forced, strict=True))
     return [results[index] for index in range(len(targets))]
 
 
 @torch.no_grad()
-def token_log_probs(network: Network, forced: Sequence[Forced], targets: Sequence[Sequence[int]]) -> list[Tensor]:
+def token_log_probs(
+    transformer: Transformer, forced: Sequence[Forced], targets: Sequence[Sequence[int]]
+) -> list[Tensor]:
     """Each target's log-probabilities, [P]."""
     states = torch.cat([each.states for each in forced])
-    tokens = torch.tensor([token for target in targets for token in target], device=network.device)
+    tokens = torch.tensor([token for target in targets for token in target], device=transformer.device)
     scores = []
     for rows, wanted in zip(states.split(_HEAD_ROWS), tokens.split(_HEAD_ROWS), strict=True):
-        logits = network.head(rows)
+        logits = transformer.head(rows)
         scores.append(torch.log_softmax(logits, -1, out=logits).gather(1, wanted[:, None])[:, 0])
     return list(torch.cat(scores).split([len(target) for target in targets]))
 
 
-def _force_chunk(network: Network, encoded: list[Encoded], targets: list[Sequence[int]]) -> list[Forced]:
+def _force_chunk(transformer: Transformer, encoded: list[Encoded], targets: list[Sequence[int]]) -> list[Forced]:
     inputs = [torch.tensor([*source.opening, *target[:-1]]) for source, target in zip(encoded, targets, strict=True)]
-    ids = pad_sequence(inputs, batch_first=True).to(network.device)  # [S, P]
-    mask = _causal_mask(network, ids.shape[1])
+    ids = pad_sequence(inputs, batch_first=True).to(transformer.device)  # [S, P]
+    mask = _causal_mask(transformer, ids.shape[1])
     sources, lengths = torch.cat([each.states for each in encoded]), [len(each.states) for each in encoded]
     looks: list[Tensor] = []
 
     def attend_to_past(projected: Tensor) -> Tensor:
-        query, key, value = projected.unflatten(-1, (3, network.heads, -1)).permute(2, 0, 3, 1, 4)  # [S, H, P, K]
+        query, key, value = projected.unflatten(-1, (3, transformer.heads, -1)).permute(2, 0, 3, 1, 4)  # [S, H, P, K]
         return attend(query, key, value, mask).transpose(1, 2).flatten(2)
 
     def attend_to_source(layer: int, source: Attended, query: Tensor) -> Tensor:
-        weights = source.weights(query.unflatten(-1, (network.heads, -1)).transpose(1, 2))  # [S, H, P, T]
-        if layer in network.alignment_layers:
-            looks.append(network.alignment_in(weights))
+        weights = source.weights(query.unflatten(-1, (transformer.heads, -1)).transpose(1, 2))  # [S, H, P, T]
+        if layer in transformer.alignment_layers:
+            looks.append(transformer.alignment_in(weights))
         return (weights @ source.values).transpose(1, 2).flatten(2)
 
-    x = torch.stack([network.embed_target(column, position) for position, column in enumerate(ids.T)], dim=1)
-    for index, layer in enumerate(network.decoder_layers):
-        source = Attended.of(layer.cross_keys_values(sources), lengths, network.heads)
+    x = torch.stack([transformer.embed_target(column, position) for position, column in enumerate(ids.T)], dim=1)
+    for index, layer in enumerate(transformer.decoder_layers):
+        source = Attended.of(layer.cross_keys_values(sources), lengths, transformer.heads)
         x = layer.attention(x, attend_to_past)
         x = layer.cross_attention(x, partial(attend_to_source, index, source))
-        x = layer.feed_forward(x, network.activation)
-    tags = network.decoder_tags
-    states, attention = network.decoder_norm(x)[:, tags:], torch.stack(looks).sum(0)[:, tags:]
+        x = layer.feed_forward(x, transformer.activation)
+    tags = transformer.decoder_tags
+    states, attention = transformer.decoder_norm(x)[:, tags:], torch.stack(looks).sum(0)[:, tags:]
     attention /= attention.sum(-1, keepdim=True)
     return [
         Forced(states[row, : len(target)], attention[row, : len(target), : tags + lengths[row]])
@@ -79,10 +82,10 @@ def _force_chunk(network: Network, encoded: list[Encoded], targets: list[Sequenc
     ]
 
 
-def _causal_mask(network: Network, length: int) -> Tensor:
+def _causal_mask(transformer: Transformer, length: int) -> Tensor:
     """[P, P] or [1, H, P, P]. A position bias depends on distance alone, so the newest position's serves them all."""
-    positions = torch.arange(length, device=network.device)
+    positions = torch.arange(length, device=transformer.device)
     distance = positions[:, None] - positions[None]
-    mask = torch.zeros(length, length, device=network.device).masked_fill(distance < 0, -torch.inf)
-    bias = network.position_bias(length, decoder=True)
+    mask = torch.zeros(length, length, device=transformer.device).masked_fill(distance < 0, -torch.inf)
+    bias = transformer.position_bias(length, decoder=True)
     return mask if bias is None else mask + bias[:, :, 0, length - 1 - distance.clamp(min=0)]

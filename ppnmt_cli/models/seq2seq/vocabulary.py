@@ -8,7 +8,7 @@ from itertools import pairwise
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.words import is_alphanumeric, is_unspaced
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.splitters import Side, read_sides
+from ppnmt_cli.models.seq2seq.splitters import Side, read_sides
 from ppnmt_cli.segments import Range
 
 UNWRITABLE = "\ufffd"

@@ -1,10 +1,10 @@
-"""The transformer that every model family is, for inference.
+"""The transformer that every encoder-decoder family is, for inference.
 
 Shapes: S sentences, T source positions, R rows (hypotheses), P target positions, H heads, K head size, D width.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -14,9 +14,10 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from ppnmt_cli.decoding.batching import batches
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.linear import Linear
-from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 
 Function = Callable[[Tensor], Tensor]
@@ -94,7 +95,7 @@ class Attended(NamedTuple):
         return (queries @ self.keys).add_(self.mask).softmax(-1)
 
 
-class Network(ABC):
+class Transformer(ABC):
     """A family fills in the fields and the three methods that differ."""
 
     device: torch.device
@@ -187,18 +188,6 @@ def padding_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
     """[S, 1, 1, T], to add to attention scores."""
     beyond = torch.arange(max(lengths))[None] >= torch.tensor(lengths)[:, None]
     return torch.zeros(beyond.shape).masked_fill(beyond, -torch.inf)[:, None, None].to(device)
-
-
-def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Indices, longest first, in groups whose padded size stays within `budget`."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
-        if batch and (len(batch) + 1) * lengths[batch[0]] > budget:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
 
 
 def activation_named(name: str) -> Function:

@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ppnmt_cli.models.marian import Marian, layer_norm
-from ppnmt_cli.models.vocabulary import Vocabulary
+from ppnmt_cli.models.seq2seq.marian import Marian, layer_norm
+from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 
 _FIRST_POSITION = 2

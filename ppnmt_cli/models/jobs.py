@@ -1,0 +1,125 @@
+"""From a request in text to a job for the search, in token ids and guides."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+from ppnmt_cli.decoding.guide import Guide, Job, Together, Tokens
+from ppnmt_cli.decoding.lattice import Lattice, Path
+from ppnmt_cli.decoding.requirements import Requirement, Requirements
+from ppnmt_cli.decoding.word_guides import OpenLoop, StemBan, Words, WordSteering
+from ppnmt_cli.models.model import Choose, Request, Required, Write, touched
+from ppnmt_cli.segments import Range
+
+_CONSTRAINED_BEAM, _LATTICE_BEAM = 6, 8
+_REMEMBERED_BAGS = 256
+
+
+class Tokenizer(Protocol):
+    """A translation's text to ids and back."""
+
+    eos: int
+    unknown: int
+
+    @property
+    def word_breaks(self) -> frozenset[int]:
+        """The ids that end the word before them."""
+
+    @property
+    def word_openers(self) -> frozenset[int]:
+        """The ids that a word may follow with no space."""
+
+    def encode_target(self, text: str) -> list[int]: ...
+
+    def encode_glued(self, text: str) -> list[int]:
+        """Where no space comes before it, as after a bracket or a hyphen."""
+
+    def target_ranges(self, text: str) -> list[Range]:
+        """Where each of `encode_target`'s ids lies."""
+
+    def decode(self, ids: Iterable[int]) -> str: ...
+
+
+class Input(NamedTuple):
+    """All that the network is given for a sentence."""
+
+    ids: Tokens
+    content: slice
+    """Where the sentence itself lies among them."""
+    pieces: Sequence[Range]
+    """Where each of those ids lies in the sentence."""
+
+
+class JobMaker(ABC):
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self._bag = lru_cache(_REMEMBERED_BAGS)(self._tokenise_bag)
+
+    @abstractmethod
+    def input(self, request: Request) -> Input: ...
+
+    def job(self, request: Request) -> Job:
+        ids = self.input(request).ids
+        if isinstance(request, Write):
+            return self._search(request, ids)
+        if isinstance(request, Choose):
+            return Job(ids, _LATTICE_BEAM, self._lattice(request), settings=request.settings)
+        return Job(ids, prefix=self.target_ids(request.target))
+
+    def target_ids(self, text: str) -> Tokens:
+        return (*self.tokenizer.encode_target(text), self.tokenizer.eos)
+
+    def _search(self, request: Write, ids: Tokens) -> Job:
+        settings, guides = request.settings, list(self._guides(request))
+        beam = max(settings.beam, request.count, _CONSTRAINED_BEAM if request.required else 1)
+        warmup = settings.perturbation.warmup if request.steering else 0
+        guide = Together(*guides) if len(guides) > 1 else next(iter(guides), None)
+        opening = tuple(self.tokenizer.encode_target(request.opening))
+        return Job(ids, beam, guide, opening, request.count, warmup, settings)
+
+    def _guides(self, request: Write) -> Iterator[Guide]:
+        tokenizer = self.tokenizer
+        for weights, force, shift, is_open_loop in request.steering:
+            bag = self._bag(weights)
+            yield OpenLoop(bag, force) if is_open_loop else WordSteering(bag, tokenizer.word_breaks, force, shift)
+        banned = self._spellings(request.banned.words)
+        if banned and request.banned.with_endings:
+            yield StemBan(banned)
+        elif banned:
+            yield WordSteering(Words((), [(ids, math.inf) for ids in banned]), tokenizer.word_breaks)
+        if request.required:
+            given = self.input(request)
+            requirements = [self._requirement(each, given) for each in request.required]
+            yield Requirements(
+                requirements, given.content, tokenizer.word_breaks, tokenizer.word_openers, tokenizer.eos
+            )
+
+    def _requirement(self, required: Required, given: Input) -> Requirement:
+        """An ending is the model's to add. A wording counts only where it is tokenised otherwise than its stem."""
+        spellings = self._spellings(required.wordings)
+        stems = tuple(ids for ids in spellings if not any(ids[:end] in spellings for end in range(1, len(ids))))
+        positions = touched(given.pieces, required.span) if required.span else ()
+        return Requirement(stems, tuple(given.content.start + at for at in positions), required.is_literal)
+
+    def _spellings(self, words: Sequence[str]) -> tuple[Tokens, ...]:
+        """The words' ids after a space, and after a quotation mark or hyphen."""
+        encoders = self.tokenizer.encode_target, self.tokenizer.encode_glued
+        encoded = (tuple(encode(word)) for word in words for encode in encoders)
+        return tuple(dict.fromkeys(filter(None, encoded)))
+
+    def _tokenise_bag(self, weights: tuple[tuple[str, float], ...]) -> Words:
+        wanted: list[tuple[Tokens, float]] = []
+        unwanted: list[tuple[Tokens, float]] = []
+        for text, weight in weights:
+            if (ids := tuple(self.tokenizer.encode_target(text))) and abs(weight) > 0:
+                (wanted if weight > 0 else unwanted).append((ids, abs(weight)))
+        says_nothing = {ids[0] for ids, _ in wanted + unwanted if not self.tokenizer.decode(ids[:1])}
+        return Words(wanted, unwanted, says_nothing)
+
+    def _lattice(self, request: Choose) -> Lattice:
+        """An empty wording still needs a token to be scored by."""
+        encode, nothing = self.tokenizer.encode_target, (self.tokenizer.unknown,)
+        paths = [[Path(tuple(encode(each.text)) or nothing, each.cost) for each in slot] for slot in request.slots]
+        return Lattice(paths, self.tokenizer.eos)
