@@ -117,7 +117,12 @@ def reference_from(profile: Path, reference: str) -> str:
     """A name stays a name. A path is made relative to the new profile."""
     found = find("profiles", reference)
     is_name = not is_file(Path(reference)) and catalogue("profiles").get(reference) == found
-    return reference if is_name else os.path.relpath(found.resolve(), profile.resolve().parent)
+    if is_name:
+        return reference
+    try:
+        return Path(os.path.relpath(found.resolve(), profile.resolve().parent)).as_posix()
+    except ValueError:  # No relative path leads to another drive on Windows.
+        return found.resolve().as_posix()
 
 
 @app.command()

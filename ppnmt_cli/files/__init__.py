@@ -1,1 +1,1 @@
-"""Bytes, text, XML and archives in; atomic writes out."""
+"""Reading files, writing them without loss, and caching what is made from them."""

@@ -17,12 +17,12 @@ from ppnmt_cli.models.searched import Hardware
 from ppnmt_cli.models.store import choose_model, model_choices, untrained
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.pipeline.kept_results import KeptResults
+from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.progress import Progress, ProgressEstimate
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.inspection import report_bags
-from ppnmt_cli.workbench.keeping import kept_results
 from ppnmt_cli.workbench.overrides import files_behind, glossary_files
 from ppnmt_cli.workbench.plan import plan
 from ppnmt_cli.workbench.runs import DEFAULT_OPTIONS, Collector, FileResult, Options, Run
@@ -124,7 +124,14 @@ class Workbench:
         return Pipeline(profile, *engines, self.glossary, memory, self._kept_results(profile, engines))
 
     def _kept_results(self, profile: Profile, engines: Iterable[Engine]) -> KeptResults | None:
-        return kept_results(self._cache, profile, engines) if self._cache else None
+        """The cache of finished segments, keyed on all that they depend on. A pipe among the inputs has no key."""
+        files = [file for file in files_behind(profile, None) if not file.is_dir()]
+        if not self._cache or not all(file.is_file() for file in files):
+            return None
+        models = [engine.model for engine in engines]
+        files += [file for model in models for file in model.files]
+        settings = [profile, *speaker_profiles(profile).values()], [(model.identity, model.name) for model in models]
+        return KeptResults(self._cache, settings, dict.fromkeys(files), has_memory=bool(profile.memories))
 
     def _engine(self, profile: Profile, model: str | None, is_stock: bool = False) -> Engine:
         """With `is_stock`, the model as it was before any training. An adapter is merged into a copy of the weights."""

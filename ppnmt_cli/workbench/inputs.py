@@ -66,7 +66,8 @@ def advice_on_missing(path: Path) -> str:
 
 def arriving_lines(name: str, options: ReadOptions, notify: Notify) -> Iterator[list[Line]]:
     if sys.stdin.isatty():
-        notify("Type or paste text. Ctrl-D ends it.")
+        keys = "Ctrl-Z and then Enter" if sys.platform == "win32" else "Ctrl-D"
+        notify(f"Type or paste text. {keys} ends it.")
     hinted = options.unwrap
     for lines in stream_lines(sys.stdin.buffer, options, name):
         if not hinted and looks_wrapped([line.segment.text for line in lines]):

@@ -1,16 +1,22 @@
 """Drives that give every file the inode 0 (WebDAV, sshfs), and folders that refuse new files as Windows does."""
 
 import os
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from typer.testing import CliRunner
 
+from ppnmt_cli.cli.app import app
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.identity import is_redirected, stream_identity
 from ppnmt_cli.files.safeguards import check_outputs, check_writable
+from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.training.outputs import Outputs
 from ppnmt_cli.training.recipe import Recipe
+from ppnmt_cli.workbench.inputs import arriving_lines
 
 
 @pytest.fixture
@@ -70,3 +76,26 @@ def test_a_folder_that_refuses_is_asked_once(tmp_path, monkeypatch, check):
         patch.setattr(os, "mkdir", refuse)
         check(tmp_path / "new.yaml")
     assert [Path(path).name[:7] for path in tries] == [".ppnmt-"]
+
+
+def test_a_new_profile_extends_one_on_another_drive(tmp_path, monkeypatch):
+    def as_across_drives(*_):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    base, new = tmp_path / "base.yaml", tmp_path / "clients" / "acme.yaml"
+    base.write_text("source: en\ntarget: fi\n")
+    with monkeypatch.context() as patched:
+        patched.setattr(os.path, "relpath", as_across_drives)
+        CliRunner().invoke(app, ["profile", "init", str(new), "--extends", str(base)], catch_exceptions=False)
+    assert load_profile(new).target == "fi"
+
+
+@pytest.mark.parametrize(("platform", "keys"), [("win32", "Ctrl-Z"), ("linux", "Ctrl-D")])
+def test_typed_input_names_the_keys_that_end_it(monkeypatch, tmp_path, platform, keys):
+    messages = []
+    (tmp_path / "empty").touch()
+    with (tmp_path / "empty").open("rb") as typed, monkeypatch.context() as patched:
+        patched.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True, buffer=typed))
+        patched.setattr(sys, "platform", platform)
+        list(arriving_lines("<stdin>", ReadOptions(), messages.append))
+    assert keys in messages[0]
