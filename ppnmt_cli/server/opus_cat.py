@@ -12,7 +12,7 @@ from ppnmt_cli.server.scheduler import QueuedRequest
 from ppnmt_cli.server.served_profiles import ProfileQuery
 
 
-def _wish(call: RequestContext) -> ProfileQuery:
+def _query(call: RequestContext) -> ProfileQuery:
     # memoQ's model tag is always two quotation marks.
     tag = call.fields.text("modelTag").strip('" ')
     return ProfileQuery(call.fields.text("srcLangCode"), call.fields.text("trgLangCode"), tag)
@@ -22,7 +22,7 @@ async def translate(call: RequestContext) -> object:
     if "input" not in call.fields:
         raise RequestError("'input' is missing.")
     segment = trados_tags.read(call.fields.text("input"))
-    selection = await call.select(_wish(call))
+    selection = await call.select(_query(call))
     text = await trados_tags.translated_in_order(segment, partial(call.results, selection=selection))
     result = trados_tags.write(segment, text)
     return {"translation": result, "Translation": result}
@@ -30,7 +30,7 @@ async def translate(call: RequestContext) -> object:
 
 async def pre_order(call: RequestContext) -> object:
     """The segments that Trados will ask for next. Their searches are then answered from the engine's cache."""
-    selection = await call.select(_wish(call))
+    selection = await call.select(_query(call))
     if segments := [trados_tags.read(text) for text in call.fields.texts(LIST_BODY)]:
         call.scheduler.prefetch(QueuedRequest(selection, segments))
     return "Ordered."
@@ -42,7 +42,7 @@ async def list_pairs(call: RequestContext) -> object:
 
 async def model_tags(call: RequestContext) -> object:
     try:
-        profile = (await call.select(_wish(call))).profile
+        profile = (await call.select(_query(call))).profile
     except RequestError:
         return []
     return call.served_profiles.names(ProfileQuery(profile.source, profile.target))
@@ -51,7 +51,7 @@ async def model_tags(call: RequestContext) -> object:
 async def model_status(call: RequestContext) -> object:
     """Trados shows this string, and would show only the status of an error."""
     try:
-        profile = (await call.select(_wish(call))).profile
+        profile = (await call.select(_query(call))).profile
     except (RequestError, UserError) as error:
         return str(error)
     return f"ppnmt translates {profile.source} → {profile.target} with {profile.name or 'no profile'}."

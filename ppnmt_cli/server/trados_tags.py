@@ -67,10 +67,10 @@ async def translated_in_order(segment: Segment, translate: Translate) -> str:
 
 
 def _keeps_order(segment: Segment, text: str, words: Sequence[str] = (_PLACEHOLDER, _START)) -> bool:
-    def scheduler(text: str, word: str) -> list[str]:
+    def markers(text: str, word: str) -> list[str]:
         return [marker for marker in MARKER.findall(text) if segment.code(marker).payload == word]
 
-    return all(scheduler(text, word) == scheduler(segment.text, word) for word in words)
+    return all(markers(text, word) == markers(segment.text, word) for word in words)
 
 
 def _other_wordings(translation: Translation) -> Iterator[str]:
