@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import regex
 
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.negators import Negator, negators
 from ppnmt_cli.segments import Check, Finding
 
@@ -12,12 +13,8 @@ _REACH = 90
 """How many characters from its expected place a word such as "unable" may still answer to a negator."""
 _MOST = 100
 _AROUND = 24
-_POSITIVE = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "dunno": "know"}
-_POSITIVE |= {"without": "with", "ohne": "mit", "sans": "avec"}
-_PREFIXED = regex.compile(r"(?:un|in|im|il|ir|dis|dés?|des?|on|ne|nicht|non-?)(\w{5,})")
+_PREFIXED = r"(?&negative_prefix)(\w{5,})"
 _STEM_SHARE = 0.8
-_BUILT_ON = regex.compile(r"(?|(\w+)n['’]t|k(ein(?:e[mnrs]?)?))")
-_FIRST_HALF = regex.compile(r"(?i)\b(?:ne |n['’])(?=(?:[^\s,.;]+ ){1,4}$)")
 
 
 class Unanswered(NamedTuple):
@@ -63,31 +60,23 @@ def check_opposites(source: str, target: str, expected: str, source_lang: str, t
     if before is None or after is None or usual is None or len(after) in (len(before), len(usual)):
         return
     if len(after) < len(before):
-        for word, opposite in _opposites(usual, target):
+        for word, opposite in _opposites(usual, target, target_lang):
             yield Finding(Check.NEGATION, f"“{opposite}” stands where the source calls for “{word}”")
             return
     else:
-        for word, opposite in _opposites(after, expected):
+        for word, opposite in _opposites(after, expected, target_lang):
             yield Finding(Check.NEGATION, f"“{word}” stands where the source calls for “{opposite}”")
             return
 
 
-def _opposites(found: Sequence[Negator], other_text: str) -> Iterator[tuple[str, str]]:
+def _opposites(found: Sequence[Negator], other_text: str, lang: str) -> Iterator[tuple[str, str]]:
     """The negating words that the other text has only without their prefix."""
     for negator in found:
-        if parts := _PREFIXED.fullmatch(negator.word.lower()):
+        if parts := language(lang).pattern(_PREFIXED).fullmatch(negator.word.lower()):
             stem = regex.escape(parts[1][: max(5, int(_STEM_SHARE * len(parts[1])))])
             words = regex.findall(rf"(?i)\b(\w*?)({stem}\w{{0,4}})\b", other_text)
             if words and not any(prefix for prefix, _ in words):
                 yield negator.word, words[0][1]
-
-
-def affirmed(text: str, negator: Negator) -> str:
-    """The text as it would be without the negator: "kein" as "ein", "don't" as "do", "ne dort pas" as "dort"."""
-    before, word, after = text[: negator.start], negator.word.lower(), text[negator.start + len(negator.word) :]
-    built_on = _BUILT_ON.fullmatch(word)
-    rest = _POSITIVE.get(word.replace("’", "'"), built_on[1] if built_on else "")
-    return " ".join((_FIRST_HALF.sub("", before) + rest + after).split())
 
 
 def _where(negator: Negator, text: str) -> str:

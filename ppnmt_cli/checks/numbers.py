@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import regex
-
 from ppnmt_cli.checks.amounts.amount import Amount
 from ppnmt_cli.checks.amounts.pairing import best_pairing, has_same_unit, is_converted, is_equal
 from ppnmt_cli.languages.language import language
@@ -15,7 +13,6 @@ _SHOWN = 5
 _ALWAYS_SPELLED = 12
 _NEARBY = 30
 """Within so many characters of its number, a unit may stand in other words."""
-_AGE = regex.compile(r"[\s-](?:old|alt)\b")
 
 
 def check_numbers(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
@@ -82,8 +79,7 @@ def _unit_change(one: Amount, other: Amount, source: str, target: str, source_la
         return ""
     nearby = target[max(other.start - _NEARBY, 0) : other.end + _NEARBY]
     if one.units and not has_same_unit(one, other) and _is_absent(one.units, nearby, target_lang):
-        is_age = "year" in one.units and _AGE.match(source, one.end) and not _AGE.match(target, other.end)
-        return "" if is_age else f"“{one.written}” has lost its unit"
+        return f"“{one.written}” has lost its unit"
     if one.per and not other.per and _is_absent(one.per, target, target_lang):
         return changed
     # "Aged 49" leaves its years unsaid, as "costs 20" does its currency.

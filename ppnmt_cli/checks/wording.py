@@ -7,8 +7,8 @@ from itertools import groupby
 import regex
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.dangling import is_dangling
-from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.frequencies import is_foreign, word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD, is_unspaced
 from ppnmt_cli.segments import Check, Finding
 
@@ -22,8 +22,8 @@ _SHOWN_CHARACTERS = 60
 _SHORTEST, _LONGEST, _SLACK = 0.6, 1.9, 12
 _LONGEST_LOOP = 8
 _COPIED_RUN = 4
-_FOREIGN = 25
-"""How many times commoner in the source language a word is, if it does not belong in the translation."""
+_SURELY_FOREIGN = 25
+"""How many times commoner in the source language. A finding asks for more than a choice between wordings does."""
 
 
 def check_length(source: str, target: str) -> Iterator[Finding]:
@@ -41,8 +41,8 @@ def check_ending(source: str, target: str, source_lang: str, target_lang: str) -
     before, after = source.split(), target.split()
     if len(before) < _SHORTEST_CUT or not after or not before[-1].endswith(".") or before[-1].endswith(".."):
         return
-    ends_open = is_dangling(after[-1].removesuffix("."), target_lang) or after[-1].endswith(",")
-    if ends_open and not is_dangling(before[-1].removesuffix("."), source_lang):
+    ends_open = after[-1].removesuffix(".") in language(target_lang).dangling_words or after[-1].endswith(",")
+    if ends_open and before[-1].removesuffix(".") not in language(source_lang).dangling_words:
         yield Finding(Check.OMISSION, f"the translation breaks off after “{' '.join(after[-4:])}”")
 
 
@@ -87,28 +87,27 @@ def check_untranslated(source: str, target: str, source_lang: str, target_lang: 
         return
     before, after = (WORD.findall(_MARKUP.sub(" ", text)) for text in (source, target))
 
-    def is_foreign(word: str) -> bool:
-        """Names, loans and units are about as common in one language as in the other."""
-        own, other = (word_frequencies(lang) for lang in (source_lang, target_lang))
-        return own.get(word.casefold(), 0) > _FOREIGN * other.get(word.casefold(), 0) if own and other else True
+    def stands_out(word: str) -> bool:
+        has_lists = word_frequencies(source_lang) and word_frequencies(target_lang)
+        return not has_lists or is_foreign(word, source_lang, target_lang, _SURELY_FOREIGN)
 
     def is_ordinary(word: str) -> bool:
         return word.isalpha() and (source.isupper() or not word[0].isupper())
 
     if [word.lower() for word in before] == [word.lower() for word in after]:
         words = _spelled(before)
-        if sum(map(is_ordinary, words)) > 2 or any(map(is_foreign, words)):
+        if sum(map(is_ordinary, words)) > 2 or any(map(stands_out, words)):
             yield _left_as_it_is(source)
         return
     for speech in _SPEECH.findall(source):
         words = _spelled(WORD.findall(_MARKUP.sub(" ", speech)))
-        if speech in target and any(word.islower() and is_foreign(word) for word in words):
+        if speech in target and any(word.islower() and stands_out(word) for word in words):
             yield _left_as_it_is(speech)
             return
     runs = set(_runs(before, _COPIED_RUN))
     for run in _runs(after, _COPIED_RUN):
         is_copied = run in runs and all(is_ordinary(word) or word.isdigit() for word in run)
-        if is_copied and sum(map(is_foreign, _spelled(run))) >= _COPIED_RUN - 1:
+        if is_copied and sum(map(stands_out, _spelled(run))) >= _COPIED_RUN - 1:
             yield _left_as_it_is(" ".join(run))
             return
 

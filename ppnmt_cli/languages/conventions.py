@@ -6,31 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.data_files import read_data
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import cldr
 
 NO_BREAK = "\xa0"
 NO_BREAKS = "\xa0\u202f\u2007"
 
-# Babel leaves out CLDR's quotation marks. Each key is the outer and the inner pair, then other valid outer pairs.
-_QUOTES = {
-    "“”‘’ ‘’": "en af cy ga hi id ko th vi zh tr ms mt pt nl",
-    "„“‚‘ »«": "de cs sk sl hr lb is et",
-    "«»‹›": "de-CH de-LI fr-CH it-CH rm",
-    "«»“”": "fr el pt-PT",
-    "«»“” “”": "es it ca gl eu",
-    "“”‘’ «»": "es-MX es-419 es-US es-AR es-CO es-CL",
-    "„”«»": "pl ro",
-    "„”»«": "hu",
-    "„“„“": "bg lt mk",
-    "«»„“": "ru uk be",
-    "«»‘’": "nb nn no",
-    "“”‘’ »«": "da",
-    "””’’ »»": "sv fi",
-    "「」『』": "ja zh-TW zh-HK zh-Hant",
-}
-_QUOTES_OF = {tag: marks for marks, tags in _QUOTES.items() for tag in tags.split()}
-_SPACED_MARKS = {"fr": ":;!?", "fr-CA": ":"}
-_WITHOUT_SHARP_S = ("de-CH", "de-LI")
 _HABIT = 10
 """How often a client's translations must do something for it to count as their convention."""
 
@@ -62,7 +44,8 @@ class Conventions:
     pads_guillemets: bool
     spaced_marks: str
     """The punctuation that takes a no-break space before it."""
-    has_sharp_s: bool
+    replaced_letters: tuple[str, ...]
+    """A letter that the region does not write, and what it writes for it. Mostly empty."""
     has_house_quotes: bool = False
 
 
@@ -71,15 +54,21 @@ def conventions(tag: str) -> Conventions:
     lang, *subtags = tag.replace("_", "-").split("-")
     tags = [f"{lang.lower()}-{each.title() if len(each) == 4 else each.upper()}" for each in subtags]
     tags.append(base_language(tag))
-    marks, *others = next((_QUOTES_OF[each] for each in tags if each in _QUOTES_OF), "").split(" ")
+
+    def regional(name: str) -> str:
+        table = read_data("", "regions")[name]
+        return next((value for each in tags for value, holders in table.items() if each in holders.split()), "")
+
+    own = language(tag)
+    marks, *others = (regional("quotes") or own.quotes).split(" ")
     return Conventions(
         notation=_notation(tag),
         quotes=marks[:2],
         inner_quotes=marks[2:],
         other_quotes=tuple(others),
-        pads_guillemets=tags[-1] == "fr",
-        spaced_marks=next((_SPACED_MARKS[each] for each in tags if each in _SPACED_MARKS), ""),
-        has_sharp_s=not any(each in _WITHOUT_SHARP_S for each in tags),
+        pads_guillemets=own.pads_guillemets,
+        spaced_marks=regional("spaced_marks") or own.spaced_marks,
+        replaced_letters=tuple(regional("replaced_letters").split()),
     )
 
 

@@ -68,6 +68,38 @@ class Language:
     """They are no words of their own, and change a word's sense: "ungültig" is not a compound of "gültig"."""
     has_prepositions_in_terms = False
 
+    dangling_words: frozenset[str] = frozenset()
+    """No sentence ends with them: conjunctions, and articles and prepositions that are nothing else. Case counts."""
+    has_negative_concord = False
+    """Whether the negators of a clause are one negation, as in "no vi nada"."""
+    affirmatives: Mapping[str, str] = {}
+    """A negator's pattern, with what is left of it when the sentence says yes: "with" for "without"."""
+
+    number_words: Mapping[str, str] = {}
+    """Values, with a pattern for the words that may mean them and that CLDR lacks: "2" with "both|twice"."""
+    number_homonyms: frozenset[str] = frozenset()
+    """Numerals that are also everyday words: "neuf" is "new"."""
+    ordinal_examples: Mapping[str, str] = {}
+    """Each ending of an ordinal, with a number that takes it."""
+    scale_words: Mapping[str, int] = {}
+    """Words such as "million" that CLDR lacks, with their factors."""
+    unit_names: Mapping[str, str] = {}
+    """Everyday names that CLDR lacks, each with its unit in units.py."""
+    other_locales: tuple[str, ...] = ()
+    """Their names for units count too."""
+    counts_twelve_hours = False
+    """Whether "at seven" may be in the evening, even in a region that writes 19:00."""
+    clock_phrases: tuple[tuple[str, str, int], ...] = ()
+    """Patterns for what stands before and after an hour, and the minutes that it adds: "half past ", "", 30."""
+
+    quotes = ""
+    """The outer and the inner pair, then after spaces other valid outer pairs. Babel leaves out CLDR's."""
+    pads_guillemets = False
+    spaced_marks = ""
+    """The punctuation that takes a no-break space before it."""
+    keycaps: Mapping[str, str] = {}
+    """English names of keys, in lower case and without spaces, with what this language's keyboards show."""
+
     def __init__(self, code: str) -> None:
         self.code = code
         for trait, codes in read_data("", "traits").items():
@@ -87,6 +119,10 @@ class Language:
         `patterns.toml` beside this file lists the names. Where a language has no such words, nothing matches there.
         """
         return _compiled(template, self.code)
+
+    def has_words(self, name: str) -> bool:
+        """Whether its own `patterns.toml` has that name."""
+        return name in read_data(self.code, "patterns")
 
     def mended_tags(self, words: Sequence[str], tags: Sequence[str]) -> list[str]:
         """A sentence's tags, without the mistakes that the tagger is known to make."""

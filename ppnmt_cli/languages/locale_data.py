@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import regex
 
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.language import language
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -37,7 +38,7 @@ def notation(lang: str) -> Notation:
     if not (locale := cldr(lang)):
         return Notation("", "", True)
     symbols = locale.number_symbols["latn"]
-    is_twelve = base_language(lang) == "en" or "H" not in locale.time_formats["short"].pattern
+    is_twelve = language(lang).counts_twelve_hours or "H" not in locale.time_formats["short"].pattern
     return Notation(symbols["decimal"], symbols["group"], is_twelve)
 
 
@@ -52,7 +53,7 @@ def written_time(minutes: int, lang: str) -> str | None:
 @cache
 def scale_words(lang: str) -> dict[str, int]:
     """In lower case: "millionen", "mio" and "万", each with its factor."""
-    locale, words = cldr(lang), {}
+    locale, words = cldr(lang), dict(language(lang).scale_words)
     for by_plural in locale.compact_decimal_formats.values() if locale else ():
         for patterns in by_plural.values():
             for size, pattern in patterns.items():

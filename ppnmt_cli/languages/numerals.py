@@ -10,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import scale_words
 from ppnmt_cli.languages.words import skeleton
 
@@ -18,55 +19,6 @@ _TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}]*+|\s++|.", regex.DOTALL)
 _HAN = regex.compile("[〇零一二两兩三四五六七八九十百千万萬亿億]++")
 _SPELLED = [*range(101), *range(200, 1001, 100)]
 _SHORTEST_STEM = 3
-# CLDR spells numbers, but has no words such as "both" and "twice". Each is a pattern for a whole word.
-_ALSO_MEANS = {
-    "en": {
-        "0": "no|none|nil|nought",
-        "1": "an?|once|single|only|each|every|per|last|next",
-        "2": "both|twice|double[ds]?|couple|pair|dual|twins?|duo|either|bi(?:annual|weekly|monthly|lateral)(?:ly)?",
-        "3": "thrice|triple[ds]?|trio",
-        "4 15 25 0.25 3": "quarter(?:s|ly)?",
-        "0.5 30 50 6": "half|halve[ds]",
-        "10": "decades?",
-        "12": "dozens?",
-        "14 2 15": "fortnight(?:ly)?",
-        "100": "century|centuries",
-        "1000": "grand",
-    },
-    "de": {
-        "0": "kein.*",
-        "1": "ein(?:e[mnrs]?|mal.*|zig.*|zel.*|.*[tj]ä[gh].*ig.*|stündig.*)|erst.*|pro|jede.?",
-        "2": "beide.*|doppel.*|verdoppel.*|paar.*|zwilling.*",
-        "3": "dritt.*|verdreifach.*",
-        "4 15 25 0.25 3": "viertel.*|quartal.*",
-        "0.5 30 50 6": "halb.*|hälfte",
-        "1.5 18 90": "anderthalb.*|eineinhalb.*",
-        "10": "jahrzehnt.*",
-        "12": "dutzend.*",
-        "100": "jahrhundert.*",
-    },
-    "fr": {
-        "0": "aucune?",
-        "1": "seule?|unique|chaque|par",
-        "2": "seconde?s?|doubl.*|couple|paire",
-        "3": "tiers|tripl.*|trimestr.*",
-        "4 15 25 0.25": "quarts?",
-        "0.5 30 50 6": "demie?s?|moitié|semestr.*",
-        "10": "dizaines?|décennies?",
-        "100": "siècles?",
-    },
-    "es": {"2": "amb[oa]s|doble|par", "0.5 30 50 6": "medi[oa]|mitad", "4 15 25 0.25": "cuartos?", "12": "docenas?"},
-    "it": {"2": "entramb[ie]|doppi[oa]|paio", "0.5 30 50 6": "mezz[oa]?|metà", "12": "dozzin[ae]"},
-    "pt": {"2": "amb[oa]s|dobro|par", "0.5 30 50 6": "mei[oa]|metade", "12": "dúzias?"},
-    "nl": {"2": "beiden?|dubbel.*|paar", "0.5 30 50 6": "half|halve|helft", "4 15 25 0.25": "kwart.*"},
-    "ro": {"1": "o|un|prim.*", "2": "amb(?:ii|ele)|dubl.*", "0.5 30 50 6": "jumătate"},
-}
-# Number words that are also everyday words: "neuf" is "new", and "cent" stands in "pour cent".
-_HOMONYMS = {"fr": {"neuf", "cent"}, "es": {"ciento"}, "it": {"sei", "venti", "cento"}, "pt": {"cento"}}
-_NOUN = regex.compile(r"(?<=\p{Ll} )(?:Acht|Elf)\b")
-"""As in "außer Acht", and a football team."""
-_BOTH = regex.compile(r"(?i)(?<=\b(?:the|you|us|these|those|les|tous|toutes|[vn]ous|ces|l[oa]s|[oa]s|i|le|e) )")
-"""Before "two", where another language may have a pronoun alone: "you two", "tous les deux"."""
 
 
 class Numeral(NamedTuple):
@@ -119,10 +71,12 @@ def _parsed(tokens: list[regex.Match[str]], lang: str) -> Iterator[Numeral]:
         written, value = first.string[first.start() : last.end()].lower(), Decimal(str(found.value))
         # "Hundreds" is no exact number.
         is_exact = first is not last or written in _spellings(lang) or written in scale_words(lang) or value % 100
-        is_sure = bool(is_exact) and value > 1 + found.is_ordinal and written.rstrip("s") not in _HOMONYMS.get(lang, ())
+        is_sure = (
+            bool(is_exact)
+            and value > 1 + found.is_ordinal
+            and written.rstrip("s") not in language(lang).number_homonyms
+        )
         is_sure &= first is not last or written not in scale_words(lang)
-        is_sure &= not (value == 2 and _BOTH.match(first.string, first.start()))
-        is_sure &= not (first is last and _NOUN.match(first.string, first.start()))
         yield Numeral(first.start(), last.end(), frozenset([value]), is_sure, found.is_ordinal)
 
 
@@ -170,7 +124,7 @@ def _stems(lang: str) -> dict[str, int]:
 
 @cache
 def _also_means(lang: str) -> list[tuple[regex.Pattern[str], frozenset[Decimal]]]:
-    table = _ALSO_MEANS.get(lang, {})
+    table = language(lang).number_words
     return [(regex.compile(words), frozenset(map(Decimal, values.split()))) for values, words in table.items()]
 
 
@@ -179,7 +133,7 @@ def _hinted(word: str, lang: str) -> frozenset[Decimal]:
     values = {value for pattern, means in _also_means(lang) if pattern.fullmatch(word) for value in means}
     stems, bare = _stems(lang), skeleton(word)[:40]
     starts = [Decimal(stems[bare[:end]]) for end in range(len(bare) + 1) if bare[:end] in stems]
-    halves = [start + Decimal("0.5") for start in starts if "halb" in word or "half" in word]
+    halves = [start + Decimal("0.5") for start in starts if language(lang).pattern("(?&half)").search(word)]
     return frozenset([*values, *starts[-2:], *halves])
 
 

@@ -53,18 +53,8 @@ _CURRENCY_CODES = {
     "yuan": ("CNY", "CNY"),
     "rupee": ("INR", "PKR"),
 }
-# Everyday names that CLDR lacks.
-_OTHER_NAMES = {
-    "": "celsius=celsius; fahrenheit=fahrenheit; kilo=kilogram; cent=cent; yen=yen; yuan=yuan; renminbi=yuan",
-    "en": "per cent=percent; pct=percent; pc=percent; buck=dollar; quid=sterling; tonne=tonne; metre=meter;"
-    "degrees c=celsius; degrees f=fahrenheit; degrees centigrade=celsius; sq ft=square-foot; sq m=square-meter;"
-    "sq km=square-kilometer; miles an hour=mile-per-hour;"
-    "percentage point=percentage-point",
-    "de": "v. h=percent; v.h=percent; vom hundert=percent; prozentig=percent; stundenkilometer=kilometer-per-hour;"
-    "werktag=day; arbeitstag=day; kalendertag=day; lebensjahr=year; ps=horsepower; prozentpunkt=percentage-point",
-    "fr": "année=year; journée=day; centime=cent; pourcent=percent; mille à l’heure=mile-per-hour; ch=horsepower;"
-    "point de pourcentage=percentage-point; points de pourcentage=percentage-point",
-}
+_NAMES_EVERYWHERE = {"kilo": "kilogram", "renminbi": "yuan"}
+_NAMES_EVERYWHERE |= {name: name for name in ("celsius", "fahrenheit", "cent", "yen", "yuan")}
 _ALIKE = {"ton": "tonne", "calorie": "kilocalorie"}
 _AFTER_NUMBER = regex.compile(r"\{0\}\s*(\D+)")
 _STEM = 4
@@ -136,7 +126,7 @@ def _folded(words: str) -> str:
 @cache
 def _names(lang: str) -> dict[str, set[str]]:
     names: dict[str, set[str]] = defaultdict(set)
-    for code in (lang, "en-GB") if language(lang).code == "en" else (lang,):
+    for code in (lang, *language(lang).other_locales):
         if not (locale := cldr(code)):
             continue
         for unit, measure in MEASURES.items():
@@ -153,10 +143,8 @@ def _names(lang: str) -> dict[str, set[str]]:
             shared = set(" ".join(own).split()) & set(" ".join(other).split())
             for name in own | {word for word in shared if len(word) > 2 and (own != other or unit == "euro")}:
                 names[name].add(unit)
-    for rows in filter(None, (_OTHER_NAMES[""], _OTHER_NAMES.get(language(lang).code))):
-        for row in rows.split(";"):
-            name, unit = row.split("=")
-            names[_folded(name)].add(unit)
+    for name, unit in {**_NAMES_EVERYWHERE, **language(lang).unit_names}.items():
+        names[_folded(name)].add(unit)
     return dict(names)
 
 

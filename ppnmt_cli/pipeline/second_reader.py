@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from ppnmt_cli.checks.coverage import check_given
 from ppnmt_cli.checks.model_view import Calibration, Reading
-from ppnmt_cli.checks.negation import affirmed, check_opposites, unanswered
+from ppnmt_cli.checks.negation import check_opposites, unanswered
 from ppnmt_cli.checks.placeholders import carried
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.casing import normal_case
+from ppnmt_cli.languages.negators import affirmed
 from ppnmt_cli.models.model import Brief, Model, Write
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.protect.placeholders import AS_WORD
@@ -91,8 +92,8 @@ class SecondReader:
         also = unanswered(source, own.target.text, *self._langs)
         if (lost and also.lost) or (added and also.added) or not (lost or added):
             return False  # The model cannot judge a fault that it makes too.
-        trials = [("lost", affirmed(source, word), target) for word in lost]
-        trials += [("added", source, affirmed(target, word)) for word in added]
+        trials = [("lost", affirmed(source, word, self._langs[0]), target) for word in lost]
+        trials += [("added", source, affirmed(target, word, self._langs[1])) for word in added]
         scores = yield from together(self._scorer.score(one, other) for _, one, other in trials)
         return all(
             given.change(scored.log_probs) < _SPARE_NEGATOR[kind] * scale.gain

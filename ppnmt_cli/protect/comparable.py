@@ -20,7 +20,7 @@ def as_language(source: str, target: str, source_lang: str, target_lang: str) ->
         mark = regex.escape(source[at])
         target, found = regex.subn(rf"\({mark}\w\)|(?<!{mark}){mark}(?=\w)", "", target, count=1)
         source = source[:at] + source[at + found :]
-    keys = [source[start:end] for start, end in find_keys(source)]
+    keys = [source[start:end] for start, end in find_keys(source, source_lang)]
     words = [source[start:end] for start, end in find_program_words(source, source_lang, is_software=False)]
     for own, written in [*((key, keycaps(key, target_lang)) for key in keys), *((each, each) for each in keys + words)]:
         before, after = (regex.compile(rf"(?<!\w){regex.escape(text)}(?!\w)") for text in (own, written))

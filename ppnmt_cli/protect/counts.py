@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import regex
 
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import cldr
+from ppnmt_cli.protect.masked_text import MaskedText
 from ppnmt_cli.protect.placeholders import AS_WORD, CLOSE, OPEN, WRAP
 from ppnmt_cli.segments import Segment
 
@@ -26,40 +28,34 @@ _VARIABLE = regex.compile(r"[%{$:]|<(?:x|ph)[\d /]|\[X\d")
 _BEFORE_A_NOUN = regex.compile(
     rf"(?<![^\s({OPEN}]){AS_WORD}{CLOSE}?[ \xa0{WRAP}]{OPEN}?(?P<words>\p{{L}}+(?: \p{{L}}+)?)"
 )
-_COUNTED_NOUN = regex.compile(
-    r"(?i)(?:(?:new|more|unread|other) )?(?:items|files|folders|results|messages|users|people|members|friends|comments"
-    r"|pages|rows|lines|entries|errors|warnings|bytes|characters|words|times|points|photos|images|votes|followers"
-    r"|(?:milli)?seconds|minutes|hours|days|weeks|months|years)\b"
-)
-_AFTER_A_DETERMINER = regex.compile(r"(?<=\b(?i:the|your|my|our|no|for|of) )")
-_PLURAL = r"(?:\p{Ll}+ )?(?!(?:has|was|is|does|as|its|this)\b)\p{Ll}{2,}[^\Wsui]s\b"
+_COUNTED_NOUN = rf"(?<!\b(?i:(?&before_name)) ){AS_WORD}\W+(?i:(?&counted_noun))\b"
 # "%s orders" could be a name and a verb, but not after "have", before "were", or in "%s of %s orders".
-_COUNTED_BY_ITS_PLACE = regex.compile(
-    rf"(?<=\b(?i:ha(?:ve|s|d)|there (?:are|were)|found|contains|only|than|at least|at most|up to) ){AS_WORD} {_PLURAL}"
-    rf"|(?<=^|[:(] ?){AS_WORD} {_PLURAL} (?:are|were|have|will|left|remaining|available|found|\p{{Ll}}{{3,}}ed)\b"
-    rf"|(?:{AS_WORD} (?:out )?of |(?<={AS_WORD} (?:out )?of )){AS_WORD} {_PLURAL}"
+_COUNTED_BY_ITS_PLACE = (
+    rf"(?<=\b(?i:(?&before_count)) ){AS_WORD} (?&plural_noun)"
+    rf"|(?<=^|[:(] ?){AS_WORD} (?&plural_noun) (?&after_count)\b"
+    rf"|(?:{AS_WORD} (?&out_of) |(?<={AS_WORD} (?&out_of) )){AS_WORD} (?&plural_noun)"
 )
-_ORDINAL = regex.compile(rf"{AS_WORD}(st|nd|rd|th)\b")
-_ORDINALS = {"st": "1", "nd": "22", "rd": "23", "th": "37"}
+_ORDINAL = rf"{AS_WORD}((?&ordinal_ending))\b"
+_PLURAL = r"\p{L}*(?&plural_ending)\b"
 # Writers spell out small and round numbers, and so do models.
 _UNREMARKABLE = (37, 48, 59, 26, 73, 84, 23, 34, 17, 14, 7, 4, 3, 2, 0)
 
 
-def numerals_for(item: str, text: str, at: int, segment: Segment, target_lang: str) -> Iterator[str]:
-    """What may stand for the placeholder at `text[at]`, best first. Nothing if it is no count."""
-    shown = segment.display(item)
+def numerals_for(masked: MaskedText, at: int, segment: Segment, target_lang: str) -> Iterator[str]:
+    """What may stand for the placeholder at `at`, best first. Nothing if it is no count."""
+    text, shown, own = masked.text, segment.display(masked.items[at]), language(masked.lang)
     is_numeric = bool(_NUMERIC.fullmatch(shown)) and (shown != "#" or ICU_COUNT in segment.flags)
-    if is_numeric and (ordinal := _ORDINAL.match(text, at)):
-        yield _ORDINALS[ordinal[1]]
+    if is_numeric and (ordinal := own.pattern(_ORDINAL).match(text, at)) and ordinal[1] in own.ordinal_examples:
+        yield own.ordinal_examples[ordinal[1]]
     if not (found := _BEFORE_A_NOUN.match(text, at)):
         return
     is_counted = not segment.flags.isdisjoint((SINGULAR, PLURAL))
     if not is_numeric:
         is_only_one = is_counted and text.count(AS_WORD) == 1 and ICU_COUNT not in segment.flags
-        has_noun = _COUNTED_NOUN.match(found["words"]) and not _AFTER_A_DETERMINER.match(text, at)
-        if not _VARIABLE.match(shown) or not (is_only_one or has_noun or _COUNTED_BY_ITS_PLACE.match(text, at)):
+        has_noun = any(own.pattern(each).match(text, at) for each in (_COUNTED_NOUN, _COUNTED_BY_ITS_PLACE))
+        if not _VARIABLE.match(shown) or not (is_only_one or has_noun):
             return
-    if SINGULAR in segment.flags and not found["words"].split()[0].endswith("s"):
+    if SINGULAR in segment.flags and not own.pattern(_PLURAL).match(found["words"]):
         yield "1"
     category = next((each for each in CATEGORIES if each in segment.flags), None)
     yield from (str(number) for number in _UNREMARKABLE if category == category_of(number, target_lang))

@@ -3,6 +3,7 @@
 import regex
 
 from ppnmt_cli.languages.conventions import NO_BREAKS
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.protect.masked_text import TAGS
 from ppnmt_cli.protect.placeholders import AS_WORD
 
@@ -10,10 +11,7 @@ _CLOSERS = "\"'”’“‘»«)\\]」』）"
 _ENDING = regex.compile(
     rf"(?r)(?P<gap>\s*)(?P<mark>[\p{{STerm}}…:;,，：；、،؛]*)(?P<closers>(?:[{_CLOSERS}{TAGS}]|\s»)*)"
 )
-_ABBREVIATED = regex.compile(
-    r"(?<=\b(?:\p{L}\. ?\p{L}|(?i:etc|usw|bzw|ggf|inkl|exkl|zzgl|evtl|ca|nr|mio|mrd|tsd|std|min|max|sek|abs|abb|bd|str"
-    r"|tel|vgl|inc|ltd|corp|co|jr|sr|dr|prof|env|ecc|enz|ej|pág|pag|chr|jh|ff)))\.$"
-)
+_ABBREVIATED = r"(?<=\b(?:\p{L}\. ?\p{L}|(?i:(?&final_abbreviation))))\.$"
 _ALPHABETIC = regex.compile(rf"[\p{{Latin}}\p{{Cyrillic}}\d{AS_WORD}]")
 _UNPUNCTUATED = regex.compile(r"[\p{Thai}\p{Lao}]")
 _LEADING_DASH = regex.compile(rf"(?<=^[{TAGS}]*)[-–—]+ ?")
@@ -26,7 +24,7 @@ _NEIGHBOUR = rf"\d+|[\p{{L}}\p{{M}}]+\.?|[^\s{TAGS}]"
 _BOUND = regex.compile(rf"(?<=(?P<left>{_NEIGHBOUR})[{TAGS}]*)[{NO_BREAKS}](?=[{TAGS}]*(?P<right>{_NEIGHBOUR}))")
 
 
-def follow_edges(source: str, target: str) -> str:
+def follow_edges(source: str, target: str, source_lang: str, target_lang: str) -> str:
     """Models finish a label as if it were a sentence, and begin a message in small letters as if it were a compound."""
     for dash in (_LEADING_DASH, _TRAILING_DASH):
         # A minus sign or an option may have moved to the front.
@@ -43,7 +41,7 @@ def follow_edges(source: str, target: str) -> str:
         return target
     body, mark, closers = target[: found.start()], found["mark"], found["closers"]
     wanted = own["mark"]
-    if mark == "." and _ABBREVIATED.search(body + mark):
+    if mark == "." and language(target_lang).pattern(_ABBREVIATED).search(body + mark):
         body, mark = body + mark, ""
         if wanted in ("", "."):
             return target
@@ -54,7 +52,7 @@ def follow_edges(source: str, target: str) -> str:
         gap = own["gap"] if wanted != ":" else ""
         return body + closers + gap + wanted if closers.strip(TAGS) else body + gap + wanted + closers
     is_missing = not mark and not closers.strip(TAGS) and _ALPHABETIC.match(body[-1])
-    if is_missing and wanted in (".", "!", "?") and not _ABBREVIATED.search(source):
+    if is_missing and wanted in (".", "!", "?") and not language(source_lang).pattern(_ABBREVIATED).search(source):
         return body + closers + wanted if not own["closers"] else body + wanted + closers
     return target
 

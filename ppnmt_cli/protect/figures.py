@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import regex
 
 from ppnmt_cli.languages.conventions import NO_BREAK, NO_BREAKS, Notation
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.protect.masked_text import TAGS
 
 _SPACE = f"[ {NO_BREAKS}\u2009]"
@@ -18,39 +19,31 @@ _SIGN = r"(?:(?<!\p{L})[A-Z]{1,3})?[^\P{Sc}¢]"
 _CODE = r"(?<!\p{L})(?:EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|INR|BRL|MXN|ZAR|RUB)(?!\p{L})"
 _UNIT = (
     r"(?:[nµμmcdhkMGT]?(?:[mglLsWJ]|Hz|Pa|Wh|Ah|bar|i?B|bit|bps|mol)|[mk][AVN]|[AVKht]|min|sec|dB|ppm|rpm|mph|oz|lbs?|ft"
-    r"|mi|px|pt|ha|kcal|IU|bn|k|M|x|(?i:[mb]illi|trilli|thousand|per ?cent|prozent|pour|inch|feet|mile|[a-z]*met[er]{2}"
-    r"|[a-z]*lit[er]{2}|[a-z]*gram|ton|pound|dollar|euro|degree|second|minute|hour|day|week|month|year|point|times)\p{L}*)"
+    r"|mi|px|pt|ha|kcal|IU|bn|k|M|x|(?i:(?&measure_word))\p{L}*)"
     r"(?!\p{L})"
 )
-_MEASURED = regex.compile(
+_MEASURED = (
     rf"(?<=(?:\p{{Sc}}|{_CODE}|[±≈~≤≥]){_SPACE}?)"
-    r"|(?<=\b(?i:(?:sub)?total|sum|amount|price|cost|fee|tax|balance|rate|average|weight|length|width|height|pH) )"
-    rf"|[\d.,]++(?:{_SPACE}?(?:[-–x×]|to|and){_SPACE}?[\d.,]++)*"
+    r"|(?<=\b(?i:(?&before_quantity)) )"
+    rf"|[\d.,]++(?:{_SPACE}?(?:[-–x×]|(?&range_word)|(?&and_or)){_SPACE}?[\d.,]++)*"
     rf"[{TAGS}]*+[ {NO_BREAKS}-]?(?:[%‰°\"″\p{{Sc}}]|{_CODE}|{_UNIT})"
 )
-_LABEL = (
-    r"(?i:versions?|ver|v|releases?|builds?|revisions?|rev|firmware|editions?|sections?|sec|subsections?|chapters?|clauses?"
-    r"|paragraphs?|paras?|articles?|art|annex(?:es)?|appendix|schedules?|exhibits?|figures?|figs?|tables?|steps?|items?"
-    r"|points?|rules?|parts?|pages?|rooms?|gates?|no|nr|kernel|abschnitte?n?|kapitel|absatz|ziffer|abbildung|tabelle"
-    r"|chapitres?|tableau|sección|capítulo|versión|sezione|capitolo|versione|versie|hoofdstuk)"
-)
-_LABELLED = regex.compile(
-    rf"(?<=(?:\b{_LABEL}[.:]?|§|№)[\s{TAGS}]*(?:\d[\d.]*(?:\([a-z]\))?(?:,|,? and|,? or| to| through| ?[-–])\s*)*)"
+_LABELLED = (
+    rf"(?<=(?:\b(?i:(?&before_label))[.:]?|§|№)[\s{TAGS}]*"
+    r"(?:\d[\d.]*(?:\([a-z]\))?(?:,|,? (?&and_or)| (?&range_word)| ?[-–])\s*)*)"
 )
 # "Python 3.11" and "iOS 17.2", but not "The 2.5 limit" or "Total 12.50".
 _NAMED = regex.compile(rf"(?<=(?:[\p{{Ll}},] \p{{Lu}}|\p{{L}}\p{{Lu}}|\d\p{{L}})[\p{{L}}+#]*[{TAGS}]*{_SPACE})")
 _AFTER_CAPITAL = regex.compile(rf"(?<=\b\p{{Lu}}\p{{L}}+{_SPACE})")
-_ABOUT_VERSIONS = regex.compile(
-    r"(?i)\b(?:version|release|upgrad|downgrad|updat|install|deprecat|compatib|requires|see\b)"
-)
-_CLOCK = regex.compile(
-    r"[012]?\d\.[0-5]\d(?: ?(?:-|–|to) ?[\d.]+)? ?(?:[ap]\.?m\b|o.clock|Uhr|GMT|UTC|[A-Z]{1,2}[SDE]T\b)"
-    r"|(?<=\b(?i:at|until|till) )[012]?\d\.[0-5]\d(?!\d)"
+_ABOUT_VERSIONS = r"(?i)\b(?&about_versions)"
+_CLOCK = (
+    r"[012]?\d\.[0-5]\d(?: ?(?:-|–|(?&range_word)) ?[\d.]+)? ?(?:[ap]\.?m\b|(?&o_clock)|GMT|UTC|[A-Z]{1,2}[SDE]T\b)"
+    r"|(?<=\b(?i:(?&before_time)) )[012]?\d\.[0-5]\d(?!\d)"
 )
 _CLAUSE_NUMBER = regex.compile(r"[1-9]\d?\.(?!00)[0-3]?\d")
-_CURRENCY_WORD = r"(?i:dollar|euro|pfund|pound|livre|yen|franc|frank|US-)"
+_CURRENCY_WORD = "(?i:(?&currency_word))"
 _AMOUNT = rf"\d++(?:(?:[.,'’]|[{NO_BREAKS}](?=\d{{3}}))\d++)*+(?:[-–]\d++(?:[.,]\d++)*+)?"
-_LONE_NUMBER = regex.compile(rf"(?:{_CODE}|{_SIGN}|{_UNIT}|[\W\d])*+")
+_LONE_NUMBER = rf"(?:{_CODE}|{_SIGN}|{_UNIT}|[\W\d])*+"
 
 
 class _Figure(NamedTuple):
@@ -65,15 +58,17 @@ class _Figure(NamedTuple):
         return f"{_ANY_GROUP}?".join(self.whole) + (f"[.,]{self.fraction}" if self.fraction else "")
 
 
-def is_figure(text: str) -> bool:
+def is_figure(text: str, lang: str) -> bool:
     """Whether a text without words holds only numbers, units and signs, as a table's cell does."""
-    return bool(_LONE_NUMBER.fullmatch(text))
+    return bool(language(lang).pattern(_LONE_NUMBER).fullmatch(text))
 
 
-def write_figures(source: str, target: str, source_notation: Notation, notation: Notation, is_console: bool) -> str:
+def write_figures(
+    source: str, target: str, source_notation: Notation, notation: Notation, is_console: bool, lang: str
+) -> str:
     """Each number of `source` that `target` repeats: a quantity in `notation`, and a version or section as it was."""
     figures: defaultdict[str, list[_Figure]] = defaultdict(list)
-    for figure in _figures(source, source_notation, is_console):
+    for figure in _figures(source, source_notation, is_console, lang):
         figures[figure.whole + figure.fraction].append(figure)
     edits: dict[tuple[int, int], str] = {}
     for alike in figures.values():
@@ -91,9 +86,9 @@ def write_figures(source: str, target: str, source_notation: Notation, notation:
     return target
 
 
-def place_currencies(target: str, source_notation: Notation, notation: Notation) -> str:
+def place_currencies(target: str, source_notation: Notation, notation: Notation, lang: str) -> str:
     """The sign on the locale's side of its amount. A code such as EUR may follow its amount in any locale."""
-    leading, trailing = _amounts(notation.scale_words | source_notation.scale_words)
+    leading, trailing = _amounts(notation.scale_words | source_notation.scale_words, lang)
     gap = notation.currency_gap
 
     def placed(found: regex.Match[str]) -> str:
@@ -111,23 +106,29 @@ def space_percent(target: str, always: bool) -> str:
     return regex.sub(rf"(?<=\d){_SPACE}{'?' * always}(?=[%‰](?![\p{{L}}%]))", NO_BREAK, target)
 
 
-def _figures(source: str, notation: Notation, is_console: bool) -> Iterator[_Figure]:
+def _figures(source: str, notation: Notation, is_console: bool, lang: str) -> Iterator[_Figure]:
     for found in _numerals(notation.decimal, notation.group).finditer(source):
         whole = regex.sub(r"\D", "", found["whole"])
         if len(found[0]) <= 40:
-            kind = _kind(found, is_grouped=whole != found["whole"], is_console=is_console)
+            kind = _kind(found, is_grouped=whole != found["whole"], is_console=is_console, lang=lang)
             yield _Figure(found[0], whole, found["fraction"] or "", kind)
 
 
-def _kind(found: regex.Match[str], is_grouped: bool, is_console: bool) -> Literal["quantity", "name", "unclear"]:
-    source, start = found.string, found.start()
+def _kind(
+    found: regex.Match[str], is_grouped: bool, is_console: bool, lang: str
+) -> Literal["quantity", "name", "unclear"]:
+    source, start, pattern = found.string, found.start(), language(lang).pattern
     has_point = "." in found[0] and not (is_grouped and found["fraction"])
-    if has_point and _CLOCK.match(source, start) and not _MEASURED.match(source, start):
+    if has_point and pattern(_CLOCK).match(source, start) and not pattern(_MEASURED).match(source, start):
         return "unclear"
     # "Section 4.2 covers" and "version 2.1 M" are names whatever follows, but "the figure 2.5%" is not.
-    if has_point and _LABELLED.match(source, start) and not regex.match(rf"{_SPACE}?%", source, pos=found.end()):
+    if (
+        has_point
+        and pattern(_LABELLED).match(source, start)
+        and not regex.match(rf"{_SPACE}?%", source, pos=found.end())
+    ):
         return "name"
-    if _MEASURED.match(source, start):
+    if pattern(_MEASURED).match(source, start):
         return "quantity"
     if source[found.end() : found.end() + 1].isalpha():
         return "name"
@@ -140,7 +141,13 @@ def _kind(found: regex.Match[str], is_grouped: bool, is_console: bool) -> Litera
         return "quantity"
     # A console's user types a bare value as the message shows it.
     is_minimum = source.startswith("+", found.end())
-    if is_alone or is_console or is_minimum or _ABOUT_VERSIONS.search(source) or _AFTER_CAPITAL.match(source, start):
+    if (
+        is_alone
+        or is_console
+        or is_minimum
+        or pattern(_ABOUT_VERSIONS).search(source)
+        or _AFTER_CAPITAL.match(source, start)
+    ):
         return "unclear"
     return "quantity"
 
@@ -176,7 +183,7 @@ def _numerals(decimal: str, group: str) -> regex.Pattern[str]:
 
 
 @cache
-def _amounts(scale_words: frozenset[str]) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+def _amounts(scale_words: frozenset[str], lang: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
     """An amount after its currency, and one before it."""
     scales = "|".join(regex.escape(word) for word in sorted(scale_words, key=lambda word: (-len(word), word)))
     amount = rf"(?P<amount>{_AMOUNT}(?:{_SPACE}(?i:{scales or '(?!)'})(?!\p{{L}}))?+)"
@@ -185,4 +192,4 @@ def _amounts(scale_words: frozenset[str]) -> tuple[regex.Pattern[str], regex.Pat
         rf"(?<!\d{_SPACE}?){sign}{_SPACE}?{amount}(?![-\p{{Sc}}]?\p{{L}}|{_SPACE}(?:{_CURRENCY_WORD}|{_CODE}|\p{{Sc}}))"
     )
     trailing = rf"(?<![\w.,\p{{Sc}}]){amount}{_SPACE}?{sign}(?!{_SPACE}?\d|-?\p{{L}})"
-    return regex.compile(leading), regex.compile(trailing)
+    return language(lang).pattern(leading), regex.compile(trailing)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
+from ppnmt_cli.languages.conventions import conventions
 from ppnmt_cli.protect.access_keys import place_access_key
 from ppnmt_cli.protect.endings import follow_edges, keep_dashes, keep_no_breaks
 from ppnmt_cli.protect.escapes import Escapes
@@ -25,8 +26,8 @@ class Finishing:
     """Its codes, keywords and quoted values."""
     access_keys: tuple[str, ...]
     escapes: Escapes
-    source_spaces: str
-    """The marks before which the source locale sets a space."""
+    source_lang: str
+    target_lang: str
     typography: Typography | None
     is_console: bool
 
@@ -35,10 +36,10 @@ class Finishing:
         exact = (*self.verbatim, *filter(_COULD_BE_RESTYLED.search, terms))
         mask_characters = {**dict.fromkeys(exact, AS_WORD), **self.items}
         source, target = hide(self.source, mask_characters).text, hide(text, mask_characters)
-        written = keep_dashes(source, follow_edges(source, target.text))
+        written = keep_dashes(source, follow_edges(source, target.text, self.source_lang, self.target_lang))
         if self.typography:
             written = self.typography.write(source, written, self.is_console)
-        written = keep_no_breaks(source, written, self.source_spaces)
+        written = keep_no_breaks(source, written, conventions(self.source_lang).spaced_marks)
 
         target = hide(" ".join(filter(None, [target.show(written), *lost])), self.items)
         text = target.show(self.escapes.apply(target.text, hide(self.source, self.items).text))

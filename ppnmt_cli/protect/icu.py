@@ -6,6 +6,7 @@ from functools import cache
 from math import prod
 from typing import NamedTuple
 
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.protect.counts import CATEGORIES, category_of
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.segments import MARKER, Range
@@ -18,7 +19,7 @@ _TAIL = re.compile(r"\s*+\}")
 _MOST_BRACES = 400
 """A bound on the product of the braces in a sentence's messages, and so on the branches that hoisting makes."""
 _HASH = re.compile(r"(?<![&'])#")
-_ONE = re.compile(r"\b(?i:one|a single|an?|1)(?= [^\W\d])")
+_ONE = r"\b(?i:(?&one))(?= \p{L})"
 
 
 class Message(NamedTuple):
@@ -112,7 +113,7 @@ def hoisted(text: str, sentence: Range, messages: Sequence[Message], count: str)
     return "".join(pieces) + text[done : pivot.end]
 
 
-def completed(text: str, message: Message, target_lang: str) -> str:
+def completed(text: str, message: Message, source_lang: str, target_lang: str) -> str:
     """The message, which is all of `text`, with a branch for each plural form that the target adds."""
     branches = dict(zip(message.selectors, message.branches, strict=True))
     if message.kind != "plural" or "other" not in branches or MARKER.search(text):
@@ -128,7 +129,7 @@ def completed(text: str, message: Message, target_lang: str) -> str:
     # "One file" will not do for a form that also serves 0, as in French, or 21, as in Russian.
     is_one_shared = bool(one) and count in other and count not in one and bool(unserved["one"] - {1})
     if is_one_shared and "=1" not in branches:
-        counted = _ONE.sub(count, one, count=1)
+        counted = language(source_lang).pattern(_ONE).sub(count, one, count=1)
         added = {"one": counted if counted != one else other, **added}
     at = text.rindex("other", 0, branches["other"][0])
     edits = [(at, at, "".join(f"{category} {{{words}}} " for category, words in added.items()))]

@@ -25,6 +25,7 @@ class MaskedText:
     """What each mask character stands for, by position."""
     partners: dict[int, int]
     """Where the other half of each pair is."""
+    lang: str
 
     def expand(self, start: int, end: int) -> str:
         return MASK_CHARACTER.sub(lambda found: self.items[start + found.start()], self.text[start:end])
@@ -38,14 +39,22 @@ class MaskedText:
             "".join(self.text[at] for at in kept),
             {moved[at]: self.items[at] for at in kept if at in self.items},
             {moved[at]: moved.get(other, other - start) for at, other in partners.items()},
+            self.lang,
         )
 
 
 def mask_items(
-    text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]] = (), whole: Iterable[Range] = ()
+    text: str,
+    segment: Segment,
+    lang: str = "",
+    patterns: Sequence[regex.Pattern[str]] = (),
+    whole: Iterable[Range] = (),
 ) -> MaskedText:
-    """Mask `text`, which is all or part of the segment's. The `whole` ranges each count as one word."""
-    items = find_items(text, segment, patterns, whole)
+    """Mask `text`, which is all or part of the segment's. The `whole` ranges each count as one word.
+
+    Only a caller that cuts sentences needs `lang`, which helps to tell a wrapped line from a sentence's end.
+    """
+    items = find_items(text, segment, lang, patterns, whole)
     partners = _pair(_with_placeholder_pairs(items, text, segment))
     replacements: list[Replacement] = []
     positions: list[int] = []
@@ -61,6 +70,7 @@ def mask_items(
         replaced(text, replacements),
         {position: text[item.start : item.end] for position, item in zip(positions, items, strict=True)},
         {positions[one]: positions[other] for one, other in partners.items()},
+        lang,
     )
 
 

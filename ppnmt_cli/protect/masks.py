@@ -7,7 +7,6 @@ from functools import cached_property
 import regex
 
 from ppnmt_cli.languages.casing import normal_case
-from ppnmt_cli.languages.conventions import conventions
 from ppnmt_cli.languages.words import UNSPACED, strip_accents
 from ppnmt_cli.protect.access_keys import find_access_keys
 from ppnmt_cli.protect.alphabet import Alphabet, Vocabulary
@@ -41,7 +40,7 @@ class Masker:
         self._lang, self._target_lang, self._vocabulary = source_lang, target_lang, vocabulary
         self._alphabet, self._typography = Alphabet(vocabulary), typography
         self._finder = SpanFinder(source_lang, target_lang if typography else None, vocabulary)
-        self.speller = Speller(target_lang, self._alphabet)
+        self.speller = Speller(source_lang, target_lang, self._alphabet)
 
     @cached_property
     def _names(self) -> list[str]:
@@ -82,9 +81,10 @@ class Masker:
             verbatim=(*draft.literals, *(mask.quoted for mask in masks if is_verbatim(mask))),
             access_keys=tuple(written[at : at + 2] for at in keys),
             escapes=escapes,
-            source_spaces=conventions(self._lang).spaced_marks,
+            source_lang=self._lang,
+            target_lang=self._target_lang,
             typography=self._typography,
-            is_console=is_console_message(stretch),
+            is_console=is_console_message(stretch, self._lang),
         )
         return Sentence(
             source=segment.display(original),
@@ -128,8 +128,8 @@ class Masker:
 
     def _own_names(self, own: MaskedText, segment: Segment) -> dict[int, str]:
         """Masks that tell the model what they stand for. The search counts each, so none is part of anything else."""
-        offers: dict[int, Iterable[str]] = {start: KEY_MASKS for start, _ in find_keys(own.text)}
-        offers |= {at: numerals_for(item, own.text, at, segment, self._target_lang) for at, item in own.items.items()}
+        offers: dict[int, Iterable[str]] = {start: KEY_MASKS for start, _ in find_keys(own.text, self._lang)}
+        offers |= {at: numerals_for(own, at, segment, self._target_lang) for at in own.items}
         names: dict[int, str] = {}
         for at, offered in offers.items():
             for name in offered:
@@ -145,7 +145,7 @@ class Masker:
             return mask
         found = regex.search(rf"(['\"]){mask.name}\1", text)
         is_value = mask.original[0].isalpha() and mask.original.isascii()
-        if found and found[1] in stretch and (is_value or is_console_message(stretch)):
+        if found and found[1] in stretch and (is_value or is_console_message(stretch, self._lang)):
             return mask._replace(quote=found[1])
         return mask
 

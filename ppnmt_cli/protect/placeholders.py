@@ -104,23 +104,23 @@ class Item(NamedTuple):
 
 
 def find_items(
-    text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]], whole: Iterable[Range]
+    text: str, segment: Segment, lang: str, patterns: Sequence[regex.Pattern[str]], whole: Iterable[Range]
 ) -> list[Item]:
     """In order. The user's `patterns` and the `whole` ranges each count as one word."""
     patterns = [*patterns, _POSITIONAL] if segment.is_software else patterns
     words = [Item(start, end, AS_WORD) for start, end in whole]
-    return list(_merge([*_find(text, segment, patterns), *words]))
+    return list(_merge([*_find(text, segment, lang, patterns), *words]))
 
 
-def _find(text: str, segment: Segment, patterns: Sequence[regex.Pattern[str]]) -> Iterator[Item]:
+def _find(text: str, segment: Segment, lang: str, patterns: Sequence[regex.Pattern[str]]) -> Iterator[Item]:
     """A variable may be part of a larger item, such as a URL. No item reaches across any other code."""
     done = 0
     for marker in MARKER.finditer(text):
         if (kind := _kind_of(segment.code(marker[0]))) != AS_WORD:
-            yield from _find_between(text, (done, marker.start()), patterns, segment.is_software)
+            yield from _find_between(text, (done, marker.start()), patterns, segment.is_software, lang)
             yield Item(*marker.span(), kind)
             done = marker.end()
-    yield from _find_between(text, (done, len(text)), patterns, segment.is_software)
+    yield from _find_between(text, (done, len(text)), patterns, segment.is_software, lang)
 
 
 def _kind_of(code: Code) -> str:
@@ -131,7 +131,9 @@ def _kind_of(code: Code) -> str:
     return AS_WORD if code.is_word else POINT
 
 
-def _find_between(text: str, span: Range, patterns: Sequence[regex.Pattern[str]], is_software: bool) -> Iterator[Item]:
+def _find_between(
+    text: str, span: Range, patterns: Sequence[regex.Pattern[str]], is_software: bool, lang: str
+) -> Iterator[Item]:
     start, end = span
     for pattern in patterns:
         yield from (Item(*found.span(), AS_WORD) for found in pattern.finditer(text, start, end) if found[0])
@@ -140,7 +142,7 @@ def _find_between(text: str, span: Range, patterns: Sequence[regex.Pattern[str]]
     for found in _ITEM.finditer(text, start, end):
         group, (first, last) = found.lastgroup or "word", found.span()
         kind, tag = _KINDS.get(group, AS_WORD), ""
-        if group == "newline" and is_wrapped(text, first, last, is_software):
+        if group == "newline" and is_wrapped(text, first, last, is_software, lang):
             kind = WRAP
         elif group == "emoji" and is_in_word(text[first - 1 : first]) and is_in_word(text[last : last + 1]):
             kind = AS_WORD

@@ -144,7 +144,9 @@ class Preparer:
     def _masked(self, text: str, segment: Segment) -> tuple[MaskedText, list[Message]]:
         messages = [message for message in find_messages(text) if _holds_whole_pairs(text, message, segment)]
         patterns = [*self._patterns, _COUNT] if ICU_COUNT in segment.flags else self._patterns
-        return mask_items(text, segment, patterns, [(message.start, message.end) for message in messages]), messages
+        return mask_items(
+            text, segment, self._lang, patterns, [(message.start, message.end) for message in messages]
+        ), messages
 
     def _with_whole_sentences(self, text: str, job: _Job) -> str:
         """A verb may agree with a branch's noun from outside it, so each branch is given its whole sentence."""
@@ -160,7 +162,7 @@ class Preparer:
             inside = messages[bisect_left(messages, (start,)) : bisect_left(messages, (start + len(sentence),))]
             whole = hoisted(text, (start, start + len(sentence)), inside, job.count) if inside else None
             message = next(find_messages(whole or ""), None)
-            pieces += gap, completed(whole, message, self._target_lang) if whole and message else sentence
+            pieces += gap, completed(whole, message, self._lang, self._target_lang) if whole and message else sentence
             done, start = last, start + len(sentence)
         return "".join(pieces) + masked.expand(done, len(masked.text))
 

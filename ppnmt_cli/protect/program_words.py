@@ -8,14 +8,11 @@ from collections.abc import Iterator
 import regex
 
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.segments import Range
 
-_CONSOLE_WORDS = regex.compile(
-    r"\b(?:cannot|could not|unable to|failed to|invalid|unrecognized|unexpected|unknown|expected|must (?:be|not|have)"
-    r"|not (?:allowed|supported|valid|found|implemented)|does not exist|requires|permission denied|specif(?:y|ied))\b"
-    r"|^(?:use|run|try|set|pass|see) "
-)
+_CONSOLE_WORDS = r"\b(?&complaint)\b"
 _CAPITALS = regex.compile(r"(?<![\w'’-])[A-Z]{2,}+(?:[ /][A-Z]{2,}+)*(?![\w(]|['’]T)")
 _SQL = frozenset(
     regex.findall(
@@ -33,31 +30,19 @@ _SURELY_KEYWORD = regex.compile(
     r"|(?:CREATE|ALTER|DROP) (?:TABLE|INDEX|VIEW|DATABASE|SCHEMA|FUNCTION|TYPE|COLUMN|ROLE|TRIGGER|EXTENSION)"
     r"|(?:INNER|OUTER|LEFT|RIGHT|CROSS|FULL) JOIN)\b"
 )
-_EMPHASIS = regex.compile(
-    r"(?:(?:NOT|NO|DO|ALL|ANY|MUST|NEVER|ALWAYS|ONLY|VERY|WILL|CANNOT|NOW|NEW|FREE|PLEASE|REALLY|WARNING|CAUTION|NOTE"
-    r"|IMPORTANT|ATTENTION|ERROR|DANGER|HINT|TIP|SHOULD|BEFORE|EVERY|EVERYTHING|PERMANENTLY|LOST|IS|BE|ARE|YOU)\b ?)++"
-)
-_KIND = (
-    r"(?:command|option|flag|switch|keyword|clause|statement|parameter|argument|attribute|property|variable|directive"
-    r"|operator|modifier|subcommand|function|method|pointer|branch|query|header|tag|element|directory|package|module)"
-)
-_NAMED_AS_CODE = regex.compile(rf"(?<=\b{_KIND} ['\"“‘]?)")
-_NAMED_AFTERWARDS = regex.compile(rf"['\"”’]? (?:{_KIND}s?|queries|requests?)\b")
-_AS_A_VALUE = regex.compile(
-    r"(?<=\b(?i:set (?:\S+ ){0,3}to|defaults? (?:to|is)|value(?: of| is)?|type|enter|run|execute):? .)"
-)
+_EMPHASIS = r"(?:(?&emphasis)\b ?)++"
+_NAMED_AS_CODE = r"(?<=\b(?&code_noun) ['\"“‘]?)"
+_NAMED_AFTERWARDS = r"['\"”’]? (?:(?&code_noun)(?&plural_ending)?|(?&after_code))\b"
+_AS_A_VALUE = r"(?<=\b(?i:(?&before_value)):? .)"
 _QUOTED = regex.compile(
     rf"(?<![\w{AS_WORD}])(?:\"(?P<value>{{0}})\"|'(?P<value>{{0}})'|“(?P<value>{{0}})”|‘(?P<value>{{0}})’)(?!\w)".replace(
         "{0}", rf"(?! )(?:[ !#-&(-~{AS_WORD}]){{1,80}}(?<! )"
     )
 )
-_LISTS_VALUES = regex.compile(
-    r"(?i)\b(?:(?:valid|allowed|possible|supported|available|accepted) (?:values|options|modes)"
-    r"|(?:be|is) one of:? ['\"])"
-)
-_CONSTANT = regex.compile(
-    r"(?<=\b(?:to|returns?|returned|either|be) )(?:true|false|null|nil)\b(?! [a-z]+s\b)"
-    r"|(?<=\b(?:true|false) or )(?:true|false|null)\b|\b(?:true|false)(?= or (?:true|false)\b)"
+_LISTS_VALUES = r"(?i)\b(?&list_of_values)"
+_CONSTANT = (
+    r"(?<=\b(?&before_constant) )(?:true|false|null|nil)\b(?! [a-z]+(?&plural_ending)\b)"
+    r"|(?<=\b(?:true|false) (?&and_or) )(?:true|false|null)\b|\b(?:true|false)(?= (?&and_or) (?:true|false)\b)"
 )
 _COMMAND = regex.compile(
     r"(?:git|sudo|npm|npx|yarn|pip3?|apt|apt-get|dnf|yum|brew|docker|kubectl|cargo|ssh|curl|wget|python3?|systemctl"
@@ -91,42 +76,48 @@ _PLAINLY_A_DATE = regex.compile(
 _PHP_DATE = regex.compile(r"(?:(?:jS|[dDjlNFmMnYyaAgGhHisTP])(?:[-/.:,] ?| |$)){3,}|[FM] [jdY]|j [FM]|[gGhH]:i")
 
 
-def is_console_message(text: str) -> bool:
+def is_console_message(text: str, lang: str) -> bool:
     """Whether it reads like a tool's error: in small letters, with no full stop, and with a value or a complaint."""
     return (
         text[:1].islower()
         and not text.endswith((".", ",", ";"))
-        and (AS_WORD in text or bool(_CONSOLE_WORDS.search(text)))
+        and (AS_WORD in text or bool(language(lang).pattern(_CONSOLE_WORDS).search(text)))
     )
 
 
 def find_program_words(text: str, lang: str, is_software: bool) -> Iterator[Range]:
     """`text` is a sentence of a masked text. The ranges may overlap."""
-    is_message = is_software or is_console_message(text)
+    is_message = is_software or is_console_message(text, lang)
     if not text.isupper():
         yield from (found.span() for found in _CAPITALS.finditer(text) if _is_keyword(found, lang, is_message))
-    yield from (found.span("value") for found in _QUOTED.finditer(text) if _is_value(found, is_message))
+    yield from (found.span("value") for found in _QUOTED.finditer(text) if _is_value(found, lang, is_message))
     yield from _date_patterns(text)
     yield from (found.span() for found in _BARE_COMMAND.finditer(text))
     if "=" in text:
         yield from (found.span() for found in _SETTING.finditer(text))
     if is_message:
-        yield from (found.span() for pattern in (_NAME, _CONSTANT) for found in pattern.finditer(text))
+        yield from (
+            found.span() for pattern in (_NAME, language(lang).pattern(_CONSTANT)) for found in pattern.finditer(text)
+        )
 
 
-def _is_named_as_code(text: str, start: int, end: int) -> bool:
-    return bool(_NAMED_AS_CODE.match(text, start) or _NAMED_AFTERWARDS.match(text, end))
+def _is_named_as_code(text: str, start: int, end: int, lang: str) -> bool:
+    return bool(
+        language(lang).pattern(_NAMED_AS_CODE).match(text, start)
+        or language(lang).pattern(_NAMED_AFTERWARDS).match(text, end)
+    )
 
 
 def _is_keyword(found: regex.Match[str], lang: str, is_message: bool) -> bool:
     text, words = found.string, regex.findall(r"\w+", found[0])
     is_sql = _SQL.issuperset(words)
-    if _SURELY_KEYWORD.search(found[0]) and (is_sql or is_message or len(words) > 1) and "VOID" not in words:
+    is_sure = _SURELY_KEYWORD.search(found[0]) and not language(lang).pattern("(?&false_keyword)").search(found[0])
+    if is_sure and (is_sql or is_message or len(words) > 1):
         return True
-    is_named = _is_named_as_code(text, *found.span())
+    is_named = _is_named_as_code(text, *found.span(), lang)
     if is_named and (is_sql or found[0] in ("HEAD", "GET", "POST", "PUT", "PATCH", "OPTIONS")):
         return True
-    if not is_message or (_EMPHASIS.fullmatch(found[0]) and not is_named):
+    if not is_message or (language(lang).pattern(_EMPHASIS).fullmatch(found[0]) and not is_named):
         return False
     # Acronyms are copied anyway, and models build better sentences around one that they can see.
     frequencies = word_frequencies(lang)
@@ -135,7 +126,7 @@ def _is_keyword(found: regex.Match[str], lang: str, is_message: bool) -> bool:
     return could_be_translated and not is_shouted and found[0] not in ("HTML", "HTTP", "HTTPS", "JSON", "ASCII")
 
 
-def _is_value(found: regex.Match[str], is_message: bool) -> bool:
+def _is_value(found: regex.Match[str], lang: str, is_message: bool) -> bool:
     """A quoted label or saying is translated. What is typed or set is not."""
     text, value = found.string, found["value"]
     if not regex.search(r"\p{L}", value):
@@ -147,9 +138,13 @@ def _is_value(found: regex.Match[str], is_message: bool) -> bool:
     ends_as_prose = value[-1] in ",!?" or regex.search(r"\w\.$", value)
     if ends_as_prose or not is_cased_as_code:
         return False
-    if _is_named_as_code(text, *found.span("value")) or _AS_A_VALUE.match(text, found.start("value")):
+    if _is_named_as_code(text, *found.span("value"), lang) or language(lang).pattern(_AS_A_VALUE).match(
+        text, found.start("value")
+    ):
         return len(value.split()) <= (4 if is_message else 2)
-    return is_console_message(text) or (is_one_word and (is_message or bool(_LISTS_VALUES.search(text))))
+    return is_console_message(text, lang) or (
+        is_one_word and (is_message or bool(language(lang).pattern(_LISTS_VALUES).search(text)))
+    )
 
 
 def is_date_pattern(text: str) -> bool:

@@ -9,6 +9,7 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from ppnmt_cli.languages.casing import capitalise, is_usually_small
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import is_in_word, is_unspaced
 from ppnmt_cli.protect.alphabet import PLAIN_FORMS
 from ppnmt_cli.protect.finishing import Finishing
@@ -21,6 +22,7 @@ from ppnmt_cli.segments import MARKER, Check, Finding, Range, Segment
 _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _ADDRESS = re.compile(r"[/\\]\S*[\w/]$|\w@\w|^www\.")
 _LIKE_A_MASK = re.compile(r"\b[XYZ]\d\b")
+_PLURAL = r" \p{Ll}+(?&plural_ending)\b"
 _QUOTE_BEFORE = re.compile(r"(?:« |[\"'“”„‘’‚«»])$")
 _QUOTE_AFTER = re.compile(r"^(?: »|[\"'“”‘’«»])")
 
@@ -167,7 +169,9 @@ class Sentence:
         for mask in self.masks:
             if any(find_messages(mask.original)):
                 yield self._finding("the branches of {} were translated apart from their sentence", mask.original)
-            has_noun = mask.is_count and re.search(rf"{mask.name} [a-z]+s\b", self.text)
+            has_noun = mask.is_count and language(self.finishing.source_lang).pattern(_PLURAL).match(
+                self.text.partition(mask.name)[2]
+            )
             if has_noun and re.search(rf"[^\W\d] {mask.name}[.!?]?$", output):
                 yield self._finding("{} no longer stands before the word that it counts", mask.original)
 

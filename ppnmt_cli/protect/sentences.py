@@ -7,6 +7,7 @@ import regex
 import sentencex
 
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.protect.masked_text import MaskedText, mask_items
 from ppnmt_cli.protect.placeholders import AS_WORD, BREAK, CLOSE, OPEN, POINT, WRAP
 from ppnmt_cli.segments import Range, Segment
@@ -16,12 +17,7 @@ _WIDE_STOPS = tuple("。！？，；")
 _STOP = regex.compile(
     rf"(?P<stop>[\p{{STerm}}…]++)(?P<closers>[\"'”’“»«)\]」』）{CLOSE}{POINT}]*+(?: [»](?=\s))?)(?P<gap>\s*+)"
 )
-# The splitter knows the abbreviations of news, but not those of manuals and price lists.
-_ABBREVIATION = regex.compile(
-    r"(?i)(?<=\b(?:approx|incl|excl|resp|esp|cf|viz)\.)"
-    r"|(?<=\b(?:max|min|qty|ref|tel|ext|avg|temp|dia|sect?|chap|para|pos|rev|ver|nr|pcs|std|misc|eq|tab)\.)"
-    r"(?=\s+(?-i:[\p{Ll}\d\ufffc]))"
-)
+_ABBREVIATION = r"(?i)(?<=\b(?&inner_abbreviation)\.)|(?<=\b(?&short_word)\.)(?=\s+(?-i:[\p{Ll}\d\ufffc]))"
 _NEXT_LETTER = regex.compile(r"[^\p{L}\p{N}\ufffc]{0,12}+(.)")
 # The splitter never cuts inside quotes, but models drop the later sentences of a long quotation.
 _FOR_SPLITTER = str.maketrans(
@@ -36,9 +32,9 @@ _FALSE_ABBREVIATION = regex.compile(
 _ORNAMENT = r"[*#=~_|<>•◦▪■□●○‣⁃·→←⇒►▶»«]"
 _LEADING = regex.compile(rf"(?:[\s{OPEN}{CLOSE}{POINT}]|(?:(?![«»<>]\s){_ORNAMENT}|[>–—-])++(?=\s)|[•◦▪●‣])*+")
 _TRAILING = regex.compile(rf"(?r)(?:[\s{OPEN}{CLOSE}{POINT}]|(?<=\s)(?:(?![«»]){_ORNAMENT})++)*+")
-_LIST_MARKER = regex.compile(
+_LIST_MARKER = (
     r"(?:\(?(?:\d{1,3}|[A-Za-z]|[ivx]{2,5})\)|\[(?:[ xX]|\d{1,3})\]|(?:[a-h]|[ivx]{2,5})\.(?!\s+\p{L}\.)"
-    r"|\d{1,3}(?:\.\d{1,2})*\.(?!\s+(?:Januar|Februar|März|April|Mai|Juni|Juli|August|(?:Sept|Nov|Dez)ember|Oktober)\b)"
+    r"|\d{1,3}(?:\.\d{1,2})*\.(?!\s+(?&after_ordinal)\b)"
     r"|\d{1,2}(?:\.\d{1,2})+(?=\s+(?![MBT]r?illi)\p{Lu}\p{Ll}{3}))(?=\s)"
 )
 
@@ -64,7 +60,7 @@ def split_sentences(text: str, lang: str) -> Iterator[Range]:
 
 
 def _sentence_starts(line: str, lang: str) -> Iterator[int]:
-    stops = [stop for stop in _STOP.finditer(line) if stop.end() < len(line) and _may_end(stop, line)]
+    stops = [stop for stop in _STOP.finditer(line) if stop.end() < len(line) and _may_end(stop, line, lang)]
     ends = _proposed_ends(line, lang) if stops else set()
     for stop in stops:
         if not ends.isdisjoint(range(stop.start() + 1, stop.end("closers") + 1)):
@@ -72,10 +68,10 @@ def _sentence_starts(line: str, lang: str) -> Iterator[int]:
             yield stop.end() - (not stop["gap"] and stop["closers"].endswith("“"))
 
 
-def _may_end(stop: regex.Match[str], line: str) -> bool:
+def _may_end(stop: regex.Match[str], line: str, lang: str) -> bool:
     if not stop["gap"] and (stop["stop"].isascii() or "…" in stop["stop"]):
         return False
-    if _ABBREVIATION.match(line, stop.end("stop")):
+    if language(lang).pattern(_ABBREVIATION).match(line, stop.end("stop")):
         return False
     following = _NEXT_LETTER.match(line, stop.end())
     # "Is it?" he asked.
@@ -106,7 +102,7 @@ def trim(masked: MaskedText, start: int, end: int) -> Range:
     """Leave out spaces, list markers, ornaments, and tags that enclose no part of the sentence alone."""
     text = masked.text
     first = _skip(_LEADING, text, start, end)
-    if marker := _LIST_MARKER.match(text, first, end):
+    if marker := language(masked.lang).pattern(_LIST_MARKER).match(text, first, end):
         first = _skip(_LEADING, text, marker.end(), end)
     trailing = _TRAILING.match(text, first, end)
     last = trailing.start() if trailing else end
@@ -140,7 +136,7 @@ def join_at_terms(text: str, sentences: Iterable[Range], spare: Spare | None) ->
 
 def sentence_pieces(segment: Segment, lang: str) -> Iterator[tuple[str, bool]]:
     """Pieces that add up to the segment's own text, and whether each is a sentence."""
-    masked = mask_items(segment.text, segment)
+    masked = mask_items(segment.text, segment, lang)
     done = 0
     for span in split_sentences(masked.text, lang):
         start, end = trim(masked, *span)

@@ -65,7 +65,7 @@ class SpanFinder:
         for start, end in find_program_words(stretch, self._lang, segment.is_software):
             if start not in spans or spans[start].end <= end:
                 add(start, end)
-        for start, end in find_keys(stretch):
+        for start, end in find_keys(stretch, self._lang):
             add(start, end, text=keycaps(stretch[start:end], self._keyboard_lang) if self._keyboard_lang else "")
         for ampersand in regex.finditer("&", stretch) if escapes.doubles_ampersands else ():
             add(*ampersand.span(), LITERAL if self._vocabulary.carries("&") else AS_WORD)

@@ -18,14 +18,14 @@ UNKNOWN = "\ufffd"
 
 _WORD = regex.compile(rf"[\p{{L}}\p{{M}}{UNKNOWN}]+")
 _SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?:])\W{0,5})")
-_SECTION = regex.compile(r"(?i)\b(?:(?:sub)?section|paragraph|clause|article)(?P<plural>s?)\s(?P<number>\d+)")
+_SECTION = r"(?i)\b(?&section_word)(?P<plural>(?&plural_ending)?)\s(?P<number>\d+)"
 _MAX_WORD, _MAX_MARKS = 60, 2
 _ONE_LETTER_WORD = 1e-3
 
 
 class Speller:
-    def __init__(self, lang: str, alphabet: Alphabet) -> None:
-        self.lang = base_language(lang)
+    def __init__(self, source_lang: str, lang: str, alphabet: Alphabet) -> None:
+        self._source_lang, self.lang = source_lang, base_language(lang)
         self._alphabet = alphabet
         self._from_word_list = lru_cache(4096)(self._look_up)
 
@@ -52,7 +52,9 @@ class Speller:
 
     def _section_sign(self, rest: str, source: str) -> str | None:
         """A model that has read statutes writes "§ 5" for "Section 5", even if its vocabulary lacks the sign."""
-        for section in () if self._alphabet.can_write("§") else _SECTION.finditer(source):
+        for section in (
+            () if self._alphabet.can_write("§") else language(self._source_lang).pattern(_SECTION).finditer(source)
+        ):
             if regex.match(rf"\s?{section['number']}(?!\d)", rest):
                 return "§§" if section["plural"] else "§"
         return None

@@ -17,7 +17,7 @@ _BEFORE_MARK = regex.compile(
     rf"(?<=[^\s{_MARKS}(\[«“])(?P<gap>[ {NO_BREAKS}]*+)"
     rf"(?=(?P<mark>[:;])[{TAGS}]*+(?:\s|$)|(?P<mark>[!?])[!?]*+[{TAGS}]*+(?:[\s)\]\"”».,]|$))"
 )
-_SHARP_S = regex.compile(r"\p{L}*ß\p{L}*")
+_LETTERS = regex.compile(r"\p{L}+")
 
 
 class Typography:
@@ -35,20 +35,22 @@ class Typography:
         if not is_console or self.conventions.has_house_quotes or not source.replace(AS_WORD, "").isascii():
             target = write_quotes(source, target, self.conventions)
         target = _BEFORE_MARK.sub(lambda found: self._gap(found, source), target)
-        if not self.conventions.has_sharp_s:
+        if self.conventions.replaced_letters:
+            old, new = self.conventions.replaced_letters
             # A name or a street that was copied keeps its spelling.
-            target = _SHARP_S.sub(lambda word: word[0] if word[0] in source else word[0].replace("ß", "ss"), target)
+            target = _LETTERS.sub(lambda word: word[0] if word[0] in source else word[0].replace(old, new), target)
         return target
 
     def write_wordless(self, text: str) -> str:
         """What the model is not asked about, such as an amount in a table's cell."""
-        return self._numbers(text, text) if any(map(str.isdigit, text)) and is_figure(text) else text
+        return self._numbers(text, text) if any(map(str.isdigit, text)) and is_figure(text, self._langs[0]) else text
 
     def _numbers(self, source: str, target: str, is_console: bool = False) -> str:
         old, new = self._source.notation, self.conventions.notation
         if not old or not new:
             return target
-        target = place_currencies(write_figures(source, target, old, new, is_console), old, new)
+        target = write_figures(source, target, old, new, is_console, self._langs[0])
+        target = place_currencies(target, old, new, self._langs[1])
         return space_percent(target, always=new.spaces_percent and not is_console)
 
     def _gap(self, found: regex.Match[str], source: str) -> str:

@@ -22,7 +22,7 @@ _LONGEST_SENTENCE = 1500
 def split_into_chunks(segment: Segment, lang: str) -> list[Segment]:
     """Runs of whole sentences. No pair of tags and no ICU message is cut."""
     messages = [(message.start, message.end) for message in find_messages(segment.text)]
-    outlined = mask_items(segment.text, segment, whole=messages)
+    outlined = mask_items(segment.text, segment, lang, whole=messages)
     depths = [0, *accumulate((char == OPEN) - (char == CLOSE) for char in outlined.text)]
     cuts = [0]
     for start in _starts(outlined.text, lang):

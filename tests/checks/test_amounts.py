@@ -27,7 +27,6 @@ def names(source, target, lang="de"):
         ("Wait two weeks.", "Attendez quinze jours.", "fr"),
         ("Wait 30 working days.", "Warte 30 Werktage.", "de"),
         ("The two men left.", "Die beiden Männer gingen.", "de"),
-        ("She is 25 years old.", "Sie ist 25.", "de"),
         ("It is the third door.", "Es ist die 3. Tür.", "de"),
         ("It is 900 feet high.", "Er ist 274 Meter hoch.", "de"),
         ("It is 900 feet high.", "Er ist 900 Fuß (274 m) hoch.", "de"),

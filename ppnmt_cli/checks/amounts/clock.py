@@ -7,12 +7,11 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import day_periods, notation
 
 _TIME = regex.compile(r"(\d\d?)(?:[.:](\d\d))?")
-_HALF_DAY = regex.compile(
-    r"(?i)(?:\s?(?:-|–|to|and|or|until)\s?(?P<until>\d\d?)(?:[.:]\d\d)?)?\s?(?P<half>[ap])\.?\s?m\b"
+_HALF_DAY = (
+    r"(?i)(?:\s?(?:-|–|(?&range_word)|(?&and_or))\s?(?P<until>\d\d?)(?:[.:]\d\d)?)?"
+    r"\s?(?!(?&false_half_day))(?P<half>[ap])\.?\s?m\b"
 )
-_CLOCK = regex.compile(
-    r"\s?(?:h|Uhr|heures?|uur|時|点|點|时)\s?(?P<minutes>[0-5]\d)(?![\d.,]?\d)分?|\s?(?:Uhr|o['’]clock)\b"
-)
+_CLOCK = r"\s?(?&hour_mark)\s?(?P<minutes>[0-5]\d)(?![\d.,]?\d)分?|\s?(?&o_clock)\b"
 
 
 def read_time(amount: Amount, digits: str, text: str, lang: str) -> None:
@@ -21,10 +20,8 @@ def read_time(amount: Amount, digits: str, text: str, lang: str) -> None:
     hour, minute = int(time[1]), int(time[2] or 0)
     if hour > 24 or minute > 59:
         return
-    half_day, clock = _HALF_DAY.match(text, amount.end), _CLOCK.match(text, amount.end)
-    # The German "um 8 am Montag" has no half of the day.
-    if half_day and (hour > 12 or (language(lang).code == "de" and half_day[0].endswith("am"))):
-        half_day = None
+    half_day = language(lang).pattern(_HALF_DAY).match(text, amount.end) if hour <= 12 else None
+    clock = language(lang).pattern(_CLOCK).match(text, amount.end)
     amount.is_time = bool(half_day or clock or ":" in digits)
     if half_day and not half_day["until"]:
         hours = {hour % 12 + 12 * (half_day["half"] in "pP")}

@@ -10,6 +10,7 @@ import regex
 from ppnmt_cli.checks.amounts.amount import Amount, Value
 from ppnmt_cli.checks.amounts.clock import read_time
 from ppnmt_cli.checks.amounts.units import read_scale
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import notation
 
 _SPACES = " \xa0\u202f\u2009"
@@ -25,7 +26,8 @@ _LIST_OR_DATE = regex.compile(r"\d\d?\.\d\d?\.(?:\d\d){1,2}|\d{4}\.\d\d?\.\d\d?|
 _LONGEST_NUMBER = 28
 _DOTTED_DATE = regex.compile(r"\d\d?\.(?:0?\d|1[0-2])\.\d{4}")
 _FRACTION = regex.compile(r"[/⁄]([2-9]|10)(?![\d/])")
-_DECADE = regex.compile(r"['’]?s\b|-?er")
+_SHORT_YEAR = "(?:['’/]|(?&before_decade))$"
+_DECADE = "(?&decade_ending)"
 
 
 def in_digits(text: str, lang: str, join_spaced: bool) -> Iterator[Amount]:
@@ -43,7 +45,7 @@ def in_digits(text: str, lang: str, join_spaced: bool) -> Iterator[Amount]:
             yield from _fields(amount, text)
             continue
         if not amount.is_time:
-            _read_year(amount, digits, text)
+            _read_year(amount, digits, text, lang)
             read_scale(amount, text, lang)
         position = amount.end
         yield amount
@@ -82,14 +84,16 @@ def _fields(whole: Amount, text: str) -> Iterator[Amount]:
         yield Amount(*part.span(), values, in_digits=True, kind="field", date_part=date_part)
 
 
-def _read_year(amount: Amount, digits: str, text: str) -> None:
+def _read_year(amount: Amount, digits: str, text: str, lang: str) -> None:
     before = text[max(amount.start - 7, 0) : amount.start]
     if len(digits) == 2 and digits.isdecimal():
         if first := regex.search(r"(?<![\d/.-])(19|20)\d\d[-–/]$", before):
             amount.values.add(Decimal(first[1] + digits))
-        elif _DECADE.match(text, amount.end) or before.endswith(("'", "’", "années ", "/")):
+        elif language(lang).pattern(_DECADE).match(text, amount.end) or language(lang).pattern(_SHORT_YEAR).search(
+            before
+        ):
             amount.values |= {Decimal("19" + digits), Decimal("20" + digits)}
-    elif regex.fullmatch(r"(?:19|20)\d0", digits) and _DECADE.match(text, amount.end):
+    elif regex.fullmatch(r"(?:19|20)\d0", digits) and language(lang).pattern(_DECADE).match(text, amount.end):
         amount.values.add(Decimal(digits[2:]))
     if len(digits) == 1 and not before.endswith("/") and (under := _FRACTION.match(text, amount.end)):
         amount.values.add(round(Decimal(digits) / Decimal(under[1]), 2))

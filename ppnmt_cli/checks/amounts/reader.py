@@ -9,12 +9,13 @@ from ppnmt_cli.checks.amounts.amount import Amount, scaled
 from ppnmt_cli.checks.amounts.digits import in_digits
 from ppnmt_cli.checks.amounts.spelled import in_words
 from ppnmt_cli.checks.amounts.units import read_unit
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.time_words import counts_times, spoken_time
 from ppnmt_cli.languages.units import MEASURES
 
-_DATE_GAP = regex.compile(r"(?:\.|st|nd|rd|th|er)?\s(?:(?:of|de|the)\s)?")
+_DATE_GAP = r"(?:\.|(?&ordinal_ending))?\s(?:(?&date_word)\s)?"
 _LABEL = regex.compile(r"\d+(?:\)|(?<=^\d+)\.)|(?<=\w\W+\p{Lu}\p{L}+\.? )\d")
-_MINUS = regex.compile(r"(?r)(?<![^\s(])(?<!\d |^)[-−–]|(?P<word>\b[Mm]inus )")
+_MINUS = r"(?r)(?<![^\s(])(?<!\d |^)[-−–]|(?P<word>\b(?&minus) )"
 _DAY = 24 * 60
 _RANGE = regex.compile(r"\s?[-–—/,]\s?|\s\p{L}{1,5}\s")
 
@@ -35,7 +36,7 @@ def amounts(text: str, lang: str, join_spaced: bool = True) -> list[Amount]:
         amount.written = text[amount.start : amount.end].strip()
         read.append(amount)
     _share_within_ranges(read, text)
-    _mark_days(read, text)
+    _mark_days(read, text, lang)
     return read
 
 
@@ -54,22 +55,22 @@ def _read_surroundings(amount: Amount, text: str, lang: str) -> None:
         amount.start, amount.end, amount.is_time, amount.is_sure = spoken.start, spoken.end, True, True
     else:
         read_unit(amount, text, lang)
-        _read_sign(amount, text)
+        _read_sign(amount, text, lang)
         amount.is_label = amount.in_digits and not amount.units and bool(_LABEL.match(text, amount.start))
 
 
-def _read_sign(amount: Amount, text: str) -> None:
+def _read_sign(amount: Amount, text: str, lang: str) -> None:
     """A sign that is a word, or stands before the currency."""
-    sign = _MINUS.match(text, max(amount.start - 8, 0), amount.start)
+    sign = language(lang).pattern(_MINUS).match(text, max(amount.start - 8, 0), amount.start)
     if sign and amount.units and not amount.is_negative and (sign["word"] or not text[amount.start].isalnum()):
         amount.start, amount.is_negative = sign.start(), True
 
 
-def _mark_days(found: list[Amount], text: str) -> None:
+def _mark_days(found: list[Amount], text: str, lang: str) -> None:
     """The number beside a month's name is its day, so that 4 March is never 3 April."""
     for one, other in pairwise(found):
         month, day = (one, other) if one.kind == "month" else (other, one)
-        is_beside = one.end <= other.start and _DATE_GAP.fullmatch(text, one.end, other.start)
+        is_beside = one.end <= other.start and language(lang).pattern(_DATE_GAP).fullmatch(text, one.end, other.start)
         if is_beside and month.kind == "month" and day.in_digits and not day.values.isdisjoint(range(1, 32)):
             month.date_part, day.date_part = "month", "day"
 

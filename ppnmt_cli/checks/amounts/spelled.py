@@ -12,9 +12,8 @@ from ppnmt_cli.languages.locale_data import day_periods, month_names, weekday_na
 from ppnmt_cli.languages.numerals import numerals
 from ppnmt_cli.languages.time_words import periods_named
 
-_ROMAN = regex.compile(r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?:e|er|ème)?\b")
+_ROMAN = r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?&ordinal_ending)?\b"
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
-_NIGHT_BEFORE = regex.compile(r"(?<=Nacht (?:zum?|auf) )")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
 
 
@@ -39,6 +38,7 @@ def _numerals(text: str, lang: str) -> Iterator[Amount]:
 
 def _calendar_words(text: str, lang: str) -> Iterator[Amount]:
     months, weekdays, periods = month_names(lang), weekday_names(lang), day_periods(lang)
+    is_noon = language(lang).pattern("(?&noon)").fullmatch
     for word in _WORD.finditer(text):
         lowered = word[0].lower()
         unshouted = word[0].capitalize() if word[0].isupper() else ""
@@ -46,16 +46,15 @@ def _calendar_words(text: str, lang: str) -> Iterator[Amount]:
         if month := next((months[name] for name in names if name in months), None):
             yield Amount(*word.span(), {Decimal(month)}, is_sure=False, kind="month")
         elif days := [day for name, day in weekdays.items() if lowered.startswith(name.lower())]:
-            days += [days[0] - 1] if _NIGHT_BEFORE.match(text, word.start()) else []
-            yield Amount(*word.span(), {f"weekday {day % 7}" for day in days}, is_sure=False, kind="weekday")
+            yield Amount(*word.span(), {f"weekday {day}" for day in days}, is_sure=False, kind="weekday")
         elif periods.get(lowered) == "midnight":
             yield Amount(*word.span(), set(), is_sure=False, minutes={0}, is_time=True)
-        elif periods.get(lowered) == "noon" or lowered in ("mittag", "mittags", "midday"):
+        elif periods.get(lowered) == "noon" or is_noon(lowered):
             yield Amount(*word.span(), set(), is_sure=False, minutes={12 * 60}, is_time=True)
 
 
 def _roman_numbers(text: str, lang: str) -> Iterator[Amount]:
-    for found in _ROMAN.finditer(text):
+    for found in language(lang).pattern(_ROMAN).finditer(text):
         if value := 10 * len(found[1]) + _ROMAN_UNITS.index(found[2]):
-            is_pronoun = found[0] == "I" and language(lang).code == "en"
+            is_pronoun = found[0].lower() in language(lang).always_capitalised
             yield Amount(*found.span(), {Decimal(value)}, is_sure=False, kind="field" if is_pronoun else "roman")

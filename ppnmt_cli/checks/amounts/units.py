@@ -11,13 +11,13 @@ from ppnmt_cli.languages.units import MEASURES, units_named
 from ppnmt_cli.languages.words import UNSPACED
 
 _CURRENCY_BEFORE = regex.compile(r"(?r)(?:\p{Sc}|\b[A-Z]{3})\s?")
-_JOINT = regex.compile(r"[\s-]{0,3}+(?:(?:de|of|di|an?)\s|d['’])?")
+_JOINT = r"[\s-]{0,3}+(?&before_unit)?"
 _UNIT_WORD = regex.compile(
     r"\s?[°º]\s?[CF]\b|[\s-]?(?:[\p{Sc}%％٪‰°℃℉]|(?:\p{L}\.\s?(?=\p{L}\b))?\p{L}++[²³23]?)|/h\b|/s\b"
 )
 _WHOLE_DECADE = regex.compile(r"(?:\d\d)?\d0s\b")
-_KIND_OF_DAY = regex.compile(r"\s(?:working|business|calendar|consecutive|full|more|weiteren?|vollen?)\s")
-_PER = regex.compile(r"\s?/\s?(?=\p{L})|\s(?:per|pro|je|par|por|al?)\s")
+_KIND_OF_DAY = r"\s(?&unit_adjective)\s"
+_PER = r"\s?/\s?(?=\p{L})|\s(?&per)\s"
 _LONGEST_NAME = 4
 
 _SCALE = regex.compile(rf"[\s-]?(\p{{L}}[\p{{L}}\p{{M}}]*+)(?: (\p{{L}}++))?|[\s-]?([{UNSPACED}])")
@@ -26,7 +26,6 @@ _LOWER_PLACES = regex.compile(r"\d{1,4}(?![\d.,])")
 _MYRIADS = {"十": 10, "百": 100, "千": 1000, "천": 1000, "兆": 10**12}
 _MYRIADS |= dict.fromkeys("万萬만", 10**4) | dict.fromkeys("亿億억", 10**8)
 _OTHER_SCALES = {"bn": 10**9, "mn": 10**6, "tn": 10**12, "mio": 10**6, "lakh": 10**5, "crore": 10**7}
-_OTHER_SCALES |= {"मिलियन": 10**6, "बिलियन": 10**9}
 
 
 def read_unit(amount: Amount, text: str, lang: str) -> None:
@@ -34,16 +33,18 @@ def read_unit(amount: Amount, text: str, lang: str) -> None:
         return
     before = currency_before(amount, text)
     # The full stop of "3 Mio. $" ends no sentence.
-    joint = _JOINT.match(text, amount.end + (amount.scale > 1 and text.startswith(".", amount.end)))
+    joint = (
+        language(lang).pattern(_JOINT).match(text, amount.end + (amount.scale > 1 and text.startswith(".", amount.end)))
+    )
     units, end = _unit_at(text, joint.end() if joint else amount.end, lang)
-    if not units and (adjective := _KIND_OF_DAY.match(text, amount.end)):
+    if not units and (adjective := language(lang).pattern(_KIND_OF_DAY).match(text, amount.end)):
         units, end = _unit_at(text, adjective.end(), lang)
     if not units and before and amount.in_digits:
         money = frozenset(unit for unit in units_named(before[0].strip(), lang) if MEASURES[unit].kind == "currency")
         amount.units, amount.start = money, before.start() if money else amount.start
     elif units:
         amount.units, amount.end = units, end
-        if per := _PER.match(text, end):
+        if per := language(lang).pattern(_PER).match(text, end):
             amount.per, end = _unit_at(text, per.end(), lang)
             amount.end = end if amount.per else amount.end
 

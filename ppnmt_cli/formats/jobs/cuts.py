@@ -34,7 +34,7 @@ def has_content(text: str) -> bool:
 
 def sentence_ranges(segment: Segment, lang: str) -> Iterator[Range]:
     """The sentences in the segment's text, without list markers and the tags around them. It needs no model."""
-    outlined = mask_items(segment.text, segment)
+    outlined = mask_items(segment.text, segment, lang)
     done = position = 0
     for span in split_sentences(outlined.text, lang):
         first, last = trim(outlined, *span)
