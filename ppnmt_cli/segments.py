@@ -32,6 +32,13 @@ class Code:
     """Whether a standalone code takes a word's place (a variable), or only sits between words (a bookmark)."""
 
 
+class Pair(NamedTuple):
+    """A term or a sentence, and its translation."""
+
+    source: str
+    target: str
+
+
 @dataclass(frozen=True)
 class Segment:
     """A line, paragraph or translation unit: one or more sentences."""
@@ -54,8 +61,8 @@ class Segment:
     """What the file tells its translator about it."""
     max_length: int = 0
     """The most characters that its translation may have; 0 is no limit."""
-    background: str = ""
-    """Text that a client sent as its context, and that is not translated."""
+    background: tuple[Pair, ...] = ()
+    """What stands just before it and is not to be translated. A translation that is not known is empty."""
 
     @classmethod
     def build(
@@ -113,6 +120,7 @@ class Check(StrEnum):
     TOO_LONG = "too-long"
     READING_SPEED = "reading-speed"
     AGREEMENT = "agreement"
+    CHATTER = "chatter"
 
 
 @dataclass(frozen=True)
@@ -173,6 +181,8 @@ class SentenceResult:
     terms: tuple[TermUse, ...] = ()
     findings: tuple[Finding, ...] = ()
     alternatives: tuple[str, ...] = ()
+    prompt: tuple[Message, ...] = ()
+    """What a language model was asked."""
 
 
 @dataclass(frozen=True)

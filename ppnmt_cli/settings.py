@@ -45,6 +45,7 @@ class Decoding:
     perturbation: Perturbation = field(default_factory=Perturbation)
 
 
+MAX_CONTEXT = 10
 PRECISIONS = ("float32", "int8")
 PRESETS = {
     "default": Decoding(),
@@ -93,6 +94,12 @@ class Profile:
     """Regular expressions for text that must be carried over untouched."""
     typography: bool = True
     """Whether numbers, quotation marks and spaces are written as the target locale writes them."""
+    register: Literal["formal", "informal"] | None = None
+    """The form of address that a language model is asked for. Bags enforce it."""
+    brief: str = ""
+    """Instructions for a language model, in the user's own words."""
+    context: int = 2
+    """How many sentences before each one count as its context."""
     strength: float = 1.0
     decoding: Decoding = field(default_factory=Decoding)
     speakers: tuple[tuple[str, tuple[Path, ...]], ...] = ()

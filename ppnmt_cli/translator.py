@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ppnmt_cli.errors import Notify, ignore
+from ppnmt_cli.pipeline.context import History
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.bench import Workbench
@@ -29,4 +30,4 @@ class Translator:
         self, segments: Iterable[Segment | str] | str, *, unadapted: bool = False, alternatives: int = 0
     ) -> Iterator[Translation]:
         """One translation for each segment. A string is one segment, and `segments` is read a window ahead."""
-        return self._pipeline.translate(segments, unadapted=unadapted, alternatives=alternatives)
+        return self._pipeline.translate(segments, unadapted=unadapted, alternatives=alternatives, history=History())

@@ -2,6 +2,7 @@ format: 1
 description: German, formal address (Sie)
 source: en
 target: de
+register: formal
 models:
   - Helsinki-NLP/opus-mt-en-de
   - google-t5/t5-base

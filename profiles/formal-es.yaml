@@ -2,6 +2,7 @@ format: 1
 description: Spanish, formal address (usted)
 source: en
 target: es
+register: formal
 models:
   - Helsinki-NLP/opus-mt-en-es
 bags:

@@ -2,6 +2,7 @@ format: 1
 description: Hindi, formal address (आप)
 source: en
 target: hi
+register: formal
 models:
   - Helsinki-NLP/opus-mt-en-hi
 bags:

@@ -2,6 +2,7 @@ format: 1
 description: Italian, formal address (Lei)
 source: en
 target: it
+register: formal
 models:
   - Helsinki-NLP/opus-mt-en-it
 bags:

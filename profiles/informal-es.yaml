@@ -2,6 +2,7 @@ format: 1
 description: Spanish, informal address (tú)
 source: en
 target: es
+register: informal
 models:
   - Helsinki-NLP/opus-mt-en-es
 bags:

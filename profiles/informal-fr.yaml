@@ -2,6 +2,7 @@ format: 1
 description: French, informal address (tu)
 source: en
 target: fr
+register: informal
 models:
   - Helsinki-NLP/opus-mt-en-fr
   - google-t5/t5-base

@@ -2,6 +2,7 @@ format: 1
 description: Hindi, informal address (तुम)
 source: en
 target: hi
+register: informal
 models:
   - Helsinki-NLP/opus-mt-en-hi
 bags:

@@ -2,6 +2,7 @@ format: 1
 description: Italian, informal address (tu)
 source: en
 target: it
+register: informal
 models:
   - Helsinki-NLP/opus-mt-en-it
 bags:

@@ -13,6 +13,8 @@ import typer
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import (
     BeamSize,
+    BriefText,
+    ContextSize,
     Device,
     Glossaries,
     Memories,
@@ -59,6 +61,8 @@ def evaluate(
         ),
     ] = None,
     model: ModelName = None,
+    brief: BriefText = None,
+    context: ContextSize = None,
     glossary: Glossaries = None,
     memories: Memories = None,
     memory_strength: MemoryStrength = None,
@@ -88,7 +92,7 @@ def evaluate(
     if bertscore:
         require_bertscore()
     files_of_flags = tuple(glossary or ()), tuple(memories or ())
-    flags = Overrides(source, target, *files_of_flags, preset, beam, strength, memory_strength)
+    flags = Overrides(source, target, *files_of_flags, preset, beam, strength, memory_strength, brief, context)
     profiles = _load_profiles(profile or [], flags)
     rows = read_rows(files, profiles[0].source, profiles[0].target)[:limit]
     wanted = [choose_reference(rows, each.name, reference) for each in profiles]

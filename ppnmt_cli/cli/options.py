@@ -12,7 +12,7 @@ from ppnmt_cli.formats.registry import FORMATS
 from ppnmt_cli.languages.codes import language_code
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import catalogue, did_you_mean
-from ppnmt_cli.settings import PRECISIONS, PRESETS
+from ppnmt_cli.settings import MAX_CONTEXT, PRECISIONS, PRESETS
 
 
 def known_language(value: str | None) -> str | None:
@@ -102,6 +102,13 @@ ModelName = Annotated[
 Strength = Annotated[
     float | None,
     Option(metavar="X", min=0, max=100, callback=finite, help="How hard the bags steer: 0 is off, 1 is normal."),
+]
+BriefText = Annotated[
+    str | None, Option("--brief", metavar="TEXT", help="Instructions for a language model, after the profile's.")
+]
+ContextSize = Annotated[
+    int | None,
+    Option("--context", metavar="N", min=0, max=MAX_CONTEXT, help="Earlier sentences to heed: 2 by default, 0 is off."),
 ]
 BeamSize = Annotated[int | None, Option(metavar="N", min=1, max=64, help="The beam size: 1 is greedy.")]
 Preset = Annotated[

@@ -8,6 +8,8 @@ from typer import Option
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import (
     BeamSize,
+    BriefText,
+    ContextSize,
     Device,
     Glossaries,
     Memories,
@@ -41,6 +43,8 @@ def serve(
     glossaries: Glossaries = None,
     memories: Memories = None,
     model: ModelName = None,
+    brief: BriefText = None,
+    context: ContextSize = None,
     strength: Strength = None,
     beam: BeamSize = None,
     host: Annotated[
@@ -82,7 +86,16 @@ def serve(
     if "*" in (origins or ()):
         ctx.fail("--allow-origin needs one origin, such as chrome-extension://ID. * would let every web page in.")
     access = AccessControl(host.strip("[]"), token, tuple(origin.rstrip("/") for origin in origins or ()))
-    flags = Overrides(source, target, tuple(glossaries or ()), tuple(memories or ()), beam=beam, strength=strength)
+    flags = Overrides(
+        source,
+        target,
+        tuple(glossaries or ()),
+        tuple(memories or ()),
+        beam=beam,
+        strength=strength,
+        brief=brief,
+        context=context,
+    )
     with http_server.listening(access.host, port) as sockets:
         pairs: list[Pair] = []
         if not profiles:

@@ -9,6 +9,8 @@ from typer import Option
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import (
     BeamSize,
+    BriefText,
+    ContextSize,
     Device,
     Encoding,
     Files,
@@ -61,6 +63,8 @@ def translate(
     memories: Memories = None,
     memory_strength: MemoryStrength = None,
     model: ModelName = None,
+    brief: BriefText = None,
+    context: ContextSize = None,
     strength: Strength = None,
     beam: BeamSize = None,
     preset: Preset = None,
@@ -120,7 +124,16 @@ def translate(
     if STDIN in (report, tmx):
         ctx.fail("--report and --tmx need a file's name, not -.")
     flags = Overrides(
-        source, target, tuple(glossaries or ()), tuple(memories or ()), preset, beam, strength, memory_strength
+        source,
+        target,
+        tuple(glossaries or ()),
+        tuple(memories or ()),
+        preset,
+        beam,
+        strength,
+        memory_strength,
+        brief,
+        context,
     )
     profile = requested_profile(profiles or [], flags, notify)
     json_file = Path(output) if json and output and output.lower().endswith(JSON_SUFFIXES) else None

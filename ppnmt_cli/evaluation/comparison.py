@@ -97,4 +97,6 @@ def unadapted_profile(profile: Profile, checkpoint: Checkpoint) -> Profile:
     search = profile.decoding
     decoding = Decoding(beam=search.beam, beam_margin=search.beam_margin, length_penalty=search.length_penalty)
     model = checkpoint.config.get(BASE_MODEL_KEY, checkpoint.name)
-    return Profile(profile.source, profile.target, UNADAPTED, models=(model,), decoding=decoding)
+    return Profile(
+        profile.source, profile.target, UNADAPTED, models=(model,), context=profile.context, decoding=decoding
+    )

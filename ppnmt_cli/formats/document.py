@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ppnmt_cli.errors import counted
 from ppnmt_cli.formats.inline import Part
-from ppnmt_cli.segments import Finding, Segment, Translation
+from ppnmt_cli.segments import Check, Finding, Segment, Translation
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ class Document(ABC):
 
     def check(self, translations: Sequence[Translation]) -> Sequence[Finding]:
         """What the format has against the last of `translations`, which are those of its first segments."""
-        return ()
+        size, limit = len(translations[-1].target), translations[-1].segment.max_length
+        return [too_long(size, "characters", limit)] if 0 < limit < size else []
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +77,10 @@ class Bitext:
     target_lang: str | None = None
     untranslated: Sequence[tuple[int, Unit]] = ()
     """What still waits for a translation, each with the number of units before it."""
+
+
+def too_long(size: int, measure: str, limit: int) -> Finding:
+    return Finding(Check.TOO_LONG, f"{size} {measure}, where the file allows {limit}")
 
 
 def left_alone(count: int, noun: str, reason: str) -> list[str]:

@@ -44,7 +44,8 @@ class JsonStrings(Document):
         self._locales = [value for value in values if value.path == ("@@locale",)]
         worded = [value for value in values if has_words([value.text])]
         self._values = [value for value in worded if _is_message(value, has_notes)]
-        self.segments = [_segment(value, has_notes) for value in self._values]
+        texts = {value.path: value.text for value in values}
+        self.segments = [_segment(value, has_notes, texts) for value in self._values]
         self.hints = left_alone(len(worded) - len(self._values), "value", "names or notes for translators")
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
@@ -107,8 +108,9 @@ def _is_message(value: _Value, has_notes: bool) -> bool:
     return not (value.path and _TECHNICAL_KEY.fullmatch(str(value.path[-1])) and _NAME.fullmatch(value.text))
 
 
-def _segment(value: _Value, has_notes: bool) -> Segment:
+def _segment(value: _Value, has_notes: bool, texts: dict[_Path, str]) -> Segment:
     parts = [Code(piece) if index % 2 else piece for index, piece in enumerate(_REFERENCE.split(value.text))]
     key = ".".join(map(str, value.path[:1] if has_notes else value.path))
     flags = frozenset(flag for suffix, flag in _PLURAL_SUFFIXES.items() if key.endswith(suffix))
-    return replace(Segment.build(parts, f"line {value.line}"), context=key, is_software=True, flags=flags)
+    note = texts.get((key if has_notes else f"@{key}", "description"), "")
+    return replace(Segment.build(parts, f"line {value.line}"), context=key, is_software=True, flags=flags, note=note)

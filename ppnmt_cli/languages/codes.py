@@ -61,11 +61,16 @@ def full_language_name(code: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def is_right_to_left(code: str) -> bool:
+def script_of(code: str) -> str | None:
+    """The script that the code names, or else the usual one: "Cyrl" for "ru"."""
     import langcodes
 
     tag = language_code(code)
-    return tag is not None and langcodes.Language.get(tag).maximize().script in _RIGHT_TO_LEFT_SCRIPTS
+    return langcodes.Language.get(tag).maximize().script if tag else None
+
+
+def is_right_to_left(code: str) -> bool:
+    return script_of(code) in _RIGHT_TO_LEFT_SCRIPTS
 
 
 def base_language(code: str) -> str:

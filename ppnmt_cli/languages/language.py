@@ -29,6 +29,8 @@ class Language:
     """
 
     is_unspaced = False
+    omits_question_mark = False
+    """Whether a question may well end without one."""
     has_dotless_i = False
     capitalises_nouns = False
     always_capitalised: tuple[str, ...] = ()

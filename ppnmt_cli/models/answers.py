@@ -11,6 +11,8 @@ from ppnmt_cli.models.model import Brief
 _THINKING = regex.compile(r"(?s)^.*</(?:think|thinking|reasoning)>|<(?:think|thinking|reasoning)>.*")
 _FENCE = regex.compile(r"(?m)^```\w*$")
 _COLON = regex.compile(r"[:：]")
+_PREAMBLE = regex.compile(r"(?:.*\n+)??.*[:：]\** *\n\s*")
+_REMARK = regex.compile(r"\n\s*\n|\n\s*[(（\[*]")
 _QUOTED = regex.compile(r"[\p{Quotation_Mark}*`]+([^\p{Quotation_Mark}*`]+)[\p{Quotation_Mark}*`]+")
 _BEGINS_QUOTED = regex.compile(r"\W*[\p{Quotation_Mark}*`]")
 
@@ -18,10 +20,13 @@ _BEGINS_QUOTED = regex.compile(r"\W*[\p{Quotation_Mark}*`]")
 def clean_answer(answer: str, source: str, brief: Brief) -> str:
     """One line, without thinking, a preamble, a label, quotation marks or remarks. It may be empty."""
     answer = _FENCE.sub("", answer if _THINKING.search(source) else _THINKING.sub("", answer))
-    lines = [line for line in map(str.strip, answer.splitlines()) if line]
-    while len(lines) > 1 and _COLON.fullmatch(lines[0].rstrip("*")[-1:]) and not _COLON.search(source):
-        del lines[0]
-    text = _without_label(lines[0], source, brief) if lines else ""
+    answer = answer.strip()
+    if preamble := _PREAMBLE.match(answer):
+        rest = answer[preamble.end() :]
+        # Where the source has colons, the translation is the part that has them too.
+        answer = rest if len(_COLON.findall(_REMARK.split(rest)[0])) >= len(_COLON.findall(source)) else answer
+    # Lines that run on are kept, so that the checks see a poem or a list for what it is.
+    text = _without_label(" ".join(_REMARK.split(answer)[0].split()), source, brief)
     quoted = _QUOTED.fullmatch(text)
     return quoted[1].strip() if quoted and not _BEGINS_QUOTED.match(source) else text
 

@@ -11,15 +11,8 @@ from typing import NamedTuple, Protocol
 
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.protect.alphabet import Vocabulary
-from ppnmt_cli.segments import Message, Range
+from ppnmt_cli.segments import Message, Pair, Range
 from ppnmt_cli.settings import Decoding
-
-
-class Pair(NamedTuple):
-    """A term or a sentence, and its translation."""
-
-    source: str
-    target: str
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from ppnmt_cli.languages.codes import full_language_name
-from ppnmt_cli.models.model import Brief, Pair, Request, Write
-from ppnmt_cli.segments import Message, Range
+from ppnmt_cli.models.model import Brief, Request, Write
+from ppnmt_cli.segments import Message, Pair, Range
 
 MAX_EXAMPLES = 3
 """Of the memory's units. Each is read anew for every sentence, and more add little."""
@@ -44,6 +44,7 @@ class Family:
     user: Sequence[_Part]
     system: Sequence[_Part] = ()
     pair: str = "{source} = {target}"
+    register: str = "Address the reader in the {} way."
     turns: bool = False
     takes_language_codes: bool = False
 
@@ -72,7 +73,7 @@ class Family:
         def lines(pairs: Sequence[Pair]) -> str:
             return "\n".join(self.pair.format(source=source, target=target) for source, target in pairs)
 
-        style = [brief.register and f"Use {brief.register} language throughout.", brief.instructions]
+        style = [brief.register and self.register.format(brief.register), brief.instructions]
         demands = [f"Use at most {brief.max_length} characters." if brief.max_length else "", *brief.faults]
         background = [
             *(f"{source} = {target}" if target else source for source, target in brief.context),

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.recall import Memory
+from ppnmt_cli.pipeline.context import History, contexts
 from ppnmt_cli.pipeline.kept_results import KeptResults, Placed
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Cause, Segment, SentenceResult, Translation
+from ppnmt_cli.segments import Cause, Pair, Segment, SentenceResult, Translation
 from ppnmt_cli.settings import Profile
 
 if TYPE_CHECKING:
@@ -60,11 +61,19 @@ class Pipeline:
         return LoadedProfile(self.profile, self._engine.model, self._glossary_of, self._memory)
 
     def translate(
-        self, segments: Iterable[Segment | str] | str, *, unadapted: bool = False, alternatives: int = 0
+        self,
+        segments: Iterable[Segment | str] | str,
+        *,
+        unadapted: bool = False,
+        alternatives: int = 0,
+        history: History | None = None,
     ) -> Iterator[Translation]:
-        """One translation for each segment. A string is one segment, and `segments` is read a window ahead."""
+        """One translation for each segment. A string is one segment, and `segments` is read a window ahead.
+
+        With a `history`, the segments are the next ones of its text. Without, none is another's context.
+        """
         options = unadapted, alternatives
-        places = _with_neighbours([segments] if isinstance(segments, str) else segments)
+        places = _with_neighbours([segments] if isinstance(segments, str) else segments, history, self.profile.context)
         looked_up = self._kept.look_up(places, options) if self._kept else ((placed, None) for placed in places)
         for window in self._windows(looked_up):
             self._engine.progress.begin_window(len(window), has_terms=bool(self.profile.glossaries))
@@ -81,7 +90,7 @@ class Pipeline:
         window: list[_Waiting] = []
         size = 0
         for placed, kept in looked_up:
-            before, segment, after = placed
+            before, segment, after, _ = placed
             waiting = _Waiting(placed, kept or self._remember(segment, before, after), is_kept=bool(kept))
             if not waiting.result:
                 waiting.prepared = self._loaded.passes(segment).prepare(segment)
@@ -99,11 +108,14 @@ class Pipeline:
             waiting.result = reviewed
 
     def _answer(self, unanswered: Sequence[tuple[_Waiting, "Prepared"]], unadapted: bool, alternatives: int) -> None:
-        sentences = [sentence for _, prepared in unanswered for sentence in prepared.sentences]
-        outcomes = _complete(self._engine, [self._sentence(each, alternatives) for each in sentences])
-        plain = _complete(
-            self._stock_engine, [self._loaded.unadapted.translate(each) for each in sentences if unadapted]
-        )
+        def in_context(memory: Memory | None) -> Iterator[tuple["Sentence", tuple[Pair, ...]]]:
+            for waiting, prepared in unanswered:
+                own = contexts(waiting.placed.context, waiting.placed.segment, prepared, self.profile, memory)
+                yield from zip(prepared.sentences, own, strict=True)
+
+        outcomes = _complete(self._engine, [self._sentence(*each, alternatives) for each in in_context(self._memory)])
+        stock, compared = self._loaded.unadapted, in_context(None) if unadapted else ()
+        plain = _complete(self._stock_engine, [stock.after(context).translate(each) for each, context in compared])
         start = 0
         for waiting, prepared in unanswered:
             own = slice(start, start + len(prepared.sentences))
@@ -117,21 +129,21 @@ class Pipeline:
         reviewed = (reviewer.review_stored(each.source, each.target, segment) for each in found.sentences)
         return replace(found, sentences=tuple(reviewed))
 
-    def _sentence(self, sentence: "Sentence", alternatives: int) -> Task[Outcome]:
+    def _sentence(self, sentence: "Sentence", context: tuple[Pair, ...], alternatives: int) -> Task[Outcome]:
         found = self._remember(replace(sentence.segment, text=sentence.original))
         if not found:
-            return (yield from self._steered(sentence, alternatives))
+            return (yield from self._steered(sentence, context, alternatives))
         found = yield from self._loaded.second_reader().review_match(found)
         match = found.memory_match
         cause = Cause("memory", match.memory if match else "", tuple(found.target.split()), match)
         terms = tuple(use for each in found.sentences for use in each.terms)
         return Outcome(found.text, SentenceResult(sentence.source, found.target, None, (cause,), terms, found.findings))
 
-    def _steered(self, sentence: "Sentence", alternatives: int) -> Task[Outcome]:
+    def _steered(self, sentence: "Sentence", context: tuple[Pair, ...], alternatives: int) -> Task[Outcome]:
         """The source, the glossary and the register win over the client's past wording."""
         from ppnmt_cli.pipeline.edits import mends
 
-        passes = self._loaded.passes(sentence.segment)
+        passes = self._loaded.passes(sentence.segment).after(context)
         outcome = yield from passes.translate(sentence, alternatives)
         if not outcome.result.findings or not any(cause.kind == "memory" for cause in outcome.result.causes):
             return outcome
@@ -157,11 +169,11 @@ class Pipeline:
         return Translation(segment, text, tuple(results), "model" if outcomes else "copy", before, match)
 
 
-def _with_neighbours(segments: Iterable[Segment | str]) -> Iterator[Placed]:
+def _with_neighbours(segments: Iterable[Segment | str], history: History | None, size: int) -> Iterator[Placed]:
     built = (Segment.build([each]) if isinstance(each, str) else each for each in segments)
     before = ""
     for segment, following in pairwise(chain(built, [Segment("")])):
-        yield Placed(before, segment, plain_text(following.parts()))
+        yield Placed(before, segment, plain_text(following.parts()), (history or History()).advance(segment, size))
         before = plain_text(segment.parts())
 
 

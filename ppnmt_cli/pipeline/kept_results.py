@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from ppnmt_cli import segments
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.formats.transfer import number, spelling
-from ppnmt_cli.segments import Segment, Translation
+from ppnmt_cli.segments import Pair, Segment, Translation
 
 _READ_AHEAD = 64
 _LARGEST_READ = 2**22
@@ -28,6 +28,8 @@ class Placed(NamedTuple):
     before: str
     segment: Segment
     after: str
+    context: tuple[Pair, ...] = ()
+    """The passages that its context is taken from."""
 
 
 class KeptResults:
@@ -60,7 +62,7 @@ class KeptResults:
         # A memory picks among its units by their surroundings, and pairs their tags with the segment's.
         tags = [(number(code), spelling(code)) for code in segment.codes]
         surroundings = self._has_memory and (placed.before, placed.after, segment.location, tags)
-        return _digest((self._key, options, own, surroundings))
+        return _digest((self._key, options, own, surroundings, placed.context))
 
 
 class _RecordReader(pickle.Unpickler):

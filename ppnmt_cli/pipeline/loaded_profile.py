@@ -1,6 +1,7 @@
 """A profile's passes, made ready. Importing and building them takes a second, which a cached run is spared."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.checks.review import Reviewer
@@ -35,7 +36,8 @@ class LoadedProfile:
 
         def passes(own: Profile) -> Passes:
             reviewer = Reviewer(glossary_of(own), Bags(own.bags, own.strength, own.target, own.source))
-            return Passes(own, setup, reviewer, retriever=retriever)
+            brief = Brief(*pair, register=(own.strength and own.register) or "", instructions=own.brief)
+            return Passes(own, replace(setup, brief=brief), reviewer, retriever=retriever)
 
         self.adapted = passes(profile)
         self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}

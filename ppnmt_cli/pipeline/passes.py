@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
+from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.pipeline.bags.steering import BagSteering, under_bags
 from ppnmt_cli.pipeline.edits import is_of_like_length
 from ppnmt_cli.pipeline.memory.retrieval import Retrieved, Retriever
 from ppnmt_cli.pipeline.outcome import Outcome
+from ppnmt_cli.pipeline.prompting import Prompter, briefed, chatter
 from ppnmt_cli.pipeline.repair.repairer import Repairer, gaps
 from ppnmt_cli.pipeline.tag_projection import project_tags
 from ppnmt_cli.pipeline.terms.enforcement import Terms
@@ -15,7 +17,7 @@ from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Range, Segment
+from ppnmt_cli.segments import Pair, Range, Segment
 from ppnmt_cli.settings import Profile
 
 
@@ -34,6 +36,10 @@ class Passes:
 
         return self.setup.preparer.prepare(segment, spare=spare, cautious=cautious, longest=longest)
 
+    def after(self, context: tuple[Pair, ...]) -> "Passes":
+        """The same passes for a sentence that follows `context`."""
+        return replace(self, setup=replace(self.setup, brief=replace(self.setup.brief, context=context)))
+
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
         repairer = Repairer(self.setup.model, self.reviewer, self.prepare, self._run, self._writer)
         # A unit that is like the whole sentence would be unlike each of its clauses.
@@ -47,15 +53,21 @@ class Passes:
 
     def _writer(self, sentence: Sentence) -> Writer:
         past = self._retrieve(sentence)
-        return self.setup.writer(sentence, past.known_words, past.examples)
+        matches = self._matches(sentence) if self.setup.model.is_prompted else ()
+        return briefed(self.setup.writer(sentence, past.known_words, past.examples), matches)
+
+    def _matches(self, sentence: Sentence) -> Sequence[TermMatch]:
+        return self.reviewer.glossary.match(sentence.text, sentence.segment.terms if self.uses_segment_terms else ())
 
     def _run(self, sentence: Sentence, alternatives: int = 0, *, first: Draft | None = None) -> Task[Outcome]:
         """`first` is a draft that mending has written."""
         past = self._retrieve(sentence)
         terms = self._terms_of(sentence, past)
         steering = BagSteering(terms, self.reviewer.bags)
+        prompter = Prompter(terms.writer, self.reviewer, terms.matches)
 
         first = yield from past.draft(terms.writer, terms.draft, first)
+        first = yield from prompter.ask_again(first)
         advised = yield from terms.take_advice(first)
         with_terms = yield from terms.enforce(advised)
         preferred = yield from steering.prefer(with_terms)
@@ -65,15 +77,17 @@ class Passes:
         outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
+        causes = tuple(dict.fromkeys((*causes, *prompter.causes(draft))))
         findings = (*outcome.result.findings, *steering.findings(draft))
         others = yield from self._alternatives(terms, draft, outcome, alternatives)
-        return Outcome(outcome.text, replace(outcome.result, causes=causes, findings=findings, alternatives=others))
+        result = replace(outcome.result, causes=causes, findings=findings, alternatives=others, prompt=draft.prompt)
+        return Outcome(outcome.text, result)
 
     def _terms_of(self, sentence: Sentence, past: Retrieved) -> Terms:
         glossary, bags = self.reviewer.glossary, self.reviewer.bags
-        matches = glossary.match(sentence.text, sentence.segment.terms if self.uses_segment_terms else ())
+        matches = self._matches(sentence)
         known_words = (*(target for match in matches for target in match.targets), *past.known_words)
-        writer = self.setup.writer(sentence, known_words, past.examples)
+        writer = briefed(self.setup.writer(sentence, known_words, past.examples), matches)
         return Terms(
             under_bags(writer, bags, self.profile.strength), glossary, matches, self.profile.injection == "append"
         )
@@ -83,6 +97,7 @@ class Passes:
         places = yield from project_tags(writer, draft.text)
         text, lost = sentence.restore(draft.text, places, writer.known_words)
         findings = [*lost, *terms.findings(draft.text), *(yield from gaps(writer, draft, taught))]
+        findings += chatter(writer, draft.text)
         target = sentence.segment.display(text)
         candidate = Candidate(
             sentence.source, target, sentence.text, draft.text, terms.matches, findings, draft.is_finished

@@ -3,6 +3,7 @@
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.words import WORD_OR_SIGN, is_alphanumeric
 from ppnmt_cli.models.alignment import WordAlignment
+from ppnmt_cli.pipeline.marked_spans import ask_for_places
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
@@ -19,13 +20,17 @@ def project_tags(writer: Writer, text: str) -> Task[list[Range | None]]:
     if not text or all(start in edges and end in edges for start, end in spans):
         return [(edges.get(start, 0), edges.get(end, 0)) for start, end in spans]
     alignment = _Projection(writer, text, (yield from writer.align(source, text)))
+    asked: dict[Range, Range] | None = None
+    if writer.model.is_prompted and not writer.model.can_align:
+        inner = [(start, end) for start, end in spans if start < end and not (start in edges and end in edges)]
+        asked = yield from ask_for_places(writer, text, inner)
     leans_forward = [tag.kind != "after" for tag in writer.sentence.tags]
     places: list[Range | None] = []
     for index, (start, end) in enumerate(spans):
         if start in edges and end in edges:
             places.append((edges[start], edges[end]))
         elif start < end:
-            places.append(alignment.stretch((start, end)))
+            places.append(alignment.stretch((start, end)) if asked is None else asked.get((start, end)))
         else:
             places.append(alignment.point(start, leans_forward[index]))
     return places

@@ -1,7 +1,7 @@
 """One sentence's dealings with the model: write it, write it under constraints, choose among wordings."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.glossary.inject import strip_annotations
@@ -10,6 +10,7 @@ from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.segments import Message
 from ppnmt_cli.settings import Decoding
 
 Examples = Callable[[str], Sequence[Example]]
@@ -24,6 +25,7 @@ class Draft:
     """What the model was given, with any terms that were injected."""
     log_prob: float
     is_finished: bool = True
+    prompt: tuple[Message, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ class Writer(Scorer):
             self.setup.example_strength if examples else 1.0,
         )
         (results,) = yield [request]
-        return [Draft(self._restored(each.text), source, each.log_prob, each.is_finished) for each in results]
+        prompt = tuple(self.model.messages(request))
+        return [Draft(self._restored(each.text), source, each.log_prob, each.is_finished, prompt) for each in results]
 
     def choose(self, source: str, slots: Sequence[Sequence[Wording]]) -> Task[Sequence[int]]:
         """The index of one wording for each slot. A model that cannot score takes the cheapest."""

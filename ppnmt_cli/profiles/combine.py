@@ -29,12 +29,13 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
     lineage = trace(paths, (), {})
     files, overriding = lineage.bases_first, lineage.bases_first[::-1]
     named = [file for file in files if any(is_same_file(file.path, path) for path in paths)]
-    scalars = ("adapter", "injection", "typography", "memory_strength", "strength")
+    scalars = ("adapter", "injection", "typography", "memory_strength", "register", "context", "strength")
     return Profile(
         source=agreed_language(files, "source", source),
         target=agreed_language(files, "target", target),
         name="+".join(file.path.stem for file in named),
         description=" ".join(file.settings["description"] for file in named if "description" in file.settings),
+        brief=" ".join(dict.fromkeys(file.settings["brief"] for file in files if file.settings.get("brief"))),
         models=tuple(dict.fromkeys(gather(overriding, "models"))),
         bags=tuple({bag.path.resolve(): bag for bag in gather(files, "bags")}.values()),
         glossaries=first_mentions(gather(lineage.heirs_first, "glossaries")),

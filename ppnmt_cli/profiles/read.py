@@ -14,7 +14,7 @@ from ppnmt_cli.languages.codes import language_code
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import did_you_mean, files_in, find, is_file
 from ppnmt_cli.profiles.values import Value
-from ppnmt_cli.settings import PRESETS, BagRef, Decoding, LexiconRef, Profile
+from ppnmt_cli.settings import MAX_CONTEXT, PRESETS, BagRef, Decoding, LexiconRef, Profile
 
 FORMAT = 1
 MAX_BEAM = 64
@@ -22,6 +22,7 @@ DECODING_KEYS = ("preset", *get_type_hints(Decoding))
 # Any other number may be zero or more.
 RANGES = {
     "beam": (1, MAX_BEAM),
+    "context": (0, MAX_CONTEXT),
     "length_penalty": (-10, 10),
     "weight": (-100, 100),
     "strength": (0, 100),
@@ -184,6 +185,9 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "memory_strength": read_profile_field,
     "protect": list_of(read_pattern),
     "typography": read_profile_field,
+    "register": lambda value: value.choice(("formal", "informal")),
+    "brief": lambda value: " ".join(value.text().split()),
+    "context": read_profile_field,
     "strength": read_profile_field,
     "decoding": read_decoding,
     "speakers": read_speakers,

@@ -36,6 +36,8 @@ def speaker_profiles(profile: Profile) -> dict[str, Profile]:
             profile,
             bags=tuple({bag.path.resolve(): bag for bag in (*profile.bags, *own.bags)}.values()),
             glossaries=(*own.glossaries, *profile.glossaries),
+            register=own.register or profile.register,
+            brief=f"{profile.brief} {own.brief}".strip(),
             strength=profile.strength * own.strength,
             speakers=(),
             files=own.files,

@@ -27,6 +27,9 @@ STARTER_HINTS = """
 #   - past-work.tmx               # exact matches are reused, and similar units steer
 # protect:
 #   - 'ACME-\\d+'                  # text to carry over untouched
+# models:
+#   - http://localhost:8080       # a language model on a local server; see `ppnmt model list -s en -t de`
+# brief: A manual for nurses. Keep sentences short.   # for a language model
 # strength: 1.0
 # decoding:
 #   beam: 4

@@ -43,6 +43,7 @@ def sentence_record(sentence: SentenceResult) -> dict[str, Any]:
         "findings": [asdict(finding) for finding in sentence.findings],
         "alternatives": list(sentence.alternatives),
         "memory_matches": [asdict(cause.match) for cause in sentence.causes if cause.match],
+        "prompt": [message._asdict() for message in sentence.prompt],
     }
 
 

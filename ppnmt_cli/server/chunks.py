@@ -5,13 +5,15 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Literal
 
+from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.protect.icu import find_messages
 from ppnmt_cli.protect.masked_text import mask_items
 from ppnmt_cli.protect.placeholders import CLOSE, OPEN
 from ppnmt_cli.protect.sentences import best_cut, split_sentences
-from ppnmt_cli.segments import Segment, Translation
+from ppnmt_cli.segments import Pair, Segment, Translation
 from ppnmt_cli.server.errors import too_large
 from ppnmt_cli.server.limits import MAX_UNCUT_CHARACTERS
+from ppnmt_cli.settings import MAX_CONTEXT
 
 LONGEST_WHOLE = 600
 _CHUNK = 200
@@ -31,7 +33,11 @@ def split_into_chunks(segment: Segment, lang: str) -> list[Segment]:
     texts = [outlined.expand(start, end) for start, end in pairwise([*cuts, len(outlined.text)])]
     if any(len(text.strip()) > MAX_UNCUT_CHARACTERS for text in texts):
         raise too_large(f"One pair of tags encloses over {MAX_UNCUT_CHARACTERS:,} characters. Send less at a time.")
-    return [replace(segment, text=text) for text in texts]
+    passages = [*segment.background, *(Pair(plain_text(segment.parts(text)), "") for text in texts)]
+    return [
+        replace(segment, text=text, background=tuple(passages[max(end - MAX_CONTEXT, 0) : end]))
+        for end, text in enumerate(texts, len(segment.background))
+    ]
 
 
 def _starts(text: str, lang: str) -> Iterator[int]:

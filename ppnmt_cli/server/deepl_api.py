@@ -24,7 +24,7 @@ async def translate(call: RequestContext) -> object:
     )
     selection = await call.select(query, texts)
     source = base_language(selection.profile.source).upper()
-    results = await call.translate(texts, selection, _reader(fields))
+    results = await call.translate(texts, selection, _reader(fields), fields.text("context"))
     return {"translations": [{"text": t, "detected_source_language": source, "billed_characters": 0} for t in results]}
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from starlette.requests import ClientDisconnect, Request
 
 from ppnmt_cli.languages.codes import same_language
+from ppnmt_cli.segments import Pair as Passage
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.server.client_text import Reader, plain
 from ppnmt_cli.server.errors import RequestError
@@ -47,10 +48,13 @@ class RequestContext:
                 query = replace(query, source=guess.language)
         return self.served_profiles.select(query)
 
-    async def translate(self, texts: Sequence[str], selection: Selection, read: Reader = plain) -> list[str]:
+    async def translate(
+        self, texts: Sequence[str], selection: Selection, read: Reader = plain, context: str = ""
+    ) -> list[str]:
         is_long = sum(map(len, texts)) > _PARSED_AT_ONCE
         parsed = await asyncio.to_thread(lambda: list(map(read, texts))) if is_long else list(map(read, texts))
-        segments = [segment for text in parsed for segment in text.segments]
+        background = (Passage(" ".join(context.split()), ""),) if context.strip() else ()
+        segments = [replace(segment, background=background) for text in parsed for segment in text.segments]
         results = iter(await self.results(segments, selection))
         return [text.write(list(islice(results, len(text.segments))), selection.profile.target) for text in parsed]
 

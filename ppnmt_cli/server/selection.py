@@ -29,7 +29,7 @@ class Selection:
         contested = {word for bag in self.register.bags for word in _words(bag)}
         replaced = {bag.path.resolve() for bag in self.register.bags}
         kept = [bag for bag in self.profile.bags if bag.path.resolve() not in replaced and not contested & _words(bag)]
-        return replace(self.profile, bags=(*kept, *self.register.bags))
+        return replace(self.profile, bags=(*kept, *self.register.bags), register=self.register.register)
 
 
 def styled(default: Profile, chosen: Profile) -> Profile:
@@ -46,6 +46,7 @@ def styled(default: Profile, chosen: Profile) -> Profile:
         chosen,
         glossaries=tuple(dict.fromkeys((*default.glossaries, *chosen.glossaries))),
         memories=tuple(dict.fromkeys((*chosen.memories, *default.memories))),
+        brief=chosen.brief or ("" if _is_bundled(default) else default.brief),
         protect=tuple(dict.fromkeys((*default.protect, *chosen.protect))),
     )
 

@@ -15,6 +15,7 @@ from ppnmt_cli.models.model import Model
 from ppnmt_cli.models.opening import open_model
 from ppnmt_cli.models.searched import Hardware
 from ppnmt_cli.models.store import choose_model, model_choices, untrained
+from ppnmt_cli.pipeline.context import History
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.pipeline.kept_results import KeptResults
 from ppnmt_cli.profiles.speakers import speaker_profiles
@@ -61,9 +62,11 @@ class Workbench:
     def translate(
         self, segments: Iterable[Segment | str] | str, profile: Profile, options: Options = DEFAULT_OPTIONS
     ) -> Iterator[Translation]:
-        """One translation for each segment. A string is one segment."""
+        """One translation for each segment of a text. A string is one segment."""
         pipeline = self.pipeline(profile, options.model)
-        return pipeline.translate(segments, unadapted=options.unadapted, alternatives=options.alternatives)
+        return pipeline.translate(
+            segments, unadapted=options.unadapted, alternatives=options.alternatives, history=History()
+        )
 
     def translate_files(
         self,

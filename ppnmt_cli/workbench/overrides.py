@@ -29,6 +29,8 @@ class Overrides:
     beam: int | None = None
     strength: float | None = None
     memory_strength: float | None = None
+    brief: str | None = None
+    context: int | None = None
 
 
 def requested_profile(names: list[str], flags: Overrides, notify: Notify) -> Profile:
@@ -42,6 +44,8 @@ def requested_profile(names: list[str], flags: Overrides, notify: Notify) -> Pro
         memories=(*flags.memories, *profile.memories),
         strength=profile.strength if flags.strength is None else flags.strength,
         memory_strength=profile.memory_strength if flags.memory_strength is None else flags.memory_strength,
+        brief=" ".join(f"{profile.brief} {flags.brief or ''}".split()),
+        context=profile.context if flags.context is None else flags.context,
         decoding=replace(decoding, beam=flags.beam or decoding.beam),
     )
 

@@ -10,6 +10,7 @@ from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.plain import Line
+from ppnmt_cli.pipeline.context import History
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.profiles.speakers import unheard_speakers
 from ppnmt_cli.segments import Translation
@@ -153,10 +154,13 @@ class Run:
 
     def _translations(self, opened: Input, pipeline: Pipeline, in_parts: bool) -> Iterator[tuple[Line, Translation]]:
         unadapted, alternatives = self._options.unadapted, self._options.alternatives
+        history = History()
         for batch in opened.batches:
             for lines in growing_parts(batch) if in_parts else [batch]:
                 segments = [line.segment for line in lines]
-                translations = pipeline.translate(segments, unadapted=unadapted, alternatives=alternatives)
+                translations = pipeline.translate(
+                    segments, unadapted=unadapted, alternatives=alternatives, history=history
+                )
                 yield from zip(lines, translations, strict=True)
 
 

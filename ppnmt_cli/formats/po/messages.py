@@ -15,6 +15,8 @@ _UNNUMBERED = re.compile(
     r"%%|(%[-+#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:(?:hh|ll|[hlLzjt])?[diouxXaAeEfFgGcCsSp@]|<PRI\w+>))"
 )
 _ANY_PLACEHOLDER = re.compile(r"%(?:\(\w+\)|\d+\$)?[-+#0-9.]*(?:hh|ll|[hlzjt])?[a-zA-Z]|%\d|\{\{?\w*\}\}?")
+_MAX_LENGTH = re.compile(r"max-length:\s*([0-9]{1,9})")
+"""Weblate's flag."""
 _CAN_NUMBER = {"c-format", "objc-format", "php-format", "javascript-format", "java-printf-format", "perl-format"}
 _KEY = re.compile(r"[A-Za-z][\w-]*(?:[._:/][\w-]+)+|[a-z]+(?:[A-Z][a-z0-9]+)+|[a-z]+(?:-[a-z0-9]+){2,}")
 _WORD = re.compile(r"(?<![%{\w(])[^\W\d_]{2,}")
@@ -26,9 +28,12 @@ def segments_of(entry: Entry, sources: Sequence[str], key: str = "") -> Iterator
     context = entry.fields.get("msgctxt") or key
     location = f"line {entry.start + 1}" + (f" ({context})" if context else "")
     flags = frozenset(flag for flag in entry.flags if flag.endswith("-format"))
+    note = " ".join(comment[2:].strip() for comment in entry.comments.values() if comment.startswith("#."))
+    limit = next((int(found[1]) for found in map(_MAX_LENGTH.fullmatch, entry.flags) if found), 0)
     for source, number in zip(sources, (SINGULAR, PLURAL), strict=False):
         segment = Segment.build(_with_directives(source) if flags & _CAN_NUMBER else [source], location)
-        yield replace(segment, context=context, is_software=True, flags=flags | {number} if sources[1:] else flags)
+        own_flags = flags | {number} if sources[1:] else flags
+        yield replace(segment, context=context, is_software=True, flags=own_flags, note=note, max_length=limit)
 
 
 def _with_directives(source: str) -> Iterator[str | Code]:

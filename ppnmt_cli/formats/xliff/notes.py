@@ -1,4 +1,4 @@
-"""Findings as notes on the units of a job that ppnmt made. A client's own file gets none."""
+"""A unit's notes. Findings become notes in a job that ppnmt made, and never in a client's own file."""
 
 from collections.abc import Iterable
 
@@ -11,8 +11,17 @@ _AUTHOR = "ppnmt"
 
 def notes_by(parent: Element, author: str) -> list[Element]:
     """The notes of a file or a unit, in either version."""
-    notes = (note for path in ("{*}note", "{*}header/{*}note", "{*}notes/{*}note") for note in parent.iterfind(path))
-    return [note for note in notes if author in (note.get("from"), note.get("category"))]
+    return [note for note in _notes(parent) if author in (note.get("from"), note.get("category"))]
+
+
+def note_for_translator(unit: Element) -> str:
+    """A unit's notes on one line, without the findings that an earlier run left there."""
+    ours = notes_by(unit, _AUTHOR)
+    return " ".join(word for note in _notes(unit) if note not in ours for word in (note.text or "").split())
+
+
+def _notes(parent: Element) -> list[Element]:
+    return [note for path in ("{*}note", "{*}header/{*}note", "{*}notes/{*}note") for note in parent.iterfind(path)]
 
 
 def is_job(root: Element) -> bool:

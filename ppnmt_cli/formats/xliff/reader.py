@@ -1,6 +1,7 @@
 """Filling the targets of an XLIFF file, and reading those that it has."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,12 +12,13 @@ from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left
 from ppnmt_cli.formats.inline import Part, has_words, in_source_order, is_mark, plain_text
 from ppnmt_cli.formats.xliff.dialects import TradosSlot, find_slots
 from ppnmt_cli.formats.xliff.drafts import remember_draft
-from ppnmt_cli.formats.xliff.notes import is_job, replace_notes
-from ppnmt_cli.formats.xliff.sizes import size_findings
+from ppnmt_cli.formats.xliff.notes import is_job, note_for_translator, replace_notes
+from ppnmt_cli.formats.xliff.sizes import max_length, size_findings
 from ppnmt_cli.formats.xliff.slots import Slot, inherited
 from ppnmt_cli.formats.xml_inline import Tag, read_inline, write_inline
 from ppnmt_cli.languages.codes import same_language
-from ppnmt_cli.segments import Code, Finding, Segment, Translation
+from ppnmt_cli.segments import Code, Finding, Pair, Segment, Translation
+from ppnmt_cli.settings import MAX_CONTEXT
 
 _INDENTED_LINE_END = re.compile(r"(?<![ \t\n])[ \t\n]*\n[ \t]+")
 
@@ -27,7 +29,7 @@ class Xliff(Document):
         self._slots = list(find_slots(self._parse()))
         self._open = [index for index, slot in enumerate(self._slots) if _is_open(slot, options.redo)]
         pending = [self._slots[index] for index in self._open]
-        self.segments = [_segment(slot) for slot in pending]
+        self.segments = list(_segments(self._slots, set(self._open)))
         self.source_lang, self.target_lang = (self._language(pending or self._slots[:1], side) for side in (0, 1))
         rest = [slot for slot in self._slots if has_words(slot.read(slot.source)) and not _is_open(slot, options.redo)]
         drafts = sum(_is_open(slot, redo=True) for slot in rest)
@@ -121,9 +123,31 @@ def _is_counterpart(slot: Slot, target: Element) -> bool:
     return not is_whole_for_part and not _is_open(slot)
 
 
-def _segment(slot: Slot) -> Segment:
-    parts = _protect_spans(slot, _unwrap(slot, slot.read(slot.source)))
-    return replace(Segment.build(parts, slot.location), context=slot.context, is_software=slot.is_software)
+def _segments(slots: Sequence[Slot], open_slots: set[int]) -> Iterator[Segment]:
+    """Those that are to be translated, each with the finished ones just before it."""
+    sizes, finished = Counter(slot.unit for slot in slots), list[Slot]()
+    for index, slot in enumerate(slots):
+        if index not in open_slots:
+            finished.append(slot)
+            continue
+        parts = _protect_spans(slot, _unwrap(slot, slot.read(slot.source)))
+        yield replace(
+            Segment.build(parts, slot.location),
+            context=slot.context,
+            is_software=slot.is_software,
+            note=note_for_translator(slot.unit),
+            max_length=max_length(slot.unit) if sizes[slot.unit] == 1 else 0,
+            background=tuple(pair for pair in map(_as_context, finished[-MAX_CONTEXT:]) if has_words([pair.source])),
+        )
+        finished.clear()
+
+
+def _as_context(slot: Slot) -> Pair:
+    source, target = plain_text(slot.read(slot.source)), slot.target()
+    if target is None or slot.is_unreviewed() or not _is_counterpart(slot, target):
+        return Pair(source, "")
+    translation = plain_text(slot.read(target))
+    return Pair(source, "" if translation == source else translation)
 
 
 def _unwrap(slot: Slot, parts: list[Part]) -> list[Part]:

@@ -19,7 +19,8 @@ from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult
 
 _VALUES = {Check.NUMBER, Check.UNIT}
 _CUT_OR_PADDED = {Check.OMISSION, Check.ADDITION, Check.LENGTH, Check.REPETITION}
-_DAMAGE = _VALUES | _CUT_OR_PADDED | {Check.NEGATION, Check.PLACEHOLDER, Check.UNTRANSLATED}
+_DAMAGE = _VALUES | _CUT_OR_PADDED | {Check.NEGATION, Check.PLACEHOLDER, Check.UNTRANSLATED, Check.CHATTER}
+_IN_EVERY_HYPOTHESIS = {Check.PLACEHOLDER, Check.UNTRANSLATED, Check.CHATTER}
 _MENDED_BY_CAUTION = {Check.NUMBER, Check.LENGTH, Check.REPETITION, Check.PLACEHOLDER}
 _LEAST_WORDS = 4
 """A shorter sentence is not read for omissions."""
@@ -67,7 +68,7 @@ class Repairer:
     """One that a memory steers, so that a mended sentence keeps the client's wording."""
 
     def is_long(self, sentence: Sentence) -> bool:
-        return self._size(sentence) > _LONG_TOKENS
+        return self._size(sentence) > _LONG_TOKENS and not self.model.is_prompted
 
     def translate_in_clauses(self, sentence: Sentence, alternatives: int) -> Task[Outcome | None]:
         """For a long sentence. None if it has no clause border."""
@@ -102,7 +103,7 @@ class Repairer:
         remedies: list[Remedy] = []
         if checks & _VALUES:
             remedies.append(self._with_amounts_given)
-        if checks & _DAMAGE - {Check.PLACEHOLDER, Check.UNTRANSLATED} and self._size(sentence) <= _SHORT_TOKENS:
+        if checks & _DAMAGE - _IN_EVERY_HYPOTHESIS and self._size(sentence) <= _SHORT_TOKENS:
             remedies.append(self._other_hypotheses)
         if checks & (_CUT_OR_PADDED | {Check.NEGATION, Check.UNTRANSLATED}):
             remedies.append(self._in_halves)
@@ -172,7 +173,8 @@ class Repairer:
         findings += [new for new in self.reviewer.compare(sentence.source, target) if new.check not in known]
         causes = tuple(cause for result in results for cause in result.causes)
         terms = tuple(use for result in results for use in result.terms)
-        return Outcome(text, SentenceResult(sentence.source, target, None, causes, terms, tuple(findings)))
+        prompt = tuple(message for result in results for message in result.prompt)
+        return Outcome(text, SentenceResult(sentence.source, target, None, causes, terms, tuple(findings), (), prompt))
 
 
 def _checks(outcome: Outcome) -> set[Check]:

@@ -1,0 +1,90 @@
+"""Signs that a language model did not translate, but answered, chatted, or repeated its prompt."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import regex
+
+from ppnmt_cli.checks.wording import weighted_length
+from ppnmt_cli.languages.codes import base_language, language_name, script_of
+from ppnmt_cli.languages.frequencies import is_foreign, word_frequencies
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.words import WORD, fold
+from ppnmt_cli.segments import Check, Finding, Pair
+
+_FLUENT_IN = ("en", "de", "fr", "es", "it", "pt", "nl", "ru")
+"""The languages that models slip into, besides those that their script gives away."""
+_CLEARLY = 25
+"""How many times commoner a word is in one language than in another, if it tells them apart."""
+_SCRIPTS = {"Hans": ["Han"], "Hant": ["Han"], "Jpan": ["Han", "Hira", "Kana"], "Kore": ["Hang", "Han"]}
+_QUESTION = regex.compile(r"[?？؟;՞፧]")
+_ENDS_AS_QUESTION = regex.compile(r"[?？؟]\W*$")
+_ASIDE = regex.compile(r"[:：](?!\d)|[(（]|\p{STerm}\W*\s\W*\p{L}|[。！？]\W*\p{L}")
+"""What sets a preamble or a remark apart from a sentence."""
+_PADDED, _SLACK = 1.4, 10
+"""A translation is seldom longer than so many times its source, and so many letters."""
+
+
+def check_chatter(source: str, target: str, source_lang: str, lang: str, shown: Iterable[Pair] = ()) -> list[Finding]:
+    """One finding at most. `shown` are the examples and the context in the prompt."""
+    signs = (
+        *_wrong_script(source, target, lang),
+        *_wrong_language(source, target, source_lang, lang),
+        *_copied(source, target, shown),
+        *_answered(source, target, source_lang, lang),
+        *_padded(source, target),
+    )
+    return [Finding(Check.CHATTER, message) for message in signs[:1]]
+
+
+def _wrong_script(source: str, target: str, lang: str) -> Iterator[str]:
+    """Names, codes and units are written in Latin letters anywhere."""
+    own, alien = _scripts(lang)
+    new = " ".join(word for word in WORD.findall(target) if word.isalpha() and word not in source)
+    if alien.search(new) or (new and not own.search(target)):
+        yield f"the model did not write in the script of {language_name(lang)}"
+
+
+@cache
+def _scripts(lang: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+    """Patterns for a letter of the language's script, and for a word in any other but Latin."""
+    script = script_of(lang)
+    own = "".join(rf"\p{{scx={name}}}" for name in _SCRIPTS.get(script, [script])) if script else r"\p{L}"
+    return regex.compile(f"[{own}]"), regex.compile(rf"[^\P{{L}}\p{{Latin}}{own}]{{2}}")
+
+
+def _wrong_language(source: str, target: str, source_lang: str, lang: str) -> Iterator[str]:
+    """Each word votes between the target language and one other. The source's names do not."""
+    if not word_frequencies(lang):
+        return
+    given = set(WORD.findall(fold(source)))
+    words = [word for word in WORD.findall(target) if word.isalpha() and (word.islower() or fold(word) not in given)]
+    for other in dict.fromkeys((base_language(source_lang), *_FLUENT_IN)):
+        foreign = [word for word in words if is_foreign(word, other, lang, _CLEARLY)]
+        native = [word for word in words if is_foreign(word, lang, other, _CLEARLY)]
+        # A model chats in the language of its prompt, or of the source.
+        is_chatty = other in (_FLUENT_IN[0], base_language(source_lang))
+        new = {fold(word) for word in foreign} - given
+        if len(foreign) > max(len(native), 0 if is_chatty else 1) or (is_chatty and len(new) > 1):
+            yield f"the model wrote {language_name(other)}: “{' '.join(foreign[:5])}”"
+            return
+
+
+def _copied(source: str, target: str, shown: Iterable[Pair]) -> Iterator[str]:
+    said, words = (WORD.findall(fold(text)) for text in (source, target))
+    for pair in shown:
+        if words and WORD.findall(fold(pair.target)) == words and WORD.findall(fold(pair.source)) != said:
+            yield f"this repeats the translation of another sentence, “{pair.source}”"
+
+
+def _answered(source: str, target: str, source_lang: str, lang: str) -> Iterator[str]:
+    if _ENDS_AS_QUESTION.search(source) and not _QUESTION.search(target) and not language(lang).omits_question_mark:
+        yield "the source is a question, and this may be an answer to it"
+    elif _ENDS_AS_QUESTION.search(target) and source.endswith((".", "!")) and not _QUESTION.search(source):
+        yield "this is a question, and the source is none"
+
+
+def _padded(source: str, target: str) -> Iterator[str]:
+    has_aside = len(_ASIDE.findall(target)) > len(_ASIDE.findall(source))
+    if has_aside and weighted_length(target) > _PADDED * weighted_length(source) + _SLACK:
+        yield "the model may have added words of its own"
