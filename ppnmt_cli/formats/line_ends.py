@@ -11,7 +11,7 @@ from ppnmt_cli.languages.words import is_unspaced
 _LONGEST_WORD = 60
 _FIRST_HALF = re.compile(r"([^\W\d_]+)[-\u2010]$")
 _SECOND_HALF = re.compile(r"[^\W\d_]+")
-_CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "sowie", "et", "ou", "och", "og", "eller"}
+_CONJUNCTIONS = "(?&and_or)|(?&other_conjunction)"
 _COMMON_WORD = 2e-5
 _SOFT_HYPHEN = "\u00ad"
 
@@ -25,11 +25,15 @@ def join_wrapped(lines: Sequence[str], lang: str | None = None) -> str:
         if before.endswith(_SOFT_HYPHEN) or (first and second and lang and _is_one_word(first[1], second[0], lang)):
             pieces[-1:] = before[:-1], after
         elif first:
-            is_suspended = second and second[0] in _CONJUNCTIONS and not after.startswith("-", second.end())
+            is_suspended = second and _is_conjunction(second[0], lang or "") and not after.startswith("-", second.end())
             pieces[-1:] = before, " " if is_suspended else "", after
         else:
             pieces[-1:] = before, "" if is_unspaced(before[-1:]) and is_unspaced(after) else " ", after
     return "".join(pieces)
+
+
+def _is_conjunction(word: str, lang: str) -> bool:
+    return bool(language(lang).pattern(_CONJUNCTIONS).fullmatch(word))
 
 
 def _is_one_word(first: str, second: str, lang: str) -> bool:
@@ -40,7 +44,7 @@ def _is_one_word(first: str, second: str, lang: str) -> bool:
 
     if frequencies.get((first + second).casefold(), 0) > _COMMON_WORD:
         return True
-    if second in _CONJUNCTIONS or is_known(f"{first}-{second}".lower(), lang):
+    if _is_conjunction(second, lang) or is_known(f"{first}-{second}".lower(), lang):
         return False
     # Where nouns have capitals, the second noun of a hyphenated compound would have one too.
     if is_known((first + second).lower(), lang) or (language(lang).capitalises_nouns and first.istitle()):

@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from ppnmt_cli.files.cache import CacheEntry
+from ppnmt_cli.languages.language import language
 
 MIN_JACCARD = 0.6
 MIN_SIMILARITY = 0.8
@@ -18,7 +19,7 @@ _LENGTHS = range(5, 60)
 _PERMUTATIONS = 64
 # Words that differ in one of these look alike and mean the opposite.
 _PREFIXES = "a an anti de dis ex hyper hypo il im in inter intra ir macro micro mis non post pre re sub un"
-_SUFFIXES = ("less", "free", "los", "frei")
+_SUFFIXES = "(?&negative_suffix)$"
 
 
 def trigrams(word: str) -> set[str]:
@@ -26,7 +27,8 @@ def trigrams(word: str) -> set[str]:
 
 
 class FuzzyIndex:
-    def __init__(self, keys: Sequence[str], cache_name: str) -> None:
+    def __init__(self, keys: Sequence[str], cache_name: str, lang: str) -> None:
+        self._suffix = language(lang).pattern(_SUFFIXES)
         self._words = [key for key in keys if key.isalpha() and len(key) in _LENGTHS]
         self._buckets = _Buckets(self._words, cache_name) if len(self._words) >= INDEXED_FROM else None
 
@@ -41,14 +43,14 @@ class FuzzyIndex:
         )
         for headword, similarity, _ in ranked:
             found = trigrams(headword)
-            if len(wanted & found) >= MIN_JACCARD * len(wanted | found) and _affixes(word) == _affixes(headword):
+            is_close = len(wanted & found) >= MIN_JACCARD * len(wanted | found)
+            if is_close and self._affixes(word) == self._affixes(headword):
                 return headword, similarity
         return None
 
-
-def _affixes(word: str) -> list[bool | str]:
-    # Spellings of one word may differ in a first vowel (oedema, edema), but not in a first consonant.
-    return [word[0].strip("aeiou"), *map(word.startswith, _PREFIXES.split()), *map(word.endswith, _SUFFIXES)]
+    def _affixes(self, word: str) -> list[bool | str]:
+        # Spellings of one word may differ in a first vowel (oedema, edema), but not in a first consonant.
+        return [word[0].strip("aeiou"), *map(word.startswith, _PREFIXES.split()), *self._suffix.findall(word)]
 
 
 class _Buckets:

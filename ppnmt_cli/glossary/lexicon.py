@@ -108,7 +108,7 @@ class Lexicon:
     def fuzzy(self) -> "FuzzyIndex":
         from ppnmt_cli.glossary.fuzzy import FuzzyIndex
 
-        return FuzzyIndex(self.keys, self.cache_name)
+        return FuzzyIndex(self.keys, self.cache_name, self.source_lang or "en")
 
 
 def spellings(entry: Entry, source_lang: str, target_lang: str) -> Iterator[str]:

@@ -52,23 +52,24 @@ class Conventions:
 @cache
 def conventions(tag: str) -> Conventions:
     lang, *subtags = tag.replace("_", "-").split("-")
-    tags = [f"{lang.lower()}-{each.title() if len(each) == 4 else each.upper()}" for each in subtags]
-    tags.append(base_language(tag))
+    regions = [f"{lang.lower()}-{each.title() if len(each) == 4 else each.upper()}" for each in subtags]
 
-    def regional(name: str) -> str:
+    def typography(name: str, own: str = "") -> str:
+        """The region's, else the language's own, else that of a language with no folder."""
         table = read_data("", "regions")[name]
-        return next((value for each in tags for value, holders in table.items() if each in holders.split()), "")
+        found = {each: value for value, holders in table.items() for each in holders.split()}
+        return next((found[each] for each in regions if each in found), own or found.get(base_language(tag), ""))
 
     own = language(tag)
-    marks, *others = (regional("quotes") or own.quotes).split(" ")
+    marks, *others = typography("quotes", own.quotes).split(" ")
     return Conventions(
         notation=_notation(tag),
         quotes=marks[:2],
         inner_quotes=marks[2:],
         other_quotes=tuple(others),
         pads_guillemets=own.pads_guillemets,
-        spaced_marks=regional("spaced_marks") or own.spaced_marks,
-        replaced_letters=tuple(regional("replaced_letters").split()),
+        spaced_marks=typography("spaced_marks", own.spaced_marks),
+        replaced_letters=tuple(typography("replaced_letters").split()),
     )
 
 

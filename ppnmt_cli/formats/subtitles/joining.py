@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ppnmt_cli.formats.inline import Part
 from ppnmt_cli.formats.subtitles.captions import Caption
-from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.words import is_unspaced
@@ -18,8 +18,6 @@ _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St)\.$")
 _WORD = re.compile(r"\w+")
 _MAX_CUES, _MAX_PAUSE = 6, 3
 """A sentence runs over no more cues than this, and no longer pause, in seconds."""
-_FUNCTION_WORD = 1.5e-3
-"""A word with a larger share of running text than this is an article, a pronoun, a preposition or the like."""
 
 
 def join_captions(captions: Sequence[Caption], lang: str | None) -> Iterator[list[Caption]]:
@@ -85,7 +83,7 @@ def _lacks_only_its_end(caption: Caption, following: Caption, lang: str | None) 
 
 
 def _is_function_word(word: str, lang: str) -> bool:
-    return word.islower() and word_frequencies(lang).get(word, 0) > _FUNCTION_WORD
+    return word.islower() and is_function_word(word, lang)
 
 
 def _is_ordinary_word(word: str, lang: str) -> bool:
