@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ppnmt_cli.bags.matching import match_bag
-from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.revision import edits_of
 from ppnmt_cli.bags.syntax import Bag, read_bag
+from ppnmt_cli.edits import apply_cheapest
 from ppnmt_cli.evaluation.measures import Label, register_label, strip_marks
 from ppnmt_cli.evaluation.testsets import OPPOSITES, PLAIN, read_rows
 from ppnmt_cli.languages.clauses import plain_spelling
@@ -23,9 +24,7 @@ PLAIN_TEXTS = {"de": "domain/*.en-de.jsonl", "fr": "terms/tico19.en-fr.jsonl"}
 
 def revised(bag: Bag, source: str, text: str, lang: str) -> str:
     reading = match_bag(bag, source, text, lang)
-    if not reading.choices:
-        return text
-    return " ".join(slot[0].text for slot in slots_of(text, reading.words, reading.choices, None))
+    return apply_cheapest(text, edits_of(text, reading.words, reading.choices))
 
 
 def contrast(options: argparse.Namespace) -> Iterator[str]:

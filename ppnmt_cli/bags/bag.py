@@ -9,6 +9,7 @@ from ppnmt_cli.bags.conditions import holds
 from ppnmt_cli.bags.matching import Hit, match_bag
 from ppnmt_cli.bags.registers import forms_of_address, register_for
 from ppnmt_cli.bags.syntax import Bag, read_bag
+from ppnmt_cli.languages.codes import DEFAULT_SOURCE
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.segments import Check, Finding
 from ppnmt_cli.settings import BagRef
@@ -64,11 +65,11 @@ def _parts(bag: Bag, ref: BagRef, strength: float) -> list[WeightedBag]:
 
 
 class Bags:
-    def __init__(self, refs: Sequence[BagRef], strength: float, lang: str, source_lang: str = "") -> None:
-        files = [completed(read_bag(ref.path), source_lang or "en", lang) for ref in refs]
+    def __init__(self, refs: Sequence[BagRef], strength: float, lang: str, source_lang: str = DEFAULT_SOURCE) -> None:
+        files = [completed(read_bag(ref.path), source_lang or DEFAULT_SOURCE, lang) for ref in refs]
         read = [part for bag, ref in zip(files, refs, strict=True) for part in _parts(bag, ref, strength)]
         self.all = [each for each in read if each.force]
-        self.lang, self.source_lang = lang, source_lang or "en"
+        self.lang, self.source_lang = lang, source_lang or DEFAULT_SOURCE
         self.with_pairs = [each for each in self.all if each.force > 0 and each.has_pairs]
         self.binding = [each for each in self.all if each.binding]
         lists = [each for each in self.all if not each.has_pairs]

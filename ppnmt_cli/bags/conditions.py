@@ -1,27 +1,20 @@
 """What a line of a bag asks of the source sentence."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import regex
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.languages.en.orders import order_starts
-from ppnmt_cli.languages.en.subjects import joined_object_starts, joined_subject_starts, object_starts, subject_starts
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.predicates import AddressRole
 
 TIME_LIMIT = 1.0
 """Seconds for one regular expression on one sentence."""
-FINDERS: dict[str, Callable[[str], tuple[int, ...]]] = {
-    "*order*": order_starts,
-    "*subject*": subject_starts,
-    "*object*": object_starts,
-    "*joined-subject*": joined_subject_starts,
-    "*joined-object*": joined_object_starts,
-}
-"""These stand in place of a regular expression: the verb of an English order, and "you" in either role."""
+FINDERS: dict[str, AddressRole] = {f"*{role}*": role for role in get_args(AddressRole)}
+"""These stand in place of a regular expression, and find where the source addresses the reader."""
 
 
 class Line(NamedTuple):
@@ -58,7 +51,7 @@ class Condition:
 def starts(condition: Condition, source: str) -> tuple[int, ...]:
     """Where the condition's text is found. Only `@near` needs more than the first place."""
     if condition.pattern is None:
-        return FINDERS[condition.line.text.split()[-1]](source)
+        return language(condition.language).address_starts(source, FINDERS[condition.line.text.split()[-1]])
     try:
         if condition.reach is not None:
             return tuple(found.start() for found in condition.pattern.finditer(source, timeout=TIME_LIMIT))

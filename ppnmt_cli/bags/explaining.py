@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from ppnmt_cli.bags.conditions import Line, holds
 from ppnmt_cli.bags.matching import Matches, Rewording, match_bag
 from ppnmt_cli.bags.patterns import Matcher, Rule
-from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.revision import edits_of
 from ppnmt_cli.bags.syntax import Bag
 
 
@@ -41,16 +41,20 @@ def explain(bag: Bag, source: str, draft: str, lang: str) -> list[Step]:
 
 
 def _offered(draft: str, matches: Matches, choice: list[Rewording]) -> str:
-    slots = slots_of(draft, matches.words, [choice], keep_cost=0.0)
-    *offered, old = (variant.text for variant in max(slots, key=len))
+    (edit,) = edits_of(draft, matches.words, [choice])
+    old, offered = draft[edit.start : edit.end], [wording.text for wording in edit.wordings]
     return f"“{old}” → {' or '.join(f'“{text}”' for text in offered)}"
 
 
 def _unmet(bag: Bag, source: str, matches: Matches, lang: str) -> Iterator[Step]:
     """Lines that match the draft, but for their condition or for a capital letter."""
-    matcher = Matcher(matches.words, lang, bag.ignore_case, source)
+    matcher = Matcher(matches.words, lang, bag.ignore_case, source, bag.source_lang)
     any_case = Matcher(
-        [word._replace(text=word.text.swapcase()[0] + word.text[1:]) for word in matches.words], lang, False, source
+        [word._replace(text=word.text.swapcase()[0] + word.text[1:]) for word in matches.words],
+        lang,
+        False,
+        source,
+        bag.source_lang,
     )
     for rule in (*(rule for rule in bag.rules if rule.options), *(entry.rule for entry in bag.entries)):
         if rule.condition and not holds(rule.condition, source) and _occurs(rule, matcher):

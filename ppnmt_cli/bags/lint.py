@@ -8,7 +8,7 @@ import regex
 from ppnmt_cli.bags.conditions import Line
 from ppnmt_cli.bags.patterns import Rule
 from ppnmt_cli.bags.syntax import DIRECTIVES, Bag, with_plain_arrows
-from ppnmt_cli.languages.codes import base_language, language_name
+from ppnmt_cli.languages.codes import DEFAULT_SOURCE, base_language, language_name
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
@@ -38,7 +38,6 @@ _LIKE_PAIRS = {
 _COMMON_LETTER = 3e-4
 _FOREIGN = 30
 """How many times commoner a condition's words must be in another language."""
-_LIKELY_SOURCES = ("en", "de", "fr", "es", "it")
 
 
 class BagWarning(NamedTuple):
@@ -103,7 +102,7 @@ def _idle_pairs(pairs: list[Rule], lang: str) -> Iterator[BagWarning]:
         elif left == right:
             yield BagWarning(rule.line, "both sides are the same", f"To leave a word alone, write @keep {left}")
         elif _is_only_letters(left, lang):
-            mend = "For Swiss spelling, translate into de-CH." if left == "ß" else "Write a pair for each word."
+            mend = "Write a pair for each word. For a country's spelling, add its code to the target language."
             yield BagWarning(rule.line, f"this can never fire: “{left}” is no word, and pairs match whole words", mend)
         elif language(lang).capitalises_nouns and left.islower() and right[0].isupper() and _is_only_noun(left, lang):
             yield BagWarning(rule.line, "this can never fire, since capitals count", f"Write {left.capitalize()}.")
@@ -129,7 +128,7 @@ def _guessed_mismatches(bag: Bag, source_lang: str, target_lang: str) -> Iterato
         words = regex.findall(
             r"\p{L}{3,}", regex.sub(r"\\[pP]\{\w+\}|\\.|\[.*?\]", " ", condition.pattern.pattern).casefold()
         )
-        for lang in dict.fromkeys((base_language(target_lang), *_LIKELY_SOURCES)):
+        for lang in dict.fromkeys((base_language(target_lang), DEFAULT_SOURCE)):
             foreign = [word for word in words if word_frequencies(lang).get(word, 0) > _FOREIGN * own.get(word, 1e-7)]
             if 2 * len(foreign) > len(words):
                 seems, given = language_name(lang), language_name(source_lang)

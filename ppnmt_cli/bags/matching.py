@@ -7,11 +7,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ppnmt_cli.bags.conditions import Condition, holds, starts
-from ppnmt_cli.bags.patterns import GAP, Counterpart, Matcher, Replacement, Rule, Wording
+from ppnmt_cli.bags.patterns import GAP, Counterpart, Matcher, Replacement, Rule
 from ppnmt_cli.bags.syntax import Bag, Entry
+from ppnmt_cli.edits import Wording
 from ppnmt_cli.languages.anchors import place_in_translation
-from ppnmt_cli.languages.clauses import Word, plain_spelling, split_words
-from ppnmt_cli.languages.words import capitalised
+from ppnmt_cli.languages.clauses import clause_words, plain_spelling
+from ppnmt_cli.languages.words import ClauseWord, capitalised
 
 Rewording = dict[int, Wording]
 """New wordings, by the place of the word that each replaces."""
@@ -32,7 +33,7 @@ class Refusal(NamedTuple):
 
 @dataclass
 class Matches:
-    words: list[Word]
+    words: list[ClauseWord]
     hits: list[Hit] = field(default_factory=list)
     choices: list[list[Rewording]] = field(default_factory=list)
     """For each match of a pair, the ways to revise it. No two choices edit the same word."""
@@ -45,7 +46,7 @@ class Matches:
 
 @lru_cache(maxsize=2048)
 def match_bag(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = True) -> Matches:
-    matcher = Matcher(split_words(text), lang, bag.ignore_case, source)
+    matcher = Matcher(clause_words(text, lang), lang, bag.ignore_case, source, bag.source_lang)
     matches = Matches(list(matcher.words), spared=_held(bag, source, matcher))
     matcher.changed = matches.claimed
     answered: set[int] = set()
@@ -55,7 +56,7 @@ def match_bag(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = Tru
             continue
         if condition and condition.reach is not None:
             for start in sorted(set(starts(condition, source)) - answered):
-                if _apply_nearest(rules, condition, place_in_translation(start, source, text), matcher, matches):
+                if _apply_nearest(rules, condition, place_in_translation(start, source, text, lang), matcher, matches):
                     answered.add(start)
             continue
         for rule in rules:
@@ -127,7 +128,7 @@ def _take(offer: _Offer, matches: Matches) -> None:
     matches.spared |= dict.fromkeys(offer.spares, offer.rule)
     matches.claimed.update(dict.fromkeys(offer.places - offer.spares, offer.rule))
     changes = [
-        {at: new for at, new in edits.items() if new != (matches.words[at].text,) * 2} for edits in offer.options
+        {at: new for at, new in edits.items() if new != Wording(matches.words[at].text)} for edits in offer.options
     ]
     if any(changes):
         matches.choices.append([edits for index, edits in enumerate(changes) if edits not in changes[:index]])
@@ -166,7 +167,7 @@ def _edits(option: tuple[Replacement, ...], match: tuple[range, ...], matcher: M
                 if (counterpart := matcher.counterpart(replacement.words, place)) is None:
                     return None
                 text = replacement.before + counterpart + replacement.after
-                edits[place] = Wording(text, text)
+                edits[place] = Wording(text)
             elif replacement is not None:
                 edits[place] = replacement
     return _with_capitals(edits, matcher)
@@ -179,6 +180,6 @@ def _with_capitals(edits: Rewording, matcher: Matcher) -> Rewording:
             heir = place
             while word.opens_sentence and heir in edits and not edits[heir].text and heir + 1 < len(matcher.words):
                 heir += 1
-            wording = edits.get(heir, (matcher.words[heir].text,) * 2)
-            edits[heir] = Wording(*map(capitalised, wording))
+            wording = edits.get(heir, Wording(matcher.words[heir].text))
+            edits[heir] = Wording(capitalised(wording.text), judged_as=capitalised(wording.judged_as))
     return edits

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 
 import regex
 
-from ppnmt_cli.bags.patterns import GAP, LONGEST_RUN, Counterpart, Element, Replacement, Wording
+from ppnmt_cli.bags.patterns import GAP, LONGEST_RUN, Counterpart, Element, Replacement
 from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.bags.word_classes import WORD_CLASSES
+from ppnmt_cli.edits import Wording
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.languages.clauses import plain_spelling, split_words
+from ppnmt_cli.languages.clauses import clause_words, plain_spelling
 from ppnmt_cli.languages.persons import FORMS
 
 _SET = regex.compile(r"\{(~?)([\w-]+)\}([*?]?)")
@@ -39,7 +40,7 @@ class Notation:
         if not has_pattern_signs(f"{left} -> {right}"):
             pattern = phrase(left)
             if any(len(option) != len(pattern) for option in options) or len(parts) != len(pattern):
-                rest = [Wording("", "")] * (len(pattern) - 1)
+                rest = [Wording("")] * (len(pattern) - 1)
                 return pattern, tuple((_wording("_".join(each)), *rest) for each in options)
         if len(parts) == 1 and parts[0].startswith("*") and "<" not in left and not _SET.search(right):
             endings = WordSet()
@@ -106,13 +107,13 @@ def has_pattern_signs(text: str) -> bool:
 def phrase(text: str) -> tuple[Element, ...]:
     parts = []
     for chunk in plain_spelling(text).split():
-        parts += [chunk] if "*" in chunk or _ELIDED.fullmatch(chunk) else [word.text for word in split_words(chunk)]
+        parts += [chunk] if "*" in chunk or _ELIDED.fullmatch(chunk) else [word.text for word in clause_words(chunk)]
     return tuple(Element(WordSet([part])) for part in parts)
 
 
 def _wording(part: str) -> Wording:
-    text, _, stand_in = part.replace("_", " ").removesuffix(")").partition("(")
-    return Wording(text.strip(), (stand_in or text).strip())
+    text, _, judged_as = part.replace("_", " ").removesuffix(")").partition("(")
+    return Wording(text.strip(), judged_as=judged_as.strip())
 
 
 def _add_pairs(words: WordSet, line: str) -> None:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ppnmt_cli.bags.conditions import Condition, Line
 from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.bags.word_classes import BY_SUBJECT, CHANGED, COPIED, is_copied, is_of_class
-from ppnmt_cli.languages.clauses import Word
-from ppnmt_cli.languages.romance.subjects import subjects_of
+from ppnmt_cli.edits import Wording
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.words import ClauseWord
 
 LONGEST_RUN = 25
 _MOST_STEPS = 100_000
@@ -28,12 +29,6 @@ class Element:
 
 
 GAP = Element(None, 0, LONGEST_RUN)
-
-
-class Wording(NamedTuple):
-    text: str
-    judged_as: str
-    """What the model scores in its place: a word of the same grammar that it knows better."""
 
 
 class Counterpart(NamedTuple):
@@ -78,9 +73,11 @@ _counterpart = lru_cache(maxsize=2**17)(WordSet.counterpart)
 class Matcher:
     """Matches patterns against one sentence."""
 
-    def __init__(self, words: Sequence[Word], lang: str, ignore_case: bool, source: str) -> None:
-        self._source = source
-        self.words, self._lang, self.ignore_case = words, lang, ignore_case
+    def __init__(
+        self, words: Sequence[ClauseWord], lang: str, ignore_case: bool, source: str, source_lang: str
+    ) -> None:
+        self._source, self._source_lang = source, source_lang
+        self.words, self.lang, self.ignore_case = words, lang, ignore_case
         self._counterparts: dict[tuple[WordSet, int], str | None] = {}
         self._occurs: dict[WordSet, bool] = {}
         self._steps = 0
@@ -97,7 +94,7 @@ class Matcher:
 
     def counterpart(self, words: WordSet, place: int) -> str | None:
         if (words, place) not in self._counterparts:
-            found = (_counterpart(words, each, self._lang) for each in self.words[place].spellings(self.ignore_case))
+            found = (_counterpart(words, each, self.lang) for each in self.words[place].spellings(self.ignore_case))
             self._counterparts[words, place] = next(filter(None, found), None)
         return self._counterparts[words, place]
 
@@ -148,10 +145,12 @@ class Matcher:
         if element.word_class == CHANGED:
             return place in self.changed
         if element.word_class == COPIED:
-            return is_copied(self.words[place].text, counterpart, self._source, self._lang)
+            return is_copied(self.words[place].text, counterpart, self._source, self.lang)
         if element.word_class in BY_SUBJECT:
-            return subjects_of(tuple(self.words), self._source, self._lang).get(place) in BY_SUBJECT[element.word_class]
-        return not element.word_class or is_of_class(self.words, place, element.word_class, self._lang)
+            predicates = language(self._source_lang).predicates(self._source)
+            subjects = language(self.lang).verb_subjects(tuple(self.words), self._source, predicates)
+            return subjects.get(place) in BY_SUBJECT[element.word_class]
+        return not element.word_class or is_of_class(self.words, place, element.word_class, self.lang)
 
     def _is_at(self, anchor: str, place: int) -> bool:
         if place == len(self.words):

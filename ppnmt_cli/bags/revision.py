@@ -1,48 +1,36 @@
-"""A draft and its choices as a row of slots, each with the wordings that the model is to choose from."""
+"""The choices that a bag's pairs offer, as edits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
-from typing import NamedTuple
 
 from ppnmt_cli.bags.matching import Rewording
-from ppnmt_cli.languages.clauses import Word
+from ppnmt_cli.edits import Edit, Wording
+from ppnmt_cli.languages.words import ClauseWord
 
-_MOST_VARIANTS = 48
-
-
-class Variant(NamedTuple):
-    text: str
-    judged_as: str
-    cost: float = 0.0
+_MOST_WORDINGS = 48
 
 
-def slots_of(
-    draft: str, words: Sequence[Word], choices: Sequence[list[Rewording]], keep_cost: float | None
-) -> list[list[Variant]]:
-    """Slots break at spaces, where tokenisation cannot depend on the neighbour. One variant of each, joined by
-    spaces, is a revision. With a `keep_cost`, the draft's own wording is on offer at that price."""
+def edits_of(
+    draft: str, words: Sequence[ClauseWord], choices: Sequence[list[Rewording]], keep_cost: float | None = None
+) -> list[Edit]:
+    """Each reaches from space to space. With a `keep_cost`, the draft's own wording is on offer at that price."""
     groups: list[tuple[int, int, list[list[Rewording]]]] = []
     for first, last, choice in sorted(((*_extent(words, choice), choice) for choice in choices), key=lambda g: g[0]):
         if groups and first <= groups[-1][1]:
             groups[-1] = groups[-1][0], max(last, groups[-1][1]), [*groups[-1][2], choice]
         else:
             groups.append((first, last, [choice]))
-    slots, done = [], 0
-    for first, last, members in groups:
-        if fixed := draft[done : words[first].start].strip():
-            slots.append([Variant(fixed, fixed)])
-        slots.append(_variants(draft, words, range(first, last + 1), members, keep_cost))
-        done = words[last].end
-    if fixed := draft[done:].strip():
-        slots.append([Variant(fixed, fixed)])
-    return slots
+    return [
+        Edit.of(words[first].start, words[last].end, _wordings(draft, words, range(first, last + 1), own, keep_cost))
+        for first, last, own in groups
+    ]
 
 
-def _extent(words: Sequence[Word], choice: list[Rewording]) -> tuple[int, int]:
+def _extent(words: Sequence[ClauseWord], choice: list[Rewording]) -> tuple[int, int]:
     places = [place for edits in choice for place in edits]
     first, last = min(places), max(places)
-    elides = any(text.endswith("'") for edits in choice if last in edits for text in edits[last])
-    # A slot must not come out empty, so a deletion takes in a neighbour.
+    elides = any(edits[last].text.endswith("'") for edits in choice if last in edits)
+    # A wording must not come out empty, so a deletion takes in a neighbour.
     deletes = any(edits and not any(wording.text for wording in edits.values()) for edits in choice)
     if (elides or deletes) and last + 1 < len(words):
         last += 1
@@ -55,22 +43,19 @@ def _extent(words: Sequence[Word], choice: list[Rewording]) -> tuple[int, int]:
     return first, last
 
 
-def _variants(
-    draft: str, words: Sequence[Word], places: range, choices: list[list[Rewording]], keep_cost: float | None
-) -> list[Variant]:
+def _wordings(
+    draft: str, words: Sequence[ClauseWord], places: range, choices: list[list[Rewording]], keep_cost: float | None
+) -> Iterator[Wording]:
     keep: list[tuple[Rewording, float]] = [] if keep_cost is None else [({}, keep_cost)]
     priced = [[(edits, 0.0) for edits in choice] + keep for choice in choices]
-    variants = []
-    for combination in islice(product(*priced), _MOST_VARIANTS):
-        edits = {place: wording for part, _ in combination for place, wording in part.items()}
-        text, judged_as = (
-            _spell(draft, words, places, {at: new[side] for at, new in edits.items()}) for side in (0, 1)
-        )
-        variants.append(Variant(text, judged_as, sum(cost for _, cost in combination)))
-    return variants
+    for combination in islice(product(*priced), _MOST_WORDINGS):
+        new = {place: wording for part, _ in combination for place, wording in part.items()}
+        text = _spell(draft, words, places, {at: each.text for at, each in new.items()})
+        judged_as = _spell(draft, words, places, {at: each.judged_as or each.text for at, each in new.items()})
+        yield Wording(text, sum(cost for _, cost in combination), judged_as if judged_as != text else "")
 
 
-def _spell(draft: str, words: Sequence[Word], places: range, edits: dict[int, str]) -> str:
+def _spell(draft: str, words: Sequence[ClauseWord], places: range, edits: dict[int, str]) -> str:
     """The words with their own spacing, but for elision: none after an apostrophe, and one where it has gone."""
     text = ""
     for place in places:

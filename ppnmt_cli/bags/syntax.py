@@ -16,7 +16,7 @@ from ppnmt_cli.bags.patterns import Rule
 from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_text
-from ppnmt_cli.languages.codes import language_code, same_language
+from ppnmt_cli.languages.codes import DEFAULT_SOURCE, language_code, same_language
 from ppnmt_cli.paths import bundled_dir
 
 _COMMENT = regex.compile(r"(^|\s)#(\s.*|$)|^#.*")
@@ -59,6 +59,7 @@ class Bag:
     ignore_case: bool = False
     files: tuple[Path, ...] = ()
     """Its own, and those that it includes."""
+    source_lang: str = DEFAULT_SOURCE
 
     @cached_property
     def words(self) -> set[str]:
@@ -82,14 +83,13 @@ class Bag:
 
     def for_source(self, lang: str) -> "Bag":
         """Without the lines whose condition cannot be tested on a source in `lang`."""
-        if not (foreign := set(self.foreign_conditions(lang))):
-            return self
+        foreign = set(self.foreign_conditions(lang))
         rules, holds, resumes = (
             tuple(rule for rule in rules if rule.condition not in foreign)
             for rules in (self.rules, self.holds, self.resumes)
         )
         entries = tuple(entry for entry in self.entries if entry.condition not in foreign)
-        return replace(self, entries=entries, rules=rules, holds=holds, resumes=resumes)
+        return replace(self, entries=entries, rules=rules, holds=holds, resumes=resumes, source_lang=lang)
 
 
 class _Parsed(NamedTuple):
@@ -221,7 +221,7 @@ class _Parser:
         if name == "near" and (found := _REACH.fullmatch(argument)):
             reach, argument = int(found[1] or _USUAL_REACH), found[2]
         if argument in FINDERS:
-            return Condition(line, None, name != "unless", reach, "en")
+            return Condition(line, None, name != "unless", reach, self._source_lang or DEFAULT_SOURCE)
         return Condition(line, _compile(argument), name in ("when", "near"), reach, self._source_lang)
 
 

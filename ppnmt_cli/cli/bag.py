@@ -43,7 +43,15 @@ def build(
     ] = None,
     top: Annotated[int, Option(metavar="K", min=1, help="How many words to keep from each side.")] = 30,
     lang: Annotated[
-        str | None, Option("--lang", metavar="LANG", callback=known_language, help="The language. Guessed by default.")
+        str | None,
+        Option(
+            "--target",
+            "-t",
+            "--lang",
+            metavar="LANG",
+            callback=known_language,
+            help="The language. Guessed by default.",
+        ),
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write the bag to a file.")] = None,
 ) -> None:
@@ -91,8 +99,8 @@ def guessed_language(texts: list[str], file: Path) -> str:
     from ppnmt_cli.languages.codes import language_name
 
     if not (lang := guess_language(texts)):
-        raise UserError("cannot tell its language", mend="Name it with --lang.", file=file)
-    notify(f"The text looks like {language_name(lang)}. If it is not, give --lang.")
+        raise UserError("cannot tell its language", mend="Name it with -t.", file=file)
+    notify(f"The text looks like {language_name(lang)}. If it is not, give -t.")
     return lang
 
 

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
-from ppnmt_cli.languages.clauses import Word, split_words
-from ppnmt_cli.languages.words import skeleton
+from ppnmt_cli.languages.clauses import clause_words
+from ppnmt_cli.languages.words import ClauseWord, skeleton
 
 _SHARED_LETTERS = 4
 _LIKE_SIGNS = {"।": ".", "!": ".", "…": ".", ";": ","}
@@ -24,18 +24,18 @@ class Anchor(NamedTuple):
     worth: float = 0.0
 
 
-def place_in_translation(offset: int, source: str, text: str) -> float:
-    marks = _anchors(source, text)
+def place_in_translation(offset: int, source: str, text: str, lang: str) -> float:
+    marks = _anchors(source, text, lang)
     after = min(bisect_right(marks, offset, key=lambda mark: mark.source), len(marks) - 1)
     left, right = marks[after - 1], marks[after]
     return left.target + (offset - left.source) * (right.target - left.target) / max(right.source - left.source, 1)
 
 
 @lru_cache(maxsize=256)
-def _anchors(source: str, text: str) -> list[Anchor]:
+def _anchors(source: str, text: str, lang: str) -> list[Anchor]:
     """The chain that is worth most, less how far each link strays from the texts' ratio of lengths."""
     ratio = len(text) / max(len(source), 1)
-    marks = [Anchor(0, 0), *_candidates(source, text, ratio), Anchor(len(source) + 1, len(text) + 1)]
+    marks = [Anchor(0, 0), *_candidates(source, text, lang, ratio), Anchor(len(source) + 1, len(text) + 1)]
     best: list[tuple[float, list[Anchor]]] = [(0.0, marks[:1])]
     for mark in marks[1:]:
         links = []
@@ -47,20 +47,20 @@ def _anchors(source: str, text: str) -> list[Anchor]:
     return best[-1][1]
 
 
-def _candidates(source: str, text: str, ratio: float) -> list[Anchor]:
+def _candidates(source: str, text: str, lang: str, ratio: float) -> list[Anchor]:
     ends: dict[str, list[int]] = {}
-    for word in split_words(text):
+    for word in clause_words(text, lang):
         ends.setdefault(_look(word), []).append(word.end)
     return [
         Anchor(word.end, end, _WORTH.get(look, _WORD_WORTH))
-        for word in split_words(source)
+        for word in clause_words(source)
         if (look := _look(word))
         for end in ends.get(look, ())
         if abs(word.end * ratio - end) < _FURTHEST
     ]
 
 
-def _look(word: Word) -> str:
+def _look(word: ClauseWord) -> str:
     """What a word must share with another to count as its translation; empty if it is too short to tell."""
     if word.breaks_clause:
         return _LIKE_SIGNS.get(word.text, word.text)

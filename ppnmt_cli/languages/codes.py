@@ -3,6 +3,9 @@
 import re
 from functools import lru_cache
 
+DEFAULT_SOURCE = "en"
+"""The source language where none is named."""
+
 _CODE = re.compile(r"([A-Za-z]{2,3})((?:[-_](?:[A-Za-z]{2}|[A-Za-z]{4}|\d{3}|[Xx]-\w{1,8}))*)")
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 import regex
 
@@ -11,7 +12,8 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.data_files import FOLDER, entries, read_data
 from ppnmt_cli.languages.lemmas import is_known, lemma
 from ppnmt_cli.languages.placings import Choice, Mentions, Option, Placing, Role, Usage, choice
-from ppnmt_cli.languages.words import WORD, Word, WordClass
+from ppnmt_cli.languages.predicates import AddressRole, Predicate, Subject
+from ppnmt_cli.languages.words import WORD, ClauseWord, Word, WordClass
 
 _SLOT = re.compile(r"\(\?&(\w+)\)")
 
@@ -61,6 +63,14 @@ class Language:
     infinitive = ""
     """A pattern that finds a verb as a glossary lists it."""
     infinitive_mark = ""
+
+    subject_pronouns: tuple[str, ...] = ()
+    """One for each of a verb's six persons, in a language whose verbs always have one."""
+    polite_order: tuple[Any, ...] = ()
+    """The tense and the index of the form that gives a polite order, if `conjugation` has tables for the language."""
+    conjunctions: tuple[str, ...] = ()
+    particle_joiners: tuple[str, ...] = ()
+    """What else may stand between two particles that share a verb: "off and then on"."""
 
     forms_compounds = False
     compound_links = ("", "s", "n", "en", "es", "e")
@@ -188,6 +198,10 @@ class Language:
         """The feminine of a word for a person, if `old` is such a feminine: "Bewerberin" for "Antragstellerin"."""
         return None
 
+    def is_listed_noun(self, word: str) -> bool:
+        """Whether it is a noun's dictionary form, whatever other noun it may be a form of."""
+        return False
+
     def is_collective(self, noun: str) -> bool:
         """Whether its singular stands for many people, as "Kundschaft" does for "customers"."""
         return noun.lower() in self.collectives
@@ -225,6 +239,33 @@ class Language:
     def opening_pronoun(self, text: str) -> str:
         """The first words of a sentence that opens with a pronoun which stands for a noun. Else empty."""
         return ""
+
+    # Who is addressed, and the persons of verbs
+
+    def address_starts(self, source: str, role: AddressRole) -> tuple[int, ...]:
+        """Where a source addresses the reader in this way."""
+        return ()
+
+    def predicates(self, source: str) -> tuple[Predicate, ...]:
+        return ()
+
+    def verb_subjects(
+        self, words: tuple[ClauseWord, ...], source: str, predicates: tuple[Predicate, ...]
+    ) -> Mapping[int, Subject]:
+        """Whom a translation's verbs are about, by their places, in a language that leaves subjects unwritten."""
+        return {}
+
+    def joined_order(self, word: str, old: str, new: str) -> str | None:
+        """An order with pronouns joined to it, from the form `old` into `new`: "order" or "polite-order"."""
+        return None
+
+    def follows_subject(self, before: Sequence[str]) -> bool:
+        """Whether the two words before one show it to be a verb, in a language with no tagger."""
+        return False
+
+    def pronouns_without_verb(self, words: Sequence[ClauseWord]) -> list[ClauseWord]:
+        """The informal subject pronouns that no verb agrees with."""
+        return []
 
     # What must change around a term in a translation
 

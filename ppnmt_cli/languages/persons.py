@@ -1,4 +1,4 @@
-"""A verb in another person, for the sets of a bag."""
+"""A verb in another person."""
 
 from functools import cache, lru_cache
 from itertools import takewhile
@@ -11,22 +11,12 @@ from ppnmt_cli.languages.conjugation import Cell, as_one_word, verb_table
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
-from ppnmt_cli.languages.romance.clitics import joined_in_spanish, splits
-from ppnmt_cli.languages.romance.verbs import may_be_reflexive
 
 PERSONS = ("1sg", "2sg", "3sg", "1pl", "2pl", "3pl")
 FORMS = (*PERSONS, "order", "polite-order", "joined-order", "polite-joined-order", "infinitive")
 
-SUBJECT_PRONOUNS = {"de": ("ich", "du", "er", "wir", "ihr", "Sie"), "fr": ("je", "tu", "il", "nous", "vous", "ils")}
+ORDERS = ("order", "polite-order")
 
-_ORDERS = ("order", "polite-order")
-_POLITE_ORDERS = {
-    "de": Cell("konjunktiv1", 5),
-    "fr": Cell("imperative", 2),
-    "es": Cell("imperative", 1),
-    "it": Cell("imperative", 1),
-}
-_ITALIAN_REFLEXIVES = {"ti": "si", "te": "se"}
 _RAREST = 2e-7
 """A rarer verb's forms are more often some other word."""
 _IRREGULAR = 150
@@ -43,47 +33,15 @@ Row = dict[str, str]
 def in_other_form(word: str, old: str, new: str, lang: str) -> str | None:
     """If `word` is some verb's form `old`, its form `new`. The commonest verb and tense win."""
     if old.endswith("joined-order"):
-        return _in_other_order(word, old.replace("joined-", ""), new.replace("joined-", ""), base_language(lang))
+        return language(lang).joined_order(word, old.replace("joined-", ""), new.replace("joined-", ""))
     rows = _rows_with(word, base_language(lang))
     return next((row[new] for row in rows if row.get(old) == word and new in row), None)
 
 
 def readings(word: str, lang: str) -> set[tuple[str, str]]:
     """Every verb that `word` may be a finite form of, with that form's name."""
-    found = _plain_readings(word, lang)
-    for verb, _ in splits(word, lang):
-        found |= {(infinitive, name) for infinitive, name in _plain_readings(verb, lang) if name in _ORDERS}
-    return found
-
-
-def _plain_readings(word: str, lang: str) -> set[tuple[str, str]]:
     rows = _rows_with(word, lang)
-    return {(row["infinitive"], name) for row in rows for name in (*PERSONS, *_ORDERS) if row.get(name) == word}
-
-
-def _in_other_order(word: str, old: str, new: str, lang: str) -> str | None:
-    """A polite Italian order has its pronouns before it: "toglitelo" becomes "se lo tolga"."""
-    if lang == "it" and old != "order":
-        return None
-    for verb, pronouns in splits(word, lang):
-        other = in_other_form(verb, old, new, lang)
-        if other and lang == "it":
-            moved = [_ITALIAN_REFLEXIVES.get(pronoun, pronoun) for pronoun in pronouns]
-            return " ".join([*moved, other]).replace("glie ", "glie")
-        if other and (joined := _spanish_pronouns(verb, pronouns, old)):
-            return joined_in_spanish(other, joined)
-    return None
-
-
-def _spanish_pronouns(verb: str, pronouns: list[str], old: str) -> list[str] | None:
-    """Those of the other register, or None if they do not go with an order in the form `old`."""
-    own, other = ("te", "se") if old == "order" else ("se", "te")
-    if pronouns[0] == "se" and len(pronouns) > 1:  # It stands for "le", as in "dígaselo".
-        return pronouns
-    if pronouns[0] != own:
-        return None if pronouns[0] == other else pronouns
-    is_impersonal = own == "se" and not any(may_be_reflexive(each, "es") for each, _ in _plain_readings(verb, "es"))
-    return None if is_impersonal else [other, *pronouns[1:]]
+    return {(row["infinitive"], name) for row in rows for name in (*PERSONS, *ORDERS) if row.get(name) == word}
 
 
 @lru_cache(maxsize=16384)
@@ -99,7 +57,7 @@ def _rows_with(word: str, lang: str) -> list[Row]:
 @cache
 def _verbs_by_root(lang: str) -> dict[str, list[tuple[int, str]]]:
     """Infinitives with their ranks, by what all their forms share: the stem's consonants but the last."""
-    shares = word_frequencies(lang, "best").items() if lang in _POLITE_ORDERS else ()
+    shares = word_frequencies(lang, "best").items() if language(lang).polite_order else ()
     common = (word for word, _ in takewhile(lambda item: item[1] >= _RAREST, shares))
     verbs: dict[str, list[tuple[int, str]]] = {}
     for rank, verb in enumerate(filter(language(lang).is_infinitive, common)):
@@ -127,11 +85,10 @@ def _rows(infinitive: str, lang: str) -> list[Row]:
     # The rules would conjugate "lugar" and "mujer" too.
     if table.get(Cell("gerund"), table.get(Cell("present_participle"), "")) not in word_forms(lang):
         return []
-    if lang == "de":
-        table = {cell: form if cell.tense == "imperative" else as_one_word(form) for cell, form in table.items()}
+    table = {cell: form if cell.tense == "imperative" else as_one_word(form) for cell, form in table.items()}
     tenses = [cell.tense for cell in table if cell.person == len(PERSONS) - 1]
     cells = {tense: {person: Cell(tense, at) for at, person in enumerate(PERSONS)} for tense in tenses}
-    cells["imperative"] = {"order": Cell("imperative"), "polite-order": _POLITE_ORDERS[lang]}
+    cells["imperative"] = {"order": Cell("imperative"), "polite-order": Cell(*language(lang).polite_order)}
     return [
         {name: table[cell] for name, cell in row.items() if cell in table} | {"infinitive": infinitive, "tense": tense}
         for tense, row in cells.items()

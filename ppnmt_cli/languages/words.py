@@ -46,6 +46,24 @@ class Word(NamedTuple):
         return word_class_of_tag(self.tag)
 
 
+class ClauseWord(NamedTuple):
+    """A word or a sign, with its part in the sentence's punctuation."""
+
+    text: str
+    start: int
+    end: int
+    opens_sentence: bool
+    """Its capital letter may be owed to its place alone."""
+    breaks_clause: bool
+    is_inner_mark: bool
+    """A mark within a number, a date or an abbreviation."""
+
+    def spellings(self, ignore_case: bool) -> tuple[str, ...]:
+        if (self.opens_sentence or ignore_case) and self.text[0].isupper():
+            return self.text[0].lower() + self.text[1:], self.text
+        return (self.text,)
+
+
 def word_class_of_tag(tag: str) -> WordClass | None:
     return next((name for name, starts in _CLASSES.items() if tag.startswith(starts)), None)
 

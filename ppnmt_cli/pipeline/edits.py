@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
-from ppnmt_cli.languages.clauses import Word, split_words
+from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import is_foreign, is_function_word
-from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.languages.words import WORD, ClauseWord
 from ppnmt_cli.models.model import Scores
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -150,7 +150,7 @@ def _within(scores: Scores, text: str, start: int, end: int) -> float:
 
 def changes(old: str, new: str) -> list[Change]:
     """The stretches that differ, in whole words."""
-    before, after = split_words(old), split_words(new)
+    before, after = clause_words(old), clause_words(new)
     matcher = SequenceMatcher(None, [word.text for word in before], [word.text for word in after], autojunk=False)
     stretches: list[tuple[int, int, int, int]] = []
     for kind, first, last, start, end in matcher.get_opcodes():
@@ -166,7 +166,7 @@ def changes(old: str, new: str) -> list[Change]:
     ]
 
 
-def _span(words: Sequence[Word], first: int, end: int, length: int) -> Range:
+def _span(words: Sequence[ClauseWord], first: int, end: int, length: int) -> Range:
     start = words[first].start if first < len(words) else length
     return start, words[end - 1].end if end > first else start
 
@@ -243,3 +243,16 @@ def _joined(text: str, group: Sequence[Edit]) -> Edit:
         picked = [each._replace(wordings=(wording,)) for each, wording in zip(group, own, strict=True)]
         wordings.append(Wording(apply_cheapest(text[:end], picked)[start:], sum(each.cost for each in own)))
     return Edit.of(start, end, wordings)
+
+
+def choose_by_search(writer: Writer, source: str, text: str, edits: Sequence[Edit]) -> Task[str]:
+    """`choose` for edits that sway each other, or have many wordings. Each must reach from space to space."""
+    slots: list[Sequence[Wording]] = []
+    done = 0
+    for edit in edits:
+        slots += [[Wording(text[done : edit.start].strip())], edit.wordings]
+        done = edit.end
+    slots = [slot for slot in (*slots, [Wording(text[done:].strip())]) if len(slot) > 1 or slot[0].text]
+    shown = [[Wording(each.judged_as or each.text, each.cost) for each in slot] for slot in slots]
+    picks = yield from writer.choose(source, shown)
+    return " ".join(filter(None, (slot[pick].text for slot, pick in zip(slots, picks, strict=True))))

@@ -8,7 +8,8 @@ from ppnmt_cli.bags.explaining import Step, explain
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.bags.word_counts import guess_language
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.languages.clauses import split_words
+from ppnmt_cli.languages.clauses import clause_words
+from ppnmt_cli.languages.codes import DEFAULT_SOURCE
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import catalogue
@@ -35,7 +36,7 @@ def profile_around(path: Path, source: str | None, target: str | None) -> Profil
             models = named.models if (source, target) == (named.source, named.target) else ()
             return Profile(source, target, path.stem, models=models, bags=(BagRef(path),))
     bag = read_bag(path)
-    source = source or next((each.language for each in bag.conditions if each.language), "en")
+    source = source or next((each.language for each in bag.conditions if each.language), DEFAULT_SOURCE)
     return Profile(source, target or _language_of(bag, path, source), path.stem, bags=(BagRef(path),))
 
 
@@ -49,7 +50,7 @@ def _language_of(bag: Bag, path: Path, source: str) -> str:
 def is_translation(sentence: str, profile: Profile) -> bool:
     """Whether most of its words are commoner in the target language than in the source's."""
     source, target = word_frequencies(profile.source), word_frequencies(profile.target)
-    words = [word.text.casefold() for word in split_words(sentence) if word.text[0].isalpha()]
+    words = [word.text.casefold() for word in clause_words(sentence) if word.text[0].isalpha()]
     return sum(target.get(word, 0) > source.get(word, 0) for word in words) > sum(
         target.get(word, 0) < source.get(word, 0) for word in words
     )

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from ppnmt_cli.bags.matching import match_bag
-from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.revision import edits_of
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.paths import bundled_dir
+from ppnmt_cli.replacements import replaced
 
 
 @pytest.fixture
@@ -31,7 +32,8 @@ def revisions() -> Callable[..., list[str]]:
 
     def of(bag: Bag, draft: str, source: str = "", lang: str = "de") -> list[str]:
         reading = match_bag(bag, source, draft, lang)
-        slots = slots_of(draft, reading.words, reading.choices, None)
-        return [" ".join(variant.text for variant in path) for path in product(*slots)]
+        edits = edits_of(draft, reading.words, reading.choices)
+        options = ([(edit.start, edit.end, each.text) for each in edit.wordings] for edit in edits)
+        return [replaced(draft, path) for path in product(*options)]
 
     return of

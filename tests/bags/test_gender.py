@@ -6,9 +6,10 @@ from itertools import product
 import pytest
 
 from ppnmt_cli.bags.matching import match_bag
-from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.revision import edits_of
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.paths import bundled_dir
+from ppnmt_cli.replacements import replaced
 
 # Source, masculine, feminine. Each bag must lead from the other's wording to its own.
 CONTRASTS = {
@@ -165,8 +166,9 @@ def bundled(name: str) -> Bag:
 def revisions(name: str, source: str, draft: str) -> set[str]:
     """Everything that the model may choose from."""
     reading = match_bag(bundled(name), source, draft, name.split("-")[1])
-    slots = slots_of(draft, reading.words, reading.choices, None)
-    return {" ".join(variant.text for variant in variants if variant.text) for variants in product(*slots)}
+    edits = edits_of(draft, reading.words, reading.choices)
+    options = ([(edit.start, edit.end, each.text) for each in edit.wordings] for edit in edits)
+    return {replaced(draft, path) for path in product(*options)}
 
 
 contrasts = pytest.mark.parametrize(

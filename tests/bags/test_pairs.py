@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ppnmt_cli.bags.matching import match_bag
-from ppnmt_cli.bags.revision import Variant, slots_of
+from ppnmt_cli.bags.revision import edits_of
+from ppnmt_cli.edits import Edit, Wording
 
 
 def found(bag, text, source=""):
@@ -72,21 +73,18 @@ def test_endings_are_checked_in_the_dictionary(bag_of, revisions, pairs, expecte
     assert revisions(bag_of(f"@set v: {pairs}\n{{v}} -> {{v}}"), "x lachen öffnen blubbzen") == [expected]
 
 
-def test_a_slot_carries_stand_ins_and_the_price_of_keeping(bag_of):
+def test_an_edit_carries_the_words_to_judge_and_the_price_of_keeping(bag_of):
     draft = "Voici votre clé."
     reading = match_bag(bag_of("votre -> ton(son) | ta(sa)"), "", draft, "fr")
-    assert slots_of(draft, reading.words, reading.choices, 3.0) == [
-        [Variant("Voici", "Voici")],
-        [Variant("ton", "son"), Variant("ta", "sa"), Variant("votre", "votre", 3.0)],
-        [Variant("clé.", "clé.")],
-    ]
+    wordings = Wording("ton", 0.0, "son"), Wording("ta", 0.0, "sa"), Wording("votre", 3.0)
+    assert edits_of(draft, reading.words, reading.choices, 3.0) == [Edit(6, 11, wordings)]
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["vous", "Vous", "avez", "-", "votre", "l'", "ami", "ne", ",", " ", " "]), max_size=12))
-def test_the_draft_stays_on_offer_and_no_slot_is_empty(bundled_bag, parts):
+def test_the_draft_stays_on_offer_and_no_wording_is_empty(bundled_bag, parts):
     draft = " ".join("".join(parts).split())
     reading = match_bag(bundled_bag("informal-fr"), "you", draft, "fr")
-    slots = slots_of(draft, reading.words, reading.choices, 1.0)
-    assert " ".join(slot[-1].text for slot in slots) == draft
-    assert all(variant.text for slot in slots for variant in slot)
+    for edit in edits_of(draft, reading.words, reading.choices, 1.0):
+        assert draft[edit.start : edit.end] in [each.text for each in edit.wordings]
+        assert all(each.text for each in edit.wordings)

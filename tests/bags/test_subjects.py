@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ppnmt_cli.languages.clauses import split_words
+from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.en.orders import order_starts
-from ppnmt_cli.languages.en.subjects import object_starts, predicates, subject_starts
+from ppnmt_cli.languages.en.subjects import address_starts, predicates
 from ppnmt_cli.languages.romance.subjects import subjects_of
 
 
@@ -26,7 +26,7 @@ def test_each_clause_has_its_subject(source, subjects):
 
 def test_you_is_a_subject_or_an_object():
     source = "If you ask, we will help you."
-    assert (subject_starts(source), object_starts(source)) == ((3,), (25,))
+    assert (address_starts(source, "subject"), address_starts(source, "object")) == ((3,), (25,))
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def sentences_of(words):
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(sentences_of("you your he do is want to ever For help not and ? ,"), sentences_of("es se quiere que no y ? ,"))
 def test_any_words_are_matched_with_no_subject_used_twice(source, draft):
-    assert len(subjects_of(tuple(split_words(draft)), source, "es")) <= len(predicates(source))
+    assert len(subjects_of(tuple(clause_words(draft)), source, predicates(source), "es")) <= len(predicates(source))
 
 
 @pytest.mark.parametrize(

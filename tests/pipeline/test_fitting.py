@@ -4,7 +4,8 @@ import pytest
 
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.bags.matching import match_bag
-from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.revision import edits_of
+from ppnmt_cli.edits import apply_cheapest
 from ppnmt_cli.pipeline import agreement
 from ppnmt_cli.pipeline.bags import inflection as fitting
 from ppnmt_cli.pipeline.bags.pairs import Offer, _swaps
@@ -20,7 +21,7 @@ def revised(write, monkeypatch):
     def revise(pairs, draft, lang, source=""):
         (each,) = Bags([BagRef(write("own.txt", pairs))], 1.0, lang, "en").all
         reading = match_bag(each.bag, "", draft, lang)
-        text = " ".join(slot[0].text for slot in slots_of(draft, reading.words, reading.choices, None))
+        text = apply_cheapest(draft, edits_of(draft, reading.words, reading.choices))
         offers = map(Offer, reading.choices, reading.offered_by)
         swaps = [swap for offer in offers for swap in _swaps(offer, draft, text)]
         with pytest.raises(StopIteration) as finished:

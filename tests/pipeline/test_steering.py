@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from ppnmt_cli.pipeline.weighing import changes
+from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.segments import Check
 from ppnmt_cli.settings import PRESETS, Decoding, Perturbation
 

@@ -20,7 +20,7 @@ import pytest
         ("de", "I am testing it.", "Ich teste es.", "Ich", "wir", "Wir testen es."),
         ("de", "For help ask us.", "Bei Fragen wenden Sie sich an uns.", "Sie", "du", "Bei Fragen wende dich an uns."),
         ("de", "See the list.", "In der Liste finden Sie es.", "Sie", "du", "In der Liste findest du es."),
-        ("de", "Imagine it rains.", "Stellen Sie sich vor, es regnet.", "Sie", "du", "Stelle dir vor, es regnet."),
+        ("de", "Imagine it rains.", "Stellen Sie sich vor, es regnet.", "Sie", "du", "Stell dir vor, es regnet."),
         ("de", "Let's go.", "Lassen Sie uns gehen.", "Sie", "du", "Lass uns gehen."),
         (
             "de",

@@ -14,11 +14,12 @@ from pathlib import Path
 import pytest
 
 from ppnmt_cli.bags.matching import match_bag
-from ppnmt_cli.bags.revision import slots_of
+from ppnmt_cli.bags.revision import edits_of
 from ppnmt_cli.bags.syntax import read_bag
 from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.glossary.glossary_files import read_terms
 from ppnmt_cli.profiles import load_profile
+from ppnmt_cli.replacements import replaced
 from ppnmt_cli.settings import BagRef, Decoding, LexiconRef, Perturbation
 from ppnmt_cli.translator import Translator
 
@@ -83,8 +84,9 @@ def test_the_bags_words_keep_their_weights():
 )
 def test_the_bags_pairs_offer_what_they_did(source, draft, offered):
     reading = match_bag(read_bag(STORED / "bag.txt"), source, draft, "de")
-    slots = slots_of(draft, reading.words, reading.choices, None)
-    assert [" ".join(variant.text for variant in path) for path in product(*slots)] == offered
+    edits = edits_of(draft, reading.words, reading.choices)
+    options = ([(edit.start, edit.end, each.text) for each in edit.wordings] for edit in edits)
+    assert [replaced(draft, path) for path in product(*options)] == offered
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ import re
 
 from ppnmt_cli.languages.conjugation import Cell, verb_table
 from ppnmt_cli.languages.de import agreement, clauses, commands, concord, forms, frames, government, references, verbs
+from ppnmt_cli.languages.de.nouns import listed
+from ppnmt_cli.languages.de.pronouns import pronouns_without_verb
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.placings import Choice, Placing, Usage
 from ppnmt_cli.languages.tagging import tag
@@ -26,11 +28,16 @@ class German(Language):
     forms_of = staticmethod(forms.forms_of)
     split_forms = staticmethod(forms.split_forms)
 
+    pronouns_without_verb = staticmethod(pronouns_without_verb)
+
     discord = staticmethod(concord.discord)
     as_command = staticmethod(commands.command_choices)
     governed = staticmethod(government.object_choices)
     lacks_passive = staticmethod(government.lacks_passive)
     referring = staticmethod(references.reference_choices)
+
+    def is_listed_noun(self, word: str) -> bool:
+        return any(noun.lemma == word for noun in listed(word))
 
     def stems(self, noun: str) -> set[str]:
         return {noun, _LAST_BACK_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], noun)}

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from ppnmt_cli.languages.clauses import clause_breaks, text_of
 from ppnmt_cli.languages.tagging import lemma_as
 from ppnmt_cli.languages.words import Word
 
-_BREAKS = frozenset(",;:.!?()–—")
 _JOINERS = frozenset({"und", "oder", "aber", "sowie"})
 _SUBJECTS = frozenset({"ich", "du", "er", "wir", "man"})
 REFLEXIVES = {"ich": "mich", "du": "dich", "wir": "uns", "ihr": "euch"}
@@ -29,19 +29,12 @@ def clause_around(words: Sequence[Word], index: int) -> range:
 
 
 def _breaks(words: Sequence[Word], at: int) -> bool:
-    is_inside_word = 0 < at < len(words) - 1 and words[at - 1].end == words[at].start == words[at + 1].start - 1
-    return words[at].text in _BREAKS and not is_inside_word and not _is_within_phrase(words, at)
-
-
-def _is_within_phrase(words: Sequence[Word], at: int) -> bool:
-    """The stop of "am 1. Juli" or "z. B.", and the comma of "ein offener, freier Standard"."""
-    if not 0 < at < len(words) - 1:
+    """The tags show that the comma of "ein offener, freier Standard" ends no clause."""
+    word, inside = words[at], 0 < at < len(words) - 1
+    if word.text[0].isalnum() or (inside and words[at - 1].end == word.start == words[at + 1].start - 1):
         return False
-    before, after = words[at - 1], words[at + 1]
-    if words[at].text == ",":
-        return before.tag == after.tag == "ADJ(A)"
-    is_ordinal = before.text.isdecimal() and len(before.text) < 3 and after.word_class == "noun"
-    return words[at].text == "." and (is_ordinal or len(before.text) == 1 or not after.text[0].isupper())
+    is_between_adjectives = inside and words[at - 1].tag == words[at + 1].tag == "ADJ(A)"
+    return word.start in clause_breaks(text_of(words), "de") and not (word.text == "," and is_between_adjectives)
 
 
 def bracket_end(words: Sequence[Word], clause: range) -> int:

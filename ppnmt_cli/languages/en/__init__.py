@@ -2,7 +2,7 @@
 
 import re
 
-from ppnmt_cli.languages.en import mentions, phrasal_verbs, usage
+from ppnmt_cli.languages.en import mentions, phrasal_verbs, subjects, usage
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import Language
@@ -40,6 +40,8 @@ class English(Language):
     def is_past_form(self, term: str) -> bool:
         return " " not in term and term.endswith("ed") and bool(base_forms(term, "en"))
 
+    address_starts = staticmethod(subjects.address_starts)
+    predicates = staticmethod(subjects.predicates)
     usage_at = staticmethod(usage.usage_at)
     role_of = staticmethod(usage.role_of)
     role_of_any_verb = staticmethod(usage.role_of_any_verb)

@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
-from typing import Literal, NamedTuple
 
 from ppnmt_cli.languages.en.orders import order_starts
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.predicates import AddressRole, Predicate, Subject
 from ppnmt_cli.languages.tagging import possible_tags, tag
 from ppnmt_cli.languages.words import Word
-
-Subject = Literal["I", "we", "you", "asked", "order", "third", "unsaid"]
-"""The reader is "asked" in "I want you to stay"."""
 
 _PRONOUNS: dict[str, Subject] = {"i": "I", "im": "I", "we": "we", "they": "third", "he": "third", "she": "third"}
 _YOU = ("you", "u", "ya", "youre")
@@ -29,13 +26,6 @@ _ADVERBS = ("AV0", "XX0", "PNX")
 _PREPOSITIONS = ("PRP", "PRF", "TO0")
 _NOMINALS = ("N", "PN", "DT", "EX", "CJT", "CRD", "UNC")
 _EDGE = Word("", 0, 0, "PUN")
-
-
-class Predicate(NamedTuple):
-    start: int
-    subject: Subject
-    verbs: frozenset[str]
-    """The dictionary forms of its auxiliaries and its main verb."""
 
 
 @lru_cache(maxsize=512)
@@ -78,30 +68,41 @@ def _verbs_from(words: Sequence[Word], start: int) -> frozenset[str]:
     return frozenset(verbs - {"do", "be" if "go" in verbs else ""} or verbs)
 
 
-def subject_starts(source: str) -> tuple[int, ...]:
+def address_starts(source: str, role: AddressRole) -> tuple[int, ...]:
+    finders = {
+        "order": order_starts,
+        "subject": _subject_starts,
+        "object": _object_starts,
+        "joined-subject": _joined_subject_starts,
+        "joined-object": _joined_object_starts,
+    }
+    return finders[role](source)
+
+
+def _subject_starts(source: str) -> tuple[int, ...]:
     """Where "you" is a subject."""
     words = tag(source, "en")
     return tuple(word.start for at, word in enumerate(words) if _pronoun(words, at) == "you")
 
 
-def object_starts(source: str) -> tuple[int, ...]:
+def _object_starts(source: str) -> tuple[int, ...]:
     """Where "you" is an object."""
     words = tag(source, "en")
     return tuple(word.start for at, word in enumerate(words) if word.text.lower() in _YOU and not _pronoun(words, at))
 
 
-def joined_object_starts(source: str) -> tuple[int, ...]:
+def _joined_object_starts(source: str) -> tuple[int, ...]:
     """Where "you" is the object of a second verb that shares another subject: "We check it and inform you"."""
     if order_starts(source):
         return ()
-    words, objects = tag(source, "en"), object_starts(source)
+    words, objects = tag(source, "en"), _object_starts(source)
     places = (at for at, word in enumerate(words) if word.start in objects)
     return tuple(words[at].start for at in places if _follows_joined_verb(words, at))
 
 
-def joined_subject_starts(source: str) -> tuple[int, ...]:
+def _joined_subject_starts(source: str) -> tuple[int, ...]:
     """Where "you" is one of two subjects: "You and your team can", "Ann or you must"."""
-    words, subjects = tag(source, "en"), subject_starts(source)
+    words, subjects = tag(source, "en"), _subject_starts(source)
     places = (at for at, word in enumerate(words) if word.start in subjects)
     return tuple(words[at].start for at in places if _has_fellow_subject(words, at))
 

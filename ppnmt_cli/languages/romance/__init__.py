@@ -6,10 +6,11 @@ from ppnmt_cli.languages.conjugation import Cell, verb_table
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.placings import Choice, Placing
-from ppnmt_cli.languages.romance import agreement, verb_swaps
+from ppnmt_cli.languages.predicates import Predicate, Subject
+from ppnmt_cli.languages.romance import agreement, subjects, verb_swaps
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
 from ppnmt_cli.languages.romance.words import adjective_forms
-from ppnmt_cli.languages.words import WordClass
+from ppnmt_cli.languages.words import ClauseWord, WordClass
 
 
 class Romance(Language):
@@ -54,6 +55,11 @@ class Romance(Language):
         if "adjective" in classes:
             forms += adjective_forms(term, self.code).values()
         return tuple(dict.fromkeys(forms))
+
+    def verb_subjects(
+        self, words: tuple[ClauseWord, ...], source: str, predicates: tuple[Predicate, ...]
+    ) -> dict[int, Subject]:
+        return subjects.subjects_of(words, source, predicates, self.code)
 
     def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Choice]:
         if word_class == "verb":

@@ -1,4 +1,4 @@
-"""The subjects that Spanish and Italian leave unwritten, read off the English source.
+"""The subjects that Spanish and Italian leave unwritten, read off the source.
 
 Both texts tell their clauses in much the same order, so the translation's verbs are matched with the source's, in
 order. Every verb takes part: "tengo" uses up an "I", and so keeps it from the "tiene" beside it.
@@ -9,13 +9,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ppnmt_cli.languages.anchors import place_in_translation
-from ppnmt_cli.languages.clauses import Word, text_of
+from ppnmt_cli.languages.clauses import text_of
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.en.subjects import Predicate, Subject, predicates
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.persons import readings
+from ppnmt_cli.languages.persons import ORDERS, readings
+from ppnmt_cli.languages.predicates import Predicate, Subject
+from ppnmt_cli.languages.romance.clitics import splits
 from ppnmt_cli.languages.romance.verbs import COPULAS, NEIGHBOURS, may_be_reflexive, translates
+from ppnmt_cli.languages.words import ClauseWord
 
 _FORMS: dict[Subject, set[str]] = {
     "I": {"1sg"},
@@ -48,7 +50,9 @@ class _Verb(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def subjects_of(words: tuple[Word, ...], source: str, lang: str) -> dict[int, Subject]:
+def subjects_of(
+    words: tuple[ClauseWord, ...], source: str, predicates: tuple[Predicate, ...], lang: str
+) -> dict[int, Subject]:
     """By the verb's place. A verb that answers to none of the source's is left out."""
     lang, text = base_language(lang), text_of(words)
     if lang not in NEIGHBOURS:
@@ -56,8 +60,8 @@ def subjects_of(words: tuple[Word, ...], source: str, lang: str) -> dict[int, Su
     verbs = [verb for place in range(len(words)) if (verb := _verb_at(words, place, lang))]
     # best[n] is the best matching of the predicates so far with the first n verbs.
     best: list[tuple[float, dict[int, Subject]]] = [(0.0, {})] * (len(verbs) + 1)
-    for predicate in predicates(source):
-        at, row = place_in_translation(predicate.start, source, text), best[:1]
+    for predicate in predicates:
+        at, row = place_in_translation(predicate.start, source, text, lang), best[:1]
         for count, verb in enumerate(verbs):
             options = [row[-1], best[count + 1]]
             if (worth := _worth(predicate, at, verb, words, lang)) > 0:
@@ -68,13 +72,18 @@ def subjects_of(words: tuple[Word, ...], source: str, lang: str) -> dict[int, Su
     return best[-1][1]
 
 
-def _verb_at(words: Sequence[Word], place: int, lang: str) -> _Verb | None:
+def _readings(word: str, lang: str) -> set[tuple[str, str]]:
+    orders = {each for verb, _ in splits(word, lang) for each in readings(verb, lang) if each[1] in ORDERS}
+    return readings(word, lang) | orders
+
+
+def _verb_at(words: Sequence[ClauseWord], place: int, lang: str) -> _Verb | None:
     is_infinitive = language(lang).is_infinitive
     known, word = NEIGHBOURS[lang], words[place].spellings(False)[0]
     before = words[place - 1].text.lower() if place else ""
     if not word.islower() or word in known.look_alikes or before in known.before_noun:
         return None
-    if not (found := readings(word, lang)):
+    if not (found := _readings(word, lang)):
         return None
     opens_clause = not place or words[place - 1].breaks_clause or words[place].opens_sentence
     is_led_in = opens_clause or before in known.before_verb
@@ -84,7 +93,7 @@ def _verb_at(words: Sequence[Word], place: int, lang: str) -> _Verb | None:
     return _Verb(place, found, _SURE_VERB if is_sure else _DOUBTFUL_VERB, is_led_in, is_impersonal)
 
 
-def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[Word], lang: str) -> float:
+def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[ClauseWord], lang: str) -> float:
     start = words[verb.place].start
     if abs(start - at) > _SURE_VERB + _LIKE_MEANING:
         return 0.0

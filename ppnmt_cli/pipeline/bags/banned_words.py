@@ -6,14 +6,14 @@ from functools import partial
 
 from ppnmt_cli.bags.bag import PREFERENCE
 from ppnmt_cli.bags.matching import Rewording
-from ppnmt_cli.bags.patterns import Wording
-from ppnmt_cli.bags.revision import slots_of
-from ppnmt_cli.languages.clauses import Word, split_words
+from ppnmt_cli.bags.revision import edits_of
+from ppnmt_cli.edits import Wording
+from ppnmt_cli.languages.clauses import clause_words
+from ppnmt_cli.languages.words import ClauseWord
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
 from ppnmt_cli.pipeline.bags.swap_classes import is_function_word
-from ppnmt_cli.pipeline.choice import choose
-from ppnmt_cli.pipeline.weighing import BREAKS, Change, weigh, with_only
+from ppnmt_cli.pipeline.edits import Change, choose_by_search, judge, with_only
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 
@@ -38,10 +38,12 @@ class BannedWords:
         for each, hit in sorted(self._bags.unwanted(self._source, draft.text), key=lambda pair: -pair[1].start):
             if each.has_pairs or (each, hit) not in self._bags.unwanted(self._source, draft.text):
                 continue
-            words = split_words(draft.text)
+            words = clause_words(draft.text)
             places = [at for at, word in enumerate(words) if hit.start <= word.start < hit.end]
             if options := _like_words(words, places, wanted):
-                text = yield from choose(self._writer, draft.source, slots_of(draft.text, words, [options], None))
+                text = yield from choose_by_search(
+                    self._writer, draft.source, draft.text, edits_of(draft.text, words, [options])
+                )
                 if new := (yield from self._best(draft, [replace(draft, text=text)], abs(each.force))):
                     draft = new
         return draft
@@ -63,8 +65,8 @@ class BannedWords:
             needed = self._soundness.needed(draft, found)
             new = yield from self._search.agreed(draft, replace(found, text=with_only(needed, draft.text, found.text)))
             if len(self._bags.unwanted(self._source, new.text)) < count and self._search.is_sound(draft, new):
-                weighed = yield from weigh(self._writer, draft.source, draft.text, new.text)
-                if all(self._is_affordable(change, new.text, force) for change in weighed):
+                verdict = yield from judge(self._writer, draft, new)
+                if verdict.is_accepted and all(self._is_affordable(each, new.text, force) for each in verdict.changes):
                     return new
         return None
 
@@ -72,7 +74,7 @@ class BannedWords:
         hits = self._bags.hits(self._bags.binding, self._source, text)
         has_wanted = any(hit.weight > 0 and change.new[0] <= hit.start < change.new[1] for _, hit in hits)
         price = change.price + max(change.harm, 0.0)
-        return change.harm < BREAKS and price < (_WANTED_PRICE if has_wanted else _OTHER_PRICE) * max(force, 1.0)
+        return price < (_WANTED_PRICE if has_wanted else _OTHER_PRICE) * max(force, 1.0)
 
     def _guide(self, force: float, shift: bool) -> Steering:
         weights = self._bags.weights(
@@ -88,8 +90,8 @@ class BannedWords:
         return left, max(self._soundness.unanswered(old, new), 0), -new.log_prob
 
 
-def _like_words(words: Sequence[Word], places: Sequence[int], wanted: Sequence[str]) -> list[Rewording]:
+def _like_words(words: Sequence[ClauseWord], places: Sequence[int], wanted: Sequence[str]) -> list[Rewording]:
     """The `wanted` words that are capitalised as the words at `places` are, each in their stead."""
     is_capital = words[places[0]].text[0].isupper()
-    rest = dict.fromkeys(places[1:], Wording("", ""))
-    return [{places[0]: Wording(text, text)} | rest for text in wanted if text[0].isupper() == is_capital]
+    rest = dict.fromkeys(places[1:], Wording(""))
+    return [{places[0]: Wording(text)} | rest for text in wanted if text[0].isupper() == is_capital]

@@ -17,7 +17,7 @@ from ppnmt_cli.languages.placings import NO_ROLE, Choice, Mentions, Placing, Rol
 from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.pipeline.agreement import decide, overlap
 from ppnmt_cli.pipeline.bags.swap_classes import class_of_swap
-from ppnmt_cli.pipeline.weighing import changes
+from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range

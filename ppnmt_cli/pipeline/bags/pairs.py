@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from ppnmt_cli.bags.matching import Rewording
 from ppnmt_cli.bags.patterns import Rule
-from ppnmt_cli.bags.revision import slots_of
-from ppnmt_cli.languages.clauses import Word, split_words
-from ppnmt_cli.languages.persons import in_other_form
-from ppnmt_cli.languages.placings import opens_sentence
+from ppnmt_cli.bags.revision import edits_of
+from ppnmt_cli.languages.clauses import clause_at, clause_words
+from ppnmt_cli.languages.words import ClauseWord
 from ppnmt_cli.pipeline.bags.inflection import Swap, fitted, loses_plural
-from ppnmt_cli.pipeline.choice import choose
+from ppnmt_cli.pipeline.edits import Change, changes, choose_by_search, judge
 from ppnmt_cli.pipeline.terms.enforcement import Terms
-from ppnmt_cli.pipeline.weighing import BREAKS, Change, changes, weigh
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 
@@ -37,29 +36,31 @@ class Rewritten(NamedTuple):
 
 def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float | None, lang: str) -> Task[Rewritten]:
     """A clause's changes stand or fall together, since a verb and its pronoun may come from different lines."""
-    words, left = split_words(draft.text), [offer for offer in offers if not _loses_plural(offer, draft.text, lang)]
+    words = clause_words(draft.text, lang)
+    left = [offer for offer in offers if not _loses_plural(offer, draft.text, lang)]
     for _ in range(_ROUNDS):
-        text = yield from _apply(terms, draft, left, keep_cost, lang)
-        weighed = yield from weigh(terms.writer, draft.source, draft.text, text)
-        harmful = (change for change in weighed if change.harm > BREAKS)
-        doubted = (change for change in harmful if not _is_same_order(change, draft.text, text, lang))
-        broken = {at for change in doubted for at in _clause_of(words, change)}
+        new = replace(draft, text=(yield from _apply(terms, draft, left, keep_cost, lang)))
+        verdict = yield from judge(terms.writer, draft, new)
+        if verdict.is_accepted:
+            idle = [offer for offer in left if keep_cost is None and _is_left_undone(offer, words, verdict.changes)]
+            return Rewritten(new, [offer for offer in offers if offer not in left] + idle)
+        broken = [clause_at(draft.text, *each.old, lang) for each in verdict.changes if each.harm > THRESHOLDS.breaks]
         if not broken:
-            idle = [offer for offer in left if keep_cost is None and _is_left_undone(offer, words, weighed)]
-            return Rewritten(replace(draft, text=text), [offer for offer in offers if offer not in left] + idle)
-        left = [offer for offer in left if not offer.places & broken]
+            break
+        in_broken = {at for at, word in enumerate(words) if any(start <= word.start < end for start, end in broken)}
+        left = [offer for offer in left if not offer.places & in_broken]
     return Rewritten(draft, list(offers))
 
 
 def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float | None, lang: str) -> Task[str]:
     """The glossary outranks the bags: if the revision costs a term, the offers that touch terms are left out."""
-    words, taken = split_words(draft.text), terms.places(draft.text)
+    words, taken = clause_words(draft.text), terms.places(draft.text)
     in_terms = {at for at, word in enumerate(words) if any(start <= word.start < end for start, end in taken)}
     for chosen in (offers, [offer for offer in offers if not offer.places & in_terms]):
         if not chosen:
             break
-        slots = slots_of(draft.text, words, [offer.options for offer in chosen], keep_cost)
-        text = yield from choose(terms.writer, draft.source, slots)
+        edits = edits_of(draft.text, words, [offer.options for offer in chosen], keep_cost)
+        text = yield from choose_by_search(terms.writer, draft.source, draft.text, edits)
         swaps = [
             swap for offer in chosen if offer.rule and offer.rule.is_plain for swap in _swaps(offer, draft.text, text)
         ]
@@ -69,15 +70,7 @@ def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float
     return draft.text
 
 
-def _is_same_order(change: Change, old: str, new: str, lang: str) -> bool:
-    """An order to one person may be spelled like a commoner word, and the model reads on from that: "Entre", "Pass"."""
-    was, now = split_words(old[slice(*change.old)]), split_words(new[slice(*change.new)])
-    if not (was and now) or not opens_sentence(old, change.old[0]):
-        return False
-    return in_other_form(was[0].text.lower(), "polite-order", "order", lang) == now[0].text.lower()
-
-
-def _is_left_undone(offer: Offer, words: Sequence[Word], made: Sequence[Change]) -> bool:
+def _is_left_undone(offer: Offer, words: Sequence[ClauseWord], made: Sequence[Change]) -> bool:
     """Grammar had no form of the new word for the place."""
     word = words[min(offer.places)]
     is_changed = any(change.old[0] <= word.end and word.start <= change.old[1] for change in made)
@@ -87,7 +80,7 @@ def _is_left_undone(offer: Offer, words: Sequence[Word], made: Sequence[Change])
 def _loses_plural(offer: Offer, text: str, lang: str) -> bool:
     if not (offer.rule and offer.rule.listed_word):
         return False
-    word = split_words(text)[min(offer.places)]
+    word = clause_words(text)[min(offer.places)]
     wordings = (each.text for edits in offer.options for each in edits.values())
     swap = Swap((word.start, word.end), word.text, offer.rule.listed_word)
     return all(loses_plural(text, swap, new, lang) for new in wordings)
@@ -95,7 +88,7 @@ def _loses_plural(offer: Offer, text: str, lang: str) -> bool:
 
 def _swaps(offer: Offer, old: str, new: str) -> Iterator[Swap]:
     """Where the option that was picked stands in `new`."""
-    words = split_words(old)
+    words = clause_words(old)
     start, end = words[min(offer.places)].start, words[max(offer.places)].end
     earlier = [each for each in changes(old, new) if each.old[0] <= start]
     if not earlier or earlier[-1].old[1] <= start:  # The option was not taken.
@@ -106,9 +99,3 @@ def _swaps(offer: Offer, old: str, new: str) -> Iterator[Swap]:
             listed = offer.rule.listed_word if offer.rule else ""
             yield Swap((at, at + len(wording)), old[start:end], listed or old[start:end])
             return
-
-
-def _clause_of(words: Sequence[Word], change: Change) -> range:
-    breaks = [(at, word.start) for at, word in enumerate(words) if word.breaks_clause]
-    first = max((at for at, start in breaks if start < change.old[0]), default=0)
-    return range(first, min((at for at, start in breaks if start >= change.old[1]), default=len(words)))

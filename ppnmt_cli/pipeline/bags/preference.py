@@ -5,7 +5,7 @@ from dataclasses import replace
 from ppnmt_cli.bags.bag import PREFERENCE, Bags, WeightedBag
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
-from ppnmt_cli.pipeline.weighing import changes, weigh, with_only
+from ppnmt_cli.pipeline.edits import changes, judge, with_only
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 
@@ -28,8 +28,8 @@ def preferred(search: SteeredSearch, draft: Draft) -> Task[Draft]:
     new = yield from search.agreed(draft, replace(found, text=with_only(swaps, draft.text, found.text)))
     if gain(new.text) <= 0 or not search.is_sound(draft, new):
         return draft
-    weighed = yield from weigh(search.writer, draft.source, draft.text, new.text)
-    return draft if sum(change.price + change.harm for change in weighed) > gain(new.text) else new
+    verdict = yield from judge(search.writer, draft, new, gain(new.text))
+    return new if verdict.is_accepted else draft
 
 
 def _worth(bags: Bags, source: str, text: str) -> float:

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags
-from ppnmt_cli.languages.clauses import split_words
+from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.inflection import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.bags.soundness import Soundness
+from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.terms.enforcement import Terms
-from ppnmt_cli.pipeline.weighing import changes
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 
@@ -40,8 +40,7 @@ class SteeredSearch:
         )
 
     def write(self, draft: Draft, steering: Steering, position: int = 0, count: int = 1) -> Task[list[Draft]]:
-        breaks = [word.end for word in split_words(draft.text[:position]) if word.breaks_clause]
-        opening = draft.text[: max(breaks, default=0)]
+        opening = draft.text[: clause_at(draft.text, position, position, self.bags.lang)[0]]
         banned = self.terms.ban()
         drafts = yield from self.writer.write(draft.source, steering, banned=banned, opening=opening, count=count)
         if drafts and self.terms.faults(drafts[0].text) > self.terms.faults(draft.text):

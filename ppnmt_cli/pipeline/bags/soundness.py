@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.checks.wording import check_repetition
-from ppnmt_cli.languages.clauses import split_words
+from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.stranded_pronouns import stranded_pronouns
-from ppnmt_cli.pipeline.edits import is_of_like_length
+from ppnmt_cli.pipeline.edits import Change, changes, is_of_like_length
 from ppnmt_cli.pipeline.terms.enforcement import Terms
-from ppnmt_cli.pipeline.weighing import Change, changes
 from ppnmt_cli.pipeline.writer import Draft
 
 _FOREIGN = 3
@@ -36,14 +35,17 @@ class Soundness:
             and not any(check_repetition(old.text, new.text))
             and self.terms.faults(new.text) <= self.terms.faults(old.text)
             and self._spares(old, new)
-            and len(stranded_pronouns(new.text, self.bags.lang)) <= len(stranded_pronouns(old.text, self.bags.lang))
+            and self._without_verb(new) <= self._without_verb(old)
         )
+
+    def _without_verb(self, draft: Draft) -> int:
+        return len(language(self.bags.lang).pronouns_without_verb(clause_words(draft.text, self.bags.lang)))
 
     def turns_foreign(self, old: Draft, new: Draft, wanted: Container[str]) -> bool:
         """A model that may not write "Aprikosen" writes "Apricots"."""
         own, foreign = word_frequencies(self.bags.lang), word_frequencies(self.bags.source_lang)
-        copied = {word.text.casefold() for word in split_words(self._source)}
-        added = {word.text for word in split_words(new.text)} - {word.text for word in split_words(old.text)}
+        copied = {word.text.casefold() for word in clause_words(self._source)}
+        added = {word.text for word in clause_words(new.text)} - {word.text for word in clause_words(old.text)}
         return any(
             foreign.get(folded, 0.0) > _FOREIGN * own.get(folded, 0.0) or (folded in copied and folded not in own)
             for word in added
@@ -58,7 +60,7 @@ class Soundness:
         is_contrast = any(each.has_pairs for each, _ in self.bags.unwanted(self._source, old.text))
 
         def lemmas(text: str) -> set[str]:
-            return {lemma(word.text.lower(), self.bags.lang) for word in split_words(text)}
+            return {lemma(word.text.lower(), self.bags.lang) for word in clause_words(text)}
 
         def is_needed(change: Change) -> bool:
             was, now = old.text[slice(*change.old)], new.text[slice(*change.new)]
@@ -78,7 +80,7 @@ class Soundness:
         if self.unanswered(old, new) <= 0:
             return False
         is_contrast = any(each.has_pairs for each, _ in self.bags.unwanted(self._source, old.text))
-        return is_contrast or len(split_words(new.text)) < len(split_words(old.text))
+        return is_contrast or len(clause_words(new.text)) < len(clause_words(old.text))
 
     def unanswered(self, old: Draft, new: Draft) -> int:
         """How many unwanted words went with no wanted one in their place."""
@@ -92,8 +94,8 @@ class Soundness:
     def _disguises(self, old: Draft, new: Draft) -> bool:
         """The cheapest way round a ban is the same word in another case or with another ending: "Laden sie"."""
         banned = {old.text[hit.start : hit.end] for _, hit in self.bags.unwanted(self._source, old.text)}
-        added = Counter(word.text for word in split_words(new.text)) - Counter(
-            word.text for word in split_words(old.text)
+        added = Counter(word.text for word in clause_words(new.text)) - Counter(
+            word.text for word in clause_words(old.text)
         )
         return any(_is_alike(word.lower(), each.lower()) for word in added for each in banned)
 
@@ -103,7 +105,7 @@ class Soundness:
             reading = match_bag(each.bag, self._source, old.text, self.bags.lang, use_pairs=False)
             opposed = {entry.text for entry in each.bag.entries if entry.weight * each.force < 0}
             kept = Counter(reading.words[at].text for at in reading.spared if reading.words[at].text in opposed)
-            if kept - Counter(word.text for word in split_words(new.text)):
+            if kept - Counter(word.text for word in clause_words(new.text)):
                 return False
         return True
 

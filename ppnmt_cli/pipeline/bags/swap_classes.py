@@ -2,7 +2,7 @@
 
 from ppnmt_cli.bags.completion import INFLECTING
 from ppnmt_cli.bags.word_classes import is_of_class
-from ppnmt_cli.languages.clauses import split_words
+from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
@@ -19,7 +19,7 @@ def class_of_swap(text: str, placing: Placing, listed: str, lang: str) -> WordCl
     """`listed` is the old word as the bag gives it. None if the new one is written as it is."""
     if not _may_inflect(text, placing, listed, lang):
         return None
-    words = split_words(text)
+    words = clause_words(text)
     last = next(at for at, word in enumerate(words) if word.end >= placing.end)
     old, new = language(lang).word_classes(listed), language(lang).word_classes(placing.term)
     if words[last].opens_sentence and listed.islower():
@@ -50,7 +50,7 @@ def _may_inflect(text: str, placing: Placing, listed: str, lang: str) -> bool:
 
 def _heads_phrase(text: str, placing: Placing, listed: str, lang: str) -> bool:
     """Many adjectives are nouns too: "les employés", "l'essentiel"."""
-    before = [word.text.lower() for word in split_words(text[: placing.start])[-1:]]
+    before = [word.text.lower() for word in clause_words(text[: placing.start])[-1:]]
     return any(determiners_of(word, base_language(lang)) for word in before) and not precedes_its_noun(listed)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from ppnmt_cli.languages.stranded_pronouns import stranded_pronouns
+from ppnmt_cli.languages.clauses import clause_words
+from ppnmt_cli.languages.language import language
 
 
 @pytest.mark.parametrize(
@@ -21,4 +22,4 @@ from ppnmt_cli.languages.stranded_pronouns import stranded_pronouns
     ],
 )
 def test_an_informal_pronoun_needs_its_verb(lang, text, count):
-    assert len(stranded_pronouns(text, lang)) == count
+    assert len(language(lang).pronouns_without_verb(clause_words(text, lang))) == count

@@ -1,0 +1,38 @@
+"""A "du" that no verb agrees with, as in "wenn du es bemerken"."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+import regex
+
+from ppnmt_cli.languages.words import ClauseWord
+
+_ENDINGS = ("st", "ßt", "zt", "xt")
+_NO_VERBS = regex.compile("ist|selbst|erst|sonst|fast|fest|jetzt|zuerst|zuletzt|zunächst|meist|möglichst")
+_JOINS_SUBJECTS = ("und", "oder", "noch", "sowie", "als", "wie", "auch")
+
+
+def pronouns_without_verb(words: Sequence[ClauseWord]) -> list[ClauseWord]:
+    return [word for at, word in enumerate(words) if word.text.lower() == "du" and _lacks_verb(words, at)]
+
+
+def _lacks_verb(words: Sequence[ClauseWord], at: int) -> bool:
+    before, after = words[max(at - 3, 0) : at], words[at + 1 :]
+    if not after or after[0].breaks_clause or after[0].text in _JOINS_SUBJECTS:
+        return False
+    if before and before[-1].text in _JOINS_SUBJECTS:
+        return False
+    own = list(takewhile(lambda word: word.text != "du" and not _ends_sentence(word), after))
+    if len(own) < len(after) and after[len(own)].text == "du" and len(own) > 1 and own[-2].breaks_clause:
+        own.pop()  # The "kannst" of ", kannst du" is the next pronoun's.
+    earlier = takewhile(lambda word: not word.breaks_clause, reversed(before))
+    return not any(_looks_second_person(word) for word in (*earlier, *own))
+
+
+def _ends_sentence(word: ClauseWord) -> bool:
+    return word.breaks_clause and word.text in ".!?"
+
+
+def _looks_second_person(word: ClauseWord) -> bool:
+    text = word.spellings(ignore_case=False)[0]
+    return text.islower() and text.endswith(_ENDINGS) and not _NO_VERBS.fullmatch(text)
