@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.cache import entry_sizes
 from ppnmt_cli.models.seq2seq import loading
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.settings import BagRef, Decoding, LexiconRef, Profile
@@ -75,4 +76,4 @@ def test_a_large_glossarys_index_is_stored_only_with_the_cache(plain, monkeypatc
     monkeypatch.setattr("ppnmt_cli.glossary.lexicon.CACHED_FROM", 1)
     profile = replace(plain, glossaries=(LexiconRef(saved("terms.tsv", "dog\tKöter\n")),))
     assert next(Workbench(cache=cache).translate("Where is your dog?", profile)).target == "Wo ist Ihr Köter?"
-    assert any((tmp_path / "home").rglob("*.index")) == cache
+    assert ("glossaries" in entry_sizes()) == cache
