@@ -16,6 +16,10 @@ class UserError(Exception):
         super().__init__(f"{place}: {message}" if place else message)
 
 
+class ModelError(UserError):
+    """The model's server cannot be used. No document is at fault, so a run stops instead of trying the next."""
+
+
 Notify = Callable[[str], None]
 """Is told what the user should know, but what stops nothing: a download, a fallback, a skipped row."""
 

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from ppnmt_cli.cli.messages import ExitCode, notify
 from ppnmt_cli.cli.options import (
+    AllowRemote,
     Device,
     Encoding,
     Glossaries,
@@ -38,6 +39,7 @@ def check(
     target: Target = None,
     glossaries: Glossaries = None,
     model: ModelName = None,
+    allow_remote: AllowRemote = None,
     no_model: Annotated[
         bool, Option("--no-model", help="Start at once, and leave out the search for omissions and additions.")
     ] = False,
@@ -73,7 +75,14 @@ def check(
         ctx.fail("check needs a file's name, not -.")
     profile = requested_profile(profiles or [], Overrides(source, target, tuple(glossaries or ())), notify)
     check_outputs(filter(None, [report]), [*filter(None, [file, translation]), *files_behind(profile, model)])
-    workbench = Workbench(device=device, threads=threads, precision=precision, cache=not no_cache, notify=notify)
+    workbench = Workbench(
+        device=device,
+        threads=threads,
+        precision=precision,
+        cache=not no_cache,
+        notify=notify,
+        allow_remote=allow_remote or (),
+    )
     options = Options(model, reading=ReadOptions(encoding, unwrap))
     work = workbench.check(file, profile, translation, options, use_model=not no_model)
 
@@ -90,7 +99,7 @@ def check(
                 terminal.show_translation(display.console, reviewed)
             bar.advance()
     if summary.findings or not quiet:
-        unsought = " Without a model, most omissions and additions are missed." * no_model
+        unsought = "" if work.model_name else " Without a model that scores, most omissions and additions are missed."
         notify(f"{summary.totals()} {summary.verdict()}{unsought}")
     exports.write(summary, [])
     raise typer.Exit(ExitCode.FINDINGS if strict and summary.findings else ExitCode.OK)

@@ -12,6 +12,7 @@ import typer
 
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import (
+    AllowRemote,
     BeamSize,
     BriefText,
     ContextSize,
@@ -61,6 +62,7 @@ def evaluate(
         ),
     ] = None,
     model: ModelName = None,
+    allow_remote: AllowRemote = None,
     brief: BriefText = None,
     context: ContextSize = None,
     glossary: Glossaries = None,
@@ -99,7 +101,9 @@ def evaluate(
     if save:
         save.mkdir(parents=True, exist_ok=True)
 
-    workbench = Workbench(device=device, threads=threads, precision=precision, cache=cache, notify=notify)
+    workbench = Workbench(
+        device=device, threads=threads, precision=precision, cache=cache, notify=notify, allow_remote=allow_remote or ()
+    )
     comparison = Comparison(rows, workbench, terms, bertscore, track)
     has_terms = terms and any(row.terms for row in rows)
     groups: dict[Result, list[Result]] = {}

@@ -17,7 +17,8 @@ app = typer.Typer(help="List and download translation models.", no_args_is_help=
 def list_models(ctx: typer.Context, source: Source = None, target: Target = None) -> None:
     """List the translation models on disk, or with -s and -t those that translate a pair.
 
-    Nothing is downloaded. A pair's models come best first, each with its licence.
+    Nothing is downloaded. A pair's models come with their licences: first the default, which is the fastest, and
+    last the language models, which translate best.
     """
     if source and target:
         list_offers(source, target)
@@ -25,10 +26,11 @@ def list_models(ctx: typer.Context, source: Source = None, target: Target = None
         ctx.fail("Give both languages, as in: ppnmt model list -s en -t pl")
     else:
         list_local()
+        notify("Opus-MT is the fastest, and Hy-MT gives the best quality. For a pair: ppnmt model list -s en -t de")
 
 
 def list_offers(source: str, target: str) -> None:
-    from ppnmt_cli.models.stock import no_default, offers
+    from ppnmt_cli.models.stock import language_models, no_default, offers
     from ppnmt_cli.models.store import find_local
 
     if source == target:
@@ -36,8 +38,11 @@ def list_offers(source: str, target: str) -> None:
     if not (found := offers(source, target)):
         raise no_default(source, target)
     rows = []
-    for offer in found:
-        remarks = ["on disk" if find_local(offer.name) else "", "" if offer.is_default else "by --model", offer.note]
+    better = language_models(source, target)
+    ranks = {better[0]: "best quality"} | ({found[0]: "fastest"} if found[0].is_default else {})
+    for offer in (*found, *better):
+        place = "on disk" if find_local(offer.name) else ""
+        remarks = [ranks.get(offer), place, "" if offer.is_default else "by --model", offer.note]
         rows.append((offer.name, offer.prefix, offer.licence, "; ".join(filter(None, remarks))))
     print_table(("Model", "Prefix", "Licence", "Notes"), rows)
 
@@ -49,7 +54,7 @@ def list_local() -> None:
         rows = [(model.name, model.family, megabytes(model.size), str(model.path)) for model in models]
         print_table(("Model", "Family", "Size", "Folder"), rows)
     else:
-        notify("No model is on disk yet. See which there are with: ppnmt model list -s en -t de")
+        notify("No model is on disk yet.")
 
 
 @app.command()

@@ -97,7 +97,14 @@ MemoryStrength = Annotated[
 ]
 ModelName = Annotated[
     str | None,
-    Option(metavar="ID|DIR", callback=filled, help="A Hugging Face model or a folder, instead of the profile's."),
+    Option(
+        metavar="ID|DIR|URL",
+        callback=filled,
+        help="A Hugging Face model, a folder, or a local server as URL or URL#NAME, instead of the profile's.",
+    ),
+]
+AllowRemote = Annotated[
+    list[str] | None, Option(metavar="HOST", help="Let text go to a model that is served on this other machine.")
 ]
 Strength = Annotated[
     float | None,

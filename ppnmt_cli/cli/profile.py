@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
-from ppnmt_cli.cli.options import Source, Target, names_of
+from ppnmt_cli.cli.options import ModelName, Source, Target, names_of
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.atomic import write_atomically
 from ppnmt_cli.files.safeguards import check_outputs
@@ -17,7 +17,7 @@ from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.paths import user_dir
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue, find, is_bundled, is_file
-from ppnmt_cli.profiles.write import profile_yaml, starter_yaml
+from ppnmt_cli.profiles.write import model_yaml, profile_yaml, starter_yaml
 
 app = typer.Typer(help="List, show, start and check profiles.", no_args_is_help=True)
 
@@ -68,6 +68,7 @@ def init(
     ] = None,
     source: Source = None,
     target: Target = None,
+    model: ModelName = None,
 ) -> None:
     """Write a commented profile to start from, and print its path.
 
@@ -87,6 +88,8 @@ def init(
         init_client(path, past_work, source, target, references)
     else:
         write_atomically(path, starter_yaml(source or base.source, target or base.target, references).encode())
+    if model:
+        write_atomically(path, path.read_bytes() + model_yaml(model).encode())
     print_text(f"{path}\n")
     notify(f"Edit it, then run: ppnmt profile check {path if path.parent != user_dir('profiles') else path.stem}")
 

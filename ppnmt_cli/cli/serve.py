@@ -7,6 +7,7 @@ from typer import Option
 
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import (
+    AllowRemote,
     BeamSize,
     BriefText,
     ContextSize,
@@ -43,6 +44,7 @@ def serve(
     glossaries: Glossaries = None,
     memories: Memories = None,
     model: ModelName = None,
+    allow_remote: AllowRemote = None,
     brief: BriefText = None,
     context: ContextSize = None,
     strength: Strength = None,
@@ -101,7 +103,9 @@ def serve(
         if not profiles:
             pairs = [Pair(source, target)] if source and target else local_pairs(model, notify)
         served_profiles, scheduler = ServedProfiles(profiles or [], pairs, flags, notify), Scheduler()
-        bench = ReloadingWorkbench(model, device=device, threads=threads, cache=not no_cache, notify=notify)
+        bench = ReloadingWorkbench(
+            model, device=device, threads=threads, cache=not no_cache, notify=notify, allow_remote=allow_remote or ()
+        )
         bench.warm_up(served_profiles.selections())
         text = banner(access, sockets[0].getsockname()[1], served_profiles, bench)
         app = application(access, served_profiles, scheduler, notify)

@@ -8,6 +8,7 @@ from typer import Option
 
 from ppnmt_cli.cli.messages import notify
 from ppnmt_cli.cli.options import (
+    AllowRemote,
     BeamSize,
     BriefText,
     ContextSize,
@@ -63,6 +64,7 @@ def translate(
     memories: Memories = None,
     memory_strength: MemoryStrength = None,
     model: ModelName = None,
+    allow_remote: AllowRemote = None,
     brief: BriefText = None,
     context: ContextSize = None,
     strength: Strength = None,
@@ -155,6 +157,7 @@ def translate(
         precision=precision,
         cache=not no_cache,
         notify=notify,
+        allow_remote=allow_remote or (),
         progress=presenter.working,
     )
     run = Run(workbench.pipeline, tasks, profile, options, notify, filter(None, (json_file, report, tmx)), saver)

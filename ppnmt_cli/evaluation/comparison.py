@@ -6,7 +6,8 @@ from typing import Any
 
 from ppnmt_cli.evaluation.scores import Scores, score
 from ppnmt_cli.evaluation.testsets import PLAIN, Row
-from ppnmt_cli.models.checkpoint import BASE_MODEL_KEY, Checkpoint
+from ppnmt_cli.models.checkpoint import BASE_MODEL_KEY
+from ppnmt_cli.models.store import model_choices, served_choice
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Decoding, Profile
 from ppnmt_cli.workbench.bench import Workbench
@@ -69,8 +70,10 @@ class Comparison:
 
     def _stock_profile(self, profile: Profile, model: str | None) -> tuple[Profile, str]:
         """The unadapted counterpart of `profile`, and the model that `profile` itself runs on."""
+        if url := served_choice(model_choices(profile, model)):
+            return unadapted_profile(profile, url), url
         checkpoint = self.workbench.checkpoint(profile, model)
-        return unadapted_profile(profile, checkpoint), checkpoint.name
+        return unadapted_profile(profile, checkpoint.config.get(BASE_MODEL_KEY, checkpoint.name)), checkpoint.name
 
     def _stock_translations(self, stock: Profile) -> list[Translation]:
         if stock not in self._unadapted:
@@ -92,11 +95,10 @@ class Comparison:
         return Result(profile.name, model, profile.decoding.beam, reference, scores, flagged, outputs)
 
 
-def unadapted_profile(profile: Profile, checkpoint: Checkpoint) -> Profile:
+def unadapted_profile(profile: Profile, model: str) -> Profile:
     """The same search on the stock model, with no bags, glossaries, memories or training."""
     search = profile.decoding
     decoding = Decoding(beam=search.beam, beam_margin=search.beam_margin, length_penalty=search.length_penalty)
-    model = checkpoint.config.get(BASE_MODEL_KEY, checkpoint.name)
     return Profile(
         profile.source, profile.target, UNADAPTED, models=(model,), context=profile.context, decoding=decoding
     )

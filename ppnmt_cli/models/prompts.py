@@ -47,6 +47,7 @@ class Family:
     register: str = "Address the reader in the {} way."
     turns: bool = False
     takes_language_codes: bool = False
+    written_out: str = ""
 
     def prompt(self, request: Request) -> Prompt:
         brief, examples = request.brief, _examples(request)
@@ -69,6 +70,10 @@ class Family:
         """For a chat template that has no such role."""
         return replace(self, system=(), user=(*self.system, *["\n\n"] * bool(self.system), *self.user))
 
+    def on_a_server(self) -> "Family":
+        """A server takes plain text, so what a chat template would write from language codes is written out."""
+        return replace(self, user=(self.written_out, *self.user), takes_language_codes=False)
+
     def _fields(self, brief: Brief, text: str, examples: Sequence[Pair] = ()) -> dict[str, str]:
         def lines(pairs: Sequence[Pair]) -> str:
             return "\n".join(self.pair.format(source=source, target=target) for source, target in pairs)
@@ -83,6 +88,8 @@ class Family:
         return {
             "S": full_language_name(brief.source_lang),
             "T": full_language_name(brief.target_lang),
+            "s": brief.source_lang,
+            "t": brief.target_lang,
             "text": text,
             "terms": lines(brief.terms),
             "examples": lines(examples),

@@ -1,5 +1,6 @@
 """The bundled catalogue, `stock.toml`: which models translate a pair, with which prefix and under which licence."""
 
+import re
 import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
@@ -52,6 +53,36 @@ def no_default(source: str, target: str) -> UserError:
         return UserError(f"no model is used unasked for {pair}", mend=f"Name one with --model: {' or '.join(named)}.")
     mend = "If you know of one, name its Hugging Face id or its folder with --model."
     return UserError(f"no model in the catalogue translates {pair}", mend=mend)
+
+
+def language_models(source: str, target: str) -> list[Offer]:
+    """Those that translate the pair, or may. Best first."""
+    found = []
+    for row in _catalogue()["language_model"]:
+        if "languages" not in row or _lists(row, source, target):
+            languages = f"{row['language_count']} languages, see its card" if "language_count" in row else ""
+            for name, size in row["sizes"].items():
+                note = "; ".join(filter(None, (f"about {size} GB", languages, row.get("note"))))
+                found.append(Offer(name, row["licence"], is_default=False, note=note))
+    return found
+
+
+def check_listed_languages(name: str, source: str, target: str) -> None:
+    """Refuse a pair in which a language model of this name is known to write rubbish."""
+    for row in _catalogue()["language_model"]:
+        if "strict" in row and re.search(row["strict"], name.lower()) and not _lists(row, source, target):
+            cause = f"this model does not translate {language_name(source)} to {language_name(target)}"
+            raise UserError(cause, mend=f"See which do: ppnmt model list -s {source} -t {target}")
+
+
+def licence_trap(name: str) -> str | None:
+    """What forbids a translator to use a model of this name, as the rest of a sentence that begins with the name."""
+    traps = _catalogue()["licence_traps"]
+    return next((warning for pattern, warning in traps.items() if re.search(pattern, name.lower())), None)
+
+
+def _lists(row: dict[str, Any], *languages: str) -> bool:
+    return all(closest_tag(each, row["languages"].split(), any_script=True) for each in languages)
 
 
 def usual_opus_name(source: str, target: str) -> str:

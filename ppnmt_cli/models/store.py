@@ -17,7 +17,7 @@ from ppnmt_cli.models.checkpoint import (
     read_json,
     weight_files,
 )
-from ppnmt_cli.models.stock import default_names, no_default, usual_opus_name
+from ppnmt_cli.models.stock import default_names, licence_trap, no_default, usual_opus_name
 from ppnmt_cli.settings import Profile
 
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
@@ -56,8 +56,12 @@ def local_models() -> list[Checkpoint]:
 
 def pull(name: str, again: bool = False) -> Path:
     """`again` replaces the files that are on disk."""
+    if is_url(name):
+        mend = "It is neither downloaded nor trained. Give a folder or a Hugging Face model id."
+        raise UserError(f"{name} is a model on a server", mend=mend)
     if not _HUB_ID.fullmatch(name):
-        raise UserError(f"there is no model folder '{name}'", mend="Give a folder or a Hugging Face model id.")
+        mend = "Give a folder, a Hugging Face model id, or a server's address such as http://localhost:8080."
+        raise UserError(f"there is no model folder '{name}'", mend=mend)
     import huggingface_hub as hub
 
     hub.logging.set_verbosity_error()
@@ -162,12 +166,24 @@ def warn_of_licence(checkpoint: Checkpoint, notify: Notify) -> None:
     """NLLB is known by its files, since its licence holds for fine-tuned copies too."""
     if checkpoint.is_nllb:
         notify(f"{checkpoint.name} is an NLLB model. Its licence, CC-BY-NC-4.0, forbids paid work.")
+    elif trap := licence_trap(checkpoint.name):
+        notify(f"{checkpoint.name} {trap}")
 
 
 def _hub_cache() -> Path:
     from huggingface_hub import constants
 
     return Path(constants.HF_HUB_CACHE)
+
+
+def is_url(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
+def served_choice(names: Sequence[str]) -> str | None:
+    """A server's address, unless a model on disk comes before it. A server that is down is not passed over."""
+    first = next((name for name in names if is_url(name) or find_local(name)), "")
+    return first if is_url(first) else None
 
 
 def model_choices(profile: Profile, model: str | None = None) -> tuple[str, ...]:

@@ -57,6 +57,11 @@ def client_yaml(source: str, target: str, extends: Sequence[str], memories: Sequ
     return text
 
 
+def model_yaml(model: str) -> str:
+    """Lines to add to a new profile."""
+    return "\n" + dump({"models": [os.path.abspath(model) if os.path.isdir(model) else model]})
+
+
 def dump(fields: dict[str, Any]) -> str:
     return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=120)
 

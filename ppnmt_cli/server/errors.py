@@ -4,7 +4,7 @@ import traceback
 from http import HTTPStatus
 from pathlib import Path
 
-from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.errors import ModelError, Notify, UserError
 
 
 class RequestError(Exception):
@@ -22,6 +22,8 @@ def too_large(message: str) -> RequestError:
 def as_request_error(error: Exception, notify: Notify) -> RequestError:
     if isinstance(error, RequestError):
         return error
+    if isinstance(error, ModelError):
+        return RequestError(str(error), HTTPStatus.SERVICE_UNAVAILABLE)
     if isinstance(error, UserError):
         return RequestError(str(error))
     fault = describe_fault(error)

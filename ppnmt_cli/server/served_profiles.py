@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.languages.codes import base_language, language_code, same_language
 from ppnmt_cli.models.checkpoint import Checkpoint, read_json
-from ppnmt_cli.models.store import choose_model, default_models, find_local
+from ppnmt_cli.models.store import choose_model, default_models, find_local, is_url
 from ppnmt_cli.profiles.catalogue import catalogue, find
 from ppnmt_cli.profiles.combine import load_profile, profile_files
 from ppnmt_cli.server.errors import RequestError
@@ -178,7 +178,9 @@ def local_pairs(model: str | None, notify: Notify) -> list[Pair]:
         with suppress(UserError):
             profile = load_profile(path)
             known.add(Pair(profile.source, profile.target))
-    if model:
+    if model and is_url(model):
+        pairs = []  # A server does not say which languages its model knows.
+    elif model:
         checkpoint = choose_model([model], notify)
         pairs = [pair for pair in sorted(known) if _translates(checkpoint, pair)]
     else:

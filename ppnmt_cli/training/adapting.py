@@ -7,7 +7,7 @@ from pathlib import Path
 from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.formats.bitext import read_pairs
 from ppnmt_cli.languages.codes import same_language
-from ppnmt_cli.models.store import choose_model, default_models
+from ppnmt_cli.models.store import choose_model, default_models, served_choice
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import find
 from ppnmt_cli.settings import LexiconRef
@@ -59,9 +59,11 @@ class AdaptRun:
             cause = f"{base.name} has an adapter, which does not fit a fully trained model"
             raise UserError(cause, mend="Use --method lora.")
         outputs.check([*self._files, *files_behind(base, model)])
-        checkpoint = choose_model(
-            (model,) if model else base.models or default_models(base.source, base.target), notify
-        )
+        names = (model,) if model else base.models or default_models(base.source, base.target)
+        if url := served_choice(names):
+            mend = "Give it the past work as a memory instead: ppnmt profile init NAME --from FILE"
+            raise UserError(f"adapt cannot train {url}, which is a model on a server", mend=mend)
+        checkpoint = choose_model(names, notify)
         self.base = replace(base, models=(checkpoint.name,))
 
         # The input is checked before the seconds that this import takes.

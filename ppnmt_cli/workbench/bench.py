@@ -1,11 +1,11 @@
 """What a program holds on to between translations."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ppnmt_cli.errors import Notify, ignore
+from ppnmt_cli.errors import Notify, UserError, ignore
 from ppnmt_cli.files.cache import STATES, Cache, FileCache
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.recall import Memory
@@ -14,7 +14,8 @@ from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.model import Model
 from ppnmt_cli.models.opening import open_model
 from ppnmt_cli.models.searched import Hardware
-from ppnmt_cli.models.store import choose_model, model_choices, untrained
+from ppnmt_cli.models.stock import licence_trap
+from ppnmt_cli.models.store import choose_model, model_choices, served_choice, untrained
 from ppnmt_cli.pipeline.context import History
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.pipeline.kept_results import KeptResults
@@ -44,7 +45,10 @@ class Workbench:
         cache: bool = True,
         notify: Notify = ignore,
         progress: Progress | None = None,
+        allow_remote: Collection[str] = (),
     ) -> None:
+        """`allow_remote` has the other machines on which a model may be served."""
+        self._allow_remote = allow_remote
         self._hardware, self.notify = Hardware(device, threads, precision), notify
         self._progress = ProgressEstimate(progress)
         self._cache = Cache() if cache else None
@@ -136,10 +140,25 @@ class Workbench:
         settings = [profile, *speaker_profiles(profile).values()], [(model.identity, model.name) for model in models]
         return KeptResults(self._cache, settings, dict.fromkeys(files), has_memory=bool(profile.memories))
 
+    def _served_engine(self, url: str, profile: Profile) -> Engine:
+        from ppnmt_cli.models.served.model import ServedModel
+
+        if profile.adapter:
+            cause = f"{profile.name} has an adapter, which a model on a server cannot use"
+            raise UserError(cause, mend="Use the profile that it was adapted from.")
+        if ("served", url) not in self._engines:
+            served = ServedModel(url, self._allow_remote)
+            if trap := licence_trap(" ".join(served.hints)):
+                self.notify(f"{served.name} {trap}")
+            self._engines["served", url] = Engine(served, self._cache, self._progress)
+        return self._engines["served", url]
+
     def _engine(self, profile: Profile, model: str | None, is_stock: bool = False) -> Engine:
         """With `is_stock`, the model as it was before any training. An adapter is merged into a copy of the weights."""
         if model in self._engines:
             return self._engines[model]
+        if url := served_choice(model_choices(profile, model)):
+            return self._served_engine(url, profile)
         checkpoint = self.checkpoint(profile, model)
         checkpoint = untrained(checkpoint, self.notify) if is_stock else checkpoint
         adapter = Adapter.open(profile.adapter, checkpoint) if profile.adapter and not is_stock else None

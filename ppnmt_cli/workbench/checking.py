@@ -57,6 +57,7 @@ def check_work(
     engine, consistency = engines(profile), Consistency()
     if engine:
         engine.model.check_languages(profile.source, profile.target)
+    engine = engine if engine and engine.model.can_score else None
     proofreader = Proofreader(profile, usual, engine, shares_codes=translation is None, speakers=speakers)
     reviewed = proofreader.review(work.units)
     return CheckedWork(

@@ -9,7 +9,7 @@ from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.formats.bitext import read_bitext
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.models.adapter import Adapter
-from ppnmt_cli.models.store import choose_model, find_local, model_choices
+from ppnmt_cli.models.store import choose_model, find_local, model_choices, served_choice
 from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.settings import Profile
 
@@ -55,6 +55,8 @@ def report_bags(profile: Profile, notify: Notify) -> None:
 
 def open_model(profile: Profile) -> None:
     """Without a download, so a model that is not on disk passes."""
+    if served_choice(model_choices(profile)):
+        return
     if on_disk := list(filter(find_local, model_choices(profile))):
         checkpoint = choose_model(on_disk)
         checkpoint.prefix(profile.source, profile.target)
@@ -64,6 +66,8 @@ def open_model(profile: Profile) -> None:
 
 def model_outlook(profile: Profile) -> str:
     models = model_choices(profile)
+    if url := served_choice(models):
+        return f"It will use the server at {url}, which was not asked now."
     if not (used := next(filter(find_local, models), None)):
         return f"No model is on disk; the first run downloads {models[0]}."
     return f"It will use {used}." if used == models[0] else f"It will use {used}, because {models[0]} is not on disk."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ppnmt_cli.checks.consistency import Consistency
-from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.errors import ModelError, Notify, UserError
 from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.formats.document import ReadOptions
@@ -125,7 +125,7 @@ class Run:
                 is_file_at_fault = True
                 self._translate_file(task, opened, pipeline, listener)
             except UserError as error:
-                if not is_file_at_fault:
+                if not is_file_at_fault or isinstance(error, ModelError):
                     raise
                 named = UserError(error.cause, mend=error.mend, file=error.file or task.name, line=error.line)
                 listener.fail_file(task, named)

@@ -67,7 +67,10 @@ def test_the_choices_are_listed_with_prefix_and_licence(monkeypatch):
     monkeypatch.setattr(store, "pull", pytest.fail)
     rows = [line.split("\t") for line in ppnmt("model", "list", "-s", "en", "-t", "Polish").stdout.splitlines()]
     assert rows[0][:3] == ["Helsinki-NLP/opus-mt-en-zlw", ">>pol<<", "Apache-2.0"]
-    assert rows[-1][1:3] == ["pol_Latn", "CC-BY-NC-4.0"] and "not for paid work" in rows[-1][3]
+    notes = {row[0]: " ".join(row[1:]) for row in rows}
+    assert "pol_Latn CC-BY-NC-4.0 by --model; not for paid work" in notes["facebook/nllb-200-distilled-600M"]
+    assert "fastest" in rows[0][3] and "best quality" in notes["tencent/Hy-MT3-7B"] and "tencent/Hy-MT2-7B" in notes
+    assert "Hy-MT2" not in ppnmt("model", "list", "-s", "en", "-t", "sv").stdout
     assert ppnmt("model", "list", "-s", "en").exit_code == 2
 
 

@@ -1,0 +1,1 @@
+"""Language models that another program serves over HTTP."""
