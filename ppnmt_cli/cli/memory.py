@@ -1,14 +1,15 @@
 """`ppnmt memory`."""
 
+import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import notify
-from ppnmt_cli.cli.options import Memories, Profiles, Source, Target
+from ppnmt_cli.cli.options import Encoding, Memories, Profiles, Source, Target
 
 if TYPE_CHECKING:
     from ppnmt_cli.memory.adding import Additions
@@ -27,28 +28,57 @@ def add(
     translation: Annotated[Path | None, Option(metavar="FILE", help="The document's corrected translation.")] = None,
     source: Source = None,
     target: Target = None,
+    encoding: Encoding = None,
+    confirm: Annotated[
+        str | None,
+        Option(metavar="RANGE", help="First confirm these segments of an XLIFF job unchanged: 1-40,52, or all."),
+    ] = None,
 ) -> None:
     """Take finished work into a memory, where it counts from the next run on.
 
-    Unreviewed machine output is left out. The units that were there stay, and a correction wins over them.
+    Unreviewed machine output, unconfirmed matches and rejected work are left out. The units that were there stay, and
+    a correction wins over them.
     """
     from ppnmt_cli.memory.adding import add_to_memory
 
-    result = add_to_memory(memory, work, translation, source, target)
+    segments = () if confirm is None else _ranges(confirm)
+    result = add_to_memory(memory, work, translation, source, target, encoding=encoding, confirm=segments)
     print_text("".join(f"{line}\n" for line in result_lines(memory, result)))
+
+
+def _ranges(text: str) -> list[range] | Literal["all"]:
+    if text.strip().lower() == "all":
+        return "all"
+    ranges = []
+    for piece in text.split(","):
+        found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[-–]\s*([0-9]{1,9})\s*)?", piece)
+        if not found or not 0 < int(found[1]) <= int(found[2] or found[1]):
+            raise typer.BadParameter("give segments as 7, as 1-40,52, or as all.", param_hint="--confirm")
+        ranges.append(range(int(found[1]), int(found[2] or found[1]) + 1))
+    return ranges
 
 
 def result_lines(memory: Path, result: "Additions") -> list[str]:
     from ppnmt_cli.formats.inline import plain_text
 
+    added = len(result.added) + len(result.older)
     counts = (
-        f"added {len(result.added):,}, replaced {len(result.replaced):,}, already there {len(result.known):,}, "
+        f"added {added:,}, replaced {len(result.replaced):,}, already there {len(result.known):,}, "
         f"could not align {len(result.unaligned):,}"
     )
     lines = [f"{memory}: {counts}."]
     if result.machine:
         lines.append(f"Left out as unreviewed machine output: {len(result.machine):,}. Confirm them to take them in.")
-    for label, units in ("Replaced", result.replaced), ("Not aligned", result.unaligned):
+    if result.matches:
+        lines.append(f"Left out as unconfirmed matches: {len(result.matches):,}. Confirm them to take them in.")
+    named = {
+        "Replaced": result.replaced,
+        "Stored, but older than the memory's own": result.older,
+        "Left out as rejected": result.rejected,
+        "Left out for a control character, which TMX cannot hold": result.unstorable,
+        "Not aligned": result.unaligned,
+    }
+    for label, units in named.items():
         for unit in units[:_NAMED_UNITS]:
             sides = (plain_text(side) or "(nothing)" for side in (unit.source, unit.target))
             lines.append(f"{label}, {unit.location}: {' → '.join(sides)}")

@@ -11,6 +11,7 @@ from ppnmt_cli.errors import UserError
 
 MAX_FILE_BYTES = 512 * 2**20
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le")
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1f]")
 _NAME_THE_ENCODING = "Save it as UTF-8 text, or name its encoding with --encoding."
 
 
@@ -54,6 +55,9 @@ def decode_text(
     """
     used = encoding or declared or _detect_encoding(data, languages)
     text = _decode_as(data, name, used, mend) if used else None
+    if used is None and b"\0" not in data and (control := _CONTROL.search(data)):
+        cause = f"this is a binary file, or text with control characters such as U+{control[0][0]:04X}"
+        raise UserError(cause, mend=mend, file=name, line=data.count(b"\n", 0, control.start()) + 1)
     if used is None or text is None or "\0" in text:
         raise binary_error(name, mend)
     if not encoding and not text.isascii() and not used.lower().startswith("utf"):
@@ -87,7 +91,7 @@ def _detect_encoding(data: bytes, languages: Sequence[str | None]) -> str | None
     legacy = _encodings_of(languages)
     return detect(
         data,
-        encoding_era=EncodingEra.MODERN_WEB,
+        encoding_era=EncodingEra.ALL if legacy else EncodingEra.MODERN_WEB,
         max_bytes=len(data) + 1,
         prefer_superset=True,
         include_encodings=[*_UNICODE, *legacy] if legacy else None,
@@ -103,7 +107,9 @@ def _encodings_of(languages: Sequence[str | None]) -> list[str]:
     codes = {re.split("[-_]", lang or "")[0].lower() for lang in languages}
     # Every encoding holds English, so beside another language it rules nothing in.
     codes = codes - {"en"} or codes
-    found = [each for each in get_candidates(EncodingEra.MODERN_WEB) if not codes.isdisjoint(each.languages)]
+    # Excel for the Mac still saves text in Mac Roman. In English alone, it cannot be told from Windows' dashes.
+    mac = [each for each in get_candidates(EncodingEra.LEGACY_MAC) if each.name == "mac-roman" and codes != {"en"}]
+    found = [each for each in (*get_candidates(EncodingEra.MODERN_WEB), *mac) if not codes.isdisjoint(each.languages)]
     return [each.name for each in found] if codes <= {code for each in found for code in each.languages} else []
 
 

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_bytes, read_json_lines, read_lines
-from ppnmt_cli.formats.document import Bitext, ReadOptions, Unit
+from ppnmt_cli.formats.document import BilingualDocument, Bitext, ReadOptions, Unit
 from ppnmt_cli.formats.inline import Part, plain_text
 from ppnmt_cli.formats.pair_tables import TABLES, read_table
-from ppnmt_cli.formats.registry import format_of, open_document
+from ppnmt_cli.formats.registry import format_of, is_bilingual_document, open_document
 from ppnmt_cli.formats.tmx.reader import Tmx
-from ppnmt_cli.formats.xliff import Xliff
 from ppnmt_cli.languages.codes import language_code, same_language
 
 _JSON_LINES = (".jsonl", ".ndjson")
@@ -65,11 +64,11 @@ def read_texts(path: Path | str, lang: str | None = None) -> list[str]:
     return list(filter(None, map(plain_text, texts)))
 
 
-def read_bitext(path: Path, source_lang: str | None, target_lang: str | None) -> Bitext:
+def read_bitext(path: Path, source_lang: str | None, target_lang: str | None, encoding: str | None = None) -> Bitext:
     """One bilingual file, with its inline codes, turned round if it runs the other way."""
     if path.suffix.lower() == ".tmx":
         return Tmx(read_bytes(path), str(path)).bitext(source_lang, target_lang)
-    stored = _read_as_stored(path, source_lang, target_lang)
+    stored = _read_as_stored(path, source_lang, target_lang, encoding)
     if _fits(stored.source_lang, source_lang) and _fits(stored.target_lang, target_lang):
         return stored
     if _fits(stored.source_lang, target_lang) and _fits(stored.target_lang, source_lang):
@@ -93,8 +92,8 @@ def declared_languages(path: Path, source_lang: str | None, target_lang: str | N
 
 
 def _reviewed(units: Sequence[Unit]) -> Sequence[Unit]:
-    """Machine output counts only in a file that holds nothing else."""
-    return [unit for unit in units if not unit.is_machine] or units
+    """Machine output counts only in a file that holds nothing else, and rejected work never."""
+    return [unit for unit in units if not unit.is_machine] or [unit for unit in units if not unit.is_rejected]
 
 
 def _is(declared: str | None, lang: str) -> bool:
@@ -110,7 +109,7 @@ def _standard(lang: str | None) -> str | None:
 
 
 def is_bilingual(path: Path) -> bool:
-    return path.suffix.lower() in (".tmx", *_JSON_LINES, *TABLES) or format_of(path) in ("xliff", "po")
+    return path.suffix.lower() in (".tmx", *_JSON_LINES, *TABLES) or is_bilingual_document(path)
 
 
 def holds_pairs(path: Path) -> bool:
@@ -119,15 +118,16 @@ def holds_pairs(path: Path) -> bool:
     return all("\t" in line for line in read_lines(path) if line.strip())
 
 
-def _read_as_stored(path: Path, source_lang: str | None, target_lang: str | None) -> Bitext:
-    if format_of(path) in ("xliff", "po"):
-        from ppnmt_cli.formats.po import Catalog  # Slow to import, and every run imports this module.
-
-        document = Xliff if format_of(path) == "xliff" else Catalog
-        return document(read_bytes(path), str(path), ReadOptions()).bitext()
+def _read_as_stored(
+    path: Path, source_lang: str | None, target_lang: str | None, encoding: str | None = None
+) -> Bitext:
+    if is_bilingual_document(path):
+        document = open_document(read_bytes(path), str(path), None, ReadOptions(encoding, target_lang=target_lang))
+        assert isinstance(document, BilingualDocument)
+        return document.bitext()
     if path.suffix.lower() in _JSON_LINES:
         return Bitext(list(_json_units(path)))
-    return read_table(path, source_lang, target_lang)
+    return read_table(path, source_lang, target_lang, encoding)
 
 
 def _parallel_units(source: Path, target: Path) -> list[Unit]:

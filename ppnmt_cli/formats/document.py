@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ppnmt_cli.errors import counted
 from ppnmt_cli.formats.inline import Part
@@ -28,6 +29,14 @@ class ReadOptions:
 DEFAULT_READING = ReadOptions()
 
 
+class Key(NamedTuple):
+    """What a text is called in a file and in its translation alike: a resource name, or a cell."""
+
+    name: str
+    sheet: str = ""
+    """A part of the file whose own name may have been translated."""
+
+
 class Document(ABC):
     """A parsed file. A format's constructor takes `(data: bytes, name: str, options: ReadOptions)`."""
 
@@ -38,6 +47,8 @@ class Document(ABC):
     """The languages that a bilingual file declares."""
     hints: Sequence[str] = ()
     """Advice for the user, such as a part of the file that was left alone."""
+    takes_line_breaks: bool = False
+    """Whether a translator may break a target's lines where the source has no break."""
 
     @abstractmethod
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
@@ -47,6 +58,11 @@ class Document(ABC):
         """What the format has against the last of `translations`, which are those of its first segments."""
         size, limit = len(translations[-1].target), translations[-1].segment.max_length
         return [too_long(size, "characters", limit)] if 0 < limit < size else []
+
+    def keyed_segments(self) -> Sequence[tuple[Key, Segment]]:
+        """Every text with its key, by which it is paired with its translation. Empty if there is only an order."""
+        is_keyed = all(segment.context for segment in self.segments)
+        return [(Key(segment.context), segment) for segment in self.segments] if is_keyed else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +80,10 @@ class Unit:
     target_lang: str = ""
     """Where each unit of a file states its own."""
     is_machine: bool = False
-    """Whether it is machine output, or a stale match, that nobody has reviewed."""
+    """Whether it is machine output or a stale match that nobody has reviewed, or work that a reviewer has rejected."""
+    is_rejected: bool = False
+    is_match: bool = False
+    """Whether it is a memory's exact match, which nobody has changed or confirmed here."""
     is_correction: bool = False
     """Whether `memory add` wrote it."""
     speaker: str = ""
@@ -81,6 +100,14 @@ class Bitext:
 
 def too_long(size: int, measure: str, limit: int) -> Finding:
     return Finding(Check.TOO_LONG, f"{size} {measure}, where the file allows {limit}")
+
+
+class BilingualDocument(Document):
+    """A file that holds its translations beside their sources."""
+
+    @abstractmethod
+    def bitext(self) -> Bitext:
+        """The translations that the file already has."""
 
 
 def left_alone(count: int, noun: str, reason: str) -> list[str]:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import byte_order_mark, decode_text
-from ppnmt_cli.formats.document import Document, ReadOptions, left_alone
+from ppnmt_cli.formats.document import Document, Key, ReadOptions, left_alone
 from ppnmt_cli.formats.inline import has_words
+from ppnmt_cli.languages.codes import language_code
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.segments import Code, Segment, Translation
 
@@ -47,6 +48,13 @@ class JsonStrings(Document):
         texts = {value.path: value.text for value in values}
         self.segments = [_segment(value, has_notes, texts) for value in self._values]
         self.hints = left_alone(len(worded) - len(self._values), "value", "names or notes for translators")
+
+    def keyed_segments(self) -> Sequence[tuple[Key, Segment]]:
+        """Some files hold everything under their language's code, which is then no part of a key."""
+        roots = {str(value.path[0]) if len(value.path) > 1 else "" for value in self._values}
+        root = roots.pop() if len(roots) == 1 else ""
+        prefix = f"{root}." if root and language_code(root) else ""
+        return [(Key(segment.context.removeprefix(prefix)), segment) for segment in self.segments]
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         pairs = zip(self._values, translations, strict=True)

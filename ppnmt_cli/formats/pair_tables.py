@@ -14,12 +14,15 @@ WORKBOOKS = (".xlsx", ".xlsm")
 TABLES = (".tsv", ".tab", ".csv", *WORKBOOKS)
 _HEADER_ROWS = 5
 _CONTEXT_HEADINGS = ("context", "msgctxt", "key", "resname")
-_QUOTED = r'"(?:[^"\t]|"")*+"'
+_QUOTED = r'"(?:[^"]|"")*+"'
+_QUOTED_WITHOUT_TAB = r'"(?:[^"\t]|"")*+"'
 _ALL_QUOTED = re.compile(r'(?:"(?:[^"]|"")*+"[\t\r\n]*+)++')
-_CELL = re.compile(rf"({_QUOTED}(?![^\t\r\n])|[^\t\r\n]*+)(\t|\r\n|\r|\n|\Z)")
+_CELL, _CELL_WITH_TABS = (
+    re.compile(rf"({quoted}(?![^\t\r\n])|[^\t\r\n]*+)(\t|\r\n|\r|\n|\Z)") for quoted in (_QUOTED_WITHOUT_TAB, _QUOTED)
+)
 
 
-def read_table(path: Path, source_lang: str | None, target_lang: str | None) -> Bitext:
+def read_table(path: Path, source_lang: str | None, target_lang: str | None, encoding: str | None = None) -> Bitext:
     wanted = Wanted(str(path), source_lang, target_lang)
     if path.suffix.lower() in WORKBOOKS:
         sheets = list(workbook_sheets(read_bytes(path), str(path)).values())
@@ -27,7 +30,9 @@ def read_table(path: Path, source_lang: str | None, target_lang: str | None) -> 
         tables = [_bitext(rows, wanted) for rows in headed or sheets[:1]] or [Bitext([])]
         units = [unit for table in tables for unit in table.units]
         return Bitext(units, tables[0].source_lang, tables[0].target_lang)
-    text = read_text(path, languages=(source_lang, target_lang), mend="Export it as TMX, XLIFF, PO, TSV or CSV.")
+    text = read_text(
+        path, encoding, languages=(source_lang, target_lang), mend="Export it as TMX, XLIFF, PO, TSV or CSV."
+    )
     if path.suffix.lower() == ".csv" or _ALL_QUOTED.fullmatch(text):
         return _bitext(delimited_rows(text, lambda rows: _header(rows, wanted) is not None), wanted)
     return _bitext(list(_tab_rows(text)), wanted)
@@ -75,14 +80,27 @@ def _top(rows: list[Row]) -> list[Row]:
 
 
 def _tab_rows(text: str) -> Iterator[Row]:
-    line, cells = 1, []
-    for found in _CELL.finditer(text):
+    """A tab inside quotation marks is text only if the row is otherwise too wide: a sentence may open a quotation."""
+    line, start, width = 1, 0, 2
+    while start < len(text):
+        cells, end = _row_at(text, start, _CELL)
+        if len(cells) != width:
+            whole, whole_end = _row_at(text, start, _CELL_WITH_TABS)
+            if len(whole) > 1:
+                cells, end = whole, whole_end
+        if "".join(cells).strip():
+            yield Row(line, [_unquoted(cell, cells) for cell in cells])
+            width = max(len(cells), 2)
+        line, start = line + 1 + sum(cell.count("\n") for cell in cells), end
+
+
+def _row_at(text: str, start: int, cell: re.Pattern[str]) -> tuple[list[str], int]:
+    cells = []
+    for found in cell.finditer(text, start):
         cells.append(found[1])
         if found[2] != "\t":
-            if "".join(cells).strip():
-                yield Row(line, [_unquoted(cell, cells) for cell in cells])
-            line += 1 + sum(cell.count("\n") for cell in cells)
-            cells = []
+            break
+    return cells, found.end()
 
 
 def _unquoted(cell: str, row: list[str]) -> str:
@@ -95,4 +113,9 @@ def _is_excel_quoted(cell: str, row: list[str]) -> bool:
         return False
     bare = "".join(other for other in row if not other.startswith('"'))
     is_speech = bool(re.match("[„“«»‘‚]", bare))
-    return '""' in cell or "\n" in cell or (not is_speech and any(sign in cell and sign not in bare for sign in ",;"))
+    return (
+        '""' in cell
+        or "\n" in cell
+        or "\t" in cell
+        or (not is_speech and any(sign in cell and sign not in bare for sign in ",;"))
+    )

@@ -1,6 +1,7 @@
 """Finished work in order: a bilingual file, or a document beside its translation."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_bytes
 from ppnmt_cli.formats.bitext import holds_pairs, is_bilingual, read_bitext
-from ppnmt_cli.formats.document import DEFAULT_READING, Bitext, ReadOptions, Unit
+from ppnmt_cli.formats.document import DEFAULT_READING, Bitext, Key, ReadOptions, Unit
 from ppnmt_cli.formats.inline import Part, pair_up, plain_text
 from ppnmt_cli.formats.pair_tables import WORKBOOKS
 from ppnmt_cli.formats.registry import format_of, open_document
@@ -35,7 +36,7 @@ def read_finished_work(
         if not holds_pairs(path):
             mend = "Name its translation with --translation, or give a TMX, XLIFF, PO or TSV file."
             raise UserError("this is not a bilingual file", mend=mend, file=path)
-        bitext = read_bitext(path, source_lang, target_lang)
+        bitext = read_bitext(path, source_lang, target_lang, options.encoding)
         units = list(bitext.units)
         for place, unit in reversed(bitext.untranslated):
             units.insert(place, unit)
@@ -46,11 +47,15 @@ def read_finished_work(
         if is_bilingual(file) and file.suffix.lower() not in WORKBOOKS:
             raise UserError("this file holds both languages", mend="Give it alone, without --translation.", file=file)
     # Given a language, a reader would pass over text in any other, such as a paragraph that was left untranslated.
-    sources, targets = (_segments(file, replace(options, source_lang=None)) for file in (path, translation))
-    if are_parallel([plain_text(each.parts()) for each in sources], [plain_text(each.parts()) for each in targets]):
-        units = [_unit(source, target.parts()) for source, target in zip(sources, targets, strict=True)]
+    options = replace(options, source_lang=None)
+    documents = [open_document(read_bytes(file), str(file), None, options) for file in (path, translation)]
+    languages = source_lang or "en", target_lang or "en"
+    source_keys, target_keys = (_by_key(document.keyed_segments()) for document in documents)
+    if source_keys and target_keys:
+        units = list(_paired_by_key(source_keys, target_keys, *languages))
     else:
-        units = list(_realigned(sources, targets, source_lang or "en", target_lang or "en"))
+        sources, targets = ([each for each in document.segments if plain_text(each.parts())] for document in documents)
+        units = list(_paired_in_order(sources, targets, *languages))
     return Bitext(units, source_lang, target_lang)
 
 
@@ -66,9 +71,45 @@ def sentence_units(unit: Unit, source_lang: str, target_lang: str) -> list[Unit]
     ]
 
 
-def _segments(path: Path, options: ReadOptions) -> list[Segment]:
-    document = open_document(read_bytes(path), str(path), None, options)
-    return [segment for segment in document.segments if plain_text(segment.parts())]
+def _by_key(keyed: Sequence[tuple[Key, Segment]]) -> dict[Key, list[Segment]]:
+    segments = defaultdict(list)
+    for key, segment in keyed:
+        if plain_text(segment.parts()):
+            segments[key].append(segment)
+    return segments
+
+
+def _paired_by_key(
+    sources: dict[Key, list[Segment]], targets: dict[Key, list[Segment]], source_lang: str, target_lang: str
+) -> Iterator[Unit]:
+    sheets = _renamed_sheets(sources, targets)
+    unclaimed = dict(targets)
+    for key, segments in sources.items():
+        if partners := unclaimed.pop(Key(key.name, sheets.get(key.sheet, key.sheet)), None):
+            yield from _paired_in_order(segments, partners, source_lang, target_lang)
+        else:
+            yield from (replace(_unit(segment, []), location=_with_key(segment)) for segment in segments)
+    for segments in unclaimed.values():
+        yield from (Unit([], each.parts(), f"{_with_key(each)} of the translation", each.context) for each in segments)
+
+
+def _renamed_sheets(sources: Iterable[Key], targets: Iterable[Key]) -> dict[str, str]:
+    """Sheets with no namesake are paired in order, if both files have as many of them."""
+    ours, theirs = (dict.fromkeys(key.sheet for key in keys) for keys in (sources, targets))
+    old, new = [sheet for sheet in ours if sheet not in theirs], [sheet for sheet in theirs if sheet not in ours]
+    return dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
+
+
+def _with_key(segment: Segment) -> str:
+    return segment.location if segment.context in segment.location else f"{segment.location} ({segment.context})"
+
+
+def _paired_in_order(
+    sources: Sequence[Segment], targets: Sequence[Segment], source_lang: str, target_lang: str
+) -> Iterator[Unit]:
+    if are_parallel([plain_text(each.parts()) for each in sources], [plain_text(each.parts()) for each in targets]):
+        return (_unit(source, target.parts()) for source, target in zip(sources, targets, strict=True))
+    return _realigned(sources, targets, source_lang, target_lang)
 
 
 def _unit(source: Segment, target: Sequence[Part]) -> Unit:

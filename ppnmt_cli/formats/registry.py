@@ -13,13 +13,15 @@ class _Format(NamedTuple):
     module: str
     document: str
     extensions: tuple[str, ...]
+    is_bilingual: bool = False
+    """Whether its class is a `BilingualDocument`."""
 
 
 _FORMATS = {
     "text": _Format("plain", "PlainText", (".txt", ".text")),
-    "xliff": _Format("xliff", "Xliff", (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")),
-    "sdlppx": _Format("trados_package", "TradosPackage", (".sdlppx", ".sdlrpx")),
-    "po": _Format("po", "Catalog", (".po", ".pot")),
+    "xliff": _Format("xliff", "Xliff", (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), is_bilingual=True),
+    "sdlppx": _Format("trados_package", "TradosPackage", (".sdlppx", ".sdlrpx"), is_bilingual=True),
+    "po": _Format("po", "Catalog", (".po", ".pot"), is_bilingual=True),
     "docx": _Format("office.word", "WordDocument", (".docx", ".docm", ".dotx", ".dotm")),
     "pptx": _Format("office.slides", "Presentation", (".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm")),
     "xlsx": _Format("office.workbook", "Workbook", (".xlsx", ".xlsm", ".xltx", ".xltm")),
@@ -35,6 +37,11 @@ FORMATS = tuple(_FORMATS)
 def format_of(path: Path | str) -> str | None:
     suffix = Path(path).suffix.lower()
     return next((name for name, entry in _FORMATS.items() if suffix in entry.extensions), None)
+
+
+def is_bilingual_document(path: Path) -> bool:
+    name = format_of(path)
+    return name is not None and _FORMATS[name].is_bilingual
 
 
 def is_binary(format_name: str | None) -> bool:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.archive import open_zip, repacked
 from ppnmt_cli.files.xml import Element, parse_xml, serialize_xml
-from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.document import BilingualDocument, Bitext, ReadOptions, Unit
 from ppnmt_cli.formats.xliff import Xliff
 from ppnmt_cli.languages.codes import same_language
 from ppnmt_cli.segments import Finding, Translation
@@ -18,7 +18,7 @@ _EXPORT_AGAIN = "Ask for the package again."
 _RESOURCES = (".sdltm", ".sdltb")
 
 
-class TradosPackage(Document):
+class TradosPackage(BilingualDocument):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         self._name, self._archive = name, open_zip(data, name)
         projects = [member for member in self._archive.namelist() if member.lower().endswith(".sdlproj")]
@@ -59,6 +59,15 @@ class TradosPackage(Document):
     def write_same_kind(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         """A project package stays one, which the translator can open in Trados."""
         return repacked(self._archive, self._filled(translations, target_lang))
+
+    def bitext(self) -> Bitext:
+        units: list[Unit] = []
+        untranslated: list[tuple[int, Unit]] = []
+        for member, file in self._files.items():
+            own = file.bitext()
+            untranslated += [(len(units) + place, _in_file(unit, member)) for place, unit in own.untranslated]
+            units += [_in_file(unit, member) for unit in own.units]
+        return Bitext(units, self.source_lang, self.target_lang, untranslated)
 
     def _read_project(self) -> Element:
         return parse_xml(self._archive.read(self._project), f"{self._name} ({self._project})").getroot()
@@ -102,6 +111,10 @@ class TradosPackage(Document):
         project = self._read_project()
         project.set("PackageType", "ReturnPackage")
         return serialize_xml(project.getroottree())
+
+
+def _in_file(unit: Unit, member: str) -> Unit:
+    return replace(unit, location=f"{_file_name(member)}, {unit.location}")
 
 
 def _normal(path: str) -> str:

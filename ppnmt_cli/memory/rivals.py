@@ -1,6 +1,7 @@
 """Which unit wins, where several have one source."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from ppnmt_cli.memory.stored_units import Entry, normal
@@ -24,16 +25,50 @@ def ranked(by_memory: Sequence[Sequence[Entry]], target_lang: str, place: Place)
     return [entry for _, entry in sorted(scored, key=lambda each: each[0], reverse=True)]
 
 
+class Winners:
+    """The first that `ranked` gives for any place, among the units of one memory, without going through them all."""
+
+    def __init__(self, rivals: Sequence[Entry], target_lang: str) -> None:
+        self._target_lang = target_lang
+        self._best: dict[Place | None, Entry] = {}
+        """By each part of a place, and under None the best of those that belong to no place."""
+        standing = _uncorrected(rivals)
+        for entry in sorted(standing, key=lambda own: (_region_fit(own, target_lang), own.unit.changed, own.position)):
+            unit = entry.unit
+            self._best.update(dict.fromkeys(_parts_of(Place(unit.context, unit.before, unit.after)), entry))
+            if _place_fit(entry, Place()) == 0:
+                self._best[None] = entry
+
+    def at(self, place: Place) -> Entry | None:
+        candidates = [self._best[part] for part in (None, *_parts_of(place)) if part in self._best]
+        return next(iter(ranked([candidates], self._target_lang, place)), None)
+
+
+def _parts_of(place: Place) -> Iterator[Place]:
+    choices = {place.context, ""}, {normal(place.before), ""}, {normal(place.after), ""}
+    return (Place(*part) for part in product(*choices))
+
+
 def _uncorrected(rivals: Sequence[Entry]) -> list[Entry]:
-    corrections = [entry for entry in rivals if entry.unit.is_correction]
-    return [entry for entry in rivals if not any(_corrects(correction, entry) for correction in corrections)]
+    """A correction replaces older units, but for those of another key or another region. None stands for any."""
+    latest: dict[tuple[str | None, str | None], str] = {}
+    for entry in rivals:
+        if entry.unit.is_correction:
+            key, region = _scope(entry)
+            for scope in product((key, None), (region, None)):
+                latest[scope] = max(latest.get(scope, ""), entry.unit.changed)
+
+    def is_corrected(entry: Entry) -> bool:
+        keys, regions = ((own, "") if own else (None,) for own in _scope(entry))
+        return any(latest.get(scope, "") > entry.unit.changed for scope in product(keys, regions))
+
+    return [entry for entry in rivals if not is_corrected(entry)] if latest else list(rivals)
 
 
-def _corrects(correction: Entry, entry: Entry) -> bool:
-    new, old = correction.unit, entry.unit
-    is_elsewhere = is_key(new.context) and is_key(old.context) and new.context != old.context
-    is_other_region = "-" in new.target_lang and "-" in old.target_lang and new.target_lang != old.target_lang
-    return new.changed > old.changed and not is_elsewhere and not is_other_region
+def _scope(entry: Entry) -> tuple[str, str]:
+    """The unit's key and its regional language, each empty if it has none."""
+    unit = entry.unit
+    return unit.context if is_key(unit.context) else "", unit.target_lang if "-" in unit.target_lang else ""
 
 
 def is_key(context: str) -> bool:

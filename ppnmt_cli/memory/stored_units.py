@@ -14,7 +14,7 @@ from ppnmt_cli.formats.bitext import read_bitext
 from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, has_words, plain_text
 from ppnmt_cli.formats.pairing import sentence_units
-from ppnmt_cli.formats.registry import format_of
+from ppnmt_cli.formats.registry import is_bilingual_document
 from ppnmt_cli.formats.tmx.reader import Tmx
 from ppnmt_cli.formats.transfer import StoredTag, number, spelling
 from ppnmt_cli.segments import Code
@@ -65,7 +65,7 @@ def read_entries(path: Path, source_lang: str, target_lang: str) -> Iterator[Ent
     else:
         bitext = read_bitext(path, source_lang, target_lang)
         units, declared = bitext.units, bitext.target_lang
-    for position, unit in enumerate(with_neighbours(units, is_document=format_of(path) in ("xliff", "po"))):
+    for position, unit in enumerate(with_neighbours(units, is_document=is_bilingual_document(path))):
         entry = Entry(replace(unit, target_lang=declared.lower()) if declared else unit, position)
         if has_words(unit.source) and entry.target:
             yield entry

@@ -52,7 +52,7 @@ def merge(
     check_outputs([output], filter(None, (job, path)))
     data = read_bytes(path) if path else provenance.data or b""
     document = open_document(data, task.name, task.format, provenance.reading)
-    merger = Merger(document.segments, returned.units, allow_empty)
+    merger = Merger(document, returned.units, allow_empty)
     is_written = force or all(problem.kind == "note" for problem in merger.problems)
     if is_written:
         so_far = []

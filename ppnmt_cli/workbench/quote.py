@@ -13,6 +13,7 @@ from ppnmt_cli.formats.jobs.writer import match_percent
 from ppnmt_cli.formats.transfer import shape
 from ppnmt_cli.languages.words import UNSPACED
 from ppnmt_cli.memory.recall import Memory
+from ppnmt_cli.memory.stored_units import normal
 from ppnmt_cli.segments import Code, Segment
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.bench import Workbench
@@ -70,7 +71,7 @@ class Quoter:
         return quote
 
     def _band(self, sentence: Segment, memory: Memory, target_lang: str) -> str:
-        key = target_lang, " ".join(shape(sentence.parts()).split())
+        key = target_lang, normal(shape(sentence.parts()))
         if memory.exact(sentence):
             return "100%"
         if key in self._seen:
@@ -97,7 +98,7 @@ def _sentences(segment: Segment, lang: str) -> Iterator[Segment]:
 
 def _tally(parts: Iterable[Part]) -> Tally:
     """In a script without spaces, each character counts as a word."""
-    text = "".join(map(_counted, parts))
+    text = normal("".join(map(_counted, parts)))
     words = sum(any(map(str.isalnum, word)) for word in _WORD.findall(text))
     return Tally(1, words, len("".join(text.split())))
 

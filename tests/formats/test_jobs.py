@@ -48,7 +48,7 @@ def drafted(source=PAGE, version="1.2"):
 
 
 def merged(job, source=PAGE, **options):
-    merger = Merger(opened(source, "a.html").segments, read_job(job.encode(), "job.xlf").units, **options)
+    merger = Merger(opened(source, "a.html"), read_job(job.encode(), "job.xlf").units, **options)
     return [each.target for each in merger.translations], [f"{each.place}: {each.message}" for each in merger.problems]
 
 
@@ -275,7 +275,7 @@ def test_a_changed_original_is_named(old, new, problems):
 
 def test_only_edited_or_confirmed_targets_count_as_reviewed():
     job = edited(edited(drafted(), "SAFETY", "Sicherheit"), ">WAIT.", ">Warte.")
-    merger = Merger(opened(PAGE, "a.html").segments, read_job(job.encode(), "job.xlf").units)
+    merger = Merger(opened(PAGE, "a.html"), read_job(job.encode(), "job.xlf").units)
     assert [each.origin for each in merger.translations] == ["file", "model", "model", "model"]
 
 
@@ -306,9 +306,9 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from(["a.html", "a.txt"]), st.sampled_from(VERSIONS))
 def test_any_unedited_job_merges_to_its_translations(pieces, name, version):
-    segments = open_document(f"Go. {''.join(pieces)}".encode(), name, None, ReadOptions("utf-8")).segments
-    translations = [shouted(each, lambda text: text.upper().replace("N.", "N。")) for each in segments]
-    merger = Merger(segments, read_job(job_of(translations, version).encode(), "job.xlf").units)
+    document = open_document(f"Go. {''.join(pieces)}".encode(), name, None, ReadOptions("utf-8"))
+    translations = [shouted(each, lambda text: text.upper().replace("N.", "N。")) for each in document.segments]
+    merger = Merger(document, read_job(job_of(translations, version).encode(), "job.xlf").units)
     assert [each.text for each in merger.translations] == [each.text for each in translations]
     assert not [problem for problem in merger.problems if problem.kind != "note"]
 

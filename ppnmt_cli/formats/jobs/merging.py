@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ppnmt_cli.formats.document import Document
 from ppnmt_cli.formats.inline import partners
 from ppnmt_cli.formats.jobs.cuts import glue
 from ppnmt_cli.formats.jobs.placement import Placement, Span
@@ -44,7 +45,8 @@ class _Piece:
 class Merger:
     """The translations are always complete: where there is a problem, they keep the source's text or tags."""
 
-    def __init__(self, segments: Sequence[Segment], units: Sequence[JobUnit], allows_empty: bool = False) -> None:
+    def __init__(self, document: Document, units: Sequence[JobUnit], allows_empty: bool = False) -> None:
+        segments, self._takes_line_breaks = document.segments, document.takes_line_breaks
         self.problems: list[Problem] = []
         self._segments, self._allows_empty = segments, allows_empty
         self._pieces: defaultdict[int, list[_Piece]] = defaultdict(list)
@@ -64,7 +66,8 @@ class Merger:
         if not places:
             if shown := _words(unit.source if places is None else unit.target):
                 what = "is not in the original" if places is None else "translates nothing: the unit's source is empty"
-                self.problems.append(Problem("original", f"unit {unit.id}", f"{_quoted(shown)} {what}", unit.line))
+                place = f"unit {unit.id} ({unit.key})" if unit.key else f"unit {unit.id}"
+                self.problems.append(Problem("original", place, f"{_quoted(shown)} {what}", unit.line))
             return
         pieces = [
             _Piece(unit, place, self._segments[place.segment].text[place.start : place.end], place != places[0])
@@ -111,7 +114,7 @@ class Merger:
         )
         if not _words(unit.target):
             return text.replace(JOINT, "").strip() or "".join(MARKER.findall(piece.source))
-        return without_layout(text, piece.source, self._segments[piece.place.segment])
+        return without_layout(text, piece.source, self._segments[piece.place.segment], self._takes_line_breaks)
 
     def _mend_tags(self, segment: Segment, pieces: Sequence[_Piece]) -> None:
         counts = Counter(marker for piece in pieces for marker in MARKER.findall(piece.target))

@@ -10,6 +10,7 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.xml import Element, line_of, local_name, parse_xml
 from ppnmt_cli.formats.jobs.provenance import Provenance, read_provenance
 from ppnmt_cli.formats.xliff.dialects import find_slots
+from ppnmt_cli.formats.xliff.revisions import is_deletion
 from ppnmt_cli.formats.xliff.slots import Slot, child
 
 JOINT = "\0"
@@ -28,6 +29,8 @@ class Mark(NamedTuple):
 @dataclass(frozen=True)
 class JobUnit:
     id: str
+    key: str
+    """The segment's context, where it has one."""
     line: int | None
     source: Sequence[str | Mark]
     target: Sequence[str | Mark]
@@ -68,7 +71,8 @@ class _Reader:
         else:
             source, target = self._segments(unit)
         is_empty = any(_has_text(self._content(slot.source)) and not self._is_filled(slot) for slot in slots)
-        return JobUnit(unit.get("id", ""), line_of(unit), source, target, is_empty, _origin(slots))
+        key = unit.get("resname") or unit.get("name", "")
+        return JobUnit(unit.get("id", ""), key, line_of(unit), source, target, is_empty, _origin(slots))
 
     def _is_filled(self, slot: Slot) -> bool:
         return _has_text(self._content(slot.target()))
@@ -114,7 +118,7 @@ class _Reader:
             yield from (Mark(number), *self._content(element), Mark(number, is_end=True))
         elif name in ("x", "ph", "bx", "ex", "bpt", "ept", "sc", "ec", "it"):
             yield Mark(number, name in ("ex", "ept", "ec") or element.get("pos") == "close")
-        elif name and name != "del" and element.get("mtype") not in ("x-sdl-deleted", "x-mq-tc-del"):
+        elif name and not is_deletion(element):
             # Comments, terms and tracked insertions mark text without being part of it.
             yield from self._content(element)
             yield JOINT if element.get("mtype") == "seg" else ""
@@ -125,6 +129,6 @@ def _has_text(parts: Iterator[str | Mark]) -> bool:
 
 
 def _origin(slots: Sequence[Slot]) -> Literal["model", "memory", "file"]:
-    if any(slot.is_unreviewed() for slot in slots):
+    if any(slot.is_unreviewed() or slot.is_rejected() for slot in slots):
         return "model"
     return "memory" if all(slot.is_unconfirmed_match() for slot in slots) else "file"

@@ -12,11 +12,14 @@ _CLINGS_LEFT = re.compile(r"[.,;:!?…)\]}”’]|[-/']\w|“(?!\w)")
 _CLINGS_RIGHT = re.compile(r"(?:[(\[{„‚¿¡/'’]|\w-|(?<!\S)“)$")
 
 
-def without_layout(target: str, source: str, segment: Segment) -> str:
-    """A line end is the XML's own unless the source has one. Beside a tag, it may or may not stand for a space."""
+def without_layout(target: str, source: str, segment: Segment, takes_line_breaks: bool = False) -> str:
+    """A line end is the XML's own unless the source has one. Beside a tag, it may or may not stand for a space.
+
+    In a format that `takes_line_breaks`, one with no indentation after it is the translator's.
+    """
     target = target.strip(f" \t\r\n{JOINT}")
     if "\n" not in source:
-        target = _LINE_END.sub(JOINT, target)
+        target = _LINE_END.sub(lambda end: "\n" if takes_line_breaks and end[0].endswith("\n") else JOINT, target)
     if JOINT not in target:
         return target
     in_words = {

@@ -32,7 +32,9 @@ class OfficeFile(Document):
         if not any(family in types for family in self.families):
             raise UserError(f"not {self.description}", mend=self.advice, file=name)
         finder = Finder(self._roles(package), options.source_lang)
-        self.segments, self._numbers = _without_copies(list(self._places(package, finder)))
+        places = list(self._places(package, finder))
+        self._with_copies = [place.segment for place in places]
+        self.segments, self._numbers = _without_copies(places)
         self.hints = [*self._hints(package), *finder.hints]
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from ppnmt_cli.files.xml import Element, legal_xml
-from ppnmt_cli.formats.document import left_alone
+from ppnmt_cli.formats.document import Key, left_alone
 from ppnmt_cli.formats.inline import Part, has_words
 from ppnmt_cli.formats.office.atoms import atoms_of, from_cell
 from ppnmt_cli.formats.office.charts import CHARTS, cached_names, chart_text
@@ -29,27 +30,43 @@ class Workbook(OfficeFile):
     advice = "Save it as .xlsx from Excel or LibreOffice."
     families = "spreadsheetml", "ms-excel"
 
+    def keyed_segments(self) -> Sequence[tuple[Key, Segment]]:
+        """Each cell, also where several share one text: the translation may word them differently."""
+        names = "|".join(map(re.escape, sorted(self._sheet_names, key=len, reverse=True)))
+        in_sheet = re.compile(f"(?:{names})(?=[!,])")
+        keyed = []
+        for segment in self._with_copies:
+            for location in self._sharing.get(segment.location, [segment.location]):
+                sheet = found[0] if (found := in_sheet.match(location)) else ""
+                keyed.append((Key(location.removeprefix(sheet), sheet), replace(segment, location=location)))
+        return keyed
+
     def _roles(self, package: Package) -> Roles:
         return Roles()
 
     def _places(self, package: Package, finder: Finder) -> Iterator[Place]:
         cells, formulas = _Cells(package), FormulaText(package)
         self._needed: dict[str, str] = {}
-        strings: set[Element] = set()
+        strings: dict[Element, list[str]] = {}
         sheets = _sheets(package)
+        self._sheet_names = list(sheets.values())
         for part, sheet in sheets.items():
             for cell in package.root(part).iter("{*}c"):
                 string = cells.string(cell)
-                if string is None or string in strings:
+                if string is None:
                     continue
-                strings.add(string)
-                location, text = f"{sheet}!{cell.get('r', '')}", _text_of(string)
+                location = f"{sheet}!{cell.get('r', '')}"
+                strings.setdefault(string, []).append(location)
+                if len(strings[string]) > 1:
+                    continue
+                text = _text_of(string)
                 if has_words([text]) and formulas.needs(text):
                     self._needed.setdefault(text, location)
                 else:
                     # Look-ups between cells work only while the same text has the same translation.
                     yield from finder.passages(string, location, is_copy=True, cell_font=cells.font(cell))
             yield from _around_cells(package, part, finder, sheet)
+        self._sharing = {locations[0]: locations for locations in strings.values() if len(locations) > 1}
         translated = set(map(_text_of, strings)) - set(self._needed)
         for part in package.parts(*CHARTS):
             yield from chart_text(package, part, finder, short_name(part))

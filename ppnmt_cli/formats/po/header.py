@@ -27,8 +27,8 @@ class Plurals(NamedTuple):
 
 
 def declared_charset(data: bytes) -> str | None:
-    """The header's legacy encoding. Templates leave it open, and editors resave as UTF-8 with a byte-order mark."""
-    found = re.search(rb'Content-Type:[^"\n]*charset=((?:iso|cp|windows|koi|euc|gb|big|shift)[\w-]+)', data, re.I)
+    """The header's encoding. Templates leave it open, and editors resave as UTF-8 with a byte-order mark."""
+    found = re.search(rb'Content-Type:[^"\n]*charset=(utf-8|(?:iso|cp|windows|koi|euc|gb|big|shift)[\w-]+)', data, re.I)
     return found[1].decode() if found and not data.startswith(codecs.BOM_UTF8) else None
 
 

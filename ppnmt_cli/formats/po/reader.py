@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import decode_text
-from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left_alone
+from ppnmt_cli.formats.document import BilingualDocument, Bitext, ReadOptions, Unit, left_alone
 from ppnmt_cli.formats.po.header import Plurals, complete_header, declared_charset, parse_header, parse_plurals
 from ppnmt_cli.formats.po.messages import counted_singular, has_keys, is_key, is_written_in, segments_of, target_text
 from ppnmt_cli.formats.po.syntax import Entry, read_entries, statement_lines
@@ -14,10 +14,11 @@ from ppnmt_cli.segments import Translation
 
 _Edit = tuple[int, int, list[str]]
 _TWO_FORMS = Plurals(2, singular=0, plural=1, singular_is_shared=False)
+_EXACT_MATCH = "# ppnmt: exact match"
 _KEYS_WITHOUT_TEXT = "its id is a key, and the source text is in another catalogue"
 
 
-class Catalog(Document):
+class Catalog(BilingualDocument):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         text = decode_text(data, name, options.encoding or declared_charset(data))
         self._data, self._name, self._redo = data, name, options.redo
@@ -59,6 +60,8 @@ class Catalog(Document):
         for entry in self._pending:
             own = [next(remaining) for _ in entry.sources]
             is_reviewed = all(translation.origin == "file" for translation in own)
+            is_match = not is_reviewed and all(translation.origin in ("memory", "file") for translation in own)
+            edits += _match_edits(entry, is_match)
             edits += _flag_edits(entry, fuzzy=not is_reviewed)
             edits.append(self._target_edit(entry, list(map(target_text, own)), plurals))
             if not any(self._kept_targets(entry)):
@@ -70,7 +73,7 @@ class Catalog(Document):
         return self._newline.join(lines).encode()
 
     def bitext(self) -> Bitext:
-        """The translations that the file already has. Fuzzy ones count as a machine's."""
+        """Fuzzy translations count as a machine's."""
         plurals = parse_plurals(self._header.get("Plural-Forms", "")) or _TWO_FORMS
         units: list[Unit] = []
         untranslated = []
@@ -137,6 +140,16 @@ class Catalog(Document):
 
 def _language(header_value: str) -> str | None:
     return language_code(re.split("[@.]", header_value)[0]) if header_value else None
+
+
+def _match_edits(entry: Entry, is_match: bool) -> Iterator[_Edit]:
+    """A match is fuzzy too, until someone has seen it in its place, so a comment tells it from a draft."""
+    places = [index for index, comment in entry.comments.items() if comment == _EXACT_MATCH]
+    if not is_match:
+        yield from ((place, place + 1, []) for place in places)
+    elif not places:
+        first = min(entry.comments, default=entry.start)
+        yield first, first, [_EXACT_MATCH]
 
 
 def _flag_edits(entry: Entry, *, fuzzy: bool) -> Iterator[_Edit]:

@@ -17,6 +17,8 @@ _MAX_NAMED = 12
 
 
 class Subtitles(Document):
+    takes_line_breaks = True
+
     def __init__(self, data: bytes, name: str, options: ReadOptions = DEFAULT_READING) -> None:
         text = decode_text(data, name, options.encoding, languages=[options.source_lang])
         self._options = options
@@ -79,6 +81,8 @@ class Subtitles(Document):
                 line, (start, end) = lines[caption.line_index], caption.span
                 lines[caption.line_index] = line[:start] + texts[caption] + line[end:]
         kept = _without_empty_lines(lines, {caption.line_index for caption in captions})
+        if any("\n" in text for text in texts.values()):
+            return [line for text in kept for line in text.split("\n") if line]
         return rebalanced(kept, self._options.line_length) if self._may_be_rebroken(cue) else kept
 
     def _may_be_rebroken(self, cue: Cue) -> bool:

@@ -16,12 +16,17 @@ _ENTITY = re.compile(r"&#?\w{1,8};")
 
 
 def share_out(translation: Translation, passage: Sequence[Caption], is_vtt: bool) -> Iterator[str]:
-    """Each caption's new text, in proportion to its old length. A later line of a cue may get no words."""
+    """Each caption's new text, in proportion to its old length. A later line of a cue may get no words.
+
+    Where the translator has broken a cue's lines, its first caption gets them all.
+    """
     cues = [list(lines) for _, lines in groupby(passage, key=lambda caption: caption.cue)]
     weights = [sum(len(caption.words) for caption in lines) for lines in cues]
     opened: list[Code] = []
-    for lines, share in zip(cues, _divide(" ".join(translation.text.splitlines()), weights), strict=True):
-        pieces = _divide(share, [len(caption.words) for caption in lines])
+    text = "\n".join(filter(None, (line.strip(" ") for line in translation.text.splitlines())))
+    for lines, share in zip(cues, _divide(text, weights), strict=True):
+        is_broken = "\n" in share
+        pieces = [share, *[""] * (len(lines) - 1)] if is_broken else _divide(share, [len(each.words) for each in lines])
         for caption, piece in zip(lines, pieces, strict=True):
             if piece or caption is lines[0]:
                 yield _render(_with_fixed_tags(translation, piece or _NO_WORDS, caption.fixed), opened, is_vtt)
@@ -53,7 +58,7 @@ def rebalanced(lines: Sequence[str], limit: int) -> list[str]:
 
 def _divide(text: str, weights: Sequence[int]) -> list[str]:
     """With too few words, the last shares are empty."""
-    return [text[start:end].strip(" ") for start, end in pairwise([0, *_cuts(text, weights), len(text)])]
+    return [text[start:end].strip(" \n") for start, end in pairwise([0, *_cuts(text, weights), len(text)])]
 
 
 def _cuts(text: str, weights: Sequence[int], limit: int = 0) -> list[int]:
@@ -66,7 +71,7 @@ def _cuts(text: str, weights: Sequence[int], limit: int = 0) -> list[int]:
         costs = {
             index: (
                 max(gap - cuts[-1] - limit, (len(text) - gap - 1) / left - limit, 0) if limit else 0,
-                abs(gap - ideal) - len(text) / len(weights) / 3 * (text[gap - 1] in _PAUSES),
+                abs(gap - ideal) - len(text) / len(weights) / 3 * (text[gap - 1] in _PAUSES or text[gap] == "\n"),
             )
             for index, gap in enumerate(gaps[taken : min(last, taken + 2000)], taken)
         }
@@ -80,7 +85,7 @@ def _gaps(text: str) -> list[int]:
         index
         for index, (before, char) in enumerate(pairwise(text.rstrip()), 1)
         if before != " "
-        and (text[index + 1 : index + 2] not in "!?:;»♪♫" if char == " " else is_unspaced(before) and char.isalpha())
+        and (text[index + 1 : index + 2] not in "!?:;»♪♫" if char in " \n" else is_unspaced(before) and char.isalpha())
     ]
 
 

@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.xml import XML_LANG, Element, line_of, local_name, stream_xml
@@ -15,11 +16,19 @@ from ppnmt_cli.languages.codes import language_code, same_language
 
 MACHINE = "MT!"
 """The author of machine output, as Trados names it."""
-DRAFT, CORRECTION = "x-ppnmt-draft", "x-ppnmt-correction"
+DRAFT, MATCH, CORRECTION = "x-ppnmt-draft", "x-ppnmt-match", "x-ppnmt-correction"
 # The properties in which ppnmt, OmegaT, memoQ and Okapi keep a unit's place.
 CONTEXT = ("x-context-id", "id", "x-context", "x-resname", "x-msgctxt", "msgctxt")
 BEFORE, AFTER = ("prev", "x-context-pre"), ("next", "x-context-post")
 _MARKUP = re.compile(r"<[^<>]*>")
+
+
+class StoredUnit(NamedTuple):
+    """A <tu> and two of its <tuv>."""
+
+    unit: Element
+    source: Element
+    target: Element
 
 
 class Tmx:
@@ -46,6 +55,10 @@ class Tmx:
 
     def units(self, source_lang: str, target_lang: str) -> Iterator[Unit]:
         """Those that have both languages, in the file's order."""
+        return (_unit(*stored, location) for location, stored in self.stored_units(source_lang, target_lang))
+
+    def stored_units(self, source_lang: str, target_lang: str) -> Iterator[tuple[str, StoredUnit]]:
+        """The elements behind `units`, each with its unit's location."""
         is_empty = True
         for number, element in enumerate(self._elements(), 1):
             variants = _variants_of(element)
@@ -53,7 +66,7 @@ class Tmx:
             target = _nearest(tuple(tag for tag in variants if tag != source), target_lang)
             if source and target:
                 is_empty = False
-                yield _unit(element, variants[source], variants[target], f"unit {number}")
+                yield f"unit {number}", StoredUnit(element, variants[source], variants[target])
         if is_empty:
             self._require(source_lang, target_lang)
 
@@ -135,6 +148,7 @@ def _unit(element: Element, source: Element, target: Element, location: str) -> 
         changed=max(date.replace("-", "").replace(":", "") for date in dates),
         target_lang=_normal_tag(_written_tag(target)),
         is_machine=latest("changeid", "creationid") == MACHINE and not is_edited,
+        is_match=MATCH in props and props[MATCH] == fingerprint(_segment(target)) and not element.get("changeid"),
         is_correction=CORRECTION in props,
     )
 

@@ -5,11 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from lxml import etree
 
 from ppnmt_cli import __version__
-from ppnmt_cli.files.xml import XML_LANG, Element, legal_xml, parse_xml, serialize_xml, sibling_tag
+from ppnmt_cli.files.xml import XML_LANG, Element, legal_xml, local_name, parse_xml, serialize_xml, sibling_tag
 from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, has_words, partners
 from ppnmt_cli.formats.jobs.cuts import by_sentence
-from ppnmt_cli.formats.tmx.reader import AFTER, BEFORE, CONTEXT, CORRECTION, DRAFT, MACHINE, Tmx, fingerprint
+from ppnmt_cli.formats.tmx.reader import (
+    AFTER,
+    BEFORE,
+    CONTEXT,
+    CORRECTION,
+    DRAFT,
+    MACHINE,
+    MATCH,
+    StoredUnit,
+    Tmx,
+    fingerprint,
+)
 from ppnmt_cli.formats.transfer import spelling, twins
 from ppnmt_cli.formats.xml_inline import append_text
 from ppnmt_cli.segments import Code, Translation
@@ -43,21 +54,49 @@ def export_tmx(translations: Iterable[Translation], source_lang: str, target_lan
         if sentence.origin == "model":
             element.set("creationid", MACHINE)
             _add_props(element, {DRAFT: fingerprint(element[-1][0])})
+        elif sentence.origin == "memory":
+            _add_props(element, {MATCH: fingerprint(element[-1][0])})
     return serialize_xml(tree)
 
 
-def with_corrections(data: bytes, name: str, units: Iterable[Unit], source_lang: str, target_lang: str) -> bytes:
-    """The memory with these units at its end. Nothing that it holds is touched."""
+def with_units(
+    data: bytes, name: str, units: Iterable[Unit], languages: tuple[str, str], originals: Mapping[str, StoredUnit]
+) -> bytes:
+    """The memory with these units at its end. Nothing that it holds is touched.
+
+    A unit from another TMX file is in `originals`, by its location, and keeps its attributes, notes and properties.
+    """
     memory, tree = Tmx(data, name), parse_xml(data, name)
     root = tree.getroot()
     if (body := root.find("{*}body")) is None:
         body = etree.SubElement(root, sibling_tag(root, "body"))
-    languages = memory.tag_for(source_lang), memory.tag_for(target_lang)
+    source_tag, target_tag = map(memory.tag_for, languages)
     for unit in units:
-        element = _append(body, unit, *languages)
-        element.attrib.update({"creationdate": unit.changed, "changedate": unit.changed})
-        _add_props(element, {CORRECTION: "yes", CONTEXT[0]: unit.context, BEFORE[0]: unit.before, AFTER[0]: unit.after})
+        element = _append(body, unit, source_tag, target_tag)
+        props = {CORRECTION: "yes" * unit.is_correction, CONTEXT[0]: unit.context}
+        props |= {BEFORE[0]: unit.before, AFTER[0]: unit.after}
+        if original := originals.get(unit.location):
+            for old, new in zip(original, (element, *element), strict=True):
+                _copy_details(old, new)
+            held = {text for prop in element.iter("{*}prop") for text in (prop.get("type"), prop.text)}
+            held.add(element.get("tuid"))
+            props = {kind: text for kind, text in props.items() if kind not in held and text not in held}
+        if not any(each.get(date) for each in (element, element[-1]) for date in ("creationdate", "changedate")):
+            element.attrib.update({"creationdate": unit.changed, "changedate": unit.changed})
+        _add_props(element, props)
     return serialize_xml(tree)
+
+
+def _copy_details(old: Element, new: Element) -> None:
+    """All but the languages, and the marks of a draft, which the unit no longer is."""
+    for name, value in old.attrib.items():
+        if name not in (XML_LANG, "lang", "srclang") and value != MACHINE:
+            new.set(name, value)
+    details = (each for each in old.iterchildren("{*}note", "{*}prop") if each.get("type") not in (DRAFT, MATCH))
+    for place, detail in enumerate(details):
+        copy = new.makeelement(sibling_tag(new, local_name(detail)), detail.attrib)  # type: ignore[arg-type]
+        copy.text = detail.text
+        new.insert(place, copy)
 
 
 def _append(body: Element, unit: Unit, source_lang: str, target_lang: str) -> Element:

@@ -33,6 +33,14 @@ class PhraseSlot(Slot1):
         is_fuzzy = origin == "tm" and is_fuzzy_rate(self.unit.get(f"{PHRASE}score"), 1)
         return origin == "mt" or is_fuzzy or super().is_marked_unreviewed()
 
+    def is_marked_match(self) -> bool:
+        is_match = self.unit.get(f"{PHRASE}trans-origin") == "tm" or super().is_marked_match()
+        return is_match and self.unit.get(f"{PHRASE}level-edited") != "true"
+
+    def confirm(self) -> None:
+        super().confirm()
+        self.unit.set(f"{PHRASE}confirmed", "1")
+
     def is_confirmed(self) -> bool:
         return super().is_confirmed() or self.unit.get(f"{PHRASE}confirmed", "0") not in ("0", "false")
 
@@ -59,7 +67,25 @@ class TradosSlot(MarkedSlot1):
         return (is_fuzzy or status.get("origin") in ("mt", "nmt", "amt")) and not self.is_confirmed()
 
     def is_confirmed(self) -> bool:
-        return super().is_confirmed() or any(status.get("conf", "Draft") != "Draft" for status in self._statuses())
+        levels = (status.get("conf", "") for status in self._statuses())
+        return super().is_confirmed() or any(level.startswith(("Translated", "Approved")) for level in levels)
+
+    def is_marked_match(self) -> bool:
+        if not self._statuses():
+            return super().is_marked_match()
+        return self._statuses()[0].get("origin") == "tm"
+
+    def is_rejected(self) -> bool:
+        return any(status.get("conf", "").startswith("Rejected") for status in self._statuses())
+
+    def shares_state(self) -> bool:
+        return not self._statuses()
+
+    def confirm(self) -> None:
+        if not self._statuses():
+            super().confirm()
+        for status in self._statuses():
+            status.set("conf", "Translated")
 
     def open_target(self, target_lang: str, from_memory: bool) -> Element:
         if not self._statuses():

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import byte_order_mark
 from ppnmt_cli.files.xml import XML_SPACE, Element, line_of, local_name, parse_xml, serialize_xml
-from ppnmt_cli.formats.document import Bitext, Document, ReadOptions, Unit, left_alone
+from ppnmt_cli.formats.document import BilingualDocument, Bitext, ReadOptions, Unit, left_alone
 from ppnmt_cli.formats.inline import Part, has_words, in_source_order, is_mark, plain_text
 from ppnmt_cli.formats.xliff.dialects import TradosSlot, find_slots
-from ppnmt_cli.formats.xliff.drafts import remember_draft
+from ppnmt_cli.formats.xliff.drafts import forget_draft, may_hide_an_edit, remember_draft
 from ppnmt_cli.formats.xliff.notes import is_job, note_for_translator, replace_notes
+from ppnmt_cli.formats.xliff.revisions import with_changes_accepted
 from ppnmt_cli.formats.xliff.sizes import max_length, size_findings
 from ppnmt_cli.formats.xliff.slots import Slot, inherited
 from ppnmt_cli.formats.xml_inline import Tag, read_inline, write_inline
@@ -23,7 +24,7 @@ from ppnmt_cli.settings import MAX_CONTEXT
 _INDENTED_LINE_END = re.compile(r"(?<![ \t\n])[ \t\n]*\n[ \t]+")
 
 
-class Xliff(Document):
+class Xliff(BilingualDocument):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
         self._data, self._name = data, name
         self._slots = list(find_slots(self._parse()))
@@ -59,28 +60,68 @@ class Xliff(Document):
         root = self._parse()
         slots = list(find_slots(root))
         findings: dict[Element, list[Finding]] = {}
+        drafts: list[tuple[Slot, list[Part], bool]] = []
         for index, translation in zip(self._open, translations, strict=True):
-            target = slots[index].open_target(target_lang, from_memory=translation.origin == "memory")
-            write_inline(target, _target_parts(translation, slots[index]))
-            remember_draft(slots[index].unit, target)
-            findings.setdefault(slots[index].unit, []).extend(translation.findings)
+            slot, parts = slots[index], _target_parts(translation, slots[index])
+            findings.setdefault(slot.unit, []).extend(translation.findings)
+            if (target := slot.target()) is not None:
+                if (
+                    slot.is_unreviewed()
+                    and translation.origin != "memory"
+                    and may_hide_an_edit(slot.unit, target, parts)
+                ):
+                    continue
+                forget_draft(slot.unit, target)
+            drafts.append((slot, parts, translation.origin == "memory"))
+        for slot, parts, from_memory in drafts:
+            target = slot.open_target(target_lang, from_memory)
+            write_inline(target, parts)
+            remember_draft(slot.unit, target)
         if is_job(root):
             for unit, own in findings.items():
                 replace_notes(unit, own)
-        line_end = b"\r\n" if b"\r\n" in self._data else b"\n"
-        return byte_order_mark(self._data) + serialize_xml(root.getroottree()).replace(b"\n", line_end)
+        return self._serialized(root)
+
+    def confirmed(self, ranges: Collection[range] | None = None) -> bytes:
+        """The file with some segments, counted from 1, or all of them, confirmed as they stand.
+
+        Those that are empty, locked or rejected stay so.
+        """
+        root = self._parse()
+        slots = list(find_slots(root))
+        if (last := max((each.stop - 1 for each in ranges or ()), default=0)) > len(slots):
+            cause = f"there is no segment {last}: the file has {len(slots):,}"
+            raise UserError(cause, mend="Segments are counted from 1.", file=self._name)
+        chosen = range(1, len(slots) + 1) if ranges is None else {number for each in ranges for number in each}
+        others = {slot.unit: number for number, slot in enumerate(slots, 1) if number not in chosen}
+        for number, slot in enumerate(slots, 1):
+            is_settled = slot.is_locked() or slot.is_confirmed() or slot.is_rejected()
+            if number not in chosen or is_settled or slot.target() is None or _is_open(slot):
+                continue
+            if slot.shares_state() and slot.unit in others:
+                cause = f"segments {number} and {others[slot.unit]} have one state between them"
+                raise UserError(cause, mend="Confirm both.", file=self._name, line=line_of(slot.unit))
+            slot.confirm()
+        return self._serialized(root)
 
     def bitext(self) -> Bitext:
-        """The translations that the file already has."""
+        """With tracked changes accepted, and without comments."""
         units: list[Unit] = []
         untranslated = []
         for slot in self._slots:
-            unit = Unit(_unwrap(slot, slot.read(slot.source)), [], slot.location, slot.context)
+            unit = Unit(_accepted(slot, slot.source), [], slot.location, slot.context)
             if (target := slot.target()) is not None and _is_counterpart(slot, target):
-                units.append(replace(unit, target=_unwrap(slot, slot.read(target)), is_machine=slot.is_unreviewed()))
+                is_rejected = slot.is_rejected()
+                is_machine = is_rejected or slot.is_unreviewed()
+                unit = replace(unit, target=_accepted(slot, target), is_machine=is_machine, is_rejected=is_rejected)
+                units.append(replace(unit, is_match=not is_machine and slot.is_unconfirmed_match()))
             elif _is_open(slot):
                 untranslated.append((len(units), unit))
         return Bitext(units, self.source_lang, self.target_lang, untranslated)
+
+    def _serialized(self, root: Element) -> bytes:
+        line_end = b"\r\n" if b"\r\n" in self._data else b"\n"
+        return byte_order_mark(self._data) + serialize_xml(root.getroottree()).replace(b"\n", line_end)
 
     def _parse(self) -> Element:
         root = parse_xml(self._data, self._name).getroot()
@@ -112,10 +153,11 @@ def _is_open(slot: Slot, redo: bool = False) -> bool:
     parts = [] if target is None else slot.read(target)
     if not plain_text(parts):
         return bool(plain_text(source)) or not any(isinstance(part, Code) for part in parts)
-    if slot.is_marked_outdated() or (redo and slot.is_unreviewed()):
-        return True
     is_copy = plain_text(parts) == plain_text(source)
-    return is_copy and (slot.is_marked_untranslated() or (redo and not slot.is_confirmed()))
+    if is_copy and (slot.is_marked_outdated() or slot.is_marked_untranslated()):
+        return True
+    is_stale = slot.is_marked_unreviewed() or (is_copy and not slot.is_confirmed())
+    return (slot.is_marked_outdated() or (redo and is_stale)) and not slot.is_edited()
 
 
 def _is_counterpart(slot: Slot, target: Element) -> bool:
@@ -143,11 +185,15 @@ def _segments(slots: Sequence[Slot], open_slots: set[int]) -> Iterator[Segment]:
 
 
 def _as_context(slot: Slot) -> Pair:
-    source, target = plain_text(slot.read(slot.source)), slot.target()
-    if target is None or slot.is_unreviewed() or not _is_counterpart(slot, target):
+    source, target = plain_text(_accepted(slot, slot.source)), slot.target()
+    if target is None or slot.is_unreviewed() or slot.is_rejected() or not _is_counterpart(slot, target):
         return Pair(source, "")
-    translation = plain_text(slot.read(target))
+    translation = plain_text(_accepted(slot, target))
     return Pair(source, "" if translation == source else translation)
+
+
+def _accepted(slot: Slot, element: Element) -> list[Part]:
+    return _unwrap(slot, slot.read(with_changes_accepted(element)))
 
 
 def _unwrap(slot: Slot, parts: list[Part]) -> list[Part]:

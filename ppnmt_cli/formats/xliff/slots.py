@@ -41,17 +41,21 @@ class Slot(ABC):
         """The content of the source or the target."""
         return read_inline(element, self.natives)
 
+    def is_edited(self) -> bool:
+        """Whether a person has changed what ppnmt wrote, whatever the state says."""
+        return (target := self.target()) is not None and is_edited(self.unit, target)
+
     def is_unreviewed(self) -> bool:
         """Whether the target is a machine's or a fuzzy match, as it was filled in."""
-        target = self.target()
-        return target is not None and self.is_marked_unreviewed() and not is_edited(self.unit, target)
+        return self.target() is not None and self.is_marked_unreviewed() and not self.is_edited()
 
     def is_unconfirmed_match(self) -> bool:
-        """Whether the target is still the exact match that ppnmt filled in."""
-        if (target := self.target()) is None or self.is_confirmed() or is_edited(self.unit, target):
-            return False
-        marks = target.get("state-qualifier"), next(target.iterancestors()).get("subState")
-        return "exact-match" in marks or "ppnmt:exact-match" in marks
+        """Whether the target is still the exact match that was filled in."""
+        return self.target() is not None and self.is_marked_match() and not (self.is_confirmed() or self.is_edited())
+
+    def is_rejected(self) -> bool:
+        """Whether a reviewer has turned the target down."""
+        return False
 
     @abstractmethod
     def target(self) -> Element | None: ...
@@ -71,8 +75,19 @@ class Slot(ABC):
     def is_marked_unreviewed(self) -> bool: ...
 
     @abstractmethod
+    def is_marked_match(self) -> bool: ...
+
+    @abstractmethod
     def is_confirmed(self) -> bool:
         """Whether the file says that a person has passed the target."""
+
+    @abstractmethod
+    def confirm(self) -> None:
+        """Mark the target, which must be there, as passed by its translator."""
+
+    def shares_state(self) -> bool:
+        """Whether the file has only one state for all segments of the unit."""
+        return False
 
     @abstractmethod
     def open_target(self, target_lang: str, from_memory: bool) -> Element:
@@ -123,9 +138,25 @@ class Slot1(Slot):
         if status := self.unit.get(f"{MEMOQ}status"):
             is_fuzzy = status == "PreTranslated" and is_fuzzy_rate(self.unit.get(f"{MEMOQ}percent"), 100)
             return is_fuzzy or status in ("MachineTranslated", "AssembledFromFragments")
+        return self._qualifier() in (*MACHINE_ORIGINS, "fuzzy-match") and not self.is_confirmed()
+
+    def is_marked_match(self) -> bool:
+        if status := self.unit.get(f"{MEMOQ}status"):
+            return status == "PreTranslated"
+        return self._qualifier() in ("exact-match", "id-match", "leveraged-tm")
+
+    def is_rejected(self) -> bool:
+        if status := self.unit.get(f"{MEMOQ}status"):
+            return status == "Rejected"
+        return self._qualifier().startswith("rejected-") and not self.is_confirmed()
+
+    def confirm(self) -> None:
         target = child(self.unit, "target")
-        qualifier = None if target is None else target.get("state-qualifier")
-        return qualifier in (*MACHINE_ORIGINS, "fuzzy-match") and not self.is_confirmed()
+        assert target is not None
+        target.set("state", "translated")
+        target.attrib.pop("state-qualifier", "")
+        if self.unit.get(f"{MEMOQ}status"):
+            self.unit.set(f"{MEMOQ}status", "ManuallyConfirmed")
 
     def is_confirmed(self) -> bool:
         return (
@@ -145,6 +176,10 @@ class Slot1(Slot):
     def _state(self) -> str | None:
         target = child(self.unit, "target")
         return None if target is None else target.get("state")
+
+    def _qualifier(self) -> str:
+        target = child(self.unit, "target")
+        return "" if target is None else target.get("state-qualifier", "")
 
     def _unit_target(self, target_lang: str) -> Element:
         file = next(self.unit.iterancestors("{*}file"))
@@ -177,6 +212,9 @@ class MarkedSlot1(Slot1):
         whole = super().target()
         is_merged = whole is not None and self.target() is whole and bool(segment_marks(whole))
         return is_merged or super().is_locked()
+
+    def shares_state(self) -> bool:
+        return True
 
     def is_marked_outdated(self) -> bool:
         """The state is the whole unit's, which needs translation as long as one of its segments does."""
@@ -234,6 +272,13 @@ class Slot2(Slot):
         origin = self._segment.get("subState", "").rpartition(":")[2]
         is_machine = origin in ("machine-translation", "mt", *MACHINE_ORIGINS)
         return is_machine and self._segment.get("state") not in ("reviewed", "final")
+
+    def is_marked_match(self) -> bool:
+        return self._segment.get("subState") == "ppnmt:exact-match"
+
+    def confirm(self) -> None:
+        self._segment.set("state", "translated")
+        self._segment.attrib.pop("subState", "")
 
     def is_confirmed(self) -> bool:
         is_ours = self._segment.get("subState", "").startswith("ppnmt:")
