@@ -187,7 +187,7 @@ def test_the_same_words_do_not_replace_a_target_whose_checksum_is_of_words_alone
 def test_a_typed_line_break_stays_in_a_subtitle():
     save("a.srt", "1\n00:00:01,000 --> 00:00:05,000\nThe pump\nis broken again today.\n")
     translate("a.srt", "job.xlf")
-    edit("job.xlf", "The pump is broken again today.", "Die Pumpe ist heute wieder\nkaputt.")
+    edit("job.xlf", "The pump is broken again today.</t", "Die Pumpe ist heute wieder\nkaputt.</t")
     ppnmt("merge", "job.xlf", "-o", "b.srt")
     assert Path("b.srt").read_text().splitlines()[2:] == ["Die Pumpe ist heute wieder", "kaputt."]
 
