@@ -133,8 +133,8 @@ class Language:
         return _compiled(template, self.code)
 
     def has_words(self, name: str) -> bool:
-        """Whether its own `patterns.toml` has that name."""
-        return name in read_data(self.code, "patterns")
+        """Whether its own `patterns.toml` has words of that name."""
+        return bool(read_data(self.code, "patterns").get(name))
 
     def mended_tags(self, words: Sequence[str], tags: Sequence[str]) -> list[str]:
         """A sentence's tags, without the mistakes that the tagger is known to make."""

@@ -12,10 +12,10 @@ import regex
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import scale_words
-from ppnmt_cli.languages.words import skeleton
+from ppnmt_cli.languages.words import LETTERS, skeleton
 
 _TEXT2NUM = {"da", "de", "en", "es", "fr", "it", "nl", "pt"}
-_TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}]*+|\s++|.", regex.DOTALL)
+_TOKEN = regex.compile(rf"{LETTERS.pattern}|\s++|.", regex.DOTALL)
 _HAN = regex.compile("[〇零一二两兩三四五六七八九十百千万萬亿億]++")
 _SPELLED = [*range(101), *range(200, 1001, 100)]
 _SHORTEST_STEM = 3

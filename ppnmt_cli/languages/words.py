@@ -17,6 +17,8 @@ IN_TERM = rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--[{UNSPACED}]]"
 WORD = regex.compile(rf"(?V1){IN_WORD}+|[\w&&[{UNSPACED}]]")
 """In an unspaced script, each character counts as a word."""
 WORD_OR_SIGN = regex.compile(rf"(?V1){IN_WORD}+|(?=\S)\X")
+LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
+"""A run of letters, which a digit ends: the "May" of "5May"."""
 HYPHENS = "-\u2010\u2011"
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")

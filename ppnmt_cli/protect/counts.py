@@ -42,7 +42,7 @@ _UNREMARKABLE = (37, 48, 59, 26, 73, 84, 23, 34, 17, 14, 7, 4, 3, 2, 0)
 
 
 def numerals_for(masked: MaskedText, at: int, segment: Segment, target_lang: str) -> Iterator[str]:
-    """What may stand for the placeholder at `at`, best first. Nothing if it is no count."""
+    """What may stand for the placeholder `masked.text[at]`, best first. Nothing if it is no count."""
     text, shown, own = masked.text, segment.display(masked.items[at]), language(masked.lang)
     is_numeric = bool(_NUMERIC.fullmatch(shown)) and (shown != "#" or ICU_COUNT in segment.flags)
     if is_numeric and (ordinal := own.pattern(_ORDINAL).match(text, at)) and ordinal[1] in own.ordinal_examples:

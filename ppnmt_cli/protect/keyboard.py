@@ -29,10 +29,8 @@ def find_keys(text: str, lang: str) -> Iterator[Range]:
 
 def keycaps(keys: str, lang: str) -> str:
     """The keys as the target's keyboards name them, or unchanged where that is not known."""
-    names = language(lang).keycaps
     # Swiss keyboards are labelled in English.
     if lang.upper().endswith(("CH", "LI")):
         return keys
-    return (
-        language(lang).pattern(_KEY).sub(lambda key: names.get(regex.sub(" |arrow", "", key[0].lower()), key[0]), keys)
-    )
+    own = language(lang)
+    return own.pattern(_KEY).sub(lambda key: own.keycaps.get(regex.sub(" |arrow", "", key[0].lower()), key[0]), keys)

@@ -169,9 +169,8 @@ class Sentence:
         for mask in self.masks:
             if any(find_messages(mask.original)):
                 yield self._finding("the branches of {} were translated apart from their sentence", mask.original)
-            has_noun = mask.is_count and language(self.finishing.source_lang).pattern(_PLURAL).match(
-                self.text.partition(mask.name)[2]
-            )
+            following = self.text.partition(mask.name)[2]
+            has_noun = mask.is_count and language(self.finishing.source_lang).pattern(_PLURAL).match(following)
             if has_noun and re.search(rf"[^\W\d] {mask.name}[.!?]?$", output):
                 yield self._finding("{} no longer stands before the word that it counts", mask.original)
 

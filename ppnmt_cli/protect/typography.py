@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import regex
 
 from ppnmt_cli.languages.conventions import NO_BREAK, NO_BREAKS, as_the_client_writes, conventions
+from ppnmt_cli.languages.words import LETTERS
 from ppnmt_cli.protect.figures import is_figure, place_currencies, space_percent, write_figures
 from ppnmt_cli.protect.masked_text import TAGS
 from ppnmt_cli.protect.placeholders import AS_WORD
@@ -17,7 +18,6 @@ _BEFORE_MARK = regex.compile(
     rf"(?<=[^\s{_MARKS}(\[«“])(?P<gap>[ {NO_BREAKS}]*+)"
     rf"(?=(?P<mark>[:;])[{TAGS}]*+(?:\s|$)|(?P<mark>[!?])[!?]*+[{TAGS}]*+(?:[\s)\]\"”».,]|$))"
 )
-_LETTERS = regex.compile(r"\p{L}+")
 
 
 class Typography:
@@ -38,7 +38,7 @@ class Typography:
         if self.conventions.replaced_letters:
             old, new = self.conventions.replaced_letters
             # A name or a street that was copied keeps its spelling.
-            target = _LETTERS.sub(lambda word: word[0] if word[0] in source else word[0].replace(old, new), target)
+            target = LETTERS.sub(lambda word: word[0] if word[0] in source else word[0].replace(old, new), target)
         return target
 
     def write_wordless(self, text: str) -> str:

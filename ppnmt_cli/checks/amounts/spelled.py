@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-import regex
-
 from ppnmt_cli.checks.amounts.amount import Amount
 from ppnmt_cli.checks.amounts.clock import possible_hours
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import day_periods, month_names, weekday_names
 from ppnmt_cli.languages.numerals import numerals
 from ppnmt_cli.languages.time_words import periods_named
+from ppnmt_cli.languages.words import LETTERS
 
 _ROMAN = r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?&ordinal_ending)?\b"
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
 
 
 def in_words(text: str, lang: str) -> Iterator[Amount]:
@@ -39,7 +37,7 @@ def _numerals(text: str, lang: str) -> Iterator[Amount]:
 def _calendar_words(text: str, lang: str) -> Iterator[Amount]:
     months, weekdays, periods = month_names(lang), weekday_names(lang), day_periods(lang)
     is_noon = language(lang).pattern("(?&noon)").fullmatch
-    for word in _WORD.finditer(text):
+    for word in LETTERS.finditer(text):
         lowered = word[0].lower()
         unshouted = word[0].capitalize() if word[0].isupper() else ""
         names = word[0], lowered, unshouted, word[0].replace("Sept", "Sep")
