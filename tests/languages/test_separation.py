@@ -20,11 +20,7 @@ WORDS_OF_A_FORMAT = {
     "glossary/term_tables.py": {"nicht"},  # a note in a cell, whatever the glossary's languages
 }
 NOT_YET_MOVED = (
-    "bags/completion.py",
-    "bags/conditions.py",
     "bags/notation.py",
-    "bags/patterns.py",
-    "bags/word_classes.py",
     "pipeline/bags/inflection.py",
     "pipeline/bags/swap_classes.py",
     "pipeline/terms/enforcement.py",
