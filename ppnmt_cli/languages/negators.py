@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import regex
 
+from ppnmt_cli.languages.clauses import clause_breaks
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import fold
 
 _NEGATOR = r"(?i)\b(?:(?P<false>(?&false_negator))|(?&implied_negator)|(?P<plain>(?&negator)))(?:\b|(?<=['’]))"
 _OPENING = r"(?i)\b(?&negation_opening)(?=(?:[^\s,.;]+ ){1,4}$)"
-_NEW_NEGATION = r"[,.;:?!]|\b(?i:(?&new_negation))\b"
+_NEW_NEGATION = r"\b(?i:(?&new_negation))\b"
 
 
 class Negator(NamedTuple):
@@ -27,11 +28,18 @@ def negators(text: str, lang: str) -> list[Negator] | None:
     for word in own.pattern(_NEGATOR).finditer(text):
         if word["false"]:
             continue
-        may_echo = own.has_negative_concord and last_end is not None
-        is_echo = may_echo and not own.pattern(_NEW_NEGATION).search(text, last_end, word.end())
+        is_echo = last_end is not None and _is_one_negation(text, last_end, word.end(), lang)
         found.append(Negator(word[0], word.start(), bool(word["plain"]) and not is_echo))
         last_end = word.end() if word["plain"] else last_end
     return found
+
+
+def _is_one_negation(text: str, start: int, end: int, lang: str) -> bool:
+    """Whether a negator that ends at `end` only echoes the one that ends at `start`."""
+    own = language(lang)
+    if not own.has_negative_concord or own.pattern(_NEW_NEGATION).search(text, start, end):
+        return False
+    return clause_breaks(text, lang).isdisjoint(range(start, end))
 
 
 def affirmed(text: str, negator: Negator, lang: str) -> str:

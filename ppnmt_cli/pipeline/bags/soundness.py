@@ -8,7 +8,7 @@ from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.checks.wording import check_repetition
 from ppnmt_cli.languages.clauses import clause_words
-from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.frequencies import is_foreign, word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.pipeline.edits import Change, changes, is_of_like_length
@@ -43,11 +43,11 @@ class Soundness:
 
     def turns_foreign(self, old: Draft, new: Draft, wanted: Container[str]) -> bool:
         """A model that may not write "Aprikosen" writes "Apricots"."""
-        own, foreign = word_frequencies(self.bags.lang), word_frequencies(self.bags.source_lang)
+        own, langs = word_frequencies(self.bags.lang), (self.bags.source_lang, self.bags.lang)
         copied = {word.text.casefold() for word in clause_words(self._source)}
         added = {word.text for word in clause_words(new.text)} - {word.text for word in clause_words(old.text)}
         return any(
-            foreign.get(folded, 0.0) > _FOREIGN * own.get(folded, 0.0) or (folded in copied and folded not in own)
+            is_foreign(word, *langs, _FOREIGN) or (folded in copied and folded not in own)
             for word in added
             if word not in wanted and (folded := word.casefold()).isalpha()
         )
