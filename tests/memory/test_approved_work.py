@@ -19,6 +19,7 @@ from ppnmt_cli.formats.bitext import read_pairs
 from ppnmt_cli.formats.document import ReadOptions, Unit
 from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.formats.sentence_alignment import pair_sentences
+from ppnmt_cli.formats.tmx.writer import export_tmx
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.memory.rivals import Place, Winners, ranked
 from ppnmt_cli.memory.stored_units import Entry
@@ -171,10 +172,9 @@ def test_a_typed_target_stays_whatever_its_state():
 def test_any_edit_is_a_persons_work(version, old, new):
     save("p.html", "<p>Press the <b>red</b> button at 25 kg, now.</p>")
     translate("p.html", "job.xlf", {"button": "Knopf"}, xliff=version)
-    job = Path("job.xlf").read_text("utf-8")
     tag = "g" if version == "1.2" else "pc"
     old, new = old.replace("TAG", tag), new.replace("TAG", tag)
-    assert "Taste" in translate("job.xlf", "unedited.xlf", {"button": "Taste"}, redo=True), job
+    assert "Taste" in translate("job.xlf", "unedited.xlf", {"button": "Taste"}, redo=True)
     edit("job.xlf", old, new)
     assert new in translate("job.xlf", "new.xlf", {"button": "Taste"}, redo=True)
 
@@ -243,3 +243,23 @@ def test_the_winner_is_the_first_of_the_ranking(units, place):
         for position, (own, date, lang, corrects) in enumerate(units)
     ]
     assert Winners(entries, "de-DE").at(place) == next(iter(ranked([entries], "de-DE", place)), None)
+
+
+def test_an_exported_match_is_no_correction():
+    bench = Workbench(cache=False)
+    bench.add_model(ScriptedModel({}))
+    matches = bench.translate(PUMP, Profile("en", "de", memories=(Path("archive-2012.tmx"),)), Options("scripted"))
+    Path("run.tmx").write_bytes(export_tmx(matches, "en", "de"))
+    assert "unconfirmed matches: 1" in add("run.tmx", memory="current-2025.tmx")
+    edit("run.tmx", "kaputt", "hin")
+    assert "replaced 1" in add("run.tmx", memory="current-2025.tmx")
+    assert remembered(PUMP, "current-2025.tmx") == "Die Pumpe ist hin."
+
+
+def test_a_typed_line_break_stays_where_a_sentence_spans_two_cues():
+    times = "00:00:01,000 --> 00:00:04,000", "00:00:04,000 --> 00:00:07,000"
+    save("a.srt", f"1\n{times[0]}\nThe <i>old pump</i> in the cellar\n\n2\n{times[1]}\nis broken again today.\n")
+    job = translate("a.srt", "job.xlf")
+    save("job.xlf", re.sub(r"(<target.*old) (pump)", r"\1\n\2", job))
+    ppnmt("merge", "job.xlf", "-o", "b.srt")
+    assert Path("b.srt").read_text() == Path("a.srt").read_text().replace("old pump", "old\npump")
