@@ -135,7 +135,7 @@ def _sort_out(units: Sequence[Unit], memory: Tmx, pair: tuple[str, str], additio
     for position, unit in enumerate(memory.units(*pair) if memory.has_pair(*pair) else ()):
         if not unit.is_machine and (source := normal(plain_text(unit.source))) in arriving:
             stored[source].append(Entry(unit, position))
-    new = []
+    new: list[Unit] = []
     for source, same in arriving.items():
         winners = Winners(stored[source], pair[1])
         for unit in (unit for unit in same if unit.is_match):
