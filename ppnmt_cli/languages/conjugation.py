@@ -1,4 +1,4 @@
-"""Verb tables, from ablaut's rules."""
+"""Verb tables."""
 
 import re
 from functools import lru_cache
@@ -6,16 +6,8 @@ from typing import NamedTuple
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.lemmas import is_known, lemma
+from ppnmt_cli.languages.paradigms import paradigm
 from ppnmt_cli.languages.tagging import lemma_as
-
-_SUBJUNCTIVES = ("subjunctive_present", "subjunctive_imperfect")
-_TENSES = {
-    "de": ("present", "preterite", "konjunktiv2", "konjunktiv1"),
-    "fr": ("present", "imperfect", "future", "conditional", "subjunctive_present", "past_historic"),
-    "es": ("present", "imperfect", "preterite", "future", "conditional", *_SUBJUNCTIVES),
-    "it": ("present", "imperfect", "future", "conditional", *_SUBJUNCTIVES, "past_historic"),
-}
-_OTHER_FORMS = ("infinitive", "past_participle", "present_participle", "gerund", "zu_infinitive", "imperative")
 
 
 class Cell(NamedTuple):
@@ -27,22 +19,8 @@ class Cell(NamedTuple):
 @lru_cache(maxsize=4096)
 def verb_table(infinitive: str, lang: str) -> dict[Cell, str]:
     """The one-word tenses, commonest first. Empty for another language, or a word that is no infinitive."""
-    import ablaut
-
-    lang = base_language(lang)
-    if lang not in _TENSES:
-        return {}
-    try:
-        verb = ablaut.conjugate(infinitive, lang=lang)
-    except ValueError:
-        return {}
-    table = {}
-    for tense in (*_TENSES[lang], *_OTHER_FORMS):
-        forms = getattr(verb, tense, None) or ()
-        for person, form in enumerate([forms] if isinstance(forms, str) else forms):
-            if form:
-                table[Cell(tense, person)] = form
-    return table
+    rows = paradigm(infinitive, base_language(lang)).items()
+    return {Cell(tense, person): form for tense, forms in rows for person, form in enumerate(forms) if form}
 
 
 def infinitive_of(form: str, lang: str, tag: str = "VV(FIN)") -> str:
