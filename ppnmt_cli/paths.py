@@ -22,3 +22,12 @@ def user_dir(kind: DataKind) -> Path:
 def cache_dir() -> Path:
     home = os.environ.get("PPNMT_HOME")
     return Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("ppnmt")
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """How a file in `folder` names `path`: relatively, unless it is on another Windows drive."""
+    try:
+        relative = Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:
+        return str(path.resolve())
+    return relative if relative.startswith("../") else f"./{relative}"

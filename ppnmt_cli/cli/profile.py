@@ -14,7 +14,7 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.atomic import write_atomically
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.languages.codes import same_language
-from ppnmt_cli.paths import user_dir
+from ppnmt_cli.paths import path_from, user_dir
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue, find, is_bundled, is_file
 from ppnmt_cli.profiles.write import model_yaml, profile_yaml, starter_yaml
@@ -120,12 +120,7 @@ def reference_from(profile: Path, reference: str) -> str:
     """A name stays a name. A path is made relative to the new profile."""
     found = find("profiles", reference)
     is_name = not is_file(Path(reference)) and catalogue("profiles").get(reference) == found
-    if is_name:
-        return reference
-    try:
-        return Path(os.path.relpath(found.resolve(), profile.resolve().parent)).as_posix()
-    except ValueError:  # No relative path leads to another drive on Windows.
-        return found.resolve().as_posix()
+    return reference if is_name else path_from(profile.resolve().parent, found)
 
 
 @app.command()

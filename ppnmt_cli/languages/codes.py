@@ -7,6 +7,8 @@ DEFAULT_SOURCE = "en"
 """The source language where none is named."""
 
 _CODE = re.compile(r"([A-Za-z]{2,3})((?:[-_](?:[A-Za-z]{2}|[A-Za-z]{4}|\d{3}|[Xx]-\w{1,8}))*)")
+_OF_TWO_SCRIPTS = {"az", "bs", "sr", "uz"}
+"""Office knows these only with their script."""
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 
 
@@ -74,6 +76,18 @@ def script_of(code: str) -> str | None:
 
 def is_right_to_left(code: str) -> bool:
     return script_of(code) in _RIGHT_TO_LEFT_SCRIPTS
+
+
+@lru_cache(maxsize=1024)
+def with_region(code: str) -> str:
+    """The locale that a code stands for: "de-DE" for "de", "zh-TW" for "zh-Hant", "sr-Latn-RS" for "sr-Latn"."""
+    import langcodes
+
+    # Plain "pt" is the models' plain Portuguese, although most of its speakers are Brazilian.
+    full = langcodes.Language.get("pt-PT" if code.lower() == "pt" else code).maximize()
+    implied = langcodes.Language.make(full.language, territory=full.territory).maximize().script
+    names_script = full.script != implied or full.language in _OF_TWO_SCRIPTS
+    return "-".join(filter(None, (full.language, names_script and full.script, full.territory)))
 
 
 def base_language(code: str) -> str:

@@ -46,6 +46,10 @@ class Conventions:
     """The punctuation that takes a no-break space before it."""
     replaced_letters: tuple[str, ...]
     """A letter that the region does not write, and what it writes for it. Mostly empty."""
+    wide_marks: str
+    """The full-width forms of `,.:;!?()`, or empty where they are not used."""
+    two_plural_forms: str
+    """When gettext takes the second of two forms. Empty where CLDR's rules hold for it too."""
     has_house_quotes: bool = False
 
 
@@ -70,6 +74,8 @@ def conventions(tag: str) -> Conventions:
         pads_guillemets=own.pads_guillemets,
         spaced_marks=typography("spaced_marks", own.spaced_marks),
         replaced_letters=tuple(typography("replaced_letters").split()),
+        wide_marks=typography("wide_marks"),
+        two_plural_forms=typography("two_plural_forms"),
     )
 
 

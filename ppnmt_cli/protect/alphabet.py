@@ -31,6 +31,9 @@ PLAIN_FORMS = {
 }
 """Typography that can be simplified without a loss of meaning."""
 
+_LONGEST_PIECE = 4
+"""Of those that hold a letter which has no piece of its own."""
+
 
 class Alphabet:
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -40,6 +43,12 @@ class Alphabet:
 
     def reads(self, word: str) -> bool:
         return all(map(self.can_read, word))
+
+    def reads_in_place(self, text: str, start: int, end: int) -> bool:
+        """Whether these letters are readable with their neighbours. Some are known only inside a word: 娠 in 妊娠."""
+        firsts = range(max(0, end - _LONGEST_PIECE), start + 1)
+        around = (text[first:last] for first in firsts for last in range(end, first + _LONGEST_PIECE + 1))
+        return any(len(each) > 1 and each.isalpha() and self.can_read(each) for each in (text[start:end], *around))
 
     def _form_of(self, char: str) -> str | None:
         """What the model is given for a character, or None if it must be masked."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import regex
 
 from ppnmt_cli.languages.casing import normal_case
+from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.words import UNSPACED, strip_accents
 from ppnmt_cli.protect.access_keys import find_access_keys
 from ppnmt_cli.protect.alphabet import Alphabet, Vocabulary
@@ -117,7 +118,7 @@ class Masker:
                 yield span.fragment
                 position = span.end
             elif token := _TOKEN.match(recased, position):
-                form = self._readable(token[0], position in spared, accented)
+                form = self._readable(token, position in spared, accented)
                 if MASK_CHARACTER.match(token[0]):
                     yield Fragment(token[0], "", position)
                 elif form is None:
@@ -153,20 +154,24 @@ class Masker:
         is_readable = all(self._alphabet.form_of(char) == char for char in set(text))
         return is_readable and unicodedata.is_normalized("NFC", text)
 
-    def _readable(self, token: str, is_spared: bool, accented: dict[str, str]) -> str | None:
+    def _readable(self, token: regex.Match[str], is_spared: bool, accented: dict[str, str]) -> str | None:
         """A word or symbol as the model can read it, or None if it needs a mask."""
-        word = unicodedata.normalize("NFC", token)
+        word = unicodedata.normalize("NFC", token[0])
         forms = [self._alphabet.form_of(char) for char in word]
         if None not in forms:
             return "".join(filter(None, forms))
-        if is_spared and word != "<":
+        if (is_spared and word != "<") or self._alphabet.reads_in_place(token.string, *token.span()):
             return word
-        # An ordinary word ("naïve") is still translated. A name is masked.
+        # An ordinary word ("naïve", "Êtes") is still translated. A name is masked.
         plain = strip_accents(word)
-        if word.islower() and len(word) > 3 and plain.isascii() and self._alphabet.reads(plain):
+        if not (plain.isascii() and self._alphabet.reads(plain)):
+            return None
+        is_long = len(word) > 3
+        if not (is_long if word.islower() else word.istitle() and word.lower() in word_forms(self._lang)):
+            return None
+        if is_long:  # A short one, such as "A" for "À", may be a word of the translation too.
             accented[plain] = word
-            return plain
-        return None
+        return plain
 
 
 def _as_a_sentence(label: str) -> str:

@@ -18,6 +18,13 @@ _BEFORE_MARK = regex.compile(
     rf"(?<=[^\s{_MARKS}(\[«“])(?P<gap>[ {NO_BREAKS}]*+)"
     rf"(?=(?P<mark>[:;])[{TAGS}]*+(?:\s|$)|(?P<mark>[!?])[!?]*+[{TAGS}]*+(?:[\s)\]\"”».,]|$))"
 )
+_WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー「」『』（）]"
+_BRACKETED = regex.compile(r" ?\(([^()]+)\) ?")
+# A stop after Latin letters may be an abbreviation's, and a mark inside "1,000" or "10:30" is none of the sentence's.
+_NARROW_MARK = regex.compile(
+    rf"(?:(?<={_WIDE}[”’{TAGS}]*)(?:[,:;]|[!?]++|\.(?![.\p{{Latin}}\d]))"
+    rf"|(?<![.,:;])[,:;!?](?= ?[“‘{TAGS}]*{_WIDE})|(?<!\.)[.!?](?=[”’{TAGS}]*$)) ?"
+)
 
 
 class Typography:
@@ -35,6 +42,8 @@ class Typography:
         if not is_console or self.conventions.has_house_quotes or not source.replace(AS_WORD, "").isascii():
             target = write_quotes(source, target, self.conventions)
         target = _BEFORE_MARK.sub(lambda found: self._gap(found, source), target)
+        if self.conventions.wide_marks and not is_console:
+            target = _widened(target, self.conventions.wide_marks)
         if self.conventions.replaced_letters:
             old, new = self.conventions.replaced_letters
             # A name or a street that was copied keeps its spelling.
@@ -59,3 +68,16 @@ class Typography:
             return gap if len(gap) == 1 and gap != " " else NO_BREAK
         is_the_authors = f" {mark}" in source and not self._source.spaced_marks
         return gap if is_the_authors else ""
+
+
+def _widened(text: str, wide_marks: str) -> str:
+    """Opus-MT was trained on Chinese and Japanese whose punctuation had been folded to ASCII."""
+    if not regex.search(_WIDE, text):
+        return text
+    wide = str.maketrans(",.:;!?()", wide_marks)
+
+    def bracketed(found: regex.Match[str]) -> str:
+        is_in_wide_text = regex.search(_WIDE, text[max(0, found.start() - 1) : found.end()])
+        return f"（{found[1]}）" if is_in_wide_text else found[0]
+
+    return _NARROW_MARK.sub(lambda mark: mark[0].strip().translate(wide), _BRACKETED.sub(bracketed, text))

@@ -11,10 +11,13 @@ from ppnmt_cli.server.protocol import Protocol, RequestContext
 from ppnmt_cli.server.scheduler import QueuedRequest
 from ppnmt_cli.server.served_profiles import ProfileQuery
 
+_NO_TAGS = "(no tags)"
+"""Ends a model tag. With "Restore tags" off, Trados sends the same request, but shows the tags' words as text."""
+
 
 def _query(call: RequestContext) -> ProfileQuery:
     # memoQ's model tag is always two quotation marks.
-    tag = call.fields.text("modelTag").strip('" ')
+    tag = call.fields.text("modelTag").strip('" ').removesuffix(_NO_TAGS).strip()
     return ProfileQuery(call.fields.text("srcLangCode"), call.fields.text("trgLangCode"), tag)
 
 
@@ -24,7 +27,8 @@ async def translate(call: RequestContext) -> object:
     segment = trados_tags.read(call.fields.text("input"))
     selection = await call.select(_query(call))
     text = await trados_tags.translated_in_order(segment, partial(call.results, selection=selection))
-    result = trados_tags.write(segment, text)
+    is_bare = call.fields.text("modelTag").endswith(_NO_TAGS)
+    result = trados_tags.without_tags(segment, text) if is_bare else trados_tags.write(segment, text)
     return {"translation": result, "Translation": result}
 
 
@@ -45,7 +49,8 @@ async def model_tags(call: RequestContext) -> object:
         profile = (await call.select(_query(call))).profile
     except RequestError:
         return []
-    return call.served_profiles.names(ProfileQuery(profile.source, profile.target))
+    names = call.served_profiles.names(ProfileQuery(profile.source, profile.target))
+    return [*names, *(f"{name} {_NO_TAGS}" for name in names)]
 
 
 async def model_status(call: RequestContext) -> object:

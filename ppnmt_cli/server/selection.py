@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.bags.syntax import read_bag
-from ppnmt_cli.languages.codes import base_language, language_code
+from ppnmt_cli.languages.codes import base_language, language_code, with_region
+from ppnmt_cli.languages.conventions import conventions
 from ppnmt_cli.profiles.catalogue import is_bundled
 from ppnmt_cli.settings import BagRef, Profile
 from ppnmt_cli.workbench.overrides import UNDETERMINED
@@ -56,12 +57,10 @@ def in_region(profile: Profile, asked: str) -> Profile:
     code = language_code(asked) if asked else None
     if not code or profile.target != base_language(profile.target):
         return profile
-    import langcodes
-
-    region = langcodes.Language.get(code).territory
-    if region in (None, langcodes.Language.get(profile.target).maximize().territory):
-        return profile
-    return replace(profile, target=f"{profile.target}-{region}")
+    target = profile.target + code.removeprefix(base_language(code))
+    # Plain "pt" is worded as in Portugal, but its numbers and quotations are written as in Brazil.
+    is_same = with_region(target) == with_region(profile.target) and conventions(target) == conventions(profile.target)
+    return profile if is_same else replace(profile, target=target)
 
 
 def _is_bundled(profile: Profile) -> bool:

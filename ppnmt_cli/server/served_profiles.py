@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ppnmt_cli.errors import Notify, UserError
-from ppnmt_cli.languages.codes import base_language, language_code, same_language
+from ppnmt_cli.languages.codes import base_language, language_code, same_language, with_region
 from ppnmt_cli.models.checkpoint import Checkpoint, read_json
 from ppnmt_cli.models.store import choose_model, default_models, find_local, is_url
 from ppnmt_cli.profiles.catalogue import catalogue, find
@@ -99,10 +99,12 @@ class ServedProfiles:
             raise RequestError(
                 f"{asked} is not served, only {served}. Start ppnmt serve with a --profile for the pair."
             )
-        # Of pt-BR and pt-PT, the one that is asked for.
+        # Of pt-BR and pt-PT, the one that is asked for. zh-Hant asks for zh-TW.
         region = language_code(query.target) if query.target else None
-        is_regional = region and region != base_language(region)
-        return next((profile for profile in suitable if is_regional and profile.target == region), suitable[0])
+        if not region or region == base_language(region):
+            return suitable[0]
+        regional = (profile for profile in suitable if profile.target != base_language(profile.target))
+        return next((each for each in regional if with_region(each.target) == with_region(region)), suitable[0])
 
     def _named(self, name: str) -> Profile:
         """Only ever looked up among names, so that no request can name a file."""

@@ -45,6 +45,17 @@ def write(segment: Segment, text: str) -> str:
     return written
 
 
+def without_tags(segment: Segment, text: str) -> str:
+    """A placeholder may stand for a line break, so the words on its two sides stay apart."""
+    unpaired = "".join(
+        part if isinstance(part, str) else str(part.payload or part.display)
+        for part in segment.parts(text)
+        if isinstance(part, str) or part.payload not in (_START, _END)
+    )
+    parted = re.sub(rf"(?<=\w)(?:{_PLACEHOLDER})+(?=\w)", " ", unpaired)
+    return re.sub("  +", " ", parted.replace(_PLACEHOLDER, "")).strip(" ")
+
+
 def _is_tag(part: Part) -> bool:
     return isinstance(part, Code) and part.payload is not None
 

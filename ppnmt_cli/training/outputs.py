@@ -13,7 +13,7 @@ from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.identity import is_same_file
 from ppnmt_cli.files.scratch import remove_abandoned, scratch_name
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.paths import DataKind
+from ppnmt_cli.paths import DataKind, path_from
 from ppnmt_cli.profiles.catalogue import SUFFIXES, catalogue
 from ppnmt_cli.profiles.read import FORMAT
 from ppnmt_cli.profiles.write import dump
@@ -90,11 +90,7 @@ class Outputs:
         """How the new profile refers to a file: by its name if it has one, else by a relative path."""
         if kind and (listed := catalogue(kind).get(path.stem)) and is_same_file(listed, path):
             return path.stem
-        try:
-            relative = Path(os.path.relpath(path.resolve(), self.profile.parent.resolve())).as_posix()
-        except ValueError:  # On another drive.
-            return str(path.resolve())
-        return relative if relative.startswith("../") else f"./{relative}"
+        return path_from(self.profile.parent, path)
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:

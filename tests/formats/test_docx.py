@@ -122,6 +122,15 @@ def test_a_bound_control_is_not_refilled_with_the_source():
     assert find(result, "//w:sdtContent//w:t/text() | //w:dataBinding") == ["TITLE"]
 
 
+@pytest.mark.parametrize(
+    ("lang", "marked"),
+    [("pt", "pt-PT"), ("pt-BR", "pt-BR"), ("sr-Latn", "sr-Latn-RS"), ("sr", "sr-Cyrl-RS"), ("zh-Hant", "zh-TW")],
+)
+def test_the_proofing_language_is_the_variety_that_was_written(lang, marked):
+    source = docx(paragraph(run("Hello", '<w:lang w:val="en"/>')))
+    assert find(translated(source, "a.docx", ["Olá"], lang), "//w:lang/@*")[-1] == marked
+
+
 def test_the_proofing_language_and_direction_follow_the_target():
     styles = '<w:rPr><w:lang w:val="en-US"/></w:rPr>'
     body = paragraph('<w:pPr><w:keepNext/><w:jc w:val="both"/></w:pPr>', run("Hello", BOLD + '<w:lang w:val="en"/>'))

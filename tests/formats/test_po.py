@@ -181,3 +181,13 @@ def test_keys_are_never_translated():
     assert sources(KEYS.format("Ihr Warenkorb ist leer.", "Jetzt zahlen"), "a.po") == []
     with pytest.raises(UserError, match="ids are keys"):
         opened(KEYS.format("", ""), "a.po")
+
+
+@pytest.mark.parametrize(
+    ("lang", "rule"),
+    [(lang, "n > 1") for lang in ("fr", "fr-CA", "pt-BR")] + [(lang, "n != 1") for lang in ("es", "it", "pt", "he")],
+)
+def test_plural_forms_are_those_that_msginit_writes(lang, rule):
+    catalogue = polib.pofile(translated(TEMPLATE, "app.pot", TARGETS, lang))
+    assert catalogue.metadata["Plural-Forms"] == f"nplurals=2; plural=({rule});"
+    assert len(catalogue[1].msgstr_plural) == 2

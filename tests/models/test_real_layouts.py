@@ -22,6 +22,7 @@ from ppnmt_cli.training.recipe import Recipe
 from ppnmt_cli.training.trainee import Network
 from ppnmt_cli.translator import Translator
 from tests.models.engine import TEXTS, Engine
+from tests.protect.scripted import given
 from tests.tiny_models import write_sentencepiece
 from tests.toy_grammar import corpus
 
@@ -60,6 +61,16 @@ def test_a_sign_that_is_known_only_after_a_space_is_folded(folder):
     assert vocabulary.can_read("a – b")
     assert not vocabulary.can_read("10–12")
     assert Alphabet(vocabulary).form_of("–") == "-"
+
+
+def test_letters_known_only_inside_a_word_or_only_by_their_id_are_not_masked(folder):
+    teach(folder, "source", ["妊娠", "妊娠 中", "中 は 大 に", "大 妊娠"], without=["娠"])
+    edit_ids(folder / "vocab.json", lambda ids: ids | {"阪": len(ids), "ж": len(ids) + 1})
+    vocabulary = vocabulary_of(folder)
+    assert not any(map(vocabulary.can_read, "娠ж"))
+    (text,) = given(vocabulary, "妊娠中は大阪に", source="ja", lang="en")
+    assert text == "妊娠中は大阪に" and vocabulary.unknown not in vocabulary.encode_source(text)
+    assert given(vocabulary, "大娠に", source="ja", lang="en") == ["大X1に"]
 
 
 def test_a_piece_without_an_id_is_spelled_out(folder):

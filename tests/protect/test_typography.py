@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ppnmt_cli.protect.typography import Typography
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.translator import Translator
-from tests.protect.scripted import written
+from tests.protect.scripted import prepared, written
 
 
 @pytest.fixture
@@ -235,3 +235,27 @@ def test_a_profile_turns_it_off(toy_marian):
         return next(Translator(Profile("en", "de", **settings), model=str(toy_marian)).translate("$1,299.50")).target
 
     assert (translated(), translated(typography=False)) == ("1.299,50\xa0$", "$1,299.50")
+
+
+@pytest.mark.parametrize(
+    ("lang", "output", "expected"),
+    [
+        ("zh", "你好,请点击“保存”(可选).", "你好，请点击“保存”（可选）。"),
+        ("zh", "注意: 会议在10:30开始, 有1,000人?", "注意：会议在10:30开始，有1,000人？"),
+        ("zh-TW", "請開啟 Word, 然後執行 f(x) 或 Excel.", "請開啟 Word，然後執行 f(x) 或 Excel。"),
+        ("ja", "はい, 保存します.", "はい、保存します。"),
+        ("zh", "正在保存...", "正在保存..."),
+        ("zh", "Hello, world.", "Hello, world."),
+        ("ko", "네, 저장합니다.", "네, 저장합니다."),
+    ],
+)
+def test_chinese_and_japanese_get_full_width_punctuation(lang, output, expected):
+    assert Typography("en", lang).write("Hello, please save it.", output) == expected
+
+
+def test_a_capital_that_the_model_cannot_read_loses_its_accent_unless_it_begins_a_name(t5_vocabulary):
+    options = {"source": "fr", "lang": "en"}
+    assert written(t5_vocabulary, "Êtes-vous sûr ?", "Are you sure?", **options) == "Are you sure?"
+    assert prepared(t5_vocabulary, "Êtes-vous sûr ?", **options).sentences[0].text == "Etes-vous sûr ?"
+    assert written(t5_vocabulary, "À vous de jouer.", "A turn for you.", **options) == "A turn for you."
+    assert written(t5_vocabulary, "Voici Øystein.", "Here is X1.", **options) == "Here is Øystein."

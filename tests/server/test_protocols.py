@@ -132,6 +132,9 @@ def test_trados(server):
     assert opus(server, input=QUESTION, modelTag="informal-de").json()["translation"] == INFORMAL
     tagged = opus(server, input="Can you see the  TAGPAIRSTART key TAGPAIREND ? PLACEHOLDER ").json()
     assert tagged["translation"] == "Können Sie den TAGPAIRSTART Schlüssel TAGPAIREND sehen?PLACEHOLDER"
+    assert "acme (no tags)" in tags
+    bare = opus(server, input="Can you see the  TAGPAIRSTART key TAGPAIREND ? PLACEHOLDER ", modelTag="acme (no tags)")
+    assert bare.json()["translation"] == "Können Sie den Schlüssel sehen?"
     assert server.post("/MtRestService/Customize", json={}).status_code == 400
     refused = opus(server, input=QUESTION, trgLangCode="fi")
     assert refused.status_code == 400 and "translation" not in refused.json()

@@ -129,6 +129,24 @@ def test_the_first_profile_of_a_pair_or_region_is_its_default(client_folder):
         served_profiles.select(ProfileQuery(target="fi", register="formal"))
 
 
+@pytest.mark.parametrize(
+    ("served", "asked", "target"),
+    [
+        (["pt"], "PT-BR", "pt-BR"),
+        (["pt"], "PT-PT", "pt-PT"),
+        (["zh"], "ZH-HANT", "zh-Hant"),
+        (["zh"], "ZH-HANS", "zh"),
+        (["sr"], "sr-Latn", "sr-Latn"),
+        (["zh-CN", "zh-TW"], "ZH-HANT", "zh-TW"),
+    ],
+)
+def test_a_request_keeps_the_region_or_script_that_changes_its_translation(client_folder, served, asked, target):
+    for lang in served:
+        (client_folder / f"{lang}.yaml").write_text(f"source: en\ntarget: {lang}\n")
+    profiles = ServedProfiles([f"{lang}.yaml" for lang in served], [], Overrides(), print)
+    assert profiles.select(ProfileQuery("EN", asked)).profile.target == target
+
+
 def test_formality_keeps_the_bags_that_are_not_about_address(client_folder):
     (client_folder / "own.yaml").write_text("extends: [formal-de, feminine-de]\n")
     selection = ServedProfiles(["own.yaml"], [], Overrides(), print).select(ProfileQuery(register="informal"))

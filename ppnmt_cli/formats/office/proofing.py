@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 from copy import deepcopy
-from functools import cache
 
 from ppnmt_cli.files.xml import Element, local_name, sibling_tag
 from ppnmt_cli.formats.office.atoms import is_cell_text, is_drawing_text
-from ppnmt_cli.languages.codes import is_right_to_left, same_language
+from ppnmt_cli.languages.codes import is_right_to_left, same_language, with_region
 
 # The schema fixes the order of properties. These are the ones that come after <rtl> and after <bidi>.
 _AFTER_RTL = {"cs", "em", "lang", "eastAsianLayout", "specVanish", "oMath", "rPrChange"}
@@ -33,16 +32,7 @@ def set_language(root: Element, lang: str, foreign: Collection[str] = ()) -> Non
         attribute = "eastAsia"
     for setting in root.iter(sibling_tag(root, "lang")):
         if setting.get(sibling_tag(root, "val")) not in foreign:
-            setting.set(sibling_tag(root, attribute), _with_region(lang))
-
-
-@cache
-def _with_region(lang: str) -> str:
-    """Office knows languages only with a region."""
-    import langcodes
-
-    full = langcodes.Language.get(lang).maximize()
-    return "-".join(filter(None, (full.language, full.territory)))
+            setting.set(sibling_tag(root, attribute), with_region(lang))
 
 
 def _mark_drawing(paragraph: Element, lang: str, foreign: Collection[str]) -> None:
@@ -50,7 +40,7 @@ def _mark_drawing(paragraph: Element, lang: str, foreign: Collection[str]) -> No
         properties = _properties(run, "rPr")
         properties.attrib.pop("err", "")
         if properties.get("lang") not in foreign:
-            properties.set("lang", _with_region(lang))
+            properties.set("lang", with_region(lang))
     if is_right_to_left(lang) or paragraph.find("{*}pPr[@rtl]") is not None:
         _properties(paragraph, "pPr").set("rtl", str(int(is_right_to_left(lang))))
 

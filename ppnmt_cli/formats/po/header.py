@@ -12,6 +12,8 @@ from typing import NamedTuple
 from babel import UnknownLocaleError
 from babel.messages.plurals import get_plural
 
+from ppnmt_cli.languages.conventions import conventions
+
 _TEMPLATE_VALUE = re.compile(r"^$|PACKAGE VERSION|YEAR-MO-DA|FULL NAME|LL@li\.org|^ENCODING$")
 _NUMBERS_TRIED = range(1000)
 
@@ -68,6 +70,8 @@ def complete_header(header: dict[str, str], name: str, target_lang: str, is_temp
 
 
 def _plural_forms(language: str) -> str:
+    if rule := conventions(language.partition("@")[0]).two_plural_forms:
+        return f"nplurals=2; plural=({rule});"
     for locale in (language, re.split("[-_@]", language)[0]):
         with suppress(UnknownLocaleError, ValueError):
             return get_plural(locale).plural_forms

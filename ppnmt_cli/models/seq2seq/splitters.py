@@ -1,5 +1,7 @@
 """Reading a model's tokenizer files, without transformers, which would take seconds to import."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,7 +30,8 @@ def read_sides(checkpoint: Checkpoint) -> tuple[Side, Side]:
     if checkpoint.family == "marian":
         joint, separate = read_json(folder / "vocab.json"), folder / "target_vocab.json"
         source = _numbered(folder / "source.spm", joint)
-        return source, _numbered(folder / "target.spm", read_json(separate) if separate.is_file() else joint)
+        target = _numbered(folder / "target.spm", read_json(separate) if separate.is_file() else joint)
+        return replace(source, own={*source.own, *_rare_letters(source, target)}), target
     if checkpoint.is_m2m100:
         ids = read_json(folder / "vocab.json")
         ids |= {piece: len(ids) + place for place, piece in enumerate(checkpoint.language_pieces.values())}
@@ -38,6 +41,20 @@ def read_sides(checkpoint: Checkpoint) -> tuple[Side, Side]:
     else:
         side = _tokenizer_json(folder / "tokenizer.json")
     return side, side
+
+
+def _rare_letters(source: Side, target: Side) -> list[str]:
+    """Letters of the training text that got an id, but were too rare for either SentencePiece model.
+
+    They are the source's if their script is more at home there than in the target.
+    """
+
+    def scripts(pieces: Collection[str]) -> dict[str, str]:
+        letters = (piece for piece in pieces if len(piece) == 1 and piece.isalpha())
+        return {letter: unicodedata.name(letter, "").partition(" ")[0] for letter in letters}
+
+    at_home = Counter(scripts(source.own).values()) - Counter(scripts(target.own).values())
+    return [letter for letter, script in scripts(source.ids).items() if at_home[script] and letter not in target.own]
 
 
 def _numbered(path: Path, ids: Mapping[str, int]) -> Side:

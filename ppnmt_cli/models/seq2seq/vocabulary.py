@@ -127,7 +127,8 @@ def _spelled_out(side: Side, text: str, only_own: bool) -> list[str]:
     """A piece that has no id is given letter by letter, where the letters have ids."""
     pieces: list[str] = []
     for piece in side.split(text):
-        can_spell = piece not in side.ids and (piece in side.own or not only_own)
+        is_own = piece in side.own or all(letter in side.own for letter in piece)
+        can_spell = piece not in side.ids and (is_own or not only_own)
         pieces += piece if can_spell and all(letter in side.ids for letter in piece) else [piece]
     return pieces
 
