@@ -19,7 +19,7 @@ import psutil
 
 from benchmarks.speed.engines import LOADERS, WARM_UP, Setup, convert
 from benchmarks.speed.workload import distinct_sources
-from ppnmt_cli.settings import Decoding
+from ppnmt_cli.models.seq2seq.model import Seq2SeqModel
 
 PARTS = ("latency", "batch", "memory")
 CLIENTS = 8
@@ -97,7 +97,9 @@ def latency(server: Server, fresh: Iterator[str], options: argparse.Namespace) -
     converted = options.keep / f"{Path(options.model).name}-ct2"
     if not converted.is_dir():
         convert(options.model, converted)
-    setup = Setup("ct2-float32", options.model, Decoding().beam, options.threads, batch=1, converted=converted)
+    setup = Setup(
+        "ct2-float32", options.model, Seq2SeqModel.default_beam, options.threads, batch=1, converted=converted
+    )
     peer = LOADERS[setup.engine](setup)
     peer(WARM_UP)
     ours, theirs = [], []

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,8 @@ class Perturbation:
 
 @dataclass(frozen=True)
 class Decoding:
-    beam: int = 4
+    beam: int | None = None
+    """None is what suits the model."""
     beam_margin: float = 2.5
     """Hypotheses this many nats behind the best are dropped; 0 keeps them all."""
     length_penalty: float = 1.0
@@ -46,7 +47,15 @@ class Decoding:
 
 
 MAX_CONTEXT = 10
-PRECISIONS = ("float32", "int8")
+
+
+class Hardware(NamedTuple):
+    device: str = "auto"
+    threads: int | None = None
+    precision: str = "auto"
+
+
+PRECISIONS = ("auto", "float32", "bfloat16", "int8")
 PRESETS = {
     "default": Decoding(),
     "thesis": Decoding(

@@ -1,5 +1,6 @@
 import hashlib
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -35,16 +36,21 @@ def toy_m2m100(pytestconfig, tmp_path_factory) -> Path:
     return _trained("m2m100", pytestconfig, tmp_path_factory)
 
 
-def _trained(family, pytestconfig, tmp_path_factory) -> Path:
+@pytest.fixture(scope="session")
+def toy_llm(pytestconfig, tmp_path_factory) -> Path:
+    """A decoder-only model that knows it."""
+    return _trained("llm", pytestconfig, tmp_path_factory, "tiny_llms")
+
+
+def _trained(family, pytestconfig, tmp_path_factory, module="tiny_models") -> Path:
     """pytest's cache keeps a model until its recipe changes."""
-    recipe = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("tiny_models.py", "toy_grammar.py"))
+    recipe = b"".join(Path(__file__).with_name(name).read_bytes() for name in (f"{module}.py", "toy_grammar.py"))
     folder = tmp_path_factory.mktemp("models") / f"toy-{family}"
     cache, key = getattr(pytestconfig, "cache", None), hashlib.sha256(recipe).hexdigest()[:16]
     kept = cache.mkdir(f"toy-{family}-{key}") if cache else folder.parent / "kept"
     if (kept / "complete").exists():
         return shutil.copytree(kept, folder)
-    from tests import tiny_models
-
-    shutil.copytree(getattr(tiny_models, f"trained_{family}")(folder), kept, dirs_exist_ok=True)
+    train = getattr(import_module(f"tests.{module}"), f"trained_{family}")
+    shutil.copytree(train(folder), kept, dirs_exist_ok=True)
     (kept / "complete").touch()
     return folder

@@ -51,7 +51,7 @@ def check(
     quiet: Quiet = False,
     device: Device = "auto",
     threads: Threads = None,
-    precision: Precision = "float32",
+    precision: Precision = "auto",
     no_cache: NoCache = False,
 ) -> None:
     """Review a finished translation, human or machine. No file is changed.

@@ -80,7 +80,7 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the table.")] = False,
     device: Device = "auto",
     threads: Threads = None,
-    precision: Precision = "float32",
+    precision: Precision = "auto",
     cache: Annotated[bool, typer.Option(help="Use and fill the translation cache.")] = True,
 ) -> None:
     """Measure profiles on a test set, beside unadapted output."""

@@ -67,14 +67,14 @@ Profiles = Annotated[
     ),
 ]
 
-Device = Annotated[str, Option(metavar="NAME", help="cpu, cuda or cuda:N; auto takes CUDA if it is there.")]
+Device = Annotated[str, Option(metavar="NAME", help="cpu, cuda, cuda:N or mps; auto takes a GPU that suits the model.")]
 Threads = Annotated[int | None, Option(metavar="N", min=1, max=1024, help="CPU threads. All by default.")]
 Precision = Annotated[
     str,
     Option(
         metavar="NAME",
         callback=one_of(PRECISIONS),
-        help="float32, or int8: faster and smaller, with slightly different wording.",
+        help="float32, bfloat16 or int8, each smaller than the last. auto takes what suits the model.",
     ),
 ]
 Glossaries = Annotated[

@@ -105,7 +105,7 @@ def translate(
     quiet: Quiet = False,
     device: Device = "auto",
     threads: Threads = None,
-    precision: Precision = "float32",
+    precision: Precision = "auto",
     no_cache: NoCache = False,
 ) -> None:
     """Translate text or documents under a profile.

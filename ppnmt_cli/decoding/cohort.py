@@ -29,7 +29,7 @@ class Cohort:
         first = next(iter(jobs.values()))
         warmup = [self.tokens] * first.warmup
         self._open_loop = None
-        if first.settings.perturbation.iterations and self._open_loop_guides():
+        if first.settings.perturbation.iterations and self.decoder.depth and self._open_loop_guides():
             clean = network.start(list(jobs.values()))
             self._open_loop = OpenLoopSteering(self.decoder, clean, len(jobs), first.settings.perturbation)
         for tokens in earlier or warmup:
@@ -69,7 +69,7 @@ class Cohort:
         guided = [beam for beam in beams if not beam.job.is_plain]
         attention = decoder.attention()
         unperturbed = views = _views(guided, log_probs, decoder, attention)
-        stakes = _stakes(guided, views) if perturbation.iterations else {}
+        stakes = _stakes(guided, views) if perturbation.iterations and decoder.depth else {}
         if stakes:
             kept = {row: views[row]._replace(log_probs=views[row].log_probs.copy()) for row in stakes}
             unperturbed = views | kept

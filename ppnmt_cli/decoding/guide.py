@@ -104,6 +104,10 @@ class Job:
     warmup: int = 0
     """Padding tokens fed first, so that the first word has a past to perturb."""
     settings: Decoding = PRESETS["default"]
+    max_length: int = 0
+    """Of the output, where the source's length does not tell it."""
+    drafts: tuple[Tokens, ...] = ()
+    """Texts that the output may follow for a while. They can save time, and change no result."""
 
     @property
     def is_plain(self) -> bool:

@@ -65,26 +65,38 @@ class Spelling(NamedTuple):
     rewarded: frozenset[Trie] = frozenset()
 
 
+class Starts(NamedTuple):
+    """The first tokens of the bags' words."""
+
+    wanted: list[int]
+    telling: list[int]
+    """Those of `wanted` that say something about which word comes."""
+    unwanted: list[int]
+
+
 class WordSteering(Guide):
     """Scores whole words: a word counts once the token after it shows that it has ended."""
 
     start = Spelling()
 
-    def __init__(self, words: Words, breaks: Container[int], force: float = 0.0, shift: bool = False) -> None:
-        """`breaks` are the tokens that end the word before them."""
+    def __init__(
+        self, words: Words, breaks: Container[int], openers: Container[int], force: float = 0.0, shift: bool = False
+    ) -> None:
+        """`breaks` are the tokens that end the word before them. A word begins with one, or after one of `openers`."""
         self.identity = "words", words.digest, force, shift
-        self._breaks = breaks
+        self._breaks, self._openers = breaks, openers
         self._words, self._force, self._shift = words, force, shift
-        self._wanted_starts = list(words.wanted.children)
-        self._telling_starts = [token for token in self._wanted_starts if token not in words.empty_pieces]
-        self._unwanted_starts = [token for token in words.unwanted.children if token not in words.empty_pieces]
+        wanted, unwanted = list(words.wanted.children), list(words.unwanted.children)
+        telling = ([token for token in side if token not in words.empty_pieces] for side in (wanted, unwanted))
+        self._all_starts = Starts(wanted, *telling)
+        self._breaking_starts = Starts(*([token for token in own if token in breaks] for own in self._all_starts))
 
     def stake(self, state: Spelling, view: View) -> Stake | None:
         if state.promised or not self._force:
             return None
-        threat, chance = _mass(view, self._unwanted_starts), _mass(view, self._telling_starts)
-        if threat > max(_AT_STAKE, chance):
-            return Stake(self._best_starts(view, 2 * _PROPOSALS), self._unwanted_starts, self._force)
+        starts = self._starts(view)
+        if _mass(view, starts.unwanted) > max(_AT_STAKE, _mass(view, starts.telling)):
+            return Stake(self._best_starts(view, 2 * _PROPOSALS), starts.unwanted, self._force)
         return None
 
     def propose(self, state: Spelling, view: View) -> Iterable[int]:
@@ -94,36 +106,45 @@ class WordSteering(Guide):
 
     def advance(self, state: Spelling, token: int, view: View) -> Iterable[Move]:
         words, promised = self._words, state.promised
+        may_begin = token in self._breaks or self._is_open(view)
         if promised and token in promised.children:
             bonus = -math.log(_mass(view, list(promised.children))) if not promised.weight else 0.0
-            yield bonus, self._follow(state, token)._replace(promised=promised.children[token])
+            yield bonus, self._follow(state, token, may_begin)._replace(promised=promised.children[token])
         if promised and not (promised.weight and token in self._breaks):
             return
-        bonus, after = 0.0, self._follow(state, token)
+        bonus, after = 0.0, self._follow(state, token, may_begin)
         if token in self._breaks:
             finished = {node for node in state.wanted if node.weight} - state.rewarded
             bonus = sum(node.weight for node in finished) - sum(node.weight for node in state.unwanted)
             after = after._replace(rewarded=state.rewarded | finished)
         if bonus > -math.inf:
             yield bonus, after
-            if token in words.wanted.children and (gift := self._handed_over(view)):
+            if may_begin and token in words.wanted.children and (gift := self._handed_over(view)):
                 yield bonus + gift, after._replace(promised=words.wanted.children[token])
 
-    def _follow(self, state: Spelling, token: int) -> Spelling:
+    def _is_open(self, view: View) -> bool:
+        return not view.tokens or view.tokens[-1] in self._openers
+
+    def _starts(self, view: View) -> Starts:
+        return self._all_starts if self._is_open(view) else self._breaking_starts
+
+    def _follow(self, state: Spelling, token: int, may_begin: bool) -> Spelling:
         wanted, unwanted = (
-            tuple(node.children[token] for node in (root, *nodes) if token in node.children)
+            tuple(node.children[token] for node in ((root, *nodes) if may_begin else nodes) if token in node.children)
             for root, nodes in ((self._words.wanted, state.wanted), (self._words.unwanted, state.unwanted))
         )
         return Spelling(wanted, unwanted, None, state.rewarded)
 
     def _handed_over(self, view: View) -> float:
         """The bonus that gives the unwanted words' probability to the wanted ones, in proportion."""
-        if not self._shift or not self._wanted_starts or (threat := _mass(view, self._unwanted_starts)) < _AT_STAKE:
+        starts = self._starts(view)
+        if not self._shift or not starts.wanted or (threat := _mass(view, starts.unwanted)) < _AT_STAKE:
             return 0.0
-        return max(0.0, math.log1p(threat / _mass(view, self._wanted_starts)) - _SHIFT_TOLL)
+        return max(0.0, math.log1p(threat / _mass(view, starts.wanted)) - _SHIFT_TOLL)
 
     def _best_starts(self, view: View, count: int) -> list[int]:
-        return [self._wanted_starts[index] for index in view.log_probs[self._wanted_starts].argsort()[-count:]]
+        wanted = self._starts(view).wanted
+        return [wanted[index] for index in view.log_probs[wanted].argsort()[-count:]]
 
 
 def _mass(view: View, tokens: list[int]) -> float:

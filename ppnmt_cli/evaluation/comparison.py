@@ -92,7 +92,8 @@ class Comparison:
         unadapted = [translation.target for translation in baseline]
         scores = score(self.rows, outputs, unadapted, reference, profile.target, self.bertscore)
         flagged = sum(bool(translation.findings) for translation in translations)
-        return Result(profile.name, model, profile.decoding.beam, reference, scores, flagged, outputs)
+        beam = self.workbench.pipeline(profile, model).beam
+        return Result(profile.name, model, beam, reference, scores, flagged, outputs)
 
 
 def unadapted_profile(profile: Profile, model: str) -> Profile:

@@ -14,6 +14,7 @@ from ppnmt_cli.models.language_tags import closest_tag
 from ppnmt_cli.models.stock import is_known_as_aligned, m2m100_languages
 
 FAMILIES = {"marian": "marian", "t5": "t5", "mt5": "t5", "m2m_100": "m2m100"}
+CAUSAL = "decoder-only"
 M2M100_PIECES = "sentencepiece.bpe.model"
 BASE_MODEL_KEY = "ppnmt_base_model"
 """In a fully trained model's config.json: the stock model that it started from."""
@@ -23,6 +24,8 @@ _TOKENIZERS = (
     (M2M100_PIECES, "vocab.json"),
     ("spiece.model",),
     ("tokenizer.json",),
+    ("tokenizer.model",),
+    ("vocab.json", "merges.txt"),
 )
 _NLLB_TAG = re.compile(rb'"content": ?"(([a-z]{3}_[A-Z][a-z]{3}))"')
 _MADLAD_TAG = re.compile(rb"(<2([a-z]{2,3}(?:_\w+)?)>)")
@@ -40,11 +43,21 @@ def read_json(path: Path) -> dict[str, Any]:
     return content
 
 
+def is_causal(config: dict[str, Any]) -> bool:
+    """A model that also reads pictures, as TranslateGemma does, has its language model's settings in `text_config`."""
+    classes = str(config.get("architectures"))
+    reads_pictures = "ForConditionalGeneration" in classes and "text_config" in config
+    is_seq2seq = config.get("is_encoder_decoder") or str(config.get("model_type")) in FAMILIES
+    return not is_seq2seq and (reads_pictures or "ForCausalLM" in classes or "LMHeadModel" in classes)
+
+
 def family_of(config: dict[str, Any], name: str) -> str:
     kind = str(config.get("model_type"))
+    if is_causal(config):
+        return CAUSAL
     if kind not in FAMILIES:
         cause = f"{name} has the architecture '{kind}', which ppnmt cannot run"
-        raise UserError(cause, mend="Use a Marian (Opus-MT), M2M100, NLLB, MADLAD, T5 or mT5 model.")
+        raise UserError(cause, mend="Use a Marian (Opus-MT), M2M100, NLLB, MADLAD, T5 or decoder-only model.")
     return FAMILIES[kind]
 
 
@@ -97,6 +110,10 @@ class Checkpoint:
                     stream.seek(size * sample // _SAMPLES)
                     digest.update(stream.read(_SAMPLE_BYTES))
         return digest.hexdigest()[:32]
+
+    @property
+    def is_causal(self) -> bool:
+        return self.family == CAUSAL
 
     @property
     def is_m2m100(self) -> bool:

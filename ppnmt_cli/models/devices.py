@@ -7,7 +7,10 @@ import torch
 from ppnmt_cli.errors import UserError
 
 
-def choose_device(name: str) -> torch.device:
+def choose_device(name: str, may_be_apple: bool = False) -> torch.device:
+    """`may_be_apple` lets auto take Apple's GPU, which only a large model gains by."""
+    if name == "auto" and may_be_apple and torch.backends.mps.is_available() and not _fault_of("mps"):
+        return torch.device("mps")
     if name == "auto":
         # A card that is too old for this build's kernels counts as available too.
         return torch.device("cuda" if torch.cuda.is_available() and not _fault_of("cuda") else "cpu")

@@ -4,6 +4,7 @@ Each row of the weight and each row of the input has a scale of its own. torch's
 batch one scale, which T5's few huge activations ruin, and which makes a sentence depend on its neighbours.
 """
 
+import math
 from functools import cache
 
 import torch
@@ -16,6 +17,7 @@ _ZERO = 128
 _ROUNDED_ZERO = torch.tensor(_ZERO + 0.5)  # Converting to an integer rounds down.
 _TINY = 1e-20
 _ROWS_AT_ONCE, _SAMPLED_ROWS = 512, 4096
+_ROTATED_TOGETHER = 64
 
 
 class Int8Linear(Linear):
@@ -49,6 +51,21 @@ class Int8Linear(Linear):
         return Int8Linear(weight)
 
 
+class RotatedInt8Linear(Int8Linear):
+    """A language model's inputs have a few huge values, which would leave the others no precision.
+
+    Weight and input are turned by the same Hadamard matrix, which keeps their product and spreads each such value
+    over many (QuaRot, Ashkboos et al. 2024).
+    """
+
+    def _evened(self, rows: Tensor) -> Tensor:
+        size = math.gcd(rows.shape[1], _ROTATED_TOGETHER)
+        return (rows.float().reshape(-1, size) @ _hadamard(size)).view(rows.shape)
+
+    def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
+        return super()._multiply(self._evened(x), bias)
+
+
 class _Int8Head(Int8Linear):
     """A few of a decoder's outputs are a hundred times the rest, and meet weights that hardly vary.
 
@@ -66,6 +83,13 @@ class _Int8Head(Int8Linear):
 
     def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
         return super()._multiply(x * self._spread, bias)
+
+
+@cache
+def _hadamard(size: int) -> Tensor:
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / math.sqrt(2), _hadamard(size // 2))
 
 
 def _peaks(rows: Tensor) -> Tensor:

@@ -31,7 +31,11 @@ class Tokenizer(Protocol):
     def word_openers(self) -> frozenset[int]:
         """The ids that a word may follow with no space."""
 
-    def encode_target(self, text: str) -> list[int]: ...
+    def encode_target(self, text: str) -> list[int]:
+        """At a translation's start."""
+
+    def encode_word(self, text: str) -> list[int]:
+        """After a space."""
 
     def encode_glued(self, text: str) -> list[int]:
         """Where no space comes before it, as after a bracket or a hyphen."""
@@ -53,8 +57,8 @@ class Input(NamedTuple):
 
 
 class JobMaker(ABC):
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
+    def __init__(self, tokenizer: Tokenizer, default_beam: int) -> None:
+        self.tokenizer, self._default_beam = tokenizer, default_beam
         self._bag = lru_cache(_REMEMBERED_BAGS)(self._tokenise_bag)
 
     @abstractmethod
@@ -73,28 +77,26 @@ class JobMaker(ABC):
 
     def _search(self, request: Write, ids: Tokens) -> Job:
         settings, guides = request.settings, list(self._guides(request))
-        beam = max(settings.beam, request.count, _CONSTRAINED_BEAM if request.required else 1)
+        beam = max(settings.beam or self._default_beam, request.count, _CONSTRAINED_BEAM if request.required else 1)
         warmup = settings.perturbation.warmup if request.steering else 0
         guide = Together(*guides) if len(guides) > 1 else next(iter(guides), None)
         opening = tuple(self.tokenizer.encode_target(request.opening))
         return Job(ids, beam, guide, opening, request.count, warmup, settings)
 
     def _guides(self, request: Write) -> Iterator[Guide]:
-        tokenizer = self.tokenizer
+        edges = self.tokenizer.word_breaks, self.tokenizer.word_openers
         for weights, force, shift, is_open_loop in request.steering:
             bag = self._bag(weights)
-            yield OpenLoop(bag, force) if is_open_loop else WordSteering(bag, tokenizer.word_breaks, force, shift)
+            yield OpenLoop(bag, force) if is_open_loop else WordSteering(bag, *edges, force, shift)
         banned = self._spellings(request.banned.words)
         if banned and request.banned.with_endings:
             yield StemBan(banned)
         elif banned:
-            yield WordSteering(Words((), [(ids, math.inf) for ids in banned]), tokenizer.word_breaks)
+            yield WordSteering(Words((), [(ids, math.inf) for ids in banned]), *edges)
         if request.required:
             given = self.input(request)
             requirements = [self._requirement(each, given) for each in request.required]
-            yield Requirements(
-                requirements, given.content, tokenizer.word_breaks, tokenizer.word_openers, tokenizer.eos
-            )
+            yield Requirements(requirements, given.content, *edges, self.tokenizer.eos)
 
     def _requirement(self, required: Required, given: Input) -> Requirement:
         """An ending is the model's to add. A wording counts only where it is tokenised otherwise than its stem."""
@@ -105,7 +107,7 @@ class JobMaker(ABC):
 
     def _spellings(self, words: Sequence[str]) -> tuple[Tokens, ...]:
         """The words' ids after a space, and after a quotation mark or hyphen."""
-        encoders = self.tokenizer.encode_target, self.tokenizer.encode_glued
+        encoders = self.tokenizer.encode_word, self.tokenizer.encode_glued
         encoded = (tuple(encode(word)) for word in words for encode in encoders)
         return tuple(dict.fromkeys(filter(None, encoded)))
 
@@ -113,13 +115,16 @@ class JobMaker(ABC):
         wanted: list[tuple[Tokens, float]] = []
         unwanted: list[tuple[Tokens, float]] = []
         for text, weight in weights:
-            if (ids := tuple(self.tokenizer.encode_target(text))) and abs(weight) > 0:
+            spellings = tuple(self.tokenizer.encode_word(text)), tuple(self.tokenizer.encode_target(text))
+            for ids in dict.fromkeys(filter(None, spellings)) if abs(weight) > 0 else ():
                 (wanted if weight > 0 else unwanted).append((ids, abs(weight)))
         says_nothing = {ids[0] for ids, _ in wanted + unwanted if not self.tokenizer.decode(ids[:1])}
         return Words(wanted, unwanted, says_nothing)
 
     def _lattice(self, request: Choose) -> Lattice:
         """An empty wording still needs a token to be scored by."""
-        encode, nothing = self.tokenizer.encode_target, (self.tokenizer.unknown,)
-        paths = [[Path(tuple(encode(each.text)) or nothing, each.cost) for each in slot] for slot in request.slots]
+        tokenizer, paths = self.tokenizer, []
+        for place, slot in enumerate(request.slots):
+            encode = tokenizer.encode_word if place else tokenizer.encode_target
+            paths.append([Path(tuple(encode(each.text)) or (tokenizer.unknown,), each.cost) for each in slot])
         return Lattice(paths, self.tokenizer.eos)

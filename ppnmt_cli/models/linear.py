@@ -54,7 +54,7 @@ class Linear:
             self._halved = torch.ops.quantized.linear_prepack_fp16(weight, self._bias)
 
     def _pack(self, weight: Tensor) -> Tensor:
-        return torch.ops.mkldnn._reorder_linear_weight(weight, TYPICAL_ROWS)
+        return torch.ops.mkldnn._reorder_linear_weight(weight.float().contiguous(), TYPICAL_ROWS)
 
     def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
         return torch.ops.mkldnn._linear_pointwise.default(x, self._weight, bias, "none", [], "")

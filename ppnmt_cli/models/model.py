@@ -204,6 +204,7 @@ class Model(ABC):
     can_align = False
     can_steer = False
     """Whether it keeps to a `Write`'s opening, constraints and steering. Otherwise they are wishes, to be verified."""
+    default_beam = 1
     is_prompted = False
     """Whether it reads the whole brief, and may therefore chat where it should translate."""
 

@@ -2,10 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from ppnmt_cli.decoding.guide import Hypothesis, Job
+from ppnmt_cli.decoding.guide import Hypothesis, Job, Tokens
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.stamps import code_version
 from ppnmt_cli.models.checkpoint import Checkpoint
@@ -23,17 +24,11 @@ from ppnmt_cli.models.model import (
     Write,
     Written,
 )
-from ppnmt_cli.settings import PRECISIONS
+from ppnmt_cli.settings import PRECISIONS, Decoding, Hardware
 
 if TYPE_CHECKING:
     from ppnmt_cli.decoding.network import Network
     from ppnmt_cli.decoding.search import Finished, Watcher
-
-
-class Hardware(NamedTuple):
-    device: str = "auto"
-    threads: int | None = None
-    precision: str = "float32"
 
 
 class SearchedModel(Model):
@@ -54,6 +49,13 @@ class SearchedModel(Model):
     @cached_property
     @abstractmethod
     def _network(self) -> "Network": ...
+
+    def heeded(self, request: Request) -> object:
+        """Profiles share their unguided results, since only a guide brings perturbation into play."""
+        if isinstance(request, Write) and not (request.steering or request.required or request.banned.words):
+            own = request.settings
+            return replace(request, settings=Decoding(own.beam, own.beam_margin, own.length_penalty))
+        return request
 
     def prepare_for_single_sentences(self) -> None:
         self._network.expect_few_rows()
@@ -89,16 +91,20 @@ class SearchedModel(Model):
         elif isinstance(request, Write):
             eos = self._jobs.tokenizer.eos
             written = [
-                Written(self._jobs.tokenizer.decode(each.tokens), each.log_prob, each.tokens[-1] == eos)
-                for each in hypotheses
+                Written(self._text(request, each.tokens), each.log_prob, each.tokens[-1] == eos) for each in hypotheses
             ]
             yield request, sorted(written, key=lambda each: not each.is_finished)
             # The checks will ask what the model makes of it, and the search has just seen that.
+            if self.is_prompted and request.examples:
+                return  # They are in its prompt, and in no score's.
             for (text, _, _), seen in zip(written[: request.count], hypotheses, strict=False):
                 if seen.token_log_probs and seen.tokens == self._jobs.target_ids(text):
                     yield from self._reading(request, text, seen)
         else:
             yield from self._reading(request, request.target, hypotheses[0])
+
+    def _text(self, request: Write, tokens: Tokens) -> str:
+        return self._jobs.tokenizer.decode(tokens)
 
     def _reading(self, request: Request, target: str, seen: Hypothesis) -> Iterator[tuple[Request, Answer]]:
         """Attention that rests on the prefix or the end mark says nothing, so it is left out."""

@@ -3,25 +3,30 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from ppnmt_cli.errors import Notify, UserError, ignore
 from ppnmt_cli.files.cache import CacheEntry
 from ppnmt_cli.models.adapter import base_model_of
 from ppnmt_cli.models.checkpoint import (
     BASE_MODEL_KEY,
+    CAUSAL,
     FAMILIES,
     M2M100_PIECES,
     Checkpoint,
     family_of,
+    is_causal,
     is_complete,
     read_json,
     weight_files,
 )
 from ppnmt_cli.models.stock import default_names, licence_trap, no_default, usual_opus_name
-from ppnmt_cli.settings import Profile
+from ppnmt_cli.settings import Hardware, Profile
 
+_ANY_HARDWARE = Hardware()
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _FILES = ["*.json", "*.spm", "spiece.model", M2M100_PIECES, "README.md", "model*.safetensors"]
+_CHAT_FILES = ["chat_template.jinja", "tokenizer.model", "merges.txt"]
 
 
 def default_models(source: str, target: str) -> tuple[str, ...]:
@@ -50,11 +55,15 @@ def local_models() -> list[Checkpoint]:
     return [
         Checkpoint.open(name, path)
         for name in names
-        if (path := find_local(name)) and read_json(path / "config.json").get("model_type") in FAMILIES
+        if (path := find_local(name)) and _can_run(read_json(path / "config.json"))
     ]
 
 
-def pull(name: str, again: bool = False) -> Path:
+def _can_run(config: dict[str, Any]) -> bool:
+    return is_causal(config) or str(config.get("model_type")) in FAMILIES
+
+
+def pull(name: str, again: bool = False, hardware: Hardware = _ANY_HARDWARE) -> Path:
     """`again` replaces the files that are on disk."""
     if is_url(name):
         mend = "It is neither downloaded nor trained. Give a folder or a Hugging Face model id."
@@ -66,8 +75,11 @@ def pull(name: str, again: bool = False) -> Path:
 
     hub.logging.set_verbosity_error()
     try:
-        family_of(read_json(Path(hub.hf_hub_download(name, "config.json", force_download=again))), name)
-        folder = Path(hub.snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"], force_download=again))
+        config, files = Path(hub.hf_hub_download(name, "config.json", force_download=again)), _FILES
+        if family_of(read_json(config), name) == CAUSAL:
+            _check_fit(name, config.parent, hardware)
+            files = _FILES + _CHAT_FILES
+        folder = Path(hub.snapshot_download(name, allow_patterns=files, ignore_patterns=["*/*"], force_download=again))
         if not any(file.suffix == ".safetensors" for file in weight_files(folder)):
             folder = Path(hub.snapshot_download(name, allow_patterns=["pytorch_model*.bin"], force_download=again))
     except UserError:
@@ -80,17 +92,19 @@ def pull(name: str, again: bool = False) -> Path:
     return folder
 
 
-def choose_model(names: Sequence[str], notify: Notify = ignore, download: bool = True) -> Checkpoint:
+def choose_model(
+    names: Sequence[str], notify: Notify = ignore, download: bool = True, hardware: Hardware = _ANY_HARDWARE
+) -> Checkpoint:
     """The first model on disk that loads, else the first that downloads and loads."""
     on_disk = {name: path for name in names if (path := find_local(name))}
     absent = [name for name in names if name not in on_disk and download]
     failures: dict[str, UserError] = {}
     for name in [*on_disk, *absent]:
         try:
-            checkpoint = Checkpoint.open(name, on_disk.get(name) or _download(name, notify))
+            checkpoint = Checkpoint.open(name, on_disk.get(name) or _download(name, notify, hardware))
             if len(names) > 1:
                 # A model is loaded on first use, when it is too late to take another.
-                _try_loading(checkpoint)
+                _try_loading(checkpoint, hardware)
         except UserError as error:
             failures[name] = error
             continue
@@ -119,10 +133,17 @@ def pull_working(name: str, notify: Notify) -> Checkpoint:
     return checkpoint
 
 
-def _try_loading(checkpoint: Checkpoint) -> None:
+def _try_loading(checkpoint: Checkpoint, hardware: Hardware = _ANY_HARDWARE) -> None:
     """Raises what loading raises. Success is remembered until the files change, so later runs import no torch here."""
 
     def load() -> bytes:
+        if checkpoint.is_causal:
+            # Its weights take too long to be read twice, so only their files' tables are.
+            from ppnmt_cli.models.weights import state_dict
+
+            _check_fit(checkpoint.name, checkpoint.path, hardware)
+            state_dict(checkpoint)
+            return b""
         from ppnmt_cli.models.seq2seq.loading import load_network
         from ppnmt_cli.models.seq2seq.vocabulary import load_vocabulary
 
@@ -132,10 +153,16 @@ def _try_loading(checkpoint: Checkpoint) -> None:
     CacheEntry("model checks", checkpoint.path.resolve(), enabled=True, files=[checkpoint.path]).blob(load)
 
 
-def _download(name: str, notify: Notify) -> Path:
+def _check_fit(name: str, folder: Path, hardware: Hardware) -> None:
+    from ppnmt_cli.models.causal.planning import plan
+
+    plan(name, folder, hardware)
+
+
+def _download(name: str, notify: Notify, hardware: Hardware = _ANY_HARDWARE) -> Path:
     if _HUB_ID.fullmatch(name):
         notify(f"Downloading {name}")
-    return pull(name)
+    return pull(name, hardware=hardware)
 
 
 def _use_second_choice(name: str, first: str) -> str:

@@ -49,6 +49,7 @@ class Pipeline:
     ) -> None:
         """`stock_engine` is the model without the profile's adapter, for the unadapted translation."""
         self.profile, self.model_name = profile, engine.model.name
+        self.beam = profile.decoding.beam or engine.model.default_beam
         self._engine, self._stock_engine, self._memory = engine, stock_engine, memory
         self._glossary_of, self._kept = glossary_of, kept
         if not (kept and kept.has_served):

@@ -157,7 +157,7 @@ def read_typed(value: Value, kind: Any, limits: tuple[float, float]) -> Any:
         return value.choice(get_args(kind))
     if kind is bool:
         return value.flag()
-    if kind is int:
+    if kind in (int, int | None):
         return value.whole_number(*limits)
     return value.number(*limits) if kind is float else value.text()
 

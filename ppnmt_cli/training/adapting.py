@@ -60,10 +60,12 @@ class AdaptRun:
             raise UserError(cause, mend="Use --method lora.")
         outputs.check([*self._files, *files_behind(base, model)])
         names = (model,) if model else base.models or default_models(base.source, base.target)
+        mend = "Give it the past work as a memory instead: ppnmt profile init NAME --from FILE"
         if url := served_choice(names):
-            mend = "Give it the past work as a memory instead: ppnmt profile init NAME --from FILE"
             raise UserError(f"adapt cannot train {url}, which is a model on a server", mend=mend)
         checkpoint = choose_model(names, notify)
+        if checkpoint.is_causal:
+            raise UserError(f"adapt cannot train {checkpoint.name}, which is a decoder-only model", mend=mend)
         self.base = replace(base, models=(checkpoint.name,))
 
         # The input is checked before the seconds that this import takes.

@@ -13,7 +13,6 @@ from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.model import Model
 from ppnmt_cli.models.opening import open_model
-from ppnmt_cli.models.searched import Hardware
 from ppnmt_cli.models.stock import licence_trap
 from ppnmt_cli.models.store import choose_model, model_choices, served_choice, untrained
 from ppnmt_cli.pipeline.context import History
@@ -23,7 +22,7 @@ from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.progress import Progress, ProgressEstimate
 from ppnmt_cli.segments import Segment, Translation
-from ppnmt_cli.settings import Profile
+from ppnmt_cli.settings import Hardware, Profile
 from ppnmt_cli.workbench.inspection import report_bags
 from ppnmt_cli.workbench.overrides import files_behind, glossary_files
 from ppnmt_cli.workbench.plan import plan
@@ -41,7 +40,7 @@ class Workbench:
         *,
         device: str = "auto",
         threads: int | None = None,
-        precision: str = "float32",
+        precision: str = "auto",
         cache: bool = True,
         notify: Notify = ignore,
         progress: Progress | None = None,
@@ -120,7 +119,7 @@ class Workbench:
     def checkpoint(self, profile: Profile, model: str | None = None) -> Checkpoint:
         names = model_choices(profile, model)
         if names not in self._checkpoints:
-            self._checkpoints[names] = choose_model(names, self.notify, self._may_download)
+            self._checkpoints[names] = choose_model(names, self.notify, self._may_download, self._hardware)
         return self._checkpoints[names]
 
     def _build(self, profile: Profile, model: str | None) -> Pipeline:

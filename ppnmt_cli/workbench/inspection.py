@@ -59,7 +59,8 @@ def open_model(profile: Profile) -> None:
         return
     if on_disk := list(filter(find_local, model_choices(profile))):
         checkpoint = choose_model(on_disk)
-        checkpoint.prefix(profile.source, profile.target)
+        if not checkpoint.is_causal:
+            checkpoint.prefix(profile.source, profile.target)
         if profile.adapter:
             Adapter.open(profile.adapter, checkpoint)
 

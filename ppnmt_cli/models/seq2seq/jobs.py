@@ -17,9 +17,9 @@ _REMEMBERED_TEXTS = 4000
 
 
 class Seq2SeqJobMaker(JobMaker):
-    def __init__(self, vocabulary: Vocabulary, prefix: Callable[[str, str], str]) -> None:
+    def __init__(self, vocabulary: Vocabulary, prefix: Callable[[str, str], str], default_beam: int) -> None:
         """`prefix` gives what goes before a sentence to tell the model its languages."""
-        super().__init__(vocabulary)
+        super().__init__(vocabulary, default_beam)
         self._vocabulary, self._prefix = vocabulary, lru_cache(prefix)
         self._input = lru_cache(_REMEMBERED_TEXTS)(self._tokenise)
         self._words_by_id = lru_cache(_REMEMBERED_TEXTS)(self._find_words)

@@ -24,10 +24,12 @@ def load_network(
     adapter: Adapter | None = None,
     device: str = "auto",
     threads: int | None = None,
-    precision: str = "float32",
+    precision: str = "auto",
 ) -> Seq2SeqNetwork:
     if threads:
         torch.set_num_threads(threads)
+    if precision == "bfloat16":
+        raise UserError(f"{checkpoint.name} does not run in bfloat16", mend="Use --precision int8, or leave it out.")
     is_int8 = precision == "int8"
     place = choose_device("cpu" if is_int8 and device == "auto" else device)
     if is_int8 and not (place.type == "cpu" and can_pack()):

@@ -10,11 +10,11 @@ from ppnmt_cli.decoding.memory_guide import MemoryGuide
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.checkpoint import Checkpoint
-from ppnmt_cli.models.model import Brief, Request, Write
-from ppnmt_cli.models.searched import Hardware, SearchedModel
+from ppnmt_cli.models.model import Brief, Request
+from ppnmt_cli.models.searched import SearchedModel
 from ppnmt_cli.models.seq2seq.jobs import Seq2SeqJobMaker
 from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary, load_vocabulary
-from ppnmt_cli.settings import Decoding
+from ppnmt_cli.settings import Hardware
 
 if TYPE_CHECKING:
     from ppnmt_cli.decoding.search import Finished, Watcher
@@ -27,6 +27,7 @@ _MAX_TOKENS = 500
 
 class Seq2SeqModel(SearchedModel):
     vocabulary: Vocabulary
+    default_beam = 4
 
     def __init__(self, checkpoint: Checkpoint, adapter: Adapter | None, hardware: Hardware, states: Cache | None):
         """`states` keeps what the model has computed from a memory's units."""
@@ -36,7 +37,7 @@ class Seq2SeqModel(SearchedModel):
 
     @cached_property
     def _jobs(self) -> Seq2SeqJobMaker:
-        return Seq2SeqJobMaker(self.vocabulary, self._checkpoint.prefix)
+        return Seq2SeqJobMaker(self.vocabulary, self._checkpoint.prefix, self.default_beam)
 
     @cached_property
     def _network(self) -> "Seq2SeqNetwork":
@@ -58,12 +59,7 @@ class Seq2SeqModel(SearchedModel):
         return min(sizes) > 0 and max(sizes) <= _MAX_TOKENS
 
     def heeded(self, request: Request) -> object:
-        """Profiles share their unguided results, since only a guide brings perturbation into play."""
-        request = replace(request, brief=Brief(request.brief.source_lang, request.brief.target_lang))
-        if isinstance(request, Write) and not (request.steering or request.required or request.banned.words):
-            own = request.settings
-            return replace(request, settings=Decoding(own.beam, own.beam_margin, own.length_penalty))
-        return request
+        return super().heeded(replace(request, brief=Brief(request.brief.source_lang, request.brief.target_lang)))
 
     def _run(self, jobs: Sequence[Job], watch: "Watcher") -> None:
         if guides := [guide for job in jobs for guide in _memory_guides(job)]:

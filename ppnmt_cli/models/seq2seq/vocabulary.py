@@ -64,6 +64,8 @@ class Vocabulary:
     def encode_target(self, text: str) -> list[int]:
         return [self._target.ids.get(piece, self.unknown) for piece in self.target_pieces(text)]
 
+    encode_word = encode_target
+
     def target_pieces(self, text: str) -> list[str]:
         return _spelled_out(self._target, text, only_own=False)
 
