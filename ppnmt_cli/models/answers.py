@@ -31,6 +31,11 @@ def clean_answer(answer: str, source: str, brief: Brief) -> str:
     return quoted[1].strip() if quoted and not _BEGINS_QUOTED.match(source) else text
 
 
+def may_go_on(paragraph: str, source: str) -> bool:
+    """Whether an answer's first paragraph may be a mere preamble, so that its translation is still to come."""
+    return bool(_COLON.fullmatch(paragraph.rstrip("*")[-1:])) or 3 * len(paragraph.encode()) < len(source.encode())
+
+
 def _without_label(line: str, source: str, brief: Brief) -> str:
     """A label names the language or the task, as the prompt did, before a colon that the source does not have."""
     label, *rest = _COLON.split(line, maxsplit=1)

@@ -39,7 +39,7 @@ class ChatServer(ThreadingHTTPServer):
     def respond(self, path, body):
         if path == ("/api/chat" if self.kind == "ollama" else "/v1/chat/completions"):
             self.chats.append(body)
-            return self._chat(self.script(body["messages"][-1]["content"].splitlines()[-1]))
+            return self._chat(self.script(body["messages"][-1]["content"].splitlines()[-1]), body)
         listed = [{"id": name, "owned_by": self.kind, **entry} for name, entry in self.models.items()]
         tags = [{"name": name, "digest": name, **entry} for name, entry in self.models.items()]
         own = {
@@ -52,10 +52,12 @@ class ChatServer(ThreadingHTTPServer):
             return Response(200, routes[path])
         return Response(200 if self.kind == "lmstudio" else 404, {"error": "Unexpected endpoint"})
 
-    def _chat(self, answer):
+    def _chat(self, answer, body):
         if isinstance(answer, Response):
             return answer
         text, reason = (answer, "stop") if isinstance(answer, str) else answer
+        for stop in body.get("options", body).get("stop", ()):
+            text, reason = (text.partition(stop)[0], "stop") if stop in text else (text, reason)
         message = {"role": "assistant", "content": text}
         if self.kind == "ollama":
             return Response(200, {"message": message, "done": True, "done_reason": reason, **self.usage})

@@ -218,16 +218,17 @@ def test_a_prompt_that_the_server_cut_is_an_error(start, kind, usage):
 
 
 @pytest.mark.parametrize(
-    ("answer", "checks"), [("Das Haus ist", ["length"]), ("Das Haus ist alt.\n\nNote that the word", [])]
+    ("answer", "checks"), [("Das Haus ist", ["length"]), ("Das Haus ist alt.\n(Note that the word", [])]
 )
 @pytest.mark.parametrize("kind", ["ollama", "openai"])
 def test_a_cut_translation_is_flagged(start, kind, answer, checks):
     assert checks_of(translate(start(lambda source: (answer, "length"), kind).url, "--json")) == checks
 
 
-def test_a_model_that_must_think_gets_room_for_it(start):
-    answers = [("<think>A house is", "length"), "<think>A house is a Haus.</think>Das Haus ist alt."]
-    assert translate(start(lambda source: answers.pop(0)).url).stdout == "Das Haus ist alt.\n"
+@pytest.mark.parametrize("opening", ["<think>A house.\n\nA Haus.</think>", "Sure!\n\nHere it is:", "Here you are:", ""])
+def test_a_translation_is_waited_for_after_thinking_or_a_preamble(start, opening):
+    server = start(lambda source: f"{opening}\n\nDas Haus ist alt.\n\nAnything else?")
+    assert translate(server.url).stdout == "Das Haus ist alt.\n"
 
 
 @pytest.mark.parametrize("marker", ["<|im_end|>", "<start_of_turn>", "</s>", "[/INST]", "<｜hy_User｜>"])

@@ -25,6 +25,7 @@ class Sampling(NamedTuple):
     max_tokens: int
     temperature: float = 0.0
     seed: int = 0
+    stop: tuple[str, ...] = ()
 
 
 class Reply(NamedTuple):
@@ -144,7 +145,8 @@ def _body(name: str, messages: Sequence[Message]) -> dict[str, Any]:
 
 def _settings(sampling: Sampling) -> dict[str, Any]:
     neutral = {"top_p": 1.0, "presence_penalty": 0.0, "frequency_penalty": 0.0}
-    return neutral | {"temperature": sampling.temperature, "seed": sampling.seed}
+    stop = {"stop": sampling.stop} if sampling.stop else {}
+    return neutral | stop | {"temperature": sampling.temperature, "seed": sampling.seed}
 
 
 def _chosen(connection: Connection, aliases: dict[str, list[str]]) -> str:

@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from ppnmt_cli.files.stamps import code_version
-from ppnmt_cli.models.answers import clean_answer
+from ppnmt_cli.models.answers import clean_answer, may_go_on
 from ppnmt_cli.models.model import Listener, Model, Request, Write, Written
 from ppnmt_cli.models.prompts import prompt_family
 from ppnmt_cli.models.served.apis import Api, Sampling, discover
@@ -89,9 +89,12 @@ class ServedModel(Model):
             answer = re.sub(rf"(?<=[<\[]){_JOINER}", "", answer).encode(errors="replace").decode()
             return clean_answer(answer, request.source, request.brief)
 
-        reply = self._api.chat(messages, sampling)
-        if not reply.is_finished and (reply.has_thought or not cleaned(reply.text) or "</think>" in reply.text):
-            reply = self._api.chat(messages, sampling._replace(max_tokens=sampling.max_tokens + _THINKING_TOKENS))
+        # Remarks follow a blank line, and are not worth waiting for. But so does a translation after a preamble.
+        reply = self._api.chat(messages, sampling._replace(stop=("\n\n",)))
+        is_thinking = reply.has_thought or "think>" in reply.text
+        if is_thinking or may_go_on(cleaned(reply.text), request.source):
+            room = sampling.max_tokens + (_THINKING_TOKENS if is_thinking else _SPARE_TOKENS)
+            reply = self._api.chat(messages, sampling._replace(max_tokens=room))
         text = cleaned(reply.text)
         # An answer that was cut in a remark after the translation would have given the same, had it gone on.
         return Written(text, is_finished=reply.is_finished or (bool(text) and cleaned(reply.text + "x") == text))
