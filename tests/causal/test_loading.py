@@ -10,9 +10,8 @@ import pytest
 from safetensors.torch import load_file, save_file
 
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.models.causal.network import CausalNetwork
 from ppnmt_cli.models.store import pull
-from ppnmt_cli.segments import Check, Finding, Segment
+from ppnmt_cli.segments import Segment
 from ppnmt_cli.settings import Hardware, Profile
 from ppnmt_cli.workbench import Options, Workbench
 
@@ -75,11 +74,6 @@ def test_a_missing_weight_is_never_made_up(folder):
     save_file(weights, folder / "model.safetensors")
     with pytest.raises(UserError, match=r"lack model\.norm\.weight"):
         translate(folder)
-
-
-def test_an_answer_that_is_cut_is_flagged(folder, monkeypatch):
-    monkeypatch.setattr(CausalNetwork, "max_length", lambda self, job: 2)
-    assert Finding(Check.LENGTH, "the model did not finish the sentence") in translate(folder).findings
 
 
 def test_a_real_model_writes_a_binding_term_and_keeps_a_placeholder():

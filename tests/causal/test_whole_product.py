@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from ppnmt_cli.cli.app import app
 from ppnmt_cli.edits import Wording
+from ppnmt_cli.models.causal.network import CausalNetwork
 from ppnmt_cli.models.linear import can_pack
 from ppnmt_cli.models.model import Align, Banned, Choose, Required, Score, Steering, Write
 from ppnmt_cli.models.opening import open_model
@@ -84,6 +85,12 @@ def test_memory(translate, files):
 def test_alternatives(translate):
     (sentence,) = translate("You are old.", alternatives=2).sentences
     assert "Du bist alt." in sentence.alternatives
+
+
+def test_a_cut_answer_says_so(ask, monkeypatch):
+    monkeypatch.setattr(CausalNetwork, "max_length", lambda self, job: 3)
+    (written,) = ask(Write("I see the table.", BRIEF, Decoding()))
+    assert (written.text, written.is_finished) == ("Ich sehe den", False)
 
 
 def test_an_opening_is_kept(ask):
