@@ -54,6 +54,8 @@ def decode_text(
     among Unicode and the encodings of the job's `languages`.
     """
     used = encoding or declared or _detect_encoding(data, languages)
+    if not (encoding or declared) and used and codecs.lookup(used).name == "mac-roman":
+        raise UserError("it is not certain whether the text is in mac-roman or in cp1252", mend=mend, file=name)
     text = _decode_as(data, name, used, mend) if used else None
     if used is None and b"\0" not in data and (control := _CONTROL.search(data)):
         cause = f"this is a binary file, or text with control characters such as U+{control[0][0]:04X}"
@@ -107,7 +109,8 @@ def _encodings_of(languages: Sequence[str | None]) -> list[str]:
     codes = {re.split("[-_]", lang or "")[0].lower() for lang in languages}
     # Every encoding holds English, so beside another language it rules nothing in.
     codes = codes - {"en"} or codes
-    # Excel for the Mac still saves text in Mac Roman. In English alone, it cannot be told from Windows' dashes.
+    # Excel for the Mac still saves text in Mac Roman. It is a candidate only so that the user can be asked, since
+    # Windows text may look the same. In English alone, every dash would raise the question.
     mac = [each for each in get_candidates(EncodingEra.LEGACY_MAC) if each.name == "mac-roman" and codes != {"en"}]
     found = [each for each in (*get_candidates(EncodingEra.MODERN_WEB), *mac) if not codes.isdisjoint(each.languages)]
     return [each.name for each in found] if codes <= {code for each in found for code in each.languages} else []
