@@ -9,7 +9,18 @@ from typer import Option
 
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
-from ppnmt_cli.cli.options import Encoding, Files, FormatName, Memories, Profiles, Redo, Source, Target, Unwrap
+from ppnmt_cli.cli.options import (
+    Encoding,
+    Existing,
+    Files,
+    FormatName,
+    Memories,
+    Profiles,
+    Redo,
+    Source,
+    Target,
+    Unwrap,
+)
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.formats.document import ReadOptions
 
@@ -29,6 +40,7 @@ def count(
     encoding: Encoding = None,
     unwrap: Unwrap = False,
     redo: Redo = False,
+    update: Existing = None,
     as_json: Annotated[bool, Option("--json", help="Print the counts as one JSON object.")] = False,
 ) -> None:
     """Count segments, words and characters for a quote.
@@ -37,12 +49,12 @@ def count(
     is still to be translated counts. No model is needed.
     """
     from ppnmt_cli.workbench import Workbench
-    from ppnmt_cli.workbench.overrides import Overrides, requested_profile
+    from ppnmt_cli.workbench.overrides import Overrides, asked_languages, requested_profile
     from ppnmt_cli.workbench.plan import plan
     from ppnmt_cli.workbench.quote import Quote, Quoter
 
     profile = requested_profile(profiles or [], Overrides(source, target, memories=tuple(memories or ())), notify)
-    tasks = plan(files or [], None, format_name, notify)
+    tasks = plan(files or [], None, format_name, notify, None, asked_languages(profile), update)
     quoter = Quoter(Workbench(notify=notify), profile, ReadOptions(encoding, unwrap, redo))
     quotes: dict[str, Quote] = {}
     for task in tasks:

@@ -141,6 +141,12 @@ FormatName = Annotated[
 ]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding. Detected by default.")]
 Unwrap = Annotated[bool, Option("--unwrap", help="Join the lines of hard-wrapped paragraphs.")]
-Redo = Annotated[
-    bool, Option("--redo", help="In a bilingual file, also take unreviewed drafts and copies of the source.")
+Redo = Annotated[bool, Option("--redo", help="Also take a file's unreviewed drafts and copies of the source.")]
+Existing = Annotated[
+    Path | None,
+    Option(
+        "--update",
+        metavar="FILE",
+        help="For an app's strings: take only the keys that this translation lacks, and those that changed.",
+    ),
 ]

@@ -14,6 +14,7 @@ from ppnmt_cli.cli.options import (
     ContextSize,
     Device,
     Encoding,
+    Existing,
     Files,
     FormatName,
     Glossaries,
@@ -74,6 +75,7 @@ def translate(
     encoding: Encoding = None,
     unwrap: Unwrap = False,
     redo: Redo = False,
+    update: Existing = None,
     xliff: Annotated[
         str | None,
         Option(
@@ -119,7 +121,13 @@ def translate(
     from ppnmt_cli.files.backups import Saver
     from ppnmt_cli.report.exports import Exports
     from ppnmt_cli.workbench import Options, Workbench
-    from ppnmt_cli.workbench.overrides import NAME_THE_LANGUAGES, UNDETERMINED, Overrides, requested_profile
+    from ppnmt_cli.workbench.overrides import (
+        NAME_THE_LANGUAGES,
+        UNDETERMINED,
+        Overrides,
+        asked_languages,
+        requested_profile,
+    )
     from ppnmt_cli.workbench.plan import STDIN, plan
     from ppnmt_cli.workbench.runs import Run
 
@@ -139,7 +147,15 @@ def translate(
     )
     profile = requested_profile(profiles or [], flags, notify)
     json_file = Path(output) if json and output and output.lower().endswith(JSON_SUFFIXES) else None
-    tasks = plan(files or [], None if json_file or output == "-" else output, format_name, notify, xliff)
+    tasks = plan(
+        files or [],
+        None if json_file or output == "-" else output,
+        format_name,
+        notify,
+        xliff,
+        asked_languages(profile),
+        update,
+    )
     if UNDETERMINED in (profile.source, profile.target) and all(task.is_text for task in tasks):
         ctx.fail(f"Which languages? {NAME_THE_LANGUAGES}")
     display = Display(json=json and not json_file, diff=diff, saved=bool(json_file or tasks[0].output), quiet=quiet)

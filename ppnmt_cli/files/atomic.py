@@ -61,9 +61,9 @@ def locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def copy_to_backup(path: Path) -> Path:
+def copy_to_backup(path: Path, is_hidden: bool = False) -> Path:
     """A new copy beside the file. It keeps the extension, so that it opens with a double click."""
-    names = (path.with_name(f"{path.stem}.backup-{number}{path.suffix}") for number in count(1))
+    names = (path.with_name(f"{'.' * is_hidden}{path.stem}.backup-{number}{path.suffix}") for number in count(1))
     backup = next(name for name in names if not os.path.lexists(name))
     backup.touch(mode=0o600, exist_ok=False)
     try:

@@ -1,5 +1,6 @@
 """What every file format provides."""
 
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +25,10 @@ class ReadOptions:
     """For subtitles: the most characters in a line, and in a second. 0 is no limit."""
     linked_headings: str | None = None
     """For Markdown: the fragments under which other files link to its headings, with spaces between."""
+    updates: str | None = None
+    """For a job of keyed strings: the translation that has the keys which the job lacks, from the job's folder."""
+    whole_values: bool = False
+    """For JSON: each value is one segment, whatever its plural forms. A job that does not say was made so."""
 
 
 DEFAULT_READING = ReadOptions()
@@ -108,6 +113,11 @@ class BilingualDocument(Document):
     @abstractmethod
     def bitext(self) -> Bitext:
         """The translations that the file already has."""
+
+
+def checksum(*texts: str) -> str:
+    """Short enough to store beside a text, to tell later whether it has changed."""
+    return format(zlib.crc32("\0".join(texts).encode()), "08x")
 
 
 def left_alone(count: int, noun: str, reason: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Finished work in order: a bilingual file, or a document beside its translation."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -47,11 +48,15 @@ def read_finished_work(
         if is_bilingual(file) and file.suffix.lower() not in WORKBOOKS:
             raise UserError("this file holds both languages", mend="Give it alone, without --translation.", file=file)
     # Given a language, a reader would pass over text in any other, such as a paragraph that was left untranslated.
-    options = replace(options, source_lang=None)
-    documents = [open_document(read_bytes(file), str(file), None, options) for file in (path, translation)]
+    # The original is read with the plural forms of the target language, and the translation with those that it has.
+    documents = [
+        open_document(read_bytes(file), str(file), None, replace(options, source_lang=None, target_lang=lang))
+        for file, lang in ((path, target_lang), (translation, None))
+    ]
     languages = source_lang or "en", target_lang or "en"
     source_keys, target_keys = (_by_key(document.keyed_segments()) for document in documents)
     if source_keys and target_keys:
+        _refuse_shifted_rows(source_keys, target_keys, translation)
         units = list(_paired_by_key(source_keys, target_keys, *languages))
     else:
         sources, targets = ([each for each in document.segments if plain_text(each.parts())] for document in documents)
@@ -91,6 +96,25 @@ def _paired_by_key(
             yield from (replace(_unit(segment, []), location=_with_key(segment)) for segment in segments)
     for segments in unclaimed.values():
         yield from (Unit([], each.parts(), f"{_with_key(each)} of the translation", each.context) for each in segments)
+
+
+def _refuse_shifted_rows(sources: dict[Key, list[Segment]], targets: dict[Key, list[Segment]], path: Path) -> None:
+    """A row that was inserted or deleted moves the end of its sheet, and all the cells below it to other partners."""
+    sheets, theirs = _renamed_sheets(sources, targets), _last_rows(targets)
+    for sheet, row in _last_rows(sources).items():
+        name = sheets.get(sheet, sheet)
+        if theirs.get(name, row) != row:
+            cause = f"the text of “{name}” ends in row {theirs[name]}, and that of the original in row {row}"
+            mend = "Cells are paired by their address. Insert or delete rows, in copies, until both sheets match."
+            raise UserError(cause, mend=mend, file=path)
+
+
+def _last_rows(keys: Iterable[Key]) -> dict[str, int]:
+    rows: dict[str, int] = {}
+    for key in keys:
+        if key.sheet and (cell := re.fullmatch(r"![A-Z]+([0-9]{1,9})", key.name)):
+            rows[key.sheet] = max(rows.get(key.sheet, 0), int(cell[1]))
+    return rows
 
 
 def _renamed_sheets(sources: Iterable[Key], targets: Iterable[Key]) -> dict[str, str]:

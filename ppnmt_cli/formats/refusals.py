@@ -20,8 +20,8 @@ _NOT_TEXT = {
 # Their keys and markup would be translated.
 _MARKED_UP = {
     "Export it as XLIFF from a CAT tool, or pass --format text to translate it line by line.": (
-        ".xml .jsonl .ndjson .json5 .jsonc .resx .resw .yaml .yml .toml .ini .properties .strings .stringsdict"
-        " .xcstrings .plist .ts .csv .dita .ditamap .dbk .svg .xaml .rc .ftl .ipynb .eml .mht .mhtml .tex .sbv .sub"
+        ".xml .jsonl .ndjson .json5 .jsonc .toml .ini .stringsdict .plist"
+        " .csv .dita .ditamap .dbk .svg .xaml .rc .ftl .ipynb .eml .mht .mhtml .tex .sbv .sub"
     )
 }
 _SIGNATURES = {

@@ -25,7 +25,14 @@ _FORMATS = {
     "docx": _Format("office.word", "WordDocument", (".docx", ".docm", ".dotx", ".dotm")),
     "pptx": _Format("office.slides", "Presentation", (".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm")),
     "xlsx": _Format("office.workbook", "Workbook", (".xlsx", ".xlsm", ".xltx", ".xltm")),
-    "json": _Format("json_strings", "JsonStrings", (".json", ".arb")),
+    "json": _Format("keyed.json", "JsonStrings", (".json", ".arb")),
+    "android": _Format("keyed.android", "AndroidResources", (".xml",)),
+    "strings": _Format("keyed.apple", "AppleStrings", (".strings",)),
+    "xcstrings": _Format("keyed.xcstrings", "StringCatalog", (".xcstrings",), is_bilingual=True),
+    "properties": _Format("keyed.properties", "Properties", (".properties",)),
+    "yaml": _Format("keyed.yaml", "YamlStrings", (".yml", ".yaml")),
+    "resx": _Format("keyed.resx", "Resx", (".resx", ".resw")),
+    "qt": _Format("keyed.qt", "QtTranslations", (".ts",), is_bilingual=True),
     "markdown": _Format("markdown", "Markdown", (".md", ".markdown", ".mdown", ".mkd", ".mdx")),
     "html": _Format("html", "Html", (".html", ".htm", ".xhtml")),
     "srt": _Format("subtitles", "Subtitles", (".srt",)),
@@ -53,7 +60,8 @@ def can_hold(path: Path, format_name: str) -> bool:
     named = format_of(path)
     if named is None:
         return not is_never_text(path.suffix.lower())
-    return named == format_name or (named in ("text", "markdown", "json") and not is_binary(format_name))
+    is_text = named in ("text", "markdown") or _FORMATS[named].module.startswith("keyed.")
+    return named == format_name or (is_text and not is_binary(format_name))
 
 
 def open_document(

@@ -24,7 +24,7 @@ from ppnmt_cli.runtime.progress import Progress, ProgressEstimate
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Hardware, Profile
 from ppnmt_cli.workbench.inspection import report_bags
-from ppnmt_cli.workbench.overrides import files_behind, glossary_files
+from ppnmt_cli.workbench.overrides import asked_languages, files_behind, glossary_files
 from ppnmt_cli.workbench.plan import plan
 from ppnmt_cli.workbench.runs import DEFAULT_OPTIONS, Collector, FileResult, Options, Run
 
@@ -79,9 +79,12 @@ class Workbench:
         options: Options = DEFAULT_OPTIONS,
     ) -> list[FileResult]:
         """Files and folders, as `ppnmt translate` takes them. A bad file has its error in its result."""
-        tasks = plan(
-            list(map(Path, files)), str(output) if output else None, options.format, self.notify, options.xliff
+        paths, destination, languages = (
+            list(map(Path, files)),
+            str(output) if output else None,
+            asked_languages(profile),
         )
+        tasks = plan(paths, destination, options.format, self.notify, options.xliff, languages, options.update)
         collector = Collector()
         Run(self.pipeline, tasks, profile, options, self.notify).translate(collector)
         return collector.results

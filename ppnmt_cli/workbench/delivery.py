@@ -11,8 +11,10 @@ from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.files.text import read_bytes
 from ppnmt_cli.formats.jobs.merging import Merger, Problem
 from ppnmt_cli.formats.jobs.reader import Job, read_job
+from ppnmt_cli.formats.keyed.document import KeyedStrings
+from ppnmt_cli.formats.keyed.updates import Update
 from ppnmt_cli.formats.registry import format_of, open_document
-from ppnmt_cli.workbench.outputs import written
+from ppnmt_cli.workbench.outputs import save_strings, written
 from ppnmt_cli.workbench.plan import FileTask, check_same_format
 
 
@@ -52,6 +54,10 @@ def merge(
     check_outputs([output], filter(None, (job, path)))
     data = read_bytes(path) if path else provenance.data or b""
     document = open_document(data, task.name, task.format, provenance.reading)
+    update = None
+    if isinstance(document, KeyedStrings):
+        keys = {unit.key for unit in returned.units}
+        update = Update(document, task.format, provenance.reading, _find_updated(returned, job, output), keys)
     merger = Merger(document, returned.units, allow_empty)
     is_written = force or all(problem.kind == "note" for problem in merger.problems)
     if is_written:
@@ -60,7 +66,11 @@ def merge(
             so_far.append(translation)
             for finding in document.check(so_far):
                 merger.problems.append(Problem("note", translation.segment.location, finding.message))
-        Saver(notify).save(output, written(document, merger.translations, target_lang, output), edited_in=job)
+        result = written(document, merger.translations, target_lang, output)
+        if update:
+            save_strings(Saver(notify), output, result, update, merger.translations, target_lang, edited_in=job)
+        else:
+            Saver(notify).save(output, result, edited_in=job)
     unreviewed = sum(unit.origin == "model" for unit in returned.units)
     return Delivery(merger.problems, is_written, len(returned.units), unreviewed)
 
@@ -74,6 +84,17 @@ def _find_original(returned: Job, job: Path) -> Path:
         return found
     cause = f"its original, {name}, is not beside it" if name else "it does not name its original"
     raise UserError(cause, mend="Name that file with --original.", file=job)
+
+
+def _find_updated(returned: Job, job: Path, output: Path) -> Path | None:
+    """The translation that has the keys which the job lacks."""
+    if not (recorded := returned.provenance.reading.updates):
+        return None
+    as_recorded = [] if Path(recorded).anchor else [job.parent / recorded]
+    if found := next(filter(os.path.isfile, (*as_recorded, output)), None):
+        return found
+    cause = f"it has only the keys that {_name_of(recorded)} lacked, and that file is not where it was"
+    raise UserError(cause, mend="Name that file with -o.", file=job)
 
 
 def _name_of(path: str) -> str:

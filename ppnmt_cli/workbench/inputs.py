@@ -10,6 +10,8 @@ from ppnmt_cli.errors import Notify, UserError
 from ppnmt_cli.files.identity import is_redirected
 from ppnmt_cli.files.text import read_bytes, read_stream
 from ppnmt_cli.formats.document import Document, ReadOptions
+from ppnmt_cli.formats.keyed.document import KeyedStrings
+from ppnmt_cli.formats.keyed.updates import Update
 from ppnmt_cli.formats.plain import WRAPPED_HINT, Line, PlainText, looks_wrapped, stream_lines
 from ppnmt_cli.formats.registry import open_document
 from ppnmt_cli.profiles.catalogue import did_you_mean, files_in
@@ -28,6 +30,7 @@ class Input:
     """None for plain text, which is written a line at a time."""
     reading: ReadOptions = field(default_factory=ReadOptions)
     data: bytes = b""
+    update: Update | None = None
 
     @property
     def languages(self) -> tuple[str | None, str | None]:
@@ -48,12 +51,18 @@ def open_input(task: FileTask, options: ReadOptions, notify: Notify) -> Input:
     if task.xliff and task.format in (None, "text") and b"<xliff" in data[:_HEAD_BYTES]:
         raise UserError("this is XLIFF already", mend="Say so with --format xliff.", file=task.name)
     document = open_document(data, task.name, task.format, options)
-    for hint in document.hints:
+    update = None
+    if isinstance(document, KeyedStrings):
+        update = Update(document, task.format, options, task.existing or (None if task.xliff else task.output))
+    elif task.existing:
+        mend = "A bilingual file holds its own translations. For a document, pass the old ones with --memory."
+        raise UserError("--update is for files of keyed strings in one language", mend=mend, file=task.name)
+    for hint in (*document.hints, *(update.hints if update else ())):
         notify(f"{task.name}: {hint}")
     if isinstance(document, PlainText) and not task.xliff:
         return Input([document.lines], len(document.lines))
     lines = [Line(segment, "\n") for segment in document.segments]
-    return Input([lines], len(lines), document, options, data)
+    return Input([lines], len(lines), document, options, data, update)
 
 
 def advice_on_missing(path: Path) -> str:

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ppnmt_cli.files.atomic import write_atomically
+from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.formats.document import Document
 from ppnmt_cli.formats.jobs.provenance import Provenance
 from ppnmt_cli.formats.jobs.writer import write_job
+from ppnmt_cli.formats.keyed.updates import Update, record_path
 from ppnmt_cli.formats.trados_package import TradosPackage
 from ppnmt_cli.segments import SentenceResult, Translation
 from ppnmt_cli.settings import Profile
@@ -21,12 +24,29 @@ def written(document: Document, translations: Sequence[Translation], target_lang
     return document.write(translations, target_lang)
 
 
+def save_strings(
+    saver: Saver,
+    path: Path,
+    data: bytes,
+    update: Update,
+    translations: Sequence[Translation],
+    lang: str,
+    edited_in: Path | None = None,
+) -> None:
+    """Keyed strings, and beside them the record that the next update needs."""
+    record = update.record(data, path, translations, lang)
+    saver.save_resource(path, data, edited_in, update.keeps_work)
+    if path.is_file():
+        write_atomically(record_path(path), record)
+
+
 def as_job(task: FileTask, opened: Input, translations: Sequence[Translation], profile: Profile) -> bytes:
     assert task.xliff
+    reading = replace(opened.reading, updates=task.existing and _path_from(task.output, task.existing))
     if task.input == STDIN:
-        provenance = Provenance("stdin", task.format, opened.reading, opened.data)
+        provenance = Provenance("stdin", task.format, reading, opened.data)
     else:
-        provenance = Provenance(_path_from(task.output, task.input), task.format or "text", opened.reading)
+        provenance = Provenance(_path_from(task.output, task.input), task.format or "text", reading)
     return write_job(translations, (profile.source, profile.target), provenance, task.xliff)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.formats.keyed.names import holds_source_strings, in_language
 from ppnmt_cli.formats.registry import can_hold, format_of
 
 STDIN = Path("-")
@@ -24,6 +25,8 @@ class FileTask:
     output: Path | None = None
     xliff: str | None = None
     """The version, where the output is a job for a CAT tool."""
+    existing: Path | None = None
+    """For keyed strings: the translation to bring up to date, if that is not the output."""
 
     @property
     def name(self) -> str:
@@ -35,11 +38,21 @@ class FileTask:
 
 
 def plan(
-    files: Sequence[Path], output: str | None, format_name: str | None, notify: Notify, xliff: str | None = None
+    files: Sequence[Path],
+    output: str | None,
+    format_name: str | None,
+    notify: Notify,
+    xliff: str | None = None,
+    languages: tuple[str | None, str | None] = (None, None),
+    existing: Path | None = None,
 ) -> list[FileTask]:
     files = list(dict.fromkeys(files)) or [STDIN]
     destination = Path(output).expanduser() if output else None
     several = len(files) > 1 or files[0].is_dir()
+    if existing and (several or not existing.is_file()):
+        cause = "--update is for one input" if several else "cannot read it: there is no such file"
+        raise UserError(cause, mend="Name one file of strings, and its translation with --update.", file=existing)
+    source_lang, target_lang = languages
     into_folder = bool(output and destination and (several or destination.is_dir() or output.endswith(("/", os.sep))))
     if destination and into_folder:
         check_folder(destination, files)
@@ -48,11 +61,13 @@ def plan(
     tasks = []
     for file in files:
         is_folder = file != STDIN and file.is_dir()
-        for path in documents_in(file, destination, format_name, notify) if is_folder else [file]:
+        for path in documents_in(file, destination, format_name, source_lang, notify) if is_folder else [file]:
             own_format = format_name or ("text" if path == STDIN else format_of(path))
-            task = FileTask(path, own_format, destination, None if own_format == "xliff" else xliff)
+            task = FileTask(path, own_format, destination, None if own_format == "xliff" else xliff, existing)
             if destination and into_folder:
                 relative = path.relative_to(file) if is_folder else Path(path.name)
+                if target_lang:
+                    relative = in_language(relative, path, own_format, source_lang, target_lang, destination)
                 task = replace(task, output=destination / renamed(relative, task))
             tasks.append(task)
     if destination and not into_folder:
@@ -89,15 +104,24 @@ def check_same_format(task: FileTask, output: Path) -> None:
         raise UserError(cause, mend=f"The output has the format of the input: {fix}.", file=output)
 
 
-def documents_in(folder: Path, destination: Path | None, format_name: str | None, notify: Notify) -> list[Path]:
+def documents_in(
+    folder: Path, destination: Path | None, format_name: str | None, lang: str | None, notify: Notify
+) -> list[Path]:
     files = list(visible_files(folder, destination, notify))
-    documents = [path for path in files if format_name or format_of(path)]
+    unknown = [path for path in files if not (format_name or format_of(path))]
+    others = [path for path in files if not format_name and not holds_source_strings(path, format_of(path), lang)]
+    left_out = {*unknown, *others}
+    documents = [path for path in files if path not in left_out]
     if not documents:
         cause = "the folder holds no file of a known format"
         raise UserError(cause, mend="Name the format with --format.", file=folder)
-    if skipped := [str(path.relative_to(folder)) for path in files if not (format_name or format_of(path))]:
-        rest = f" and {len(skipped) - MAX_NAMED:,} more" if len(skipped) > MAX_NAMED else ""
-        notify(f"{folder}: left out, because the format is unknown: {', '.join(skipped[:MAX_NAMED])}{rest}")
+    for reason, paths in (
+        ("the format is unknown", unknown),
+        ("they do not look like an app's source strings", others),
+    ):
+        if skipped := [str(path.relative_to(folder)) for path in paths]:
+            rest = f" and {len(skipped) - MAX_NAMED:,} more" if len(skipped) > MAX_NAMED else ""
+            notify(f"{folder}: left out, because {reason}: {', '.join(skipped[:MAX_NAMED])}{rest}")
     return documents
 
 

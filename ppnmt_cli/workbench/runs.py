@@ -17,7 +17,7 @@ from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.heading_links import linked_headings
 from ppnmt_cli.workbench.inputs import Input, open_input, reading_for
-from ppnmt_cli.workbench.outputs import as_job, checked_by_format, written
+from ppnmt_cli.workbench.outputs import as_job, checked_by_format, save_strings, written
 from ppnmt_cli.workbench.overrides import files_behind, profile_for_file
 from ppnmt_cli.workbench.plan import STDIN, FileTask
 
@@ -36,6 +36,8 @@ class Options:
     reading: ReadOptions = field(default_factory=ReadOptions)
     xliff: str | None = None
     """Write jobs for a CAT tool in this version. An output named .xlf is one in any case."""
+    update: Path | None = None
+    """For keyed strings: the existing translation, where it is not the output."""
 
 
 DEFAULT_OPTIONS = Options()
@@ -148,7 +150,9 @@ class Run:
             data += as_job(task, opened, translations, pipeline.profile)
         elif opened.document:
             data += written(opened.document, translations, pipeline.profile.target, task.output)
-        if task.output:
+        if task.output and opened.update and not task.xliff:
+            save_strings(self._saver, task.output, bytes(data), opened.update, translations, pipeline.profile.target)
+        elif task.output:
             self._saver.save(task.output, bytes(data))
         listener.finish_file(task, bytes(data))
 

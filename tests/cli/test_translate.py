@@ -219,7 +219,7 @@ def test_a_file_of_the_wrong_kind_gets_advice_that_applies(ppnmt, folder, option
     assert "--encoding" not in result.stderr
 
 
-@pytest.mark.parametrize("name", ["a.csv", "a.strings", "a.ini"])
+@pytest.mark.parametrize("name", ["a.csv", "a.toml", "a.ini"])
 def test_keys_and_values_are_translated_as_text_only_on_request(translate, folder, name):
     (folder / name).write_text("Good morning.")
     assert "--format text" in translate(name).stderr

@@ -80,7 +80,8 @@ def test_the_declared_encoding_is_read_and_utf8_is_written():
     source = (GERMAN.format("ISO-8859-15") + '\nmsgid "5 €"\nmsgstr ""\n').replace("\n", "\r\n").encode("iso-8859-15")
     result = translated(source, "de.po", ["5 Euro"])
     assert "charset=UTF-8" in result
-    assert result.endswith('msgstr "Größe"\r\n\r\n#, fuzzy\r\nmsgid "5 €"\r\nmsgstr "5 Euro"\r\n')
+    assert 'msgstr "Größe"\r\n\r\n' in result
+    assert result.endswith('\r\n#, fuzzy\r\nmsgid "5 €"\r\nmsgstr "5 Euro"\r\n')
 
 
 def test_an_english_catalogue_of_copies_is_a_template():
@@ -191,3 +192,10 @@ def test_plural_forms_are_those_that_msginit_writes(lang, rule):
     catalogue = polib.pofile(translated(TEMPLATE, "app.pot", TARGETS, lang))
     assert catalogue.metadata["Plural-Forms"] == f"nplurals=2; plural=({rule});"
     assert len(catalogue[1].msgstr_plural) == 2
+
+
+def test_redo_leaves_a_draft_that_a_person_edited_and_left_fuzzy():
+    drafted = translated('msgid "Open"\nmsgstr ""\n\nmsgid "Save"\nmsgstr ""\n', "a.po", ["Offen", "Sichern"])
+    result = translated(drafted.replace("Offen", "Öffnen"), "a.po", ["Speichern"], redo=True)
+    assert [entry.msgstr for entry in polib.pofile(result)] == ["Öffnen", "Speichern"]
+    assert [each.text for each in opened(result, "a.po", redo=True).segments] == ["Save"]

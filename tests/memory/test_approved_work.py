@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from ppnmt_cli.cli.app import app
+from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_text
 from ppnmt_cli.formats.bitext import read_pairs
 from ppnmt_cli.formats.document import ReadOptions, Unit
@@ -202,7 +203,14 @@ def test_an_exact_match_in_a_catalogue_says_so():
 
 def test_tables_as_excel_saves_them():
     assert ("Name: your name", "Name: Ihr Name") in read_pairs("excel-tab.tsv").pairs
-    assert "Größe" in read_text("macroman.tsv", languages=["en", "de"])
+    assert "Größe" in read_text("macroman.tsv", "mac-roman")
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("Größe", "mac-roman"), ("É", "cp1252"), ("a–b", "cp1252")])
+def test_text_that_may_be_mac_roman_is_not_guessed_at(word, encoding):
+    Path("a.tsv").write_text(f"en\tde\nsize\t{word}\n", encoding)
+    with pytest.raises(UserError, match="mac-roman or in cp1252"):
+        read_text("a.tsv", languages=["en", "de"])
 
 
 def test_a_control_character_is_named_with_its_line():
@@ -263,3 +271,14 @@ def test_a_typed_line_break_stays_where_a_sentence_spans_two_cues():
     save("job.xlf", re.sub(r"(<target.*old) (pump)", r"\1\n\2", job))
     ppnmt("merge", "job.xlf", "-o", "b.srt")
     assert Path("b.srt").read_text() == Path("a.srt").read_text().replace("old pump", "old\npump")
+
+
+@pytest.mark.parametrize("cells", [["Ja", "Neu", "Nein", "Auf"], ["Ja", None, "Nein", "Auf"], ["Ja", "Auf"]])
+def test_an_inserted_or_deleted_row_stops_the_pairing_of_workbooks(cells):
+    for name, column in ("en.xlsx", ["Yes", "No", "Open"]), ("de.xlsx", cells):
+        book = openpyxl.Workbook()
+        for cell in column:
+            book.active.append([cell])
+        book.save(name)
+    assert f"ends in row {len(cells)}" in add("en.xlsx", "--translation", "de.xlsx", code=1)
+    assert not Path("m.tmx").exists()

@@ -14,7 +14,9 @@ from ppnmt_cli.segments import Code, Segment, Translation
 _UNNUMBERED = re.compile(
     r"%%|(%[-+#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:(?:hh|ll|[hlLzjt])?[diouxXaAeEfFgGcCsSp@]|<PRI\w+>))"
 )
-_ANY_PLACEHOLDER = re.compile(r"%(?:\(\w+\)|\d+\$)?[-+#0-9.]*(?:hh|ll|[hlzjt])?[a-zA-Z]|%\d|\{\{?\w*\}\}?")
+_ANY_PLACEHOLDER = re.compile(
+    r"%(?:\(\w+\)|\d+\$)?[-+#0-9.]*(?:hh|ll|[hlzjt])?[a-zA-Z]|%\d|%?\{\{?\w*\}\}?|%(?:\d+\$)?@"
+)
 _MAX_LENGTH = re.compile(r"max-length:\s*([0-9]{1,9})")
 """Weblate's flag."""
 _CAN_NUMBER = {"c-format", "objc-format", "php-format", "javascript-format", "java-printf-format", "perl-format"}

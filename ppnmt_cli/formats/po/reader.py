@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import decode_text
-from ppnmt_cli.formats.document import BilingualDocument, Bitext, ReadOptions, Unit, left_alone
+from ppnmt_cli.formats.document import BilingualDocument, Bitext, ReadOptions, Unit, checksum, left_alone
 from ppnmt_cli.formats.po.header import Plurals, complete_header, declared_charset, parse_header, parse_plurals
 from ppnmt_cli.formats.po.messages import counted_singular, has_keys, is_key, is_written_in, segments_of, target_text
 from ppnmt_cli.formats.po.syntax import Entry, read_entries, statement_lines
@@ -15,6 +15,8 @@ from ppnmt_cli.segments import Translation
 _Edit = tuple[int, int, list[str]]
 _TWO_FORMS = Plurals(2, singular=0, plural=1, singular_is_shared=False)
 _EXACT_MATCH = "# ppnmt: exact match"
+_DRAFT = "# ppnmt: draft "
+"""With the checksum of the draft, which tells it from an entry that a person has edited and left fuzzy."""
 _KEYS_WITHOUT_TEXT = "its id is a key, and the source text is in another catalogue"
 
 
@@ -61,9 +63,12 @@ class Catalog(BilingualDocument):
             own = [next(remaining) for _ in entry.sources]
             is_reviewed = all(translation.origin == "file" for translation in own)
             is_match = not is_reviewed and all(translation.origin in ("memory", "file") for translation in own)
-            edits += _match_edits(entry, is_match)
+            targets = self._targets(entry, list(map(target_text, own)), plurals)
+            is_untouched = not any(self._kept_targets(entry)) and all(each.origin != "file" for each in own)
+            draft = _DRAFT + (checksum(*targets) if is_untouched else "edited")
+            edits += _comment_edits(entry, [_EXACT_MATCH] * is_match + [draft] * (not is_reviewed))
             edits += _flag_edits(entry, fuzzy=not is_reviewed)
-            edits.append(self._target_edit(entry, list(map(target_text, own)), plurals))
+            edits.append(_target_edit(entry, targets))
             if not any(self._kept_targets(entry)):
                 # The earlier id explained a translation that is gone.
                 edits += [(at, at + 1, []) for at, comment in entry.comments.items() if comment.startswith("#|")]
@@ -104,6 +109,8 @@ class Catalog(BilingualDocument):
         return [] if self._has_keys and is_key(entry) else entry.sources
 
     def _kept_targets(self, entry: Entry) -> list[str]:
+        if self._redo and not self._is_template and _is_edited(entry):
+            return entry.targets
         if self._is_template or (self._redo and "fuzzy" in entry.flags):
             return [""] * len(entry.targets)
         is_copy = self._redo and all(target in ("", *entry.sources) for target in entry.targets)
@@ -123,33 +130,37 @@ class Catalog(BilingualDocument):
             yield from _flag_edits(self._header_entry, fuzzy=False)
             yield self._header_entry.strings_start, self._header_entry.stop, lines
 
-    def _target_edit(self, entry: Entry, texts: list[str], plurals: Plurals) -> _Edit:
+    def _targets(self, entry: Entry, texts: list[str], plurals: Plurals) -> list[str]:
         if len(texts) == 1:
-            return entry.strings_start, entry.stop, statement_lines("msgstr", texts[0])
+            return texts
         singular, plural = texts
         # "One file" will not do for a slot that also serves 0 or 21.
         if plurals.singular_is_shared:
             singular = counted_singular(singular, plural)
         kept = dict(enumerate(self._kept_targets(entry)))
-        lines = []
-        for slot in range(plurals.count):
-            text = kept.get(slot) or (singular if slot == plurals.singular else plural)
-            lines += statement_lines(f"msgstr[{slot}]", text)
-        return entry.strings_start, entry.stop, lines
+        return [kept.get(slot) or (singular if slot == plurals.singular else plural) for slot in range(plurals.count)]
+
+
+def _target_edit(entry: Entry, targets: Sequence[str]) -> _Edit:
+    keywords = [f"msgstr[{slot}]" for slot in range(len(targets))] if entry.sources[1:] else ["msgstr"]
+    lines = [line for keyword, text in zip(keywords, targets, strict=True) for line in statement_lines(keyword, text)]
+    return entry.strings_start, entry.stop, lines
+
+
+def _is_edited(entry: Entry) -> bool:
+    drafts = [comment for comment in entry.comments.values() if comment.startswith(_DRAFT)]
+    return bool(drafts) and _DRAFT + checksum(*entry.targets) not in drafts
 
 
 def _language(header_value: str) -> str | None:
     return language_code(re.split("[@.]", header_value)[0]) if header_value else None
 
 
-def _match_edits(entry: Entry, is_match: bool) -> Iterator[_Edit]:
+def _comment_edits(entry: Entry, comments: list[str]) -> Iterator[_Edit]:
     """A match is fuzzy too, until someone has seen it in its place, so a comment tells it from a draft."""
-    places = [index for index, comment in entry.comments.items() if comment == _EXACT_MATCH]
-    if not is_match:
-        yield from ((place, place + 1, []) for place in places)
-    elif not places:
-        first = min(entry.comments, default=entry.start)
-        yield first, first, [_EXACT_MATCH]
+    first = min(entry.comments, default=entry.start)
+    yield first, first, comments
+    yield from ((at, at + 1, []) for at, old in entry.comments.items() if old.startswith((_EXACT_MATCH, _DRAFT)))
 
 
 def _flag_edits(entry: Entry, *, fuzzy: bool) -> Iterator[_Edit]:
