@@ -26,10 +26,11 @@ from ppnmt_cli.evaluation.testsets import PLAIN, Row, read_rows
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.glossary.inject import replace_terms
 from ppnmt_cli.glossary.termbase import Glossary
+from ppnmt_cli.glossary.verify import find_terms
 from ppnmt_cli.languages.de.determiners import CONTRACTIONS, PREPOSITIONS
 from ppnmt_cli.models.model import Brief
 from ppnmt_cli.models.opening import open_model
-from ppnmt_cli.pipeline.terms.fitting import Fitter
+from ppnmt_cli.pipeline.terms.fitting import decline_copy
 from ppnmt_cli.pipeline.writer import Draft, Setup
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.restore import Sentence
@@ -121,9 +122,10 @@ def put_back(bench: Workbench, model: str, cases: list[Case]) -> Iterator[tuple[
     def fit(case: Case, text: str) -> Task[str]:
         (sentence,) = sentences(case)
         matches = Glossary().match(sentence.text, [case.term])[:1]
-        fitter = Fitter(shared.writer(sentence), matches, "en", "de")
-        source = replace_terms(sentence.text, matches)
-        return (yield from fitter.fit(Draft(text, source, 0.0), matches, source)).draft.text
+        draft = Draft(text, replace_terms(sentence.text, matches), 0.0)
+        for match, found in zip(matches, find_terms(matches, text, "de"), strict=True):
+            draft = (yield from decline_copy(shared.writer(sentence), draft, match, found)) if found else draft
+        return draft.text
 
     whole = (case for case in cases if len(sentences(case)) == 1)
     tries = [(case, text) for case in whole if (text := spoiled(case, chance)) != case.row.references[PLAIN]]

@@ -152,6 +152,9 @@ class Cause:
     """For a memory, the unit."""
 
 
+MISSING_TERM = "it is missing"
+
+
 @dataclass(frozen=True)
 class TermUse:
     source: str
@@ -160,6 +163,13 @@ class TermUse:
     """The term as it stands in the output, or None if it is missing."""
     binding: bool = True
     lexicon: str = ""
+    reason: str = ""
+    """Why it is not in the output."""
+
+    @property
+    def is_withheld(self) -> bool:
+        """Left out on purpose. One that is missing has a finding instead."""
+        return self.reason not in ("", MISSING_TERM)
 
 
 class Message(NamedTuple):

@@ -1,49 +1,71 @@
 """What became of a sentence's terms in a translation, whether the model or a memory gave it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import regex
 
 from ppnmt_cli.glossary.matches import TermMatch
-from ppnmt_cli.glossary.standing import placings_in
+from ppnmt_cli.glossary.standing import nouns_in, target_in
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.glossary.verify import Found, find_terms
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.segments import Check, Finding, TermUse
+from ppnmt_cli.languages.words import fold
+from ppnmt_cli.segments import MISSING_TERM, Check, Finding, TermUse
 
+_CODE = regex.compile(r"[{%$@/_=]|<\w+>")
+"""A variable, an address or a tag, whose name is no word."""
 _FIGURE = regex.compile(r"[\p{N}\p{S}%§&]")
 
 
 def term_uses(glossary: Glossary, matches: Sequence[TermMatch], text: str) -> list[TermUse]:
+    """Every binding entry is there: found, or with the reason why not."""
     matches = [match for match in matches if match.targets]
     return [
-        TermUse(match.source, _target_of(match, found), found.text if found else None, match.binding, match.lexicon)
+        _use(match, found)
         for match, found in zip(matches, find_terms(matches, text, glossary.target_lang), strict=True)
         if found or match.binding
     ]
 
 
+def _use(match: TermMatch, found: Found | None) -> TermUse:
+    if not found:
+        return TermUse(
+            match.source, match.targets[0], None, match.binding, match.lexicon, match.withheld or MISSING_TERM
+        )
+    return TermUse(match.source, target_in(found, match), found.text, match.binding, match.lexicon)
+
+
+def unseen_uses(glossary: Glossary, source: str, seen: Iterable[TermUse]) -> Iterator[TermUse]:
+    """The binding entries in those parts of a source that are carried over untranslated."""
+    counted = Counter(fold(use.source) for use in seen)
+    for match in glossary.match(source) if glossary.lexicons else ():
+        word = source[source.rfind(" ", 0, match.start) + 1 :].partition(" ")[0]
+        if not (match.binding and match.targets) or (_CODE.search(word) and not counted[fold(match.source)]):
+            continue
+        if counted[fold(match.source)]:
+            counted[fold(match.source)] -= 1
+        elif match.is_protected or match.source in match.targets:
+            yield TermUse(match.source, match.targets[0], match.source, True, match.lexicon)
+        else:
+            yield _use(replace(match, withheld="it stands in protected text"), None)
+
+
 def term_findings(glossary: Glossary, matches: Sequence[TermMatch], text: str) -> list[Finding]:
-    missing = [use for use in term_uses(glossary, matches, text) if not use.found]
+    missing = [use for use in term_uses(glossary, matches, text) if use.reason == MISSING_TERM]
+    phrases = discordant(text, matches, glossary.target_lang)
     return [
         *(Finding(Check.TERM, f"“{use.source}” should be “{use.target}”") for use in missing),
-        *_grammar_findings(matches, text, glossary.target_lang),
+        *(Finding(Check.AGREEMENT, f"the words of “{phrase}” do not agree") for phrase in phrases),
         *(Finding(Check.FORBIDDEN, f"“{term}” is forbidden") for term in glossary.forbidden_in(text, matches)),
     ]
 
 
-def _grammar_findings(matches: Sequence[TermMatch], text: str, lang: str) -> list[Finding]:
-    messages = []
-    for match, placing in placings_in(text, matches, lang):
-        if match.word_class == "verb" and language(lang).lacks_passive(text, placing):
-            messages.append(f"“{placing.term}” takes the dative, in the passive too")
-        elif match.word_class != "verb" and (span := language(lang).discord(text, placing)):
-            messages.append(f"the words of “{text[span[0] : span[1]]}” do not agree")
-    return [Finding(Check.AGREEMENT, message) for message in dict.fromkeys(messages)]
-
-
-def stand_in_finding(stand_in: str, noun: str) -> Finding:
-    return Finding(Check.AGREEMENT, f"if “{stand_in}” stands for “{noun}”, check the gender of its translation")
+def discordant(text: str, matches: Sequence[TermMatch], lang: str) -> list[str]:
+    """The terms' phrases whose words do not agree."""
+    spans = (language(lang).discord(text, placing) for placing in nouns_in(text, matches, lang))
+    return list(dict.fromkeys(text[slice(*span)] for span in spans if span))
 
 
 def with_figures(source: str, matches: Sequence[TermMatch], target: str) -> str:
@@ -53,8 +75,3 @@ def with_figures(source: str, matches: Sequence[TermMatch], target: str) -> str:
             if _FIGURE.search(match.source + term) and " ".join(term.split()) in " ".join(target.split()):
                 source = source.replace(match.source, term, 1)
     return source
-
-
-def _target_of(match: TermMatch, found: Found | None) -> str:
-    text = found.text.lower() if found else ""
-    return next((target for target in match.targets if target.lower() in text), match.targets[0])

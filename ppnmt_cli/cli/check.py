@@ -98,6 +98,8 @@ def check(
             elif reviewed.findings:
                 terminal.show_translation(display.console, reviewed)
             bar.advance()
+    for line in () if quiet else summary.withheld_listing():
+        notify(line)
     if summary.findings or not quiet:
         unsought = "" if work.model_name else " Without a model that scores, most omissions and additions are missed."
         notify(f"{summary.totals()} {summary.verdict()}{unsought}")

@@ -193,7 +193,7 @@ def entry_count(terms: TermList) -> str:
 def match_row(match: TermMatch) -> tuple[str, ...]:
     wanted = "do not translate" if match.targets == (match.headword,) else " | ".join(match.targets)
     banned = f"never: {' | '.join(match.forbidden)}" if match.forbidden else ""
-    force = "binding" if match.binding else "advisory"
+    force = f"not applied: {match.withheld}" if match.withheld else "binding" if match.binding else "advisory"
     place = f"{match.lexicon}:{match.line}"
     return match.source, match.headword, _WHY[match.how], force, place, "; ".join(filter(None, (wanted, banned)))
 

@@ -61,6 +61,8 @@ class Presenter(RunListener):
     def sum_up(self, strict: bool) -> ExitCode:
         summary, failed = self._summary, self._failed
         if len(failed) < self._files:
+            for line in () if self._display.quiet else summary.withheld_listing():
+                notify(line)
             # After a review, the worst must be what is left on the screen.
             if summary.findings and self._display.view is View.REVIEW:
                 notify("Needs a look, worst first:")

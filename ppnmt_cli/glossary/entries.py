@@ -37,6 +37,8 @@ class Entry(NamedTuple):
     word_class: WordClass | None = None
     gender: str = ""
     """Both as the glossary states them. The gender is the first target's: "m", "f" or "n"."""
+    is_protected: bool = False
+    """Marked "do not translate". A word that is merely the same in both languages is declined like any other."""
 
 
 class Problem(NamedTuple):

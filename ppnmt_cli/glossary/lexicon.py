@@ -13,6 +13,7 @@ from ppnmt_cli.errors import Notify
 from ppnmt_cli.files.cache import CacheEntry
 from ppnmt_cli.glossary.entries import Entry, Problem, TermList
 from ppnmt_cli.glossary.glossary_files import files_of, read_terms
+from ppnmt_cli.languages.inflection import is_ending
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.tokens import key_of
 from ppnmt_cli.settings import LexiconRef
@@ -24,6 +25,8 @@ CACHED_FROM = 2000
 """Smaller lexicons are read afresh, which is quick and leaves no copy of a client's terms."""
 _SLOW_BYTES = 5 * 2**20
 _GLOSS = re.compile(r"(?<=.)(?: \([^()]*\)|\(e?s\))$")
+_OPTIONAL_START = re.compile(r"^\((\w+)\)( ?)(?=\w)")
+_OPTIONAL_ENDING = re.compile(r"(\w+)\(-?(\w{1,3})\)")
 
 
 @dataclass
@@ -45,8 +48,15 @@ class Lexicon:
         filed = defaultdict(list)
         for entry in terms.entries:
             for spelling in spellings(entry, terms.source_lang or "en", terms.target_lang or ""):
+                # "Anlage(n)" is written so only where the source leaves the number open too.
+                is_open = spelling.endswith(")") or entry.is_protected or not any("(" in each for each in entry.targets)
+                targets = (
+                    entry.targets
+                    if is_open
+                    else [_spelled_out(each, terms.target_lang or "") for each in entry.targets]
+                )
                 filed[key_of(spelling, terms.source_lang or "en")].append(
-                    (spelling, *entry[1:5], entry.word_class, entry.gender)
+                    (spelling, targets, *entry[2:5], entry.word_class, entry.gender, entry.is_protected)
                 )
         keys = sorted(filed)
         encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -118,3 +128,14 @@ def spellings(entry: Entry, source_lang: str, target_lang: str) -> Iterator[str]
     yield source
     if source.endswith(")") and (bare := _GLOSS.sub("", source)) != source:
         yield bare
+    if source.startswith("(") and _OPTIONAL_START.match(source):
+        yield from (_OPTIONAL_START.sub(kept, source) for kept in (r"\1\2", ""))
+
+
+def _spelled_out(term: str, lang: str) -> str:
+    """A translation without its optional ending, which grammar supplies, and with its optional first part."""
+
+    def stem(found: re.Match[str]) -> str:
+        return found[1] if is_ending(found[2], found[1], lang) else found[0]
+
+    return _OPTIONAL_ENDING.sub(stem, _OPTIONAL_START.sub(r"\1\2", term))

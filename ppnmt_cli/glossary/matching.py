@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from ppnmt_cli.glossary.entries import Entry
 from ppnmt_cli.glossary.lexicon import Lexicon
-from ppnmt_cli.glossary.matches import How, TermMatch
+from ppnmt_cli.glossary.matches import OTHER_SENSE, How, TermMatch, used_as
 from ppnmt_cli.languages.inflection import base_forms, plural_guesses
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
@@ -57,7 +57,8 @@ def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False)
             graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
             fitting = [(how, entry) for how, entry in graded if how]
             if fitting and (match := _in_word_class(sentence, tokens, fitting, lexicon, lenient)):
-                yield replace(match, binding=False) if lexicon.name and _may_mean_otherwise(sentence, match) else match
+                has_own_sense = lexicon.name and match.is_required and _has_own_sense(sentence, match)
+                yield replace(match, withheld=OTHER_SENSE) if has_own_sense else match
 
 
 def _split_verbs(sentence: Tokenised, lexicon: Lexicon, first: int) -> Iterator[TermMatch]:
@@ -86,8 +87,7 @@ def _split_verbs(sentence: Tokenised, lexicon: Lexicon, first: int) -> Iterator[
                 )
 
 
-def _may_mean_otherwise(sentence: Tokenised, match: TermMatch) -> bool:
-    """Then the entry is advice, and the model decides."""
+def _has_own_sense(sentence: Tokenised, match: TermMatch) -> bool:
     is_inflected = fold(match.source) != fold(match.headword)
     return is_inflected and fold(match.source) in language(sentence.source_lang).plurals_with_own_sense
 
@@ -95,8 +95,10 @@ def _may_mean_otherwise(sentence: Tokenised, match: TermMatch) -> bool:
 def _in_word_class(
     sentence: Tokenised, tokens: Sequence[Token], graded: Sequence[tuple[How, Entry]], lexicon: Lexicon, lenient: bool
 ) -> TermMatch | None:
-    """The match with the translations that are for the word as the sentence uses it."""
+    """The match with the translations that are for the word as the sentence uses it. Without any, it is withheld."""
     usage, lang = sentence.usage(tokens), sentence.target_lang
+    if any(language(sentence.source_lang).is_past_form(entry.source) for _, entry in graded):
+        usage = usage._replace(is_state=True)  # An entry such as "requested" is for the participle itself.
 
     def classes(entry: Entry, term: str) -> frozenset[WordClass]:
         if entry.word_class and not _is_kept(entry):
@@ -109,26 +111,28 @@ def _in_word_class(
         forbidden = tuple(term for term in entry.forbidden if usage.fit(classes(entry, term)) != "no")
         return entry._replace(targets=targets, forbidden=forbidden)
 
-    fits: list[Fit] = ["yes"]
-    if not any(with_fit(entry, fits).targets for _, entry in graded):
-        fits = ["doubtful", "no"] if lenient else ["doubtful"]
+    levels: list[list[Fit]] = [["yes"], ["doubtful", "no"]] if lenient else [["yes"], ["doubtful"], ["no"]]
+    fits = next((each for each in levels if any(with_fit(entry, each).targets for _, entry in graded)), levels[0])
+    if fits == ["no"] and not lexicon.binding:
+        return None
     kept = [(how, with_fit(entry, fits)) for how, entry in graded]
     if not (kept := [(how, entry) for how, entry in kept if entry.targets or entry.forbidden]):
         return None
     match = match_of(sentence, tokens[0].start, tokens[-1].end, kept, lexicon)
     if not match.targets:
         return match
+    if fits == ["no"] and usage.word_class:
+        return replace(match, withheld=used_as(usage.word_class))
     entry = next(entry for _, entry in kept if match.targets[0] in entry.targets)
     possible = language(lang).word_classes(match.targets[0]) if lexicon.binding and not _is_kept(entry) else frozenset()
     order: list[WordClass | None] = [entry.word_class, usage.word_class, "noun", "verb", "adjective"]
     word_class = next((each for each in order if each in possible), None)
     is_plural = _number(sentence, tokens, match) if word_class == "noun" else None
     may_be = usage.rival if "yes" in fits else usage.word_class
-    is_chosen_for_it = not lexicon.name or not word_class
+    is_chosen_for_it = not lexicon.name or not word_class or usage.is_guess
     may_be = None if is_chosen_for_it or may_be in possible else may_be
     gender = entry.gender if entry.targets[0] == match.targets[0] else ""
-    match = replace(match, word_class=word_class, is_plural=is_plural, gender=gender, may_be=may_be)
-    return replace(match, role=language(sentence.source_lang).role_of(sentence.text, match.start, match.end))
+    return replace(match, word_class=word_class, is_plural=is_plural, gender=gender, may_be=may_be)
 
 
 def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> bool | None:
@@ -173,7 +177,8 @@ def match_of(
     allowed = without(targets, forbidden)
     binding = lexicon.binding and how != "fuzzy"
     source = sentence.text[start:end]
-    return TermMatch(start, end, source, head.source, allowed, forbidden, binding, how, lexicon.name, head.line)
+    match = TermMatch(start, end, source, head.source, allowed, forbidden, binding, how, lexicon.name, head.line)
+    return replace(match, is_protected=head.is_protected and binding and how != "lemma")
 
 
 def closeness(match: TermMatch) -> int:

@@ -48,7 +48,9 @@ def _add_concept(terms: TermList, concept: Element, tags: Choice) -> None:
     # A deprecated source term still turns up in texts, and still needs the right translation.
     for source, flags in sources.items():
         if wanted := (source,) if "keep" in flags else targets:
-            terms.entries.append(Entry(source, wanted, forbidden, "case" in flags, line, note, word_class))
+            terms.entries.append(
+                Entry(source, wanted, forbidden, "case" in flags, line, note, word_class, is_protected="keep" in flags)
+            )
         elif forbidden:
             terms.entries.append(Entry(source, (), forbidden, "case" in flags, line, note, word_class))
         else:

@@ -68,7 +68,8 @@ def _add_row(terms: TermList, row: Row, layout: Layout) -> None:
     grammar = _word_class(cells, layout), _gender(cells, layout)
     for source in sources or [""]:
         wanted = (source,) if "keep" in row_flags and source else tuple(targets)
-        terms.entries.append(Entry(source, wanted, tuple(forbidden), "case" in row_flags, row.line, note, *grammar))
+        entry = Entry(source, wanted, tuple(forbidden), "case" in row_flags, row.line, note, *grammar)
+        terms.entries.append(entry._replace(is_protected="keep" in row_flags))
 
 
 def _word_class(cells: dict[int, str], layout: Layout) -> WordClass | None:

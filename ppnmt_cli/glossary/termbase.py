@@ -76,7 +76,9 @@ class Glossary:
         """The sentence's terms in order, none overlapping: `extra`, then binding, advisory and fuzzy ones."""
         parsed = Tokenised(sentence, self.source_lang, self.target_lang)
         chosen = match_sentence_terms(parsed, extra) if extra else []
-        add_longest_first(chosen, self._matches(parsed, binding=True))
+        binding = list(self._matches(parsed, binding=True))
+        add_longest_first(chosen, (match for match in binding if not match.withheld))
+        add_longest_first(chosen, binding)
         if self.lexicons and (rare := [token for token in parsed.tokens if self._is_looked_up(parsed, token)]):
             advised = self._matches(parsed, binding=False)
             add_longest_first(chosen, (match for match in advised if _advice_fits(parsed, match, rare)))
@@ -86,7 +88,7 @@ class Glossary:
     def forbidden_in(self, output: str, matches: Sequence[TermMatch]) -> list[str]:
         """The forbidden terms that `output` holds in some form, as the glossary spells them."""
         forbidden = distinct([*(term for match in matches for term in match.forbidden), *self.forbidden_everywhere])
-        wanted = distinct(target for match in matches if match.binding for target in match.targets)
+        wanted = distinct(target for match in matches if match.is_required for target in match.targets)
         return find_forbidden(forbidden, wanted, output, self.target_lang)
 
     def _matches(self, sentence: Tokenised, binding: bool) -> Iterator[TermMatch]:
@@ -128,7 +130,7 @@ class Glossary:
 
 def _combine(matches: Iterable[TermMatch]) -> TermMatch:
     """One span's matches, earliest lexicon first: the first with a translation that no earlier one forbids."""
-    winner, *others = matches
+    winner, *others = sorted(matches, key=lambda match: bool(match.withheld))
     for other in others:
         forbidden = distinct(winner.forbidden + without(other.forbidden, winner.targets))
         if not winner.targets and (targets := without(other.targets, forbidden)):

@@ -27,7 +27,7 @@ def _rows(entry: Entry) -> Iterator[list[str]]:
     source = entry.source.replace("|", r"\|")
     case = ["case-sensitive"] * entry.case_sensitive
     note = "" if flags_in(entry.note) else entry.note  # such a note is a status, and is written as one
-    if entry.targets == (entry.source,):
+    if entry.is_protected:
         yield [source, _joined(entry.targets, entry.source), ", ".join(["do not translate", *case]), note]
     elif entry.targets:
         yield [source, _joined(entry.targets, entry.source), ", ".join(case), note]

@@ -42,10 +42,10 @@ def find_terms(matches: Sequence[TermMatch], output: str, target_lang: str) -> l
     taken: list[Range] = []
     # Long terms choose first, so that "Daten" does not take the middle out of "Datenbank".
     order = sorted(
-        range(len(matches)), key=lambda i: (not matches[i].binding, -max(map(len, matches[i].targets), default=0))
+        range(len(matches)), key=lambda i: (not matches[i].is_required, -max(map(len, matches[i].targets), default=0))
     )
     # "offenlegenden Partei" is a form of its own term before it is one of "offenlegen".
-    phrases = [index for index in order if matches[index].binding and " " in "".join(matches[index].targets)]
+    phrases = [index for index in order if matches[index].is_required and " " in "".join(matches[index].targets)]
     words = [index for index in order if index not in phrases]
     for indexes, is_verbatim in product((phrases, words), (True, False)):
         for index in indexes:
@@ -63,7 +63,7 @@ def _spans(match: TermMatch, output: str, lang: str, is_verbatim: bool) -> Itera
     for target in match.targets:
         for start, end in (_verbatim if is_verbatim else _inflected)(target, output, lang):
             left, right = _whole_words(output, (start, end))
-            if match.is_head and right - end > LONGEST_ENDING:
+            if (match.is_head or (match.word_class == "verb" and not is_verbatim)) and right - end > LONGEST_ENDING:
                 continue
             if match.word_class == "verb" and _makes_other_verb(output[left:start].lower(), lang):
                 continue

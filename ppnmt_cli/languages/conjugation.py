@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.frequencies import frequency
 from ppnmt_cli.languages.lemmas import is_known, lemma
 from ppnmt_cli.languages.paradigms import paradigm
 from ppnmt_cli.languages.tagging import lemma_as
@@ -26,6 +27,8 @@ def verb_table(infinitive: str, lang: str) -> dict[Cell, str]:
 def infinitive_of(form: str, lang: str, tag: str = "VV(FIN)") -> str:
     """`tag` tells a German verb from a noun that is spelled alike."""
     known = lemma(form.lower(), lang)
+    if frequency(form, lang) > frequency(known, lang) and verb_table(form.lower(), lang):
+        return form.lower()  # "ausschalten" is hardly the past of "ausschalen".
     if cells_of(form, known, lang):
         return known
     if base_language(lang) == "fr" and (regular := _regular_french_infinitive(form.lower())):

@@ -8,18 +8,16 @@ from typing import Any
 
 import regex
 
+from ppnmt_cli.edits import Edit
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.data_files import FOLDER, entries, read_data
+from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.lemmas import is_known, lemma
-from ppnmt_cli.languages.placings import Choice, Mentions, Option, Placing, Role, Usage, choice
+from ppnmt_cli.languages.placings import Placing, Usage
 from ppnmt_cli.languages.predicates import AddressRole, Predicate, Subject
-from ppnmt_cli.languages.words import WORD, ClauseWord, Word, WordClass
+from ppnmt_cli.languages.words import ClauseWord, Word, WordClass
 
 _SLOT = re.compile(r"\(\?&(\w+)\)")
-
-_DISCORD = 15.0
-"""Nats against a phrase that does not agree."""
-_OFFERED = 3
 
 
 class Language:
@@ -53,8 +51,6 @@ class Language:
     """Nouns whose singular stands for many people."""
     feminine_endings: tuple[str, ...] = ()
     """They make a word for a man one for a woman."""
-    pronouns: Mapping[str, str] = {}
-    """The personal pronouns that show a gender, each with "m", "f" or "n"."""
     participle_prefix = ""
     particles: frozenset[str] = frozenset()
     """They belong to a verb, and may stand apart from it: the "off" of "switch the device off"."""
@@ -222,23 +218,9 @@ class Language:
     def usage_at(self, text: str, start: int, end: int) -> Usage:
         return Usage()
 
-    def role_of(self, text: str, start: int, end: int) -> Role:
-        return Role()
-
-    def role_of_any_verb(self, text: str) -> Role:
-        """For a caller that does not know which of the source's verbs it deals with."""
-        return Role()
-
     def particles_after_object(self, text: str, verb_end: int) -> Iterable[str]:
         """The particles that may belong to the verb which ends there."""
         return ()
-
-    def mentions_after(self, source: str, end: int) -> Mentions:
-        return Mentions()
-
-    def opening_pronoun(self, text: str) -> str:
-        """The first words of a sentence that opens with a pronoun which stands for a noun. Else empty."""
-        return ""
 
     # Who is addressed, and the persons of verbs
 
@@ -269,47 +251,31 @@ class Language:
 
     # What must change around a term in a translation
 
-    def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Choice]:
-        """The stretches of `text` that must change for a term to stand in a place, each with its grammatical wordings.
+    def is_content(self, word: Word) -> bool:
+        """Whether a term could take this word's place, as it could not an article's or an auxiliary's."""
+        return not is_function_word(word.text, self.code)
 
-        Only forms of the same words are offered. Empty where the grammar has nothing to say.
+    def compound_cuts(self, word: str) -> list[int]:
+        """Where a compound's parts meet."""
+        return []
+
+    def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Edit]:
+        """What must change for a term to stand in a place: its own phrase, in each wording that is grammatical.
+
+        Only forms of the same words are offered. Empty where the term cannot stand there.
         """
         return []
 
-    def noun_after(self, text: str, end: int) -> Word | None:
-        """The noun that an adjective which ends there belongs to."""
-        return None
+    def dependents(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Edit]:
+        """The other words that may have been written for the old word, each made by `placings.dependent`.
+
+        Too many do no harm, since a model decides which of them follow the term.
+        """
+        return []
 
     def discord(self, text: str, placing: Placing) -> tuple[int, int] | None:
         """The phrase around a noun that stands in `text`, if its words do not agree."""
         return None
-
-    def mending(self, text: str, placing: Placing) -> list[Choice]:
-        """The wordings that would end a `discord`. The model may insist on its own, if the grammar has misread it."""
-        if not self.discord(text, placing):
-            return []
-        own, *others = self.agreeing(text, placing)
-        keeping = Option(text[own.start : own.end], _DISCORD)
-        options = [option for option in own.options if option.text != keeping.text]
-        return [choice(own.start, own.end, [*options[:_OFFERED], keeping]), *others]
-
-    def as_command(self, text: str, placing: Placing) -> list[Choice]:
-        """For a verb that opens an order or a label in the source, and stands in `text` in its dictionary form."""
-        return []
-
-    def governed(self, text: str, placing: Placing) -> list[Choice]:
-        """The object of a verb that stands in `text`, if it needs another case."""
-        return []
-
-    def lacks_passive(self, text: str, placing: Placing) -> bool:
-        return False
-
-    def referring(self, text: str, placing: Placing, mentions: Mentions) -> list[Choice]:
-        """The words beyond a noun's own phrase that stand for it, and are in another gender."""
-        return []
-
-    def pronoun_genders(self, text: str) -> set[str]:
-        return {self.pronouns[word] for word in WORD.findall(text) if word in self.pronouns}
 
 
 @cache

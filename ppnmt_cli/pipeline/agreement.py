@@ -1,90 +1,134 @@
-"""Making a sentence agree with new words. Grammar lists the wordings, and the model picks where there are several."""
+"""Putting a word in another's place, for a term or a pair, so that the sentence agrees with it.
+
+The language lists the forms of the same words, and the model chooses. Where that leaves the clause unlikely, the model
+writes its rest again. What it stays unsure of becomes a finding.
+"""
 
 import math
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, islice, product
+from collections.abc import Sequence
+from dataclasses import replace
 
-from ppnmt_cli.languages.placings import Choice, Option, apply_cheapest, choice
-from ppnmt_cli.pipeline.writer import Writer
+from ppnmt_cli.edits import Edit, apply_cheapest
+from ppnmt_cli.languages.clauses import clause_at
+from ppnmt_cli.languages.frequencies import frequency, is_function_word
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.placings import Placing
+from ppnmt_cli.languages.words import WORD, WordClass
+from ppnmt_cli.pipeline.edits import Change, Verdict, changes, judge, pick
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
+from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Check, Finding
 
-_MOST_WORDINGS = 16
-_MOST_PASSES = 4
-_LOOK_AHEAD = 2
-"""Words after a slot that still bear on its wording."""
-
-
-def decide(writer: Writer, source: str, text: str, choices: Iterable[Choice]) -> Task[str]:
-    """Of two choices that overlap, the earlier in the list holds."""
-    slots = []
-    for group in _by_whole_words(text, _without_overlaps(choices)):
-        start, end = _whole_words(text, group)
-        slots.append(choice(start, end, _wordings(text[:end], start, group)))
-    if all(len(slot.options) == 1 for slot in slots):
-        return apply_cheapest(text, slots)
-    # Scoring is far quicker than searching. Pass n holds wording n of every slot, which hardly sway each other.
-    passes = range(min(max(len(slot.options) for slot in slots), _MOST_PASSES))
-    scores = yield from together(_scores(writer, source, text, slots, turn) for turn in passes)
-    picks = [max(passes, key=lambda turn: scores[turn][index]) for index in range(len(slots))]
-    return apply_cheapest(text, map(_only, slots, picks))
+_PLURAL_IN_USE = 0.02
+"""A share of its singular's uses."""
 
 
-def _scores(writer: Writer, source: str, text: str, slots: Sequence[Choice], turn: int) -> Task[list[float]]:
-    """For each slot, the log-probability of its wording number `turn` and of the next words, less its cost."""
-    worded = [_only(slot, turn if turn < len(slot.options) else 0) for slot in slots]
-    growth = [0, *accumulate(len(each.options[0].text) - (each.end - each.start) for each in worded)]
-    limits = [*(slot.start for slot in slots[1:]), len(text)]
-    spans = [
-        (slot.start + growth[index], min(_look_ahead(text, slot.end), limit) + growth[index + 1])
-        for index, (slot, limit) in enumerate(zip(slots, limits, strict=True))
-    ]
-    last = max(index for index, slot in enumerate(slots) if len(slot.options) > max(turn, 1))
-    shown = apply_cheapest(text, worded)[: spans[last][1]].rstrip()
-    scores = yield from writer.score(source, shown)
-    return [
-        scores.within(start, end) - slot.options[turn].cost if turn < len(slot.options) else -math.inf
-        for slot, (start, end) in zip(slots, spans, strict=True)
-    ]
+def swap(
+    writer: Writer,
+    draft: Draft,
+    placing: Placing,
+    word_class: WordClass,
+    source: str = "",
+    also: Sequence[Edit] = (),
+    worth: float = math.inf,
+) -> Task[Draft | None]:
+    """`source` is the draft's with the new word in it, by which the model expects that word's article.
+
+    The edits in `also` stand or fall with the swap. None if the word has no form that fits, or the rule refuses it.
+    """
+    grammar, source = language(writer.brief.target_lang), source or draft.source
+    if not (own := grammar.agreeing(draft.text, placing, word_class)):
+        return None
+    edits = yield from pick(writer, source, draft.text, [*own, *also])
+    # A model that cannot score leaves a tie between two cases open.
+    is_tied = any(edit.wordings[0].cost == other.cost for edit in own for other in edit.wordings[1:])
+    unsure = [""] if is_tied and not writer.model.can_score else []
+    # Grammar may ask for "ihr" where the source says "his".
+    names_sex = language(writer.brief.source_lang).pattern(r"\b(?&personal_pronoun)\b").search(writer.sentence.text)
+    for dependent in grammar.dependents(draft.text, placing, word_class):
+        if not any(map(dependent.overlaps, edits)):
+            followed, is_sure = yield from _follow(writer, draft, source, edits, dependent)
+            edits += followed
+            is_sure &= not (followed and names_sex and word_class == "noun")
+            unsure += [] if is_sure else [(followed[0] if followed else dependent).wordings[-1].text.strip()]
+    new = replace(draft, text=apply_cheapest(draft.text, edits), source=source)
+    verdict = yield from judge(writer, draft, new, worth)
+    if verdict.harm > THRESHOLDS.doubts and (again := (yield from _clause_again(writer, new, verdict))):
+        second = yield from judge(writer, draft, again, worth)
+        new, verdict = (again, second) if second.is_accepted and second.cost < verdict.cost else (new, verdict)
+    if not verdict.is_accepted:
+        return None
+    messages = [f"check whether “{word}” agrees with “{placing.term}”" for word in unsure if word]
+    messages += [f"check the words around “{placing.term}”"] if verdict.is_doubtful or "" in unsure else []
+    messages += _beyond_reach(writer, placing) if word_class == "noun" else []
+    return replace(new, findings=(*new.findings, *(Finding(Check.AGREEMENT, message) for message in messages)))
 
 
-def _look_ahead(text: str, end: int) -> int:
-    return end + len(" ".join(text[end:].split(" ")[: _LOOK_AHEAD + 1]))
+def has_plural(noun: str, lang: str) -> bool:
+    """Whether its plural is in use, as that of "Personal" is not."""
+    grammar = language(lang)
+    singular, plural = (frequency(grammar.in_number(noun, each) or "", lang, "best") for each in (False, True))
+    return True in grammar.numbers_of(noun) or plural >= _PLURAL_IN_USE * singular
 
 
-def _only(slot: Choice, index: int) -> Choice:
-    return slot._replace(options=(slot.options[index],))
+def _follow(
+    writer: Writer, old: Draft, source: str, edits: Sequence[Edit], dependent: Edit
+) -> Task[tuple[list[Edit], bool]]:
+    """The edit that a word needs if it depends on the new one, and whether the model is sure either way.
+
+    It depends on it as far as the model likes its other form better after the swap than before. That cancels the
+    model's own leaning, as towards "es" for every "it".
+    """
+    *forms, kept = dependent.wordings
+    options = [Edit.fixed(dependent.start, dependent.end, form.text) for form in forms]
+
+    def gain(source: str, made: Sequence[Edit], option: Edit) -> Task[float]:
+        texts = apply_cheapest(old.text, [*made, option]), apply_cheapest(old.text, made)
+        changed, unchanged = yield from together(writer.score(source, text) for text in texts)
+        return changed.total - unchanged.total
+
+    gains = yield from together(gain(source, edits, option) for option in options)
+    after, best = max(zip(gains, options, strict=True), key=lambda pair: pair[0])
+    before = yield from gain(old.source, [], best)
+    evidence = kept.cost + after + THRESHOLDS.own_leaning * max(-before, 0.0)
+    is_sure = writer.model.can_score and abs(evidence) >= THRESHOLDS.sure
+    return [best] if evidence > 0 else [], is_sure
 
 
-def overlap(one: Choice, other: Choice) -> bool:
-    return one.start < other.end and other.start < one.end
+def _clause_again(writer: Writer, draft: Draft, verdict: Verdict) -> Task[Draft | None]:
+    """The model goes on from the most harmful change. Only its grammar is taken, since it may also reword."""
+    if not writer.model.can_steer:
+        return None
+    start = max(verdict.changes, key=lambda change: change.harm).new[1]
+    lang = writer.brief.target_lang
+    end = clause_at(draft.text, start, start, lang)[1]
+    for written in (yield from writer.write(draft.source, opening=draft.text[:start]))[:1]:
+        found = [change for change in changes(draft.text, written.text) if change.old[0] <= end]
+        if found and all(start <= each.old[0] and _is_grammar(each, draft.text, written.text, lang) for each in found):
+            last = found[-1]
+            return replace(draft, text=written.text[: last.new[1]] + draft.text[last.old[1] :])
+    return None
 
 
-def _without_overlaps(choices: Iterable[Choice]) -> list[Choice]:
-    kept: list[Choice] = []
-    for each in choices:
-        if not any(overlap(each, other) for other in kept):
-            kept.append(each)
-    return sorted(kept, key=lambda each: (each.start, each.end))
+def _is_grammar(change: Change, old: str, new: str, lang: str) -> bool:
+    """Whether both sides have the same content words, in whatever form."""
+    before, after = (
+        sorted(lemma(word, lang) for word in WORD.findall(text) if not is_function_word(word, lang))
+        for text in (old[slice(*change.old)], new[slice(*change.new)])
+    )
+    return before == after
 
 
-def _by_whole_words(text: str, choices: Sequence[Choice]) -> list[list[Choice]]:
-    """The model is asked about whole words, so choices that touch one word are asked together."""
-    groups: list[list[Choice]] = []
-    for each in choices:
-        if groups and _whole_words(text, [each])[0] < _whole_words(text, groups[-1])[1]:
-            groups[-1].append(each)
-        else:
-            groups.append([each])
-    return groups
-
-
-def _whole_words(text: str, group: Sequence[Choice]) -> tuple[int, int]:
-    return text.rfind(" ", 0, group[0].start) + 1, (text + " ").find(" ", group[-1].end)
-
-
-def _wordings(text: str, start: int, group: Sequence[Choice]) -> list[Option]:
-    wordings = []
-    for options in islice(product(*(each.options for each in group)), _MOST_WORDINGS):
-        picked = [each._replace(options=(option,)) for each, option in zip(group, options, strict=True)]
-        wordings.append(Option(apply_cheapest(text, picked)[start:], sum(option.cost for option in options)))
-    return wordings
+def _beyond_reach(writer: Writer, placing: Placing) -> list[str]:
+    """What may stand for a noun of another gender, and has no form on offer: "the old one", a next sentence's "It"."""
+    was, now = (set(language(writer.brief.target_lang).genders(noun)) for noun in (placing.old, placing.term))
+    if not (was and now and was.isdisjoint(now)):
+        return []
+    sentence, pattern = writer.sentence, language(writer.brief.source_lang).pattern
+    following = sentence.segment.text.partition(sentence.original)[2]
+    found = pattern(r"\b(?&stand_in)").search(sentence.text) or pattern(r"\s*\K(?&opening_pronoun) \w+").match(
+        following
+    )
+    return [f"if “{found[0]}” stands for “{placing.term}”, check the gender of its translation"] if found else []

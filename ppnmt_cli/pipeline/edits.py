@@ -7,7 +7,7 @@ take the draft's place. On a model that can only write, every score is 0, and th
 import math
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate, islice, product
+from itertools import accumulate, islice, product, takewhile
 from typing import NamedTuple
 
 from ppnmt_cli.checks.review import check_sentence
@@ -20,7 +20,7 @@ from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Finding, Range
+from ppnmt_cli.segments import Check, Finding, Range
 
 _MOST_COMBINATIONS = 16
 
@@ -72,9 +72,9 @@ def judge(writer: Writer, old: Draft, new: Draft, worth: float = math.inf, *, an
     is `worth` in nats: a binding cause is worth any price. One that was written `anew` shares too few words for harm
     to show, and must instead translate every word that `old` translates.
     """
-    if new.text == old.text:
+    if new.text == old.text or writer.masks_missing(new.text) < writer.masks_missing(old.text):
         return Verdict()
-    if refusal := _damage(writer, old, new):
+    if refusal := _damage(writer, old, new, anew):
         return Verdict(refusal)
     verdict = Verdict("", (yield from weigh(writer, old, new)))
     if anew and (lost := (yield from lost_words(writer, old, new))):
@@ -89,7 +89,7 @@ def mends(old: Sequence[Finding], new: Sequence[Finding]) -> bool:
     return len(new) < len(old)
 
 
-def _damage(writer: Writer, old: Draft, new: Draft) -> str:
+def _damage(writer: Writer, old: Draft, new: Draft, anew: bool) -> str:
     """What needs no model to be seen."""
     langs = writer.brief.source_lang, writer.brief.target_lang
     if old.is_finished and not new.is_finished:
@@ -97,6 +97,7 @@ def _damage(writer: Writer, old: Draft, new: Draft) -> str:
     if writer.masks_missing(new.text) > writer.masks_missing(old.text):
         return "lose a placeholder"
     known = {finding.check for finding in check_sentence(old.source, old.text, *langs)}
+    known |= set() if anew else {Check.LENGTH}  # A long word may be much of a label.
     if fresh := [finding for finding in check_sentence(new.source, new.text, *langs) if finding.check not in known]:
         return f"fail the {fresh[0].check} check"
     foreign = {word for word in WORD.findall(new.source) if word.islower() and is_foreign(word, *langs)}
@@ -177,15 +178,32 @@ def with_only(kept: Iterable[Change], old: str, new: str) -> str:
 
 
 def choose(writer: Writer, source: str, text: str, edits: Iterable[Edit]) -> Task[str]:
-    """`text` with the likeliest wording of each edit, its cost counted. Of two that overlap, the earlier holds."""
+    """`text` with the likeliest wording of each edit."""
+    return apply_cheapest(text, (yield from pick(writer, source, text, edits)))
+
+
+def pick(writer: Writer, source: str, text: str, edits: Iterable[Edit]) -> Task[list[Edit]]:
+    """Each edit with only its likeliest wording, its cost counted. Of two that overlap, the earlier holds."""
     slots = [_joined(text, group) for group in _by_whole_words(text, _without_overlaps(edits))]
     if all(len(slot.wordings) == 1 for slot in slots):
-        return apply_cheapest(text, slots)
+        return [_trimmed(text, slot) for slot in slots]
     # Scoring is far quicker than searching. Pass n holds wording n of every slot, which hardly sway each other.
     passes = range(min(max(len(slot.wordings) for slot in slots), THRESHOLDS.wordings))
     scores = yield from together(_scores(writer, source, text, slots, turn) for turn in passes)
     picks = [max(passes, key=lambda turn: scores[turn][index]) for index in range(len(slots))]
-    return apply_cheapest(text, map(_only, slots, picks))
+    return [_trimmed(text, _only(slot, index)) for slot, index in zip(slots, picks, strict=True)]
+
+
+def _trimmed(text: str, edit: Edit) -> Edit:
+    """Without the letters at either end that it leaves as they are, so that another edit may have them."""
+    old, new = text[edit.start : edit.end], edit.wordings[0].text
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    return Edit.fixed(edit.start + head, edit.end - tail, new[head : len(new) - tail])
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _scores(writer: Writer, source: str, text: str, slots: Sequence[Edit], turn: int) -> Task[list[float]]:

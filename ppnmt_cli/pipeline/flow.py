@@ -164,6 +164,7 @@ class Pipeline:
             results = [replace(new, unadapted=old.result.target) for new, old in zip(results, plain, strict=True)]
             before = segment.display(prepared.assemble([outcome.text for outcome in plain]))
         text = prepared.assemble([outcome.text for outcome in outcomes])
+        results = self._loaded.passes(segment).with_protected_terms(segment, text, results)
         if outcomes and not segment.is_software:
             text = self._loaded.numbering.write(prepared.lead) + text[len(prepared.lead) :]
         match = self._memory.closest(segment) if outcomes else None

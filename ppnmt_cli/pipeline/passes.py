@@ -1,9 +1,11 @@
 """One sentence from draft to checked result. `Passes._run` is its whole way."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
+from ppnmt_cli.checks.term_use import unseen_uses
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.pipeline.bags.steering import BagSteering, under_bags
 from ppnmt_cli.pipeline.edits import is_of_like_length
@@ -17,7 +19,7 @@ from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Pair, Range, Segment
+from ppnmt_cli.segments import Finding, Pair, Range, Segment, SentenceResult
 from ppnmt_cli.settings import Profile
 
 
@@ -32,9 +34,18 @@ class Passes:
     def prepare(self, segment: Segment, cautious: bool = False, longest: int | None = None) -> Prepared:
         def spare(text: str) -> list[Range]:
             matches = self.reviewer.glossary.match(text, segment.terms)
-            return [(match.start, match.end) for match in matches if match.binding]
+            return [(match.start, match.end) for match in matches if match.binding and not match.is_protected]
 
-        return self.setup.preparer.prepare(segment, spare=spare, cautious=cautious, longest=longest)
+        names = [match.source for match in self.reviewer.glossary.match(segment.text) if match.is_protected]
+        return self.setup.preparer.prepare(segment, spare=spare, names=names, cautious=cautious, longest=longest)
+
+    def with_protected_terms(self, segment: Segment, text: str, results: list[SentenceResult]) -> list[SentenceResult]:
+        """The results of a segment's sentences, with the entries that no sentence saw. `text` is its translation."""
+        for use in unseen_uses(self.reviewer.glossary, segment.text, [use for each in results for use in each.terms]):
+            results = results or [SentenceResult(segment.display().strip(), segment.display(text).strip())]
+            at = next((at for at, result in enumerate(results) if use.source in result.source), 0)
+            results[at] = replace(results[at], terms=(*results[at].terms, use))
+        return results
 
     def after(self, context: tuple[Pair, ...]) -> "Passes":
         """The same passes for a sentence that follows `context`."""
@@ -72,14 +83,15 @@ class Passes:
         with_terms = yield from terms.enforce(advised)
         preferred = yield from steering.prefer(with_terms)
         revised = yield from steering.revise(preferred)
-        steered = yield from steering.drive_out(revised)
-        draft = yield from terms.restore_concord(steered)
+        draft = yield from steering.drive_out(revised)
         outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
         causes = tuple(dict.fromkeys((*causes, *prompter.causes(draft))))
-        findings = (*outcome.result.findings, *steering.findings(draft))
+        doubts = dict.fromkeys((*with_terms.findings, *draft.findings))
+        findings = (*outcome.result.findings, *doubts, *steering.findings(draft))
         others = yield from self._alternatives(terms, draft, outcome, alternatives)
+        findings = tuple(_unmasked(finding, sentence) for finding in findings)
         result = replace(outcome.result, causes=causes, findings=findings, alternatives=others, prompt=draft.prompt)
         return Outcome(outcome.text, result)
 
@@ -96,7 +108,7 @@ class Passes:
         writer, sentence = terms.writer, terms.writer.sentence
         places = yield from project_tags(writer, draft.text)
         text, lost = sentence.restore(draft.text, places, writer.known_words)
-        findings = [*lost, *terms.findings(draft.text), *(yield from gaps(writer, draft, taught))]
+        findings = [*lost, *(yield from gaps(writer, draft, taught))]
         findings += chatter(writer, draft.text)
         target = sentence.segment.display(text)
         candidate = Candidate(
@@ -109,7 +121,7 @@ class Passes:
 
         def complete(other: Draft) -> Task[Outcome]:
             revised = yield from BagSteering(terms, self.reviewer.bags).revise(other)
-            return (yield from self._restore_and_review(terms, (yield from terms.restore_concord(revised))))
+            return (yield from self._restore_and_review(terms, revised))
 
         if not count:
             return ()
@@ -123,3 +135,9 @@ class Passes:
         results = [outcome.result for outcome in (yield from together(map(complete, drafts)))]
         sound = (each.target for each in results if not each.findings and each.target != best.result.target)
         return tuple(dict.fromkeys(sound))[:count]
+
+
+def _unmasked(finding: Finding, sentence: Sentence) -> Finding:
+    """A finding quotes what the reader sees. A count's mask is a number like any other, and cannot be told from one."""
+    shown = {mask.name: sentence.segment.display(mask.original) for mask in sentence.masks if not mask.is_count}
+    return replace(finding, message=re.sub(r"\w+", lambda word: shown.get(word[0], word[0]), finding.message))

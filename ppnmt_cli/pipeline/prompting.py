@@ -44,7 +44,11 @@ def briefed(writer: Writer, matches: Sequence[TermMatch]) -> Writer:
     is_telling = segment.is_software and any(map(str.isalpha, segment.context)) and segment.context != sentence.source
     brief = replace(
         writer.brief,
-        terms=tuple(dict.fromkeys(Pair(match.source, match.targets[0]) for match in matches if match.targets)),
+        terms=tuple(
+            dict.fromkeys(
+                Pair(match.source, match.targets[0]) for match in matches if match.targets and not match.withheld
+            )
+        ),
         key=segment.context if is_telling else "",
         note=segment.note[:_LONGEST_NOTE],
         # Each sentence has its share of the segment's limit.

@@ -26,6 +26,32 @@ class Thresholds:
     copied: int = 3
     """Words. With so many more left in the source language, the model has taken to copying."""
 
+    sure: float = 1.5
+    """Nats between two forms of a word, from which the model is taken to know. Closer ones get a finding."""
+    own_leaning: float = 0.5
+    """The share of the model's dislike of a form before a swap that is put down to habit, and not to grammar."""
+
+    translates: float = 0.3
+    """The share of a word's attention that must rest on a term before the word is taken to translate it."""
+    joins: float = 0.5
+    """The same for a further word beside that one."""
+    rival: float = 0.25
+    """The share on another source word, from which the word may translate that too."""
+    other_class: float = 0.6
+    """What the share of a word counts for, if it is not of the term's class: an article looks ahead to its noun."""
+    keen: float = 2.0
+    """A compound's part stays unless it attends this many times more to the term than to a word beside the term."""
+
+    familiar: float = 9.0
+    """Nats that a word may cost which is commoner than the one it replaces. Rarity cannot explain more: sense does."""
+    other_sense: float = 14.0
+    """Nats by which a sentence makes a term dearer than it is alone, from which its sense is doubted."""
+
+    advice: float = 1.0
+    """Nats that a dictionary's word may cost: it is taken where it is about as good as the model's own."""
+    advice_for_copy: float = 12.0
+    """The same where the model had no word, and copied the source's."""
+
     look_ahead: int = 2
     """Words after an edit whose scores still bear on its wording."""
     wordings: int = 4

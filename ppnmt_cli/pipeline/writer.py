@@ -10,7 +10,7 @@ from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Message
+from ppnmt_cli.segments import Finding, Message
 from ppnmt_cli.settings import Decoding
 
 Examples = Callable[[str], Sequence[Example]]
@@ -26,6 +26,8 @@ class Draft:
     log_prob: float
     is_finished: bool = True
     prompt: tuple[Message, ...] = field(default=(), compare=False)
+    findings: tuple[Finding, ...] = ()
+    """Doubts about the edits that were made to it."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import regex
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.words import IN_WORD
 from ppnmt_cli.protect.alphabet import Vocabulary
 from ppnmt_cli.protect.counts import ICU_COUNT, branch_flags
 from ppnmt_cli.protect.icu import Message, completed, find_messages, hoisted
@@ -32,6 +33,7 @@ MAX_MESSAGE_DEPTH = 20
 _MAX_CHARACTERS_PER_TOKEN = 12
 _CAUTIOUS_TOKENS, _CAUTIOUS_CLAUSES = 32, 3
 _COUNT = regex.compile(r"(?<!&)#")
+_NAMES = rf"(?V1)(?<!{IN_WORD})\L<names>(?!{IN_WORD})"
 
 Frame = list[str | int]
 """Text to copy, and the numbers of the sentences that go between."""
@@ -84,6 +86,7 @@ class _Job:
     cautious: bool
     longest: int | None
     prepared: Prepared
+    names: Sequence[str] = ()
     depth: int = 0
     """Of the ICU messages around the text."""
     count: str = ""
@@ -106,13 +109,19 @@ class Preparer:
         self._adds_spaces = language(source_lang).is_unspaced and not language(target_lang).is_unspaced
 
     def prepare(
-        self, segment: Segment, *, spare: Spare | None = None, cautious: bool = False, longest: int | None = None
+        self,
+        segment: Segment,
+        *,
+        spare: Spare | None = None,
+        names: Sequence[str] = (),
+        cautious: bool = False,
+        longest: int | None = None,
     ) -> Prepared:
         """`spare` finds the terms in a sentence, which are not masked. `cautious` masks more and splits early.
 
-        A sentence of over `longest` tokens is cut at its clause borders.
+        A sentence of over `longest` tokens is cut at its clause borders. `names` are protected as by a pattern.
         """
-        job = _Job(segment, spare, cautious, longest, Prepared())
+        job = _Job(segment, spare, cautious, longest, Prepared(), names)
         job.prepared.frame = self._frame(segment.text, job)
         return job.prepared
 
@@ -122,7 +131,7 @@ class Preparer:
 
     def _frame(self, text: str, job: _Job) -> Frame:
         text = self._with_whole_sentences(text, job)
-        masked, messages = self._masked(text, job.segment)
+        masked, messages = self._masked(text, job)
         frame: Frame = []
         done = 0
         for span in join_at_terms(masked.text, split_sentences(masked.text, self._lang), job.spare):
@@ -141,18 +150,19 @@ class Preparer:
             return [hidden.show(self._typography.write_wordless(hidden.text))]
         return [*frame, masked.expand(done, len(masked.text))]
 
-    def _masked(self, text: str, segment: Segment) -> tuple[MaskedText, list[Message]]:
+    def _masked(self, text: str, job: _Job) -> tuple[MaskedText, list[Message]]:
+        segment = job.segment
         messages = [message for message in find_messages(text) if _holds_whole_pairs(text, message, segment)]
         patterns = [*self._patterns, _COUNT] if ICU_COUNT in segment.flags else self._patterns
-        return mask_items(
-            text, segment, self._lang, patterns, [(message.start, message.end) for message in messages]
-        ), messages
+        patterns = [*patterns, regex.compile(_NAMES, names=job.names)] if job.names else patterns
+        whole = [(message.start, message.end) for message in messages]
+        return mask_items(text, segment, self._lang, patterns, whole), messages
 
     def _with_whole_sentences(self, text: str, job: _Job) -> str:
         """A verb may agree with a branch's noun from outside it, so each branch is given its whole sentence."""
         if not any(find_messages(text)):
             return text
-        masked, messages = self._masked(text, job.segment)
+        masked, messages = self._masked(text, job)
         pieces: list[str] = []
         done = start = 0
         for span in split_sentences(masked.text, self._lang):

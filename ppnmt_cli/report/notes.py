@@ -61,6 +61,8 @@ def sentence_notes(sentence: SentenceResult) -> Iterator[Note]:
     for use in dict.fromkeys(sentence.terms):
         if use.found:
             yield Note("term", "term", f"{use.source} → {use.found}", is_detail=True)
+        elif use.is_withheld:
+            yield Note("term", "term not applied", f"{use.source} → {use.target}: {use.reason}")
         elif not (use.binding and is_flagged):
             yield Note("term", "term not used", f"{use.source} → {use.target}", is_detail=True)
 

@@ -33,6 +33,8 @@ class Summary:
     from_memory: int = 0
     terms: int = 0
     terms_found: int = 0
+    withheld: dict[tuple[str, str, str], tuple[str, int]] = field(default_factory=dict)
+    """Each entry that was not applied, by its source, target and reason: its first place, and how often."""
     flagged: int = 0
     findings: Counter[str] = field(default_factory=Counter)
     worst: list[ListedFinding] = field(default_factory=list)
@@ -44,15 +46,18 @@ class Summary:
         else:
             self.from_memory += sum(map(is_exact_match, translation.sentences))
         self.flagged += bool(translation.findings)
+        place = ", ".join(filter(None, (file, translation.segment.location)))
         for sentence in translation.sentences:
             self.sentences += 1
             self.compared |= sentence.unadapted is not None
             self.changed += is_changed(sentence)
             self.terms += sum(use.binding for use in sentence.terms)
             self.terms_found += sum(use.binding and use.found is not None for use in sentence.terms)
+            for use in (use for use in sentence.terms if use.is_withheld):
+                first, count = self.withheld.get((use.source, use.target, use.reason), (place, 0))
+                self.withheld[use.source, use.target, use.reason] = first, count + 1
         for finding in translation.findings:
             self.findings[finding.check.value] += 1
-            place = ", ".join(filter(None, (file, translation.segment.location)))
             line = f"{place}: {finding.check.value}: {finding.message}"
             insort(self.worst, ListedFinding(rank(finding), self.findings.total(), line))
             del self.worst[MAX_LISTED:]
@@ -65,6 +70,8 @@ class Summary:
             parts.append(f"{self.from_memory:,} from memory")
         if self.terms:
             parts.append(f"{self.terms_found:,} of {counted(self.terms, 'term')} used")
+        if self.withheld:
+            parts.append(f"{sum(count for _, count in self.withheld.values()):,} not applied")
         return ", ".join(parts) + "."
 
     def verdict(self) -> str:
@@ -75,6 +82,16 @@ class Summary:
 
     def listing(self) -> list[str]:
         """The worst findings, worst first."""
-        rest = self.findings.total() - len(self.worst)
-        lines = [listed.line for listed in self.worst]
-        return [*lines, f"... and {rest:,} more; --report or --json shows them all"] if rest else lines
+        return _shortened([listed.line for listed in self.worst], self.findings.total())
+
+    def withheld_listing(self) -> list[str]:
+        lines = [
+            f"{place}{f' and {count - 1:,} more' * (count > 1)}: term not applied: {source} → {target}: {reason}"
+            for (source, target, reason), (place, count) in self.withheld.items()
+        ]
+        return _shortened(lines[:MAX_LISTED], len(lines))
+
+
+def _shortened(lines: list[str], total: int) -> list[str]:
+    rest = total - len(lines)
+    return [*lines, f"... and {rest:,} more; --report or --json shows them all"] if rest else lines

@@ -30,7 +30,7 @@ class Annotator:
         )
 
     def matches(self, sentence: str) -> list[TermMatch]:
-        return [match for match in self._glossary.match(sentence) if match.targets]
+        return [match for match in self._glossary.match(sentence) if match.targets and not match.withheld]
 
     def __call__(self, sentence: str) -> str:
         return append_terms(sentence, self.matches(sentence))

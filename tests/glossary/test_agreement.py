@@ -5,15 +5,23 @@ import re
 
 import pytest
 
+from ppnmt_cli.edits import apply_cheapest
 from ppnmt_cli.languages.conjugation import verb_forms
+from ppnmt_cli.languages.de.compounds import compound_cuts, joined
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.placings import Placing, apply_cheapest
+from ppnmt_cli.languages.placings import Placing
 
 
 def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=False):
+    """Of the words that may depend on the term, those follow it for which the sentence's shape speaks."""
     before, old, after = re.split(r"[\[\]]", marked)
-    placing = Placing(len(before), len(before + old), term, plural, "" if is_injected else old)
-    return apply_cheapest(before + old + after, language(lang).agreeing(before + old + after, placing, word_class))
+    text, placing = (
+        before + old + after,
+        Placing(len(before), len(before + old), term, plural, "" if is_injected else old),
+    )
+    own = language(lang).agreeing(text, placing, word_class)
+    likely = [each for each in language(lang).dependents(text, placing, word_class) if each.wordings[-1].cost]
+    return apply_cheapest(text, [*own, *(each for each in likely if own and not any(map(each.overlaps, own)))])
 
 
 @pytest.mark.parametrize(
@@ -36,7 +44,10 @@ def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=
         ("Es steht im [Vertrag].", "Vereinbarung", "Es steht in der Vereinbarung."),
         ("Es gehört zur [Vereinbarung].", "Vertrag", "Es gehört zum Vertrag."),
         ("Unsere [Kunden] lieben das.", "Kundschaft", "Unsere Kundschaft liebt das."),
-        ("Die [Mitarbeiter] warten.", "Personal", "Das Personal wartet."),
+        ("Die [Mitarbeiter] sind da.", "Personal", "Das Personal ist da."),
+        ("Eine der [Dateien] fehlt.", "Dokumente", "Eines der Dokumente fehlt."),
+        ("Das gilt für jede [Aufgabe] und Regel.", "Ablauf", "Das gilt für jeden Ablauf und jede Regel."),
+        ("Die [Firma] bezahlt ihre Leute.", "Betrieb", "Der Betrieb bezahlt seine Leute."),
         ("Es gilt in einer solchen [Sache].", "Fall", "Es gilt in einem solchen Fall."),
         ("Mein altes [Auto] steht hier.", "Wagen", "Mein alter Wagen steht hier."),
         ("Er hat die [Klappe] geprüft, die alt ist.", "Ventil", "Er hat das Ventil geprüft, das alt ist."),
@@ -48,7 +59,7 @@ def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=
             "einstweilige Verfügung",
             "Er bat um den Erlass einer einstweiligen Verfügung.",
         ),
-        ("Das ist das [Update], das wir brauchen.", "Patch", "Das ist der Patch, den wir brauchen."),
+        ("Das ist das [Update], das uns fehlt.", "Patch", "Das ist der Patch, der uns fehlt."),
         ("Prüfen Sie das von uns gelieferte [Ventil].", "Klappe", "Prüfen Sie die von uns gelieferte Klappe."),
         (
             "Nutzen Sie eine sehr kleine und leichte [Lampe].",
@@ -93,6 +104,14 @@ def test_a_term_that_the_model_copied_is_declined(marked, term, plural, right):
         ("Es ist Zeit, die Datei [anzulegen].", "erstellen", "Es ist Zeit, die Datei zu erstellen."),
         ("Er bat, es offen zu [legen].", "offenlegen", "Er bat, es offenzulegen."),
         ("[Erstellen] Sie eine Datei und gehen Sie.", "anlegen", "Legen Sie eine Datei an und gehen Sie."),
+        ("Es ist wichtig, ihn [ausschalten].", "abschalten", "Es ist wichtig, ihn abzuschalten."),
+        ("Es wird täglich [verwendet].", "nutzen", "Es wird täglich genutzt."),
+        ("Wir [helfen] Ihnen gern.", "unterstützen", "Wir unterstützen Sie gern."),
+        ("Der Chef muss den Plan [billigen].", "zustimmen", "Der Chef muss dem Plan zustimmen."),
+        ("Bitte [wenden] Sie sich an Ihren Arzt.", "kontaktieren", "Bitte kontaktieren Sie Ihren Arzt."),
+        ("Sie können den Kurs [besuchen].", "teilnehmen", "Sie können am Kurs teilnehmen."),
+        ("Wir [stellen] das Werkzeug zur Verfügung.", "bereitstellen", "Wir stellen das Werkzeug bereit."),
+        ("Wir [teilen] den Plan mit dem Team.", "freigeben", "Wir geben den Plan für das Team frei."),
         ("Er [legt] eine Datei an.", "erstellen", "Er erstellt eine Datei."),
         ("Wenn er eine Datei [erstellt], geht es.", "anlegen", "Wenn er eine Datei anlegt, geht es."),
         ("Die Datei wurde [erstellt].", "anlegen", "Die Datei wurde angelegt."),
@@ -213,8 +232,9 @@ def test_any_text_gives_choices_inside_it():
         term = chance.choice(["Apparat", "sich anmelden", "x", "AGB §5", "Daten", "mot de passe", "céder", "µm"])
         placing = Placing(start, start + len(parts[at]), term, chance.choice([None, True, False]), parts[at])
         lang, word_class = chance.choice(["de", "de", "fr", "es", "it"]), chance.choice(["noun", "verb", "adjective"])
-        for each in language(lang).agreeing(text, placing, word_class):
-            assert each.options and 0 <= each.start <= each.end <= len(text)
+        grammar = language(lang)
+        for each in *grammar.agreeing(text, placing, word_class), *grammar.dependents(text, placing, word_class):
+            assert each.wordings and 0 <= each.start <= each.end <= len(text)
 
 
 @pytest.mark.parametrize("noun", ["Benutzer:in", "Kund*in", "Student/-in", "GeschäftsführerIn", "Leser_in"])
@@ -252,3 +272,47 @@ def test_a_french_participle_keeps_its_ending(marked, verb, right):
 
 def test_a_short_noun_heads_a_compound_after_a_verbs_stem():
     assert language("de").in_number("Sprüharm", True) == "Sprüharme"
+
+
+@pytest.mark.parametrize(("adjective", "form"), [("simpel", "simple"), ("teuer", "teure"), ("parallel", "parallele")])
+def test_an_adjective_may_lose_a_vowel(adjective, form):
+    assert form in language("de").forms_of(adjective)
+
+
+@pytest.mark.parametrize(
+    ("noun", "gender"),
+    [
+        ("Mindest-Score", "m"),
+        ("Workspace", "m"),
+        ("Krankheitstag", "m"),
+        ("Anhängerschaft", "f"),
+        ("Notifikation", "f"),
+        ("Programmieren", "n"),
+        ("Pfeilschaft", "m"),
+    ],
+)
+def test_loans_and_misleading_endings_get_their_gender(noun, gender):
+    assert language("de").genders(noun)[0] == gender
+
+
+def test_only_a_noun_that_seldom_has_a_plural_is_a_collective():
+    assert language("de").is_collective("Kundschaft")
+    assert not any(language("de").is_collective(noun) for noun in ("Eigenschaft", "Partnerschaft", "Kunde"))
+
+
+@pytest.mark.parametrize(
+    ("noun", "gender"), [("Mietende", "n"), ("Druckende", "n"), ("Lehrende", "mf"), ("PlugIn", "")]
+)
+def test_a_word_that_only_looks_like_one_for_people_is_none(noun, gender):
+    assert language("de").genders(noun) == gender
+
+
+@pytest.mark.parametrize(("word", "cuts"), [("Geschäftseinsichten", [9]), ("Sicherheitsventil", [11])])
+def test_a_link_goes_with_the_first_part(word, cuts):
+    assert compound_cuts(word)[:1] == cuts
+
+
+@pytest.mark.parametrize("compound", ["Fachbereichs|leiter", "Zugriffs|leiter", "Besuchs|leiter", "Fahrzeug|leiter"])
+def test_a_noun_takes_the_link_that_running_text_gives_it(compound):
+    first = compound.partition("|")[0].removesuffix("s")
+    assert joined(first, "Leiter") == compound.replace("|", "")

@@ -30,6 +30,10 @@ webhook (API);Webhook"""
 MOSES = MosesTokenizer("en")
 
 
+def applied(glossary, sentence):
+    return [match for match in glossary.match(sentence) if not match.withheld]
+
+
 @pytest.mark.parametrize(
     ("sentence", "expected"),
     [
@@ -50,7 +54,7 @@ MOSES = MosesTokenizer("en")
     ],
 )
 def test_what_matches_and_why(glossary_of, sentence, expected):
-    assert [(match.source, match.how) for match in glossary_of(TERMS).match(sentence)] == expected
+    assert [(match.source, match.how) for match in applied(glossary_of(TERMS), sentence)] == expected
 
 
 def test_a_verb_gets_the_verbs_translation(glossary_of):
@@ -78,7 +82,7 @@ def test_an_entry_applies_in_its_word_class_and_in_both_numbers(glossary_of, sen
     terms = (
         "book;reservieren\nlight;Leuchte\nlog in;sich anmelden\nfittings;Armaturen\ngoods;Waren\nServices;Leistungen"
     )
-    assert [match.targets[0] for match in glossary_of(terms).match(sentence)] == targets
+    assert [match.targets[0] for match in applied(glossary_of(terms), sentence)] == targets
 
 
 @pytest.mark.parametrize(
@@ -189,19 +193,19 @@ def test_no_sentence_ends_inside_a_term(glossary_of, text, count):
     assert len(join_at_terms(text, [(0, cut), (cut, len(text))], spare)) == count
 
 
-def test_a_plural_with_a_sense_of_its_own_is_only_advice(glossary_of):
+def test_a_plural_with_a_sense_of_its_own_is_withheld(glossary_of):
     glossary = glossary_of("term;Laufzeit;\ndamage;Schaden;\ndamages;Schadensersatz;")
     matches = glossary.match("The term ends, and these terms allow damages.")
-    assert [(match.targets[0], match.binding) for match in matches] == [
+    assert [(match.targets[0], match.is_required) for match in matches] == [
         ("Laufzeit", True),
         ("Laufzeit", False),
         ("Schadensersatz", True),
     ]
 
 
-def test_a_verb_entry_does_not_apply_inside_a_name(glossary_of):
+def test_a_verb_entry_is_doubted_inside_a_name(glossary_of):
     glossary = glossary_of("transfer;übertragen;")
-    assert not glossary.match("Create the Model Transfer connection.")
+    assert [match.may_be for match in glossary.match("Create the Model Transfer connection.")] == ["noun"]
     assert glossary.match("Click Transfer Data.")
 
 
@@ -211,7 +215,7 @@ def test_a_german_verb_may_be_listed_with_its_preposition(glossary_of):
 
 
 def test_a_plural_before_an_auxiliary_is_a_noun(glossary_of):
-    assert not glossary_of("update;aktualisieren;").match("Updates are installed at night.")
+    assert not applied(glossary_of("update;aktualisieren;"), "Updates are installed at night.")
 
 
 @pytest.mark.parametrize("sentence", ["We have cancelled it.", "They are cancelling it.", "We canceled it."])
@@ -243,7 +247,7 @@ def test_a_particle_may_follow_its_verbs_object(glossary_of, sentence, targets):
     [("Delivery is free of charge.", 0), ("Who is in charge?", 0), ("Remember to charge it.", 1)],
 )
 def test_a_word_after_a_preposition_is_no_verb(glossary_of, sentence, count):
-    assert len(glossary_of("charge;aufladen").match(sentence)) == count
+    assert len(applied(glossary_of("charge;aufladen"), sentence)) == count
 
 
 @pytest.mark.parametrize("sentence", ["If the cable is dirty or damaged, stop.", "The lid is damaged."])

@@ -21,13 +21,7 @@ WORDS_OF_A_FORMAT = {
 }
 NOT_YET_MOVED = (
     "bags/notation.py",
-    "pipeline/bags/inflection.py",
     "pipeline/bags/swap_classes.py",
-    "pipeline/terms/enforcement.py",
-    "pipeline/terms/forms.py",
-    "pipeline/terms/negation.py",
-    "pipeline/terms/neighbours.py",
-    "pipeline/terms/places.py",
 )
 
 

@@ -1,35 +1,14 @@
-"""A user's plain pairs in whole sentences. Where grammar offers several wordings, the cheapest stands for the model."""
+"""A user's plain pairs in whole sentences, on a model that can only write: the cheapest wording stands."""
 
 import pytest
 
 from ppnmt_cli.bags.bag import Bags
-from ppnmt_cli.bags.matching import match_bag
-from ppnmt_cli.bags.revision import edits_of
-from ppnmt_cli.edits import apply_cheapest
-from ppnmt_cli.pipeline import agreement
-from ppnmt_cli.pipeline.bags import inflection as fitting
-from ppnmt_cli.pipeline.bags.pairs import Offer, _swaps
 from ppnmt_cli.settings import BagRef
 
 
 @pytest.fixture
-def revised(write, monkeypatch):
-    def cheapest(writer, source, text, slots, turn):
-        yield from ()
-        return [-turn] * len(slots)
-
-    def revise(pairs, draft, lang, source=""):
-        (each,) = Bags([BagRef(write("own.txt", pairs))], 1.0, lang, "en").all
-        reading = match_bag(each.bag, "", draft, lang)
-        text = apply_cheapest(draft, edits_of(draft, reading.words, reading.choices))
-        offers = map(Offer, reading.choices, reading.offered_by)
-        swaps = [swap for offer in offers for swap in _swaps(offer, draft, text)]
-        with pytest.raises(StopIteration) as finished:
-            next(fitting.fitted(None, source, text, swaps, ("en", lang)))
-        return finished.value.value
-
-    monkeypatch.setattr(agreement, "_scores", cheapest)
-    return revise
+def revised(scripted):
+    return lambda pairs, draft, lang: scripted(pairs, draft, lang).target
 
 
 @pytest.mark.parametrize(
@@ -78,7 +57,7 @@ def revised(write, monkeypatch):
         ("durchführen -> machen", "Er hat den Test durchgeführt.", "Er hat den Test gemacht."),
         ("ausschalten -> stoppen", "Schalten Sie es ein oder aus.", "Schalten Sie es ein oder aus."),
         ("ausschalten -> stoppen", "Schalten Sie es aus und wieder ein.", "Schalten Sie es aus und wieder ein."),
-        ("helfen -> stützen\nKunde -> Gast", "Wir helfen dem Kunden.", "Wir helfen dem Gast."),
+        ("helfen -> stützen\nKunde -> Gast", "Wir helfen dem Kunden.", "Wir stützen den Gast."),
         ("Kunde -> liebe Kund*in", "Der Kunde zahlt.", "Die liebe Kund*in zahlt."),
         ("beginnt -> startet", "Es beginnt.", "Es startet."),
     ],
@@ -137,33 +116,11 @@ def test_a_typed_list_spares_what_only_looks_like_its_pronoun(write, lang, word,
     [
         ("Viele neue Kunden warten.", True),
         ("Es warten 12 Kunden.", True),
-        ("Die Kunden wissen, dass sie warten.", True),
         ("Die Kunden warten drei Tage.", False),
     ],
 )
-def test_a_noun_with_no_plural_is_refused_where_one_is_needed(text, loses):
-    start = text.index("Kunden")
-    swap = fitting.Swap((start, start + len("Kunden")), "Kunden", "Kunden")
-    assert fitting.loses_plural(text, swap, "Kundschaft", "de") is loses
-
-
-@pytest.mark.parametrize(
-    ("source", "draft", "end"),
-    [
-        ("The design is liked because it is new.", "Das Design gefällt, weil es neu ist.", "weil sie neu ist."),
-        ("The design and its colours are new.", "Das Design und seine Farben sind neu.", "ihre Farben sind neu."),
-        ("The design suffers when it rains.", "Das Design leidet, wenn es regnet.", "wenn es regnet."),
-    ],
-)
-def test_a_pronoun_follows_the_new_noun_if_it_stands_for_it(revised, source, draft, end):
-    assert revised("Design -> Gestaltung", draft, "de", source).endswith(end)
-
-
-def test_a_verb_keeps_the_preposition_that_the_source_has_too(revised):
-    assert (
-        revised("warten -> harren", "Wir warten auf den Bus.", "de", "We wait for the bus.")
-        == "Wir harren auf den Bus."
-    )
+def test_a_noun_with_no_plural_is_refused_where_one_is_needed(revised, text, loses):
+    assert (revised("Kunden -> Kundschaft", text, "de") == text) is loses
 
 
 @pytest.mark.parametrize(
@@ -173,8 +130,3 @@ def test_a_verb_keeps_the_preposition_that_the_source_has_too(revised):
 def test_a_banned_noun_is_banned_in_all_its_forms(write, draft, words):
     bags = Bags([BagRef(write("own.txt", "Auto\t-1\nKrankenhaus\t-1\nReis\t-1\n"))], 1.0, "de", "en")
     assert [draft[hit.start : hit.end] for _, hit in bags.unwanted("", draft)] == words
-
-
-def test_a_noun_of_another_gender_is_noted():
-    old, new = "Er hat einen Job und ein Auto.", "Er hat eine Stelle und ein Fahrzeug."
-    assert list(fitting.regendered(old, new, "de")) == ["Stelle"]

@@ -28,6 +28,15 @@ faulty,schadhaft
 third party,Dritter
 aid,Zuschuss
 customer,Kundschaft
+prohibited,untersagt
+inhouse,betriebsintern
+requested,angefragt
+custom,benutzerdefiniert
+bridge,Brücke
+share,teilen
+attachment(s),Anlage(n)
+apply,sich bewerben
+office,Geschäftsstelle
 """
 CASES = {
     "The obligations of the Receiving Party continue for two years.": "der empfangenden Partei",
@@ -48,9 +57,17 @@ CASES = {
     "Do not give the password to a third party.": "an (Dritte|einen Dritten) ",
     "The aid shall be granted.": "^Der Zuschuss wird",
     "Our customers are happy.": "Unsere Kundschaft ist",
+    "Smoking is prohibited.": "(?<!nicht) untersagt",
+    "Show the Inhouse orders": "betriebsinternen ",
+    "Build the shelf exactly as requested by the customer.": " angefragt",
+    "Custom Bridges": "^Benutzerdefinierte Brücken$",
+    "Share": "^Teilen$",
+    "Both attachments are large.": "Beide Anlagen ",
+    "Our office is closed.": "Unsere Geschäftsstelle",
     "Read the terms.": "AGB §5",
     "The label shows the net wt. of the box.": "die Nettofüllmenge de[rs] ",
 }
+OTHER_SENSES = ("The rules apply.", "We use Microsoft Office.")
 
 
 @pytest.fixture(scope="module")
@@ -58,10 +75,19 @@ def translations(t5_small, tmp_path_factory):
     path = tmp_path_factory.mktemp("terms") / "terms.csv"
     path.write_text(GLOSSARY, encoding="utf-8")
     translator = Translator(Profile("en", "de", glossaries=(LexiconRef(path),)), model=t5_small, cache=False)
-    return dict(zip(CASES, translator.translate(list(CASES)), strict=True))
+    sources = [*CASES, *OTHER_SENSES]
+    return dict(zip(sources, translator.translate(sources, unadapted=True), strict=True))
 
 
 @pytest.mark.parametrize(("source", "wanted"), CASES.items())
 def test_a_term_fits_its_sentence(translations, source, wanted):
     assert re.search(wanted, translations[source].target)
     assert not translations[source].findings
+
+
+@pytest.mark.parametrize("source", OTHER_SENSES)
+def test_a_term_in_another_sense_leaves_the_draft_and_is_reported(translations, source):
+    result = translations[source]
+    assert result.target == result.unadapted
+    assert [use.is_withheld for use in result.sentences[0].terms] == [True]
+    assert [finding.check for finding in result.findings] == ["term"]

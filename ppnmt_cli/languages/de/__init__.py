@@ -1,15 +1,17 @@
 """German."""
 
 import re
+from dataclasses import replace
 
+from ppnmt_cli.edits import Edit
 from ppnmt_cli.languages.conjugation import Cell, verb_table
-from ppnmt_cli.languages.de import agreement, clauses, commands, concord, forms, frames, government, references, verbs
+from ppnmt_cli.languages.de import agreement, clauses, compounds, forms, government, verbs
 from ppnmt_cli.languages.de.nouns import listed
 from ppnmt_cli.languages.de.pronouns import pronouns_without_verb
 from ppnmt_cli.languages.language import Language
-from ppnmt_cli.languages.placings import Choice, Placing, Usage
+from ppnmt_cli.languages.placings import Placing, Usage
 from ppnmt_cli.languages.tagging import tag
-from ppnmt_cli.languages.words import Word, WordClass
+from ppnmt_cli.languages.words import Word, WordClass, capitalised
 
 _LAST_BACK_VOWEL = re.compile(r"(au|[aou])(?=[^aeiouäöü]*(?:e[lnr])?$)")
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
@@ -17,7 +19,7 @@ _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 
 class German(Language):
     mended_tags = staticmethod(clauses.with_attributes_mended)
-    bare_term = staticmethod(frames.without_own_preposition)
+    bare_term = staticmethod(government.without_own_preposition)
 
     word_classes = staticmethod(forms.word_classes)
     genders = staticmethod(forms.genders)
@@ -30,11 +32,8 @@ class German(Language):
 
     pronouns_without_verb = staticmethod(pronouns_without_verb)
 
-    discord = staticmethod(concord.discord)
-    as_command = staticmethod(commands.command_choices)
-    governed = staticmethod(government.object_choices)
-    lacks_passive = staticmethod(government.lacks_passive)
-    referring = staticmethod(references.reference_choices)
+    compound_cuts = staticmethod(compounds.compound_cuts)
+    discord = staticmethod(agreement.discord)
 
     def is_listed_noun(self, word: str) -> bool:
         return any(noun.lemma == word for noun in listed(word))
@@ -60,14 +59,23 @@ class German(Language):
         words = (word for word in tag(text, "de") if (word.start, word.end) == (start, end))
         return next((Usage(word.word_class) for word in words), Usage())
 
-    def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Choice]:
-        if word_class == "verb":
-            return verbs.verb_choices(text, placing)
-        if word_class == "noun":
-            return agreement.noun_choices(text, placing)
-        return agreement.adjective_choices(text, placing)
+    def is_content(self, word: Word) -> bool:
+        return (word.word_class is not None and not word.tag.startswith(("VA", "VM"))) or word.tag == "FM"
 
-    def noun_after(self, text: str, end: int) -> Word | None:
-        words = tag(text, "de")
-        at = agreement.past_adjectives(words, sum(word.start < end for word in words))
-        return words[at] if at < len(words) and words[at].word_class == "noun" else None
+    def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Edit]:
+        if word_class == "noun":
+            return agreement.noun_edits(text, placing)
+        if word_class != "verb":
+            return agreement.adjective_edits(text, placing)
+        if placing.before or placing.after:
+            return []
+        if (edits := verbs.verb_choices(text, placing)) or not (placing.old.istitle() and placing.term.isalpha()):
+            return edits
+        # Every infinitive is a noun too: "die Übernahme von" becomes "das Übertragen von".
+        return agreement.noun_edits(text, replace(placing, term=capitalised(placing.term), gender="n"))
+
+    def dependents(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Edit]:
+        if word_class == "verb":
+            return list(government.objects(text, placing))
+        swap = agreement.NounSwap.of(text, placing) if word_class == "noun" else None
+        return list(swap.dependents()) if swap else []

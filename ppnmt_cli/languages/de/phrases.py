@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
+from ppnmt_cli.edits import Edit, apply_cheapest
 from ppnmt_cli.languages.de.clauses import clause_around, is_relative_pronoun
 from ppnmt_cli.languages.de.determiners import (
     CONTRACTIONS,
@@ -15,7 +16,7 @@ from ppnmt_cli.languages.de.determiners import (
     with_ending,
 )
 from ppnmt_cli.languages.de.nouns import CASES, SLOTS, Noun, Slot, listed, nouns_of
-from ppnmt_cli.languages.placings import Choice, apply_cheapest, cased_like, fixed, opens_sentence
+from ppnmt_cli.languages.placings import cased_like, opens_sentence
 from ppnmt_cli.languages.tagging import lemma_as, possible_tags
 from ppnmt_cli.languages.words import Word, capitalised
 
@@ -140,40 +141,49 @@ class Phrase:
     def cases(self) -> frozenset[str]:
         return PREPOSITIONS.get(self.preposition, frozenset(CASES))
 
-    def slots(self) -> set[Slot]:
-        """The slots that its words fit as they stand, or failing that its determiner alone."""
-        written = self.written_determiner()
+    def slots(self, strict: bool = False) -> set[Slot]:
+        """The slots that its words fit as they stand. Failing that, unless `strict`, those of its determiner."""
+        written, cases = self.written_determiner(), self.cases()
+        # "wegen" is found with the dative too.
+        cases |= {"dat"} if strict and cases == {"gen"} else set()
         fitting = {slot for slot in SLOTS if (self.determiner.form(slot) or "").lower() == written}
-        fitting = {slot for slot in fitting if slot.case in self.cases()}
+        fitting = {slot for slot in fitting if slot.case in cases}
         endings = {parts[1] for at in self.adjectives if (parts := adjective_parts(self.words[at].text))}
-        return {slot for slot in fitting if endings <= {self.determiner.adjective_ending(slot)}} or fitting
+        agreeing = {slot for slot in fitting if endings <= {self.determiner.adjective_ending(slot)}}
+        return agreeing if strict else agreeing or fitting
+
+    def slots_for(self, noun: str) -> set[Slot]:
+        """Those that the noun for which it was written fits too."""
+        slots, term = self.slots(), NounTerm.of(noun) if noun else None
+        own = {slot for each in term.nouns for slot in each.slots_of(term.head)} if term else set()
+        return slots & own or slots
 
     def wordings(self, determiner: Determiner, slot: Slot, nouns: Sequence[str], start: int) -> Iterator[str]:
         """The phrase in a slot, with each of `nouns` from `start` on."""
         ending = determiner.adjective_ending(slot)
         adjectives = (self.words[at] for at in self.adjectives)
-        edits = [fixed(word.start, word.end, with_ending(word.text, ending)) for word in adjectives]
+        edits = [Edit.fixed(word.start, word.end, with_ending(word.text, ending)) for word in adjectives]
         for opening, noun in product(self._openings(determiner, slot), nouns):
             wording = (apply_cheapest(self.text[:start], [*edits, *opening])[self.start :] + noun).lstrip(" ")
             is_first = opens_sentence(self.text, self.start) and self.text[self.start].isupper()
             yield capitalised(wording) if is_first and wording.split()[0].islower() else wording
 
-    def _openings(self, determiner: Determiner, slot: Slot) -> Iterator[list[Choice]]:
+    def _openings(self, determiner: Determiner, slot: Slot) -> Iterator[list[Edit]]:
         if self.determiner_at is None:
             yield []
             return
         word, form = self.words[self.determiner_at], determiner.form(slot) or ""
         was_contracted = word.text.lower() in CONTRACTIONS
         if not was_contracted and self.first == self.determiner_at:
-            yield [fixed(word.start, word.end + (not form and self.text[word.end :][:1] == " "), form)]
+            yield [Edit.fixed(word.start, word.end + (not form and self.text[word.end :][:1] == " "), form)]
             return
         long = f"{self.preposition} {form}"
         short = _CONTRACTED.get(long)
         is_new = form != self.written_determiner()
         if short and (was_contracted or (is_new and short in _ALWAYS_CONTRACTED)):
-            yield [fixed(self.start, word.end, cased_like(self.words[self.first].text, short))]
+            yield [Edit.fixed(self.start, word.end, cased_like(self.words[self.first].text, short))]
         if not (short and was_contracted):
-            yield [fixed(self.start, word.end, cased_like(self.words[self.first].text, long))]
+            yield [Edit.fixed(self.start, word.end, cased_like(self.words[self.first].text, long))]
 
     def written_determiner(self) -> str:
         word = "" if self.determiner_at is None else self.words[self.determiner_at].text.lower()

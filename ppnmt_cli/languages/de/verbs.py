@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.conjugation import Cell, cells_of, infinitive_of, verb_table
 from ppnmt_cli.languages.de.clauses import (
     REFLEXIVES,
@@ -14,8 +15,7 @@ from ppnmt_cli.languages.de.clauses import (
     subject_pronoun,
 )
 from ppnmt_cli.languages.de.determiners import CONTRACTIONS, adjective_parts, determiner_of
-from ppnmt_cli.languages.de.government import frame_choices
-from ppnmt_cli.languages.placings import Choice, Placing, cased_like, fixed, opens_sentence
+from ppnmt_cli.languages.placings import DOUBTFUL, Placing, cased_like, opens_sentence
 from ppnmt_cli.languages.tagging import lemma_as, possible_tags, tag, words_within
 from ppnmt_cli.languages.words import Word, capitalised
 
@@ -51,7 +51,7 @@ def split_forms(term: str) -> set[tuple[str, str]]:
     return {(verb, particle) for verb, _, particle in parts if particle}
 
 
-def verb_choices(text: str, placing: Placing) -> list[Choice]:
+def verb_choices(text: str, placing: Placing) -> list[Edit]:
     """Empty if the word in the place is no form of a verb."""
     words = tag(text, "de")
     verb = placing.term.removeprefix("sich ")
@@ -65,19 +65,15 @@ def verb_choices(text: str, placing: Placing) -> list[Choice]:
     start = words[inside[0]].start
     is_first = opens_sentence(text, start)
     if word.text[0].isupper() and not is_first and (at != clause.start or not is_finite(word)):
-        return [fixed(start, word.end, capitalised(verb))] if _is_verbal_noun(words, at) and " " not in verb else []
+        return (
+            [Edit.fixed(start, word.end, capitalised(verb))] if _is_verbal_noun(words, at) and " " not in verb else []
+        )
     has_zu = inside[0] > 0 and words[inside[0] - 1].text == "zu" and word.text.endswith("n")
     cell, ending = (Cell("infinitive"), "") if has_zu else _cell_of(words, at, clause)
     if cell is None or cell not in table:
         return []
-    edits: list[Choice] = []
-    lacks_zu = (
-        cell.tense == "infinitive"
-        and at == clause[-1]
-        and words[clause.start].text.lower() in ("um", "ohne")
-        and not any(is_finite(words[each]) for each in clause[:-1])
-    )
-    if has_zu or lacks_zu or cell.tense == "zu_infinitive":
+    edits: list[Edit] = []
+    if has_zu or cell.tense == "zu_infinitive":
         start, form = words[inside[0] - 1].start if has_zu else start, table[Cell("zu_infinitive")]
     elif cell.tense in ("infinitive", "past_participle", "present_participle"):
         form = table[cell] + ending
@@ -90,12 +86,27 @@ def verb_choices(text: str, placing: Placing) -> list[Choice]:
     start = _with_loose_particle(words, start, form)
     if verb != placing.term and not ending:
         edits += _reflexive_choices(text, words, at, clause, start, cell)
-    if placing.old and not ending:
-        edits += frame_choices(text, at, _whole_infinitive(words, at, clause), placing)
-    return [fixed(start, word.end, cased_like(text[start:], form)), *edits]
+    # Where an infinitive is its clause's only verb, the model may have left out the "zu".
+    is_alone = (
+        cell.tense == "infinitive"
+        and at == clause[-1]
+        and not any(words[each].word_class == "verb" for each in clause[:-1])
+    )
+    may_lack_zu = (
+        is_alone
+        and not has_zu
+        and text[: words[clause.start].start].endswith(", ")
+        and not _is_subordinate(words, clause)
+    )
+    forms = (
+        [Wording(table[Cell("zu_infinitive")]), Wording(form, DOUBTFUL)]
+        if may_lack_zu
+        else [Wording(cased_like(text[start:], form))]
+    )
+    return [Edit.of(start, word.end, forms), *edits]
 
 
-def _whole_infinitive(words: Sequence[Word], at: int, clause: range) -> str:
+def whole_infinitive(words: Sequence[Word], at: int, clause: range) -> str:
     """With its particle, wherever that stands."""
     word = words[at]
     infinitive = infinitive_of(word.text, "de", word.tag if word.word_class == "verb" else "VV(FIN)").lower()
@@ -144,7 +155,7 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
     is_only_verb = _is_subordinate(words, clause) and not any(other.word_class == "verb" for other in others)
     looks_past = word.tag.endswith(("(PP)", "(D)")) or (has_auxiliary and "infinitive" not in tenses)
     if tenses == {"past_participle"} or (
-        looks_past and not is_only_verb and (not cells or "past_participle" in tenses)
+        looks_past and not is_only_verb and (not cells or has_verb or "past_participle" in tenses)
     ):
         return Cell("past_participle"), ""
     pronoun = subject_pronoun(words, clause)
@@ -188,14 +199,14 @@ def _is_subordinate(words: Sequence[Word], clause: range) -> bool:
     return words[clause.start].tag.startswith(("KOUS", "PREL", "PW")) or is_relative_pronoun(words, clause.start)
 
 
-def _particle_choices(words: Sequence[Word], at: int, clause: range, particle: str) -> Iterator[Choice]:
+def _particle_choices(words: Sequence[Word], at: int, clause: range, particle: str) -> Iterator[Edit]:
     last = bracket_end(words, clause)
     old = next((index for index in range(last, at, -1) if _is_particle(words, index, last)), None)
     if old is not None:
         first = old - 1 if words[old - 1].text == "wieder" and words[old].text == "her" else old
-        yield fixed(words[first - 1].end, words[old].end, f" {particle}".rstrip())
+        yield Edit.fixed(words[first - 1].end, words[old].end, f" {particle}".rstrip())
     elif particle:
-        yield fixed(words[last].end, words[last].end, f" {particle}")
+        yield Edit.fixed(words[last].end, words[last].end, f" {particle}")
 
 
 def _is_particle(words: Sequence[Word], at: int, last: int) -> bool:
@@ -206,7 +217,7 @@ def _is_particle(words: Sequence[Word], at: int, last: int) -> bool:
 
 def _reflexive_choices(
     text: str, words: Sequence[Word], at: int, clause: range, start: int, cell: Cell
-) -> Iterator[Choice]:
+) -> Iterator[Edit]:
     """The pronoun follows the finite verb or the clause's opening, and a subject pronoun there."""
     if any(words[index].text.lower() in ("sich", *REFLEXIVES.values()) for index in clause):
         return
@@ -220,9 +231,9 @@ def _reflexive_choices(
     elif words[clause.start].tag.startswith(("KOU", "PREL", "PW")) or words[clause.start].text.lower() == "um":
         after = clause.start
     elif words[clause.start].start < start and not opens_sentence(text, words[clause.start].start):
-        yield fixed(words[clause.start].start, words[clause.start].start, f"{pronoun} ")
+        yield Edit.fixed(words[clause.start].start, words[clause.start].start, f"{pronoun} ")
         return
     else:
         return  # A label such as "Anmelden" does without.
     after += subject == after + 1
-    yield fixed(words[after].end, words[after].end, f" {pronoun}")
+    yield Edit.fixed(words[after].end, words[after].end, f" {pronoun}")

@@ -2,7 +2,7 @@
 
 import re
 
-from ppnmt_cli.languages.en import mentions, phrasal_verbs, subjects, usage
+from ppnmt_cli.languages.en import phrasal_verbs, subjects, usage
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import Language
@@ -43,11 +43,7 @@ class English(Language):
     address_starts = staticmethod(subjects.address_starts)
     predicates = staticmethod(subjects.predicates)
     usage_at = staticmethod(usage.usage_at)
-    role_of = staticmethod(usage.role_of)
-    role_of_any_verb = staticmethod(usage.role_of_any_verb)
     particles_after_object = staticmethod(phrasal_verbs.particles_after_object)
-    mentions_after = staticmethod(mentions.mentions_after)
-    opening_pronoun = staticmethod(mentions.opening_pronoun)
 
 
 def _takes_es(stem: str, listed: str) -> bool:

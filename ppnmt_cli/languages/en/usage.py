@@ -5,7 +5,7 @@ from itertools import islice
 
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.lemmas import word_forms
-from ppnmt_cli.languages.placings import Role, Usage
+from ppnmt_cli.languages.placings import Usage
 from ppnmt_cli.languages.tagging import possible_tags, tag, words_within
 from ppnmt_cli.languages.words import Word, fold
 
@@ -38,45 +38,8 @@ def usage_at(text: str, start: int, end: int) -> Usage:
     if len(inside) > 1 and at == 0 and any(each.tag in _DETERMINERS for each in after):
         return Usage("verb")  # "Top up the oil."
     usage = _english_usage(words, at)
+    usage = usage._replace(is_guess=at == 0 and len(words) < 4 and words[-1].tag != "PUN" and not usage.is_sure)
     return usage if len(inside) == 1 or usage.word_class == "noun" else Usage()
-
-
-def role_of(text: str, start: int, end: int) -> Role:
-    """Only plain cases: a subject opens its clause before a finite verb, and an object follows a verb."""
-    words = tag(text, "en")
-    before = [word for word in words if word.end <= start]
-    while before and before[-1].tag.startswith(("AT0", "DPS", "DT0", "AJ")):
-        before.pop()
-    after = [word for word in words if word.start >= end]
-    following = after[0].tag if after else ""
-    is_finite = following in _AUXILIARIES or (following.startswith("V") and following.endswith("Z"))
-    opens_clause = not before or before[-1].text == "," or before[-1].tag in ("CJS", "CJT")
-    follows_verb = bool(before) and before[-1].tag.startswith("VV")
-    # In "those who change their address should ...", the next verb is not the term's.
-    ends_relative = following in _AUXILIARIES and any(word.text == "who" for word in before[-5:])
-    tags = [word.tag for word in after if word.tag not in ("AV0", "XX0")]
-    rest = [word for word in after if word.text != ","]
-    has_clause = len(rest) > 1 and rest[0].text in ("that", "which")
-    return Role(
-        is_subject=(is_finite and opens_clause) or (not before and _opens_statement(after)),
-        is_object=follows_verb and (ends_relative or not following.startswith(("V", "NN", "POS"))),
-        has_preposition=bool(tags) and tags[0] in ("PRP", "PRF"),
-        has_agent=any(word.text == "by" for word in after[:3]),
-        clause_has_subject=has_clause and not rest[1].tag.startswith(("V", "AV", "XX", "PRP")),
-    )
-
-
-def _opens_statement(after: Sequence[Word]) -> bool:
-    """As in "Any request to keep a pet must ...", where the verb comes later."""
-    return bool(after) and after[0].tag in ("CJT", "DTQ", "TO0") and any(word.tag == "VM0" for word in after)
-
-
-def role_of_any_verb(text: str) -> Role:
-    """For a caller that does not know which of the source's verbs it deals with."""
-    verbs = (word for word in tag(text, "en") if word.tag.startswith("VV"))
-    roles = [role_of(text, verb.start, verb.end) for verb in verbs]
-    has_preposition, has_agent = any(role.has_preposition for role in roles), any(role.has_agent for role in roles)
-    return Role(has_preposition=has_preposition, has_agent=has_agent)
 
 
 def _english_usage(words: Sequence[Word], at: int) -> Usage:
@@ -88,7 +51,7 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
     is_modifier = after.word_class == "noun" or after.tag.startswith("AJ")
     is_label = word.text[0].isupper() and (at > 0 or len(words) < 4)
     if is_label and at > 1 and _is_name_part(before) and after.word_class == "noun":
-        return Usage("noun", True)  # "the Model Transfer connection"
+        return Usage("noun", True, is_modifier=True)  # "the Model Transfer connection"
     if _is_state(words, at):
         return Usage("verb", is_state=True)
     if word.word_class == "verb":

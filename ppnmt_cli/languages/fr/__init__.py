@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from ppnmt_cli.languages.data_files import word_list, word_table
-from ppnmt_cli.languages.fr import references
 from ppnmt_cli.languages.romance import Romance
 from ppnmt_cli.languages.romance.determiners import determiners_of
 from ppnmt_cli.languages.romance.words import precedes_its_noun
@@ -11,8 +10,6 @@ from ppnmt_cli.languages.words import ClauseWord
 
 
 class French(Romance):
-    referring = staticmethod(references.reference_choices)
-
     def may_be_noun(self, term: str) -> bool:
         return term.split(" ")[0] in word_table("fr", "nouns")
 

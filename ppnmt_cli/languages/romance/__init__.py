@@ -2,15 +2,18 @@
 
 from functools import lru_cache
 
+from ppnmt_cli.edits import Edit
 from ppnmt_cli.languages.conjugation import Cell, verb_table
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.placings import Choice, Placing
+from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.predicates import Predicate, Subject
 from ppnmt_cli.languages.romance import agreement, subjects, verb_swaps
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
+from ppnmt_cli.languages.romance.determiners import determiners_of
 from ppnmt_cli.languages.romance.words import adjective_forms
-from ppnmt_cli.languages.words import ClauseWord, WordClass
+from ppnmt_cli.languages.tagging import tag, words_within
+from ppnmt_cli.languages.words import ClauseWord, Word, WordClass
 
 
 class Romance(Language):
@@ -61,12 +64,22 @@ class Romance(Language):
     ) -> dict[int, Subject]:
         return subjects.subjects_of(words, source, predicates, self.code)
 
-    def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Choice]:
+    def is_content(self, word: Word) -> bool:
+        is_elided = word.text.endswith(("'", "’"))
+        return super().is_content(word) and not is_elided and not determiners_of(word.text.lower(), self.code)
+
+    def agreeing(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Edit]:
+        if not words_within(tag(text, self.code), placing.start, placing.end):
+            return []
         if word_class == "verb":
             return verb_swaps.verb_choices(text, placing, self.code)
         if word_class == "noun":
-            return agreement.noun_choices(text, placing, self.code)
-        return agreement.adjective_choices(text, placing, self.code)
+            return [agreement.NounSwap(text, placing, self.code).own_phrase()]
+        return agreement.adjective_edits(text, placing, self.code)
+
+    def dependents(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Edit]:
+        is_noun = word_class == "noun" and words_within(tag(text, self.code), placing.start, placing.end)
+        return list(agreement.NounSwap(text, placing, self.code).dependents()) if is_noun else []
 
     def discord(self, text: str, placing: Placing) -> tuple[int, int] | None:
         return agreement.discord(text, placing, self.code)

@@ -1,25 +1,24 @@
-"""Fitting a noun or an adjective into a French, Spanish or Italian sentence."""
+"""The forms that a French, Spanish or Italian noun or adjective may have, and those of the words that go with it."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
+from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.conjugation import in_number
-from ppnmt_cli.languages.data_files import word_table
-from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.placings import Choice, Option, Placing, cased_like, choice, fixed, opens_sentence
+from ppnmt_cli.languages.data_files import read_data, word_table
+from ppnmt_cli.languages.frequencies import is_function_word
+from ppnmt_cli.languages.placings import DOUBTFUL, LIKELY, Placing, cased_like, dependent, opens_sentence
 from ppnmt_cli.languages.romance.determiners import (
     SLOTS,
     Determiner,
     Slot,
     adjective_before,
     determiners_of,
-    opens_with_vowel,
     plain_adjective,
 )
 from ppnmt_cli.languages.romance.words import (
-    COPULAS,
     PREPOSITIONS,
     adjective_forms,
     is_adjective,
@@ -32,21 +31,8 @@ from ppnmt_cli.languages.romance.words import (
 from ppnmt_cli.languages.tagging import tag, words_within
 from ppnmt_cli.languages.words import Word
 
-_BEFORE_A_PREDICATE = re.compile(r"ne|n'|pas|plus|très|trop|déjà|toujours|no|muy|se|non|molto|più|\w{4,}mente?")
-_ADVERB = re.compile(r"déjà|encore|non|bien|mal|ya|già|\w{4,}mente?")
-_JOINERS = (",", "et", "ou", "mais", "y", "pero", "e", "ma", "o")
-_LATER_COPULAS = ("été", "être", "sido", "ser", "estar", "essere")
-_DEGREES = ("plus", "moins", "très", "trop", "más", "menos", "muy", "più", "meno", "molto")
-_SUPERLATIVE = ("le", "la", "les")
 _CHANGE_BY_SOUND = ("le", "la", "ce", "cet", "mon", "ton", "son", "ma", "ta", "sa")
 _COUNT = re.compile(r"\d+|deux|trois|quatre|cinq|six|sept|huit|dix|douze")
-_NEGATIONS = frozenset({"ne", "n'", "no", "non"})
-_OPENS_CLAUSE = re.compile(
-    r"[,;:]|si|quand|car|mais|où|cas|alors|donc|(?:lors|puis)?qu[e']|cuando|porque|se|quando|che|perché"
-)
-_CHANGE = 0.5
-_DOUBTFUL = 2.0
-_PLAINLY_WRONG = 8.0
 
 
 @dataclass(frozen=True)
@@ -134,71 +120,74 @@ def _determiners(words: Sequence[Word], at: int, lang: str) -> tuple[str, list[D
     return "", []
 
 
-def noun_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
-    words = tag(text, lang)
-    inside = words_within(words, placing.start, placing.end)
-    if not inside:
-        return []
-    term, opening = RomanceTerm.of(placing.term, lang), _Opening.before(text, words, inside[0], lang)
-    plural = term.is_plural if placing.plural is None else placing.plural
-    was = opening.slots
-    if placing.old:
-        old = RomanceTerm.of(placing.old, lang)
-        was = was & {(gender, old.is_plural) for gender in old.genders()} or was
-    if placing.plural is None and plural_of(term.singular, lang) == term.singular:
-        plural = min(slot[1] for slot in was)
-    apostrophe = "’" if "’" in text else "'"
-    following = _describing(words[inside[-1] + 1 :], was, lang)
-    end = following[-1].end if following else placing.end
-    options = []
-    genders = placing.gender if placing.gender in ("m", "f") else term.genders()
-    for gender in genders:
-        slot = gender, plural
-        adjectives = [_in_slot(word.text, slot, lang) for word in following]
+class NounSwap:
+    """A noun in the place of another, or of its own copy."""
+
+    def __init__(self, text: str, placing: Placing, lang: str) -> None:
+        self.text, self.placing, self.lang, self.words = text, placing, lang, tag(text, lang)
+        self.inside, self.term = (
+            words_within(self.words, placing.start, placing.end),
+            RomanceTerm.of(placing.term, lang),
+        )
+        self.opening = _Opening.before(text, self.words, self.inside[0], lang)
+        self.was = self.opening.slots & _slots_of(placing.old, lang) or self.opening.slots
+        plural = self.term.is_plural if placing.plural is None else placing.plural
+        if placing.plural is None and plural_of(self.term.singular, lang) == self.term.singular:
+            plural = min(slot[1] for slot in self.was)
+        genders = placing.gender if placing.gender in ("m", "f") else self.term.genders()
+        # Where no table knows the gender, the sentence keeps its own.
+        self.now = sorted(((gender, plural) for gender in genders), key=lambda slot: slot not in self.was)
+
+    def own_phrase(self) -> Edit:
+        start, apostrophe, wordings = self.opening.start, "’" if "’" in self.text else "'", []
+        for slot in self.now:
+            for wording in self.opening.wordings(self.term.form(slot), slot, self.lang, apostrophe):
+                wording = cased_like(self.text[start:], wording) if opens_sentence(self.text, start) else wording
+                wordings.append(Wording(wording, DOUBTFUL * (slot != self.now[0])))
+        return Edit.of(start, self.placing.end, wordings)
+
+    def dependents(self) -> Iterator[Edit]:
+        """The words that show the old noun's gender or number, each with its form for the new one's."""
+        now, last = self.now[0], self.inside[-1]
+        if self.was == {now} or (self.placing.old and now in self.was):
+            return
+        if now[1] and self.opening.first and plain(self.words[self.opening.first]).startswith("d"):
+            singulars = {(gender, False) for gender, _ in self.was}
+            yield from self._other_forms(self.opening.first - 1, singulars, (now[0], False), LIKELY, "partitives")
         # What follows "l'état de la base" may describe either noun.
-        tails = {"".join(f" {word}" for word in adjectives): 0.0}
-        tails.setdefault(text[placing.end : end], _PLAINLY_WRONG if _is_free(words, opening) else _DOUBTFUL)
-        for wording, (tail, cost) in product(opening.wordings(term.form(slot), slot, lang, apostrophe), tails.items()):
-            if opens_sentence(text, opening.start):
-                wording = cased_like(text[opening.start :], wording)
-            options.append(Option(wording + tail, cost + _CHANGE * (wording + tail != text[opening.start : end])))
-    choices = [choice(opening.start, end, options)]
-    after = inside[-1] + 1 + len(following)
-    if _is_free(words, opening) and _opens_clause(words, opening.first, after, lang):
-        slots = [(gender, plural) for gender in genders]
-        choices += predicate_choices(words, after, slots, lang) if was != set(slots) else ()
-    return choices
+        before = self.words[max(self.opening.first - 1, 0) : self.opening.first + 1]
+        prior = 0.0 if any(PREPOSITIONS.fullmatch(word.text) for word in before) else DOUBTFUL
+        for at in range(last + 1, len(self.words)):
+            if self._is_noun(at):
+                prior = 0.0 if self.was & _slots_of(self.words[at].text, self.lang) else prior
+            elif at + 1 == len(self.words) or not self._is_noun(at + 1):
+                yield from self._other_forms(at, self.was, now, prior + LIKELY * (at == last + 1), "pronouns")
+
+    def _is_noun(self, at: int) -> bool:
+        word = singular_of(plain(self.words[at]), self.lang)
+        is_listed = self.lang != "fr" or word in word_table("fr", "nouns")
+        follows_determiner = at - 1 not in self.inside and bool(_determiners(self.words, at - 1, self.lang)[1])
+        return is_listed and follows_determiner and word.isalpha() and not is_function_word(word, self.lang)
+
+    def _other_forms(self, at: int, was: set[Slot], now: Slot, prior: float, kind: str) -> Iterator[Edit]:
+        word = self.words[at]
+        head, hyphen, _ = word.text.rpartition("-")
+        rows = [
+            dict(zip(SLOTS, row.split(), strict=False)) for row in read_data(self.lang, "pronoun_forms").get(kind, ())
+        ]
+        rows += [{slot: head + hyphen + form for slot, form in row.items()} for row in rows if hyphen]
+        if kind == "pronouns" and word.text.islower() and is_adjective(word.text, self.lang):
+            rows.append(adjective_forms(word.text, self.lang))
+        forms = [row[now] for row in rows if now in row and any(row.get(slot) == word.text.lower() for slot in was)]
+        if not forms and {slot[1] for slot in was} == {not now[1]}:
+            forms = list(filter(None, [in_number(word.text, now[1], self.lang)]))
+        if forms and word.text.lower() not in forms:
+            yield dependent(self.text, word.start, word.end, [cased_like(word.text, form) for form in forms], prior)
 
 
-def _opens_clause(words: Sequence[Word], first: int, after: int, lang: str) -> bool:
-    """After "et", a phrase may be the second of two subjects. A verb in the singular shows that it is not."""
-    if not first or _OPENS_CLAUSE.fullmatch(plain(words[first - 1])):
-        return True
-    verb = next((word.text for word in words[after : after + 2] if plain(word) not in _NEGATIONS), "")
-    return plain(words[first - 1]) in _JOINERS and bool(verb) and in_number(verb, False, lang) == verb
-
-
-def _in_slot(word: str, slot: Slot, lang: str) -> str:
-    if word in _SUPERLATIVE:
-        return _SUPERLATIVE[2 if slot[1] else "mf".index(slot[0])]
-    return word if _is_adverb(word) else adjective_forms(word, lang)[slot]
-
-
-def _is_adverb(word: str) -> bool:
-    return word in _DEGREES or bool(_ADVERB.fullmatch(word))
-
-
-def _describing(words: Sequence[Word], slots: set[Slot], lang: str) -> Sequence[Word]:
-    """The adjectives with which `words` open, and any "les plus" or "très" among them."""
-    count = 0
-    for at, word in enumerate(words[:4]):
-        is_superlative = word.text in _SUPERLATIVE and any(each.text in _DEGREES[:2] for each in words[at + 1 : at + 2])
-        if is_superlative or _is_adverb(word.text):
-            continue
-        if not _agrees(word.text, slots, lang):
-            break
-        count = at + 1
-    return words[:count]
+def _slots_of(noun: str, lang: str) -> set[Slot]:
+    term = RomanceTerm.of(noun, lang) if noun else None
+    return {(gender, term.is_plural) for gender in term.genders()} if term else set()
 
 
 def discord(text: str, placing: Placing, lang: str) -> tuple[int, int] | None:
@@ -226,69 +215,15 @@ def _jars_with_noun(words: Sequence[Word], noun: int, slots: set[Slot]) -> bool:
     return any(all(each.before(word, slot) != f"{written} " for slot in slots) for each in determiners)
 
 
-def _agrees(word: str, slots: set[Slot], lang: str) -> bool:
-    return is_adjective(word, lang) and any(adjective_forms(word, lang)[slot] == word for slot in slots)
-
-
-def _is_free(words: Sequence[Word], opening: _Opening) -> bool:
-    """Whether no preposition ties the phrase to an earlier noun."""
-    return not any(PREPOSITIONS.fullmatch(word.text) for word in words[max(opening.first - 1, 0) : opening.first + 1])
-
-
-def predicate_choices(words: Sequence[Word], at: int, slots: list[Slot], lang: str) -> Iterator[Choice]:
-    """The verb straight after a subject, and the adjective or participle that a copula joins to it."""
-    at += at < len(words) and plain(words[at]) in _NEGATIONS
-    if at >= len(words) or not (form := in_number(words[at].text, slots[0][1], lang)):
-        return
-    verb = words[at]
-    if form != verb.text:
-        start = words[at - 1].start if plain(words[at - 1]) in ("ne", "n'") else verb.start
-        negation = "" if start == verb.start else "n'" if opens_with_vowel(form, lang) else "ne "
-        yield fixed(start, verb.end, negation + form)
-    is_copula = lemma(verb.text, lang) in COPULAS
-    is_open = True
-    for index, word in enumerate(words[at + 1 :], at + 1):
-        if word.text in _JOINERS and not is_open:
-            is_open = True
-        elif is_open and (_BEFORE_A_PREDICATE.fullmatch(plain(word)) or word.text in _LATER_COPULAS):
-            is_copula = is_copula or word.text in _LATER_COPULAS
-        elif is_open and is_copula and is_adjective(word.text, lang):
-            yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
-            is_open = False
-        elif is_open and words[index - 1].text in _JOINERS and _precedes_copula(words, index):
-            yield from predicate_choices(words, index, slots, lang)
-            return
-        else:
-            yield from () if is_open else _parallel_participles(words, index, slots, lang)
-            return
-
-
-def _precedes_copula(words: Sequence[Word], at: int) -> bool:
-    """The "doit" of "est grave et doit être résolu"."""
-    return any(word.text in _LATER_COPULAS for word in words[at + 1 : at + 2])
-
-
-def _parallel_participles(words: Sequence[Word], link: int, slots: list[Slot], lang: str) -> Iterator[Choice]:
-    """The "réparés" of "abîmés par l'usage ou réparés par un tiers". A second verb of the subject has one too."""
-    for joiner, word, following in zip(words[link:], words[link + 1 :], words[link + 2 :], strict=False):
-        if not joiner.text[0].isalnum():
-            return
-        if joiner.text in _JOINERS and lemma(word.text, lang) in COPULAS:
-            yield from predicate_choices(words, words.index(word), slots, lang)
-            return
-        if joiner.text in _JOINERS and following.text == words[link].text == "par" and is_adjective(word.text, lang):
-            yield choice(word.start, word.end, [Option(adjective_forms(word.text, lang)[slot]) for slot in slots])
-
-
-def adjective_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
+def adjective_edits(text: str, placing: Placing, lang: str) -> list[Edit]:
     """The form of the adjective that it replaces, or else whichever the model prefers."""
     old = text[placing.start : placing.end]
     forms = adjective_forms(placing.term, lang)
     slots = [slot for slot, form in adjective_forms(old, lang).items() if form == old] if placing.old else []
     if placing.old and _cannot_stand_there(text, placing, lang):
         return []
-    options = [Option(cased_like(old, forms[slot])) for slot in slots or SLOTS if forms]
-    return [choice(placing.start, placing.end, options)] if options else []
+    options = [Wording(cased_like(old, forms[slot])) for slot in slots or SLOTS if forms]
+    return [Edit.of(placing.start, placing.end, options)] if options else []
 
 
 def _cannot_stand_there(text: str, placing: Placing, lang: str) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.conjugation import Cell, cells_of, infinitive_of, verb_table
 from ppnmt_cli.languages.data_files import word_table
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.placings import Choice, Option, Placing, cased_like, choice
+from ppnmt_cli.languages.placings import DOUBTFUL, Placing, cased_like
 from ppnmt_cli.languages.romance.determiners import (
     SLOTS,
     Slot,
@@ -26,11 +27,9 @@ from ppnmt_cli.languages.tagging import tag
 _OBJECT_PREPOSITION = re.compile(r" (?:avec|sur|à|con)(?= )")
 _LIGHT_VERB = re.compile(r"(?i)met(?:s|t\w*)?|mis|pren\w+|pris|fai(?:t|s|re|tes|s\w+)|font|tenir|tient|tenu")
 _REFLEXIVE = re.compile(r"^(?:se |s['’])")
-_DOUBTFUL = 2.0
-"""In nats."""
 
 
-def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
+def verb_choices(text: str, placing: Placing, lang: str) -> list[Edit]:
     """Empty if the word in the place is no form of a verb, or the term is reflexive and the sentence is not."""
     old, words = text[placing.start : placing.end], tag(text, lang)
     before = next((word for word in reversed(words) if word.end <= placing.start), None)
@@ -51,11 +50,11 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Choice]:
     start = placing.start
     if before and elided and text[before.end : placing.start] in ("", " "):
         start, forms = before.start, [each for form in forms for each in _after_clitic(before.text, form)]
-    link = _OBJECT_PREPOSITION.match(text, placing.end) if placing.old and not placing.role.has_preposition else None
+    link = _OBJECT_PREPOSITION.match(text, placing.end) if placing.old else None
     # The old verb's preposition may be out of place: "communiquer avec", but "contacter".
-    tails = {link[0]: 0.0, "": _DOUBTFUL} if link else {"": 0.0}
-    options = [Option(form + tail, cost) for form in forms for tail, cost in tails.items()]
-    return [choice(start, link.end() if link else placing.end, options)] if forms else []
+    tails = {link[0]: 0.0, "": DOUBTFUL} if link else {"": 0.0}
+    options = [Wording(form + tail, cost) for form in forms for tail, cost in tails.items()]
+    return [Edit.of(start, link.end() if link else placing.end, options)] if forms else []
 
 
 def _participles(infinitive: str, lang: str) -> dict[Slot, str]:

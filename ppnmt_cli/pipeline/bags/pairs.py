@@ -39,7 +39,7 @@ def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: floa
     words = clause_words(draft.text, lang)
     left = [offer for offer in offers if not _loses_plural(offer, draft.text, lang)]
     for _ in range(_ROUNDS):
-        new = replace(draft, text=(yield from _apply(terms, draft, left, keep_cost, lang)))
+        new = yield from _apply(terms, draft, left, keep_cost)
         verdict = yield from judge(terms.writer, draft, new)
         if verdict.is_accepted:
             idle = [offer for offer in left if keep_cost is None and _is_left_undone(offer, words, verdict.changes)]
@@ -52,7 +52,7 @@ def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: floa
     return Rewritten(draft, list(offers))
 
 
-def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float | None, lang: str) -> Task[str]:
+def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float | None) -> Task[Draft]:
     """The glossary outranks the bags: if the revision costs a term, the offers that touch terms are left out."""
     words, taken = clause_words(draft.text), terms.places(draft.text)
     in_terms = {at for at, word in enumerate(words) if any(start <= word.start < end for start, end in taken)}
@@ -64,10 +64,10 @@ def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float
         swaps = [
             swap for offer in chosen if offer.rule and offer.rule.is_plain for swap in _swaps(offer, draft.text, text)
         ]
-        text = yield from fitted(terms.writer, draft.source, text, swaps, (terms.source_lang, lang))
-        if terms.faults(text) <= terms.faults(draft.text):
-            return text
-    return draft.text
+        new = yield from fitted(terms.writer, replace(draft, text=text), swaps)
+        if terms.faults(new.text) <= terms.faults(draft.text):
+            return new
+    return draft
 
 
 def _is_left_undone(offer: Offer, words: Sequence[ClauseWord], made: Sequence[Change]) -> bool:

@@ -26,8 +26,7 @@ class SteeredSearch:
         swaps = [Swap(place, old, self._dictionary_form(old)) for place, old in pairs if " " not in old]
         if any(loses_plural(new.text, swap, new.text[slice(*swap.place)], self.bags.lang) for swap in swaps):
             return draft
-        langs = self.bags.source_lang, self.bags.lang
-        return replace(new, text=(yield from fitted(self.writer, draft.source, new.text, swaps, langs)))
+        return (yield from fitted(self.writer, replace(new, findings=draft.findings), swaps))
 
     def _dictionary_form(self, word: str) -> str:
         """A list's "Fahrzeug" must not turn "die Autos" into one."""

@@ -6,12 +6,10 @@ from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags, WeightedBag
 from ppnmt_cli.bags.matching import Matches, match_bag
-from ppnmt_cli.checks.term_use import stand_in_finding
 from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.banned_words import BannedWords
-from ppnmt_cli.pipeline.bags.inflection import regendered
 from ppnmt_cli.pipeline.bags.pairs import Offer, rewrite
 from ppnmt_cli.pipeline.bags.preference import preferred
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
@@ -38,7 +36,6 @@ class BagSteering:
         self._search = SteeredSearch(terms, bags)
         self._causes: list[Cause] = []
         self._refusals: dict[str, Finding] = {}
-        self._regendered: list[str] = []
 
     def causes(self, final: Draft) -> list[Cause]:
         if not self._settings.perturbation.closed_loop:
@@ -53,7 +50,7 @@ class BagSteering:
             for words, finding in self._refusals.items()
             if words in final.text and listed.isdisjoint(words.split())
         )
-        return *refusals, *self._stand_ins(final), *self._verbless(final)
+        return *refusals, *self._verbless(final)
 
     def _verbless(self, final: Draft) -> Iterator[Finding]:
         """A bag may find a pronoun and miss its verb."""
@@ -62,12 +59,6 @@ class BagSteering:
             if word.text in brought_in:
                 words = " ".join(final.text[word.start :].split()[:4])
                 yield Finding(Check.AGREEMENT, f"no verb agrees with “{word.text}” in “{words} …”")
-
-    def _stand_ins(self, final: Draft) -> Iterator[Finding]:
-        """The translation of "a new one" has the gender of the noun that a pair replaced."""
-        nouns = [noun for noun in self._regendered if noun in final.text]
-        if nouns and (stand_in := language(self._bags.source_lang).mentions_after(self._source, 0).stand_in):
-            yield stand_in_finding(stand_in, nouns[0])
 
     def revise(self, draft: Draft) -> Task[Draft]:
         for each in self._bags.with_pairs if self._settings.pairs else ():
@@ -83,8 +74,6 @@ class BagSteering:
         revised, refused = yield from rewrite(self._terms, draft, offers, each.keep_cost, self._bags.lang)
         for offer in refused if each.binding else ():
             self._note_refusal(offer, reading, draft.text)
-        if any(offer.rule and offer.rule.is_plain for offer in offers):
-            self._regendered += regendered(draft.text, revised.text, self._bags.lang)
         self._note([each], draft, revised)
         return revised
 

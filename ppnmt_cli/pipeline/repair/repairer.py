@@ -50,11 +50,7 @@ def gaps(writer: Writer, draft: Draft, taught: Sequence[str]) -> Task[list[Findi
     source = sentence.text if "<def>" in draft.source else draft.source
     if len(WORD.findall(source)) < _LEAST_WORDS or not writer.can_read(source, draft.text):
         return []
-    findings = list(check_own((yield from writer.read(source, draft.text)), taught))
-    for mask in sentence.masks:
-        original = sentence.segment.display(mask.original)
-        findings = [replace(each, message=each.message.replace(mask.name, original)) for each in findings]
-    return findings
+    return list(check_own((yield from writer.read(source, draft.text)), taught))
 
 
 @dataclass(frozen=True)

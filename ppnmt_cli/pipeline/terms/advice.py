@@ -6,16 +6,16 @@ from dataclasses import replace
 from ppnmt_cli.glossary.inject import replace_terms
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.verify import find_terms
+from ppnmt_cli.pipeline.edits import judge
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
 
 _TRIED = 2
-_BONUS = 1.0
-_COPY_BONUS = 12.0
-"""For advice on a word that the model merely copied."""
 
 
-def take_advice(writer: Writer, draft: Draft, advice: Sequence[TermMatch], lang: str) -> Task[Draft]:
+def take_advice(writer: Writer, draft: Draft, advice: Sequence[TermMatch]) -> Task[Draft]:
+    lang = writer.brief.target_lang
     for match, found in zip(advice, find_terms(advice, draft.text, lang), strict=True):
         readable = tuple(filter(writer.model.vocabulary.can_read, match.targets[:_TRIED]))
         if found or not readable or match.source not in draft.source:
@@ -25,9 +25,11 @@ def take_advice(writer: Writer, draft: Draft, advice: Sequence[TermMatch], lang:
         sources = [replace_terms(draft.source, [moved], n) for n in range(len(readable))]
         tries = [each[0] for each in (yield from together(map(writer.write, sources)))]
         tries = [each for each in tries if find_terms([match], each.text, lang)[0]]
-        scored = yield from together(writer.score(writer.sentence.text, each.text) for each in [draft, *tries])
-        own, *scores = (each.total for each in scored)
         is_copied = match.source.islower() and match.how != "fuzzy" and match.source in draft.text.split()
-        if tries and max(scores) + (_COPY_BONUS if is_copied else _BONUS) > own:
-            draft = tries[scores.index(max(scores))]
+        worth = THRESHOLDS.advice_for_copy if is_copied else THRESHOLDS.advice
+        # Under a source that holds the word, any word would be cheap.
+        old, *news = (replace(each, source=writer.sentence.text) for each in (draft, *tries))
+        verdicts = yield from together(judge(writer, old, new, worth, anew=True) for new in news)
+        costs = {each: verdict.cost for each, verdict in zip(tries, verdicts, strict=True) if verdict.is_accepted}
+        draft = min(costs, key=costs.__getitem__, default=draft)
     return draft

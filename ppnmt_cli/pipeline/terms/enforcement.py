@@ -1,28 +1,23 @@
 """Getting a sentence's terms and masks into its translation, by the lightest means that works."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from typing import NamedTuple
 
-from ppnmt_cli.checks.review import check_sentence
-from ppnmt_cli.checks.term_use import term_uses, with_figures
-from ppnmt_cli.glossary.inject import append_terms, replace_terms, without_title_case
+from ppnmt_cli.checks.term_use import discordant, term_uses
+from ppnmt_cli.glossary.inject import append_terms, places_in, replace_terms, without_title_case
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.glossary.verify import Found, find_terms
 from ppnmt_cli.languages.compounds import common_forms
-from ppnmt_cli.languages.de.nouns import nouns_of
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.models.model import Banned, Required
+from ppnmt_cli.pipeline.edits import judge
 from ppnmt_cli.pipeline.terms.advice import take_advice
-from ppnmt_cli.pipeline.terms.concord import Concord
-from ppnmt_cli.pipeline.terms.constraints import term_requirements
-from ppnmt_cli.pipeline.terms.fitting import Fitter
-from ppnmt_cli.pipeline.terms.misfits import falls_back_to_source, is_among_untranslated, is_broken
-from ppnmt_cli.pipeline.terms.scales import HARMLESS, SUSPECT, Scales, Weighed
-from ppnmt_cli.pipeline.terms.senses import other_uses, seeming_copies
+from ppnmt_cli.pipeline.terms.fitting import can_replace, decline_copy, replace_word
+from ppnmt_cli.pipeline.terms.places import Place, locate
+from ppnmt_cli.pipeline.terms.senses import is_in_name, may_mean_otherwise, reconsidered
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Range
@@ -30,53 +25,148 @@ from ppnmt_cli.segments import Cause, Check, Finding, Range
 _BAN_ROUNDS = 3
 _MOST_FORCED = 5
 """A search that must write more terms than this strings them together."""
-_REWRITING = 3.0
-"""Nats against a new translation, beside the draft with a few words changed."""
+_NOT_APPLIED = "“{term}” is not used for “{source}”"
+_DOUBTFUL_SENSE = "check that “{source}” means “{term}” here"
+_MORE_THAN_ITS_WORD = "check the wording around “{term}”, which may have replaced more than “{source}”"
+_WRITTEN_AGAIN = "check the wording around “{term}”, for which the sentence was translated again"
+
+
+class _Attempt(NamedTuple):
+    draft: Draft
+    injected: frozenset[TermMatch] = frozenset()
+    """The terms that its source holds."""
 
 
 class Terms:
     def __init__(self, writer: Writer, glossary: Glossary, matches: Sequence[TermMatch], appends: bool) -> None:
         self.writer, self._glossary, self.matches, self._appends = writer, glossary, matches, appends
         self._source, self.source_lang, self._lang = writer.sentence.text, glossary.source_lang, glossary.target_lang
-        self._binding = [match for match in matches if match.binding and match.targets]
         self._bans: list[str] = []
-        self._brought_in: dict[TermMatch, str] = {}
-        """Each with the model's own words for it, if they were found."""
-        self._doubted: list[TermMatch] = []
         self._bans_stems = False
         """Set once the model has slipped past a ban, as by another ending."""
+
+    @property
+    def _binding(self) -> list[TermMatch]:
+        return [match for match in self.matches if match.is_required]
 
     def draft(self) -> Task[Draft]:
         """The model's first try."""
         can_read = self.writer.model.vocabulary.can_read
-        readable = [replace(match, targets=tuple(filter(can_read, match.targets))) for match in self.matches]
+        offered = (match for match in self.matches if not match.withheld)
+        readable = [replace(match, targets=tuple(filter(can_read, match.targets))) for match in offered]
         source = append_terms(self._source, readable) if self._appends else self._source
         return (yield from self.writer.write(source))[0]
 
-    @property
-    def _fitter(self) -> Fitter:
-        return Fitter(self.writer, self._binding, self.source_lang, self._lang)
-
-    @property
-    def _concord(self) -> Concord:
-        return Concord(self.writer, self._binding, self._brought_in, self.source_lang, self._lang)
+    def take_advice(self, draft: Draft) -> Task[Draft]:
+        advice = [match for match in self.matches if not match.binding and match.targets and not self._appends]
+        return (yield from take_advice(self.writer, draft, advice))
 
     def enforce(self, draft: Draft) -> Task[Draft]:
-        """The draft with its terms and masks in place, and without forbidden terms."""
-        yield from self._reconsider(draft)
+        """The draft with its terms and masks in place, and without forbidden terms.
+
+        Three means, each dearer and rougher than the last: the terms replace the model's words in its draft; they
+        replace their source words; the search is made to write them.
+        """
+        for match in self._binding:
+            if match.source == self._source and match.how != "lemma" and draft.text not in match.targets:
+                # A label that is the term alone needs no model, which would give it some ending.
+                return replace(draft, text=replace_terms(self._source, [match]))
+        self._update((yield from reconsidered(self.writer, draft, self._binding)))
+        best = yield from self._swap_in(_Attempt(draft), may_withhold=True)
         for _ in range(_BAN_ROUNDS):
-            forbidden = self._forbidden_forms(draft.text)
-            if not forbidden and self._is_settled(draft):
+            if not self.faults(best.draft.text):
                 break
             self._bans_stems = bool(self._bans)
-            self._bans += forbidden
-            draft = yield from self._bring_in(draft)
-            if not self._forbidden_forms(draft.text):
+            self._bans += self._forbidden_forms(best.draft.text)
+            best = yield from self._write_again(best)
+            if not self._forbidden_forms(best.draft.text):
                 break
-        return replace(draft, text=self._with_capitals(draft.text))
+        return replace(best.draft, text=self._with_capitals(best.draft.text))
 
-    def restore_concord(self, draft: Draft) -> Task[Draft]:
-        return replace(draft, text=(yield from self._concord.restore(draft.text)))
+    def _update(self, changed: dict[TermMatch, TermMatch]) -> None:
+        self.matches = [changed.get(match, match) for match in self.matches]
+
+    def _swap_in(self, attempt: _Attempt, may_withhold: bool = False) -> Task[_Attempt]:
+        """One term after the other, so that each is judged alone. Nouns come first, since other words follow them."""
+        for match in sorted(self._binding, key=lambda match: match.word_class != "noun"):
+            draft, injected = attempt
+            place = (yield from locate(self.writer, draft, self._binding)).get(match)
+            if isinstance(place, Found) and discordant(draft.text, [match], self._lang):
+                attempt = _Attempt((yield from decline_copy(self.writer, draft, match, place)), injected)
+            elif isinstance(place, Place):
+                # A verb that the model copies tends to break its sentence, so the source keeps its own.
+                injected |= {match} if match.word_class != "verb" else set()
+                swapped = yield from self._swapped(draft, match, place, self._with_terms(injected))
+                if isinstance(swapped, Draft):
+                    attempt = _Attempt(swapped, injected)
+                elif may_withhold and match.lexicon:  # A term that came with its sentence was chosen for it.
+                    self._update({match: replace(match, withheld=swapped)})
+                    attempt = attempt._replace(draft=_with_finding(draft, f"{_NOT_APPLIED}: {swapped}", match))
+        return attempt
+
+    def _swapped(self, draft: Draft, match: TermMatch, place: Place, source: str) -> Task[Draft | str]:
+        """The draft with the term for the model's own word, or else the reason why it cannot stand there."""
+        if match.lexicon and is_in_name(self.writer, draft, match):
+            return "it is part of a name here"
+        if not can_replace(match, place, draft.text[place.start : place.end], self._lang):
+            return "the translation has a word of another class for it"
+        new = yield from replace_word(self.writer, draft, match, place, source)
+        if not new or len(self._missed(new.text)) >= len(self._missed(draft.text)):
+            return "it does not fit the sentence, and may have another sense here"
+        if match.lexicon and (yield from may_mean_otherwise(self.writer, draft, new, match, place)):
+            new = _with_finding(new, _DOUBTFUL_SENSE, match)
+        return new if place.is_clear else _with_finding(new, _MORE_THAN_ITS_WORD, match)
+
+    def _write_again(self, old: _Attempt) -> Task[_Attempt]:
+        """The draft stands against any new translation that brings in no more than it has."""
+        missed = self._missed(old.draft.text)
+        injected, best = old.injected.union(missed), old
+        source = self._with_terms(injected)
+        if missed:
+            is_copy = old.draft.text == self._source
+            source = without_title_case(source, self._source, self._binding, is_copy, self.source_lang)
+        for required in ([], self._worth_requiring(source, missed)):
+            if not self.faults(best.draft.text) or not (required or self._bans or source != old.draft.source):
+                continue
+            for new in (yield from self.writer.write(source, banned=self.ban(), required=required))[:2]:
+                attempt = yield from self._swap_in(_Attempt((yield from self._declined(new, injected)), injected))
+                if self.faults(attempt.draft.text) >= self.faults(best.draft.text):
+                    continue
+                verdict = yield from judge(self.writer, old.draft, attempt.draft, anew=True)
+                if verdict.is_accepted:
+                    gained = (match for match in missed if match not in self._missed(attempt.draft.text))
+                    again = replace(attempt.draft, findings=(*old.draft.findings, *attempt.draft.findings))
+                    best = _Attempt(_with_finding(again, _WRITTEN_AGAIN, *gained), injected)
+        return best
+
+    def _declined(self, draft: Draft, injected: frozenset[TermMatch]) -> Task[Draft]:
+        for match in (match for match in self._binding if match in injected):
+            found = (yield from locate(self.writer, draft, self._binding)).get(match)
+            if isinstance(found, Found):
+                draft = yield from decline_copy(self.writer, draft, match, found)
+        return draft
+
+    def _worth_requiring(self, source: str, missed: Sequence[TermMatch]) -> list[Required]:
+        """Forced into a sentence that does without it, as "dürfen" does without "erlauben", a verb ousts another."""
+        if len(self._binding) > _MOST_FORCED or any(match.word_class == "verb" for match in missed):
+            return self.writer.mask_requirements(source)
+        return self.requirements(source)
+
+    def _with_terms(self, injected: frozenset[TermMatch]) -> str:
+        offers = (self._as_injected(match) for match in self._binding if match in injected)
+        can_read = self.writer.model.vocabulary.can_read
+        return replace_terms(self._source, [offer for offer in offers if can_read(offer.targets[0])])
+
+    def _as_injected(self, match: TermMatch) -> TermMatch:
+        """The model cannot tell from a foreign word's dictionary form that the source had a plural or a participle."""
+        term, form, grammar = match.targets[0], None, language(self._lang)
+        if not grammar.has_grammar:
+            form = next(iter(common_forms(term, self._lang)), None) if match.how == "lemma" else None
+        elif match.is_plural:
+            form = grammar.in_number(term, True)
+        elif match.word_class == "verb" and language(self.source_lang).is_past_form(match.source):
+            form = grammar.participle_of(term)
+        return replace(match, targets=(form or term,))
 
     def _with_capitals(self, text: str) -> str:
         """A contract's "Confidential Information" is a defined term, and "vertrauliche Informationen" are not."""
@@ -87,15 +177,19 @@ class Terms:
         return text
 
     def faults(self, text: str) -> int:
-        missing = self._find(text).count(None) + self.writer.masks_missing(text)
+        missing = len(self._missed(text)) + self.writer.masks_missing(text)
         return missing + len(self._glossary.forbidden_in(text, self.matches))
 
     def places(self, text: str) -> list[Range]:
         return [(found.start, found.end) for found in self._find(text) if found]
 
-    def requirements(self, source: str, spared: Sequence[TermMatch] = ()) -> list[Required]:
-        required = term_requirements(self._source, source, self._binding, self._lang)
-        return [*self.writer.mask_requirements(source), *(required[match] for match in required if match not in spared)]
+    def requirements(self, source: str) -> list[Required]:
+        """Each term is tied to its translation where that was injected into `source`, and else to its own words."""
+        required = self.writer.mask_requirements(source)
+        for match, span in zip(self._binding, places_in(source, self._source, self._binding), strict=True):
+            forms = [form for target in match.targets for form in (target, *common_forms(target, self._lang))]
+            required.append(Required(tuple(dict.fromkeys([*forms, *map(capitalised, forms)])), span))
+        return required
 
     def ban(self) -> Banned:
         return Banned(tuple(self._bans), self._bans_stems)
@@ -111,9 +205,8 @@ class Terms:
     def _find(self, text: str) -> list[Found | None]:
         return find_terms(self._binding, text, self._lang)
 
-    def _is_settled(self, draft: Draft) -> bool:
-        has_terms = all(map(_suffices, self._binding, self._find(draft.text)))
-        return has_terms and not self.writer.masks_missing(draft.text)
+    def _missed(self, text: str) -> list[TermMatch]:
+        return [match for match, found in zip(self._binding, self._find(text), strict=True) if not found]
 
     def _forbidden_forms(self, text: str) -> list[str]:
         """Each forbidden term as it stands in `text`, then as the glossary has it."""
@@ -123,137 +216,7 @@ class Terms:
             forms += found.text if found else term, term
         return forms
 
-    def _reconsider(self, draft: Draft) -> Task[None]:
-        dropped = yield from other_uses(self._fitter, draft, self._missed(draft))
-        heads = yield from seeming_copies(self._fitter, draft)
-        self.matches = [replace(each, is_head=each in heads) for each in self.matches if each not in dropped]
-        self._binding = [match for match in self.matches if match.binding and match.targets]
 
-    def _bring_in(self, draft: Draft) -> Task[Draft]:
-        """Three means, each dearer and rougher than the last: the terms replace the model's words in its draft; they
-        replace their source words; the search is made to write them."""
-        missed = self._missed(draft)
-        offers = [self._as_injected(match) for match in missed]
-        places = (yield from self._fitter.read(draft)).places
-        own_words = {match: draft.text[place.start : place.end] for match, place in places.items()}
-        self._brought_in = dict.fromkeys(missed, "") | own_words | self._brought_in
-        flaws = partial(self._flaws, first=draft)
-        scales = Scales(self.writer, draft, replace_terms(self._source, offers), len(missed), self._find, flaws)
-        fit = partial(self._fitter.fit, with_terms=scales.with_terms)
-        copied = [match for match in self._binding if any(match.targets == each.targets for each in missed)]
-        swapped, is_done = draft, False
-        if not self._bans and not self.writer.masks_missing(draft.text):
-            swapped, is_clear = yield from fit(draft, copied)
-            harm = yield from scales.weigh(swapped)
-            if not scales.sound:
-                swapped = draft
-            is_done = is_clear and harm < HARMLESS and draft.text != self._source and self._has_faultless(scales)
-        source = replace_terms(self._source, self._injectable(offers, swapped))
-        if is_done:
-            return replace(swapped, source=source)
-        if source != draft.source:
-            source = without_title_case(
-                source, self._source, self._binding, draft.text == self._source, self.source_lang
-            )
-        if source != draft.source or self._bans:
-            for new in (yield from self.writer.write(source, banned=self.ban()))[:1]:
-                yield from scales.weigh((yield from fit(new, copied)).draft)
-        if not self._has_faultless(scales) and (required := self._worth_requiring(source, scales)):
-            is_forced = not self._is_complete(scales)
-            for new in (yield from self.writer.write(source, banned=self.ban(), required=required))[:2]:
-                yield from scales.weigh((yield from fit(new, copied)).draft, is_forced)
-        best = self._best(scales, missed)
-        # A verb or an adjective that replaced no other may be part of an idiom, as in "feel free".
-        # So may a noun for which the model had an adverb, as in "by default".
-        for match in self._missed(swapped):
-            was_adverb = match in places and places[match].word_class in ("adverb", "adjective")
-            if was_adverb or match.word_class in ("verb", "adjective"):
-                self._doubted.append(match)
-        # A later pass that writes the sentence again keeps the terms only if it is given them.
-        return best if best == draft else replace(best, source=source)
-
-    def _worth_requiring(self, source: str, scales: Scales) -> list[Required]:
-        """Forced into a sentence that does without it, as "dürfen" does without "erlauben", a verb ousts another."""
-        spared = [match for match, own in self._brought_in.items() if match.word_class == "verb" and not own]
-        if len(self._binding) <= _MOST_FORCED:
-            return self.requirements(source, spared)
-        has_masks = any(not self.writer.masks_missing(each.draft.text) for each in scales.sound)
-        return [] if has_masks else self.writer.mask_requirements(source)
-
-    def _best(self, scales: Scales, missed: Sequence[TermMatch]) -> Draft:
-        def rank(each: Weighed) -> tuple[int, int, int, float]:
-            # There is nothing to spare in a draft that only copies the source.
-            is_new = (each.draft.source != scales.first.source) == (scales.first.text != self._source)
-            harm = each.harm + _REWRITING * is_new
-            return self.faults(each.draft.text), len(self._missed(each.draft)), scales.flaws(each.draft), harm
-
-        # The draft stands against any rewriting that brings in no more than it has.
-        best = min([*scales.sound, Weighed(scales.first, -math.inf, False)], key=rank)
-        if best.draft != scales.first and (best.is_forced or best.harm > SUSPECT):
-            self._doubted += missed
-        return best.draft
-
-    def _has_faultless(self, scales: Scales) -> bool:
-        return any(not self.faults(each.draft.text) for each in scales.sound)
-
-    def _is_complete(self, scales: Scales) -> bool:
-        """Whether the terms came in by gentler means, so that constraints were needed for the masks alone."""
-        return any(None not in self._find(each.text) for each in (scales.first, *(one.draft for one in scales.sound)))
-
-    def _missed(self, draft: Draft) -> list[TermMatch]:
-        found = self._find(draft.text)
-        return [match for match, each in zip(self._binding, found, strict=True) if not _suffices(match, each)]
-
-    def _injectable(self, offers: Sequence[TermMatch], swapped: Draft) -> list[TermMatch]:
-        """A verb that the model copies tends to break the sentence, so it is injected only if it replaced no other."""
-        placed = {match.start for match in self._binding} - {match.start for match in self._missed(swapped)}
-        readable = (match for match in offers if self.writer.model.vocabulary.can_read(match.targets[0]))
-        return [match for match in readable if match.word_class != "verb" or match.start not in placed]
-
-    def _as_injected(self, match: TermMatch) -> TermMatch:
-        """The model cannot tell from a foreign word's dictionary form that the source had a plural or a participle."""
-        term, form = match.targets[0], None
-        if not language(self._lang).has_grammar:
-            form = next(iter(common_forms(term, self._lang)), None) if match.how == "lemma" else None
-        elif match.is_plural:
-            form = language(self._lang).in_number(term, True)
-        elif match.word_class == "verb" and language(self.source_lang).is_past_form(match.source):
-            form = language(self._lang).participle_of(term)
-        return replace(match, targets=(form or term,))
-
-    def _flaws(self, draft: Draft, first: Draft) -> int:
-        source = with_figures(self._source, self.matches, draft.text)
-        langs = self.source_lang, self._lang
-        flaws = check_sentence(source, draft.text, *langs)
-        broken = (is_broken(*each, self._source, draft.text, first.text, langs) for each in self._newcomers(draft.text))
-        is_copied = falls_back_to_source(self._source, draft.text, first.text, langs)
-        return len(flaws) + sum(broken) + is_copied + (not draft.is_finished)
-
-    def _newcomers(self, text: str) -> list[tuple[TermMatch, Found]]:
-        present = zip(self._binding, self._find(text), strict=True)
-        return [(match, found) for match, found in present if found and match in self._brought_in]
-
-    def take_advice(self, draft: Draft) -> Task[Draft]:
-        advice = [match for match in self.matches if not match.binding and match.targets and not self._appends]
-        return (yield from take_advice(self.writer, draft, advice, self._lang))
-
-    def findings(self, text: str) -> list[Finding]:
-        """Terms that are there, but that the model would not write, or that came at a cost to the other words."""
-        langs = self.source_lang, self._lang
-        doubted = [
-            f"“{match.targets[0]}”"
-            for match, found in self._newcomers(text)
-            if match in self._doubted or is_among_untranslated(match, found, self._source, text, langs)
-        ]
-        terms = ", ".join(dict.fromkeys(doubted))
-        forced = [Finding(Check.TERM, f"check the wording around {terms}, which had to be forced in")] if terms else []
-        return [*forced, *self._concord.findings(text)]
-
-
-def _suffices(match: TermMatch, found: Found | None) -> bool:
-    """A noun's form that changes the stem stands only where the source term is inflected too."""
-    is_inflected = match.how == "lemma" or match.word_class in ("verb", "adjective")
-    if found is None:
-        return False
-    declines_as_adjective = any(noun.is_adjectival for noun in nouns_of(found.text))
-    return found.verbatim or is_inflected or " " in found.text or declines_as_adjective
+def _with_finding(draft: Draft, message: str, *matches: TermMatch) -> Draft:
+    findings = (Finding(Check.TERM, message.format(source=each.source, term=each.targets[0])) for each in matches)
+    return replace(draft, findings=(*draft.findings, *findings))

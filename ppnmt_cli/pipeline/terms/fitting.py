@@ -1,103 +1,120 @@
-"""Bringing terms into a translation that the model has written, by changing as few of its words as will do."""
+"""Giving one term its place and its form in a draft: for the model's own words, or for a copy of the term."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
-from ppnmt_cli.glossary.inject import places_in
+from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.glossary.matches import TermMatch
-from ppnmt_cli.glossary.standing import in_order
-from ppnmt_cli.glossary.verify import Found, find_terms
+from ppnmt_cli.glossary.standing import placing_of, target_in
+from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found
+from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.placings import Choice
-from ppnmt_cli.pipeline.agreement import decide, overlap
-from ppnmt_cli.pipeline.terms.forms import Forms
-from ppnmt_cli.pipeline.terms.places import Place, Places
+from ppnmt_cli.languages.lemmas import is_known
+from ppnmt_cli.languages.negators import negators
+from ppnmt_cli.languages.placings import Placing
+from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.languages.words import WordClass, fold
+from ppnmt_cli.pipeline.agreement import has_plural, swap
+from ppnmt_cli.pipeline.edits import choose, judge
+from ppnmt_cli.pipeline.terms.places import Place
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Range
 
-_ROUNDS = 3
-"""Two terms in one phrase are fitted one after the other."""
-
-
-class Reading(NamedTuple):
-    copies: dict[TermMatch, Found]
-    places: dict[TermMatch, Place]
-
-
-class Fitted(NamedTuple):
-    draft: Draft
-    is_clear: bool
-    """Whether there is no doubt about the words that gave way."""
+_GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
+    "noun": ("noun", None),
+    "verb": ("verb", "adjective", "noun", None),
+    "adjective": ("adjective", "adverb", "verb", None),
+    "adverb": ("adjective", "adverb", None),
+    None: ("noun", "adjective", "adverb", None),
+}
+"""For a term's class, those of the words that it can replace. Participles and verbal nouns cross the lines."""
 
 
-@dataclass(frozen=True)
-class Fitter:
-    writer: Writer
-    matches: Sequence[TermMatch]
-    """All the sentence's binding terms."""
-    source_lang: str
-    lang: str
-
-    def read(self, draft: Draft) -> Task[Reading]:
-        """Where the draft has each term, or else a word of its own for it."""
-        found = dict(zip(self.matches, find_terms(self.matches, draft.text, self.lang), strict=True))
-        copies = {match: each for match, each in found.items() if each}
-        if len(copies) == len(found) or not draft.text or not language(self.lang).has_grammar:
-            return Reading(in_order(copies), {})
-        seen = yield from self.writer.align(draft.source, draft.text)
-        places = Places(self.writer, draft, seen, self.source_lang, self.lang)
-        in_source = zip(self.matches, places_in(draft.source, self.writer.sentence.text, self.matches), strict=True)
-        spans = {match: span for match, span in in_source if span}
-        copies = _by_attention(copies, spans, places)
-        taken = [each.core for each in copies.values()]
-        located = {}
-        for match, span in spans.items():
-            if match in copies:
-                continue
-            twins = [spans[other] for other in spans if other != match and other.targets == match.targets]
-            place = places.of(span, match.word_class, taken)
-            if not place and twins and (place := places.of(span, match.word_class, taken, twins)):
-                place = place._replace(is_clear=False)
-            if place:
-                located[match] = place
-                taken.append((place.start + len(place.before), place.end - len(place.after)))
-        return Reading(copies, located)
-
-    def fit(self, draft: Draft, copied: Sequence[TermMatch], with_terms: str) -> Task[Fitted]:
-        """Missing terms replace the model's words for them, and those of `copied` that are there get their forms.
-
-        Forms are judged by the source `with_terms`. By the plain one, the model would want its own word's article.
-        """
-        is_clear = True
-        for _ in range(_ROUNDS):
-            reading = yield from self.read(draft)
-            forms = Forms(self.writer.sentence.text, draft.text, self.source_lang, self.lang)
-            offers = {match: forms.in_place_of(place, match) for match, place in reading.places.items()}
-            offers |= {match: forms.of_copy(each, match) for match, each in reading.copies.items() if match in copied}
-            is_clear = is_clear and all(place.is_clear for place in reading.places.values())
-            choices: list[Choice] = []
-            waiting = []
-            for match, own in offers.items():
-                if any(overlap(each, other) for each in own for other in choices):
-                    waiting.append(match)
-                else:
-                    choices += own
-            text = yield from decide(self.writer, with_terms, draft.text, choices)
-            draft, copied = replace(draft, text=text), waiting
-            if not waiting:
-                break
-        return Fitted(draft, is_clear)
+def can_replace(match: TermMatch, place: Place, old: str, lang: str) -> bool:
+    """By their word classes. A compound's part and a copy of the source show none, and give way to all but a verb."""
+    if match.word_class == "verb" and (place.before or place.after or old == match.source):
+        return False
+    is_of_its_class = old == match.source or language(lang).word_classes(old) == {match.word_class}
+    return bool(place.before or place.after) or place.word_class in _GIVE_WAY[match.word_class] or is_of_its_class
 
 
-def _by_attention(
-    copies: dict[TermMatch, Found], spans: dict[TermMatch, Range], places: Places
-) -> dict[TermMatch, Found]:
-    """Of a term that the source has twice, the translation may hold either."""
-    owners: dict[TermMatch, Found] = {}
-    for match, found in copies.items():
-        alike = [other for other in spans if other.targets == match.targets and other not in owners]
-        owner = max(alike, key=lambda other: places.share(found.core, spans[other]), default=match)
-        owners[owner] = found
-    return owners
+def replace_word(writer: Writer, draft: Draft, match: TermMatch, place: Place, source: str) -> Task[Draft | None]:
+    """`source` is what the result is read under. None if the term cannot stand there."""
+    is_part = place.before or place.after
+    old = draft.text[place.start : place.end]
+    placing = placing_of(match, place.start, place.end, match.targets[0], old)
+    placing = replace(placing, before=place.before, after=place.after)
+    if not match.word_class and not is_part:
+        new = replace(draft, text=draft.text[: place.start] + placing.term + draft.text[place.end :], source=source)
+        return new if (yield from judge(writer, draft, new)).is_accepted else None
+    if match.word_class in ("noun", None):
+        placing = _like_old_word(placing, writer.brief.target_lang)
+        draft, placing = _joined_to_neighbours(writer, draft, match, placing)
+    negator = _own_negator(writer, draft.text, match, placing)
+    if negator and negator.end != place.start:
+        return None
+    also = [negator] if negator else []
+    return (yield from swap(writer, draft, placing, match.word_class or "noun", source, also))
+
+
+def decline_copy(writer: Writer, draft: Draft, match: TermMatch, found: Found) -> Task[Draft]:
+    """A model copies an injected term as it stands, and guesses its gender."""
+    grammar, term = language(writer.brief.target_lang), target_in(found, match)
+    placing = placing_of(match, found.start, found.end, term)
+    if not grammar.has_grammar:
+        forms = (term, *common_forms(term, grammar.code)) if found.text == term else (found.text,)
+        edits = [Edit.of(found.start, found.end, map(Wording, forms))]
+    elif match.word_class == "noun" and found.end - found.core[1] <= LONGEST_ENDING:
+        placing = replace(placing, before=draft.text[found.start : found.core[0]])
+        draft, placing = _joined_to_neighbours(writer, draft, match, placing)
+        return (yield from swap(writer, draft, placing, "noun")) or draft
+    elif match.word_class and fold(found.text) == fold(term):
+        edits = grammar.agreeing(draft.text, placing, match.word_class)
+    else:
+        return draft
+    return replace(draft, text=(yield from choose(writer, draft.source, draft.text, edits)))
+
+
+def _like_old_word(placing: Placing, lang: str) -> Placing:
+    """A woman stays one, and "employee complaints" are as many as the model made them."""
+    grammar = language(lang)
+    if feminine := not placing.gender and grammar.for_a_woman(placing.term, placing.old):
+        return replace(placing, term=feminine)
+    was_plural = is_known(placing.old, lang) and grammar.numbers_of(placing.old) == {True}
+    if was_plural and not grammar.is_collective(placing.term) and has_plural(placing.term, lang):
+        return replace(placing, plural=True)
+    return placing
+
+
+def _joined_to_neighbours(writer: Writer, draft: Draft, match: TermMatch, placing: Placing) -> tuple[Draft, Placing]:
+    """Nouns that the model left side by side, as the source has them, are one word in a language of compounds."""
+    lang, text, start, end = writer.brief.target_lang, draft.text, placing.start, placing.end
+    if not language(lang).capitalises_nouns or " " in placing.term or placing.before or placing.after:
+        return draft, placing
+    given = [word for word in tag(writer.sentence.text, writer.brief.source_lang) if word.word_class == "noun"]
+    written = [word for word in tag(text, lang) if word.word_class == "noun" or word.tag == "FM"]
+    following = next((word.text for word in given if word.start == match.end + 1), "")
+    # "the page Settings" names a page, where "the page ID" is a compound.
+    is_head = match.is_plural or not following or (following.istitle() and match.source.islower())
+    if not is_head and text[end : end + 1] == " " and any(word.start == end + 1 for word in written):
+        text = f"{text[:end]}-{text[end + 1 :]}"
+    left = next((word for word in written if word.end == start - 1 and text[word.end] == " "), None)
+    if left and any(word.end == match.start - 1 for word in given):
+        text = f"{text[: left.end]}-{text[start:]}"
+        placing = replace(placing, start=left.start, before=f"{left.text}-")
+    return replace(draft, text=text), placing
+
+
+def _own_negator(writer: Writer, text: str, match: TermMatch, placing: Placing) -> Edit | None:
+    """The removal of the "nicht" of "nicht erlaubt", for a term that says no by itself. It would reverse the sense."""
+    source_lang, lang = writer.brief.source_lang, writer.brief.target_lang
+    if match.word_class == "noun" or not negators(match.source, source_lang) or negators(placing.old, lang):
+        return None
+    given, written = (
+        [each for each in negators(*side) or () if each.is_plain]
+        for side in ((writer.sentence.text, source_lang), (text, lang))
+    )
+    if len(written) <= len(given):
+        return None
+    nearest = min(written, key=lambda negator: abs(negator.start - placing.start))
+    is_bare = language(lang).pattern("(?&bare_negator)").fullmatch(nearest.word)
+    return Edit.fixed(nearest.start, nearest.start + len(nearest.word) + bool(is_bare), "")

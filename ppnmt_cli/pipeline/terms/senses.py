@@ -1,44 +1,83 @@
-"""What the model's own draft shows about the matches: that a word has another use, or that a term only seems there."""
+"""What the model's own draft shows about a match: that the word has another use, or that a term only seems there."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ppnmt_cli.glossary.matches import TermMatch
-from ppnmt_cli.glossary.verify import LONGEST_ENDING, find_terms
+import regex
+
+from ppnmt_cli.glossary.matches import TermMatch, used_as
+from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found, find_terms
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.pipeline.terms.fitting import Fitter
-from ppnmt_cli.pipeline.writer import Draft
-from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.languages.lemmas import lemma, word_forms
+from ppnmt_cli.languages.words import fold
+from ppnmt_cli.pipeline.edits import weigh
+from ppnmt_cli.pipeline.terms.places import Place, locate
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
+from ppnmt_cli.pipeline.writer import Draft, Writer
+from ppnmt_cli.runtime.tasks import Task, together
+
+_NAME = regex.compile(r"\p{Lu}\w*(?: \p{Lu}\w*)+")
+_LONGEST_NAME = 3
+"""Words. A longer run of capitals is a heading or a label, whose terms are translated."""
 
 
-def other_uses(fitter: Fitter, draft: Draft, missed: Sequence[TermMatch]) -> Task[list[TermMatch]]:
-    """Where the tagger doubted that a word is in its entry's class, the model's own word for it decides."""
-    if not any(match.may_be for match in missed):
-        return []
-    others = []
-    for match, place in (yield from fitter.read(draft)).places.items():
-        word = draft.text[place.start : place.end]
-        is_verb_too = match.word_class == "verb" and "verb" in language(fitter.lang).word_classes(word)
-        if match.may_be and place.word_class == match.may_be and word != match.source and not is_verb_too:
-            others.append(match)
-    return others
+def reconsidered(writer: Writer, draft: Draft, matches: Sequence[TermMatch]) -> Task[dict[TermMatch, TermMatch]]:
+    """Those that the draft shows in another light, each with what it becomes."""
+    lang = writer.brief.target_lang
+    found = dict(zip(matches, find_terms(matches, draft.text, lang), strict=True))
+    # "Dieses Abkommen bindet die Vertragsparteien" does not call the agreement a "Vertrag".
+    suspects = {match: each for match, each in found.items() if each and each.end - each.core[1] > LONGEST_ENDING}
+    if not suspects and not any(match.may_be and not found[match] for match in matches):
+        return {}
+    strict = {match: replace(match, is_head=match in suspects) for match in matches}
+    located = yield from locate(writer, draft, list(strict.values()))
+    changed = {}
+    for match in matches:
+        place = located.get(strict[match])
+        if not isinstance(place, Place):
+            continue
+        if match in suspects and _is_elsewhere(place, suspects[match], match):
+            changed[match] = strict[match]
+        elif match.may_be and _shows_other_class(draft.text[place.start : place.end], place, match, lang):
+            changed[match] = replace(match, withheld=used_as(match.may_be))
+    return changed
 
 
-def seeming_copies(fitter: Fitter, draft: Draft) -> Task[list[TermMatch]]:
-    """Those whose target only begins a compound that translates other words, while the model has its own word for them.
+def _is_elsewhere(place: Place, compound: Found, match: TermMatch) -> bool:
+    is_apart = place.end <= compound.start or compound.end <= place.start
+    return is_apart and place.word_class == match.word_class == "noun" and not place.after
 
-    "Dieses Abkommen bindet die Vertragsparteien" does not call the agreement a "Vertrag".
-    """
-    present = zip(fitter.matches, find_terms(fitter.matches, draft.text, fitter.lang), strict=True)
-    suspects = {match: found for match, found in present if found and found.end - found.core[1] > LONGEST_ENDING}
-    if not suspects:
-        return []
-    strict = [replace(match, is_head=match in suspects) for match in fitter.matches]
-    places = (yield from replace(fitter, matches=strict).read(draft)).places
-    seeming = []
-    for match, found in suspects.items():
-        place = places.get(replace(match, is_head=True))
-        is_elsewhere = place is not None and (place.end <= found.start or found.end <= place.start)
-        if place and is_elsewhere and place.word_class == match.word_class == "noun" and not place.after:
-            seeming.append(match)
-    return seeming
+
+def _shows_other_class(word: str, place: Place, match: TermMatch, lang: str) -> bool:
+    """The tagger's guess at the source word is clear evidence once the model's own word bears it out."""
+    if word == match.source or place.before or place.after:
+        return False
+    classes = {place.word_class} if place.word_class else language(lang).word_classes(word)
+    is_verb_too = match.word_class == "verb" and "verb" in language(lang).word_classes(word)
+    return match.may_be in classes and match.word_class not in classes and not is_verb_too
+
+
+def is_in_name(writer: Writer, draft: Draft, match: TermMatch) -> bool:
+    """Whether a common word is part of a short name that the model has copied whole: "Microsoft Office"."""
+    if match.headword[:1].isupper():
+        return False
+    names = (name[0] for name in _NAME.finditer(writer.sentence.text) if name.start() < match.start < name.end())
+    words = next((name.split() for name in names if name in draft.text), [])
+    lang = writer.brief.source_lang
+    # A dictionary has a proper name with its capital, or not at all.
+    is_proper = (word_forms(lang).get(word.lower(), word)[0].isupper() for word in words if word not in match.source)
+    return len(words) <= _LONGEST_NAME and any(is_proper)
+
+
+def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch, place: Place) -> Task[bool]:
+    """Whether it is the sentence that turns the model against the term. A term that is only rare is dear anywhere."""
+    own = old.text[place.start + len(place.before) : place.end - len(place.after)]
+    is_sure = (yield from writer.score(old.source, old.text)).within(place.start, place.end) > -THRESHOLDS.sure
+    if not (writer.model.can_score and is_sure) or place.before or place.after or fold(own) == fold(match.source):
+        return False
+    price = sum(change.price for change in (yield from weigh(writer, old, replace(new, source=old.source))))
+    if price < THRESHOLDS.other_sense / 2:
+        return False
+    words = lemma(own, writer.brief.target_lang), match.targets[0]
+    usual, term = yield from together(writer.score(match.headword, word) for word in words)
+    return price - (sum(usual.log_probs) - sum(term.log_probs)) > THRESHOLDS.other_sense

@@ -1,0 +1,94 @@
+"""The model's part in agreement, on one whose likes and dislikes a test states."""
+
+import re
+
+import pytest
+
+from ppnmt_cli.models.model import Choose, Score, Scores, Written
+from ppnmt_cli.segments import Check
+from ppnmt_cli.settings import BagRef, Profile
+from ppnmt_cli.workbench import Workbench
+from tests.scripted_model import ScriptedModel
+
+
+class OpinionatedModel(ScriptedModel):
+    """The word in which a pattern of `dislikes` ends costs that many nats. After an opening it writes `again`."""
+
+    can_score = can_steer = True
+
+    def __init__(self, draft, dislikes, again):
+        self.draft, self.dislikes, self.again = draft, dislikes, again
+
+    def answer(self, requests, listener):
+        for request in requests:
+            if isinstance(request, Score):
+                words = [word.span() for word in re.finditer(r"\w+|\S", request.target)]
+                answer = Scores(words, [-self.cost(request.target[:end]) for _, end in words])
+            elif isinstance(request, Choose):
+                answer = (0,) * len(request.slots)
+            else:
+                answer = [Written(self.again if request.opening and self.again else self.draft)]
+            listener.answered(request, answer)
+
+    def cost(self, text):
+        return sum(nats for pattern, nats in self.dislikes.items() if re.search(f"{pattern}$", text))
+
+
+@pytest.fixture
+def revised(write):
+    def run(pair, source, draft, dislikes, again=""):
+        workbench = Workbench(cache=False)
+        workbench.add_model(OpinionatedModel(draft, dislikes, again))
+        profile = Profile("en", "de", bags=(BagRef(write("own.txt", pair)),))
+        (translation,) = workbench.pipeline(profile, "scripted").translate(source)
+        return translation.target, [finding.check for finding in translation.findings]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("dislikes", "pronoun", "findings"),
+    [
+        ({"Design.* sie": 4, "Gestaltung.* es": 4}, "sie", []),
+        ({" sie": 9}, "es", []),
+        ({}, "es", [Check.AGREEMENT]),
+    ],
+    ids=["follows the noun", "stands for no noun", "unsure"],
+)
+def test_the_model_says_whether_a_pronoun_follows_the_new_noun(revised, dislikes, pronoun, findings):
+    result = revised(
+        "Design -> Gestaltung", "We like the design, as it is new.", "Das Design gefällt, da es neu ist.", dislikes
+    )
+    assert result == (f"Die Gestaltung gefällt, da {pronoun} neu ist.", findings)
+
+
+@pytest.mark.parametrize(
+    ("source", "draft"),
+    [
+        ("The user must enter his password.", "Der Benutzer muss sein Passwort eingeben."),
+        ("The user is older than the one you met.", "Der Benutzer ist älter als der, den Sie trafen."),
+    ],
+)
+def test_what_the_source_may_contradict_gets_a_finding(revised, source, draft):
+    assert Check.AGREEMENT in revised("Benutzer -> Nutzer*in", source, draft, {"Nutzer.* sein": 9})[1]
+
+
+@pytest.mark.parametrize(
+    ("again", "result", "findings"),
+    [
+        ("Wir harren des Zuges.", "Wir harren des Zuges.", []),
+        ("Wir harren der Bahn.", "Wir erwarten den Zug.", [Check.REGISTER]),
+    ],
+    ids=["other forms are taken", "other words are not"],
+)
+def test_the_rest_of_a_broken_clause_is_written_again(revised, again, result, findings):
+    dislikes = {"harren den": 12}
+    assert revised("erwarten -> harren", "We await the train.", "Wir erwarten den Zug.", dislikes, again) == (
+        result,
+        findings,
+    )
+
+
+def test_a_common_word_that_the_model_will_not_have_is_not_swapped_in(revised):
+    result = revised("erhalten -> bekommen", "It is well preserved.", "Es ist gut erhalten.", {"bekommen": 12})
+    assert result == ("Es ist gut erhalten.", [Check.REGISTER])
