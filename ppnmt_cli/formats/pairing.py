@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -56,7 +56,7 @@ def read_finished_work(
     languages = source_lang or "en", target_lang or "en"
     source_keys, target_keys = (_by_key(document.keyed_segments()) for document in documents)
     if source_keys and target_keys:
-        _refuse_shifted_rows(source_keys, target_keys, translation)
+        _refuse_shifted_cells(source_keys, target_keys, translation)
         units = list(_paired_by_key(source_keys, target_keys, *languages))
     else:
         sources, targets = ([each for each in document.segments if plain_text(each.parts())] for document in documents)
@@ -98,23 +98,27 @@ def _paired_by_key(
         yield from (Unit([], each.parts(), f"{_with_key(each)} of the translation", each.context) for each in segments)
 
 
-def _refuse_shifted_rows(sources: dict[Key, list[Segment]], targets: dict[Key, list[Segment]], path: Path) -> None:
-    """A row that was inserted or deleted moves the end of its sheet, and all the cells below it to other partners."""
-    sheets, theirs = _renamed_sheets(sources, targets), _last_rows(targets)
-    for sheet, row in _last_rows(sources).items():
+def _refuse_shifted_cells(sources: Collection[Key], targets: Collection[Key], path: Path) -> None:
+    """An inserted or deleted row or column gives the cells beyond it other partners, and moves the end of its sheet."""
+    sheets, theirs = _renamed_sheets(sources, targets), _sheet_ends(targets)
+    for sheet, end in _sheet_ends(sources).items():
         name = sheets.get(sheet, sheet)
-        if theirs.get(name, row) != row:
-            cause = f"the text of “{name}” ends in row {theirs[name]}, and that of the original in row {row}"
-            mend = "Cells are paired by their address. Insert or delete rows, in copies, until both sheets match."
+        if theirs.get(name, end) != end:
+            cause = f"the text of “{name}” reaches to {theirs[name]}, and that of the original to {end}"
+            mend = "Cells are paired by their address. In copies, insert or delete rows or columns until both match."
             raise UserError(cause, mend=mend, file=path)
 
 
-def _last_rows(keys: Iterable[Key]) -> dict[str, int]:
-    rows: dict[str, int] = {}
+def _sheet_ends(keys: Iterable[Key]) -> dict[str, str]:
+    """For each sheet, the address of its last column and its last row with text."""
+    cells = defaultdict(list)
     for key in keys:
-        if key.sheet and (cell := re.fullmatch(r"![A-Z]+([0-9]{1,9})", key.name)):
-            rows[key.sheet] = max(rows.get(key.sheet, 0), int(cell[1]))
-    return rows
+        if key.sheet and (cell := re.fullmatch(r"!([A-Z]+)([0-9]+)", key.name)):
+            cells[key.sheet].append(cell.groups())
+    return {
+        sheet: "".join(max(axis, key=lambda place: (len(place), place)) for axis in zip(*own, strict=True))
+        for sheet, own in cells.items()
+    }
 
 
 def _renamed_sheets(sources: Iterable[Key], targets: Iterable[Key]) -> dict[str, str]:

@@ -112,6 +112,9 @@ def documents_in(
     others = [path for path in files if not format_name and not holds_source_strings(path, format_of(path), lang)]
     left_out = {*unknown, *others}
     documents = [path for path in files if path not in left_out]
+    if others and not documents:
+        cause = "no file in the folder looks like an app's source strings"
+        raise UserError(cause, mend="Name the files, or their format with --format.", file=folder)
     if not documents:
         cause = "the folder holds no file of a known format"
         raise UserError(cause, mend="Name the format with --format.", file=folder)

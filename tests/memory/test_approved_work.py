@@ -280,5 +280,5 @@ def test_an_inserted_or_deleted_row_stops_the_pairing_of_workbooks(cells):
         for cell in column:
             book.active.append([cell])
         book.save(name)
-    assert f"ends in row {len(cells)}" in add("en.xlsx", "--translation", "de.xlsx", code=1)
+    assert f"reaches to A{len(cells)}" in add("en.xlsx", "--translation", "de.xlsx", code=1)
     assert not Path("m.tmx").exists()

@@ -124,7 +124,7 @@ class KeyedStrings(KeyedFile):
 
     def _categories(self, stem: str, lang: str | None) -> list[str]:
         forms = self._plurals[stem]
-        if not lang or lang == "und":
+        if not lang:
             return list(forms)
         wanted = plural_categories(lang)
         return [

@@ -138,7 +138,8 @@ class Update:
 
 
 def record_path(translation: Path) -> Path:
-    return translation.with_name(f".{translation.name}.ppnmt")
+    file = translation.resolve()
+    return file.with_name(f".{file.name}.ppnmt")
 
 
 def _read_record(translation: Path) -> tuple[str | None, dict[str, _Origin]]:
