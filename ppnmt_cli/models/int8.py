@@ -5,6 +5,7 @@ batch one scale, which T5's few huge activations ruin, and which makes a sentenc
 """
 
 import math
+import warnings
 from functools import cache
 
 import torch
@@ -34,15 +35,20 @@ class Int8Linear(Linear):
             rows = self._evened(rows)
             scales.append(_peaks(rows) / levels)
             rounded.copy_((rows / scales[-1]).round_())
-        self._scales = torch.cat(scales).flatten() / 127
-        self._zeros = torch.zeros(len(weight), dtype=torch.long)
-        return _packed(whole)
+        return self._pack_rounded(whole, torch.cat(scales).flatten())
+
+    def _pack_rounded(self, weight: Tensor, scales: Tensor) -> Tensor:
+        self._scales, self._zeros = scales / 127, torch.zeros(len(weight), dtype=torch.long)
+        return _packed(weight)
 
     def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
         peaks = _peaks(x)
-        rounded = torch.addcdiv(_ROUNDED_ZERO, x, peaks, value=127).to(torch.uint8)
-        product = _product(rounded, self._weight, self._scales, self._zeros)
+        product = self._multiply_rounded(x, peaks)
         return product.mul_(peaks) if bias is None else torch.addcmul(bias, product, peaks, out=product)
+
+    def _multiply_rounded(self, x: Tensor, peaks: Tensor) -> Tensor:
+        rounded = torch.addcdiv(_ROUNDED_ZERO, x, peaks, value=127).to(torch.uint8)
+        return _product(rounded, self._weight, self._scales, self._zeros)
 
     def _evened(self, rows: Tensor) -> Tensor:
         return rows
@@ -64,6 +70,25 @@ class RotatedInt8Linear(Int8Linear):
 
     def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
         return super()._multiply(self._evened(x), bias)
+
+
+class _RotatedOnFbgemm(RotatedInt8Linear):
+    def _pack_rounded(self, weight: Tensor, scales: Tensor) -> Tensor:
+        zeros = torch.zeros(len(weight), dtype=torch.long)
+        with warnings.catch_warnings(action="ignore"):
+            quantised = torch._make_per_channel_quantized_tensor(weight, scales.double(), zeros, 0)
+        return torch.ops.quantized.linear_prepack(quantised, None)
+
+    def _multiply_rounded(self, x: Tensor, peaks: Tensor) -> Tensor:
+        multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+        return multiply(x / peaks, 1 / 127, _ZERO, self._weight)
+
+
+def rotated_int8() -> type[RotatedInt8Linear]:
+    """Without VNNI, oneDNN takes four times as long as FBGEMM for one row. A later torch may drop FBGEMM's kernels."""
+    has_fbgemm = torch.backends.quantized.engine in ("x86", "fbgemm") and hasattr(torch.ops.quantized, "linear_prepack")
+    has_fbgemm &= hasattr(torch, "_make_per_channel_quantized_tensor")
+    return _RotatedOnFbgemm if has_fbgemm and _weight_levels() < 127 else RotatedInt8Linear
 
 
 class _Int8Head(Int8Linear):
