@@ -1,0 +1,137 @@
+"""CPU seconds for the same prompts in ppnmt and in `generate`: python -m benchmarks.llms.speed MODEL DATA
+
+All engines are greedy, and stop at the same tokens and lengths. Loading is left out.
+"""
+
+import argparse
+import json
+import socket
+import subprocess
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+import torch
+import transformers
+
+from benchmarks.memory_quality import read_rows
+from ppnmt_cli.decoding.search import Search
+from ppnmt_cli.memory.likeness import word_likeness
+from ppnmt_cli.models.causal.jobs import PromptJobMaker
+from ppnmt_cli.models.causal.loading import load_network
+from ppnmt_cli.models.model import Brief, Example, Write
+from ppnmt_cli.models.store import choose_model
+from ppnmt_cli.settings import Decoding, Hardware
+
+SERVER_SLOTS = 4
+
+
+def plain_requests(data, count):
+    sources = [row["source"] for row in read_rows(data / "formality/test.en-es.jsonl")]
+    return [Write(source, Brief("en", "es"), Decoding()) for source in sources if len(source.split()) <= 20][:count]
+
+
+def requests_with_a_close_match(data, count):
+    memory, requests = read_rows(data / "memory/postgres.memory.en-de.jsonl"), []
+    for row in read_rows(data / "memory/postgres.test.en-de.jsonl"):
+        units = (Example(each["source"], each["reference"], word_likeness(each["source"], row["source"])) for each in memory)
+        if 0.7 <= (closest := max(units, key=lambda unit: unit.likeness)).likeness < 1:
+            requests.append(Write(row["source"], Brief("en", "de"), Decoding(), examples=(closest,)))
+        if len(requests) == count:
+            break
+    return requests
+
+
+def timed(name, tokenizer, run, clock=time.process_time):
+    start = clock()
+    outputs = [tokenizer.decode(tokens) for tokens in run()]
+    seconds, tokens = clock() - start, sum(len(tokenizer.encode_target(text)) for text in outputs)
+    print(f"| {name} | {len(outputs)} sentences | {tokens} tokens written | {seconds:.1f} CPU s |", flush=True)
+    return outputs
+
+
+def searched(network, tokenizer, batches):
+    network.tree.clear()
+    return [results[0].tokens for jobs in batches for results in Search(network, tokenizer.eos).run(jobs)]
+
+
+def generated(model, tokenizer, jobs, size):
+    """Prompts of like length share a batch."""
+    ends, outputs = [*tokenizer.ends, *tokenizer.line_breaks], {}
+    ordered = sorted(jobs, key=lambda job: len(job.source))
+    for batch in (ordered[at : at + size] for at in range(0, len(jobs), size)):
+        width, limits = len(batch[-1].source), torch.tensor([job.max_length for job in batch])
+        ids = torch.tensor([[tokenizer.eos] * (width - len(job.source)) + list(job.source) for job in batch])
+        mask = torch.tensor([[0] * (width - len(job.source)) + [1] * len(job.source) for job in batch])
+        written = model.generate(
+            ids,
+            attention_mask=mask,
+            do_sample=False,
+            max_new_tokens=int(limits.max()),
+            stopping_criteria=[lambda ids, scores, limits=limits + width: ids.shape[1] >= limits],
+            eos_token_id=ends,
+            pad_token_id=tokenizer.eos,
+        )
+        outputs |= dict(zip(batch, written[:, width:].tolist(), strict=True))
+    return [outputs[job] for job in jobs]
+
+
+@contextmanager
+def llama_server(program, weights, threads):
+    """Gives a function that writes a job, and the server's clock."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = f"--host 127.0.0.1 --port {port} -t {threads} --poll 0 -np {SERVER_SLOTS} -c 4096"
+    server = psutil.Popen([program, "-m", weights, *options.split()], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def write(job):
+        body = {"prompt": job.source, "n_predict": job.max_length, "temperature": 0, "stop": ["\n"], "return_tokens": True}
+        return json.load(opener.open(f"http://127.0.0.1:{port}/completion", json.dumps(body).encode()))["tokens"]
+
+    try:
+        while server.poll() is None:
+            with suppress(OSError), opener.open(f"http://127.0.0.1:{port}/health"):
+                break
+            time.sleep(0.5)
+        yield write, lambda: sum(server.cpu_times()[:2])
+    finally:
+        server.kill()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--rows", type=int, default=48)
+    parser.add_argument("--batch", type=int, default=16, help="for generate")
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--llama-server", nargs=2, metavar=("PROGRAM", "GGUF"))
+    args = parser.parse_args()
+    checkpoint = choose_model([args.model])
+    maker = PromptJobMaker(checkpoint, 1)
+    tokenizer, jobs = maker.tokenizer, list(map(maker.job, plain_requests(args.data, args.rows)))
+    outputs = {}
+    for precision in "float32", "auto":
+        network = load_network(checkpoint, tokenizer, Hardware("cpu", args.threads, precision))
+        network.passes.heads = {0: range(8)}
+        outputs[precision] = timed(f"ppnmt, {precision}", tokenizer, lambda own=network: searched(own, tokenizer, [jobs]))
+    model = transformers.AutoModelForCausalLM.from_pretrained(checkpoint.path, dtype=torch.float32)
+    theirs = timed("generate, float32", tokenizer, lambda: generated(model, tokenizer, jobs, args.batch))
+    for precision, ours in outputs.items():
+        print(f"{sum(map(str.__eq__, ours, theirs))} outputs in {precision} are the same as generate's")
+    matched = list(map(maker.job, requests_with_a_close_match(args.data, args.rows // 6)))
+    for name, own in ("with", matched), ("without", [replace(job, drafts=()) for job in matched]):
+        singly = [[job] for job in own]
+        timed(f"one at a time, {name} a draft", tokenizer, lambda each=singly: searched(network, tokenizer, each))
+    if args.llama_server:
+        with llama_server(*args.llama_server, args.threads) as (write, clock), ThreadPoolExecutor(SERVER_SLOTS) as pool:
+            timed("llama-server", tokenizer, lambda: list(pool.map(write, jobs)), clock)
+
+
+if __name__ == "__main__":
+    main()
