@@ -38,7 +38,9 @@ def plain_requests(data, count):
 def requests_with_a_close_match(data, count):
     memory, requests = read_rows(data / "memory/postgres.memory.en-de.jsonl"), []
     for row in read_rows(data / "memory/postgres.test.en-de.jsonl"):
-        units = (Example(each["source"], each["reference"], word_likeness(each["source"], row["source"])) for each in memory)
+        units = (
+            Example(each["source"], each["reference"], word_likeness(each["source"], row["source"])) for each in memory
+        )
         if 0.7 <= (closest := max(units, key=lambda unit: unit.likeness)).likeness < 1:
             requests.append(Write(row["source"], Brief("en", "de"), Decoding(), examples=(closest,)))
         if len(requests) == count:
@@ -86,11 +88,19 @@ def llama_server(program, weights, threads):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = f"--host 127.0.0.1 --port {port} -t {threads} --poll 0 -np {SERVER_SLOTS} -c 4096"
-    server = psutil.Popen([program, "-m", weights, *options.split()], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    server = psutil.Popen(
+        [program, "-m", weights, *options.split()], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def write(job):
-        body = {"prompt": job.source, "n_predict": job.max_length, "temperature": 0, "stop": ["\n"], "return_tokens": True}
+        body = {
+            "prompt": job.source,
+            "n_predict": job.max_length,
+            "temperature": 0,
+            "stop": ["\n"],
+            "return_tokens": True,
+        }
         return json.load(opener.open(f"http://127.0.0.1:{port}/completion", json.dumps(body).encode()))["tokens"]
 
     try:
@@ -119,7 +129,9 @@ def main():
     for precision in "float32", "auto":
         network = load_network(checkpoint, tokenizer, Hardware("cpu", args.threads, precision))
         network.passes.heads = {0: range(8)}
-        outputs[precision] = timed(f"ppnmt, {precision}", tokenizer, lambda own=network: searched(own, tokenizer, [jobs]))
+        outputs[precision] = timed(
+            f"ppnmt, {precision}", tokenizer, lambda own=network: searched(own, tokenizer, [jobs])
+        )
     model = transformers.AutoModelForCausalLM.from_pretrained(checkpoint.path, dtype=torch.float32)
     theirs = timed("generate, float32", tokenizer, lambda: generated(model, tokenizer, jobs, args.batch))
     for precision, ours in outputs.items():

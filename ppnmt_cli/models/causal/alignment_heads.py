@@ -2,6 +2,7 @@
 heads look at the source word that is about to be translated. Which they are shows on a few aligned sentences."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from ppnmt_cli.models.jobs import JobMaker
 from ppnmt_cli.models.model import Brief, Score, touched
 from ppnmt_cli.segments import Range
 
-SENTENCES = Path(__file__).with_name("aligned_sentences.tsv")
+_SENTENCES = Path(__file__).with_name("aligned_sentences.tsv")
 _LINKED = re.compile(r"\[(\d+) (.+?)\]")
 _MOST_HEADS = 8
 _GOOD_ENOUGH = 0.5
@@ -22,9 +23,9 @@ _GOOD_ENOUGH = 0.5
 def find_alignment_heads(network: CausalNetwork, jobs: JobMaker) -> Heads:
     passes = network.passes
     passes.heads = None
-    shares = shares_on_right_words(network, jobs, SENTENCES).mean(0)
+    shares = np.mean([looks[:, right].sum(1) for looks, right in attention_at_links(network, jobs, _SENTENCES)], 0)
     network.tree.clear()
-    every = [(layer, head) for layer, count in sorted(passes.head_counts.items()) for head in range(count)]
+    every = passes.every_head()
     heads: dict[int, list[int]] = {}
     for index in np.argsort(-shares)[:_MOST_HEADS]:
         if shares[index] >= _GOOD_ENOUGH * shares.max():
@@ -32,20 +33,18 @@ def find_alignment_heads(network: CausalNetwork, jobs: JobMaker) -> Heads:
     return heads
 
 
-def shares_on_right_words(network: CausalNetwork, jobs: JobMaker, file: Path) -> np.ndarray:
-    """[linked target words, heads]: the attention on each word's source, as the word is about to be written."""
+def attention_at_links(network: CausalNetwork, jobs: JobMaker, file: Path) -> Iterator[tuple[np.ndarray, list[int]]]:
+    """As each linked word is about to be written: [heads, source pieces], and the pieces that it translates."""
     rows = [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
     marked = [(Brief(read, written), _unmarked(source), _unmarked(target)) for read, written, source, target in rows]
     inputs = [jobs.input(Score(source, target, brief)) for brief, (source, _), (target, _) in marked]
     targets = [jobs.target_ids(target) for _, _, (target, _) in marked]
     paths = network.read_paths([(given.ids, ids) for given, ids in zip(inputs, targets, strict=True)])
-    shares = []
     for (_, (_, source_words), (target, target_words)), given, path in zip(marked, inputs, paths, strict=True):
         pieces = jobs.tokenizer.target_ranges(target)
         for link, span in target_words.items():
             before = path[len(given.ids) - 1 + touched(pieces, span)[0]]
-            shares.append(before.attention[:, given.content][:, touched(given.pieces, source_words[link])].sum(1))
-    return np.array(shares)
+            yield before.attention[:, given.content], touched(given.pieces, source_words[link])
 
 
 def _unmarked(text: str) -> tuple[str, dict[str, Range]]:

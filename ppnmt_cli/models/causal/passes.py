@@ -40,8 +40,11 @@ class Pass(ABC):
     def __init__(self, model: Any, tree: PrefixTree) -> None:
         self.model, self.tree = model, tree
         self.device: torch.device = model.get_input_embeddings().weight.device
-        self.head_counts: dict[int, int] = {}
-        """Of each layer with attention, once a pass has run."""
+        self._head_counts: dict[int, int] = {}
+
+    def every_head(self) -> list[tuple[int, int]]:
+        """By layer and number, once a pass has run."""
+        return [(layer, head) for layer, count in sorted(self._head_counts.items()) for head in range(count)]
 
     @abstractmethod
     def read(self, sentences: Sequence[Sequence[Path]]) -> None:
@@ -61,7 +64,7 @@ class Pass(ABC):
 
     def _of_heads(self, layer: int, weights: Tensor) -> Tensor:
         """[S, H, W, L] -> [S, heads, W, L]"""
-        self.head_counts[layer] = weights.shape[1]
+        self._head_counts[layer] = weights.shape[1]
         return weights if self.heads is None else weights[:, list(self.heads.get(layer, ()))]
 
 
