@@ -1,7 +1,7 @@
-"""What a served language model says in place of a translation, and how often the check for it raises a false alarm.
+"""What a language model says in place of a translation, and how often the check for it raises a false alarm.
 
 python benchmarks/chatter.py DATA                        false alarms on human translations
-python benchmarks/chatter.py DATA --model URL [--tune]   100 translations with their findings, to be read
+python benchmarks/chatter.py DATA --model M [--tune]     50 translations into Spanish with their findings, to be read
 """
 
 import argparse
@@ -47,18 +47,17 @@ def translations(data: Path, model: str, half: int) -> None:
         return [row["source"] for row in rows(data / name) if len(row["source"]) < SHORT][half::2][:15]
 
     texts = [bait.strip() for bait in BAIT.split("|")][half::2], short("formality/train.en-de.jsonl")
-    for lang in "de", "es":
-        translator = Translator(Profile("en", lang), model=model)
-        for text in (*texts, short("domain/software.test.en-de.jsonl")):
-            for result in translator.translate(text):
-                checks = " ".join(dict.fromkeys(finding.check for finding in result.findings))
-                print(lang, result.segment.display(), result.target, checks, sep="\t", flush=True)
+    translator = Translator(Profile("en", "es"), model=model)
+    for text in (*texts, short("domain/software.test.en-de.jsonl")):
+        for result in translator.translate(text):
+            checks = " ".join(dict.fromkeys(finding.check for finding in result.findings))
+            print(checks, result.segment.display(), result.target, sep="\t", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--model", metavar="URL")
+    parser.add_argument("--model", metavar="ID|DIR|URL")
     parser.add_argument("--tune", action="store_true", help="use the rows that the check was tuned on")
     arguments = parser.parse_args()
     if arguments.model:

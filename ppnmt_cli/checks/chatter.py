@@ -32,6 +32,7 @@ def check_chatter(source: str, target: str, source_lang: str, lang: str, shown: 
         *_wrong_language(source, target, source_lang, lang),
         *_copied(source, target, shown),
         *_answered(source, target, source_lang, lang),
+        *_names_the_language(source, target, source_lang, lang),
         *_padded(source, target),
     )
     return [Finding(Check.CHATTER, message) for message in signs[:1]]
@@ -84,7 +85,16 @@ def _answered(source: str, target: str, source_lang: str, lang: str) -> Iterator
         yield "this is a question, and the source is none"
 
 
+def _names_the_language(source: str, target: str, source_lang: str, lang: str) -> Iterator[str]:
+    """The prompt names it. A source does so too with the name's first letters, as "Spain" may for "español"."""
+    own, given = (fold(language_name(lang, written_in)) for written_in in (lang, source_lang))
+    is_in_source = regex.search(r"\b\L<starts>", fold(source), starts=(own[:3], given[:3]))
+    if own in WORD.findall(fold(target)) and not is_in_source:
+        yield f"the model speaks of {language_name(lang)}, and the source does not"
+
+
 def _padded(source: str, target: str) -> Iterator[str]:
     has_aside = len(_ASIDE.findall(target)) > len(_ASIDE.findall(source))
-    if has_aside and weighted_length(target) > _PADDED * weighted_length(source) + _SLACK:
+    is_long = weighted_length(target) > _PADDED * weighted_length(source) + _SLACK
+    if has_aside and (is_long or target.endswith((":", "："))):
         yield "the model may have added words of its own"

@@ -48,12 +48,12 @@ def _primary(code_or_name: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def language_name(code: str) -> str:
-    """The English name without the region: "German" for "de-CH". An unknown code is returned as it is."""
+def language_name(code: str, written_in: str = "en") -> str:
+    """The name without the region: "German" for "de-CH". An unknown code is returned as it is."""
     import langcodes
 
     tag = language_code(code)
-    return langcodes.Language.get(tag).language_name() if tag else code
+    return langcodes.Language.get(tag).language_name(written_in) if tag else code
 
 
 @lru_cache(maxsize=1024)

@@ -176,6 +176,8 @@ def test_a_lost_placeholder_is_named():
         ("Open the valve now.", "I'm sorry, but I can't help with that.", "Öffne jetzt das Ventil."),
         ("The house is very old.", "La maison est très vieille.", "Das Haus ist sehr alt."),
         ("The house is very old.", "这所房子很旧。", "Das Haus ist sehr alt."),
+        ("The house is very old.", "Übersetzt heißt das so:", "Das Haus ist sehr alt."),
+        ("The house is very old.", "Das sagt man so auf Deutsch.", "Das Haus ist sehr alt."),
         ("It is old.", "Gerne, hier ist mein Vorschlag: Es ist alt.", "Es ist alt."),
     ],
 )
