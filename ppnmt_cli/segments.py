@@ -1,5 +1,6 @@
 """The records that flow through the program: segments in, translations out."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -121,6 +122,25 @@ class Check(StrEnum):
     READING_SPEED = "reading-speed"
     AGREEMENT = "agreement"
     CHATTER = "chatter"
+    NAME = "name"
+    SPELLING = "spelling"
+    OPPOSITE = "opposite"
+    MODALITY = "modality"
+
+    @property
+    def risk(self) -> float:
+        """What a finding of this kind alone makes of a sentence's risk."""
+        return _RISKS.get(self, 0.5)
+
+
+# The meaning is wrong; the text is damaged; the client's wording is not followed; it does not fit.
+_RISKS = (
+    dict.fromkeys((Check.CHATTER, Check.NEGATION, Check.OPPOSITE, Check.NUMBER, Check.UNIT), 0.8)
+    | dict.fromkeys((Check.MODALITY, Check.OMISSION, Check.ADDITION, Check.NAME, Check.LENGTH), 0.7)
+    | dict.fromkeys((Check.UNTRANSLATED, Check.REPETITION, Check.PLACEHOLDER, Check.LETTER, Check.AGREEMENT), 0.6)
+    | dict.fromkeys((Check.SPELLING, Check.INCONSISTENT, Check.REGISTER), 0.4)
+    | dict.fromkeys((Check.TOO_LONG, Check.READING_SPEED), 0.3)
+)
 
 
 @dataclass(frozen=True)
@@ -179,6 +199,14 @@ class Message(NamedTuple):
     content: str
 
 
+class DoubtfulWord(NamedTuple):
+    """A word of a translation that the model was unsure of, and where it lies in the `target`."""
+
+    word: str
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class SentenceResult:
     """One sentence for review. All text is as a reader sees it, with codes displayed."""
@@ -193,6 +221,15 @@ class SentenceResult:
     alternatives: tuple[str, ...] = ()
     prompt: tuple[Message, ...] = ()
     """What a language model was asked."""
+    doubt: float = 0.0
+    """The risk of an error that no check finds, from 0 to 1."""
+    doubtful_words: tuple[DoubtfulWord, ...] = ()
+
+    @property
+    def risk(self) -> float:
+        """From 0 to 1: how much the sentence needs a reviewer. It ranks sentences, and is no verdict."""
+        checks = {finding.check for finding in self.findings}
+        return round(1 - (1 - self.doubt) * math.prod(1 - check.risk for check in sorted(checks)), 3)
 
 
 @dataclass(frozen=True)
@@ -213,3 +250,18 @@ class Translation:
     @property
     def findings(self) -> tuple[Finding, ...]:
         return tuple(finding for sentence in self.sentences for finding in sentence.findings)
+
+    @property
+    def risk(self) -> float:
+        """That of its riskiest sentence."""
+        return max((sentence.risk for sentence in self.sentences), default=0.0)
+
+    @property
+    def doubtful_words(self) -> tuple[DoubtfulWord, ...]:
+        """Those of its sentences, placed in the whole `target`."""
+        target, words, done = self.target, [], 0
+        for sentence in self.sentences:
+            if (at := target.find(sentence.target, done)) >= 0:
+                words += [DoubtfulWord(word, at + start, at + end) for word, start, end in sentence.doubtful_words]
+                done = at + len(sentence.target)
+        return tuple(words)

@@ -6,9 +6,10 @@ from ppnmt_cli.segments import Check, Finding
 
 # The meaning is wrong; the text is damaged; the client's wording is not followed; it does not fit.
 _WORST_FIRST = (
-    *(Check.CHATTER, Check.NEGATION, Check.NUMBER, Check.UNIT, Check.OMISSION, Check.ADDITION, Check.LENGTH),
+    *(Check.CHATTER, Check.NEGATION, Check.OPPOSITE, Check.NUMBER, Check.UNIT),
+    *(Check.MODALITY, Check.OMISSION, Check.ADDITION, Check.NAME, Check.LENGTH),
     *(Check.UNTRANSLATED, Check.REPETITION, Check.PLACEHOLDER, Check.LETTER, Check.AGREEMENT),
-    *(Check.FORBIDDEN, Check.TERM, Check.INCONSISTENT, Check.REGISTER),
+    *(Check.FORBIDDEN, Check.TERM, Check.SPELLING, Check.INCONSISTENT, Check.REGISTER),
     *(Check.TOO_LONG, Check.READING_SPEED),
 )
 
