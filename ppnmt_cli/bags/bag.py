@@ -7,7 +7,9 @@ from functools import cached_property, lru_cache
 from ppnmt_cli.bags.completion import completed
 from ppnmt_cli.bags.conditions import holds
 from ppnmt_cli.bags.matching import Hit, match_bag
+from ppnmt_cli.bags.patterns import Element, Rule
 from ppnmt_cli.bags.registers import forms_of_address, register_for
+from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.languages.codes import DEFAULT_SOURCE
 from ppnmt_cli.languages.words import capitalised
@@ -47,7 +49,10 @@ class WeightedBag:
 @lru_cache(maxsize=32)
 def _with_pairs_of(bag: Bag, register: Bag, source_lang: str, lang: str) -> Bag:
     """The bag's name and exceptions, and the register's pairs."""
-    keeps = (rule for rule in bag.rules if not rule.options)
+    keeps = [rule for rule in bag.rules if not rule.options]
+    if register.foreign_conditions(source_lang):  # Nothing then tells a polite pronoun from one that opens a sentence.
+        capitals = [word for words in forms_of_address(lang) for word in words if word.istitle()]
+        keeps.append(Rule((Element(anchor="^^"), Element(WordSet(capitals))), (), register.rules[0].line))
     return replace(bag, entries=(), rules=(*keeps, *completed(register, source_lang, lang).rules))
 
 
@@ -106,16 +111,22 @@ class Bags:
             net[hit.start, hit.end] = net.get((hit.start, hit.end), 0.0) + hit.weight
         return [(each, hit) for each, hit in hits if hit.weight < 0 and net[hit.start, hit.end] < 0]
 
-    def register_of_pairs(self, each: WeightedBag, source: str, text: str) -> WeightedBag | None:
-        """The grammar that a bare pair of pronouns needs, if one acts on `text`."""
-        for rule in match_bag(each.bag, source, text, self.lang).offered_by:
-            register = register_for({rule.listed_word}, set(rule.new_words), self.lang) if rule.listed_word else None
-            if register and not any(each.bag.pattern_words & words for words in forms_of_address(self.lang)):
-                return replace(each, bag=_with_pairs_of(each.bag, register, self.source_lang, self.lang))
-        return None
+    def has_own_register(self, each: WeightedBag) -> bool:
+        """Whether its patterns deal with forms of address, so that it need not borrow any."""
+        own = each.bag.pattern_words
+        return bool(own) and any(own & words for words in forms_of_address(self.lang))
+
+    def with_register(self, each: WeightedBag, source: str, text: str) -> list[WeightedBag]:
+        """If a bare pair of pronouns acts on `text`: the grammar that it needs, then the bag's other pairs."""
+        for rule in () if self.has_own_register(each) else match_bag(each.bag, source, text, self.lang).offered_by:
+            if rule.listed_word and (register := register_for({rule.listed_word}, set(rule.new_words), self.lang)):
+                rest = replace(each.bag, rules=tuple(other for other in each.bag.rules if other.line != rule.line))
+                borrowed = _with_pairs_of(each.bag, register, self.source_lang, self.lang)
+                return [replace(each, bag=borrowed), replace(each, bag=rest)]
+        return [each]
 
     def register_of_lists(self, source: str, text: str) -> WeightedBag | None:
-        """The same for an unwanted form of address, where a list wants the other pronoun and has no pairs for it."""
+        """The grammar for an unwanted form of address, where a list wants the other pronoun."""
         for each, hit in self.unwanted(source, text):
             word = text[hit.start : hit.end]
             if register := register_for({word, word.lower()}, set(self.wanted(source)), self.lang):

@@ -9,20 +9,22 @@ from ppnmt_cli.bags.matching import Matches, Rewording, match_bag
 from ppnmt_cli.bags.patterns import Matcher, Rule
 from ppnmt_cli.bags.revision import edits_of
 from ppnmt_cli.bags.syntax import Bag
+from ppnmt_cli.edits import Edit
 
 
 class Step(NamedTuple):
     line: Line
     kind: Literal["fires", "keeps", "wanted", "unwanted", "refused"]
     detail: str
+    edit: Edit | None = None
+    """What a line that fires offers."""
 
 
 def explain(bag: Bag, source: str, draft: str, lang: str) -> list[Step]:
     """A line whose words are not in the draft has no step."""
     matches = match_bag(bag, source, draft, lang)
     steps = [
-        Step(rule.line, "fires", _offered(draft, matches, choice))
-        for rule, choice in zip(matches.offered_by, matches.choices, strict=True)
+        _offered(rule, draft, matches, choice) for rule, choice in zip(matches.offered_by, matches.choices, strict=True)
     ]
     for rule in dict.fromkeys(matches.spared.values()):
         kept = " ".join(matches.words[at].text for at, by in sorted(matches.spared.items()) if by is rule)
@@ -40,10 +42,10 @@ def explain(bag: Bag, source: str, draft: str, lang: str) -> list[Step]:
     return list(dict.fromkeys([*steps, *_unmet(bag, source, matches, lang)]))
 
 
-def _offered(draft: str, matches: Matches, choice: list[Rewording]) -> str:
+def _offered(rule: Rule, draft: str, matches: Matches, choice: list[Rewording]) -> Step:
     (edit,) = edits_of(draft, matches.words, [choice])
     old, offered = draft[edit.start : edit.end], [wording.text for wording in edit.wordings]
-    return f"“{old}” → {' or '.join(f'“{text}”' for text in offered)}"
+    return Step(rule.line, "fires", f"“{old}” → " + " or ".join(f"“{text}”" for text in offered), edit)
 
 
 def _unmet(bag: Bag, source: str, matches: Matches, lang: str) -> Iterator[Step]:

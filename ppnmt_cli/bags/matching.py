@@ -69,6 +69,20 @@ def match_bag(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = Tru
     return matches
 
 
+def forms_in_bag(bag: Bag, source: str, words: Sequence[ClauseWord], place: int, lang: str) -> list[str]:
+    """The single words that any of the bag's patterns would make of this one, wherever it stood."""
+    matcher, forms = Matcher(words, lang, bag.ignore_case, source, bag.source_lang), []
+    for needed, replacement, condition in bag.replacements:
+        if not holds(condition, source):
+            continue
+        if isinstance(replacement, Counterpart):
+            forms.append(matcher.counterpart(replacement.words, place))
+        elif matcher.counterpart(needed, place):
+            forms.append(replacement.text)
+    cased = (capitalised(form) if matcher.hands_on_capital(place) else form for form in forms if form)
+    return [form for form in dict.fromkeys(cased) if form != words[place].text]
+
+
 def _may_occur(entry: Entry, lowered: str) -> bool:
     first = entry.rule.pattern[0].words
     return first is not None and first.members[0].lower().strip("*'") in lowered

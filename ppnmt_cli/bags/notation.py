@@ -18,7 +18,7 @@ _ELIDED = regex.compile(r"\w+'")
 _ANCHORS = ("^^^", "^^", "^", "$")
 _REPEATS = {"": (1, 1), "?": (0, 1), "*": (0, LONGEST_RUN)}
 _PATTERN_SIGNS = regex.compile(r"[{/^$*]|<\w+>|\.\.\.|(^|\s)=(\s|$)")
-_GENDER_STAR = regex.compile(r"(?<=->.*\p{L})\*(?=in(?:nen)?\b)")
+_GENDER_STAR = regex.compile(r"(?<=->.*\p{L})\*(?=\p{Ll})")
 _CLASS = regex.compile(r"(.*)<(\w+)>")
 
 
@@ -100,7 +100,7 @@ class Notation:
 
 
 def has_pattern_signs(text: str) -> bool:
-    """The star of `Kunde -> Kund*in` is a letter of the new word."""
+    """The star of a gender-inclusive spelling is a letter of the new word."""
     return bool(_PATTERN_SIGNS.search(_GENDER_STAR.sub("", text)))
 
 

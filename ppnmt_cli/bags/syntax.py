@@ -12,8 +12,9 @@ import regex
 
 from ppnmt_cli.bags.conditions import FINDERS, Condition, Line
 from ppnmt_cli.bags.notation import Notation, has_pattern_signs, phrase
-from ppnmt_cli.bags.patterns import Rule
+from ppnmt_cli.bags.patterns import Counterpart, Rule
 from ppnmt_cli.bags.sets import WordSet
+from ppnmt_cli.edits import Wording
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_text
 from ppnmt_cli.languages.codes import DEFAULT_SOURCE, language_code, same_language
@@ -71,6 +72,20 @@ class Bag:
         """Those whose grammar it writes out in patterns."""
         patterns = (rule.pattern for rule in self.rules if rule.options and not rule.is_plain)
         return {word for pattern in patterns for each in pattern if each.words for word in each.words.members}
+
+    @cached_property
+    def replacements(self) -> list[tuple[WordSet, Wording | Counterpart, Condition | None]]:
+        """What its patterns write in place of what."""
+        return list(
+            dict.fromkeys(
+                (element.words, replacement, rule.condition)
+                for rule in self.rules
+                if not rule.is_plain
+                for option in rule.options
+                for element, replacement in zip(rule.pattern, option, strict=True)
+                if element.words and replacement
+            )
+        )
 
     @property
     def conditions(self) -> list[Condition]:

@@ -241,6 +241,10 @@ class Language:
         """An order with pronouns joined to it, from the form `old` into `new`: "order" or "polite-order"."""
         return None
 
+    def stands_as_noun(self, adjective: str, before: str) -> bool:
+        """Whether the word before an adjective makes a noun of it, in a language with no tagger."""
+        return False
+
     def follows_subject(self, before: Sequence[str]) -> bool:
         """Whether the two words before one show it to be a verb, in a language with no tagger."""
         return False

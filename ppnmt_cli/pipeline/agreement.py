@@ -49,7 +49,7 @@ def swap(
     names_sex = language(writer.brief.source_lang).pattern(r"\b(?&personal_pronoun)\b").search(writer.sentence.text)
     for dependent in grammar.dependents(draft.text, placing, word_class):
         if not any(map(dependent.overlaps, edits)):
-            followed, is_sure = yield from _follow(writer, draft, source, edits, dependent)
+            followed, is_sure = yield from follow(writer, draft, source, edits, dependent)
             edits += followed
             is_sure &= not (followed and names_sex and word_class == "noun")
             unsure += [] if is_sure else [(followed[0] if followed else dependent).wordings[-1].text.strip()]
@@ -73,7 +73,7 @@ def has_plural(noun: str, lang: str) -> bool:
     return True in grammar.numbers_of(noun) or plural >= _PLURAL_IN_USE * singular
 
 
-def _follow(
+def follow(
     writer: Writer, old: Draft, source: str, edits: Sequence[Edit], dependent: Edit
 ) -> Task[tuple[list[Edit], bool]]:
     """The edit that a word needs if it depends on the new one, and whether the model is sure either way.

@@ -28,8 +28,15 @@ class Thresholds:
 
     sure: float = 1.5
     """Nats between two forms of a word, from which the model is taken to know. Closer ones get a finding."""
+    suspect: float = 1.0
+    """Nats by which a change must lower an unchanged word's score, before that word's other forms are tried."""
     own_leaning: float = 0.5
     """The share of the model's dislike of a form before a swap that is put down to habit, and not to grammar."""
+
+    far_fetched: float = 11.0
+    """Nats that a pair's word may cost before its sense is doubted. Synonyms cost up to 9, another sense over 13."""
+    well_known: float = 1e-5
+    """A word's share of running text, from which a model knows it. A rarer word is dear in any sense."""
 
     translates: float = 0.3
     """The share of a word's attention that must rest on a term before the word is taken to translate it."""

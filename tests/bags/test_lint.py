@@ -82,3 +82,8 @@ def test_a_pair_that_fits_in_too_many_ways_names_its_line(bag_of):
     bag = bag_of("a ... ... ... ... ... ... b $ -> = = = = = = = c\n")
     with pytest.raises(UserError, match=r"own\.txt:1: this pattern fits"):
         match_bag(bag, "", "a " * 60 + "b a", "de")
+
+
+def test_the_bundled_bags_draw_no_warning():
+    for path in bundled_dir("bags").glob("*.txt"):
+        assert lint(read_bag(path), "en", path.stem.split("-")[1]) == []

@@ -226,7 +226,6 @@ def test_a_profile_sets_its_bag_against_the_other(lang, own, other):
         ("informal-de", "Press and hold it.", "Drücken und halten Sie ihn.", "Drücke und halte ihn."),
         (
             "informal-de",
-            "If you run or fly.",
             "Ob Sie laufen, gehen oder fliegen.",
             "Ob du läufst, gehst oder fliegst.",
         ),

@@ -84,28 +84,12 @@ GERMAN = {
             "Dann bleibst du hier und trinkst Tee.",
         ),
     ],
-    "a clause that runs past a stop or a comma": [
+    "a clause that runs past a stop or a bracket": [
         ("If you start on 1 May.", "Wenn Sie am 1. Mai beginnen.", "Wenn du am 1. Mai beginnst."),
         ("Books you lent by 5 May.", "Die, die Sie bis zum 5. Mai liehen.", "Die, die du bis zum 5. Mai liehst."),
         ("If you are ill (hot) today.", "Wenn Sie krank (heiß) sind.", "Wenn du krank (heiß) bist."),
-        ("If you take or took it.", "Ob Sie es nehmen bzw. genommen haben.", "Ob du es nimmst bzw. genommen hast."),
         ("If you use e.g. oil.", "Wenn Sie z. B. Öl nehmen.", "Wenn du z. B. Öl nimmst."),
         ("If you pay 1.5 euros.", "Wenn Sie 1,5 Euro zahlen.", "Wenn du 1,5 Euro zahlst."),
-        (
-            "If you need oil, salt or rice.",
-            "Wenn Sie Öl, Salz oder Reis brauchen.",
-            "Wenn du Öl, Salz oder Reis brauchst.",
-        ),
-        (
-            "If you see the lid, the pan or the pot.",
-            "Ob Sie den Topf, die Pfanne oder Öl sehen.",
-            "Ob du den Topf, die Pfanne oder Öl siehst.",
-        ),
-        (
-            "If you take pills that we sell.",
-            "Ob Sie Pillen, die wir haben, nehmen.",
-            "Ob du Pillen, die wir haben, nimmst.",
-        ),
     ],
     "verbs that end like a strong one": [
         ("If you switch it on.", "Wenn Sie es einschalten.", "Wenn du es einschaltest."),

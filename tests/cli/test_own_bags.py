@@ -19,6 +19,13 @@ def test_bag_test_says_what_fires_and_why_a_line_does_not(ppnmt):
     assert "refused: the source lacks what own.txt:4 asks for" in result.stdout
 
 
+def test_bag_test_shows_the_form_that_a_run_writes(ppnmt):
+    write({"own.txt": "erstellen -> anlegen\n"})
+    result = ppnmt("bag", "test", "own.txt", "Die Datei wurde erstellt", "-t", "de")
+    assert "fires: “erstellt” → “angelegt”" in result.stdout
+    assert "Result: Die Datei wurde angelegt\n" in result.stdout
+
+
 def test_bag_test_translates_a_source_sentence(ppnmt, toy_marian):
     write({"own.txt": "Haben Sie -> Hast du\n"})
     result = ppnmt("bag", "test", "own.txt", "Do you have the dog?", "-t", "de", "--model", toy_marian)

@@ -19,10 +19,6 @@ WORDS_OF_A_FORMAT = {
     "glossary/articles.py": {"selten"},  # FreeDict's labels
     "glossary/term_tables.py": {"nicht"},  # a note in a cell, whatever the glossary's languages
 }
-NOT_YET_MOVED = (
-    "bags/notation.py",
-    "pipeline/bags/swap_classes.py",
-)
 
 
 def modules():
@@ -62,8 +58,7 @@ def test_no_other_module_knows_a_language():
     found = {
         name: traces
         for name, code in modules().items()
-        if name not in NOT_YET_MOVED
-        and (traces := set(traces_of_a_language(code)) - LOOK_ALIKES - WORDS_OF_A_FORMAT.get(name, set()))
+        if (traces := set(traces_of_a_language(code)) - LOOK_ALIKES - WORDS_OF_A_FORMAT.get(name, set()))
     }
     assert found == {}
 

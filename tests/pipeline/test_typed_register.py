@@ -2,6 +2,8 @@
 
 import pytest
 
+from ppnmt_cli.paths import bundled_dir
+
 
 @pytest.mark.parametrize(
     ("lang", "source", "draft", "unwanted", "wanted", "result"),
@@ -55,3 +57,25 @@ import pytest
 def test_the_verb_follows_the_pronoun(scripted, lang, source, draft, unwanted, wanted, result):
     word = unwanted.lower() if lang == "fr" or unwanted == "Ich" else unwanted
     assert scripted(f"{word} -> {wanted}", draft, lang, source).target == result
+
+
+def test_a_typed_list_borrows_the_grammar_too(scripted):
+    bag = "du\nSie\t-1\nIhren\t-1\n"
+    assert scripted(bag, "Haben Sie Ihren Pass?", "de", "Do you have your pass?").target == "Hast du deinen Pass?"
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "draft", "result"),
+    [
+        ("de", "You are all invited.", "Sie sind alle eingeladen.", "Ihr seid alle eingeladen."),
+        ("de", "I help you.", "Ich helfe Ihnen.", "Ich helfe dir."),
+        ("fr", "You are all invited.", "Vous êtes tous invités.", "Vous êtes tous invités."),
+        ("fr", "You can both come.", "Vous pouvez tous deux venir.", "Vous pouvez tous deux venir."),
+        ("fr", "You are all right.", "Vous allez bien.", "Tu vas bien."),
+        ("fr", "Please sign your form.", "Veuillez signer vos fiches.", "Merci de signer tes fiches."),
+        ("fr", "It is your appointment.", "C'est votre rendez-vous.", "C'est ton rendez-vous."),
+    ],
+)
+def test_a_copy_of_a_bundled_bag_works_like_it(scripted, lang, source, draft, result):
+    copy = (bundled_dir("bags") / f"informal-{lang}.txt").read_text(encoding="utf-8")
+    assert scripted(copy, draft, lang, source).target == result

@@ -11,7 +11,7 @@ from ppnmt_cli.languages.predicates import Predicate, Subject
 from ppnmt_cli.languages.romance import agreement, subjects, verb_swaps
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
 from ppnmt_cli.languages.romance.determiners import determiners_of
-from ppnmt_cli.languages.romance.words import adjective_forms
+from ppnmt_cli.languages.romance.words import adjective_forms, precedes_its_noun
 from ppnmt_cli.languages.tagging import tag, words_within
 from ppnmt_cli.languages.words import ClauseWord, Word, WordClass
 
@@ -58,6 +58,10 @@ class Romance(Language):
         if "adjective" in classes:
             forms += adjective_forms(term, self.code).values()
         return tuple(dict.fromkeys(forms))
+
+    def stands_as_noun(self, adjective: str, before: str) -> bool:
+        """As in "les employés" and "l'essentiel"."""
+        return bool(determiners_of(before, self.code)) and not precedes_its_noun(adjective)
 
     def verb_subjects(
         self, words: tuple[ClauseWord, ...], source: str, predicates: tuple[Predicate, ...]

@@ -12,7 +12,7 @@ from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.words import ClauseWord
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
-from ppnmt_cli.pipeline.bags.swap_classes import is_function_word
+from ppnmt_cli.pipeline.bags.swap_classes import is_grammar_word
 from ppnmt_cli.pipeline.edits import Change, choose_by_search, judge, with_only
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
@@ -34,7 +34,7 @@ class BannedWords:
 
     def swap_words(self, draft: Draft) -> Task[Draft]:
         """Of the wanted words, the model picks the likeliest for each unwanted one's place. It may yet be refused."""
-        wanted = [text for text in self._bags.wanted(self._source) if not is_function_word(text, self._bags.lang)]
+        wanted = [text for text in self._bags.wanted(self._source) if not is_grammar_word(text, self._bags.lang)]
         for each, hit in sorted(self._bags.unwanted(self._source, draft.text), key=lambda pair: -pair[1].start):
             if each.has_pairs or (each, hit) not in self._bags.unwanted(self._source, draft.text):
                 continue

@@ -15,11 +15,12 @@ from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.pipeline.agreement import has_plural, swap
 from ppnmt_cli.pipeline.bags.swap_classes import class_of_swap
+from ppnmt_cli.pipeline.edits import weigh
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Range
+from ppnmt_cli.segments import Check, Finding, Range
 
 
 class Swap(NamedTuple):
@@ -41,8 +42,20 @@ def fitted(writer: Writer, draft: Draft, swaps: Sequence[Swap]) -> Task[Draft]:
     # Nouns come last, since a noun's phrase may hold an adjective that is swapped too.
     for first_placing, listed, word_class in sorted(classed, key=lambda each: each[2] == "noun"):
         if placing := _found_again(first_placing, draft.text):
-            draft = yield from _fitted(writer, draft, placing, listed, word_class)
+            new = yield from _fitted(writer, draft, placing, listed, word_class)
+            draft = (yield from _with_doubt_of_sense(writer, draft, new, placing)) if word_class else new
     return draft
+
+
+def _with_doubt_of_sense(writer: Writer, old: Draft, new: Draft, placing: Placing) -> Task[Draft]:
+    """A pair knows no senses. A word that the model knows well and finds far-fetched may be meant for another."""
+    if frequency(placing.term, writer.brief.target_lang) < THRESHOLDS.well_known:
+        return new
+    weighed = yield from weigh(writer, old, new)
+    if not any(each.price > THRESHOLDS.far_fetched for each in weighed):
+        return new
+    finding = Finding(Check.REGISTER, f"check whether “{placing.term}” has the sense of “{placing.old}” here")
+    return replace(new, findings=(*new.findings, finding))
 
 
 def _with_old_words(text: str, swaps: Sequence[Swap]) -> tuple[str, list[tuple[Placing, str]]]:

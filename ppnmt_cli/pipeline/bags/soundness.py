@@ -42,7 +42,7 @@ class Soundness:
         return len(language(self.bags.lang).pronouns_without_verb(clause_words(draft.text, self.bags.lang)))
 
     def turns_foreign(self, old: Draft, new: Draft, wanted: Container[str]) -> bool:
-        """A model that may not write "Aprikosen" writes "Apricots"."""
+        """A model that may not write its own word copies the source's."""
         own, langs = word_frequencies(self.bags.lang), (self.bags.source_lang, self.bags.lang)
         copied = {word.text.casefold() for word in clause_words(self._source)}
         added = {word.text for word in clause_words(new.text)} - {word.text for word in clause_words(old.text)}
@@ -92,7 +92,7 @@ class Soundness:
         return before - after
 
     def _disguises(self, old: Draft, new: Draft) -> bool:
-        """The cheapest way round a ban is the same word in another case or with another ending: "Laden sie"."""
+        """The cheapest way round a ban is the same word in another case or with another ending."""
         banned = {old.text[hit.start : hit.end] for _, hit in self.bags.unwanted(self._source, old.text)}
         added = Counter(word.text for word in clause_words(new.text)) - Counter(
             word.text for word in clause_words(old.text)

@@ -10,6 +10,7 @@ from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.banned_words import BannedWords
+from ppnmt_cli.pipeline.bags.leftovers import Leftovers
 from ppnmt_cli.pipeline.bags.pairs import Offer, rewrite
 from ppnmt_cli.pipeline.bags.preference import preferred
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
@@ -62,9 +63,8 @@ class BagSteering:
 
     def revise(self, draft: Draft) -> Task[Draft]:
         for each in self._bags.with_pairs if self._settings.pairs else ():
-            if register := self._bags.register_of_pairs(each, self._source, draft.text):
-                draft = yield from self._apply_pairs(register, draft)
-            draft = yield from self._apply_pairs(each, draft)
+            for part in self._bags.with_register(each, self._source, draft.text):
+                draft = yield from self._apply_pairs(part, draft)
         return draft
 
     def _apply_pairs(self, each: WeightedBag, draft: Draft) -> Task[Draft]:
@@ -72,6 +72,7 @@ class BagSteering:
         if not (offers := list(map(Offer, reading.choices, reading.offered_by))):
             return draft
         revised, refused = yield from rewrite(self._terms, draft, offers, each.keep_cost, self._bags.lang)
+        revised = yield from Leftovers(self._terms, each.bag, reading, draft).mended(revised)
         for offer in refused if each.binding else ():
             self._note_refusal(offer, reading, draft.text)
         self._note([each], draft, revised)
@@ -113,7 +114,8 @@ class BagSteering:
             return draft
         banned, shift = BannedWords(self._search), self._settings.shift
         if shift:
-            if register := self._bags.register_of_lists(self._source, draft.text):
+            has_register = self._settings.pairs and any(map(self._bags.has_own_register, self._bags.with_pairs))
+            if not has_register and (register := self._bags.register_of_lists(self._source, draft.text)):
                 draft = yield from self._apply_pairs(register, draft)
             swapped = yield from banned.swap_words(draft)
             self._note(self._bags.binding, draft, swapped)
