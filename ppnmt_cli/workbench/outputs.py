@@ -42,7 +42,7 @@ def save_strings(
 
 def as_job(task: FileTask, opened: Input, translations: Sequence[Translation], profile: Profile) -> bytes:
     assert task.xliff
-    reading = replace(opened.reading, updates=task.existing and _path_from(task.output, task.existing))
+    reading = replace(opened.reading, updates=_path_from(task.output, task.existing) if task.existing else None)
     if task.input == STDIN:
         provenance = Provenance("stdin", task.format, reading, opened.data)
     else:
