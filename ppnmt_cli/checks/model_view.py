@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.models.alignment import WordAlignment
+from ppnmt_cli.models.model import Alignment
 from ppnmt_cli.segments import Range
 
 FAINT = 0.01
@@ -42,14 +44,8 @@ class Reading:
     @cached_property
     def looks(self) -> list[list[float]]:
         """For each source word, the attention that each target token gives it."""
-        columns, ranges = list(zip(*self.attention, strict=True)), self.source.ranges
-        looks, first = [], 0
-        for start, end in self.words:
-            while first < len(ranges) - 1 and ranges[first][1] <= start:
-                first += 1
-            last = next((at for at in range(first + 1, len(ranges)) if ranges[at][0] >= end), len(ranges))
-            looks.append([sum(shares) for shares in zip(*columns[first:last], strict=True)])
-        return looks
+        pieces = Alignment(self.source.ranges, self.target.ranges, self.attention)
+        return list(map(WordAlignment(self.source.text, self.target.text, pieces).looks, self.words))
 
     @cached_property
     def notice(self) -> list[float]:

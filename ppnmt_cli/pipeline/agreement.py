@@ -5,6 +5,7 @@ writes its rest again. What it stays unsure of becomes a finding.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.words import WORD, WordClass
-from ppnmt_cli.pipeline.edits import Change, Verdict, changes, judge, pick
+from ppnmt_cli.pipeline.edits import Verdict, changes, judge, pick
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
@@ -44,7 +45,7 @@ def swap(
     edits = yield from pick(writer, source, draft.text, [*own, *also])
     # A model that cannot score leaves a tie between two cases open.
     is_tied = any(edit.wordings[0].cost == other.cost for edit in own for other in edit.wordings[1:])
-    unsure = [""] if is_tied and not writer.model.can_score else []
+    unsure = []
     # Grammar may ask for "ihr" where the source says "his".
     names_sex = language(writer.brief.source_lang).pattern(r"\b(?&personal_pronoun)\b").search(writer.sentence.text)
     for dependent in grammar.dependents(draft.text, placing, word_class):
@@ -55,13 +56,14 @@ def swap(
             unsure += [] if is_sure else [(followed[0] if followed else dependent).wordings[-1].text.strip()]
     new = replace(draft, text=apply_cheapest(draft.text, edits), source=source)
     verdict = yield from judge(writer, draft, new, worth)
-    if verdict.harm > THRESHOLDS.doubts and (again := (yield from _clause_again(writer, new, verdict))):
+    if verdict.harm > THRESHOLDS.doubts and (again := (yield from _clause_again(writer, new, verdict, placing.term))):
         second = yield from judge(writer, draft, again, worth)
         new, verdict = (again, second) if second.is_accepted and second.cost < verdict.cost else (new, verdict)
     if not verdict.is_accepted:
         return None
     messages = [f"check whether “{word}” agrees with “{placing.term}”" for word in unsure if word]
-    messages += [f"check the words around “{placing.term}”"] if verdict.is_doubtful or "" in unsure else []
+    is_doubtful = verdict.is_doubtful or "" in unsure or (is_tied and not writer.model.can_score)
+    messages += [f"check the words around “{placing.term}”"] if is_doubtful else []
     messages += _beyond_reach(writer, placing) if word_class == "noun" else []
     return replace(new, findings=(*new.findings, *(Finding(Check.AGREEMENT, message) for message in messages)))
 
@@ -97,7 +99,7 @@ def follow(
     return [best] if evidence > 0 else [], is_sure
 
 
-def _clause_again(writer: Writer, draft: Draft, verdict: Verdict) -> Task[Draft | None]:
+def _clause_again(writer: Writer, draft: Draft, verdict: Verdict, term: str) -> Task[Draft | None]:
     """The model goes on from the most harmful change. Only its grammar is taken, since it may also reword."""
     if not writer.model.can_steer:
         return None
@@ -106,19 +108,21 @@ def _clause_again(writer: Writer, draft: Draft, verdict: Verdict) -> Task[Draft 
     end = clause_at(draft.text, start, start, lang)[1]
     for written in (yield from writer.write(draft.source, opening=draft.text[:start]))[:1]:
         found = [change for change in changes(draft.text, written.text) if change.old[0] <= end]
-        if found and all(start <= each.old[0] and _is_grammar(each, draft.text, written.text, lang) for each in found):
-            last = found[-1]
-            return replace(draft, text=written.text[: last.new[1]] + draft.text[last.old[1] :])
+        if not found or found[0].old[0] < start:
+            continue
+        rest = draft.text[found[-1].old[1] :].lstrip()
+        head = written.text[: len(written.text) - len(written.text[found[-1].new[1] :].lstrip())]
+        before, after = (_lemmas(text, lang) for text in (draft.text, head + rest))
+        differing = (before - after) + (after - before)
+        if all(is_function_word(word, lang) for word in differing):
+            # Another preposition or auxiliary may be another meaning.
+            doubts = [Finding(Check.AGREEMENT, f"check the words around “{term}”")] if differing else []
+            return replace(draft, text=head + rest, findings=(*draft.findings, *doubts))
     return None
 
 
-def _is_grammar(change: Change, old: str, new: str, lang: str) -> bool:
-    """Whether both sides have the same content words, in whatever form."""
-    before, after = (
-        sorted(lemma(word, lang) for word in WORD.findall(text) if not is_function_word(word, lang))
-        for text in (old[slice(*change.old)], new[slice(*change.new)])
-    )
-    return before == after
+def _lemmas(text: str, lang: str) -> Counter[str]:
+    return Counter(lemma(word, lang) for word in WORD.findall(text))
 
 
 def _beyond_reach(writer: Writer, placing: Placing) -> list[str]:
