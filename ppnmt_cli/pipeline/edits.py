@@ -97,8 +97,13 @@ def _damage(writer: Writer, old: Draft, new: Draft, anew: bool) -> str:
     if writer.masks_missing(new.text) > writer.masks_missing(old.text):
         return "lose a placeholder"
     known = {finding.check for finding in check_sentence(old.source, old.text, *langs)}
-    known |= set() if anew else {Check.LENGTH}  # A long word may be much of a label.
-    if fresh := [finding for finding in check_sentence(new.source, new.text, *langs) if finding.check not in known]:
+    fresh = [finding for finding in check_sentence(new.source, new.text, *langs) if finding.check not in known]
+    if fresh and not anew:
+        # An edit's own words may be long for a label, or hold a figure: "AGB §5".
+        given = " ".join([*(new.text[slice(*change.new)] for change in changes(old.text, new.text)), new.source])
+        unexplained = {finding.check for finding in check_sentence(given, new.text, *langs)} - {Check.LENGTH}
+        fresh = [finding for finding in fresh if finding.check in unexplained or finding.check is Check.NEGATION]
+    if fresh:
         return f"fail the {fresh[0].check} check"
     foreign = {word for word in WORD.findall(new.source) if word.islower() and is_foreign(word, *langs)}
     before, after = (sum(word in foreign for word in WORD.findall(each.text)) for each in (old, new))

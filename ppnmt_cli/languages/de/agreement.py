@@ -4,7 +4,7 @@ Tables list what is grammatical. Which case is meant, and which words depend on 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -86,21 +86,9 @@ class NounSwap:
 
     def _cases(self) -> dict[str, float]:
         """Around a noun that it knows, the model has shown the case. Around a copy, it has guessed."""
-        phrase, allowed = self.phrase, self.phrase.cases()
+        allowed = self.phrase.cases()
         shown = {slot.case for slot in self.was} or allowed
-        if phrase.follows_noun and "gen" in shown and phrase.determiner.stem:
-            costs = {case: DOUBTFUL * (case != "gen") for case in shown}
-        elif phrase.preposition:
-            costs = dict.fromkeys(shown, 0.0)
-        else:
-            costs = {case: DOUBTFUL * (case != "nom" and not phrase.first) + LIKELY * (case == "gen") for case in shown}
-        clause = clause_around(phrase.words, phrase.noun)
-        if (
-            "nom" in costs
-            and subject_pronoun(phrase.words, clause) is not None
-            and not has_copula(phrase.words, clause)
-        ):
-            costs["nom"] += PLAIN
+        costs = {case: _case_cost(self.phrase, case, shown) for case in shown}
         is_known = bool(nouns_of(self.placing.old.split(" ")[-1]))
         return {case: costs.get(case, LIKELY) for case in CASES if case in (shown if is_known else allowed)}
 
@@ -172,6 +160,18 @@ class NounSwap:
             yield dependent(self.text, word.start, word.start + len(written), forms, prior)
 
 
+def _case_cost(phrase: Phrase, case: str, shown: Collection[str]) -> float:
+    """What a phrase's place in its clause says against one of the cases that its words allow."""
+    clause = clause_around(phrase.words, phrase.noun)
+    if phrase.preposition:
+        return 0.0
+    if case == "nom" and subject_pronoun(phrase.words, clause) is not None and not has_copula(phrase.words, clause):
+        return PLAIN
+    if phrase.follows_noun and "gen" in shown and phrase.determiner.stem:
+        return DOUBTFUL * (case != "gen")
+    return DOUBTFUL * (case != "nom" and not phrase.first) + LIKELY * (case == "gen")
+
+
 def noun_edits(text: str, placing: Placing) -> list[Edit]:
     # The term may be a compound itself, with one of the parts that were to stay.
     if fold(placing.term).startswith(fold(placing.before).rstrip("-")):
@@ -191,7 +191,8 @@ def noun_edits(text: str, placing: Placing) -> list[Edit]:
     else:
         # As in "Einsatz- und Fehlerstatus".
         is_first_part = placing.old.endswith("-") or text[placing.end :].startswith(tuple(HYPHENS))
-        start = linked(placing.term) + "-" * placing.old.endswith("-") if is_first_part else placing.term
+        first_part = placing.term if placing.is_loan else linked(placing.term)
+        start = first_part + "-" * placing.old.endswith("-") if is_first_part else placing.term
     return [Edit.fixed(placing.start, placing.end, attached(placing.before, start) if placing.before else start)]
 
 
@@ -235,21 +236,28 @@ def adjective_edits(text: str, placing: Placing) -> list[Edit]:
     noun = _past_adjectives(words, sum(word.start < placing.end for word in words))
     written = text[placing.start : placing.end]
     term = cased_like(written, placing.term) if opens_sentence(text, placing.start) else placing.term
-    endings = {""}
+    endings = {"": 0.0}
     if noun < len(words) and words[noun].text[0].isupper() and words[noun].tag.startswith(("NN", "NE", "TRUNC", "FM")):
         phrase = Phrase(text, words, at)
-        endings = {phrase.determiner.adjective_ending(slot) for slot in phrase.slots_for(words[noun].text)}
+        slots = phrase.slots_for(words[noun].text)
+        shown = {slot.case for slot in slots}
+        costs = sorted(
+            (_case_cost(phrase, slot.case, shown), phrase.determiner.adjective_ending(slot)) for slot in slots
+        )
+        endings = {ending: cost for cost, ending in reversed(costs)}
         if (parts := adjective_parts(written)) and written != term and (parts[1] in endings or not endings):
-            endings = {parts[1]}
+            endings = {parts[1]: 0.0}
         elif placing.old and words[at].tag in ("ADV", "ADJ(D)"):
-            endings.add("")
-    is_comparative = endings == {""} and placing.old.endswith("er") and lemma(placing.old, "de") != placing.old
+            endings[""] = DOUBTFUL
+    is_comparative = set(endings) == {""} and placing.old.endswith("er") and lemma(placing.old, "de") != placing.old
     # "gratis" is common, and "gratisen" unheard of.
     takes_none = frequency(term, "de", "best") > _COMMON and not frequency(declined_adjective(term, "en"), "de", "best")
-    if is_comparative or is_finite(words[at]) or (placing.old and endings != {""} and takes_none):
+    if is_comparative or is_finite(words[at]) or (placing.old and set(endings) != {""} and takes_none):
         return []
-    forms = [declined_adjective(term, ending) for ending in sorted(endings or {"e"}, key=lambda each: (not each, each))]
-    return [Edit.of(placing.start, placing.end, map(Wording, forms))]
+    forms = [
+        Wording(declined_adjective(term, ending), cost) for ending, cost in sorted((endings or {"e": 0.0}).items())
+    ]
+    return [Edit.of(placing.start, placing.end, forms)]
 
 
 def _out_of_compound(text: str, placing: Placing) -> list[Edit]:
@@ -258,7 +266,7 @@ def _out_of_compound(text: str, placing: Placing) -> list[Edit]:
     noun = capitalised(placing.after)
     apart = f"{text[: placing.start]}{term} {noun}{text[placing.end :]}"
     edits = adjective_edits(apart, Placing(placing.start, placing.start + len(term), placing.term))
-    wordings = [Wording(f"{each.text} {noun}") for edit in edits for each in edit.wordings]
+    wordings = [Wording(f"{each.text} {noun}", each.cost) for edit in edits for each in edit.wordings]
     return [Edit.of(placing.start, placing.end, wordings)] if wordings else []
 
 

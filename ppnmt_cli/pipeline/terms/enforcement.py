@@ -17,7 +17,7 @@ from ppnmt_cli.pipeline.edits import judge
 from ppnmt_cli.pipeline.terms.advice import take_advice
 from ppnmt_cli.pipeline.terms.fitting import can_replace, decline_copy, replace_word
 from ppnmt_cli.pipeline.terms.places import Place, locate
-from ppnmt_cli.pipeline.terms.senses import is_in_name, may_mean_otherwise, reconsidered
+from ppnmt_cli.pipeline.terms.senses import is_among_copies, is_in_name, may_mean_otherwise, reconsidered
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Range
@@ -28,6 +28,7 @@ _MOST_FORCED = 5
 _NOT_APPLIED = "“{term}” is not used for “{source}”"
 _DOUBTFUL_SENSE = "check that “{source}” means “{term}” here"
 _MORE_THAN_ITS_WORD = "check the wording around “{term}”, which may have replaced more than “{source}”"
+_AMONG_COPIES = "check the wording around “{term}”, which stands among untranslated words"
 _WRITTEN_AGAIN = "check the wording around “{term}”, for which the sentence was translated again"
 
 
@@ -99,22 +100,29 @@ class Terms:
                 swapped = yield from self._swapped(draft, match, place, self._with_terms(injected))
                 if isinstance(swapped, Draft):
                     attempt = _Attempt(swapped, injected)
-                elif may_withhold and match.lexicon:  # A term that came with its sentence was chosen for it.
+                elif (
+                    swapped and may_withhold and match.lexicon
+                ):  # A term that came with its sentence was chosen for it.
                     self._update({match: replace(match, withheld=swapped)})
                     attempt = attempt._replace(draft=_with_finding(draft, f"{_NOT_APPLIED}: {swapped}", match))
         return attempt
 
     def _swapped(self, draft: Draft, match: TermMatch, place: Place, source: str) -> Task[Draft | str]:
-        """The draft with the term for the model's own word, or else the reason why it cannot stand there."""
+        """The draft with the term for the model's own word, or else any reason why the entry does not apply."""
         if match.lexicon and is_in_name(self.writer, draft, match):
             return "it is part of a name here"
-        if not can_replace(match, place, draft.text[place.start : place.end], self._lang):
-            return "the translation has a word of another class for it"
+        if not can_replace(match, place, draft.text, self._lang):
+            # A copy shows no class, and a model often makes a noun of an order.
+            is_copy = draft.text[place.start : place.end] == match.source
+            is_evidence = match.word_class != "verb" or (match.may_be and not is_copy)
+            return "the translation has a word of another class for it" if is_evidence else ""
         new = yield from replace_word(self.writer, draft, match, place, source)
         if not new or len(self._missed(new.text)) >= len(self._missed(draft.text)):
             return "it does not fit the sentence, and may have another sense here"
         if match.lexicon and (yield from may_mean_otherwise(self.writer, draft, new, match, place)):
             new = _with_finding(new, _DOUBTFUL_SENSE, match)
+        if is_among_copies(self.writer, draft.text, match, place):
+            new = _with_finding(new, _AMONG_COPIES, match)
         return new if place.is_clear else _with_finding(new, _MORE_THAN_ITS_WORD, match)
 
     def _write_again(self, old: _Attempt) -> Task[_Attempt]:
@@ -128,7 +136,8 @@ class Terms:
         for required in ([], self._worth_requiring(source, missed)):
             if not self.faults(best.draft.text) or not (required or self._bans or source != old.draft.source):
                 continue
-            for new in (yield from self.writer.write(source, banned=self.ban(), required=required))[:2]:
+            written = yield from self.writer.write(source, banned=self.ban(), required=required)
+            for new in written[: 2 if required else 1]:
                 attempt = yield from self._swap_in(_Attempt((yield from self._declined(new, injected)), injected))
                 if self.faults(attempt.draft.text) >= self.faults(best.draft.text):
                     continue

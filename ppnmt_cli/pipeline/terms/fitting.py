@@ -10,7 +10,7 @@ from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.negators import negators
-from ppnmt_cli.languages.placings import Placing
+from ppnmt_cli.languages.placings import Placing, opens_sentence
 from ppnmt_cli.languages.tagging import tag
 from ppnmt_cli.languages.words import WordClass, fold
 from ppnmt_cli.pipeline.agreement import has_plural, swap
@@ -29,11 +29,14 @@ _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
 """For a term's class, those of the words that it can replace. Participles and verbal nouns cross the lines."""
 
 
-def can_replace(match: TermMatch, place: Place, old: str, lang: str) -> bool:
+def can_replace(match: TermMatch, place: Place, text: str, lang: str) -> bool:
     """By their word classes. A compound's part and a copy of the source show none, and give way to all but a verb."""
+    old = text[place.start : place.end]
     if match.word_class == "verb" and (place.before or place.after or old == match.source):
         return False
-    is_of_its_class = old == match.source or language(lang).word_classes(old) == {match.word_class}
+    # The tagger errs too, but a first word's capital shows nothing.
+    is_listed = language(lang).word_classes(old) == {match.word_class} and not opens_sentence(text, place.start)
+    is_of_its_class = old == match.source or is_listed
     return bool(place.before or place.after) or place.word_class in _GIVE_WAY[match.word_class] or is_of_its_class
 
 

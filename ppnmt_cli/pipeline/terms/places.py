@@ -122,7 +122,9 @@ class _Finder:
             own = word.start + first, word.start + last
             outside = [part for part in ((word.start, own[0]), (own[1], word.end)) if part[0] < part[1]]
             is_more = (share(part, span) >= THRESHOLDS.keen * self._rival(part, partners) for part in outside)
-            if not _overlaps(own, taken) and not any(is_more):
+            # A term of several words mostly became as many parts.
+            is_cut = " " in self._source[slice(*span)] and any(share(part, span) > THRESHOLDS.joins for part in outside)
+            if not _overlaps(own, taken) and not any(is_more) and not is_cut:
                 is_several = bool(edges[2:]) and not outside
                 is_clear = not is_several or self._rival(own, others) < THRESHOLDS.rival
                 before, after = word.text[:first], word.text[last:]

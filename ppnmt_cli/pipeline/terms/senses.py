@@ -7,9 +7,10 @@ import regex
 
 from ppnmt_cli.glossary.matches import TermMatch, used_as
 from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found, find_terms
+from ppnmt_cli.languages.frequencies import is_foreign
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
-from ppnmt_cli.languages.words import fold
+from ppnmt_cli.languages.words import WORD, fold
 from ppnmt_cli.pipeline.edits import weigh
 from ppnmt_cli.pipeline.terms.places import Place, locate
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
@@ -67,6 +68,20 @@ def is_in_name(writer: Writer, draft: Draft, match: TermMatch) -> bool:
     # A dictionary has a proper name with its capital, or not at all.
     is_proper = (word_forms(lang).get(word.lower(), word)[0].isupper() for word in words if word not in match.source)
     return len(words) <= _LONGEST_NAME and any(is_proper)
+
+
+def is_among_copies(writer: Writer, text: str, match: TermMatch, place: Place) -> bool:
+    """Whether the model left the word and its neighbour untranslated, as it would a name: "Trigger-Based"."""
+    source, langs = writer.sentence.text, (writer.brief.source_lang, writer.brief.target_lang)
+    own, given = (
+        {*WORD.findall(whole[:start])[-1:], *WORD.findall(whole[end:])[:1], *WORD.findall(whole[start:end])}
+        for whole, start, end in ((text, place.start, place.end), (source, match.start, match.end))
+    )
+    copies = own & given
+    others = copies - set(WORD.findall(match.source))
+    return (
+        others < copies and any(is_foreign(word, *langs) and not word.isupper() for word in others) and text != source
+    )
 
 
 def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch, place: Place) -> Task[bool]:
