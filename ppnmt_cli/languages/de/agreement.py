@@ -119,13 +119,10 @@ class NounSwap:
             yield from self._pronoun(self.phrase.first - 1, own, gender, PLAIN, "partitives")
         if now in was or not (self.term.nouns or self.placing.gender):
             return
-        joiner, second = (*words[self.last + 1 : self.last + 3], *words[:1] * 2)[:2]
-        if (
-            joiner.text in ("und", "oder")
-            and second.word_class == "noun"
-            and self.phrase.determiner.stem
-            and "p" not in was
-        ):
+        following = words[self.last + 1 : self.last + 3]
+        is_joined = len(following) == 2 and following[0].text in ("und", "oder") and following[1].word_class == "noun"
+        if is_joined and self.phrase.determiner.stem and "p" not in was:
+            joiner, second = following
             # "jede Datei oder Mappe" cannot become "jeder Ordner oder Mappe": the determiner is said again.
             yield dependent(self.text, joiner.end, second.start, [f" {self.phrase.written_determiner()} "], DOUBTFUL)
         prior = PLAIN
