@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ppnmt_cli.errors import Notify, ignore
-from ppnmt_cli.pipeline.context import History
+from ppnmt_cli.pipeline.context.history import History
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.bench import Workbench

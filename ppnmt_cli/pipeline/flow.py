@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.recall import Memory
-from ppnmt_cli.pipeline.context import History, contexts
+from ppnmt_cli.pipeline.context.history import History, contexts
 from ppnmt_cli.pipeline.kept_results import KeptResults, Placed
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.runtime.engine import Engine

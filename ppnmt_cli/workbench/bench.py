@@ -15,7 +15,7 @@ from ppnmt_cli.models.model import Model
 from ppnmt_cli.models.opening import open_model
 from ppnmt_cli.models.stock import licence_trap
 from ppnmt_cli.models.store import choose_model, model_choices, served_choice, untrained
-from ppnmt_cli.pipeline.context import History
+from ppnmt_cli.pipeline.context.history import History
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.pipeline.kept_results import KeptResults
 from ppnmt_cli.profiles.speakers import speaker_profiles

@@ -10,7 +10,7 @@ from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.plain import Line
-from ppnmt_cli.pipeline.context import History
+from ppnmt_cli.pipeline.context.history import History
 from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.profiles.speakers import unheard_speakers
 from ppnmt_cli.segments import Translation

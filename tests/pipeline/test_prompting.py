@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from ppnmt_cli.models.prompts import prompt_family
-from ppnmt_cli.pipeline.context import History
+from ppnmt_cli.pipeline.context.history import History
 from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.report.json_lines import json_line
 from ppnmt_cli.segments import Check, Pair, Segment
