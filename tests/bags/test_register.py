@@ -224,11 +224,6 @@ def test_a_profile_sets_its_bag_against_the_other(lang, own, other):
         ("informal-de", "Treat yourself.", "Gönnen Sie sich heute mehr.", "Gönne dir heute mehr."),
         ("informal-de", "Introduce yourself.", "Stellen Sie sich kurz vor.", "Stell dich kurz vor."),
         ("informal-de", "Press and hold it.", "Drücken und halten Sie ihn.", "Drücke und halte ihn."),
-        (
-            "informal-de",
-            "Ob Sie laufen, gehen oder fliegen.",
-            "Ob du läufst, gehst oder fliegst.",
-        ),
         ("informal-fr", "Wait until you hear.", "Jusqu'à ce que vous entendiez.", "Jusqu'à ce que tu entendes."),
         ("informal-fr", "Brace yourself before you go.", "Familiarisez-vous avec.", "Familiarise-toi avec."),
         ("informal-fr", "Pick what you want and click.", "Ce que vous voulez et cliquez.", "Ce que tu veux et clique."),

@@ -35,10 +35,10 @@ class TableModel(ScriptedModel):
 
 @pytest.fixture
 def translated(write):
-    def run(bag, draft, costs):
+    def run(bag, draft, costs, lang="de"):
         workbench = Workbench(cache=False)
         workbench.add_model(TableModel(draft, costs))
-        profile = Profile("en", "de", bags=(BagRef(write("own.txt", bag)),))
+        profile = Profile("en", lang, bags=(BagRef(write("own.txt", bag)),))
         (translation,) = workbench.pipeline(profile, "scripted").translate("You pay today, and stay here.")
         return translation.target, [finding.check for finding in translation.findings]
 
@@ -68,3 +68,8 @@ def test_a_spared_word_is_flagged_and_not_changed(translated):
 def test_a_common_word_that_the_model_finds_far_fetched_may_have_another_sense(translated, price, findings):
     result = translated("laufen -> rennen", "Das Programm läuft heute hier.", {("Das", "rennt"): price})
     assert result == ("Das Programm rennt heute hier.", findings)
+
+
+def test_an_order_that_is_spelled_like_another_word_is_not_refused(translated):
+    bag = "@set order: <polite-order> -> <order>\n^ {order} -> {order}\n"
+    assert translated(bag, "Entrez le code ici.", {("Entre", "code"): 12.0}, "fr") == ("Entre le code ici.", [])

@@ -8,12 +8,14 @@ from ppnmt_cli.bags.matching import Rewording
 from ppnmt_cli.bags.patterns import Rule
 from ppnmt_cli.bags.revision import edits_of
 from ppnmt_cli.languages.clauses import clause_at, clause_words
+from ppnmt_cli.languages.persons import in_other_form
 from ppnmt_cli.languages.words import ClauseWord
 from ppnmt_cli.pipeline.bags.inflection import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.edits import Change, changes, choose_by_search, judge
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
+from ppnmt_cli.replacements import replaced
 from ppnmt_cli.runtime.tasks import Task
 
 _ROUNDS = 3
@@ -41,8 +43,15 @@ def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: floa
     for _ in range(_ROUNDS):
         new = yield from _apply(terms, draft, left, keep_cost)
         verdict = yield from judge(terms.writer, draft, new)
+        if misread := [each for each in verdict.changes if _is_misread_order(each, draft.text, new.text, lang)]:
+            shown = replaced(new.text, ((*each.new, draft.text[slice(*each.old)]) for each in misread))
+            verdict = yield from judge(terms.writer, draft, replace(new, text=shown))
         if verdict.is_accepted:
-            idle = [offer for offer in left if keep_cost is None and _is_left_undone(offer, words, verdict.changes)]
+            idle = [
+                offer
+                for offer in left
+                if keep_cost is None and _is_left_undone(offer, words, changes(draft.text, new.text))
+            ]
             return Rewritten(new, [offer for offer in offers if offer not in left] + idle)
         broken = [clause_at(draft.text, *each.old, lang) for each in verdict.changes if each.harm > THRESHOLDS.breaks]
         if not broken:
@@ -68,6 +77,15 @@ def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float
         if terms.faults(new.text) <= terms.faults(draft.text):
             return new
     return draft
+
+
+def _is_misread_order(change: Change, old: str, new: str, lang: str) -> bool:
+    """An informal order may be spelled like a commoner word, which the model reads on from. It is judged as it was."""
+    was, now = clause_words(old[slice(*change.old)]), clause_words(new[slice(*change.new)])
+    before = old[clause_at(old, *change.old, lang)[0] : change.old[0]]
+    if change.harm <= THRESHOLDS.breaks or not (was and now) or any(map(str.isalnum, before)):
+        return False
+    return in_other_form(was[0].text.lower(), "polite-order", "order", lang) == now[0].text.lower()
 
 
 def _is_left_undone(offer: Offer, words: Sequence[ClauseWord], made: Sequence[Change]) -> bool:
