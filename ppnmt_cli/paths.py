@@ -6,7 +6,7 @@ from typing import Literal
 
 import platformdirs
 
-DataKind = Literal["profiles", "bags", "lexicons"]
+DataKind = Literal["profiles", "bags", "lexicons", "styles"]
 
 
 def bundled_dir(kind: DataKind) -> Path:

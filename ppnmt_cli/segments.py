@@ -122,6 +122,7 @@ class Check(StrEnum):
     READING_SPEED = "reading-speed"
     AGREEMENT = "agreement"
     CHATTER = "chatter"
+    STYLE = "style"
     NAME = "name"
     SPELLING = "spelling"
     OPPOSITE = "opposite"
@@ -138,7 +139,7 @@ _RISKS = (
     dict.fromkeys((Check.CHATTER, Check.NEGATION, Check.OPPOSITE, Check.NUMBER, Check.UNIT), 0.8)
     | dict.fromkeys((Check.MODALITY, Check.OMISSION, Check.ADDITION, Check.NAME, Check.LENGTH), 0.7)
     | dict.fromkeys((Check.UNTRANSLATED, Check.REPETITION, Check.PLACEHOLDER, Check.LETTER, Check.AGREEMENT), 0.6)
-    | dict.fromkeys((Check.SPELLING, Check.INCONSISTENT, Check.REGISTER), 0.4)
+    | dict.fromkeys((Check.SPELLING, Check.INCONSISTENT, Check.REGISTER, Check.STYLE), 0.4)
     | dict.fromkeys((Check.TOO_LONG, Check.READING_SPEED), 0.3)
 )
 
@@ -163,9 +164,9 @@ class MemoryMatch:
 class Cause:
     """Why the adapted output differs from the unadapted one."""
 
-    kind: Literal["bag", "term", "memory"]
+    kind: Literal["style", "bag", "term", "memory"]
     name: str
-    """The bag's or memory's name, or "source → target" for a term."""
+    """The style's, bag's or memory's name, or "source → target" for a term."""
     words: tuple[str, ...]
     """The words that it removed or brought in, by which a change in the diff is traced to it."""
     match: MemoryMatch | None = None

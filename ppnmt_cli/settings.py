@@ -77,6 +77,17 @@ class BagRef:
 
 
 @dataclass(frozen=True)
+class StyleRef:
+    path: Path
+    weight: float = 1.0
+    """Below 0, the wanted and the unwanted translations change places."""
+
+    @property
+    def name(self) -> str:
+        return f"against {self.path.stem}" if self.weight < 0 else self.path.stem
+
+
+@dataclass(frozen=True)
 class LexiconRef:
     path: Path
     binding: bool = True
@@ -93,6 +104,7 @@ class Profile:
     models: tuple[str, ...] = ()
     """Hub ids or folders, in order of preference. Empty means the defaults for the language pair."""
     adapter: Path | None = None
+    styles: tuple[StyleRef, ...] = ()
     bags: tuple[BagRef, ...] = ()
     glossaries: tuple[LexiconRef, ...] = ()
     injection: Literal["replace", "append"] = "replace"

@@ -60,6 +60,7 @@ def check(
     wrong register, and missing or forbidden terms.
     """
     from ppnmt_cli.cli.display import Display
+    from ppnmt_cli.cli.learning_progress import learning_bar
     from ppnmt_cli.files.backups import Saver
     from ppnmt_cli.files.safeguards import check_outputs
     from ppnmt_cli.report import terminal
@@ -81,6 +82,7 @@ def check(
         precision=precision,
         cache=not no_cache,
         notify=notify,
+        learning=lambda name: learning_bar(name, quiet),
         allow_remote=allow_remote or (),
     )
     options = Options(model, reading=ReadOptions(encoding, unwrap))

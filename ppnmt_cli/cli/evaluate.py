@@ -33,6 +33,7 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.settings import Profile
 
 if TYPE_CHECKING:
+    from ppnmt_cli.cli.learning_progress import learning_bar
     from ppnmt_cli.evaluation.comparison import Result
     from ppnmt_cli.workbench.overrides import Overrides
 
@@ -102,7 +103,13 @@ def evaluate(
         save.mkdir(parents=True, exist_ok=True)
 
     workbench = Workbench(
-        device=device, threads=threads, precision=precision, cache=cache, notify=notify, allow_remote=allow_remote or ()
+        device=device,
+        threads=threads,
+        precision=precision,
+        cache=cache,
+        notify=notify,
+        learning=learning_bar,
+        allow_remote=allow_remote or (),
     )
     comparison = Comparison(rows, workbench, terms, bertscore, track)
     has_terms = terms and any(row.terms for row in rows)

@@ -73,6 +73,7 @@ def serve(
     into each tool. Profiles, bags, glossaries and memories are read again when their files change. --glossary and
     --memory belong to the first profile's language pair.
     """
+    from ppnmt_cli.cli.learning_progress import learning_bar
     from ppnmt_cli.server import http_server
     from ppnmt_cli.server.access import AccessControl
     from ppnmt_cli.server.banner import banner
@@ -104,7 +105,13 @@ def serve(
             pairs = [Pair(source, target)] if source and target else local_pairs(model, notify)
         served_profiles, scheduler = ServedProfiles(profiles or [], pairs, flags, notify), Scheduler()
         bench = ReloadingWorkbench(
-            model, device=device, threads=threads, cache=not no_cache, notify=notify, allow_remote=allow_remote or ()
+            model,
+            device=device,
+            threads=threads,
+            cache=not no_cache,
+            notify=notify,
+            learning=learning_bar,
+            allow_remote=allow_remote or (),
         )
         bench.warm_up(served_profiles.selections())
         text = banner(access, sockets[0].getsockname()[1], served_profiles, bench)

@@ -117,6 +117,7 @@ def translate(
     translation is unadapted.
     """
     from ppnmt_cli.cli.display import Display, View
+    from ppnmt_cli.cli.learning_progress import learning_bar
     from ppnmt_cli.cli.presenter import Presenter
     from ppnmt_cli.files.backups import Saver
     from ppnmt_cli.report.exports import Exports
@@ -175,6 +176,7 @@ def translate(
         notify=notify,
         allow_remote=allow_remote or (),
         progress=presenter.working,
+        learning=lambda name: learning_bar(name, quiet),
     )
     run = Run(workbench.pipeline, tasks, profile, options, notify, filter(None, (json_file, report, tmx)), saver)
     display.check_fits(tasks)

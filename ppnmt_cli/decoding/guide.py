@@ -1,6 +1,6 @@
 """How steering and constraints plug into the search. Imports no torch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
@@ -10,6 +10,8 @@ from ppnmt_cli.settings import PRESETS, Decoding
 Tokens = tuple[int, ...]
 Move = tuple[float, Any]
 """A bonus in nats, and the guide's next state."""
+Shift = Callable[[int, Any], Any]
+"""Given a decoder layer's number and its input, [..., width], gives that input as a style perturbs it."""
 
 
 class View(NamedTuple):
@@ -108,6 +110,8 @@ class Job:
     """Of the output, where the source's length does not tell it."""
     drafts: tuple[Tokens, ...] = ()
     """Texts that the output may follow for a while. They can save time, and change no result."""
+    shift: Shift | None = None
+    """Jobs that are started or read together have the same one."""
 
     @property
     def is_plain(self) -> bool:

@@ -3,13 +3,13 @@
 Shapes: R rows (hypotheses), T source positions, P target positions, H heads, K head size, D width, V vocabulary.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from numpy import ndarray
-from torch import Tensor
+from torch import Tensor, device
 
-from ppnmt_cli.decoding.guide import Job
+from ppnmt_cli.decoding.guide import Job, Shift
 
 
 class Replay(Protocol):
@@ -63,12 +63,18 @@ class Reading(NamedTuple):
     """[P, T]. Each row sums to 1."""
 
 
+Rehearsal = Callable[[Shift], Tensor]
+"""Some given translations' states before each of their tokens, [tokens, D], as a differentiable function of a shift."""
+
 OwnDecoder = TypeVar("OwnDecoder", bound=Decoder)
 
 
 class Network(Protocol[OwnDecoder]):
     max_rows: int
     """A step gets no cheaper for each row beyond this many."""
+    layers: int
+    """The decoder's."""
+    device: device
 
     def start(self, jobs: Sequence[Job]) -> OwnDecoder: ...
 
@@ -77,6 +83,18 @@ class Network(Protocol[OwnDecoder]):
 
     def read(self, jobs: Sequence[Job]) -> list[Reading]:
         """Each job's prefix, all positions in one pass."""
+
+    def inner_states(self, jobs: Sequence[Job], layers: Sequence[int]) -> list[Tensor]:
+        """[P, layers, D] for each job: the inputs of these layers before each token of its prefix, with no shift."""
+
+    def rehearse(self, jobs: Sequence[Job], first_layer: int) -> Rehearsal:
+        """Each job's prefix, for shifts that leave the layers below `first_layer` alone."""
+
+    def logits(self, states: Tensor) -> Tensor:
+        """[R, D] -> [R, V]"""
+
+    def part_of_head(self, columns: Tensor) -> Callable[[Tensor], Tensor]:
+        """`logits` for only some `columns` of the vocabulary, and differentiable."""
 
     def max_length(self, job: Job) -> int:
         """Of its translation, in tokens."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ppnmt_cli.decoding.batching import batches
 from ppnmt_cli.decoding.cohort import Cohort
-from ppnmt_cli.decoding.guide import Hypothesis, Job
+from ppnmt_cli.decoding.guide import Hypothesis, Job, Shift
 from ppnmt_cli.decoding.network import Network
 from ppnmt_cli.settings import Decoding
 
@@ -57,11 +57,12 @@ class Search:
             yield finished, sum(map(_work_under_way, running))
 
     def _score(self, jobs: Mapping[int, Job]) -> Iterator[tuple[Finished, float]]:
-        numbers = list(jobs)
-        sizes = [max(len(job.source), len(job.prefix)) for job in jobs.values()]
-        for places in batches(sizes, _SCORED_TOKENS):
-            chunk = {numbers[place]: jobs[numbers[place]] for place in places}
-            yield dict(zip(chunk, self._score_chunk(list(chunk.values())), strict=True)), 0.0
+        for shift in dict.fromkeys(job.shift for job in jobs.values()):
+            numbers = [number for number, job in jobs.items() if job.shift is shift]
+            sizes = [max(len(jobs[number].source), len(jobs[number].prefix)) for number in numbers]
+            for places in batches(sizes, _SCORED_TOKENS):
+                chunk = {numbers[place]: jobs[numbers[place]] for place in places}
+                yield dict(zip(chunk, self._score_chunk(list(chunk.values())), strict=True)), 0.0
 
     def _score_chunk(self, jobs: list[Job]) -> Iterator[list[Hypothesis]]:
         for job, (scores, attention) in zip(jobs, self.network.read(jobs), strict=True):
@@ -71,10 +72,10 @@ class Search:
 
 def _cohorts(jobs: Mapping[int, Job], network: Network) -> list[dict[int, Job]]:
     """Jobs of like length and the same settings, the longest first, so that the last to join soon finish."""
-    groups: dict[tuple[int, Decoding], list[dict[int, Job]]] = {}
+    groups: dict[tuple[int, Decoding, Shift | None], list[dict[int, Job]]] = {}
     cohorts: list[dict[int, Job]] = []
     for number, job in sorted(jobs.items(), key=lambda item: -len(item[1].source)):
-        alike = groups.setdefault((job.warmup, job.settings), [])
+        alike = groups.setdefault((job.warmup, job.settings, job.shift), [])
         if not alike or network.memory_share([*alike[-1].values(), job]) > 1 / _COHORTS:
             alike.append({})
             cohorts.append(alike[-1])

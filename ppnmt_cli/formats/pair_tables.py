@@ -1,7 +1,7 @@
 """Sentence pairs in delimited text and workbooks. Their columns are found as a glossary's are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
@@ -24,18 +24,23 @@ _CELL, _CELL_WITH_TABS = (
 
 def read_table(path: Path, source_lang: str | None, target_lang: str | None, encoding: str | None = None) -> Bitext:
     wanted = Wanted(str(path), source_lang, target_lang)
+    sheets = read_sheets(path, (source_lang, target_lang), lambda rows: _header(rows, wanted) is not None, encoding)
+    headed = [rows for rows in sheets if _header(rows, wanted) is not None]
+    tables = [_bitext(rows, wanted) for rows in headed or sheets[:1]] or [Bitext([])]
+    units = [unit for table in tables for unit in table.units]
+    return Bitext(units, tables[0].source_lang, tables[0].target_lang)
+
+
+def read_sheets(
+    path: Path, languages: Sequence[str | None], has_header: Callable[[list[Row]], bool], encoding: str | None = None
+) -> list[list[Row]]:
+    """The rows of a table whose cells hold sentences. Delimited text is one sheet."""
     if path.suffix.lower() in WORKBOOKS:
-        sheets = list(workbook_sheets(read_bytes(path), str(path)).values())
-        headed = [rows for rows in sheets if _header(rows, wanted) is not None]
-        tables = [_bitext(rows, wanted) for rows in headed or sheets[:1]] or [Bitext([])]
-        units = [unit for table in tables for unit in table.units]
-        return Bitext(units, tables[0].source_lang, tables[0].target_lang)
-    text = read_text(
-        path, encoding, languages=(source_lang, target_lang), mend="Export it as TMX, XLIFF, PO, TSV or CSV."
-    )
+        return list(workbook_sheets(read_bytes(path), str(path)).values())
+    text = read_text(path, encoding, languages=languages, mend="Export it as TMX, XLIFF, PO, TSV or CSV.")
     if path.suffix.lower() == ".csv" or _ALL_QUOTED.fullmatch(text):
-        return _bitext(delimited_rows(text, lambda rows: _header(rows, wanted) is not None), wanted)
-    return _bitext(list(_tab_rows(text)), wanted)
+        return [delimited_rows(text, has_header)]
+    return [list(_tab_rows(text))]
 
 
 def _bitext(rows: list[Row], wanted: Wanted) -> Bitext:

@@ -9,8 +9,9 @@ from typing import NamedTuple, Protocol
 from ppnmt_cli.decoding.guide import Guide, Job, Together, Tokens
 from ppnmt_cli.decoding.lattice import Lattice, Path
 from ppnmt_cli.decoding.requirements import Requirement, Requirements
+from ppnmt_cli.decoding.revision import Revision
 from ppnmt_cli.decoding.word_guides import OpenLoop, StemBan, Words, WordSteering
-from ppnmt_cli.models.model import Choose, Request, Required, Write, touched
+from ppnmt_cli.models.model import Choose, Request, Required, Revised, Write, touched
 from ppnmt_cli.segments import Range
 
 _CONSTRAINED_BEAM, _LATTICE_BEAM = 6, 8
@@ -93,10 +94,20 @@ class JobMaker(ABC):
             yield StemBan(banned)
         elif banned:
             yield WordSteering(Words((), [(ids, math.inf) for ids in banned]), *edges)
+        if request.revised:
+            yield self._revision(request.revised)
         if request.required:
             given = self.input(request)
             requirements = [self._requirement(each, given) for each in request.required]
             yield Requirements(requirements, given.content, *edges, self.tokenizer.eos)
+
+    def _revision(self, revised: Revised) -> Revision:
+        """The token after a loose word is loose too, so that the word can gain an ending."""
+        pieces = self.tokenizer.target_ranges(revised.text)
+        loose = {place + after for span in revised.loose for place in touched(pieces, span) for after in (0, 1)}
+        return Revision(
+            self.target_ids(revised.text), [revised.cost * (at not in loose) for at in range(len(pieces) + 1)]
+        )
 
     def _requirement(self, required: Required, given: Input) -> Requirement:
         """An ending is the model's to add. A wording counts only where it is tokenised otherwise than its stem."""

@@ -4,8 +4,8 @@ Tokens, prompts and tensors stay behind this interface. A model must write, and 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -13,6 +13,24 @@ from ppnmt_cli.edits import Wording
 from ppnmt_cli.protect.alphabet import Vocabulary
 from ppnmt_cli.segments import Message, Pair, Range
 from ppnmt_cli.settings import Decoding
+
+
+class Contrast(NamedTuple):
+    """A sentence, translated as a style wants it and as it does not. Equal translations show what it leaves alone."""
+
+    source: str
+    wanted: str
+    unwanted: str
+
+
+@dataclass(frozen=True)
+class Style:
+    """A way of writing, for a model that `can_learn` one."""
+
+    key: str
+    """Tells its examples and their languages from all others."""
+    examples: tuple[Contrast, ...] = field(repr=False, compare=False)
+    weight: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -27,6 +45,8 @@ class Brief:
     """The profile's `brief`, in the user's own words."""
     style_examples: tuple[Pair, ...] = ()
     """The same for every sentence. The memory's units for one sentence are a `Write`'s `examples`."""
+    styles: tuple[Style, ...] = ()
+    """They perturb all that the model writes and scores."""
 
     terms: tuple[Pair, ...] = ()
     """Those that occur in the sentence."""
@@ -84,6 +104,16 @@ class Example(NamedTuple):
     """Whether it must not make the new translation end where it does."""
 
 
+class Revised(NamedTuple):
+    """An earlier translation that a new one should keep to."""
+
+    text: str
+    loose: tuple[Range, ...]
+    """The words that may change freely."""
+    cost: float
+    """In nats, of each departure from the others."""
+
+
 @dataclass(frozen=True)
 class Write:
     """Answered by a list of `Written`, best first. Constraints may leave it empty."""
@@ -99,6 +129,7 @@ class Write:
     steering: tuple[Steering, ...] = ()
     examples: tuple[Example, ...] = ()
     example_strength: float = 1.0
+    revised: Revised | None = None
 
 
 class Written(NamedTuple):
@@ -115,6 +146,13 @@ class Score:
     source: str
     target: str
     brief: Brief
+
+
+@dataclass(frozen=True)
+class Classify(Score):
+    """Answered by `Scores` that hold, for each word, the log-odds that it is on the style's unwanted side."""
+
+    style: Style
 
 
 class Scores(NamedTuple):
@@ -205,6 +243,8 @@ class Model(ABC):
     can_steer = False
     """Whether it keeps to a `Write`'s opening, constraints and steering. Otherwise they are wishes, to be verified."""
     default_beam = 1
+    can_learn = False
+    """Whether it heeds a brief's `styles`, and answers `Classify`. Otherwise it is shown `style_examples`."""
     is_prompted = False
     """Whether it reads the whole brief, and may therefore chat where it should translate."""
 
@@ -226,6 +266,9 @@ class Model(ABC):
     def fits(self, source: str, target: str) -> bool:
         """Whether the pair is short enough to be scored and aligned."""
         return bool(source and target)
+
+    def learn(self, style: Style, brief: Brief, progress: Callable[[float], None]) -> None:  # noqa: B027
+        """Learn now what a first request with this style would. `progress` is told the share that is done."""
 
     def prepare_for_single_sentences(self) -> None:  # noqa: B027
         """Load now, and spend memory to answer few requests at a time faster."""

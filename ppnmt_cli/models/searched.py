@@ -1,13 +1,14 @@
 """A model that runs in this process, under the one search. It loads, with torch, only for the first request."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ppnmt_cli.decoding.guide import Hypothesis, Job, Tokens
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.files.stamps import code_version
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.jobs import JobMaker
@@ -15,12 +16,15 @@ from ppnmt_cli.models.model import (
     Align,
     Alignment,
     Answer,
+    Brief,
     Choose,
+    Classify,
     Listener,
     Model,
     Request,
     Score,
     Scores,
+    Style,
     Write,
     Written,
 )
@@ -29,10 +33,13 @@ from ppnmt_cli.settings import PRECISIONS, Decoding, Hardware
 if TYPE_CHECKING:
     from ppnmt_cli.decoding.network import Network
     from ppnmt_cli.decoding.search import Finished, Watcher
+    from ppnmt_cli.models.styles.store import StyleStore
 
 
 class SearchedModel(Model):
-    can_score = can_align = can_steer = True
+    can_score = can_align = can_steer = can_learn = True
+    _states: Cache | None
+    """None under --no-cache."""
 
     def __init__(self, checkpoint: Checkpoint, hardware: Hardware, changes: object = None) -> None:
         """`changes` tells it from other models that have these weights."""
@@ -57,6 +64,15 @@ class SearchedModel(Model):
             return replace(request, settings=Decoding(own.beam, own.beam_margin, own.length_penalty))
         return request
 
+    @cached_property
+    def _styles(self) -> "StyleStore":
+        from ppnmt_cli.models.styles.store import StyleStore
+
+        return StyleStore(self._network, self._jobs, self.identity, uses_cache=self._states is not None)
+
+    def learn(self, style: Style, brief: Brief, progress: Callable[[float], None]) -> None:
+        self._styles.learn(style, brief, progress)
+
     def prepare_for_single_sentences(self) -> None:
         self._network.expect_few_rows()
 
@@ -69,7 +85,11 @@ class SearchedModel(Model):
         distinct = (
             Score(each.source, each.target, each.brief) if isinstance(each, Align) else each for each in requests
         )
-        asked = list(dict.fromkeys(distinct))
+        asked = [each for each in dict.fromkeys(distinct) if not isinstance(each, Classify)]
+        if to_classify := [each for each in requests if isinstance(each, Classify)]:
+            for request, scores in self._styles.classify(to_classify):
+                listener.answered(request, scores)
+                listener.worked(0, 0)
 
         def after_step(finished: "Finished", done: float, total: float) -> None:
             for number, hypotheses in finished.items():
@@ -77,7 +97,12 @@ class SearchedModel(Model):
                     listener.answered(request, answer)
             listener.worked(done, total)
 
-        self._run(list(map(self._jobs.job, asked)), after_step)
+        if asked:
+            self._run(list(map(self._job, asked)), after_step)
+
+    def _job(self, request: Request) -> Job:
+        job = self._jobs.job(request)
+        return replace(job, shift=self._styles.shift(request.brief)) if request.brief.styles else job
 
     def _run(self, jobs: Sequence[Job], watch: "Watcher") -> None:
         from ppnmt_cli.decoding.search import Search

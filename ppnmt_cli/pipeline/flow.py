@@ -19,6 +19,7 @@ from ppnmt_cli.settings import Profile
 
 if TYPE_CHECKING:
     from ppnmt_cli.pipeline.loaded_profile import LoadedProfile
+    from ppnmt_cli.pipeline.styles.loaded import Styles
     from ppnmt_cli.protect.prepare import Prepared
     from ppnmt_cli.protect.restore import Sentence
 
@@ -44,6 +45,7 @@ class Pipeline:
         engine: Engine,
         stock_engine: Engine,
         glossary_of: Callable[[Profile], Glossary],
+        styles_of: Callable[[Profile], "Styles"],
         memory: Memory,
         kept: KeptResults | None = None,
     ) -> None:
@@ -51,7 +53,7 @@ class Pipeline:
         self.profile, self.model_name = profile, engine.model.name
         self.beam = profile.decoding.beam or engine.model.default_beam
         self._engine, self._stock_engine, self._memory = engine, stock_engine, memory
-        self._glossary_of, self._kept = glossary_of, kept
+        self._glossary_of, self._styles_of, self._kept = glossary_of, styles_of, kept
         if not (kept and kept.has_served):
             self._loaded  # noqa: B018  What is wrong with the profile is said before any text is read.
 
@@ -59,7 +61,7 @@ class Pipeline:
     def _loaded(self) -> "LoadedProfile":
         from ppnmt_cli.pipeline.loaded_profile import LoadedProfile
 
-        return LoadedProfile(self.profile, self._engine.model, self._glossary_of, self._memory)
+        return LoadedProfile(self.profile, self._engine.model, self._glossary_of, self._styles_of, self._memory)
 
     def translate(
         self,
@@ -104,7 +106,7 @@ class Pipeline:
 
     def _review_matches(self, window: Sequence[_Waiting]) -> None:
         matches = [(waiting, waiting.result) for waiting in window if waiting.result]
-        tasks = (self._loaded.second_reader().review_match(match) for _, match in matches)
+        tasks = (self._loaded.review_match(match) for _, match in matches)
         for (waiting, _), reviewed in zip(matches, self._engine.complete(together(tasks)), strict=True):
             waiting.result = reviewed
 
@@ -134,7 +136,7 @@ class Pipeline:
         found = self._remember(replace(sentence.segment, text=sentence.original))
         if not found:
             return (yield from self._steered(sentence, context, alternatives))
-        found = yield from self._loaded.second_reader().review_match(found)
+        found = yield from self._loaded.review_match(found)
         match = found.memory_match
         cause = Cause("memory", match.memory if match else "", tuple(found.target.split()), match)
         terms = tuple(use for each in found.sentences for use in each.terms)

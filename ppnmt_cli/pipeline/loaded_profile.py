@@ -11,18 +11,26 @@ from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.model import Brief, Model
 from ppnmt_cli.pipeline.memory.retrieval import Retriever
 from ppnmt_cli.pipeline.passes import Passes
+from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.second_reader import SecondReader
+from ppnmt_cli.pipeline.styles.loaded import Styles
 from ppnmt_cli.pipeline.writer import Setup
 from ppnmt_cli.profiles.speakers import speaker_key, speaker_profiles
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.typography import Typography
-from ppnmt_cli.segments import Segment
+from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Profile
 
 
 class LoadedProfile:
     def __init__(
-        self, profile: Profile, model: Model, glossary_of: Callable[[Profile], Glossary], memory: Memory
+        self,
+        profile: Profile,
+        model: Model,
+        glossary_of: Callable[[Profile], Glossary],
+        styles_of: Callable[[Profile], Styles],
+        memory: Memory,
     ) -> None:
         pair = profile.source, profile.target
         model.check_languages(*pair)
@@ -36,18 +44,23 @@ class LoadedProfile:
 
         def passes(own: Profile) -> Passes:
             reviewer = Reviewer(glossary_of(own), Bags(own.bags, own.strength, own.target, own.source))
-            brief = Brief(*pair, register=(own.strength and own.register) or "", instructions=own.brief)
-            return Passes(own, replace(setup, brief=brief), reviewer, retriever=retriever)
+            styles = styles_of(own)
+            brief = Brief(*pair, (own.strength and own.register) or "", own.brief, styles.prompt_examples)
+            return Passes(own, replace(setup, brief=brief), reviewer, retriever=retriever, styles=styles)
 
         self.adapted = passes(profile)
         self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}
         no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
         self.unadapted = Passes(profile, setup, no_profile, uses_segment_terms=False)
 
-    def second_reader(self) -> SecondReader:
-        """A new one, so that a match's findings do not depend on what was read before it."""
-        profile = self.adapted.profile
-        return SecondReader(self.adapted.setup.model, profile.source, profile.target)
+    def review_match(self, match: Translation) -> Task[Translation]:
+        """By a new reader, so that a match's findings do not depend on what was read before it."""
+        passes = self.passes(match.segment)
+        model, profile = passes.setup.model, passes.profile
+        match = yield from SecondReader(model, profile.source, profile.target).review_match(match)
+        scorer = Scorer(model, passes.setup.brief)
+        reviewed = yield from together(passes.styles.review(scorer, each) for each in match.sentences)
+        return replace(match, sentences=tuple(reviewed))
 
     def passes(self, segment: Segment) -> Passes:
         return self._speakers.get(speaker_key(segment.speaker), self.adapted)

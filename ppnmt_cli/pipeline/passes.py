@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
 from ppnmt_cli.checks.term_use import unseen_uses
@@ -13,6 +13,9 @@ from ppnmt_cli.pipeline.memory.retrieval import Retrieved, Retriever
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.prompting import Prompter, briefed, chatter
 from ppnmt_cli.pipeline.repair.repairer import Repairer, gaps
+from ppnmt_cli.pipeline.styles.loaded import Styles
+from ppnmt_cli.pipeline.styles.objections import style_findings
+from ppnmt_cli.pipeline.styles.writer import styled
 from ppnmt_cli.pipeline.tag_projection import project_tags
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
@@ -30,6 +33,7 @@ class Passes:
     reviewer: Reviewer
     uses_segment_terms: bool = True
     retriever: Retriever | None = None
+    styles: Styles = field(default_factory=Styles)
 
     def prepare(self, segment: Segment, cautious: bool = False, longest: int | None = None) -> Prepared:
         def spare(text: str) -> list[Range]:
@@ -65,7 +69,9 @@ class Passes:
     def _writer(self, sentence: Sentence) -> Writer:
         past = self._retrieve(sentence)
         matches = self._matches(sentence) if self.setup.model.is_prompted else ()
-        return briefed(self.setup.writer(sentence, past.known_words, past.examples), matches)
+        return styled(
+            briefed(self.setup.writer(sentence, past.known_words, past.examples), matches), self.styles.learned
+        )
 
     def _matches(self, sentence: Sentence) -> Sequence[TermMatch]:
         return self.reviewer.glossary.match(sentence.text, sentence.segment.terms if self.uses_segment_terms else ())
@@ -87,6 +93,7 @@ class Passes:
         outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
+        causes += (*first.causes, *draft.causes, *self.styles.prompt_causes(draft.text))
         causes = tuple(dict.fromkeys((*causes, *prompter.causes(draft))))
         doubts = dict.fromkeys((*with_terms.findings, *draft.findings))
         findings = (*outcome.result.findings, *doubts, *steering.findings(draft))
@@ -99,7 +106,7 @@ class Passes:
         glossary, bags = self.reviewer.glossary, self.reviewer.bags
         matches = self._matches(sentence)
         known_words = (*(target for match in matches for target in match.targets), *past.known_words)
-        writer = briefed(self.setup.writer(sentence, known_words, past.examples), matches)
+        writer = styled(briefed(self.setup.writer(sentence, known_words, past.examples), matches), self.styles.learned)
         return Terms(
             under_bags(writer, bags, self.profile.strength), glossary, matches, self.profile.injection == "append"
         )
@@ -110,6 +117,7 @@ class Passes:
         text, lost = sentence.restore(draft.text, places, writer.known_words)
         findings = [*lost, *(yield from gaps(writer, draft, taught))]
         findings += chatter(writer, draft.text)
+        findings += yield from style_findings(self.styles.learned, writer, draft.source, draft.text)
         target = sentence.segment.display(text)
         candidate = Candidate(
             sentence.source, target, sentence.text, draft.text, terms.matches, findings, draft.is_finished

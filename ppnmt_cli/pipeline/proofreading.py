@@ -10,9 +10,13 @@ from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, displayed, plain_text
 from ppnmt_cli.formats.pairing import sentence_units
 from ppnmt_cli.formats.transfer import twins
+from ppnmt_cli.models.model import Brief
+from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.second_reader import SecondReader
+from ppnmt_cli.pipeline.styles.loaded import Styles
 from ppnmt_cli.profiles.speakers import speaker_key
 from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import MARKER, Check, Code, Finding, Segment, SentenceResult, Translation
 from ppnmt_cli.settings import Profile
 
@@ -32,6 +36,8 @@ class Proofreader:
     shares_codes: bool = True
     """Whether both sides come from one file, so that each inline code has a twin. Two documents may differ in style."""
     speakers: Mapping[str, Reviewer] = field(default_factory=dict)
+    styles: Mapping[str, Styles] = field(default_factory=dict)
+    """By speaker, and under "" for all others."""
 
     def review(self, units: Iterable[Unit]) -> Iterator[Translation]:
         """One translation for each unit."""
@@ -66,10 +72,16 @@ class Proofreader:
         results = list(map(self._compare, passages))
         if self.engine:
             results = self.engine.complete(self._second_reader.review(results))
+            results = self.engine.complete(together(map(self._with_styles, passages, results)))
         return [
             replace(result, source=displayed(passage.source).strip(), target=displayed(passage.target).strip())
             for passage, result in zip(passages, results, strict=True)
         ]
+
+    def _with_styles(self, passage: Unit, result: SentenceResult) -> Task[SentenceResult]:
+        assert self.engine
+        styles = self.styles.get(speaker_key(passage.speaker)) or self.styles.get("", Styles())
+        return styles.review(Scorer(self.engine.model, Brief(self.profile.source, self.profile.target)), result)
 
     def _compare(self, passage: Unit) -> SentenceResult:
         source, target = plain_text(passage.source), plain_text(passage.target)

@@ -52,11 +52,7 @@ class SecondReader:
         return replace(match, sentences=tuple(reviewed.get(result, result) for result in match.sentences))
 
     def _readable(self, result: SentenceResult) -> tuple[str, str]:
-        source, target = (
-            " ".join(normal_case(carried(text).prose.translate(_PLAIN_MARKS), lang).text.split())
-            for text, lang in zip((result.source, result.target), self._langs, strict=True)
-        )
-        return source, target
+        return readable(result.source, self._langs[0]), readable(result.target, self._langs[1])
 
     def _translate(self, result: SentenceResult) -> Task[Reading | None]:
         source, target = self._readable(result)
@@ -99,6 +95,11 @@ class SecondReader:
             given.change(scored.log_probs) < _SPARE_NEGATOR[kind] * scale.gain
             for (kind, _, _), scored in zip(trials, scores, strict=True)
         )
+
+
+def readable(text: str, lang: str) -> str:
+    """Finished text as a model would have written it: without codes, shouting and typographic marks."""
+    return " ".join(normal_case(carried(text).prose.translate(_PLAIN_MARKS), lang).text.split())
 
 
 def _has_odd_length(result: SentenceResult) -> bool:

@@ -59,6 +59,15 @@ class Thresholds:
     advice_for_copy: float = 12.0
     """The same where the model had no word, and copied the source's."""
 
+    objection: float = 0.5
+    """The log-odds that a word is unwanted from which a style acts, unless held-back examples ask for less."""
+    suspicion: float = 2.0
+    """Log-odds below that, down to which the sentence's other words may change freely too."""
+    departure: float = 3.0
+    """Nats that a style pays to change any other word: more than its side effects, and less than bad grammar costs."""
+    style_tries: tuple[tuple[float, int], ...] = ((1.0, 1), (1.5, 3))
+    """Each search for a sentence that a style objects to: times its weight, and how many results are considered."""
+
     look_ahead: int = 2
     """Words after an edit whose scores still bear on its wording."""
     wordings: int = 4

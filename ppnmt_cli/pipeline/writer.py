@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.glossary.inject import strip_annotations
-from ppnmt_cli.models.model import Banned, Brief, Choose, Example, Model, Required, Steering, Write
+from ppnmt_cli.models.model import Banned, Brief, Choose, Example, Model, Required, Revised, Steering, Write
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Finding, Message
+from ppnmt_cli.segments import Cause, Finding, Message
 from ppnmt_cli.settings import Decoding
 
 Examples = Callable[[str], Sequence[Example]]
@@ -28,6 +28,8 @@ class Draft:
     prompt: tuple[Message, ...] = field(default=(), compare=False)
     findings: tuple[Finding, ...] = ()
     """Doubts about the edits that were made to it."""
+    causes: tuple[Cause, ...] = field(default=(), compare=False)
+    """The styles that it was written under."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Writer(Scorer):
         banned: Banned = Banned(),  # noqa: B008
         opening: str = "",
         count: int = 1,
+        revised: Revised | None = None,
     ) -> Task[list[Draft]]:
         """The model's translations of `source`, best first. Constraints may leave none."""
         examples = tuple(self.examples(source)) if self.examples else ()
@@ -78,6 +81,7 @@ class Writer(Scorer):
             (*steering, *self.steering),
             examples,
             self.setup.example_strength if examples else 1.0,
+            revised,
         )
         (results,) = yield [request]
         prompt = tuple(self.model.messages(request))

@@ -1,4 +1,4 @@
-"""Find profiles, bags and lexicons by name or path."""
+"""Find profiles, styles, bags and lexicons by name or path."""
 
 import difflib
 import os
@@ -13,8 +13,9 @@ SUFFIXES: dict[DataKind, tuple[str, ...]] = {
     "profiles": (".yaml", ".yml"),
     "bags": (".txt",),
     "lexicons": (".tsv", ".csv", ".xlsx", ".tbx", ".txt", ".ifo", ".index"),
+    "styles": (".tsv", ".csv", ".xlsx"),
 }
-NOUNS: dict[DataKind, str] = {"profiles": "profile", "bags": "bag", "lexicons": "glossary"}
+NOUNS: dict[DataKind, str] = {"profiles": "profile", "bags": "bag", "lexicons": "glossary", "styles": "style"}
 
 
 def catalogue(kind: DataKind) -> dict[str, Path]:

@@ -37,6 +37,7 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
         description=" ".join(file.settings["description"] for file in named if "description" in file.settings),
         brief=" ".join(dict.fromkeys(file.settings["brief"] for file in files if file.settings.get("brief"))),
         models=tuple(dict.fromkeys(gather(overriding, "models"))),
+        styles=tuple({style.path.resolve(): style for style in gather(files, "styles")}.values()),
         bags=tuple({bag.path.resolve(): bag for bag in gather(files, "bags")}.values()),
         glossaries=first_mentions(gather(lineage.heirs_first, "glossaries")),
         memories=tuple(dict.fromkeys(gather(lineage.heirs_first, "memories"))),

@@ -14,7 +14,7 @@ from ppnmt_cli.languages.codes import language_code
 from ppnmt_cli.paths import DataKind
 from ppnmt_cli.profiles.catalogue import did_you_mean, files_in, find, is_file
 from ppnmt_cli.profiles.values import Value
-from ppnmt_cli.settings import MAX_CONTEXT, PRESETS, BagRef, Decoding, LexiconRef, Profile
+from ppnmt_cli.settings import MAX_CONTEXT, PRESETS, BagRef, Decoding, LexiconRef, Profile, StyleRef
 
 FORMAT = 1
 MAX_BEAM = 64
@@ -118,6 +118,11 @@ def read_bag_reference(value: Value) -> BagRef:
     return BagRef(read_named("bags", fields.pop("path")), **read_fields(fields, BagRef))
 
 
+def read_style_reference(value: Value) -> StyleRef:
+    fields = reference_fields(value, StyleRef)
+    return StyleRef(read_named("styles", fields.pop("path")), **read_fields(fields, StyleRef))
+
+
 def read_lexicon_reference(value: Value) -> LexiconRef:
     fields = reference_fields(value, LexiconRef)
     path = read_named("lexicons", fields.pop("path"))
@@ -178,6 +183,7 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "target": read_language,
     "models": list_of(read_model),
     "adapter": read_file,
+    "styles": list_of(read_style_reference),
     "bags": list_of(read_bag_reference),
     "glossaries": list_of(read_lexicon_reference),
     "injection": read_profile_field,

@@ -24,7 +24,7 @@ def unheard_speakers(profile: Profile, segments: Iterable[Segment]) -> str | Non
 
 
 def speaker_profiles(profile: Profile) -> dict[str, Profile]:
-    """Each is `profile` with the speaker's bags and glossaries over its own."""
+    """Each is `profile` with the speaker's styles, bags and glossaries over its own."""
     found = {}
     for label, paths in profile.speakers:
         own = load_profile(*paths, source=profile.source, target=profile.target)
@@ -34,6 +34,7 @@ def speaker_profiles(profile: Profile) -> dict[str, Profile]:
             raise UserError(cause, mend="Name a profile for the same language.", file=file)
         found[speaker_key(label)] = replace(
             profile,
+            styles=tuple({style.path.resolve(): style for style in (*profile.styles, *own.styles)}.values()),
             bags=tuple({bag.path.resolve(): bag for bag in (*profile.bags, *own.bags)}.values()),
             glossaries=(*own.glossaries, *profile.glossaries),
             register=own.register or profile.register,

@@ -19,6 +19,8 @@ STARTER_HINTS = """
 #   - terms.xlsx                  # binding: every term is enforced and checked
 #   - path: dictionary.tsv
 #     binding: false              # advisory: suggestions for rare words
+# styles:
+#   - house.tsv                   # examples to learn from, in the columns source, wanted and unwanted
 # bags:
 #   - house-style.txt             # write one, or see `ppnmt bag build --help`
 #   - path: jargon.txt

@@ -68,13 +68,13 @@ def sentence_notes(sentence: SentenceResult) -> Iterator[Note]:
 
 
 def change_notes(sentence: SentenceResult) -> Iterator[Note]:
-    """Only a bag's changes need telling: a term has its mark, and a memory its own note."""
+    """Only a style's and a bag's changes need telling: a term has its mark, and a memory its own note."""
     by_reason: dict[tuple[str, bool], list[str]] = {}
     for change in changes(sentence):
-        is_by_bag = change.direct and any(cause.kind == "bag" for cause in change.causes)
-        by_reason.setdefault((change.reason, is_by_bag), []).append(change.wording)
-    for (reason, is_by_bag), wordings in by_reason.items():
-        yield Note("change", reason, "; ".join(dict.fromkeys(wordings)), is_detail=not is_by_bag)
+        is_told = change.direct and any(cause.kind in ("style", "bag") for cause in change.causes)
+        by_reason.setdefault((change.reason, is_told), []).append(change.wording)
+    for (reason, is_told), wordings in by_reason.items():
+        yield Note("change", reason, "; ".join(dict.fromkeys(wordings)), is_detail=not is_told)
 
 
 def segment_notes(translation: Translation) -> Iterator[Note]:

@@ -9,7 +9,7 @@ _WORST_FIRST = (
     *(Check.CHATTER, Check.NEGATION, Check.OPPOSITE, Check.NUMBER, Check.UNIT),
     *(Check.MODALITY, Check.OMISSION, Check.ADDITION, Check.NAME, Check.LENGTH),
     *(Check.UNTRANSLATED, Check.REPETITION, Check.PLACEHOLDER, Check.LETTER, Check.AGREEMENT),
-    *(Check.FORBIDDEN, Check.TERM, Check.SPELLING, Check.INCONSISTENT, Check.REGISTER),
+    *(Check.FORBIDDEN, Check.TERM, Check.SPELLING, Check.INCONSISTENT, Check.REGISTER, Check.STYLE),
     *(Check.TOO_LONG, Check.READING_SPEED),
 )
 

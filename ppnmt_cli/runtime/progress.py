@@ -5,15 +5,23 @@ so far is set against an estimate: the first round of searches, and as much agai
 """
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 Progress = Callable[[float], None]
 """Is told, after each step of the model, how many segments' worth of work is done beyond those already yielded."""
+LearningProgress = Callable[[str], AbstractContextManager[Callable[[float], None]]]
+"""Is entered with the name of a style that has to be learned, and then told the share that is done."""
 
 _USUAL_RETRIES, _RETRIES_WITH_TERMS = 0.2, 1.5
 """The work that follows a first round, as a multiple of it."""
 _BEFORE_SEARCHES, _TICKS_TO_HALF = 0.4, 15
 _TRUSTED = 0.8
 """From this share on, the estimate slows down, so that it keeps moving and never arrives early."""
+
+
+def learn_unseen(name: str) -> AbstractContextManager[Callable[[float], None]]:
+    """The `LearningProgress` of a caller who does not ask."""
+    return nullcontext(lambda share: None)
 
 
 class ProgressEstimate:

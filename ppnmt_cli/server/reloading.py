@@ -74,6 +74,7 @@ class ReloadingWorkbench(Workbench):
 
 def _files_of(selection: Selection) -> Iterator[Path]:
     for profile in filter(None, (selection.profile, selection.register)):
+        yield from (style.path for style in profile.styles)
         for bag in profile.bags:
             yield from read_bag(bag.path).files
     if selection.profile.adapter:

@@ -30,7 +30,13 @@ class Selection:
         contested = {word for bag in self.register.bags for word in _words(bag)}
         replaced = {bag.path.resolve() for bag in self.register.bags}
         kept = [bag for bag in self.profile.bags if bag.path.resolve() not in replaced and not contested & _words(bag)]
-        return replace(self.profile, bags=(*kept, *self.register.bags), register=self.register.register)
+        styles = {style.path.resolve(): style for style in (*self.profile.styles, *self.register.styles)}
+        return replace(
+            self.profile,
+            styles=tuple(styles.values()),
+            bags=(*kept, *self.register.bags),
+            register=self.register.register,
+        )
 
 
 def styled(default: Profile, chosen: Profile) -> Profile:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,13 +21,14 @@ from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.pipeline.kept_results import KeptResults
 from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.runtime.engine import Engine
-from ppnmt_cli.runtime.progress import Progress, ProgressEstimate
+from ppnmt_cli.runtime.progress import LearningProgress, Progress, ProgressEstimate, learn_unseen
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import Hardware, Profile
 from ppnmt_cli.workbench.inspection import report_bags
 from ppnmt_cli.workbench.overrides import asked_languages, files_behind, glossary_files
 from ppnmt_cli.workbench.plan import plan
 from ppnmt_cli.workbench.runs import DEFAULT_OPTIONS, Collector, FileResult, Options, Run
+from ppnmt_cli.workbench.styles import StyleLibrary
 
 if TYPE_CHECKING:
     from ppnmt_cli.workbench.checking import CheckedWork
@@ -44,6 +46,7 @@ class Workbench:
         cache: bool = True,
         notify: Notify = ignore,
         progress: Progress | None = None,
+        learning: LearningProgress = learn_unseen,
         allow_remote: Collection[str] = (),
     ) -> None:
         """`allow_remote` has the other machines on which a model may be served."""
@@ -56,6 +59,7 @@ class Workbench:
         self._engines: dict[Hashable, Engine] = {}
         self._glossaries: FileCache[Glossary] = FileCache()
         self._memories: FileCache[Memory] = FileCache()
+        self._styles = StyleLibrary(cache, notify, learning)
         self._pipelines: FileCache[Pipeline] = FileCache()
 
     def add_model(self, model: Model) -> None:
@@ -104,7 +108,9 @@ class Workbench:
             return self._engine(replace(profile, adapter=None), options.model) if use_model else None
 
         beside = Path(translation) if translation else None
-        return check_work(Path(file), beside, profile, options.reading, self.glossary, engine, self.notify)
+        return check_work(
+            Path(file), beside, profile, options.reading, self.glossary, engine, self._styles, self.notify
+        )
 
     def pipeline(self, profile: Profile, model: str | None = None) -> Pipeline:
         """The profile made ready. Its files are read again once they have changed; its model loads on first use."""
@@ -128,9 +134,11 @@ class Workbench:
     def _build(self, profile: Profile, model: str | None) -> Pipeline:
         report_bags(profile, self.notify)
         self.glossary(profile)  # A broken one is reported before a model is fetched.
+        self._styles.read(profile)
         memory = self.memory(profile)
         engines = self._engine(profile, model), self._engine(profile, model, is_stock=True)
-        return Pipeline(profile, *engines, self.glossary, memory, self._kept_results(profile, engines))
+        styles_of = partial(self._styles.load, engines[0])
+        return Pipeline(profile, *engines, self.glossary, styles_of, memory, self._kept_results(profile, engines))
 
     def _kept_results(self, profile: Profile, engines: Iterable[Engine]) -> KeptResults | None:
         """The cache of finished segments, keyed on all that they depend on. A pipe among the inputs has no key."""

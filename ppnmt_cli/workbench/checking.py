@@ -19,6 +19,7 @@ from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.inspection import report_bags
 from ppnmt_cli.workbench.overrides import asked_languages, profile_for_file
+from ppnmt_cli.workbench.styles import StyleLibrary
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ def check_work(
     reading: ReadOptions,
     glossaries: Callable[[Profile], Glossary],
     engines: Callable[[Profile], Engine | None],
+    styles: StyleLibrary,
     notify: Notify,
 ) -> CheckedWork:
     source, target = asked_languages(profile)
@@ -58,7 +60,11 @@ def check_work(
     if engine:
         engine.model.check_languages(profile.source, profile.target)
     engine = engine if engine and engine.model.can_score else None
-    proofreader = Proofreader(profile, usual, engine, shares_codes=translation is None, speakers=speakers)
+    by_speaker = {"": profile, **speaker_profiles(profile)}
+    learned = {key: styles.load(engine, own) for key, own in by_speaker.items()} if engine else {}
+    if not engine and styles.read(profile):
+        notify("The styles are not checked: that needs a model that runs in this process.")
+    proofreader = Proofreader(profile, usual, engine, translation is None, speakers, learned)
     reviewed = proofreader.review(work.units)
     return CheckedWork(
         profile, engine.model.name if engine else None, len(work.units), map(consistency.review, reviewed)

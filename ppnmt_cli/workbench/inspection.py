@@ -12,11 +12,13 @@ from ppnmt_cli.models.adapter import Adapter
 from ppnmt_cli.models.store import choose_model, find_local, model_choices, served_choice
 from ppnmt_cli.profiles.speakers import speaker_profiles
 from ppnmt_cli.settings import Profile
+from ppnmt_cli.workbench.styles import read_style
 
 
 def problems(profile: Profile, notify: Notify) -> Iterator[UserError]:
     pair = profile.source, profile.target
     readings: list[Callable[[], object]] = [
+        *(partial(read_style, style, profile) for style in profile.styles),
         *(partial(read_bag, bag.path) for bag in profile.bags),
         *(partial(Glossary.load, [lexicon], *pair, notify) for lexicon in profile.glossaries),
         *(partial(read_bitext, memory, *pair) for memory in profile.memories),
@@ -32,6 +34,8 @@ def problems(profile: Profile, notify: Notify) -> Iterator[UserError]:
 
 def open_speakers(profile: Profile, notify: Notify) -> None:
     for own in speaker_profiles(profile).values():
+        for style in set(own.styles) - set(profile.styles):
+            read_style(style, own)
         for bag in set(own.bags) - set(profile.bags):
             read_bag(bag.path)
         for lexicon in set(own.glossaries) - set(profile.glossaries):

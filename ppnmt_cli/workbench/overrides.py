@@ -54,7 +54,7 @@ def with_languages(profile: Profile, source: str, target: str, notify: Notify) -
     """What belongs to the profile's own pair would write the wrong language, so another pair leaves it out."""
     lost = [] if same_language(target, profile.target) else ["bags", "speakers"]
     if lost or not same_language(source, profile.source):
-        lost += ["models", "adapter", "glossaries", "memories"]
+        lost += ["models", "adapter", "styles", "glossaries", "memories"]
     if lost := [key for key in lost if getattr(profile, key)]:
         notify(f"{profile.name} is for {profile.source} → {profile.target}, so these are left out: {', '.join(lost)}.")
     empty = Profile(source, target)
@@ -99,6 +99,7 @@ def files_behind(profile: Profile, model: str | None) -> list[Path]:
     files = [
         *profile.files,
         *(file for bag in profile.bags for file in _with_its_parts(bag.path, lambda path: read_bag(path).files)),
+        *(style.path for style in profile.styles),
         *glossary_files(profile),
         *profile.memories,
         *(path for own in speaker_profiles(profile).values() for path in files_behind(own, None)),

@@ -47,6 +47,7 @@ class PromptJobMaker(JobMaker):
         if not isinstance(request, Write):
             return job
         closest = sorted(request.examples, key=lambda example: -example.likeness)
+        drafts = [request.revised.text] if request.revised else [example.target for example in closest]
         growth = self._growth(request.brief.source_lang, request.brief.target_lang)
         is_widened = job.guide and not request.settings.beam
         return replace(
@@ -54,7 +55,7 @@ class PromptJobMaker(JobMaker):
             beam=max(job.beam, _STEERED_BEAM if is_widened else 1),
             warmup=0,  # The prompt is the first word's past.
             max_length=int(2 * growth * len(self.input(request).pieces)) + 16,
-            drafts=tuple(tuple(self.tokenizer.encode_target(example.target)) for example in closest),
+            drafts=tuple(tuple(self.tokenizer.encode_target(text)) for text in drafts),
         )
 
     def _measure_growth(self, source_lang: str, target_lang: str) -> float:

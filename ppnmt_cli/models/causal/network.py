@@ -1,13 +1,13 @@
 """A decoder-only model as the search sees it. A job's source is the whole prompt, and a row is a path in the tree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ppnmt_cli.decoding.guide import Job, Tokens
-from ppnmt_cli.decoding.network import Reading
+from ppnmt_cli.decoding.guide import Job, Shift, Tokens
+from ppnmt_cli.decoding.network import Reading, Rehearsal
 from ppnmt_cli.models.causal.output import OutputLayer
 from ppnmt_cli.models.causal.passes import PackedPass, Pass
 from ppnmt_cli.models.causal.tree import Node, Path
@@ -24,6 +24,7 @@ _HEAD_ROWS = 64
 class CausalNetwork:
     def __init__(self, passes: Pass, output: OutputLayer, max_positions: int) -> None:
         self.passes, self.tree, self.output, self.max_positions = passes, passes.tree, output, max_positions
+        self.layers, self.device = len(passes.layers), passes.device
         is_on_cpu = passes.device.type == "cpu"
         self.max_rows = _ROWS_ON_CPU if is_on_cpu else _ROWS_ON_GPU
         self._spare = (_SPARE_ON_CPU if is_on_cpu else _SPARE_ON_GPU) if isinstance(passes, PackedPass) else 0
@@ -47,7 +48,9 @@ class CausalNetwork:
     def read(self, jobs: Sequence[Job]) -> list[Reading]:
         self.tree.prune()
         targets = [job.prefix[: self.max_positions - len(job.source)] for job in jobs]
-        paths = self.read_paths([(job.source, target) for job, target in zip(jobs, targets, strict=True)])
+        paths = self.read_paths(
+            [(job.source, target) for job, target in zip(jobs, targets, strict=True)], jobs[0].shift
+        )
         before = [path[len(job.source) - 1 :] for job, path in zip(jobs, paths, strict=True)]
         nodes = [node for own in before for node in own]
         tokens = torch.tensor([token for target in targets for token in target], device=self.passes.device)
@@ -60,14 +63,44 @@ class CausalNetwork:
             for job, own, own_scores in zip(jobs, before, torch.cat(scores).split(list(map(len, targets))), strict=True)
         ]
 
-    def read_paths(self, pairs: Sequence[tuple[Tokens, Tokens]]) -> list[Path]:
-        """Each prompt with its answer, up to the token before the last."""
-        paths = [self.tree.extended((), (*prompt, *answer[:-1])) for prompt, answer in pairs]
+    def read_paths(self, pairs: Sequence[tuple[Tokens, Tokens]], shift: Shift | None = None) -> list[Path]:
+        """Each prompt with its answer, up to the token before the last. A shift begins at the prompt's last token."""
+        extended = self.tree.extended
+        paths = [extended(extended((), prompt[:-1]), (prompt[-1], *answer[:-1]), shift) for prompt, answer in pairs]
         by_prompt: dict[Tokens, list[Path]] = {}
         for (prompt, _), path in zip(pairs, paths, strict=True):
             by_prompt.setdefault(prompt, []).append(path)
         self.passes.read(list(by_prompt.values()))
         return paths
+
+    @torch.no_grad()
+    def inner_states(self, jobs: Sequence[Job], layers: Sequence[int]) -> list[Tensor]:
+        seen: dict[int, list[Tensor]] = {layer: [] for layer in layers}
+
+        def record(layer: int, x: Tensor) -> Tensor:
+            if layer in seen:
+                seen[layer].append(x.reshape(-1, *x.shape[-2:])[0])
+            return x
+
+        self.rehearse(jobs, 0)(record)
+        states = torch.stack([torch.cat(seen[layer]) for layer in layers], dim=1)
+        return list(states.split([len(job.prefix) for job in jobs]))
+
+    def rehearse(self, jobs: Sequence[Job], first_layer: int) -> Rehearsal:
+        """Only the prompts are computed once, since transformers runs all layers or none."""
+        self.tree.prune()
+        prompts = [self.tree.extended((), job.source[:-1]) for job in jobs]
+        fed = [(job.source[-1], *job.prefix[:-1]) for job in jobs]
+        return lambda shift: self.passes.rehearse(
+            prompts, [[self.tree.loose_node(token, shift) for token in own] for own in fed]
+        )
+
+    def logits(self, states: Tensor) -> Tensor:
+        return self.output.logits(states, [-1] * len(states))
+
+    def part_of_head(self, columns: Tensor) -> Callable[[Tensor], Tensor]:
+        """The end token's logit is made from many others, so all are computed."""
+        return lambda states: self.logits(states)[:, columns]
 
     def max_length(self, job: Job) -> int:
         return min(job.max_length or self.max_positions, self.max_positions - len(job.source))
@@ -107,7 +140,8 @@ class Decoder:
 
     def feed(self, tokens: Sequence[int]) -> None:
         self.paths = [
-            self._network.tree.extended(path, [token]) for path, token in zip(self.paths, tokens, strict=True)
+            self._network.tree.extended(path, [token], job.shift)
+            for path, token, job in zip(self.paths, tokens, self._jobs, strict=True)
         ]
         self.position += 1
 
@@ -158,7 +192,7 @@ class Replay:
         """The rows get nodes of their own, since other rows and later passes share the ones that they had."""
         passes, paths, size = self._passes, self._decoder.paths, self._decoder.position
         old = [node for row in self._rows for node in paths[row][-size:]]
-        new = [passes.tree.loose_node(node.token) for node in old]
+        new = [passes.tree.loose_node(node.token, node.shift) for node in old]
         for copy, node in zip(new, old, strict=True):
             copy.state, copy.attention, copy.is_read = node.state, node.attention, True
         source, to = torch.tensor([[node.slot for node in nodes] for nodes in (old, new)], device=passes.device)

@@ -9,7 +9,9 @@ G key-value heads, K head size, D width.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from copy import deepcopy
+from functools import cached_property, partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -18,6 +20,7 @@ import torch
 import transformers
 from torch import Tensor
 
+from ppnmt_cli.decoding.guide import Shift
 from ppnmt_cli.models.causal.tree import Node, Path, PrefixTree, first_unread
 
 Heads = Mapping[int, Sequence[int]]
@@ -50,7 +53,18 @@ class Pass(ABC):
     def read(self, sentences: Sequence[Sequence[Path]]) -> None:
         """Fill in the unread nodes. A sentence's paths have their prompt in common."""
 
-    def _forward(self, tokens: Sequence[int], **arguments: Any) -> tuple[Tensor, Any]:
+    @abstractmethod
+    def rehearse(self, prompts: Sequence[Path], answers: Sequence[Sequence[Node]]) -> Tensor:
+        """The states of the answers' loose nodes, [N, D], none of which is kept. Gradients reach their shift."""
+
+    @cached_property
+    def layers(self) -> Sequence[torch.nn.Module]:
+        """The decoder's. Their list is the outermost that has as many as the configuration says."""
+        size = self.model.config.get_text_config().num_hidden_layers
+        lists = [each for each in self.model.get_decoder().modules() if isinstance(each, torch.nn.ModuleList)]
+        return list(next((each for each in lists if len(each) == size), lists[0]))
+
+    def _forward(self, nodes: Sequence[Node], **arguments: Any) -> tuple[Tensor, Any]:
         """What the output layer would be given, [N, D], and the model's output. That layer is left no work."""
         states = []
 
@@ -58,8 +72,14 @@ class Pass(ABC):
             states.append(inputs[0][0])
             return inputs[0][:, :0].to(head.weight.dtype)
 
-        with self.model.get_output_embeddings().register_forward_pre_hook(take):
-            output = self.model(input_ids=torch.tensor([tokens], device=self.device), **arguments)
+        shifts = dict.fromkeys(node.shift for node in nodes if node.shift)
+        places = {shift: [at for at, node in enumerate(nodes) if node.shift is shift] for shift in shifts}
+        with self.model.get_output_embeddings().register_forward_pre_hook(take), ExitStack() as hooks:
+            for index, layer in enumerate(self.layers if shifts else ()):
+                hooks.enter_context(layer.register_forward_pre_hook(partial(_shifted, places, index)))
+            output = self.model(
+                input_ids=torch.tensor([[node.token for node in nodes]], device=self.device), **arguments
+            )
         return states[0], output
 
     def _of_heads(self, layer: int, weights: Tensor) -> Tensor:
@@ -82,15 +102,18 @@ class PlainPass(Pass):
             # Not every recurrent layer can go on from its state by more than one token.
             cache = deepcopy(self._caches.get(path[-2], {})) if len(path) > 1 else {}
             start = len(path) - 1 if cache else 0
-            tokens = [node.token for node in path[start:]]
-            states, output = self._forward(tokens, use_cache=True, output_attentions=True, **cache)
-            looks = self._looks(output.get("attentions") or (), len(tokens), len(path))
+            states, output = self._forward(path[start:], use_cache=True, output_attentions=True, **cache)
+            looks = self._looks(output.get("attentions") or (), len(path) - start, len(path))
             for index, node in enumerate(path[start:]):
                 node.state, node.attention = states[index].clone(), looks[:, index, : start + index + 1]
                 node.is_read = True
             self._caches[path[-1]] = {name: output[name] for name in _CACHE_NAMES if name in output}
             for node in list(self._caches)[:-_KEPT_CACHES]:
                 del self._caches[node]
+
+    def rehearse(self, prompts: Sequence[Path], answers: Sequence[Sequence[Node]]) -> Tensor:
+        pairs = zip(prompts, answers, strict=True)
+        return torch.cat([self._forward([*prompt, *own], use_cache=False)[0][len(prompt) :] for prompt, own in pairs])
 
     def _looks(self, attentions: Sequence[Tensor | None], new: int, length: int) -> np.ndarray:
         """[heads, new, length]. A sliding window's weights lack the oldest positions."""
@@ -213,6 +236,20 @@ class PackedPass(Pass):
         states = self._run(queries, [_Block(sentences, self.device)], lambda _, new: news.append(new), gathered)
         return states, changed
 
+    def rehearse(self, prompts: Sequence[Path], answers: Sequence[Sequence[Node]]) -> Tensor:
+        self.read([[prompt] for prompt in prompts])
+        indices: dict[Node, int] = {}
+        sentences = [_plan([(*prompt, *own)], indices) for prompt, own in zip(prompts, answers, strict=True)]
+        queries, news = [query for sentence in sentences for query in sentence.queries], list[Tensor]()
+        by_slot = torch.full((self.tree.slots,), -1, device=self.device)
+        by_slot[[node.slot for node in indices]] = torch.arange(len(indices), device=self.device)
+
+        def gathered(layer: int, block: _Block) -> Tensor:
+            own, held = by_slot[block.slots], self.pool_for(layer)[block.slots]
+            return torch.where((own >= 0)[..., None, None, None], news[layer][own], held.to(news[layer].dtype))
+
+        return self._run(queries, [_Block(sentences, self.device)], lambda _, new: news.append(new), gathered)
+
     def pool_for(self, layer: int) -> Tensor:
         """With a row for every slot. On a processor, rows take no memory until they are written."""
         held = self.pool[layer]
@@ -263,8 +300,8 @@ class PackedPass(Pass):
             return mixed
 
         positions = torch.tensor([[len(query.columns) - 1 for query in queries]], device=self.device)
-        tokens = [query.node.token for query in queries]
-        return self._forward(tokens, position_ids=positions, use_cache=False, ppnmt_attend=attend)[0]
+        nodes = [query.node for query in queries]
+        return self._forward(nodes, position_ids=positions, use_cache=False, ppnmt_attend=attend)[0]
 
 
 def _clipped(change: Tensor, held: Tensor) -> Tensor:
@@ -274,6 +311,14 @@ def _clipped(change: Tensor, held: Tensor) -> Tensor:
         torch.linalg.vector_norm(each.detach().float(), dim=(-2, -1), keepdim=True) for each in (change, held)
     )
     return (change * (most / size.clamp(min=1e-9)).clamp(max=1)).to(held.dtype)
+
+
+def _shifted(places: Mapping[Shift, list[int]], layer: int, module: Any, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A decoder layer's inputs, with each shift applied to its tokens."""
+    x = inputs[0].clone()
+    for shift, own in places.items():
+        x[..., own, :] = shift(layer, inputs[0][..., own, :])
+    return x, *inputs[1:]
 
 
 def _plan(paths: Sequence[Path], indices: dict[Node, int]) -> _Sentence:

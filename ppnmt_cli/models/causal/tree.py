@@ -9,6 +9,8 @@ from itertools import count
 from numpy import ndarray
 from torch import Tensor
 
+from ppnmt_cli.decoding.guide import Shift
+
 _KEPT_SHARE = 0.7
 """Of its room, after the tree has been pruned."""
 
@@ -16,22 +18,36 @@ _KEPT_SHARE = 0.7
 class Node:
     """A token in its place. It has no link to its parent, so it dies as soon as no tree or row holds it."""
 
-    __slots__ = "__weakref__", "_free_slots", "attention", "children", "is_read", "last_used", "slot", "state", "token"
+    __slots__ = (
+        "__weakref__",
+        "_free_slots",
+        "attention",
+        "children",
+        "is_read",
+        "last_used",
+        "shift",
+        "slot",
+        "state",
+        "token",
+    )
     state: Tensor
     """[D]: what the output layer is given."""
     attention: ndarray
     """[heads, position + 1]: where the heads that align words looked."""
 
-    def __init__(self, token: int, slot: int, free_slots: list[int]) -> None:
+    def __init__(self, token: int, slot: int, free_slots: list[int], shift: Shift | None) -> None:
         self.token, self.slot, self._free_slots = token, slot, free_slots
         """`slot` is the row that has its keys and values."""
-        self.children: dict[int, Node] = {}
+        self.shift = shift
+        """The style that it is read under."""
+        self.children: Family = {}
         self.is_read, self.last_used = False, 0
 
     def __del__(self) -> None:
         self._free_slots.append(self.slot)
 
 
+Family = dict[tuple[int, Shift | None], Node]
 Path = tuple[Node, ...]
 """From a prompt's first token on."""
 
@@ -42,7 +58,7 @@ class PrefixTree:
         self.room = room
         self.slots = 0
         """How many have ever been in use at once."""
-        self._roots: dict[int, Node] = {}
+        self._roots: Family = {}
         self._free_slots: list[int] = []
         self._clock = count(1)
 
@@ -50,23 +66,25 @@ class PrefixTree:
     def held(self) -> int:
         return self.slots - len(self._free_slots)
 
-    def extended(self, path: Path, tokens: Iterable[int]) -> Path:
+    def extended(self, path: Path, tokens: Iterable[int], shift: Shift | None = None) -> Path:
+        """A path that has begun under a shift goes on under it."""
         nodes, now = list(path), next(self._clock)
+        shift = shift or (path[-1].shift if path else None)
         for token in tokens:
             children = nodes[-1].children if nodes else self._roots
-            if token not in children:
-                children[token] = self.loose_node(token)
-            nodes.append(children[token])
+            if (token, shift) not in children:
+                children[token, shift] = self.loose_node(token, shift)
+            nodes.append(children[token, shift])
         for node in nodes:
             node.last_used = now
         return tuple(nodes)
 
-    def loose_node(self, token: int) -> Node:
+    def loose_node(self, token: int, shift: Shift | None = None) -> Node:
         """One that the tree does not lead to, for a state that no other row may share."""
         if not self._free_slots:
             self._free_slots.append(self.slots)
             self.slots += 1
-        return Node(token, self._free_slots.pop(), self._free_slots)
+        return Node(token, self._free_slots.pop(), self._free_slots, shift)
 
     def prune(self) -> None:
         """Once the room is full, drop the branches that were used longest ago."""
@@ -76,13 +94,13 @@ class PrefixTree:
         times = sorted((node.last_used for family in families for node in family.values()), reverse=True)
         for too_old in times[int(_KEPT_SHARE * self.room) :][:1]:
             for family in families:
-                for token in [token for token, node in family.items() if node.last_used <= too_old]:
-                    del family[token]
+                for key in [key for key, node in family.items() if node.last_used <= too_old]:
+                    del family[key]
 
     def clear(self) -> None:
         self._roots.clear()
 
-    def _families(self) -> Iterator[dict[int, Node]]:
+    def _families(self) -> Iterator[Family]:
         waiting = [self._roots]
         while waiting:
             yield (family := waiting.pop())

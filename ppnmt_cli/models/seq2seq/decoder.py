@@ -7,6 +7,7 @@ import torch
 from numpy import ndarray
 from torch import Tensor
 
+from ppnmt_cli.decoding.guide import Shift
 from ppnmt_cli.models.linear import rounded_up
 from ppnmt_cli.models.seq2seq.replay import Replay
 from ppnmt_cli.models.seq2seq.transformer import Attended, Encoded, Transformer, attend
@@ -21,7 +22,12 @@ class Decoder:
     """
 
     def __init__(
-        self, transformer: Transformer, encoded: Sequence[Encoded], max_rows: int, align: bool = False
+        self,
+        transformer: Transformer,
+        encoded: Sequence[Encoded],
+        max_rows: int,
+        align: bool = False,
+        shift: Shift | None = None,
     ) -> None:
         self.transformer = transformer
         self.opening = list(map(list, zip(*(each.opening for each in encoded), strict=True)))
@@ -30,7 +36,7 @@ class Decoder:
         """[R, T]: where the last step looked in the source, if `align` was asked for."""
         self.states = torch.empty(0, device=transformer.device)
         """[R, D]: what the last step gave the output layer."""
-        self._align = align
+        self._align, self._shift = align, shift
         lengths = [len(each.states) for each in encoded]
         states = torch.cat([each.states for each in encoded])
         self._cross = [
@@ -62,6 +68,9 @@ class Decoder:
         self._bias = self.transformer.position_bias(self.position, decoder=True)
         self._layer_inputs, self.alignment = [], None
         return x
+
+    def _shifted(self, layer: int, x: Tensor) -> Tensor:
+        return self._shift(layer, x) if self._shift else x
 
     def _attend_to_past(self, layer: int, projected: Tensor) -> Tensor:
         rows = projected.shape[0]
@@ -136,6 +145,7 @@ class Decoder:
             [past[:, : self.position] for past in self._past[-layers:]],
             list(rows),
             [source.select(owners) for source in self._cross[-layers:]],
+            self._shifted,
         )
 
 
@@ -160,6 +170,8 @@ def step_together(decoders: Sequence[Decoder], tokens: Sequence[Sequence[int]]) 
     for index, layer in enumerate(transformer.decoder_layers):
         for decoder, own in zip(decoders, shares(x), strict=True):
             decoder._layer_inputs.append(own)
+        if any(decoder._shift for decoder in decoders):
+            x = each(Decoder._shifted, index, x)
         x = layer.attention(x, partial(each, Decoder._attend_to_past, index))
         x = layer.cross_attention(x, partial(each, Decoder._attend_to_source, index))
         x = layer.feed_forward(x, transformer.activation)

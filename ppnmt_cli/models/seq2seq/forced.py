@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from ppnmt_cli.decoding.batching import batches
+from ppnmt_cli.decoding.guide import Shift
 from ppnmt_cli.models.seq2seq.transformer import Attended, Encoded, Transformer, attend
 
 _CHUNK_TOKENS = 768
@@ -26,12 +26,16 @@ class Forced:
 
 
 @torch.no_grad()
-def force(transformer: Transformer, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]]) -> list[Forced]:
+def force(
+    transformer: Transformer, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]], shift: Shift | None = None
+) -> list[Forced]:
     """`encoded` holds each target's source, from `Transformer.encode`."""
     results: dict[int, Forced] = {}
     sizes = [max(len(source.states), len(target)) for source, target in zip(encoded, targets, strict=True)]
     for chunk in batches(sizes, _CHUNK_TOKENS):
-        forced = _force_chunk(transformer, [encoded[index] for index in chunk], [targets[index] for index in chunk])
+        forced = _force_chunk(
+            transformer, [encoded[index] for index in chunk], [targets[index] for index in chunk], shift
+        )
         results.update(zip(chunk, forced, strict=True))
     return [results[index] for index in range(len(targets))]
 
@@ -50,29 +54,47 @@ def token_log_probs(
     return list(torch.cat(scores).split([len(target) for target in targets]))
 
 
-def _force_chunk(transformer: Transformer, encoded: list[Encoded], targets: list[Sequence[int]]) -> list[Forced]:
-    inputs = [torch.tensor([*source.opening, *target[:-1]]) for source, target in zip(encoded, targets, strict=True)]
-    ids = pad_sequence(inputs, batch_first=True).to(transformer.device)  # [S, P]
-    mask = _causal_mask(transformer, ids.shape[1])
-    sources, lengths = torch.cat([each.states for each in encoded]), [len(each.states) for each in encoded]
-    looks: list[Tensor] = []
+class ForcedBatch:
+    """Translations of like length, to be run through the decoder layer by layer."""
 
-    def attend_to_past(projected: Tensor) -> Tensor:
-        query, key, value = projected.unflatten(-1, (3, transformer.heads, -1)).permute(2, 0, 3, 1, 4)  # [S, H, P, K]
-        return attend(query, key, value, mask).transpose(1, 2).flatten(2)
+    def __init__(self, transformer: Transformer, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]]) -> None:
+        self._transformer, self._encoded = transformer, encoded
+        inputs = [torch.tensor([*each.opening, *target[:-1]]) for each, target in zip(encoded, targets, strict=True)]
+        ids = pad_sequence(inputs, batch_first=True).to(transformer.device)  # [S, P]
+        self._mask = _causal_mask(transformer, ids.shape[1])
+        self.embedded = torch.stack([transformer.embed_target(column, at) for at, column in enumerate(ids.T)], dim=1)
 
-    def attend_to_source(layer: int, source: Attended, query: Tensor) -> Tensor:
-        weights = source.weights(query.unflatten(-1, (transformer.heads, -1)).transpose(1, 2))  # [S, H, P, T]
-        if layer in transformer.alignment_layers:
-            looks.append(transformer.alignment_in(weights))
-        return (weights @ source.values).transpose(1, 2).flatten(2)
+    def attended(self, index: int) -> Attended:
+        states = [each.states for each in self._encoded]
+        keys_values = self._transformer.decoder_layers[index].cross_keys_values(torch.cat(states))
+        return Attended.of(keys_values, list(map(len, states)), self._transformer.heads)
 
-    x = torch.stack([transformer.embed_target(column, position) for position, column in enumerate(ids.T)], dim=1)
-    for index, layer in enumerate(transformer.decoder_layers):
-        source = Attended.of(layer.cross_keys_values(sources), lengths, transformer.heads)
-        x = layer.attention(x, attend_to_past)
-        x = layer.cross_attention(x, partial(attend_to_source, index, source))
-        x = layer.feed_forward(x, transformer.activation)
+    def layer(self, index: int, x: Tensor, source: Attended, looks: list[Tensor] | None = None) -> Tensor:
+        """[S, P, D]. A layer that aligns words adds its attention to `looks`."""
+        transformer, heads = self._transformer, self._transformer.heads
+
+        def attend_to_past(projected: Tensor) -> Tensor:
+            query, key, value = projected.unflatten(-1, (3, heads, -1)).permute(2, 0, 3, 1, 4)  # [S, H, P, K]
+            return attend(query, key, value, self._mask).transpose(1, 2).flatten(2)
+
+        def attend_to_source(query: Tensor) -> Tensor:
+            weights = source.weights(query.unflatten(-1, (heads, -1)).transpose(1, 2))  # [S, H, P, T]
+            if looks is not None and index in transformer.alignment_layers:
+                looks.append(transformer.alignment_in(weights))
+            return (weights @ source.values).transpose(1, 2).flatten(2)
+
+        layer = transformer.decoder_layers[index]
+        x = layer.cross_attention(layer.attention(x, attend_to_past), attend_to_source)
+        return layer.feed_forward(x, transformer.activation)
+
+
+def _force_chunk(
+    transformer: Transformer, encoded: list[Encoded], targets: list[Sequence[int]], shift: Shift | None
+) -> list[Forced]:
+    batch, looks = ForcedBatch(transformer, encoded, targets), list[Tensor]()
+    x, lengths = batch.embedded, [len(each.states) for each in encoded]
+    for index in range(len(transformer.decoder_layers)):
+        x = batch.layer(index, shift(index, x) if shift else x, batch.attended(index), looks)
     tags = transformer.decoder_tags
     states, attention = transformer.decoder_norm(x)[:, tags:], torch.stack(looks).sum(0)[:, tags:]
     attention /= attention.sum(-1, keepdim=True)

@@ -59,7 +59,8 @@ class Seq2SeqModel(SearchedModel):
         return min(sizes) > 0 and max(sizes) <= _MAX_TOKENS
 
     def heeded(self, request: Request) -> object:
-        return super().heeded(replace(request, brief=Brief(request.brief.source_lang, request.brief.target_lang)))
+        brief = request.brief
+        return super().heeded(replace(request, brief=Brief(brief.source_lang, brief.target_lang, styles=brief.styles)))
 
     def _run(self, jobs: Sequence[Job], watch: "Watcher") -> None:
         if guides := [guide for job in jobs for guide in _memory_guides(job)]:

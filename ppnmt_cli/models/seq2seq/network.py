@@ -1,13 +1,15 @@
 """An encoder-decoder model as the search sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from torch import Tensor
 
 from ppnmt_cli.decoding.guide import Job, Tokens
 from ppnmt_cli.decoding.network import Reading
+from ppnmt_cli.models.linear import Linear
 from ppnmt_cli.models.seq2seq.decoder import Decoder, step_together
 from ppnmt_cli.models.seq2seq.forced import force, token_log_probs
+from ppnmt_cli.models.seq2seq.rehearsal import Rehearsal, inner_states
 from ppnmt_cli.models.seq2seq.transformer import Encoded, Transformer
 
 _POSITIONS = 7000
@@ -22,12 +24,13 @@ class Seq2SeqNetwork:
     max_rows = 192
 
     def __init__(self, transformer: Transformer, is_frugal: bool = False) -> None:
-        self.transformer = transformer
+        self.transformer, self.layers, self.device = transformer, len(transformer.decoder_layers), transformer.device
         self._room = _POSITIONS * (_FRUGAL_SHARE if is_frugal else 1)
         self._encoded: dict[Tokens, Encoded] = {}
 
     def start(self, jobs: Sequence[Job]) -> Decoder:
-        return Decoder(self.transformer, self._encode(jobs), sum(job.beam for job in jobs), align=True)
+        rows = sum(job.beam for job in jobs)
+        return Decoder(self.transformer, self._encode(jobs), rows, align=True, shift=jobs[0].shift)
 
     def step(self, decoders: Sequence[Decoder], tokens: Sequence[Sequence[int]]) -> list[Tensor]:
         return step_together(decoders, tokens)
@@ -35,9 +38,21 @@ class Seq2SeqNetwork:
     def read(self, jobs: Sequence[Job]) -> list[Reading]:
         transformer = self.transformer
         targets = [job.prefix[: transformer.max_positions - transformer.decoder_tags] for job in jobs]
-        forced = force(transformer, self._encode(jobs), targets)
+        forced = force(transformer, self._encode(jobs), targets, jobs[0].shift)
         scores = token_log_probs(transformer, forced, targets)
         return [Reading(own, seen.attention.cpu().numpy()) for own, seen in zip(scores, forced, strict=True)]
+
+    def inner_states(self, jobs: Sequence[Job], layers: Sequence[int]) -> list[Tensor]:
+        return inner_states(self.transformer, self._encode(jobs), [job.prefix for job in jobs], layers)
+
+    def rehearse(self, jobs: Sequence[Job], first_layer: int) -> Rehearsal:
+        return Rehearsal(self.transformer, self._encode(jobs), [job.prefix for job in jobs], first_layer)
+
+    def logits(self, states: Tensor) -> Tensor:
+        return self.transformer.head(states)
+
+    def part_of_head(self, columns: Tensor) -> Callable[[Tensor], Tensor]:
+        return Linear(self.transformer.head_weight[columns], self.transformer.head_bias[columns])
 
     def max_length(self, job: Job) -> int:
         return min(3 * len(job.source) + 10, self.transformer.max_positions - job.warmup - 2)

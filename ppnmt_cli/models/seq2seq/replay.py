@@ -5,6 +5,7 @@ from functools import partial
 import torch
 from torch import Tensor
 
+from ppnmt_cli.decoding.guide import Shift
 from ppnmt_cli.models.seq2seq.transformer import Attended, Transformer, attend
 
 
@@ -12,9 +13,16 @@ class Replay:
     """The last step's top layers run again for some rows, as a function of a change to their self-attention cache."""
 
     def __init__(
-        self, transformer: Transformer, x: Tensor, caches: list[Tensor], rows: list[int], cross: list[Attended]
+        self,
+        transformer: Transformer,
+        x: Tensor,
+        caches: list[Tensor],
+        rows: list[int],
+        cross: list[Attended],
+        shift: Shift,
     ) -> None:
         self._transformer, self._x, self._caches, self._rows, self._cross = transformer, x, caches, rows, cross
+        self._shift = shift
         self._before = [cache[rows, :-1] for cache in caches]
         self._after: list[Tensor] = []
         self._bias = transformer.position_bias(caches[0].shape[1], decoder=True)
@@ -27,10 +35,11 @@ class Replay:
         """For each row's own `columns` of the vocabulary, [R, C], or for all of it."""
         transformer, x = self._transformer, self._x
         self._after = []
-        for layer, before, cross, delta in zip(
-            transformer.decoder_layers[-len(change) :], self._before, self._cross, change.unbind(), strict=True
+        layers = list(enumerate(transformer.decoder_layers))[-len(change) :]
+        for (index, layer), before, cross, delta in zip(
+            layers, self._before, self._cross, change.unbind(), strict=True
         ):
-            x = layer.attention(x, partial(self._attend_to_past, before, delta))
+            x = layer.attention(self._shift(index, x), partial(self._attend_to_past, before, delta))
             x = layer.cross_attention(x, partial(self._attend_to_source, cross))
             x = layer.feed_forward(x, transformer.activation)
         x = transformer.decoder_norm(x)

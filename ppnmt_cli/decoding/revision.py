@@ -1,0 +1,32 @@
+"""A guide that holds a search to an earlier draft, so that it changes only what it has reason to."""
+
+from collections.abc import Iterable, Sequence
+
+from ppnmt_cli.decoding.guide import Guide, Move, Tokens, View
+
+_REJOIN = 8
+"""How many of the draft's tokens a departure may replace."""
+
+_State = tuple[int, bool]
+"""The place of the draft's next token, and whether the last token was the draft's too."""
+
+
+class Revision(Guide):
+    """Leaving the draft has a cost, however long the departure. Finding back to it is free."""
+
+    start = 0, True
+    pays_late = False
+
+    def __init__(self, draft: Tokens, costs: Sequence[float]) -> None:
+        """`draft` has its end token, and `costs` has in nats what it takes to write something else for each token."""
+        self._draft, self._costs = draft, costs
+
+    def propose(self, state: _State, view: View) -> Iterable[int]:
+        return self._draft[state[0] : state[0] + 1]
+
+    def advance(self, state: _State, token: int, view: View) -> Iterable[Move]:
+        place, is_following = state
+        ahead = self._draft[place : place + _REJOIN]
+        skipped = ahead.index(token) if token in ahead else None
+        cost = self._costs[place] if is_following and ahead and skipped != 0 else 0.0
+        return ((-cost, (place, False) if skipped is None else (place + skipped + 1, True)),)

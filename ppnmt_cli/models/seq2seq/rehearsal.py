@@ -1,0 +1,45 @@
+"""The decoder over given translations, as styles need it. Shapes are named as in `transformer`."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from ppnmt_cli.decoding.guide import Shift
+from ppnmt_cli.models.seq2seq.forced import ForcedBatch
+from ppnmt_cli.models.seq2seq.transformer import Encoded, Transformer
+
+
+@torch.no_grad()
+def inner_states(
+    transformer: Transformer, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]], layers: Sequence[int]
+) -> list[Tensor]:
+    """[P, layers, D] for each target: those layers' inputs. The layers above them are not run."""
+    batch, tags = ForcedBatch(transformer, encoded, targets), transformer.decoder_tags
+    inputs = [batch.embedded]
+    for index in range(max(layers)):
+        inputs.append(batch.layer(index, inputs[-1], batch.attended(index)))
+    states = torch.stack([inputs[layer] for layer in layers], dim=2)
+    return [own[tags : tags + len(target)] for own, target in zip(states, targets, strict=True)]
+
+
+class Rehearsal:
+    """Given translations, with all computed that a shift from `first_layer` on cannot change."""
+
+    def __init__(
+        self, transformer: Transformer, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]], first_layer: int
+    ) -> None:
+        self._transformer, self._batch = transformer, ForcedBatch(transformer, encoded, targets)
+        self._x = self._batch.embedded
+        for index in range(first_layer):
+            self._x = self._batch.layer(index, self._x, self._batch.attended(index))
+        upper = range(first_layer, len(transformer.decoder_layers))
+        self._sources = {index: self._batch.attended(index) for index in upper}
+        self._lengths = [len(target) for target in targets]
+
+    def __call__(self, shift: Shift) -> Tensor:
+        x, tags = self._x, self._transformer.decoder_tags
+        for index, source in self._sources.items():
+            x = self._batch.layer(index, shift(index, x), source)
+        states = self._transformer.decoder_norm(x)
+        return torch.cat([own[tags : tags + length] for own, length in zip(states, self._lengths, strict=True)])

@@ -1,0 +1,111 @@
+"""Writing under styles: as usual until a style objects to a draft, and from then on under its perturbation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from ppnmt_cli.languages.clauses import clause_at
+from ppnmt_cli.models.model import Revised, Steering, Style
+from ppnmt_cli.pipeline.edits import changes, is_of_like_length, judge
+from ppnmt_cli.pipeline.styles.objections import LearnedStyle, Objection, objections
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
+from ppnmt_cli.pipeline.writer import Draft, Writer
+from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.segments import Cause
+
+
+def styled(writer: Writer, styles: Sequence[LearnedStyle]) -> Writer:
+    return StyledWriter(**_fields(writer), styles=styles) if styles else writer
+
+
+def _fields(writer: Writer) -> dict[str, Any]:
+    return {each.name: getattr(writer, each.name) for each in fields(Writer)}
+
+
+@dataclass(frozen=True)
+class StyledWriter(Writer):
+    """Every pass writes through its sentence's writer, so terms, memories, bags and repairs all keep the styles."""
+
+    styles: Sequence[LearnedStyle] = ()
+    in_force: dict[Style, Cause] = field(default_factory=dict)
+    """The styles that have changed this sentence. Copies of the writer share them."""
+
+    def write(self, source: str, *steering: Steering, **options: Any) -> Task[list[Draft]]:
+        drafts = yield from self._under().write(source, *steering, **options)
+        for style in self.styles if drafts else ():
+            drafts = (yield from self._restyle(style, drafts[0], steering, options)) or drafts
+        return [replace(draft, causes=tuple(self.in_force.values())) for draft in drafts]
+
+    def _under(self, new: Style | None = None) -> Writer:
+        """A plain writer, under the styles that are in force and a `new` one."""
+        styles = {style.key: style for style in (*self.in_force, new) if style}
+        return Writer(**_fields(self) | {"brief": replace(self.brief, styles=tuple(styles.values()))})
+
+    def _objections(self, style: LearnedStyle, draft: Draft, opening: str) -> Task[list[Objection]]:
+        """An opening that was given stays as it is."""
+        found = yield from objections(self, style.style, draft.source, draft.text)
+        return [each for each in found if each.span[1] > len(opening)]
+
+    def _restyle(
+        self, style: LearnedStyle, old: Draft, steering: Sequence[Steering], options: dict[str, Any]
+    ) -> Task[list[Draft]]:
+        """The drafts under the style, best first. None if it has no objection, or no sound wording that it prefers."""
+        opening, best, drafts = options.get("opening", ""), old, list[Draft]()
+        found = yield from self._objections(style, old, opening)
+        # A weight below 1 asks for the easy changes alone.
+        for boost, tried in THRESHOLDS.style_tries[: None if style.style.weight >= 1 else 1]:
+            if not _excess(style, found):
+                break
+            writer = self._under(replace(style.style, weight=boost * style.style.weight))
+            held = self._held_to(style, best, found, options) | {"count": max(tried, options.get("count", 1))}
+            written = yield from writer.write(old.source, *steering, **options | held)
+            suspect, before = _suspect(style, found), best
+            for place, new in enumerate(written[:tried]):
+                if _excess(style, found) and _changes_any(before, new, suspect) and is_of_like_length(new, old):
+                    left = yield from self._objections(style, new, opening)
+                    if _mends(style, found, left) and (yield from self._is_sound(old, new)):
+                        best, found, drafts = new, left, written[place:]
+        if drafts:
+            earlier = self.in_force[style.style].words if style.style in self.in_force else ()
+            self.in_force[style.style] = Cause("style", style.name, (*earlier, *_changed_words(old, best)))
+        return drafts
+
+    def _is_sound(self, old: Draft, new: Draft) -> Task[bool]:
+        """Most words stay, so the model without the style can say whether they still fit."""
+        verdict = yield from judge(self, old, new, anew=True)
+        return verdict.is_accepted and verdict.harm <= THRESHOLDS.breaks
+
+    def _held_to(
+        self, style: LearnedStyle, draft: Draft, found: Sequence[Objection], options: dict[str, Any]
+    ) -> dict[str, Any]:
+        """The options of a search that keeps what the style does not object to. It begins at the first such clause."""
+        loose = tuple(each.span for each in _suspect(style, found))
+        held: dict[str, Any] = {"revised": Revised(draft.text, loose, THRESHOLDS.departure)}
+        if options.get("count", 1) == 1 and not options.get("required"):
+            start = clause_at(draft.text, *loose[0], self.brief.target_lang)[0]
+            held["opening"] = max(options.get("opening", ""), draft.text[:start], key=len)
+        return held
+
+
+def _excess(style: LearnedStyle, found: Sequence[Objection]) -> float:
+    return sum(max(each.odds - style.acts_from, 0.0) for each in found)
+
+
+def _mends(style: LearnedStyle, old: Sequence[Objection], new: Sequence[Objection]) -> bool:
+    """Whether an objection is gone. Any new wording moves all of them a little."""
+    before, after = (sum(each.odds > style.acts_from for each in own) for own in (old, new))
+    return after < before and _excess(style, new) < _excess(style, old)
+
+
+def _suspect(style: LearnedStyle, found: Sequence[Objection]) -> list[Objection]:
+    return [each for each in found if each.odds > style.acts_from - THRESHOLDS.suspicion]
+
+
+def _changes_any(old: Draft, new: Draft, words: Sequence[Objection]) -> bool:
+    stretches = [change.old for change in changes(old.text, new.text)]
+    return any(start <= word.span[1] and word.span[0] <= end for start, end in stretches for word in words)
+
+
+def _changed_words(old: Draft, new: Draft) -> tuple[str, ...]:
+    pairs = ((old.text[slice(*each.old)], new.text[slice(*each.new)]) for each in changes(old.text, new.text))
+    return tuple(dict.fromkeys(word for pair in pairs for text in pair for word in text.split()))

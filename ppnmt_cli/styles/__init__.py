@@ -1,0 +1,1 @@
+"""A style's examples: reading the user's table, and sorting its rows for learning."""
