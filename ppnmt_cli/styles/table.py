@@ -4,12 +4,13 @@ import unicodedata
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.files.text import read_text
 from ppnmt_cli.formats.bitext import read_bitext
 from ppnmt_cli.formats.inline import plain_text
-from ppnmt_cli.formats.pair_tables import TABLES, read_sheets
+from ppnmt_cli.formats.pair_tables import TABLES, WORKBOOKS, read_sheets
 from ppnmt_cli.models.model import Contrast
 from ppnmt_cli.profiles.catalogue import did_you_mean
-from ppnmt_cli.tables.cells import Row
+from ppnmt_cli.tables.cells import Row, delimited_rows
 from ppnmt_cli.tables.headings import heading_language, heading_role
 from ppnmt_cli.tables.status import letters_of
 
@@ -21,6 +22,8 @@ _NAME_THE_COLUMNS = "Head the columns source, wanted and unwanted."
 def read_examples(path: Path, source_lang: str, target_lang: str) -> list[Contrast]:
     """`unwanted` is empty where the file does not give it."""
     sheets = read_sheets(path, (source_lang, target_lang), _has_header) if path.suffix.lower() in _AS_TABLE else []
+    if len(sheets) == 1 and all(len(row.cells) == 1 for row in sheets[0]) and path.suffix.lower() not in WORKBOOKS:
+        sheets = [delimited_rows(read_text(path, languages=(source_lang, target_lang)), _has_header)]
     if headed := list(filter(_has_header, sheets)):
         return [example for rows in headed for example in _examples(path, rows)]
     if sheets and _has_third_sentence(sheets[0]):
@@ -86,9 +89,8 @@ def _columns(path: Path, header: Row) -> tuple[int, int, int]:
         cause = f"there is no column '{'wanted' if sources else 'source'}'"
         raise UserError(cause, mend=_NAME_THE_COLUMNS, file=path, line=header.line)
     unwanted = names.index("unwanted") if "unwanted" in names else -1
-    for at, name in enumerate(names):
-        if unwanted < 0 and at not in (sources[0], targets[0]) and did_you_mean(name, ["unwanted"]):
-            raise UserError(f"unknown column '{cells[at]}'", mend=_NAME_THE_COLUMNS, file=path, line=header.line)
+    if unwanted < 0 and any(did_you_mean(name, ["unwanted"]) for name in names if name != "wanted"):
+        raise UserError("there is no column 'unwanted'", mend=_NAME_THE_COLUMNS, file=path, line=header.line)
     return sources[0], targets[0], unwanted
 
 

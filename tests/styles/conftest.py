@@ -15,7 +15,9 @@ UNSEEN = "Do you have the printer?", "Where is your printer?", "I give you the p
 def informal_rows():
     """Source, informal and formal. The tests keep some sentences with a printer for themselves."""
     rows = []
-    for ((english, formal, informal), noun), adjective in zip(product(SENTENCES, NOUNS.items()), cycle(ADJECTIVES.items())):
+    for ((english, formal, informal), noun), adjective in zip(
+        product(SENTENCES, NOUNS.items()), cycle(ADJECTIVES.items())
+    ):
         sides = (english, 0), (informal, 1), (formal, 1)
         rows.append(tuple(text.format(n=noun[side], a=adjective[side]) for text, side in sides))
     return [row for row in dict.fromkeys(rows) if row[0] not in UNSEEN]
