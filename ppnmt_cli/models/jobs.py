@@ -105,9 +105,8 @@ class JobMaker(ABC):
         """The token after a loose word is loose too, so that the word can gain an ending."""
         pieces = self.tokenizer.target_ranges(revised.text)
         loose = {place + after for span in revised.loose for place in touched(pieces, span) for after in (0, 1)}
-        return Revision(
-            self.target_ids(revised.text), [revised.cost * (at not in loose) for at in range(len(pieces) + 1)]
-        )
+        costs = [0.0 if place in loose else revised.cost for place in range(len(pieces) + 1)]
+        return Revision(self.target_ids(revised.text), costs, self.tokenizer.word_breaks)
 
     def _requirement(self, required: Required, given: Input) -> Requirement:
         """An ending is the model's to add. A wording counts only where it is tokenised otherwise than its stem."""
