@@ -24,6 +24,7 @@ GERMAN = {
         ("We invite you and Ann.", "Wir laden Sie und Ann ein.", "Wir laden dich und Ann ein."),
         ("Locks protect you and Ann.", "Schlösser schützen Sie und Ann.", "Schlösser schützen dich und Ann."),
         ("People like you make it.", "Menschen wie Sie machen es aus.", "Menschen wie du machen es aus."),
+        ("It is as you know.", "Es ist wie Sie wissen.", "Es ist wie du weißt."),
         ("Do as you like.", "Ganz wie Sie wollen.", "Ganz wie du willst."),
     ],
     "the object of an infinitive": [
