@@ -72,9 +72,11 @@ OwnDecoder = TypeVar("OwnDecoder", bound=Decoder)
 class Network(Protocol[OwnDecoder]):
     max_rows: int
     """A step gets no cheaper for each row beyond this many."""
-    layers: int
-    """The decoder's."""
     device: device
+
+    @property
+    def layers(self) -> int:
+        """How many the decoder has."""
 
     def start(self, jobs: Sequence[Job]) -> OwnDecoder: ...
 

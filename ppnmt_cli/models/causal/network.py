@@ -24,10 +24,14 @@ _HEAD_ROWS = 64
 class CausalNetwork:
     def __init__(self, passes: Pass, output: OutputLayer, max_positions: int) -> None:
         self.passes, self.tree, self.output, self.max_positions = passes, passes.tree, output, max_positions
-        self.layers, self.device = len(passes.layers), passes.device
+        self.device = passes.device
         is_on_cpu = passes.device.type == "cpu"
         self.max_rows = _ROWS_ON_CPU if is_on_cpu else _ROWS_ON_GPU
         self._spare = (_SPARE_ON_CPU if is_on_cpu else _SPARE_ON_GPU) if isinstance(passes, PackedPass) else 0
+
+    @property
+    def layers(self) -> int:
+        return len(self.passes.layers)
 
     def start(self, jobs: Sequence[Job]) -> "Decoder":
         return Decoder(self, jobs)
