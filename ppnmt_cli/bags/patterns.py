@@ -100,8 +100,8 @@ class Matcher:
 
     def hands_on_capital(self, place: int) -> bool:
         word = self.words[place]
-        # A polite pronoun may have a capital even at the head of a fragment, so the source's first letter decides.
-        heads_fragment = place == 0 and self._source[:1].islower()
+        # A polite pronoun has a capital even at the head of a fragment, so the source's first letter decides.
+        heads_fragment = place == 0 and self._source[:1].islower() and word.text in language(self.lang).polite_pronouns
         return word.text[0].isupper() and (word.opens_sentence or self.ignore_case) and not heads_fragment
 
     def of(self, rule: Rule, place: int) -> Iterator[tuple[range, ...]]:

@@ -62,6 +62,8 @@ class Language:
 
     subject_pronouns: tuple[str, ...] = ()
     """One for each of a verb's six persons, in a language whose verbs always have one."""
+    polite_pronouns: tuple[str, ...] = ()
+    """Those that are written with a capital wherever they stand."""
     polite_order: tuple[Any, ...] = ()
     """The tense and the index of the form that gives a polite order, if `conjugation` has tables for the language."""
     conjunctions: tuple[str, ...] = ()

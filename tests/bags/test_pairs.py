@@ -88,3 +88,8 @@ def test_the_draft_stays_on_offer_and_no_wording_is_empty(bundled_bag, parts):
     for edit in edits_of(draft, reading.words, reading.choices, 1.0):
         assert draft[edit.start : edit.end] in [each.text for each in edit.wordings]
         assert all(each.text for each in edit.wordings)
+
+
+@pytest.mark.parametrize(("draft", "result"), [("Sie kommen", "du kommen"), ("Magst es", "Mögen es")])
+def test_only_a_polite_pronoun_loses_its_capital_in_a_fragment(bag_of, revisions, draft, result):
+    assert revisions(bag_of("Sie -> du\nmagst -> mögen"), draft, "in lower case") == [result]
