@@ -48,7 +48,6 @@ CASES = {
     "Replace the fitting.": r"die Armatur\b",
     "You can filter for jobs that have been created today.": r"\bJobs\b",
     "Replace the carbon dioxide sensor.": "den CO₂-Sensor",
-    "Use low voltage only.": "Spannung < 50 V",
     "Charge the phone.": "AcmePhone™",
     "If the pump is hot, let it cool down.": "das Förderaggregat .* es abkühlen",
     "Contracting authorities may not use framework agreements.": "Rahmenverträge",
@@ -75,7 +74,7 @@ def translations(t5_small, tmp_path_factory):
     path = tmp_path_factory.mktemp("terms") / "terms.csv"
     path.write_text(GLOSSARY, encoding="utf-8")
     translator = Translator(Profile("en", "de", glossaries=(LexiconRef(path),)), model=t5_small, cache=False)
-    sources = [*CASES, *OTHER_SENSES]
+    sources = [*CASES, *OTHER_SENSES, "Use low voltage only."]
     return dict(zip(sources, translator.translate(sources, unadapted=True), strict=True))
 
 
@@ -91,3 +90,7 @@ def test_a_term_in_another_sense_leaves_the_draft_and_is_reported(translations, 
     assert result.target == result.unadapted
     assert [use.is_withheld for use in result.sentences[0].terms] == [True]
     assert [finding.check for finding in result.findings] == ["term"]
+
+
+def test_a_term_keeps_a_sign_that_the_model_cannot_write(translations):
+    assert "Spannung < 50 V" in translations["Use low voltage only."].target

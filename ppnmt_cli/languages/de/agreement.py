@@ -162,6 +162,8 @@ def _case_cost(phrase: Phrase, case: str, shown: Collection[str]) -> float:
     clause = clause_around(phrase.words, phrase.noun)
     if phrase.preposition:
         return 0.0
+    if not phrase.first and not any(word.word_class == "verb" for word in phrase.words):
+        return 2 * PLAIN * (case != "nom")  # A label.
     if case == "nom" and subject_pronoun(phrase.words, clause) is not None and not has_copula(phrase.words, clause):
         return PLAIN
     if phrase.follows_noun and "gen" in shown and phrase.determiner.stem:
