@@ -152,6 +152,7 @@ def test_a_german_adjective_is_declined_before_its_noun(marked, right):
         ("fr", "Cette [police] est régie par la loi.", "contrat", "Ce contrat est régi par la loi."),
         ("fr", "La [police] est lue ici et est signée.", "bail", "Le bail est lu ici et est signé."),
         ("fr", "Voici vos trois dernières [sommes].", "bulletins", "Voici vos trois derniers bulletins."),
+        ("fr", "Le [pays] reste sous-équipé.", "nation", "La nation reste sous-équipée."),
         ("fr", "Un bel [outil].", "machine", "Une belle machine."),
         ("fr", "Voyez si le [bac] est plein.", "cuve", "Voyez si la cuve est pleine."),
         ("fr", "Voici la [faute] la plus courante.", "défaut", "Voici le défaut le plus courant."),

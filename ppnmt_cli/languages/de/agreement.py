@@ -150,7 +150,7 @@ class NounSwap:
         written = stem or word.text.lower()
         rows = [dict(zip("mfnp", row.split(), strict=False)) for row in read_data("de", "pronoun_forms")[kind]]
         if kind == "partitives" and any(row[now] == written for row in rows if now in row):
-            return
+            prior = 0.0  # It may be right as it is, in another case.
         forms = [row[now] for row in rows if now in row and any(row.get(gender) == written for gender in was)]
         if forms and written not in forms:
             forms = [cased_like(word.text, form) for form in forms]

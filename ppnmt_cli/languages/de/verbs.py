@@ -64,7 +64,8 @@ def verb_choices(text: str, placing: Placing) -> list[Edit]:
     word, clause = words[at], clause_around(words, at)
     start = words[inside[0]].start
     is_first = opens_sentence(text, start)
-    if word.text[0].isupper() and not is_first and (at != clause.start or not is_finite(word)):
+    is_order = text.startswith(" Sie ", word.end) or (at == clause.start and is_finite(word))
+    if word.text[0].isupper() and not is_first and not is_order:
         return (
             [Edit.fixed(start, word.end, capitalised(verb))] if _is_verbal_noun(words, at) and " " not in verb else []
         )

@@ -171,13 +171,13 @@ class NounSwap:
 
     def _other_forms(self, at: int, was: set[Slot], now: Slot, prior: float, kind: str) -> Iterator[Edit]:
         word = self.words[at]
-        head, hyphen, _ = word.text.rpartition("-")
+        head, hyphen, last = word.text.rpartition("-")
         rows = [
             dict(zip(SLOTS, row.split(), strict=False)) for row in read_data(self.lang, "pronoun_forms").get(kind, ())
         ]
+        if kind == "pronouns" and word.text.islower() and is_adjective(last, self.lang):
+            rows.append(adjective_forms(last, self.lang))
         rows += [{slot: head + hyphen + form for slot, form in row.items()} for row in rows if hyphen]
-        if kind == "pronouns" and word.text.islower() and is_adjective(word.text, self.lang):
-            rows.append(adjective_forms(word.text, self.lang))
         forms = [row[now] for row in rows if now in row and any(row.get(slot) == word.text.lower() for slot in was)]
         if not forms and {slot[1] for slot in was} == {not now[1]}:
             forms = list(filter(None, [in_number(word.text, now[1], self.lang)]))
