@@ -3,13 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Protocol
 
 from ppnmt_cli.decoding.guide import Guide, Job, Together, Tokens
 from ppnmt_cli.decoding.lattice import Lattice, Path
 from ppnmt_cli.decoding.requirements import Requirement, Requirements
 from ppnmt_cli.decoding.revision import Revision
+from ppnmt_cli.decoding.stems import Stem, TokenTexts
 from ppnmt_cli.decoding.word_guides import OpenLoop, StemBan, Words, WordSteering
 from ppnmt_cli.models.model import Choose, Request, Required, Revised, Write, touched
 from ppnmt_cli.segments import Range
@@ -78,11 +79,31 @@ class JobMaker(ABC):
 
     def _search(self, request: Write, ids: Tokens) -> Job:
         settings, guides = request.settings, list(self._guides(request))
+        opening, stem = self._typed(request)
+        guides += stem
         beam = max(settings.beam or self._default_beam, request.count, _CONSTRAINED_BEAM if request.required else 1)
         warmup = settings.perturbation.warmup if request.steering else 0
         guide = Together(*guides) if len(guides) > 1 else next(iter(guides), None)
-        opening = tuple(self.tokenizer.encode_target(request.opening))
         return Job(ids, beam, guide, opening, request.count, warmup, settings)
+
+    def _typed(self, request: Write) -> tuple[Tokens, list[Guide]]:
+        """A stem with a letter that is no token of its own can only be forced as it stands."""
+        encode = self.tokenizer.encode_target
+        if not request.stem or not self._token_texts.can_spell(request.stem):
+            return tuple(encode(request.opening + request.stem)), []
+        opening = tuple(encode(request.opening))
+        # Some vocabularies begin a text with a space.
+        lead = "" if opening or not self._token_texts.texts[encode("a")[0]].startswith(" ") else " "
+        return opening, [Stem(lead + request.stem, len(opening), self._token_texts)]
+
+    @cached_property
+    def _token_texts(self) -> TokenTexts:
+        """Each token is decoded between two others, since a decoder trims spaces."""
+        tokenizer = self.tokenizer
+        edge = tokenizer.encode_glued("a")[-1]
+        width = len(tokenizer.decode([edge]))
+        ids = range(max(*tokenizer.word_breaks, *tokenizer.word_openers) + 1)
+        return TokenTexts({each: tokenizer.decode([edge, each, edge])[width:-width] for each in ids})
 
     def _guides(self, request: Write) -> Iterator[Guide]:
         edges = self.tokenizer.word_breaks, self.tokenizer.word_openers

@@ -130,6 +130,8 @@ class Write:
     examples: tuple[Example, ...] = ()
     example_strength: float = 1.0
     revised: Revised | None = None
+    stem: str = ""
+    """What follows the opening: a space, and any letters of a word that is only begun. A first word has no space."""
 
 
 class Written(NamedTuple):

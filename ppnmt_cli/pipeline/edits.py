@@ -92,6 +92,8 @@ def mends(old: Sequence[Finding], new: Sequence[Finding]) -> bool:
 def _damage(writer: Writer, old: Draft, new: Draft, anew: bool) -> str:
     """What needs no model to be seen."""
     langs = writer.brief.source_lang, writer.brief.target_lang
+    if old.text.startswith(typed := writer.setup.typed.opening) and not new.text.startswith(typed):
+        return "change what was typed"
     if old.is_finished and not new.is_finished:
         return "leave the sentence unfinished"
     if writer.masks_missing(new.text) > writer.masks_missing(old.text):

@@ -89,6 +89,16 @@ class Pipeline:
                 )
             yield from (waiting.result for waiting in window if waiting.result)
 
+    def complete(self, segment: Segment, typed: str, avoided: tuple[str, ...] = ()) -> str:
+        """The rest of the sentence that a typed beginning of the segment's translation ends in."""
+        from ppnmt_cli.pipeline.completion import complete
+
+        passes = self._loaded.passes(segment)
+        prepared = passes.prepare(segment)
+        before = History().advance(segment, self.profile.context)
+        own = list(contexts(before, segment, prepared, self.profile, self._memory))
+        return self._engine.complete(complete(passes, segment, prepared, own, typed, avoided))
+
     def _windows(self, looked_up: Iterable[tuple[Placed, Translation | None]]) -> Iterator[list[_Waiting]]:
         window: list[_Waiting] = []
         size = 0

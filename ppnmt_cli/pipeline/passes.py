@@ -63,6 +63,10 @@ class Passes:
             return in_clauses
         return (yield from repairer.repair(sentence, (yield from self._run(sentence, alternatives))))
 
+    def write_on(self, sentence: Sentence) -> Task[Outcome]:
+        """From the setup's typed opening. Nothing is mended, which would cut the sentence up or begin it anew."""
+        return self._run(sentence)
+
     def _retrieve(self, sentence: Sentence) -> Retrieved:
         return self.retriever.retrieve(sentence) if self.retriever else Retrieved(sentence)
 

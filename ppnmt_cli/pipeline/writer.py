@@ -1,7 +1,8 @@
 """One sentence's dealings with the model: write it, write it under constraints, choose among wordings."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.glossary.inject import strip_annotations
@@ -32,6 +33,23 @@ class Draft:
     """The styles that it was written under."""
 
 
+class Typed(NamedTuple):
+    """What a translator has settled of a sentence."""
+
+    opening: str = ""
+    """It may end in the middle of a word."""
+    avoided: tuple[str, ...] = ()
+    """Words for which another is sought."""
+
+    def bind(self, request: Write) -> Write:
+        if self.avoided:
+            request = replace(request, banned=request.banned._replace(words=(*request.banned.words, *self.avoided)))
+        if request.opening.startswith(self.opening):
+            return request
+        words, space, stem = self.opening.rpartition(" ")
+        return replace(request, opening=words, stem=space + stem)
+
+
 @dataclass(frozen=True)
 class Setup:
     """What every sentence of a run shares."""
@@ -41,6 +59,7 @@ class Setup:
     preparer: Preparer
     settings: Decoding
     example_strength: float = 1.0
+    typed: Typed = Typed()  # noqa: RUF009
 
     def writer(
         self, sentence: Sentence, known_words: tuple[str, ...] = (), examples: Examples | None = None
@@ -83,7 +102,7 @@ class Writer(Scorer):
             self.setup.example_strength if examples else 1.0,
             revised,
         )
-        (results,) = yield [request]
+        (results,) = yield [self.setup.typed.bind(request)]
         prompt = tuple(self.model.messages(request))
         return [Draft(self._restored(each.text), source, each.log_prob, each.is_finished, prompt) for each in results]
 

@@ -110,6 +110,8 @@ class ServedModel(Model):
 
 def _wishes(request: Write) -> Iterator[str]:
     """A search's constraints, in words."""
+    if request.stem:
+        yield f"The translation must begin with: {request.opening}{request.stem}"
     if request.required:
         yield f"The translation must contain: {', '.join(each.wordings[0] for each in request.required)}."
     if request.banned.words:
