@@ -70,8 +70,13 @@ def state_dict(checkpoint: Checkpoint) -> dict[str, Tensor]:
     tensors: dict[str, Tensor] = {}
     first_names: dict[PickledTensor, str] = {}
     for name, stored in _index(checkpoint).items():
-        first = first_names.setdefault(stored, name) if isinstance(stored, PickledTensor) else name
-        tensors[name] = tensors[first] if first in tensors else _read(name, stored)
+        if isinstance(stored, PickledTensor):
+            first = first_names.setdefault(stored, name)
+            tensors[name] = tensors[first] if first in tensors else _read(name, stored)
+        elif name not in tensors:
+            # One mapping for the file: one for each tensor would reserve its whole size hundreds of times.
+            with _reading(stored):
+                tensors |= load_file(stored)
     return tensors
 
 
