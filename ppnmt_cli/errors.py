@@ -17,7 +17,7 @@ class UserError(Exception):
 
 
 class ModelError(UserError):
-    """The model's server cannot be used. No document is at fault, so a run stops instead of trying the next."""
+    """The model or its server cannot go on. No document is at fault, so a run stops instead of trying the next."""
 
 
 Notify = Callable[[str], None]

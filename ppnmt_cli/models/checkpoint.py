@@ -66,7 +66,7 @@ def weight_files(folder: Path) -> list[Path]:
     for stem, suffix in _WEIGHT_NAMES:
         if (folder / f"{stem}.{suffix}").is_file():
             return [folder / f"{stem}.{suffix}"]
-        shards = sorted(folder.glob(f"{stem}-*-of-*.{suffix}"))
+        shards = sorted(folder.glob(f"{stem}*-*-of-*.{suffix}"))
         if shards and shards[0].stem.endswith(f"-of-{len(shards):05}"):
             return shards
     return []

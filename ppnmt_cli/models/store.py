@@ -86,6 +86,8 @@ def pull(name: str, again: bool = False, hardware: Hardware = _ANY_HARDWARE) -> 
         raise
     except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
         mend = "Check the name and the connection, or give a model folder with --model."
+        if isinstance(error, hub.errors.GatedRepoError):
+            mend = "Accept its licence on its Hugging Face page, and set HF_TOKEN to your access token."
         raise UserError(f"cannot download {name} ({type(error).__name__})", mend=mend) from error
     if not is_complete(folder):
         raise UserError(f"{name} has no PyTorch weights or no tokenizer", mend="Choose another model.")

@@ -10,9 +10,11 @@ import pytest
 from safetensors.torch import load_file, save_file
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.models.model import Brief, Required, Write
+from ppnmt_cli.models.opening import open_model
 from ppnmt_cli.models.store import pull
 from ppnmt_cli.segments import Segment
-from ppnmt_cli.settings import Hardware, Profile
+from ppnmt_cli.settings import Decoding, Hardware, Profile
 from ppnmt_cli.workbench import Options, Workbench
 
 HY_MT_7B = {"hidden_size": 4096, "intermediate_size": 14336, "num_hidden_layers": 32, "head_dim": 128}
@@ -74,6 +76,15 @@ def test_a_missing_weight_is_never_made_up(folder):
     save_file(weights, folder / "model.safetensors")
     with pytest.raises(UserError, match=r"lack model\.norm\.weight"):
         translate(folder)
+
+
+@pytest.mark.parametrize("kind", ["translategemma", "gpt2", "lfm2", "mamba"])
+def test_every_kind_can_be_made_to_write_a_term(load, kind):
+    request = Write("Dog", Brief("en", "de"), Decoding(), required=(Required(("Köter",), (0, 3)),))
+    answers = {}
+    listener = SimpleNamespace(answered=answers.__setitem__, worked=lambda *progress: None)
+    open_model(load(kind).checkpoint).answer([request], listener)
+    assert any("Köter" in written.text for written in answers[request])
 
 
 def test_a_real_model_writes_a_binding_term_and_keeps_a_placeholder():

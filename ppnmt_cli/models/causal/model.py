@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ppnmt_cli.decoding.guide import Job, Tokens
-from ppnmt_cli.errors import UserError
+from ppnmt_cli.errors import ModelError, UserError
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.files.stamps import digest
 from ppnmt_cli.models.answers import clean_answer
@@ -73,7 +73,13 @@ class CausalModel(SearchedModel):
         if needed >= room:
             cause = f"a prompt and its answer need {needed:,} tokens, and {self.name} has room for {room:,}"
             raise UserError(cause, mend="Shorten the brief, lower --context, or choose another model.")
-        super()._run(jobs, watch)
+        from torch import OutOfMemoryError
+
+        try:
+            super()._run(jobs, watch)
+        except OutOfMemoryError as error:
+            mend = "Close other programs that use it, or give --device cpu."
+            raise ModelError("the graphics card ran out of memory", mend=mend) from error
 
     def _text(self, request: Write, tokens: Tokens) -> str:
         return clean_answer(super()._text(request, tokens), request.source, request.brief)

@@ -13,6 +13,8 @@ from ppnmt_cli.models.causal.passes import PackedPass, Pass
 from ppnmt_cli.models.causal.tree import Node, Path
 
 _ROWS_ON_CPU, _ROWS_ON_GPU = 48, 192
+_ROWS_ONE_BY_ONE = 8
+"""A plain pass gains nothing by more, and keeps a cache for each."""
 _SPARE_ON_CPU, _SPARE_ON_GPU = 8, 128
 """A pass over this many tokens takes little longer than one over a single token, since both wait for the weights."""
 _LONGEST_GUESS = 16
@@ -26,12 +28,9 @@ class CausalNetwork:
         self.passes, self.tree, self.output, self.max_positions = passes, passes.tree, output, max_positions
         self.device = passes.device
         is_on_cpu = passes.device.type == "cpu"
-        self.max_rows = _ROWS_ON_CPU if is_on_cpu else _ROWS_ON_GPU
-        self._spare = (_SPARE_ON_CPU if is_on_cpu else _SPARE_ON_GPU) if isinstance(passes, PackedPass) else 0
-
-    @property
-    def layers(self) -> int:
-        return len(self.passes.layers)
+        self.max_rows, self._spare = (_ROWS_ON_CPU, _SPARE_ON_CPU) if is_on_cpu else (_ROWS_ON_GPU, _SPARE_ON_GPU)
+        if not isinstance(passes, PackedPass):
+            self.max_rows, self._spare = _ROWS_ONE_BY_ONE, 0
 
     def start(self, jobs: Sequence[Job]) -> "Decoder":
         return Decoder(self, jobs)

@@ -32,6 +32,7 @@ _GATHERED_ON_CPU, _GATHERED_ON_GPU = 512, 16384
 """Tokens whose keys and values are copied together. A processor's cache should hold the copy."""
 _KEPT_CACHES = 32
 _CACHE_NAMES = "cache", "past_key_values", "cache_params", "state"
+"""The newest first."""
 
 
 class Pass(ABC):
@@ -107,7 +108,8 @@ class PlainPass(Pass):
             for index, node in enumerate(path[start:]):
                 node.state, node.attention = states[index].clone(), looks[:, index, : start + index + 1]
                 node.is_read = True
-            self._caches[path[-1]] = {name: output[name] for name in _CACHE_NAMES if name in output}
+            names = [name for name in _CACHE_NAMES if name in output]
+            self._caches[path[-1]] = {name: output[name] for name in names[:1]}
             for node in list(self._caches)[:-_KEPT_CACHES]:
                 del self._caches[node]
 

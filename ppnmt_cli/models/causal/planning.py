@@ -1,5 +1,6 @@
 """Where a model will run and in which precision, from its config.json alone, so that it is known before a download."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,8 +39,7 @@ def plan(name: str, folder: Path, hardware: Hardware) -> Plan:
     is_plain = _has_plain_attention(skeleton)
     can_replace = is_plain and all(weight.ndim <= 2 for weight in skeleton.get_decoder().parameters())
     weights, table = skeleton.num_parameters(), skeleton.get_input_embeddings().weight.numel()
-    for device in _devices(hardware):
-        precision = _precision(hardware.precision, device, can_replace)
+    for device, precision in _settings(hardware, can_replace):
         needed = weights * _BYTES[precision] + table * (precision == "int8") + _BESIDES_WEIGHTS
         if (spare := _memory(device) - needed) > 0:
             cache_bytes = int(min(_MOST_FOR_CACHE, (spare + _BESIDES_WEIGHTS) / 4))
@@ -79,22 +79,23 @@ def _has_plain_attention(model: Any) -> bool:
     return model.is_backend_compatible() and kinds <= _PLAIN_LAYERS and not convolves
 
 
-def _devices(hardware: Hardware) -> list[torch.device]:
+def _settings(hardware: Hardware, can_replace_layers: bool) -> Iterator[tuple[torch.device, str]]:
     """Best first. A model too large for the graphics card may still fit the computer's memory."""
-    if hardware.device != "auto":
-        return [choose_device(hardware.device)]
-    best = choose_device("auto", may_be_apple=True)
-    return [torch.device("cpu")] if hardware.precision == "int8" else [best, torch.device("cpu")]
-
-
-def _precision(asked: str, device: torch.device, can_replace_layers: bool) -> str:
-    has_int8 = device.type == "cpu" and can_pack() and can_replace_layers
-    if asked == "int8" and not has_int8:
-        cause = "int8 needs an Intel or AMD processor with AVX2, and a model with plain attention and no experts"
-        raise UserError(cause, mend="Leave out --precision.")
-    if asked != "auto":
-        return asked
-    return "int8" if has_int8 else "bfloat16" if _has_bfloat16(device) else "float32"
+    asked, cpu = hardware.precision, torch.device("cpu")
+    best = cpu if hardware.device == "auto" and asked == "int8" else choose_device(hardware.device, may_be_apple=True)
+    for device in dict.fromkeys([best, cpu] if hardware.device == "auto" else [best]):
+        has_int8 = device.type == "cpu" and can_pack() and can_replace_layers
+        if asked == "int8" and not has_int8:
+            cause = "int8 needs an Intel or AMD processor with AVX2, and a model with plain attention and no experts"
+            raise UserError(cause, mend="Leave out --precision.")
+        if asked != "auto" or has_int8:
+            yield device, "int8" if asked == "auto" else asked
+        elif _has_bfloat16(device):
+            yield device, "bfloat16"
+        else:
+            yield device, "float32"
+            if device.type == "cpu":
+                yield device, "bfloat16"  # Emulated and slow, but half the size.
 
 
 def _has_bfloat16(device: torch.device) -> bool:
