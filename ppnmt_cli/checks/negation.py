@@ -6,7 +6,7 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.negators import Negator, negators
+from ppnmt_cli.languages.negators import Negator, may_say_no, negators
 from ppnmt_cli.segments import Check, Finding
 
 _REACH = 90
@@ -32,6 +32,8 @@ def check_negation(source: str, target: str, source_lang: str, target_lang: str)
 
 def unanswered(source: str, target: str, source_lang: str, target_lang: str) -> Unanswered:
     """The plain negators that are left when like is paired with like, and then with what implies a negation."""
+    if not may_say_no(source, source_lang) and not may_say_no(target, target_lang):
+        return Unanswered([], [])
     before, after = negators(source, source_lang), negators(target, target_lang)
     if before is None or after is None or max(len(before), len(after)) > _MOST:
         return Unanswered([], [])
@@ -54,7 +56,7 @@ def _is_in_a_name(negator: Negator, text: str, other_text: str) -> bool:
     return bool(name and name[0] in other_text)
 
 
-def check_opposites(source: str, target: str, expected: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
+def check_prefixes(source: str, target: str, expected: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
     """A negation inside a word: "gültig" where the `expected` translation has "ungültig", or the other way round."""
     before, after, usual = negators(source, source_lang), negators(target, target_lang), negators(expected, target_lang)
     if before is None or after is None or usual is None or len(after) in (len(before), len(usual)):

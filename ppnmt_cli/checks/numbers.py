@@ -1,11 +1,15 @@
 """Whether a translation has the same numbers with the same units, however its language writes them."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+import regex
 
 from ppnmt_cli.checks.amounts.amount import Amount
-from ppnmt_cli.checks.amounts.pairing import best_pairing, has_same_unit, is_converted, is_equal
+from ppnmt_cli.checks.amounts.pairing import Pairing, best_pairing, has_same_unit, is_converted, is_equal
+from ppnmt_cli.checks.amounts.places import check_places
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.numerals import has_numerals
+from ppnmt_cli.languages.numerals import has_numerals, has_word_for
 from ppnmt_cli.languages.units import MEASURES, has_name, is_mentioned
 from ppnmt_cli.segments import Check, Finding
 
@@ -13,16 +17,26 @@ _SHOWN = 5
 _ALWAYS_SPELLED = 12
 _NEARBY = 30
 """Within so many characters of its number, a unit may stand in other words."""
+_HALF = Decimal("0.5")
+_DIGIT_GROUPS = regex.compile(r"\d++(?:(?:[\s/-]|\) ?| \(|\.(?=\d\d\b))\d++)*+")
+_NOT_DIGIT = regex.compile(r"\D")
+_LONG_NUMBER = 7
 
 
 def check_numbers(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
     if source == target and source_lang == target_lang:
         return
+    source, target = _without_idioms(source, target, source_lang, target_lang)
     pairing = best_pairing(source, target, source_lang, target_lang)
     lost = _unexplained(pairing.lost, pairing.added, target, target_lang)
     added = _unexplained(pairing.added, pairing.lost, source, source_lang)
     if not (lost and added):
         lost, added = [one for one in lost if _matters_alone(one)], [one for one in added if _matters_alone(one)]
+    if _are_regrouped(lost, added, source, target):
+        lost = added = []
+    if not (lost or added):
+        yield from check_places(pairing.pairs, source, target, source_lang, target_lang)
+        yield from _check_halves(pairing, source, target, source_lang, target_lang)
     problems = [
         f"{label}: {', '.join(amount.written for amount in found[:_SHOWN])}{' …' * (len(found) > _SHOWN)}"
         for label, found in (("missing from the translation", lost), ("not in the source", added))
@@ -36,6 +50,43 @@ def check_numbers(source: str, target: str, source_lang: str, target_lang: str) 
     changes = (_unit_change(*pair, source, target, source_lang, target_lang) for pair in pairing.pairs)
     for message in list(dict.fromkeys(filter(None, changes)))[:_SHOWN]:
         yield Finding(Check.UNIT, message)
+
+
+def _without_idioms(source: str, target: str, source_lang: str, target_lang: str) -> tuple[str, str]:
+    """Both without "24/7" and its like, if both say so."""
+    before, after = (language(lang).pattern(r"(?i)\b(?&all_hours)\b") for lang in (source_lang, target_lang))
+    if ("24" in source or "24" in target) and before.search(source) and after.search(target):
+        return before.sub("", source), after.sub("", target)
+    return source, target
+
+
+def _are_regrouped(lost: Sequence[Amount], added: Sequence[Amount], source: str, target: str) -> bool:
+    """Whether they only differ in the spaces of a telephone or account number, which each country sets its own way."""
+    if not (lost or added):
+        return False
+    runs = [
+        {_NOT_DIGIT.sub("", run[0]): run.span() for run in _DIGIT_GROUPS.finditer(text)} for text in (source, target)
+    ]
+    shared = [digits for digits in runs[0].keys() & runs[1].keys() if len(digits) >= _LONG_NUMBER]
+    return all(
+        any(own[digits][0] <= amount.start < own[digits][1] for digits in shared)
+        for own, found in zip(runs, (lost, added), strict=True)
+        for amount in found
+    )
+
+
+def _check_halves(pairing: Pairing, source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
+    """A word for a half is no sure number, since "halfway" is none. Before the thing that is halved, it is."""
+    sides = (
+        (pairing.lost, pairing.added, source, source_lang, target_lang, "is missing from the translation"),
+        (pairing.added, pairing.lost, target, target_lang, source_lang, "is not in the source"),
+    )
+    for own, others, text, lang, other_lang, verdict in sides:
+        halves = [one for one in own if _HALF in one.values and not one.units]
+        if halves and has_word_for(_HALF, other_lang) and not any(one.is_sure or one.units for one in others):
+            for found in language(lang).pattern(r"(?i)\b(?&half_of)[ -]\w+").finditer(text):
+                if any(found.start() <= one.start < found.end() for one in halves):
+                    yield Finding(Check.NUMBER, f"the half in “{found[0]}” {verdict}")
 
 
 def _without(text: str, found: Sequence[Amount]) -> str:

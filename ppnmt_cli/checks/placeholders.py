@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from ppnmt_cli.protect.icu import find_messages
 from ppnmt_cli.protect.masked_text import mask_items
-from ppnmt_cli.protect.placeholders import MASK_CHARACTER, UNNUMBERED
+from ppnmt_cli.protect.placeholders import MASK_CHARACTER, UNNUMBERED, is_prose
 from ppnmt_cli.segments import Check, Finding, Segment
 
 # Of all that is kept from a model, these are what no human translator may change either.
@@ -31,7 +32,10 @@ class Carried(NamedTuple):
     """The text with a mask character for each item, so that "%1$s" is no number and "/no-reply" no negation."""
 
 
+@lru_cache(maxsize=64)
 def carried(text: str) -> Carried:
+    if is_prose(text):
+        return Carried([], text)
     segment = Segment.build([text])
     masked = mask_items(segment.text, segment)
     items: list[str] = []

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.bags.bag import Bags
+from ppnmt_cli.checks.names import check_names
 from ppnmt_cli.checks.negation import check_negation
 from ppnmt_cli.checks.numbers import check_numbers
 from ppnmt_cli.checks.placeholders import carried, check_placeholders
+from ppnmt_cli.checks.sense import check_modality, check_opposites
 from ppnmt_cli.checks.signs import check_currency, check_signs
+from ppnmt_cli.checks.spelling import check_doubling, check_spelling
 from ppnmt_cli.checks.term_use import term_findings, term_uses, with_figures
 from ppnmt_cli.checks.wording import check_ending, check_length, check_repetition, check_untranslated
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.termbase import Glossary
-from ppnmt_cli.protect.comparable import as_language
+from ppnmt_cli.protect.comparable import as_language, has_marks
 from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult, TermUse
 
 
@@ -28,6 +31,8 @@ class Candidate:
     findings: Sequence[Finding] = ()
     """What went wrong on the way."""
     is_finished: bool = True
+    known_words: Sequence[str] = ()
+    """The client's own, beside its terms."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +46,26 @@ class Reviewer:
         findings = [*candidate.findings, *_check_content(source, candidate.target, *pair)]
         # A keyword that was masked is meant to stay as it is.
         findings += check_untranslated(candidate.masked_source, candidate.masked_target, *pair)
+        terms = [text for match in candidate.matches for text in (match.source, *match.targets)]
+        prose = carried(source).prose, carried(candidate.target).prose
+        findings += check_names(*prose, *pair, terms)
+        findings += self._misspellings(*prose, [*terms, *candidate.known_words])
         findings += term_findings(self.glossary, candidate.matches, candidate.masked_target)
         if not candidate.is_finished:
             findings.append(Finding(Check.LENGTH, "the model did not finish the sentence"))
         findings += self.bags.findings(candidate.masked_source, candidate.masked_target)
         uses = term_uses(self.glossary, candidate.matches, candidate.masked_target)
-        terms = tuple(_as_shown(use, candidate.target) for use in uses)
-        return SentenceResult(candidate.source, candidate.target, terms=terms, findings=tuple(findings))
+        shown = tuple(_as_shown(use, candidate.target) for use in uses)
+        return SentenceResult(candidate.source, candidate.target, terms=shown, findings=tuple(findings))
+
+    def _misspellings(self, source: str, target: str, known: Sequence[str]) -> list[Finding]:
+        pair = self.glossary.source_lang, self.glossary.target_lang
+        if not any(check_spelling(source, target, *pair, known)):
+            return []
+        wanted = (
+            target[hit.start : hit.end] for _, hit in self.bags.hits(self.bags.all, source, target) if hit.weight > 0
+        )
+        return list(check_spelling(source, target, *pair, [*known, *wanted]))
 
     def review_stored(self, source: str, target: str, segment: Segment) -> SentenceResult:
         """A memory's translation is never changed, but it may be wrong, or older than the glossary or the register."""
@@ -59,7 +77,10 @@ class Reviewer:
 
 
 def check_sentence(source: str, target: str, source_lang: str, target_lang: str) -> list[Finding]:
-    """Both texts are as a reader sees them."""
+    """The checks that no term or profile bears on, and so all that may refuse an edit or call for another try.
+
+    Both texts are as a reader sees them.
+    """
     pair = source_lang, target_lang
     return [*_check_content(source, target, *pair), *check_untranslated(source, target, *pair)]
 
@@ -67,18 +88,26 @@ def check_sentence(source: str, target: str, source_lang: str, target_lang: str)
 def _check_content(source: str, target: str, source_lang: str, target_lang: str) -> list[Finding]:
     before, after = carried(source), carried(target)
     currency = list(check_currency(source, target))
-    words = as_language(before.prose, after.prose, source_lang, target_lang)
-    numbers = check_numbers(*words, source_lang, target_lang)
+    langs = source_lang, target_lang
+    # Telling a program's words from language is slow, and needed only where there is something to report.
+    prose = before.prose, after.prose
+    meaning = _check_meaning(*prose, *langs)
+    if (meaning or has_marks(before.prose)) and (words := as_language(*prose, *langs)) != prose:
+        meaning = _check_meaning(*words, *langs)
     return [
         *check_placeholders(source, target, before, after),
-        *(finding for finding in numbers if not (currency and finding.check is Check.UNIT)),
+        *(finding for finding in meaning if not (currency and finding.check is Check.UNIT)),
         *currency,
-        *check_negation(*words, source_lang, target_lang),
         *check_signs(before.prose, after.prose),
         *check_length(source, target),
-        *check_ending(source, target, source_lang, target_lang),
-        *check_repetition(source, target),
+        *check_ending(source, target, *langs),
+        *(list(check_repetition(source, target)) or check_doubling(before.prose, after.prose, target_lang)),
     ]
+
+
+def _check_meaning(source: str, target: str, source_lang: str, target_lang: str) -> list[Finding]:
+    checks = check_numbers, check_negation, check_opposites, check_modality
+    return [finding for check in checks for finding in check(source, target, source_lang, target_lang)]
 
 
 def _as_shown(use: TermUse, target: str) -> TermUse:

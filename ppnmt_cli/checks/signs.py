@@ -18,6 +18,7 @@ _CURRENCIES = {
         "francs": r"(?<!\p{L})CHF(?!\p{L})",
     }.items()
 }
+_MAY_HAVE_CURRENCY = regex.compile(r"[€$£¥₹]|[A-Z]{3}|uro|ollar")
 
 
 def check_signs(source: str, target: str) -> Iterator[Finding]:
@@ -27,6 +28,8 @@ def check_signs(source: str, target: str) -> Iterator[Finding]:
 
 def check_currency(source: str, target: str) -> Iterator[Finding]:
     """A currency that is only missing may have been put into words, so another must have taken its place."""
+    if not _MAY_HAVE_CURRENCY.search(source):
+        return
     before, after = ([name for name, sign in _CURRENCIES.items() if sign.search(text)] for text in (source, target))
     lost, added = [name for name in before if name not in after], [name for name in after if name not in before]
     if lost and added:

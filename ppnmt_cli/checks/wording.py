@@ -2,27 +2,31 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from functools import lru_cache
+from itertools import groupby, pairwise
 
 import regex
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.frequencies import is_foreign, word_frequencies
+from ppnmt_cli.languages.frequencies import frequency, is_foreign, word_frequencies
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import WORD, is_unspaced
+from ppnmt_cli.languages.lemmas import is_known, word_forms
+from ppnmt_cli.languages.words import WORD, is_unspaced, letter_runs
 from ppnmt_cli.segments import Check, Finding
 
 _MARKUP = regex.compile(r"</?\w[^<>]*>|\{[^{}]*\}|`[^`]*`|(?<!\S)(?=\S*?(?:[@_\\]|://))[!-~]++|[%$&:][\w(]\w*")
+_MARKUP_SIGN = regex.compile(r"[<{`@_\\%$&:]")
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _STUTTER = regex.compile(r"(\p{L}{2,12}?)\1{3}")
 _SPEECH = regex.compile(r"(?<!\w)[\"“]([^\s\"“”][^\"“”]{0,200})[.!?][\"”]")
 """A quotation that ends as a sentence does. Titles and labels, which may well stay, do not."""
-_SHORTEST_CUT = 8
+_SHORTEST_CUT, _SHORTEST_HEADING = 8, 3
+_HEADING_SHARE = 0.8
 _SHOWN_CHARACTERS = 60
 _SHORTEST, _LONGEST, _SLACK = 0.6, 1.9, 12
 _LONGEST_LOOP = 8
 _COPIED_RUN = 4
-_SURELY_FOREIGN = 25
+_FOREIGN, _SURELY_FOREIGN = 5, 25
 """How many times commoner in the source language. A finding asks for more than a choice between wordings does."""
 
 
@@ -39,25 +43,41 @@ def check_length(source: str, target: str) -> Iterator[Finding]:
 def check_ending(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
     """A model that runs out of room stops anywhere, and often adds a full stop."""
     before, after = source.split(), target.split()
-    if len(before) < _SHORTEST_CUT or not after or not before[-1].endswith(".") or before[-1].endswith(".."):
+    if len(before) < _SHORTEST_HEADING or not after:
         return
-    ends_open = after[-1].removesuffix(".") in language(target_lang).dangling_words or after[-1].endswith(",")
-    if ends_open and before[-1].removesuffix(".") not in language(source_lang).dangling_words:
+    if after[-1].removesuffix(".") not in language(target_lang).dangling_words and not after[-1].endswith(","):
+        return
+    if before[-1][-1].isalpha():
+        # A label may end in the open, as "Sort the list by" does, but then nothing else of it is missing.
+        old, new = (
+            sum(len(word) for word in own if word not in other) for own, other in ((before, after), (after, before))
+        )
+        breaks_off = new < _HEADING_SHARE * old
+    else:
+        is_sentence = len(before) >= _SHORTEST_CUT and before[-1].endswith(".") and not before[-1].endswith("..")
+        breaks_off = is_sentence and before[-1].removesuffix(".") not in language(source_lang).dangling_words
+    if breaks_off:
         yield Finding(Check.OMISSION, f"the translation breaks off after “{' '.join(after[-4:])}”")
 
 
 def weighted_length(text: str) -> float:
     """Length in letters, where an ideograph or a syllable block counts as several."""
-    text = " ".join(_MARKUP.sub("x", text).split())
+    text = " ".join(_without_markup(text, "x").split())
     return len(text) + (0 if text.isascii() else 2 * len(_DENSE.findall(text)))
+
+
+def _without_markup(text: str, stand_in: str) -> str:
+    return _MARKUP.sub(stand_in, text) if _MARKUP_SIGN.search(text) else text
 
 
 def check_repetition(source: str, target: str) -> Iterator[Finding]:
     words = WORD.findall(target.lower())
-    if (stutter := _STUTTER.search(target)) and not _STUTTER.search(source):
-        yield Finding(Check.REPETITION, f"“{stutter[1]}” is repeated")
-    elif len(set(words)) < len(words):
+    if (stutter := next(filter(None, map(_stutter, letter_runs(target))), "")) and not _STUTTER.search(source):
+        yield Finding(Check.REPETITION, f"“{stutter}” is repeated")
+    elif len(set(words)) < len(words) - 1:
         source_words = WORD.findall(source.lower())
+        if len(set(pairwise(words))) == len(words) - 1:
+            return  # Any loop repeats two words.
         count, phrase = _longest_loop(words)
         is_loop = count >= 3 or (count == 2 and len("".join(phrase)) > 8 and len(phrase) > 1)
         if is_loop and count > _longest_loop(source_words)[0]:
@@ -67,6 +87,12 @@ def check_repetition(source: str, target: str) -> Iterator[Finding]:
         for phrase, count in Counter(_runs(words, 3)).most_common(1):
             if count >= 3 and count > max(Counter(source_words).values(), default=0):
                 yield Finding(Check.REPETITION, f"“{' '.join(phrase)}” comes {count} times")
+
+
+@lru_cache(maxsize=131072)
+def _stutter(word: str) -> str:
+    found = _STUTTER.search(word)
+    return found[1] if found else ""
 
 
 def _longest_loop(words: Sequence[str]) -> tuple[int, Sequence[str]]:
@@ -85,7 +111,9 @@ def _longest_loop(words: Sequence[str]) -> tuple[int, Sequence[str]]:
 def check_untranslated(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
     if base_language(source_lang) == base_language(target_lang):
         return
-    before, after = (WORD.findall(_MARKUP.sub(" ", text)) for text in (source, target))
+    if letter_runs(source) and set(letter_runs(source.lower())).isdisjoint(letter_runs(target.lower())):
+        return
+    before, after = (WORD.findall(_without_markup(text, " ")) for text in (source, target))
 
     def stands_out(word: str) -> bool:
         has_lists = word_frequencies(source_lang) and word_frequencies(target_lang)
@@ -96,7 +124,9 @@ def check_untranslated(source: str, target: str, source_lang: str, target_lang: 
 
     if [word.lower() for word in before] == [word.lower() for word in after]:
         words = _spelled(before)
-        if sum(map(is_ordinary, words)) > 2 or any(map(stands_out, words)):
+        if sum(map(is_ordinary, words)) > 2 or any(
+            _needs_translating(word, source_lang, target_lang) for word in words
+        ):
             yield _left_as_it_is(source)
         return
     for speech in _SPEECH.findall(source):
@@ -110,6 +140,17 @@ def check_untranslated(source: str, target: str, source_lang: str, target_lang: 
         if is_copied and sum(map(stands_out, _spelled(run))) >= _COPIED_RUN - 1:
             yield _left_as_it_is(" ".join(run))
             return
+
+
+def _needs_translating(word: str, source_lang: str, lang: str) -> bool:
+    """For a label that is left as it is. A name is in no dictionary, and a loan word is in both."""
+    if not (word_frequencies(source_lang) and word_frequencies(lang)):
+        return True
+    own, other = frequency(word, source_lang, "best"), frequency(word, lang, "best")
+    if word_forms(source_lang) and word.lower() not in word_forms(source_lang):
+        return False
+    is_loan = is_known(word.lower(), lang) or frequency(word, lang) > 0
+    return own > (_SURELY_FOREIGN if is_loan else _FOREIGN) * other
 
 
 def _runs(words: Sequence[str], length: int) -> list[tuple[str, ...]]:

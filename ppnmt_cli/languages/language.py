@@ -32,6 +32,12 @@ class Language:
     omits_question_mark = False
     """Whether a question may well end without one."""
     has_dotless_i = False
+    keeps_names = False
+    """Whether names can be compared in it: it neither declines nor respells them, and its words are listed."""
+    translated_names: frozenset[str] = frozenset()
+    """Its names for places, other than countries, that have other names abroad."""
+    is_spell_checked = False
+    """Whether its dictionary is known to be full enough to find misspellings by."""
     capitalises_nouns = False
     always_capitalised: tuple[str, ...] = ()
     title_case_endings: tuple[str, ...] = ()

@@ -12,7 +12,7 @@ import regex
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import scale_words
-from ppnmt_cli.languages.words import LETTERS, skeleton
+from ppnmt_cli.languages.words import LETTERS, letter_runs, places_of, skeleton
 
 _TEXT2NUM = {"da", "de", "en", "es", "fr", "it", "nl", "pt"}
 _TOKEN = regex.compile(rf"{LETTERS.pattern}|\s++|.", regex.DOTALL)
@@ -32,19 +32,29 @@ class Numeral(NamedTuple):
 
 def numerals(text: str, lang: str) -> Iterator[Numeral]:
     lang = base_language(lang)
-    tokens = list(_TOKEN.finditer(text))
-    read = list(_parsed(tokens, lang) if lang in _TEXT2NUM else _looked_up(tokens, lang))
+    words = letter_runs(text)
+    read: list[Numeral] = []
+    if lang not in _TEXT2NUM:
+        read += _looked_up(list(_TOKEN.finditer(text)), lang)
+    elif parts := {word for word in words if _is_number_part(word, lang)}:
+        # Reading is slow, so it is kept to the stretch that has number words, with a word on either side.
+        spans = [span for _, span in places_of(parts, text)]
+        start, end = text.rfind(" ", 0, max(spans[0][0] - 1, 0)) + 1, (text + "  ").find(" ", spans[-1][1] + 1)
+        read += _parsed(list(_TOKEN.finditer(text, start, end)), lang)
     yield from read
-    taken = {at for numeral in read for at in range(numeral.start, numeral.end)}
-    for token in tokens:
-        if token[0][0].isalpha() and token.start() not in taken and (values := _hinted(token[0].lower(), lang)):
-            yield Numeral(*token.span(), values, False)
+    for word, (start, end) in places_of({word for word in words if _hinted(word, lang)}, text):
+        if not any(numeral.start <= start < numeral.end for numeral in read):
+            yield Numeral(start, end, _hinted(word, lang), False)
     for found in _HAN.finditer(text):
         yield Numeral(*found.span(), frozenset([_han_value(found[0])]), False)
 
 
 def has_numerals(lang: str) -> bool:
     return bool(_spellings(base_language(lang)))
+
+
+def has_word_for(value: Decimal, lang: str) -> bool:
+    return any(value in values for _, values in _also_means(base_language(lang)))
 
 
 class _Token(NamedTuple):
@@ -60,6 +70,13 @@ class _Token(NamedTuple):
 
     def not_a_number_part(self) -> bool:
         return False
+
+
+@lru_cache(maxsize=131072)
+def _is_number_part(word: str, lang: str) -> bool:
+    from text_to_num import find_numbers
+
+    return word.lower() in scale_words(lang) or bool(find_numbers([_Token(word)], lang, 0))
 
 
 def _parsed(tokens: list[regex.Match[str]], lang: str) -> Iterator[Numeral]:
@@ -128,10 +145,23 @@ def _also_means(lang: str) -> list[tuple[regex.Pattern[str], frozenset[Decimal]]
     return [(regex.compile(words), frozenset(map(Decimal, values.split()))) for values, words in table.items()]
 
 
-@lru_cache(maxsize=65536)
+@cache
+def _any_hint(lang: str) -> regex.Pattern[str]:
+    return regex.compile("|".join(language(lang).number_words.values()) or "(?!)")
+
+
+@cache
+def _stem_starts(lang: str) -> frozenset[str]:
+    return frozenset(stem[:_SHORTEST_STEM] for stem in _stems(lang))
+
+
+@lru_cache(maxsize=131072)
 def _hinted(word: str, lang: str) -> frozenset[Decimal]:
-    values = {value for pattern, means in _also_means(lang) if pattern.fullmatch(word) for value in means}
+    word = word.lower()
     stems, bare = _stems(lang), skeleton(word)[:40]
+    if bare[:_SHORTEST_STEM] not in _stem_starts(lang) and not _any_hint(lang).fullmatch(word):
+        return frozenset()
+    values = {value for pattern, means in _also_means(lang) if pattern.fullmatch(word) for value in means}
     starts = [Decimal(stems[bare[:end]]) for end in range(len(bare) + 1) if bare[:end] in stems]
     halves = [start + Decimal("0.5") for start in starts if language(lang).pattern("(?&half)").search(word)]
     return frozenset([*values, *starts[-2:], *halves])

@@ -1,11 +1,11 @@
 """How a language says how often, and the halves and quarters of the clock. CLDR has neither."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-import regex
-
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.words import letter_runs, places_of
 
 
 class SpokenTime(NamedTuple):
@@ -16,8 +16,14 @@ class SpokenTime(NamedTuple):
 
 def periods_named(text: str, lang: str) -> Iterator[tuple[int, int, str]]:
     """Each word such as "daily", with its unit."""
-    for found in language(lang).pattern(r"(?i)\b(?&period)\b").finditer(text):
-        yield found.start(), found.end(), found.lastgroup or ""
+    for word, (start, end) in places_of({word for word in letter_runs(text) if _period(word, lang)}, text):
+        yield start, end, _period(word, lang)
+
+
+@lru_cache(maxsize=131072)
+def _period(word: str, lang: str) -> str:
+    found = language(lang).pattern("(?i)(?&period)").fullmatch(word)
+    return (found and found.lastgroup) or ""
 
 
 def counts_times(text: str, start: int, end: int, lang: str) -> bool:
@@ -28,7 +34,7 @@ def counts_times(text: str, start: int, end: int, lang: str) -> bool:
 def spoken_time(text: str, start: int, end: int, lang: str) -> SpokenTime | None:
     """The words around an hour that make it a time such as "half past three"."""
     for before, after, minutes in language(lang).clock_phrases:
-        opening = regex.compile(rf"(?ri)\b{before}").match(text, max(start - 20, 0), start)
-        if opening and (closing := regex.compile(after).match(text, end)):
+        opening = language(lang).pattern(rf"(?ri)\b{before}").match(text, max(start - 20, 0), start)
+        if opening and (closing := language(lang).pattern(after).match(text, end)):
             return SpokenTime(opening.start(), closing.end(), minutes)
     return None

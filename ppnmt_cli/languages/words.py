@@ -1,6 +1,7 @@
 """What a word is, in any script."""
 
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -70,6 +71,22 @@ def word_class_of_tag(tag: str) -> WordClass | None:
     return next((name for name, starts in _CLASSES.items() if tag.startswith(starts)), None)
 
 
+@lru_cache(maxsize=64)
+def letter_runs(text: str) -> tuple[str, ...]:
+    """Kept, since each check of a sentence asks for them."""
+    return tuple(LETTERS.findall(text))
+
+
+def places_of(words: Collection[str], text: str) -> list[tuple[str, tuple[int, int]]]:
+    """Where some of a text's `letter_runs` stand, in order. It is quicker than a match for every word."""
+    places, done = [], 0
+    for word in letter_runs(text) if words else ():
+        done = text.index(word, done) + len(word)
+        if word in words:
+            places.append((word, (done - len(word), done)))
+    return places
+
+
 def is_unspaced(char: str) -> bool:
     return bool(_UNSPACED.match(char))
 
@@ -101,6 +118,8 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=65536)
 def skeleton(word: str) -> str:
     """Folded and without accents, since plurals add umlauts and move the stress."""
+    if word.isascii():
+        return word.lower()
     return "".join(char for char in unicodedata.normalize("NFD", fold(word)) if not "\u0300" <= char <= "\u036f")
 
 

@@ -23,6 +23,8 @@ from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Finding, Range
 
 _MOST_COMBINATIONS = 16
+_BY_OWN_WORDS = {Check.LENGTH, Check.OPPOSITE, Check.MODALITY}
+"""The findings that a client's own wording may bring. They are reported, and refuse no edit."""
 
 
 class Change(NamedTuple):
@@ -86,7 +88,8 @@ def judge(writer: Writer, old: Draft, new: Draft, worth: float = math.inf, *, an
 
 def mends(old: Sequence[Finding], new: Sequence[Finding]) -> bool:
     """The rule for two results that have been through all passes, where the checks outrank any score."""
-    return len(new) < len(old)
+    before, after = (sum(finding.check is not Check.SPELLING for finding in each) for each in (old, new))
+    return after < before
 
 
 def _damage(writer: Writer, old: Draft, new: Draft, anew: bool) -> str:
@@ -103,7 +106,7 @@ def _damage(writer: Writer, old: Draft, new: Draft, anew: bool) -> str:
     if fresh and not anew:
         # An edit's own words may be long for a label, or hold a figure: "AGB §5".
         given = " ".join([*(new.text[slice(*change.new)] for change in changes(old.text, new.text)), new.source])
-        unexplained = {finding.check for finding in check_sentence(given, new.text, *langs)} - {Check.LENGTH}
+        unexplained = {finding.check for finding in check_sentence(given, new.text, *langs)} - _BY_OWN_WORDS
         fresh = [finding for finding in fresh if finding.check in unexplained or finding.check is Check.NEGATION]
     if fresh:
         return f"fail the {fresh[0].check} check"

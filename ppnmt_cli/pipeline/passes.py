@@ -124,7 +124,14 @@ class Passes:
         findings += yield from style_findings(self.styles.learned, writer, draft.source, draft.text)
         target = sentence.segment.display(text)
         candidate = Candidate(
-            sentence.source, target, sentence.text, draft.text, terms.matches, findings, draft.is_finished
+            sentence.source,
+            target,
+            sentence.text,
+            draft.text,
+            terms.matches,
+            findings,
+            draft.is_finished,
+            writer.known_words,
         )
         return Outcome(text, self.reviewer.review(candidate))
 

@@ -28,6 +28,7 @@ _NO_TRANSLATION, _DAMAGE, _WISH = range(3)
 _ORDERS = {
     **dict.fromkeys((Check.NUMBER, Check.UNIT), "Keep every number and unit."),
     Check.NEGATION: "Say no exactly where the text does.",
+    **dict.fromkeys((Check.OPPOSITE, Check.MODALITY), "Keep the exact meaning of every word."),
 }
 _COMPLETE = "Translate all of the text, once, and add nothing."
 

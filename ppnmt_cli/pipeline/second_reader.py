@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ppnmt_cli.checks.coverage import check_given
 from ppnmt_cli.checks.model_view import Calibration, Reading
-from ppnmt_cli.checks.negation import check_opposites, unanswered
+from ppnmt_cli.checks.negation import check_prefixes, unanswered
 from ppnmt_cli.checks.placeholders import carried
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.casing import normal_case
@@ -78,7 +78,7 @@ class SecondReader:
         if has_negation and (yield from self._are_paraphrases(given, own, scale)):
             findings = [finding for finding in findings if finding.check is not Check.NEGATION]
         elif not has_negation:
-            findings += check_opposites(given.source.text, given.target.text, own.target.text, *self._langs)
+            findings += check_prefixes(given.source.text, given.target.text, own.target.text, *self._langs)
         return replace(result, findings=tuple(findings))
 
     def _are_paraphrases(self, given: Reading, own: Reading, scale: Calibration) -> Task[bool]:

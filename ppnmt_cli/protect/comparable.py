@@ -10,6 +10,11 @@ from ppnmt_cli.protect.program_words import find_program_words
 _ESCAPE = regex.compile(r"(?<=\p{L})'(?=')|\\(?=['\"])")
 
 
+def has_marks(text: str) -> bool:
+    """Whether an access key or an escape may hide one of its words."""
+    return any(mark in text for mark in ("&", "_", "~", "\\", "''"))
+
+
 def as_language(source: str, target: str, source_lang: str, target_lang: str) -> tuple[str, str]:
     """Without access keys and escapes, and with a mask character for each keyword, value or key that both texts have.
 

@@ -69,6 +69,8 @@ def _mark(
 ) -> None:
     """Whole words are preferred. Inside a word, as in a compound, `in_words` looks too, and so does Chinese."""
     for word in filter(None, set(words)):
+        if word.lower() not in text.lower():
+            continue
         pattern = regex.escape(word)
         found = list(regex.finditer(pattern if _TAG.fullmatch(word) else rf"(?<!\w){pattern}(?!\w)", text))
         if ending and len(word) > 3:

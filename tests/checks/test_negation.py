@@ -1,6 +1,6 @@
 import pytest
 
-from ppnmt_cli.checks.negation import check_opposites
+from ppnmt_cli.checks.negation import check_prefixes
 from ppnmt_cli.checks.review import check_sentence
 
 
@@ -64,7 +64,7 @@ def test_a_lost_or_new_negation_is_named(source, target, lang, word):
     ],
 )
 def test_a_negation_inside_a_word_shows_beside_another_translation(source, target, expected, is_opposite):
-    assert bool(list(check_opposites(source, target, expected, "en", "de"))) == is_opposite
+    assert bool(list(check_prefixes(source, target, expected, "en", "de"))) == is_opposite
 
 
 @pytest.mark.parametrize(

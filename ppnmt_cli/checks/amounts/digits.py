@@ -26,13 +26,19 @@ _LIST_OR_DATE = regex.compile(r"\d\d?\.\d\d?\.(?:\d\d){1,2}|\d{4}\.\d\d?\.\d\d?|
 _LONGEST_NUMBER = 28
 _DOTTED_DATE = regex.compile(r"\d\d?\.(?:0?\d|1[0-2])\.\d{4}")
 _FRACTION = regex.compile(r"[/⁄]([2-9]|10)(?![\d/])")
+_ANY_DIGIT = regex.compile(r"\p{N}")
+"""Far quicker to find than a number, which begins two characters before it at the most."""
+_FIELD = regex.compile(r"\d+")
+_YEAR_BEFORE, _ROUND_YEAR = regex.compile(r"(?<![\d/.-])(19|20)\d\d[-–/]$"), regex.compile(r"(?:19|20)\d0")
 _SHORT_YEAR = "(?:['’/]|(?&before_decade))$"
 _DECADE = "(?&decade_ending)"
 
 
 def in_digits(text: str, lang: str, join_spaced: bool) -> Iterator[Amount]:
     pattern, position = _NUMBER_WITH_SPACES if join_spaced else _NUMBER, 0
-    while found := pattern.search(text, position):
+    while (digit := _ANY_DIGIT.search(text, position)) and (
+        found := pattern.search(text, max(digit.start() - 2, position))
+    ):
         position = found.end()
         if not found["digits"]:
             value = Decimal(str(unicodedata.numeric(found[0])))
@@ -74,7 +80,7 @@ def _readings(digits: str, lang: str) -> set[Value]:
 
 def _fields(whole: Amount, text: str) -> Iterator[Amount]:
     """A date's parts come in any order, and its month may be a word."""
-    parts = list(regex.compile(r"\d+").finditer(text, whole.start, whole.end))
+    parts = list(_FIELD.finditer(text, whole.start, whole.end))
     is_date = _DOTTED_DATE.fullmatch(text, whole.start, whole.end)
     for part, date_part in zip(parts, ("day", "month", "") if is_date else repeat(""), strict=False):
         digits = _in_ascii(part[0])
@@ -87,13 +93,13 @@ def _fields(whole: Amount, text: str) -> Iterator[Amount]:
 def _read_year(amount: Amount, digits: str, text: str, lang: str) -> None:
     before = text[max(amount.start - 7, 0) : amount.start]
     if len(digits) == 2 and digits.isdecimal():
-        if first := regex.search(r"(?<![\d/.-])(19|20)\d\d[-–/]$", before):
+        if first := _YEAR_BEFORE.search(before):
             amount.values.add(Decimal(first[1] + digits))
         elif language(lang).pattern(_DECADE).match(text, amount.end) or language(lang).pattern(_SHORT_YEAR).search(
             before
         ):
             amount.values |= {Decimal("19" + digits), Decimal("20" + digits)}
-    elif regex.fullmatch(r"(?:19|20)\d0", digits) and language(lang).pattern(_DECADE).match(text, amount.end):
+    elif _ROUND_YEAR.fullmatch(digits) and language(lang).pattern(_DECADE).match(text, amount.end):
         amount.values.add(Decimal(digits[2:]))
     if len(digits) == 1 and not before.endswith("/") and (under := _FRACTION.match(text, amount.end)):
         amount.values.add(round(Decimal(digits) / Decimal(under[1]), 2))

@@ -74,7 +74,7 @@ def _paired(source: list[Amount], target: list[Amount]) -> Pairing:
 
 
 def _is_bare(one: Amount, other: Amount) -> bool:
-    return not one.units and not other.units and one.is_sure == other.is_sure
+    return not one.units and not other.units and one.is_sure == other.is_sure and (one.is_sure or bool(one.kind))
 
 
 def is_equal(one: Amount, other: Amount) -> bool:

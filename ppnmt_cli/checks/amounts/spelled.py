@@ -1,7 +1,9 @@
 """The amounts that a text writes in words: numerals, months, weekdays and Roman numbers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 
 from ppnmt_cli.checks.amounts.amount import Amount
 from ppnmt_cli.checks.amounts.clock import possible_hours
@@ -9,7 +11,7 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import day_periods, month_names, weekday_names
 from ppnmt_cli.languages.numerals import numerals
 from ppnmt_cli.languages.time_words import periods_named
-from ppnmt_cli.languages.words import LETTERS
+from ppnmt_cli.languages.words import letter_runs, places_of
 
 _ROMAN = r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?&ordinal_ending)?\b"
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
@@ -35,23 +37,28 @@ def _numerals(text: str, lang: str) -> Iterator[Amount]:
 
 
 def _calendar_words(text: str, lang: str) -> Iterator[Amount]:
-    months, weekdays, periods = month_names(lang), weekday_names(lang), day_periods(lang)
-    is_noon = language(lang).pattern("(?&noon)").fullmatch
-    for word in LETTERS.finditer(text):
-        lowered = word[0].lower()
-        unshouted = word[0].capitalize() if word[0].isupper() else ""
-        names = word[0], lowered, unshouted, word[0].replace("Sept", "Sep")
-        if month := next((months[name] for name in names if name in months), None):
-            yield Amount(*word.span(), {Decimal(month)}, is_sure=False, kind="month")
-        elif days := [day for name, day in weekdays.items() if lowered.startswith(name.lower())]:
-            yield Amount(*word.span(), {f"weekday {day}" for day in days}, is_sure=False, kind="weekday")
-        elif periods.get(lowered) == "midnight":
-            yield Amount(*word.span(), set(), is_sure=False, minutes={0}, is_time=True)
-        elif periods.get(lowered) == "noon" or is_noon(lowered):
-            yield Amount(*word.span(), set(), is_sure=False, minutes={12 * 60}, is_time=True)
+    for word, (start, end) in places_of({word for word in letter_runs(text) if _calendar_word(word, lang)}, text):
+        if amount := _calendar_word(word, lang):
+            yield replace(amount, start=start, end=end, values={*amount.values})
+
+
+@lru_cache(maxsize=131072)
+def _calendar_word(word: str, lang: str) -> Amount | None:
+    months, lowered = month_names(lang), word.lower()
+    for name in word, lowered, word.capitalize() if word.isupper() else "", word.replace("Sept", "Sep"):
+        if name in months:
+            return Amount(0, 0, {Decimal(months[name])}, is_sure=False, kind="month")
+    if days := [day for name, day in weekday_names(lang).items() if lowered.startswith(name.lower())]:
+        return Amount(0, 0, {f"weekday {day}" for day in days}, is_sure=False, kind="weekday")
+    period = "noon" if language(lang).pattern("(?&noon)").fullmatch(lowered) else day_periods(lang).get(lowered)
+    if period in ("midnight", "noon"):
+        return Amount(0, 0, set(), is_sure=False, minutes={12 * 60 * (period == "noon")}, is_time=True)
+    return None
 
 
 def _roman_numbers(text: str, lang: str) -> Iterator[Amount]:
+    if not any(letter in text for letter in "IVX"):
+        return
     for found in language(lang).pattern(_ROMAN).finditer(text):
         if value := 10 * len(found[1]) + _ROMAN_UNITS.index(found[2]):
             is_pronoun = found[0].lower() in language(lang).always_capitalised

@@ -63,7 +63,8 @@ def _unit_at(text: str, start: int, lang: str) -> tuple[frozenset[str], int]:
         while len(ends) <= _LONGEST_NAME and (word := _UNIT_WORD.match(text, ends[-1])):
             ends.append(word.end())
     for end in reversed(ends):
-        name = regex.sub(r"(?<=[°º])\s", "", text[start:end].strip())
+        name = text[start:end].strip()
+        name = "".join(name.split(maxsplit=1)) if name.startswith(("°", "º")) else name
         is_elided = len(name) == 1 and name.isalpha() and text[end : end + 1] in ("'", "’")
         if name and not is_elided and (units := units_named(name, lang)):
             return units, end

@@ -1,0 +1,155 @@
+"""Whether the names of a source are in its translation, and no others.
+
+A name that both languages write alike is about as common in one as in the other. CLDR knows the names of countries.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+
+import regex
+from rapidfuzz.distance import Indel
+
+from ppnmt_cli.languages.frequencies import frequency
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.lemmas import word_forms
+from ppnmt_cli.languages.locale_data import cldr, month_names, weekday_names
+from ppnmt_cli.languages.words import letter_runs, skeleton
+from ppnmt_cli.segments import Check, Finding
+
+_SHORTEST = 4
+_ALIKE = 8.0
+"""How many times commoner a name may be in one language, if the other writes it the same."""
+_LISTED = 1e-6
+"""The share of running text from which a word is in the short lists."""
+_RESPELLED = 0.6
+"""The likeness of a name and another language's spelling of it."""
+_TRANSCRIBED = 9
+"""From this many letters, a name that no list has may be from another script, and be transcribed anew."""
+_STEM = 3
+"""The letters that a country's name shares with its adjective."""
+_SHOWN = 3
+_CAPITALISED_RUN = regex.compile(r"\p{Lu}[\p{L}\p{M}]*+(?:[ -]\p{Lu}[\p{L}\p{M}]*+)*+")
+_SENTENCE_START = regex.compile(r"(?r)(?:^|[.!?:])\W*")
+
+
+def can_check_names(*langs: str) -> bool:
+    return all(language(lang).keeps_names for lang in langs)
+
+
+def check_names(
+    source: str, target: str, source_lang: str, target_lang: str, terms: Iterable[str] = ()
+) -> Iterator[Finding]:
+    """The glossary decides about the words of its `terms`, in either language."""
+    if not can_check_names(source_lang, target_lang):
+        return
+    settled = " ".join(terms)
+    lost = _unanswered(source, f"{target} {settled}", source_lang, target_lang)
+    added = _unanswered(target, f"{source} {settled}", target_lang, source_lang)
+    if lost and added:
+        yield Finding(Check.NAME, f"{_listed(lost)} has become {_listed(added)}")
+    elif lost:
+        yield Finding(Check.NAME, f"{_listed(lost)} is missing from the translation")
+    elif added and not _has_translated_name(source, target, source_lang):
+        yield Finding(Check.NAME, f"{_listed(added)} is not in the source")
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"“{name}”" for name in names[:_SHOWN])
+
+
+def _unanswered(text: str, other: str, *langs: str) -> list[str]:
+    """The names in `text` that `other` lacks, each with the rest of its words."""
+    gone = {word for word in letter_runs(text) if word[0].isupper() and word not in other and _stays(word, *langs)}
+    names: list[str] = []
+    for run in _CAPITALISED_RUN.finditer(text) if gone else ():
+        words = letter_runs(run[0])
+        opens = bool(_SENTENCE_START.match(text, 0, run.start()))
+        lost = (word for at, word in enumerate(words) if word in gone and _is_name(words, at, opens, *langs))
+        if any(not _is_answered(word, other, *langs) for word in lost):
+            names.append(" ".join(word for word in words if _stays(word, *langs)))
+    return list(dict.fromkeys(names))
+
+
+@lru_cache(maxsize=131072)
+def _stays(word: str, lang: str, other_lang: str) -> bool:
+    """Whether the other language would leave a word as it is if it were a name, or has a known word for it."""
+    if word in _countries(lang, other_lang):
+        return True
+    is_translated = word in language(lang).translated_names or word in month_names(lang) or word in weekday_names(lang)
+    if len(word) < _SHORTEST or word[:-1].isupper() or is_translated:
+        return False
+    if frequency(word, lang) > _ALIKE * max(frequency(word, other_lang), _LISTED):
+        return False  # Most words are settled without the long lists, which take a second to load.
+    own, other = frequency(word, lang, "best"), frequency(word, other_lang, "best")
+    return own <= _ALIKE * other and (other > 0 or not language(lang).capitalises_nouns)
+
+
+def _is_name(words: tuple[str, ...], at: int, opens: bool, lang: str, other_lang: str) -> bool:
+    """For one of several words in a row that have capitals, which may open a sentence."""
+    word = words[at]
+    if word in _countries(lang, other_lang):
+        return True
+    # Where every noun has a capital, only the other language's dictionary can tell a name.
+    has_nouns = language(lang).capitalises_nouns
+    judge, is_first = other_lang if has_nouns else lang, opens and not at
+    if word.lower() not in word_forms(judge):
+        is_ordinary = is_first and (not frequency(word, lang, "best") or word.lower() in word_forms(lang))
+        return not is_ordinary and not (has_nouns and len(words) == 1 and _is_native(word, lang, other_lang))
+    # It is an ordinary word too, and then is a name only among names, as "Berg" is after "Anna".
+    if len(words) == 1:
+        return not (has_nouns or is_first) and _is_proper(word, judge)
+    is_among_names = all(_stays(each, lang, other_lang) for each in words[opens and at > 0 :])
+    return is_among_names and (_is_proper(word, judge) or (at > 0 and _is_proper(words[at - 1], judge)))
+
+
+def _is_native(word: str, lang: str, other_lang: str) -> bool:
+    """Whether a noun that is a rare name abroad is rather the language's own word."""
+    return frequency(word, lang, "best") > _ALIKE / 2 * frequency(word, other_lang, "best")
+
+
+def _is_proper(word: str, lang: str) -> bool:
+    """Whether a word is first of all a name. A noun has a plural that is in use."""
+    forms, plural = word_forms(lang), word + language(lang).endings[0]
+    is_noun = frequency(plural, lang, "best") * _ALIKE > frequency(word, lang, "best")
+    return word.lower() not in forms or (forms.get(word, "").istitle() and not is_noun)
+
+
+def _is_answered(name: str, other: str, lang: str, other_lang: str) -> bool:
+    bare, words = skeleton(name), {word: skeleton(word) for word in letter_runs(other)}
+    if any(bare in word or bare[:-1] == word for word in words.values()):
+        return True
+    if any(word[1:].startswith(bare[1:]) and len(word) > len(bare) + _STEM for word in words.values()):
+        return True  # A compound's first part, as the language spells it.
+    if country := skeleton(_countries(lang, other_lang).get(name, "")):
+        return any(word.startswith(country[:_STEM]) or country in word for word in words.values())
+    alike = (word for word in words if Indel.normalized_similarity(bare, words[word]) >= _RESPELLED)
+    return any(_is_spelling_of(word, name, other_lang, lang) for word in alike)
+
+
+def _is_spelling_of(word: str, name: str, lang: str, name_lang: str) -> bool:
+    """Whether one language has a spelling that the other lacks: "Netanjahu" for "Netanyahu", not "Hanna" for "Anna"."""
+    here, there = (frequency(word, each, "best") - frequency(name, each, "best") / _ALIKE for each in (lang, name_lang))
+    is_unlisted = not frequency(name, lang, "best") and len(name) >= _TRANSCRIBED
+    is_local = frequency(word, lang, "best") > 0 == frequency(word, name_lang, "best")
+    return is_unlisted or is_local or here > 0 >= there or _is_cognate(word, name)
+
+
+def _is_cognate(word: str, name: str) -> bool:
+    """An adjective that is made of the name, or the same word in small letters."""
+    return word.islower() and skeleton(word)[:_STEM] == skeleton(name)[:_STEM]
+
+
+def _has_translated_name(source: str, target: str, lang: str) -> bool:
+    """Such a one, an adjective or an abbreviation may be what a new name stands for: "Großbritannien" for "UK"."""
+    gone = (word for word in letter_runs(source) if word[0].isupper() and word not in target)
+    return any(word != letter_runs(source)[0] or _is_proper(word, lang) for word in gone if len(word) > 1)
+
+
+@cache
+def _countries(lang: str, other_lang: str) -> dict[str, str]:
+    """The countries and continents whose name is one word in both languages."""
+    own, other = cldr(lang), cldr(other_lang)
+    if not own or not other:
+        return {}
+    pairs = ((name, other.territories.get(code, "")) for code, name in own.territories.items() if code != "001")
+    return {name: theirs for name, theirs in pairs if name.isalpha() and theirs.isalpha()}

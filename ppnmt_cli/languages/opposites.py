@@ -1,0 +1,48 @@
+"""The words of a text that have an opposite, by keys that all languages share."""
+
+import re
+from functools import cache, lru_cache
+
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.data_files import read_data
+from ppnmt_cli.languages.words import letter_runs
+
+Pole = tuple[str, bool]
+"""The key of a pair in `CODE/opposites.toml`, and whether it is the second of the two."""
+
+
+def has_opposites(lang: str) -> bool:
+    return bool(_patterns(lang))
+
+
+def poles(text: str, lang: str) -> dict[Pole, str]:
+    """Each pole that the text names, with a word that does."""
+    lowered = text.lower()
+    phrases = [phrase for phrase in _phrases(lang) if phrase in lowered and re.search(rf"\b{phrase}\b", lowered)]
+    return {pole: word for word in (*letter_runs(text), *phrases) for pole in _poles_of(word, lang)}
+
+
+@lru_cache(maxsize=131072)
+def _poles_of(word: str, lang: str) -> tuple[Pole, ...]:
+    if not _any_pole(lang).fullmatch(word := word.lower()):
+        return ()
+    return tuple(pole for pole, pattern in _patterns(lang).items() if re.fullmatch(pattern, word))
+
+
+@cache
+def _patterns(lang: str) -> dict[Pole, str]:
+    pairs = dict(read_data(base_language(lang), "opposites"))
+    endings = pairs.pop("endings", "")
+    return {
+        (key, bool(side)): pair[side].replace("#", f"(?:{endings})") for key, pair in pairs.items() for side in (0, 1)
+    }
+
+
+@cache
+def _any_pole(lang: str) -> re.Pattern[str]:
+    return re.compile("|".join(_patterns(lang).values()))
+
+
+@cache
+def _phrases(lang: str) -> list[str]:
+    return re.findall(r"\w+ \w+", _any_pole(lang).pattern)
