@@ -56,6 +56,8 @@ class Segment:
     """A subtitle's speaker label or voice tag."""
     is_software: bool = False
     """Whether a program shows it, so that access keys, keywords and quoted values are likely."""
+    is_label: bool = False
+    """Whether its file makes it a heading, a button or a menu item."""
     flags: frozenset[str] = frozenset()
     """How that program reads it, in gettext's words ("java-format"), and "singular" or "plural" for a counted pair."""
     note: str = ""
@@ -164,9 +166,9 @@ class MemoryMatch:
 class Cause:
     """Why the adapted output differs from the unadapted one."""
 
-    kind: Literal["style", "bag", "term", "memory"]
+    kind: Literal["style", "bag", "term", "memory", "context"]
     name: str
-    """The style's, bag's or memory's name, or "source → target" for a term."""
+    """The style's, bag's or memory's name, "source → target" for a term, or what the context showed."""
     words: tuple[str, ...]
     """The words that it removed or brought in, by which a change in the diff is traced to it."""
     match: MemoryMatch | None = None

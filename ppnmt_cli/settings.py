@@ -121,6 +121,8 @@ class Profile:
     """Instructions for a language model, in the user's own words."""
     context: int = 2
     """How many sentences before each one count as its context."""
+    people: tuple[tuple[str, str], ...] = ()
+    """Names and roles as the source has them, each with "female" or "male"."""
     strength: float = 1.0
     decoding: Decoding = field(default_factory=Decoding)
     speakers: tuple[tuple[str, tuple[Path, ...]], ...] = ()

@@ -1,6 +1,7 @@
 """A profile's bags together: how much each word is wanted in a sentence, and which unwanted ones a text holds."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -73,8 +74,16 @@ class Bags:
     def __init__(self, refs: Sequence[BagRef], strength: float, lang: str, source_lang: str = DEFAULT_SOURCE) -> None:
         files = [completed(read_bag(ref.path), source_lang or DEFAULT_SOURCE, lang) for ref in refs]
         read = [part for bag, ref in zip(files, refs, strict=True) for part in _parts(bag, ref, strength)]
-        self.all = [each for each in read if each.force]
         self.lang, self.source_lang = lang, source_lang or DEFAULT_SOURCE
+        self._hold([each for each in read if each.force])
+
+    def without(self, others: Collection[WeightedBag]) -> "Bags":
+        rest = copy(self)
+        rest._hold([each for each in self.all if each not in others])
+        return rest
+
+    def _hold(self, bags: list[WeightedBag]) -> None:
+        self.all = bags
         self.with_pairs = [each for each in self.all if each.force > 0 and each.has_pairs]
         self.binding = [each for each in self.all if each.binding]
         lists = [each for each in self.all if not each.has_pairs]

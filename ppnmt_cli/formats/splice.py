@@ -4,6 +4,7 @@ import html
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
@@ -35,6 +36,13 @@ _SPACES = " \t\r\n\f"
 Spell = Callable[[Code], str]
 Writer = Callable[[Sequence[Part], Spell], str]
 """Turns a translation into source text, given how each code is spelled."""
+
+_BEFORE_LABEL = re.compile(
+    r"""(?i)(?:<(?:h[1-6]|button|option|summary|legend)\b[^<>]*>(?:\s*</?(?:a|span|i|b|em|strong|img)\b[^<>]*>)*\s*"""
+    r"""|<input\b[^<>]*\bvalue=["']?|(?m:^) {0,3}#{1,6}[ \t]+[*_\[]*)\Z"""
+)
+"""What opens a heading or a button in HTML and Markdown."""
+_LONGEST_TAGS = 400
 
 
 class Markup(NamedTuple):
@@ -165,7 +173,9 @@ class Splicer:
             spelled = "".join(excerpt.text[piece.start : piece.end] for piece in own if isinstance(piece.part, str))
             fixed, location = with_raised_text_fixed(parts[span]), self.location(start)
             if not self.languages.stays(prose(fixed), location):
-                self._places.append(_Place(start, end, passage_segment(fixed, location), dialect.writer(spelled)))
+                is_label = bool(_BEFORE_LABEL.search(self.source, max(start - _LONGEST_TAGS, 0), start))
+                segment = replace(passage_segment(fixed, location), is_label=is_label)
+                self._places.append(_Place(start, end, segment, dialect.writer(spelled)))
 
 
 def markup_of(code: Code) -> Markup:

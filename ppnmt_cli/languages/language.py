@@ -13,6 +13,7 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.data_files import FOLDER, entries, read_data
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.lemmas import is_known, lemma
+from ppnmt_cli.languages.mentions import Person, Thing
 from ppnmt_cli.languages.placings import Placing, Usage
 from ppnmt_cli.languages.predicates import AddressRole, Predicate, Subject
 from ppnmt_cli.languages.words import ClauseWord, Word, WordClass
@@ -65,6 +66,10 @@ class Language:
     infinitive = ""
     """A pattern that finds a verb as a glossary lists it."""
     infinitive_mark = ""
+    has_infinitive_labels = False
+    """Whether a button has its verb in the infinitive, and `as_label` can put it there."""
+    please = ""
+    """What makes an order of the word after it, whatever else that word might be."""
 
     subject_pronouns: tuple[str, ...] = ()
     """One for each of a verb's six persons, in a language whose verbs always have one."""
@@ -229,6 +234,31 @@ class Language:
     def particles_after_object(self, text: str, verb_end: int) -> Iterable[str]:
         """The particles that may belong to the verb which ends there."""
         return ()
+
+    # What context decides
+
+    def person_at(self, text: str, offset: int) -> Person:
+        """Whom a word of a source names or describes."""
+        return Person()
+
+    def things(self, text: str) -> list[Thing]:
+        """A source's nouns that a pronoun may stand for, and the pronouns that may stand for one, in their order."""
+        return []
+
+    def referring(self, text: str, word: Word, noun: str, is_subject: bool) -> list[Edit] | None:
+        """What must change for a pronoun of a translation to stand for a noun: itself, and what agrees with it.
+
+        None if the word is no such pronoun, or has no form for the noun.
+        """
+        return None
+
+    def opens_with_verb(self, label: str) -> bool:
+        """Whether the first word of a source may be a verb as an order has it."""
+        return False
+
+    def as_label(self, order: str) -> str | None:
+        """An order as a button or a heading words it. One that is worded so stays. None if it is neither."""
+        return None
 
     # Who is addressed, and the persons of verbs
 

@@ -177,6 +177,11 @@ def changes(old: str, new: str) -> list[Change]:
     ]
 
 
+def changed_words(old: Draft, new: Draft) -> tuple[str, ...]:
+    pairs = ((old.text[slice(*each.old)], new.text[slice(*each.new)]) for each in changes(old.text, new.text))
+    return tuple(dict.fromkeys(word for pair in pairs for text in pair for word in text.split()))
+
+
 def _span(words: Sequence[ClauseWord], first: int, end: int, length: int) -> Range:
     start = words[first].start if first < len(words) else length
     return start, words[end - 1].end if end > first else start

@@ -9,6 +9,7 @@ from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.numbering import Numbering
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.model import Brief, Model
+from ppnmt_cli.pipeline.context.people import described
 from ppnmt_cli.pipeline.memory.retrieval import Retriever
 from ppnmt_cli.pipeline.passes import Passes
 from ppnmt_cli.pipeline.scorer import Scorer
@@ -44,14 +45,15 @@ class LoadedProfile:
 
         def passes(own: Profile) -> Passes:
             reviewer = Reviewer(glossary_of(own), Bags(own.bags, own.strength, own.target, own.source))
+            instructions = f"{own.brief} {described(own.people)}".strip()
             styles = styles_of(own)
-            brief = Brief(*pair, (own.strength and own.register) or "", own.brief, styles.prompt_examples)
+            brief = Brief(*pair, (own.strength and own.register) or "", instructions, styles.prompt_examples)
             return Passes(own, replace(setup, brief=brief), reviewer, retriever=retriever, styles=styles)
 
         self.adapted = passes(profile)
         self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}
         no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
-        self.unadapted = Passes(profile, setup, no_profile, uses_segment_terms=False)
+        self.unadapted = Passes(replace(profile, context=0, people=()), setup, no_profile, uses_segment_terms=False)
 
     def review_match(self, match: Translation) -> Task[Translation]:
         """By a new reader, so that a match's findings do not depend on what was read before it."""

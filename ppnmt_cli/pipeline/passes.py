@@ -8,6 +8,7 @@ from ppnmt_cli.checks.review import Candidate, Reviewer
 from ppnmt_cli.checks.term_use import unseen_uses
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.pipeline.bags.steering import BagSteering, under_bags
+from ppnmt_cli.pipeline.context.revision import Context
 from ppnmt_cli.pipeline.edits import is_of_like_length
 from ppnmt_cli.pipeline.memory.retrieval import Retrieved, Retriever
 from ppnmt_cli.pipeline.outcome import Outcome
@@ -34,6 +35,7 @@ class Passes:
     uses_segment_terms: bool = True
     retriever: Retriever | None = None
     styles: Styles = field(default_factory=Styles)
+    context: Context = field(default_factory=Context)
 
     def prepare(self, segment: Segment, cautious: bool = False, longest: int | None = None) -> Prepared:
         def spare(text: str) -> list[Range]:
@@ -56,6 +58,17 @@ class Passes:
         return replace(self, setup=replace(self.setup, brief=replace(self.setup.brief, context=context)))
 
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
+        context = Context.of(self.profile, sentence.text, self.setup.brief.context, self.reviewer.bags, self._alone)
+        reviewer = replace(self.reviewer, bags=self.reviewer.bags.without(context.gender_bags.values()))
+        return replace(self, reviewer=reviewer, context=context)._translate(sentence, alternatives)
+
+    def _alone(self, source: str) -> Task[str]:
+        """An earlier sentence once more, with no context. The model's answers for it are known by now."""
+        sentences = self.prepare(Segment.build([source])).sentences
+        outcomes = yield from together(map(self.after(()).translate, sentences))
+        return " ".join(outcome.result.target for outcome in outcomes)
+
+    def _translate(self, sentence: Sentence, alternatives: int) -> Task[Outcome]:
         repairer = Repairer(self.setup.model, self.reviewer, self.prepare, self._run, self._writer)
         # A unit that is like the whole sentence would be unlike each of its clauses.
         is_cut_up = repairer.is_long(sentence) and not self._retrieve(sentence).close_units
@@ -91,9 +104,11 @@ class Passes:
         first = yield from prompter.ask_again(first)
         advised = yield from terms.take_advice(first)
         with_terms = yield from terms.enforce(advised)
-        preferred = yield from steering.prefer(with_terms)
+        labelled = yield from self.context.label(terms, with_terms)
+        preferred = yield from steering.prefer(labelled)
         revised = yield from steering.revise(preferred)
         draft = yield from steering.drive_out(revised)
+        draft = yield from self.context.revise(terms, draft)
         outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
@@ -140,6 +155,7 @@ class Passes:
 
         def complete(other: Draft) -> Task[Outcome]:
             revised = yield from BagSteering(terms, self.reviewer.bags).revise(other)
+            revised = yield from self.context.revise(terms, revised)
             return (yield from self._restore_and_review(terms, revised))
 
         if not count:

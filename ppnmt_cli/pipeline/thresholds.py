@@ -44,6 +44,8 @@ class Thresholds:
     """The same for a further word beside that one."""
     rival: float = 0.25
     """The share on another source word, from which the word may translate that too."""
+    refers: float = 0.15
+    """The share from which a word translates a pronoun or its noun. A pronoun's attention also rests on its verb."""
     other_class: float = 0.6
     """What the share of a word counts for, if it is not of the term's class: an article looks ahead to its noun."""
     keen: float = 2.0

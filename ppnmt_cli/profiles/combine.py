@@ -43,6 +43,7 @@ def load_profile(*names_or_paths: str | Path, source: str | None = None, target:
         memories=tuple(dict.fromkeys(gather(lineage.heirs_first, "memories"))),
         protect=tuple(dict.fromkeys(gather(files, "protect"))),
         decoding=decoding(files),
+        people=tuple(dict(gather(files, "people")).items()),
         speakers=tuple(dict(gather(files, "speakers")).items()),
         # Not inherited, or a client's profile could be given another's memory by a style that it extends.
         borrow=any(file.settings.get("borrow") for file in named),

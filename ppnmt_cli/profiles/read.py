@@ -143,6 +143,13 @@ def read_speakers(value: Value) -> tuple[tuple[str, tuple[Path, ...]], ...]:
     return tuple((label, READERS["extends"](named)) for label, named in value.fields(labels).items())
 
 
+def read_people(value: Value) -> tuple[tuple[str, str], ...]:
+    if not value.is_mapping:
+        raise value.error("expected `NAME: gender` lines", "Write one for each person, as in `Kim Berg: female`.")
+    names = [Value(key, value.file, value.key).text() for key, _ in value.node.value]
+    return tuple((name, gender.choice(("female", "male"))) for name, gender in value.fields(names).items())
+
+
 def read_decoding(value: Value) -> dict[str, Any]:
     fields = value.fields(DECODING_KEYS)
     preset = {"preset": fields.pop("preset").choice(PRESETS)} if "preset" in fields else {}
@@ -196,6 +203,7 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "context": read_profile_field,
     "strength": read_profile_field,
     "decoding": read_decoding,
+    "people": read_people,
     "speakers": read_speakers,
     "borrow": read_profile_field,
 }

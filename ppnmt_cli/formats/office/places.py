@@ -1,7 +1,7 @@
 """The places in an Office file that hold text: passages of runs, and labels, which are plain strings."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ppnmt_cli.files.xml import Element, legal_xml
@@ -65,7 +65,8 @@ class Finder:
         for span in passages(paragraph.parts, lambda code: code.display == LINK):
             parts = with_raised_text_fixed(paragraph.parts[span])
             if not self._languages.stays(prose(parts), location):
-                yield Passage(passage_segment(parts, location), paragraph, span, is_copy or is_fallback(element))
+                segment = replace(passage_segment(parts, location), is_label=self._roles.is_heading(element))
+                yield Passage(segment, paragraph, span, is_copy or is_fallback(element))
 
     def drawing(self, root: Element, location: str, is_copy: bool = False) -> Iterator[Place]:
         """The text and the alt text of shapes, tables and groups, however they are nested."""

@@ -15,6 +15,7 @@ _CODE_STYLE = re.compile(
     r"|html (?:keyboard|sample|typewriter|variable))\b"
 )
 _ABOUT_CODE = re.compile(r"caption|heading|title|label|\bof\b|\b(?:post|postal|zip|dress)\b")
+_HEADING = re.compile(r"(?i)heading \d|(?:ctr)?title")
 _POSITIONS: dict[str | None, Role] = {"superscript": "sup", "subscript": "sub"}
 _MAX_STYLE_DEPTH = 20
 
@@ -43,6 +44,15 @@ class Roles:
         styled = [self._style_role(value_of(each)) for each in named if each is not None]
         role = "code" if "code" in styled else _direct_role(run.find("{*}rPr")) or next(filter(None, styled), "")
         return "" if role == "monospace" and self._is_typewritten else role
+
+    def is_heading(self, paragraph: Element) -> bool:
+        """By its style, whose name Word stores in English, or as a slide's title."""
+        named = paragraph.find("{*}pPr/{*}pStyle")
+        style = self._styles.get(value_of(named)) if named is not None else None
+        name = style.find("{*}name") if style is not None else None
+        shapes = paragraph.iterancestors("{*}sp")
+        kinds = [each.get("type") for shape in shapes for each in shape.iterfind("{*}nvSpPr/{*}nvPr/{*}ph")]
+        return any(_HEADING.fullmatch(each or "") for each in (*kinds, value_of(name) if name is not None else ""))
 
     def language(self, run: Element) -> str | None:
         properties = run.find("{*}rPr")

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from ppnmt_cli.edits import Edit
 from ppnmt_cli.languages.conjugation import Cell, verb_table
-from ppnmt_cli.languages.de import agreement, clauses, compounds, forms, government, verbs
+from ppnmt_cli.languages.de import agreement, clauses, compounds, forms, government, labels, verbs
 from ppnmt_cli.languages.de.nouns import listed
-from ppnmt_cli.languages.de.pronouns import pronouns_without_verb
+from ppnmt_cli.languages.de.pronouns import pronouns_without_verb, referring
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.placings import Placing, Usage
 from ppnmt_cli.languages.tagging import tag
@@ -31,6 +31,8 @@ class German(Language):
     split_forms = staticmethod(forms.split_forms)
 
     pronouns_without_verb = staticmethod(pronouns_without_verb)
+    referring = staticmethod(referring)
+    as_label = staticmethod(labels.as_label)
 
     compound_cuts = staticmethod(compounds.compound_cuts)
     discord = staticmethod(agreement.discord)

@@ -2,11 +2,12 @@
 
 import re
 
-from ppnmt_cli.languages.en import phrasal_verbs, subjects, usage
+from ppnmt_cli.languages.en import mentions, phrasal_verbs, subjects, usage
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
+from ppnmt_cli.languages.tagging import possible_tags
 from ppnmt_cli.languages.words import fold
 
 _PLURAL = re.compile(r"(?:[^s]s|men|children|people|[ml]ice|feet|teeth|geese|[aix]|ae)$")
@@ -37,11 +38,18 @@ class English(Language):
     def fits_a_noun(self, inflected: str) -> bool:
         return bool(_PLURAL.search(inflected))
 
+    def opens_with_verb(self, label: str) -> bool:
+        first = re.match(r"[a-z]+", label.lower())
+        tags = possible_tags(first[0], "en") if first and first[0] != self.please.lower() else {}
+        return bool(first and first[0] == "don") or not tags.keys().isdisjoint(("VVB", "VVI", "VDB"))
+
     def is_past_form(self, term: str) -> bool:
         return " " not in term and term.endswith("ed") and bool(base_forms(term, "en"))
 
     address_starts = staticmethod(subjects.address_starts)
     predicates = staticmethod(subjects.predicates)
+    person_at = staticmethod(mentions.person_at)
+    things = staticmethod(mentions.things)
     usage_at = staticmethod(usage.usage_at)
     particles_after_object = staticmethod(phrasal_verbs.particles_after_object)
 

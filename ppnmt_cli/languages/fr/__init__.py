@@ -1,17 +1,29 @@
 """French."""
 
+import re
 from collections.abc import Sequence
 
 from ppnmt_cli.languages.data_files import word_list, word_table
+from ppnmt_cli.languages.persons import in_other_form
 from ppnmt_cli.languages.romance import Romance
-from ppnmt_cli.languages.romance.determiners import determiners_of
+from ppnmt_cli.languages.romance.determiners import determiners_of, opens_with_vowel
 from ppnmt_cli.languages.romance.words import precedes_its_noun
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.words import ClauseWord, capitalised
+
+_ORDER = re.compile(
+    r"(?i)(?P<lead>^|\b(?:et|ou) )(?P<ne>ne |n['’])?(?P<own>vous )?(?P<verb>\w+(?:ez|ites))"
+    r"(?P<joined>-\w+)?(?(ne) (?P<pas>pas|plus|jamais))\b"
+)
 
 
 class French(Romance):
     def may_be_noun(self, term: str) -> bool:
         return term.split(" ")[0] in word_table("fr", "nouns")
+
+    def as_label(self, order: str) -> str | None:
+        label = _ORDER.sub(_infinitive, re.sub(r"^Veuillez (vous )?(?=(\w+))", _without_please, order))
+        first = re.sub(r"(?i)^(ne (pas|plus|jamais) )?(se |s['’])?", "", label).split(" ")[0].lower()
+        return capitalised(label) if "verb" in self.word_classes(first.rstrip(".…:")) else None
 
     def follows_subject(self, before: Sequence[str]) -> bool:
         """As in "il produit" and "l'usine produit", but not "le produit" or "un bon produit"."""
@@ -29,3 +41,19 @@ class French(Romance):
                 if verb.islower() and not verb.endswith(("s", "x")):
                     found.append(word)
         return found
+
+
+def _reflexive(verb: str) -> str:
+    return "s'" if opens_with_vowel(verb, "fr") else "se "
+
+
+def _without_please(found: re.Match[str]) -> str:
+    return _reflexive(found[2]) if found[1] else ""
+
+
+def _infinitive(order: re.Match[str]) -> str:
+    verb = in_other_form(order["verb"].lower(), "polite-order", "infinitive", "fr")
+    if not verb or order["joined"] not in (None, "-vous"):
+        return order[0]
+    negation = f"ne {order['pas']} " if order["ne"] else ""
+    return order["lead"] + negation + (_reflexive(verb) if order["own"] or order["joined"] else "") + verb

@@ -8,7 +8,7 @@ from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.predicates import Predicate, Subject
-from ppnmt_cli.languages.romance import agreement, subjects, verb_swaps
+from ppnmt_cli.languages.romance import agreement, pronouns, subjects, verb_swaps
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
 from ppnmt_cli.languages.romance.determiners import determiners_of
 from ppnmt_cli.languages.romance.words import adjective_forms, precedes_its_noun
@@ -84,6 +84,9 @@ class Romance(Language):
     def dependents(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Edit]:
         is_noun = word_class == "noun" and words_within(tag(text, self.code), placing.start, placing.end)
         return list(agreement.NounSwap(text, placing, self.code).dependents()) if is_noun else []
+
+    def referring(self, text: str, word: Word, noun: str, is_subject: bool) -> list[Edit] | None:
+        return pronouns.referring(text, word, noun, is_subject, self.code)
 
     def discord(self, text: str, placing: Placing) -> tuple[int, int] | None:
         return agreement.discord(text, placing, self.code)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.models.model import Revised, Steering, Style
-from ppnmt_cli.pipeline.edits import changes, is_of_like_length, judge
+from ppnmt_cli.pipeline.edits import changed_words, changes, is_of_like_length, judge
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle, Objection, objections
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -67,7 +67,7 @@ class StyledWriter(Writer):
                         best, found, drafts = new, left, written[place:]
         if drafts:
             earlier = self.in_force[style.style].words if style.style in self.in_force else ()
-            self.in_force[style.style] = Cause("style", style.name, (*earlier, *_changed_words(old, best)))
+            self.in_force[style.style] = Cause("style", style.name, (*earlier, *changed_words(old, best)))
         return drafts
 
     def _is_sound(self, old: Draft, new: Draft) -> Task[bool]:
@@ -104,8 +104,3 @@ def _suspect(style: LearnedStyle, found: Sequence[Objection]) -> list[Objection]
 def _changes_any(old: Draft, new: Draft, words: Sequence[Objection]) -> bool:
     stretches = [change.old for change in changes(old.text, new.text)]
     return any(start <= word.span[1] and word.span[0] <= end for start, end in stretches for word in words)
-
-
-def _changed_words(old: Draft, new: Draft) -> tuple[str, ...]:
-    pairs = ((old.text[slice(*each.old)], new.text[slice(*each.new)]) for each in changes(old.text, new.text))
-    return tuple(dict.fromkeys(word for pair in pairs for text in pair for word in text.split()))

@@ -1,0 +1,84 @@
+"""A pronoun in the gender of its noun, with the participles and adjectives that agree with it."""
+
+from collections.abc import Iterator, Sequence
+
+from ppnmt_cli.edits import Edit
+from ppnmt_cli.languages.data_files import read_data
+from ppnmt_cli.languages.frequencies import is_function_word
+from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.persons import readings
+from ppnmt_cli.languages.placings import cased_like
+from ppnmt_cli.languages.romance.agreement import RomanceTerm
+from ppnmt_cli.languages.romance.determiners import SLOTS, Slot, determiners_of
+from ppnmt_cli.languages.romance.words import COPULAS, adjective_forms, is_adjective, plain
+from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.languages.words import Word
+
+
+def referring(text: str, word: Word, noun: str, is_subject: bool, lang: str) -> list[Edit] | None:
+    term, words = RomanceTerm.of(noun, lang), tag(text, lang)
+    if len(gender := term.genders()) != 1:
+        return None
+    data, at = read_data(lang, "pronoun_forms"), words.index(word)
+    # A pronoun may be joined to its verb: "sont-ils", "prends-le".
+    written = next((each for each in _endings(plain(word)) if _rows(data, each)), "")
+    after = words[at + 1 :]
+    is_article = written == plain(word) and determiners_of(written, lang) and after and _opens_noun(after[0], lang)
+    if not written or is_article:
+        return None
+    row = _rows(data, written)[0]
+    plural = row.index(written) > 1
+    if plural != term.is_plural and len(row) > 2:
+        return None
+    slot = gender, plural
+    form = row[SLOTS.index(slot)]
+    own = Edit.fixed(word.end - len(written), word.end, cased_like(word.text[-len(written) :], form))
+    verbs = _auxiliaries(words[max(at - 1, 0) :] if is_subject else after, slot, is_subject, lang)
+    if is_subject and written != plain(word):
+        verbs = _agreeing(after, slot, lang) if _is_copula(plain(word).split("-")[0], lang) else verbs
+    return [*([own] if form != written else []), *verbs]
+
+
+def _endings(word: str) -> list[str]:
+    return [word, word.rpartition("-")[2]]
+
+
+def _rows(data: dict[str, list[str]], written: str) -> list[list[str]]:
+    rows = (row.split() for kind in ("pronouns", "partitives", "elided") for row in data.get(kind, ()))
+    return [row for row in rows if written in row]
+
+
+def _opens_noun(word: Word, lang: str) -> bool:
+    """The "le" of "le garde" is taken for a pronoun, since only its source's pronoun leads here."""
+    is_verb = readings(plain(word).split("-")[0], lang) or plain(word).endswith(("er", "ir", "re", "ant"))
+    return word.text.isalpha() and not is_verb and not is_function_word(word.text, lang)
+
+
+def _is_copula(word: str, lang: str) -> bool:
+    return word in read_data(lang, "verbs").get("be", "").split() or lemma(word, lang) in COPULAS
+
+
+def _auxiliaries(words: Sequence[Word], slot: Slot, is_subject: bool, lang: str) -> Iterator[Edit]:
+    """A subject's words follow a copula, and an object's participle follows "avoir"."""
+    have = read_data(lang, "verbs").get("have", "").split()
+    for at, word in enumerate(words):
+        if _is_copula(plain(word), lang) if is_subject else plain(word).split("-")[0] in have:
+            yield from _agreeing(words[at + 1 :], slot, lang)
+            return
+        is_break = word.text in (",", "que", "qui", "qu'", "et", "mais") and at > 0
+        if is_break or not is_subject:
+            return
+
+
+def _agreeing(words: Sequence[Word], slot: Slot, lang: str) -> Iterator[Edit]:
+    """The adjectives and participles up to the first word that is neither, nor an adverb."""
+    between = read_data(lang, "verbs").get("adverbs", "").split()
+    for at, word in enumerate(words):
+        if word.text in between or word.text.endswith("ment"):
+            continue
+        is_before_verb = any(each.text.endswith(("er", "ir")) for each in words[at + 1 : at + 2] if word.text == "fait")
+        forms = adjective_forms(word.text, lang) if is_adjective(word.text, lang) and not is_before_verb else {}
+        if not forms:
+            return
+        if forms[slot] != word.text:
+            yield Edit.fixed(word.start, word.end, forms[slot])

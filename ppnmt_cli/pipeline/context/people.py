@@ -1,0 +1,210 @@
+"""A person keeps the gender that the profile, the sentence or the sentences before it give.
+
+The bundled gender bags propose the forms. Each proposal is traced to a person of the source, and is taken only if that
+person has the bag's gender.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import regex
+
+from ppnmt_cli.bags.bag import Bags, WeightedBag
+from ppnmt_cli.bags.matching import match_bag
+from ppnmt_cli.bags.syntax import Bag, read_bag
+from ppnmt_cli.languages.anchors import place_in_translation
+from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.frequencies import is_function_word
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.mentions import Person, gender_of_name
+from ppnmt_cli.languages.words import WORD, fold
+from ppnmt_cli.models.model import Model
+from ppnmt_cli.paths import bundled_dir
+from ppnmt_cli.pipeline.bags.pairs import Offer, rewrite
+from ppnmt_cli.pipeline.terms.enforcement import Terms
+from ppnmt_cli.pipeline.writer import Draft
+from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.segments import Cause, Check, Finding, Range
+from ppnmt_cli.settings import Profile
+
+_FORMS = {"f": "feminine", "m": "masculine"}
+_PEOPLE = {"f": "a woman", "m": "a man"}
+_PRONOUN = r"(?i)\b(?:(?P<f>(?&she))|(?P<m>(?&he)))\b"
+_GENDERED = r"(?i)\b(?:(?P<f>(?&she)|(?&woman))|(?P<m>(?&he)|(?&man)))\b"
+_NAME = regex.compile(r"\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*")
+
+
+class _Known(NamedTuple):
+    gender: str = ""
+    is_listed: bool = False
+    """Whether the profile's `people` states it."""
+    is_presumed: bool = False
+    """Nothing says that "the director" is the "she" of the sentence before, although a reader takes it so."""
+
+
+@cache
+def _bag(gender: str, source_lang: str, target_lang: str) -> Bag | None:
+    path = bundled_dir("bags") / f"{_FORMS[gender]}-{base_language(target_lang)}.txt"
+    bag = read_bag(path) if path.is_file() else None
+    return bag if bag and bag.source_lang == base_language(source_lang) else None
+
+
+def described(people: Sequence[tuple[str, str]]) -> str:
+    """The profile's `people`, for a language model."""
+    return " ".join(f'"{who}" is {_PEOPLE[gender[0]]}.' for who, gender in people)
+
+
+class People:
+    """For one sentence. `before` are the sources of its context."""
+
+    def __init__(self, profile: Profile, source: str, before: Sequence[str]) -> None:
+        self._profile, self._source, self._before = profile, source, before
+        self._grammar, self._langs = language(profile.source), (profile.source, profile.target)
+        self._listed = [
+            (words, gender[0]) for who, gender in profile.people if (words := self._words(who)) & self._words(source)
+        ]
+
+    @cached_property
+    def _cues(self) -> set[str]:
+        """The genders that anybody here may be known to have."""
+        texts = *self._before, self._source
+        named = {gender_of_name(word) for text in texts for name in _NAME.findall(text) for word in name.split()}
+        said = {gender for text in texts for gender in self._genders(_GENDERED, text)}
+        return (named | said | {gender for _, gender in self._listed}) - {""}
+
+    def overriding(self, bags: Bags) -> dict[str, WeightedBag]:
+        """The gender bags whose gender somebody here may not have. A bag's words tell, and not its name."""
+        found = {}
+        for each in (each for each in bags.with_pairs if each.wants_words):
+            for gender in (gender for gender in _FORMS if self._cues - {gender}):
+                wanted = _wanted(_bag(gender, *self._langs))
+                if 2 * len(wanted & _wanted(each.bag)) > len(wanted):
+                    found[gender] = each
+        return found
+
+    def genders(self, model: Model) -> set[str]:
+        """Those that somebody may have to be given."""
+        return self._cues if self._edits_by_context(model) else {gender for _, gender in self._listed}
+
+    def _edits_by_context(self, model: Model) -> bool:
+        """A language model reads the context itself, and better."""
+        return bool(self._profile.context) and not model.is_prompted
+
+    def revise(
+        self, terms: Terms, draft: Draft, gender: str, own: WeightedBag | None
+    ) -> Task[tuple[Draft, Cause | None]]:
+        """The draft with this gender for those who have it. The profile's `own` bag gives it to open people too."""
+        lang, uses_context = self._profile.target, self._edits_by_context(terms.writer.model)
+        if not (bag := own.bag if own else _bag(gender, *self._langs)):
+            return draft, None
+        matches = match_bag(bag, *self._unmarked(draft.text), lang)
+        if not (offers := list(map(Offer, matches.choices, matches.offered_by))):
+            return draft, None
+        spans = [matches.words[max(offer.places)][1:3] for offer in offers]
+        people = yield from self._people_at(terms, draft, spans)
+        roles = {person.role for person in people if person.is_known and not person.name}
+        taken: dict[int, tuple[Person, _Known]] = {}
+        for at, person in enumerate(people):
+            known = self._known(person)
+            known = _Known() if known.is_presumed and len(roles) > 1 else known
+            if (known.gender == gender and (uses_context or known.is_listed or own)) or (own and not known.gender):
+                taken[at] = person, known
+        if not taken:
+            return draft, None
+        new, refused = yield from rewrite(
+            terms, draft, [offers[at] for at in taken], own.keep_cost if own else None, lang
+        )
+        findings, facts = [], []
+        for at, (person, known) in taken.items():
+            who, word = person.name or person.role or "the subject", draft.text[slice(*spans[at])]
+            if offers[at] in refused:
+                findings.append(f"“{word}” should be {_FORMS[gender]}, but the change would break the sentence")
+            elif known.is_presumed and not own:
+                findings.append(f"“{who}” is taken to be {_PEOPLE[gender]}, as the text speaks of one")
+            facts.append(f"“{who}” is {_PEOPLE[gender]}")
+        cause = Cause("bag", bag.name, ()) if own else Cause("context", ", ".join(dict.fromkeys(facts)), ())
+        return replace(new, findings=(*new.findings, *(Finding(Check.AGREEMENT, each) for each in findings))), cause
+
+    def _unmarked(self, text: str) -> tuple[str, str]:
+        """A bag spares whoever a pronoun or a first name seems to mark, but the profile's word outranks that."""
+        if not self._listed:
+            return self._source, text
+        listed = {word for words, _ in self._listed for word in words}
+        text = WORD.sub(
+            lambda word: word[0][:-1] + "x" if fold(word[0]) in listed and gender_of_name(word[0]) else word[0], text
+        )
+        return self._grammar.pattern(_PRONOUN).sub("", self._source), text
+
+    def _people_at(self, terms: Terms, draft: Draft, spans: Sequence[Range]) -> Task[list[Person]]:
+        source, lang = self._source, self._profile.target
+        words = [word.span() for word in WORD.finditer(source)]
+        if terms.writer.model.can_align:
+            alignment = yield from terms.writer.align(source, draft.text)
+            found = [max(words, key=lambda word: alignment.share(span, word)) for span in spans]
+        else:
+            content = [word for word in words if not is_function_word(source[slice(*word)], self._profile.source)]
+            places = {word: place_in_translation(word[0], source, draft.text, lang) for word in content or words}
+            found = [min(places, key=lambda word: abs(places[word] - span[0])) for span in spans]
+        return [self._grammar.person_at(source, start) for start, _ in found]
+
+    def _known(self, person: Person) -> _Known:
+        name, role = self._words(person.name), self._words(person.role)
+        if gender := next((gender for who, gender in self._listed if name and (who <= name or name <= who)), ""):
+            return _Known(gender, is_listed=True)
+        if gender := person.gender or self._by_first_name(person.name):
+            return _Known(gender)
+        if gender := next((gender for who, gender in self._listed if who <= role), ""):
+            return _Known(gender, is_listed=True)
+        return self._from_context(person) if person.is_known and self._profile.context else _Known()
+
+    def _by_first_name(self, name: str) -> str:
+        """A name on its own may be a surname, and then the pronouns around it disagree."""
+        *first, last = name.split() or [""]
+        if first:
+            return next(filter(None, map(gender_of_name, first)), "")
+        said = {gender for text in (*self._before, self._source) for gender in self._genders(_PRONOUN, text)}
+        return gender if said <= {gender := gender_of_name(last)} or self._is_other(last) else ""
+
+    def _from_context(self, person: Person) -> _Known:
+        word = (person.name or person.role).split()[-1]
+        for text, at in self._mentions(word):
+            earlier = self._grammar.person_at(text, at)
+            says_more = " " in earlier.name or earlier.gender or (earlier.name and not person.name)
+            if says_more and (gender := self._known(earlier._replace(is_known=False)).gender):
+                return _Known(gender)
+        if self._is_other(word) or (person.name and gender_of_name(word)):
+            return _Known()
+        texts = *self._before, self._source
+        if person.name:
+            # The latest pronouns are about the text's subject, whoever else it names.
+            said = next(filter(None, (self._genders(_PRONOUN, text) for text in reversed(texts))), set())
+            return _Known(*said) if len(said) == 1 else _Known()
+        said = {gender for text in texts for gender in self._genders(_GENDERED, text)}
+        names = (name for text in self._before for name in _NAME.findall(text) if " " in name)
+        said = said or {gender_of_name(name.split()[0]) for name in names} - {""}
+        return _Known(*said, is_presumed=True) if len(said) == 1 else _Known()
+
+    def _is_other(self, word: str) -> bool:
+        """Whether a sentence sets the person against a pronoun, as "She thanked the director" does."""
+        for text, at in self._mentions(word, with_own=True):
+            subject = self._grammar.pattern(r"(?i)\b(?&subject_pronoun)\b").search(text, endpos=at)
+            if subject and not self._grammar.person_at(text, at).gender:
+                return True
+        return False
+
+    def _mentions(self, word: str, with_own: bool = False) -> Iterator[tuple[str, int]]:
+        for text in reversed((*self._before, *[self._source] * with_own)):
+            yield from ((text, each.start()) for each in WORD.finditer(text) if fold(each[0]) == fold(word))
+
+    def _words(self, text: str) -> frozenset[str]:
+        """Those that tell one person from another."""
+        return frozenset(WORD.findall(fold(self._grammar.pattern(r"(?i)^(?:(?&title)|(?&definite))\b").sub("", text))))
+
+    def _genders(self, pattern: str, text: str) -> set[str]:
+        return {"f" if found["f"] else "m" for found in self._grammar.pattern(pattern).finditer(text)}
+
+
+def _wanted(bag: Bag | None) -> set[str]:
+    return {entry.text for entry in bag.entries if entry.weight > 0} if bag else set()

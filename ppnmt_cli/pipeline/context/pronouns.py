@@ -1,0 +1,131 @@
+"""A pronoun takes the gender of the noun that it stands for, where that noun is in a sentence before.
+
+The source shows which nouns may be meant, the alignment finds their translations, and the language gives the forms.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ppnmt_cli.edits import Edit, apply_cheapest
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.mentions import Thing
+from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.models.alignment import WordAlignment
+from ppnmt_cli.pipeline.edits import judge, pick
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
+from ppnmt_cli.pipeline.writer import Draft, Writer
+from ppnmt_cli.protect.sentences import split_sentences
+from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.segments import Cause, Check, Finding, Pair
+
+
+class _Reading(NamedTuple):
+    """A noun that a pronoun may stand for, and what must change if it does."""
+
+    noun: str
+    prominence: int
+    edits: list[Edit]
+
+
+class Pronouns:
+    """For one sentence."""
+
+    def __init__(self, writer: Writer, translated: Callable[[str], Task[str]]) -> None:
+        self._writer, self._translated, self._source = writer, translated, writer.sentence.text
+        self._from, self._into = language(writer.brief.source_lang), language(writer.brief.target_lang)
+
+    def open(self) -> list[Thing]:
+        """The pronouns whose noun the model has not seen. A language model has seen the context."""
+        model = self._writer.model
+        if model.is_prompted or not (self._writer.brief.context and model.can_align and self._into.has_grammar):
+            return []
+        if not self._from.pattern(r"(?i)\b(?&thing_pronoun)\b").search(self._source):
+            return []
+        things = self._from.things(self._source)
+        return [each for at, each in enumerate(things) if each.is_pronoun and not _nouns_for(each, things[:at])]
+
+    def _antecedents(self, pronoun: Thing) -> tuple[Pair, list[Thing]] | None:
+        """The latest sentence with a noun for it. One that has the same pronoun first carries on an earlier noun."""
+        for passage in reversed(self._writer.brief.context):
+            for start, end in reversed(list(split_sentences(passage.source, self._from.code))):
+                own = self._from.things(passage.source[start:end])
+                own = [each._replace(start=start + each.start, end=start + each.end) for each in own]
+                fitting = [each for each in own if pronoun.is_plural in (None, each.is_plural)]
+                if not fitting:
+                    return None
+                if not fitting[0].is_pronoun:
+                    return passage, _nouns_for(pronoun, fitting)
+        return None
+
+    def revise(self, draft: Draft, pronoun: Thing) -> Task[tuple[Draft, Cause | None]]:
+        if not (found := self._antecedents(pronoun)):
+            return draft, None
+        (source, target), nouns = found
+        before = Pair(source, target or (yield from self._translated(source)))
+        if not self._writer.model.fits(*before):
+            return draft, None
+        earlier = yield from self._writer.align(*before)
+        own = yield from self._writer.align(self._source, draft.text)
+        readings = [self._reading(earlier, noun, own, pronoun) for noun in nouns]
+        best = max(zip(nouns, readings, strict=True), key=lambda pair: pair[0].prominence)[1]
+        if not best or not best.edits:
+            return draft, None
+        edits = yield from pick(self._writer, draft.source, draft.text, best.edits)
+        new = replace(draft, text=apply_cheapest(draft.text, edits))
+        verdict = yield from judge(self._writer, draft, new)
+        gain = yield from self._gain(before, draft, new)
+        import os
+
+        if os.environ.get("DBG"):
+            print(
+                "DBG",
+                round(gain, 2),
+                round(verdict.harm, 1),
+                verdict.refusal,
+                before,
+                self._source,
+                draft.text,
+                new.text,
+                [r and r.noun for r in readings],
+                sep=" | ",
+            )
+        word = self._source[pronoun.start : pronoun.end]
+        is_sure = verdict.is_accepted and all(each and each.edits == best.edits for each in readings)
+        if not is_sure:
+            finding = Finding(Check.AGREEMENT, f"check whether “{word}” stands for “{best.noun}”")
+            draft, new = (replace(each, findings=(*each.findings, finding)) for each in (draft, new))
+        if not verdict.is_accepted:
+            return draft, None
+        return new, Cause("context", f"“{word}” is “{best.noun}”", ())
+
+    def _reading(self, earlier: WordAlignment, noun: Thing, own: WordAlignment, pronoun: Thing) -> _Reading | None:
+        words = (word for word in tag(earlier.target, self._into.code) if self._into.is_content(word))
+        shares = {
+            word.text: earlier.share((word.start, word.end), (noun.start, noun.end))
+            for word in words
+            if (word.word_class == "noun" if word.tag else "noun" in self._into.word_classes(word.text))
+        }
+        if not shares or shares[translation := max(shares, key=shares.__getitem__)] < THRESHOLDS.refers:
+            return None
+        options = [
+            (own.share((word.start, word.end), (pronoun.start, pronoun.end)), edits)
+            for word in tag(own.target, self._into.code)
+            if (edits := self._into.referring(own.target, word, translation, pronoun.is_subject)) is not None
+        ]
+        share, edits = max(options, key=lambda option: option[0], default=(0.0, []))
+        return _Reading(translation, noun.prominence, edits) if share >= THRESHOLDS.refers else None
+
+    def _gain(self, before: Pair, old: Draft, new: Draft) -> Task[float]:
+        """How much better the model likes the new wording behind the sentence before than alone, in nats."""
+        source, start = f"{before.source} {old.source}", len(before.target)
+        scores = []
+        for draft in old, new:
+            joined = yield from self._writer.score(source, f"{before.target} {draft.text}")
+            alone = yield from self._writer.score(old.source, draft.text)
+            scores.append(joined.within(start, start + len(draft.text) + 1) - sum(alone.log_probs))
+        return scores[1] - scores[0]
+
+
+def _nouns_for(pronoun: Thing, things: Sequence[Thing]) -> list[Thing]:
+    return [each for each in things if not each.is_pronoun and pronoun.is_plural in (None, each.is_plural)]
