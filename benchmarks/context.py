@@ -43,7 +43,7 @@ def contrast(bench: Workbench, model: str, profile: Profile, rows: list[Row]) ->
     counts: dict[str, Counter[str]] = {}
     for row, result in zip(rows, results, strict=True):
         label = gender_label(result.target, row["right"], row["wrong"])
-        counts.setdefault(row.get("kind") or person(row), Counter())[label] += 1
+        counts.setdefault(row.get("kind") or person(row), Counter())[label.value] += 1
     for group, own in sorted(counts.items()):
         accuracy = own["wanted"] / max(own["wanted"] + own["opposite"], 1)
         print(f"context {profile.context}, {group}: accuracy {accuracy:.3f}", dict(sorted(own.items())))

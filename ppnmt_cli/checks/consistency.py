@@ -31,7 +31,7 @@ class Consistency:
             return translation
         # A context, a speaker and a plural form are all reasons to translate a source anew.
         source = " ".join(segment.display().split())
-        key = hash((source, segment.context, segment.speaker, segment.terms, target_lang))
+        key = hash((source, segment.is_label, segment.context, segment.speaker, segment.terms, target_lang))
         if "plural" in segment.flags:
             return translation
         if key not in self._firsts:

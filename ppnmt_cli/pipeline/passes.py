@@ -108,7 +108,7 @@ class Passes:
         preferred = yield from steering.prefer(labelled)
         revised = yield from steering.revise(preferred)
         draft = yield from steering.drive_out(revised)
-        draft = yield from self.context.revise(terms, draft)
+        draft = yield from self.context.revise(terms, labelled, draft)
         outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
@@ -154,8 +154,9 @@ class Passes:
         """The search's runners-up, put through the same bags and checks."""
 
         def complete(other: Draft) -> Task[Outcome]:
+            other = yield from self.context.label(terms, other)
             revised = yield from BagSteering(terms, self.reviewer.bags).revise(other)
-            revised = yield from self.context.revise(terms, revised)
+            revised = yield from self.context.revise(terms, other, revised)
             return (yield from self._restore_and_review(terms, revised))
 
         if not count:

@@ -146,8 +146,8 @@ def read_speakers(value: Value) -> tuple[tuple[str, tuple[Path, ...]], ...]:
 def read_people(value: Value) -> tuple[tuple[str, str], ...]:
     if not value.is_mapping:
         raise value.error("expected `NAME: gender` lines", "Write one for each person, as in `Kim Berg: female`.")
-    names = [Value(key, value.file, value.key).text() for key, _ in value.node.value]
-    return tuple((name, gender.choice(("female", "male"))) for name, gender in value.fields(names).items())
+    entries = ([Value(node, value.file, value.key) for node in entry] for entry in value.node.value)
+    return tuple((who.text(), gender.choice(("female", "male"))) for who, gender in entries)
 
 
 def read_decoding(value: Value) -> dict[str, Any]:

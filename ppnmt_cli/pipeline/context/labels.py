@@ -5,8 +5,9 @@ from dataclasses import replace
 import regex
 
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.persons import ORDERS, readings
 from ppnmt_cli.languages.words import WORD
-from ppnmt_cli.pipeline.edits import judge
+from ppnmt_cli.pipeline.edits import Change, changes, judge, with_only
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
@@ -23,12 +24,25 @@ def as_label(terms: Terms, draft: Draft) -> Task[Draft]:
     if not _is_label(writer):
         return draft
     text = language(writer.brief.target_lang).as_label(draft.text)
-    if text is None and _is_said(writer, "about_action") and not writer.model.is_prompted:
+    if text is None and _names_action(writer) and not writer.model.is_prompted:
         text = yield from _from_order(writer)
     if not text or terms.faults(text) > terms.faults(draft.text):
         return draft
     new = replace(draft, text=text)
     return new if (yield from judge(writer, draft, new, anew=True)).is_accepted else draft
+
+
+def with_infinitives(writer: Writer, label: Draft, revised: Draft) -> Draft:
+    """A register bag makes an order of an instruction's infinitive. A label's is put back."""
+    if label.text == revised.text or not _is_label(writer):
+        return revised
+
+    def is_to_order(change: Change) -> bool:
+        old, new = label.text[slice(*change.new)].lower(), revised.text[slice(*change.old)].lower()
+        return change.is_swap and any((old, order) in readings(new, writer.brief.target_lang) for order in ORDERS)
+
+    undone = filter(is_to_order, changes(revised.text, label.text))
+    return replace(revised, text=with_only(undone, revised.text, label.text))
 
 
 def _is_label(writer: Writer) -> bool:
@@ -46,6 +60,14 @@ def _is_label(writer: Writer) -> bool:
     if segment.is_label or _is_said(writer, "about_action"):
         return True
     return not _is_said(writer, "about_message") and not grammar.pattern(r"(?i)\b(?&addresses)\b").search(source)
+
+
+def _names_action(writer: Writer) -> bool:
+    """Whether a button is to have a verb although the model wrote none. "Search results" may be a button too."""
+    source, grammar = writer.sentence.text.rstrip(".…: ").lower(), language(writer.brief.source_lang)
+    if not _is_said(writer, "about_action") or grammar.pattern("(?&noun_label)").fullmatch(source):
+        return False
+    return " " not in source or 0 in grammar.address_starts(source, "order")
 
 
 def _is_said(writer: Writer, name: str) -> bool:

@@ -75,23 +75,8 @@ class Pronouns:
         new = replace(draft, text=apply_cheapest(draft.text, edits))
         verdict = yield from judge(self._writer, draft, new)
         gain = yield from self._gain(before, draft, new)
-        import os
-
-        if os.environ.get("DBG"):
-            print(
-                "DBG",
-                round(gain, 2),
-                round(verdict.harm, 1),
-                verdict.refusal,
-                before,
-                self._source,
-                draft.text,
-                new.text,
-                [r and r.noun for r in readings],
-                sep=" | ",
-            )
         word = self._source[pronoun.start : pronoun.end]
-        is_sure = verdict.is_accepted and all(each and each.edits == best.edits for each in readings)
+        is_sure = verdict.is_accepted and gain > 0 and all(each and each.edits == best.edits for each in readings)
         if not is_sure:
             finding = Finding(Check.AGREEMENT, f"check whether “{word}” stands for “{best.noun}”")
             draft, new = (replace(each, findings=(*each.findings, finding)) for each in (draft, new))

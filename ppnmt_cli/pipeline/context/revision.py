@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ppnmt_cli.bags.bag import Bags, WeightedBag
-from ppnmt_cli.pipeline.context.labels import as_label
+from ppnmt_cli.pipeline.context.labels import as_label, with_infinitives
 from ppnmt_cli.pipeline.context.people import People
 from ppnmt_cli.pipeline.context.pronouns import Pronouns
 from ppnmt_cli.pipeline.edits import changed_words
@@ -39,9 +39,9 @@ class Context:
         new = (yield from as_label(terms, draft)) if self.profile.context else draft
         return _traced(Cause("context", "a label", ()), draft, new)
 
-    def revise(self, terms: Terms, draft: Draft) -> Task[Draft]:
+    def revise(self, terms: Terms, labelled: Draft, draft: Draft) -> Task[Draft]:
         """After the bags, which might take a new pronoun for a form of address."""
-        draft = yield from self.label(terms, draft)
+        draft = with_infinitives(terms.writer, labelled, draft) if self.profile.context else draft
         # A long sentence comes here a clause at a time.
         source = terms.writer.sentence.text
         earlier = self.source[: max(self.source.find(source[1:20]) - 1, 0)]

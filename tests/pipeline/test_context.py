@@ -1,0 +1,291 @@
+"""What context changes in the draft of a model that reads one sentence at a time."""
+
+from dataclasses import replace
+
+import pytest
+
+from ppnmt_cli.errors import UserError
+from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.models.model import Align, Alignment, Write
+from ppnmt_cli.pipeline.context.history import History
+from ppnmt_cli.profiles import load_profile
+from ppnmt_cli.report.changes import changes
+from ppnmt_cli.segments import Check, Pair, Segment
+from ppnmt_cli.settings import LexiconRef, Profile
+from ppnmt_cli.workbench import Options, Workbench
+from tests.scripted_model import ScriptedModel
+
+GERMAN, FRENCH = Profile("en", "de"), Profile("en", "fr")
+SCRIPTED = Options("scripted")
+DRAFTS = {
+    "She leads the lab.": "Sie leitet das Labor.",
+    "He wrote a book.": "Er schrieb ein Buch.",
+    "She called the director.": "Sie rief den Direktor.",
+    "She called Peter.": "Sie rief Peter.",
+    "Maria Keller joined us.": "Maria Keller kam zu uns.",
+    "The director signs every report.": "Der Direktor unterschreibt jeden Bericht.",
+    "The author lives here.": "Der Autor lebt hier.",
+    "The teacher is tired.": "Die Lehrerin ist müde.",
+    "Keller is a teacher.": "Keller ist ein Lehrer.",
+    "Peter is a teacher.": "Peter ist ein Lehrer.",
+    "I am a teacher.": "Ich bin ein Lehrer.",
+    "A teacher came.": "Ein Lehrer kam.",
+    "Her teacher came.": "Ihr Lehrer kam.",
+    "He is the director.": "Er ist der Direktor.",
+    "He thanked the director.": "Er dankte dem Direktor.",
+    "The teacher met the engineer Luigi Rossi.": "Der Lehrer traf den Ingenieur Luigi Rossi.",
+    "Remove the key.": "Entfernen Sie den Schlüssel.",
+    "It is under the cover.": "Es ist unter der Abdeckung.",
+    "Do not lose it.": "Verlieren Sie es nicht.",
+    "We bought a pump.": "Wir kauften eine Pumpe.",
+    "We bought a pump for the garden.": "Wir kauften eine Pumpe für den Garten.",
+    "It is loud.": "Es ist laut.",
+    "It is raining.": "Es regnet.",
+    "It is a gift.": "Es ist ein Geschenk.",
+    "It is hard to say.": "Es ist schwer zu sagen.",
+    "The house is old, and it is loud.": "Das Haus ist alt, und es ist laut.",
+    "The sky is blue.": "Der Himmel ist blau.",
+    "They are full.": "Ils sont pleins.",
+    "I kept them.": "Je les ai gardés.",
+    "We sold the houses.": "Nous avons vendu les maisons.",
+}
+WORDS = """director Direktor, author Autor, teacher Lehrer Lehrerin, engineer Ingenieur, key Schlüssel, pump Pumpe Verdichter,
+garden Garten, cover Abdeckung, house Haus, houses maisons, it es Es, It es Es, They Ils, them les"""
+LINKS = {(source, target) for source, *targets in map(str.split, WORDS.split(",")) for target in targets}
+
+
+class AligningModel(ScriptedModel):
+    can_align = True
+
+    def __init__(self, script):
+        super().__init__(script)
+        self.batches = []
+
+    def heeded(self, request):
+        return replace(request, brief=None)
+
+    def answer(self, requests, listener):
+        self.batches.append(requests)
+        super().answer([each for each in requests if not isinstance(each, Align)], listener)
+        for request in (each for each in requests if isinstance(each, Align)):
+            sides = [list(WORD.finditer(text)) for text in (request.source, request.target)]
+            shares = [[float((ours[0], theirs[0]) in LINKS) for ours in sides[0]] for theirs in sides[1]]
+            listener.answered(request, Alignment(*([word.span() for word in side] for side in sides), shares))
+
+
+def bench_with(script=DRAFTS, cache=False, kind=AligningModel):
+    bench, model = Workbench(cache=cache), kind(script)
+    bench.add_model(model)
+    return bench, model
+
+
+def last(lines, profile=GERMAN, script=DRAFTS, **options):
+    return list(bench_with(script)[0].translate(lines, profile, replace(SCRIPTED, **options)))[-1]
+
+
+@pytest.mark.parametrize(
+    ("before", "source", "expected"),
+    [
+        ("She leads the lab.", "The director signs every report.", "Die Direktorin unterschreibt jeden Bericht."),
+        ("Maria Keller joined us.", "Keller is a teacher.", "Keller ist eine Lehrerin."),
+        ("She leads the lab.", "Keller is a teacher.", "Keller ist eine Lehrerin."),
+        ("He wrote a book.", "The teacher is tired.", "Der Lehrer ist müde."),
+        ("Remove the key.", "It is loud.", "Er ist laut."),
+        ("Remove the key.", "Do not lose it.", "Verlieren Sie ihn nicht."),
+        ("We bought a pump.", "It is loud.", "Sie ist laut."),
+    ],
+)
+def test_a_person_or_pronoun_takes_the_gender_of_the_sentence_before(before, source, expected):
+    translation = last([before, source], unadapted=True)
+    assert (translation.target, translation.unadapted) == (expected, DRAFTS[source])
+    assert {(cause.kind, each.direct) for each in changes(translation.sentences[0]) for cause in each.causes} == {
+        ("context", True)
+    }
+    assert last([before, source], replace(GERMAN, context=0)).target == DRAFTS[source]
+
+
+@pytest.mark.parametrize(
+    ("before", "source"),
+    [
+        ("She called the director.", "The director signs every report."),
+        ("She called Peter.", "Peter is a teacher."),
+        ("She leads the lab.", "I am a teacher."),
+        ("She leads the lab.", "A teacher came."),
+        ("She leads the lab.", "Her teacher came."),
+        ("She leads the lab.", "He is the director."),
+        ("We bought a pump.", "It is raining."),
+        ("We bought a pump.", "It is a gift."),
+        ("We bought a pump.", "It is hard to say."),
+        ("We bought a pump.", "The house is old, and it is loud."),
+    ],
+)
+def test_somebody_or_something_else_stays(before, source):
+    translation = last([before, source])
+    assert (translation.target, translation.findings) == (DRAFTS[source], ())
+
+
+def test_a_guess_has_a_finding_and_a_certainty_has_none():
+    for lines, is_guess in [
+        (["She leads the lab.", "The director signs every report."], True),
+        (["Maria Keller joined us.", "Keller is a teacher."], False),
+        (["We bought a pump for the garden.", "It is loud."], True),
+        (["We bought a pump.", "It is loud."], False),
+    ]:
+        assert [finding.check for finding in last(lines).findings] == [Check.AGREEMENT] * is_guess
+
+
+def test_a_pronoun_carries_its_noun_on():
+    assert last(["Remove the key. It is under the cover. Do not lose it."]).target == (
+        "Entfernen Sie den Schlüssel. Er ist unter der Abdeckung. Verlieren Sie ihn nicht."
+    )
+
+
+def test_a_pronoun_follows_the_glossary_and_a_known_translation(write):
+    script = DRAFTS | {"We bought a Verdichter.": "Wir kauften einen Verdichter."}
+    profile = replace(GERMAN, glossaries=(LexiconRef(write("terms.tsv", "pump\tVerdichter\n")),))
+    assert last(["We bought a pump.", "It is loud."], profile, script).target == "Er ist laut."
+    known = Segment("It is loud.", background=(Pair("We bought a pump.", "Wir kauften einen Verdichter."),))
+    assert last([known]).target == "Er ist laut."
+
+
+@pytest.mark.parametrize(("source", "expected"), [("They are full.", "Elles sont pleines."), ("I kept them.", "Je les ai gardées.")])
+def test_french_words_agree_with_their_pronoun(source, expected):
+    assert last(["We sold the houses.", source], FRENCH).target == expected
+
+
+@pytest.mark.parametrize("kind", [AligningModel, ScriptedModel])
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["He wrote a book.", "The author lives here."], "Der Autor lebt hier."),
+        (["He wrote a book.", "I am a teacher."], "Ich bin eine Lehrerin."),
+        (["The teacher met the engineer Luigi Rossi."], "Die Lehrerin traf den Ingenieur Luigi Rossi."),
+    ],
+)
+def test_a_gender_profile_changes_only_open_people(lines, expected, kind):
+    *_, translation = bench_with(kind=kind)[0].translate(lines, load_profile("feminine-de"), SCRIPTED)
+    assert (translation.target, translation.findings) == (expected, ())
+
+
+@pytest.mark.parametrize(
+    ("people", "source", "expected"),
+    [
+        ("people: {Anna Keller: female}", "Keller is a teacher.", "Keller ist eine Lehrerin."),
+        ("people: {Peter: female}", "Peter is a teacher.", "Peter ist eine Lehrerin."),
+        ("people: {the director: female}", "He thanked the director.", "Er dankte der Direktorin."),
+        ("people: {director: female}", "He is the director.", "Er ist der Direktor."),
+        ("people: {author: male}\nextends: feminine-de", "The author lives here.", "Der Autor lebt hier."),
+    ],
+)
+def test_a_profile_states_a_gender_even_without_context(write, people, source, expected):
+    profile = load_profile(write("p.yaml", f"{people}\ncontext: 0\n"), source="en", target="de")
+    translation = last([source], profile)
+    assert (translation.target, translation.findings) == (expected, ())
+
+
+@pytest.mark.parametrize("people", ["people: [Kim]", "people: {Kim: woman}", "people: {Kim: }"])
+def test_people_that_cannot_be_read_are_refused_with_their_line(write, people):
+    with pytest.raises(UserError) as raised:
+        load_profile(write("p.yaml", f"source: en\ntarget: de\n{people}\n"))
+    assert raised.value.line == 3
+
+
+def test_a_language_model_is_told_of_the_people():
+    bench, model = bench_with(kind=type("Prompted", (ScriptedModel,), {"is_prompted": True}))
+    list(bench.translate("Keller is a teacher.", replace(GERMAN, people=(("Keller", "female"),)), SCRIPTED))
+    assert model.requests[0].brief.instructions == '"Keller" is a woman.'
+
+
+STORY = ["We bought a pump.", "It is loud.", "She leads the lab.", "The director signs every report."]
+
+
+def test_a_text_in_parts_is_the_whole_text():
+    whole = [each.target for each in bench_with()[0].translate(STORY, GERMAN, SCRIPTED)]
+    pipeline, history = bench_with()[0].pipeline(GERMAN, "scripted"), History()
+    assert [each.target for line in STORY for each in pipeline.translate([line], history=history)] == whole
+    assert whole != [DRAFTS[line] for line in STORY]
+
+
+def test_context_crosses_no_file_and_no_request(write, tmp_path):
+    bench = bench_with(cache=True)[0]
+    files = [write(f"{number}.txt", f"{line}\n") for number, line in enumerate(STORY)]
+    results = bench.translate_files(files, GERMAN, tmp_path / "out", SCRIPTED)
+    assert [result.translations[0].target for result in results] == [DRAFTS[line] for line in STORY]
+    unrelated = bench.pipeline(GERMAN, "scripted").translate(STORY)
+    assert [each.target for each in unrelated] == [DRAFTS[line] for line in STORY]
+
+
+def test_an_edit_decodes_only_itself_and_its_pronouns_follow():
+    list(bench_with(cache=True)[0].translate(STORY, GERMAN, SCRIPTED))
+    bench, model = bench_with(cache=True)
+    targets = [each.target for each in bench.translate(["Remove the key.", *STORY[1:]], GERMAN, SCRIPTED)]
+    assert [request.source for request in model.requests] == ["Remove the key."]
+    assert targets[1] == "Er ist laut."
+
+
+def test_each_sentence_is_decoded_once_and_all_in_one_batch():
+    bench, model = bench_with()
+    list(bench.translate(STORY * 3, GERMAN, SCRIPTED))
+    written = [[each.source for each in batch if isinstance(each, Write)] for batch in model.batches]
+    assert list(filter(None, written)) == [STORY]
+
+
+def test_a_sentence_with_no_pronoun_or_person_costs_nothing():
+    asked = []
+    for size in 0, 2:
+        bench, model = bench_with()
+        list(bench.translate(["She leads the lab.", "The sky is blue."], replace(GERMAN, context=size), SCRIPTED))
+        asked.append([[model.heeded(request) for request in batch] for batch in model.batches])
+    assert asked[0] == asked[1]
+
+
+@pytest.mark.parametrize(
+    ("profile", "source", "draft", "expected"),
+    [
+        ("informal-de", "Add files", "Fügen Sie Dateien hinzu", "Dateien hinzufügen"),
+        ("informal-de", "Add files…", "Füge Dateien hinzu…", "Dateien hinzufügen…"),
+        ("formal-de", "Stop Sharing", "Stoppt Freigabe", "Freigabe stoppen"),
+        ("informal-de", "Sign in", "Melden Sie sich an", "Anmelden"),
+        ("informal-de", "Save and close", "Speichern Sie und schließen Sie", "Speichern und schließen"),
+        ("informal-de", "Save changes", "Änderungen speichern", "Änderungen speichern"),
+        ("informal-de", "Search results", "Suchergebnisse", "Suchergebnisse"),
+        ("informal-de", "Add files.", "Fügen Sie Dateien hinzu.", "Füge Dateien hinzu."),
+        ("informal-de", "Enter your name", "Geben Sie Ihren Namen ein", "Gib deinen Namen ein"),
+        ("informal-fr", "Add files", "Ajoutez des fichiers", "Ajouter des fichiers"),
+        ("informal-fr", "Sign in", "Connectez-vous", "Se connecter"),
+        ("formal-fr", "Do not show", "N'affichez pas", "Ne pas afficher"),
+    ],
+)
+def test_a_button_has_the_infinitive(profile, source, draft, expected):
+    assert last([Segment(source, is_software=True)], load_profile(profile), {source: draft}).target == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "key", "note", "expected"),
+    [
+        ("Add files", "errors.emptyHint", "", "Fügen Sie Dateien hinzu"),
+        ("Share", "", "", "Teilnahme"),
+        ("Share", "shareButton", "", "Teilen"),
+        ("Share", "", "Button in the toolbar", "Teilen"),
+        ("Help", "menu.help", "", "Hilfe"),
+    ],
+)
+def test_a_key_or_a_note_says_what_a_string_is(source, key, note, expected):
+    script = {"Add files": "Fügen Sie Dateien hinzu", "Share": "Teilnahme", "Please share.": "Bitte teilen.", "Help": "Hilfe"}
+    assert last([Segment(source, is_software=True, context=key, note=note)], script=script).target == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "## Add files\n\nAdd files\n"),
+        ("a.html", "<h2 id='a'>Add files</h2><p>Add files</p>"),
+        ("a.html", "<button><i class='x'></i> Add files</button><p>Add files</p>"),
+        ("a.html", '<input type="submit" value="Add files"><p>Add files</p>'),
+    ],
+)
+def test_a_heading_is_a_label_and_a_paragraph_is_none(write, tmp_path, name, content):
+    bench = bench_with({"Add files": "Fügen Sie Dateien hinzu"})[0]
+    (result,) = bench.translate_files([write(name, content)], GERMAN, tmp_path / "out", SCRIPTED)
+    assert [each.target.split(">")[-1].strip() for each in result.translations] == ["Dateien hinzufügen", "Fügen Sie Dateien hinzu"]
+    assert not any(each.findings for each in result.translations)
