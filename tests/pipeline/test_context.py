@@ -49,7 +49,8 @@ DRAFTS = {
     "I kept them.": "Je les ai gardés.",
     "We sold the houses.": "Nous avons vendu les maisons.",
 }
-WORDS = """director Direktor, author Autor, teacher Lehrer Lehrerin, engineer Ingenieur, key Schlüssel, pump Pumpe Verdichter,
+WORDS = """director Direktor, author Autor, teacher Lehrer Lehrerin, engineer Ingenieur, key Schlüssel,
+pump Pumpe Verdichter,
 garden Garten, cover Abdeckung, house Haus, houses maisons, it es Es, It es Es, They Ils, them les"""
 LINKS = {(source, target) for source, *targets in map(str.split, WORDS.split(",")) for target in targets}
 
@@ -148,7 +149,9 @@ def test_a_pronoun_follows_the_glossary_and_a_known_translation(write):
     assert last([known]).target == "Er ist laut."
 
 
-@pytest.mark.parametrize(("source", "expected"), [("They are full.", "Elles sont pleines."), ("I kept them.", "Je les ai gardées.")])
+@pytest.mark.parametrize(
+    ("source", "expected"), [("They are full.", "Elles sont pleines."), ("I kept them.", "Je les ai gardées.")]
+)
 def test_french_words_agree_with_their_pronoun(source, expected):
     assert last(["We sold the houses.", source], FRENCH).target == expected
 
@@ -271,7 +274,12 @@ def test_a_button_has_the_infinitive(profile, source, draft, expected):
     ],
 )
 def test_a_key_or_a_note_says_what_a_string_is(source, key, note, expected):
-    script = {"Add files": "Fügen Sie Dateien hinzu", "Share": "Teilnahme", "Please share.": "Bitte teilen.", "Help": "Hilfe"}
+    script = {
+        "Add files": "Fügen Sie Dateien hinzu",
+        "Share": "Teilnahme",
+        "Please share.": "Bitte teilen.",
+        "Help": "Hilfe",
+    }
     assert last([Segment(source, is_software=True, context=key, note=note)], script=script).target == expected
 
 
@@ -287,5 +295,8 @@ def test_a_key_or_a_note_says_what_a_string_is(source, key, note, expected):
 def test_a_heading_is_a_label_and_a_paragraph_is_none(write, tmp_path, name, content):
     bench = bench_with({"Add files": "Fügen Sie Dateien hinzu"})[0]
     (result,) = bench.translate_files([write(name, content)], GERMAN, tmp_path / "out", SCRIPTED)
-    assert [each.target.split(">")[-1].strip() for each in result.translations] == ["Dateien hinzufügen", "Fügen Sie Dateien hinzu"]
+    assert [each.target.split(">")[-1].strip() for each in result.translations] == [
+        "Dateien hinzufügen",
+        "Fügen Sie Dateien hinzu",
+    ]
     assert not any(each.findings for each in result.translations)

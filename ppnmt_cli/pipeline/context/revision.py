@@ -19,7 +19,7 @@ from ppnmt_cli.settings import Profile
 class Context:
     """What surrounds one sentence. The empty one changes nothing."""
 
-    profile: Profile = Profile("und", "und", context=0)  # noqa: RUF009
+    profile: Profile = Profile("", "", context=0)  # noqa: RUF009
     source: str = ""
     before: Sequence[str] = ()
     gender_bags: Mapping[str, WeightedBag] = field(default_factory=dict)
