@@ -17,7 +17,29 @@ ENGLISH_NEGATION = r"(?i)\b(not|no|never|cannot|neither|without)\b|n't"
 UNITS = [("mg", "mg", "ml", "ml"), ("days", "Tag", "weeks", "Woche"), ("months", "Monat", "years", "Jahr")]
 UNITS += [("hours", "Stunde", "minutes", "Minute"), ("weeks", "Woche", "months", "Monat")]
 NAMES = "Portugal", "Dublin", "Novartis", "Oracle"
-MOST_WORDS = 30
+MOST_WORDS = 20
+
+# English words, each with a pattern for its German translations.
+ADJECTIVES = {"new": "neu", "old": "alt|älter", "secret": "geheim|vertraulich", "foreign": "ausl[aä]nd|fremd"}
+ADJECTIVES |= {"temporary": "tempor|vorüberg|vorläuf|zeitw|befrist", "national": "national|staatlich"}
+ADJECTIVES |= {"annual": "j[aä]hr", "severe": "schwer|stark", "technical": "techn", "empty": "leer"}
+NOUNS = {"table": "tabell|tisch", "file": "datei|akte", "column": "spalte|säule", "function": "funktion"}
+NOUNS |= {"doctor": "[aä]rzt", "patient": "patient", "dose": "dos[ie]", "treatment": "behandl|therap"}
+NOUNS |= {"report": "bericht|meldung", "price": "preis", "decision": "entscheid|beschl", "country": "l[aä]nd|staat"}
+OPPOSITES = [
+    {"open": "öffn|offen", "close": "schlie|schlo"},
+    {"read": "les|lies", "write": "schreib|schrieb"},
+    {"create": "erzeug|erstell|anleg|schaff", "delete": "lösch|entfern|streich"},
+    {"increased": "erhöh|stieg|verstärk|steig", "reduced": "verringer|reduz|verminder|senk|herabges"},
+    {"high": "ho[hc]|höh", "low": "niedrig|gering|tief"},
+    {"large": "gro(ß|ss)|größ", "small": "klein|gering"},
+    {"first": r"\berst|zuerst", "last": "letzt"},
+    {"maximum": "maxim|höchst", "minimum": "minim|mindest"},
+    {"import": "einfuhr|import", "export": "ausfuhr|export"},
+    {"more": "mehr|über|häufiger", "less": "weniger|unter|seltener"},
+]
+MODALS = {"must": r"\bm[uü](ss|ß)|\b(ist|sind|hat|haben)\b.*zu", "may": r"\b(kann|könn|darf|dürf|möglich)"}
+TIMES = {"before": r"\b(be)?vor(her|ab)?\b|\bbis\b", "after": r"\b(da)?nach(dem)?\b|anschl"}
 
 
 def has(pattern, text):
@@ -67,7 +89,58 @@ def negation_added(source, target, rng):
     return None
 
 
+def says(pattern, text):
+    return has(f"(?i){pattern}", text)
+
+
+def held(words, source, target):
+    """Those that the source has once, and that its translation renders."""
+    return [word for word in words if len(re.findall(rf"\b{word}\b", source)) == 1 and says(words[word], target)]
+
+
+def exchanged(words, source, target, rng):
+    """One of `words` for another, of which neither side has a trace."""
+    absent = [word for word in words if word not in source.lower() and not says(words[word], target)]
+    if not (present := held(words, source, target)) or not absent:
+        return None
+    old, new = present[0], rng.choice(absent)
+    return re.sub(rf"\b{old}\b", new, source), lambda output: says(words[old], output) or not says(words[new], output)
+
+
+def word_added(source, target, rng):
+    word = rng.choice(list(ADJECTIVES))
+    changed = re.sub(rf"\b(?<=the )(?=({'|'.join(NOUNS)})\b)", f"{word} ", source, count=1)
+    if changed != source and not says(ADJECTIVES[word], target):
+        return changed, lambda output: not says(ADJECTIVES[word], output)
+    return None
+
+
+def word_removed(source, target, rng):
+    for word in held(ADJECTIVES, source, target):
+        if (changed := re.sub(rf"(?<!\bis )(?<!\ban )\b{word} (?=[a-z]{{4}})", "", source)) != source:
+            return changed, lambda output, word=word: says(ADJECTIVES[word], output)
+    return None
+
+
+def word_exchanged(source, target, rng):
+    return exchanged(NOUNS, source, target, rng)
+
+
+def opposite(source, target, rng):
+    cases = (exchanged(pair, source, target, rng) for pair in rng.sample(OPPOSITES, len(OPPOSITES)))
+    return next(filter(None, cases), None)
+
+
+def must_and_may(source, target, rng):
+    return not has(ENGLISH_NEGATION, source) and exchanged(MODALS, source, target, rng)
+
+
+def before_and_after(source, target, rng):
+    return exchanged(TIMES, source, target, rng)
+
+
 PLANTS = number, name, placeholder, unit, negation_lost, negation_added
+PLANTS += word_added, word_removed, word_exchanged, opposite, must_and_may, before_and_after
 
 
 def planted(rows, count, rng):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import sacrebleu
 
+from benchmarks.memory_terms import missed_terms, term_cases
 from ppnmt_cli.files.cache import Cache
 from ppnmt_cli.memory.likeness import word_likeness
 from ppnmt_cli.settings import Profile
@@ -38,6 +39,7 @@ def measure_set(name, args):
         max(memory.similar(text), key=lambda unit: word_likeness(unit.source, text), default=None) for text in sources
     ]
     cells = [name, len(rows), bleu([unit.target if unit else "" for unit in best], references)]
+    cases = term_cases(read_rows(memory_file), rows)
     for each in PLAIN, profile, *[profile] * args.again:
         Cache().remove()  # The memory's states lie in a file of their own, and stay.
         bench = Workbench(threads=args.threads)
@@ -46,7 +48,9 @@ def measure_set(name, args):
         translations = list(bench.translate(sources, each, Options(args.model)))
         seconds = time.process_time() - start
         flagged = sum(bool(translation.findings) for translation in translations)
-        cells += [bleu([each.target for each in translations], references), flagged, f"{seconds:.0f}"]
+        outputs = [each.target for each in translations]
+        terms = f"{len(cases) - len(missed_terms(cases, outputs))} of {len(cases)}"
+        cells += [bleu(outputs, references), terms, flagged, f"{seconds:.0f}"]
     print("|", " | ".join(map(str, cells)), "|", flush=True)
     if args.save:
         lines = (
@@ -83,7 +87,7 @@ def main():
     parser.add_argument("--threads", type=int)
     parser.add_argument("--save", type=Path, help="a folder for each source, reference and output, to read")
     args = parser.parse_args()
-    print("| memory | rows | best match copied | without | flagged | CPU s | with | flagged | CPU s |")
+    print("| memory | rows | best match copied | without | terms | flagged | CPU s | with | terms | flagged | CPU s |")
     for name in args.only:
         with tempfile.TemporaryDirectory() as home:
             os.environ["PPNMT_HOME"] = home

@@ -4,6 +4,7 @@ import json
 import sys
 from collections import Counter
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from typer import Argument, Option
 
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
-from ppnmt_cli.cli.options import Profiles, Source, Target, names_of
+from ppnmt_cli.cli.options import PAST_WORK_HELP, PastTranslation, Profiles, Source, Target, names_of
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.files.safeguards import check_outputs
@@ -133,12 +134,8 @@ def convert(
 
 @app.command()
 def extract(
-    sources: Annotated[
-        list[Path],
-        Option(
-            "--from", metavar="PAIRS", help="TMX, XLIFF, PO, TSV or JSON Lines, or two plain files. May be repeated."
-        ),
-    ],
+    sources: Annotated[list[Path], Option("--from", metavar="FILE", help=PAST_WORK_HELP)],
+    translation: PastTranslation = None,
     output: Output = None,
     source: Source = None,
     target: Target = None,
@@ -149,17 +146,15 @@ def extract(
 
     The result is a TSV glossary, the likeliest terms first. It is printed unless -o is given.
     """
-    from ppnmt_cli.formats.bitext import read_pairs
-    from ppnmt_cli.glossary.extract import propose_terms
+    from ppnmt_cli.training.past_work import parallel_documents, read_past_work
+    from ppnmt_cli.training.term_proposals import propose_terms
 
-    output = checked_output(output, sources)
-    past = read_pairs(sources, source, target)
-    source, target = source or past.source_lang, target or past.target_lang
-    if not (source and target):
-        raise UserError("the file does not name its languages", mend="Give them, as in -s en -t de.", file=sources[0])
-    proposals = propose_terms(past.pairs, source, target, min_count)[:top]
+    documents = parallel_documents(sources, translation, source, target, notify)
+    output = checked_output(output, [file for both in documents for file in both] or sources)
+    pairs, source, target = read_past_work(sources, documents, source, target)
+    proposals = list(islice(propose_terms(pairs, source, target, min_count), top))
     if not proposals:
-        cause = f"no term recurs with one translation in these {len(past.pairs):,} pairs"
+        cause = f"no term recurs with one translation in these {len(pairs):,} pairs"
         raise UserError(cause, mend="Give more past work, or a lower --min-count.", file=sources[0])
     write_terms(TermList(source, target, [proposal.entry for proposal in proposals]), output)
 

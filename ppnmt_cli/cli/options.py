@@ -50,6 +50,10 @@ def names_of(kind: DataKind) -> Callable[[str], list[str]]:
     return complete
 
 
+PAST_WORK_HELP = "Past work: TMX, XLIFF, PO or a table, which may be repeated; or a document, or a folder of them."
+PastTranslation = Annotated[
+    Path | None, Option("--translation", metavar="FILE", help="The translation of that document or folder.")
+]
 Source = Annotated[
     str | None, Option("--source", "-s", metavar="LANG", callback=known_language, help="The source language.")
 ]

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from ppnmt_cli.cli.listing import print_table, print_text
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
-from ppnmt_cli.cli.options import ModelName, Source, Target, names_of
+from ppnmt_cli.cli.options import PAST_WORK_HELP, ModelName, PastTranslation, Source, Target, names_of
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.atomic import write_atomically
 from ppnmt_cli.files.safeguards import check_outputs
@@ -64,8 +64,9 @@ def init(
     ] = None,
     past_work: Annotated[
         list[Path] | None,
-        Option("--from", metavar="FILE", help="The client's past work: TMX, XLIFF, PO or a table. May be repeated."),
+        Option("--from", metavar="FILE", help=PAST_WORK_HELP),
     ] = None,
+    translation: PastTranslation = None,
     source: Source = None,
     target: Target = None,
     model: ModelName = None,
@@ -77,6 +78,8 @@ def init(
     """
     if not name.strip():
         ctx.fail("The profile needs a name.")
+    if translation and not past_work:
+        ctx.fail("--translation needs --from, which names what was translated.")
     path = new_profile_path(name)
     base = load_profile(*extends or (), source=source or "en", target=target or "de")
     for side, asked in (("source", source), ("target", target)):
@@ -85,7 +88,7 @@ def init(
     references = [reference_from(path, reference) for reference in extends or ()]
     if past_work:
         source, target = (source or base.source, target or base.target) if extends else (source, target)
-        init_client(path, past_work, source, target, references)
+        init_client(path, past_work, translation, source, target, references)
     else:
         write_atomically(path, starter_yaml(source or base.source, target or base.target, references).encode())
     if model:
@@ -94,10 +97,17 @@ def init(
     notify(f"Edit it, then run: ppnmt profile check {path if path.parent != user_dir('profiles') else path.stem}")
 
 
-def init_client(path: Path, past_work: list[Path], source: str | None, target: str | None, bases: list[str]) -> None:
+def init_client(
+    path: Path,
+    past_work: list[Path],
+    translation: Path | None,
+    source: str | None,
+    target: str | None,
+    bases: list[str],
+) -> None:
     from ppnmt_cli.training.client_profile import set_up_client
 
-    client = set_up_client(path, past_work, source, target, bases)
+    client = set_up_client(path, past_work, translation, source, target, bases, notify)
     register = f"It keeps to {client.register}." if client.register else "No register is taken from it."
     notify(f"The memory has {client.pairs:,} units, {client.source} → {client.target}. {register}")
     if client.glossary:

@@ -23,6 +23,7 @@ LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
 HYPHENS = "-\u2010\u2011"
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_SHORTEST_STEM, _ENDING = 4, 2
 _EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"
 _SAME = str.maketrans({"’": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
 
@@ -121,6 +122,13 @@ def skeleton(word: str) -> str:
     if word.isascii():
         return word.lower()
     return "".join(char for char in unicodedata.normalize("NFD", fold(word)) if not "\u0300" <= char <= "\u036f")
+
+
+def is_same_word(one: str, other: str) -> bool:
+    """Whether two spellings differ in little but their endings. No dictionary is asked."""
+    one, other = skeleton(one), skeleton(other)
+    stem = max(_SHORTEST_STEM, len(one) - _ENDING, len(other) - _ENDING)
+    return one[:stem] == other[:stem]
 
 
 def strip_accents(word: str) -> str:

@@ -132,10 +132,14 @@ def _sort_out(units: Sequence[Unit], memory: Tmx, pair: tuple[str, str], additio
     for unit in units:
         arriving[normal(plain_text(unit.source))].append(unit)
     stored: dict[str, list[Entry]] = defaultdict(list)
+    # Corrections of different sentences compete too, in the terms that they teach.
+    last_corrected = ""
     for position, unit in enumerate(memory.units(*pair) if memory.has_pair(*pair) else ()):
+        last_corrected = max(last_corrected, unit.changed if unit.is_correction else "")
         if not unit.is_machine and (source := normal(plain_text(unit.source))) in arriving:
             stored[source].append(Entry(unit, position))
     new: list[Unit] = []
+    now = datetime.now(UTC)
     for source, same in arriving.items():
         winners = Winners(stored[source], pair[1])
         for unit in (unit for unit in same if unit.is_match):
@@ -145,7 +149,8 @@ def _sort_out(units: Sequence[Unit], memory: Tmx, pair: tuple[str, str], additio
         approved = sorted((unit for unit in same if not unit.is_match), key=lambda unit: unit.changed)
         wordings = list({_wording(unit): unit for unit in approved}.values())
         new += _archived([unit for unit in wordings if unit.changed], stored[source], winners, additions)
-        new += _corrections([unit for unit in wordings if not unit.changed], stored[source], winners, additions)
+        date = _later_than([last_corrected, *(entry.unit.changed for entry in stored[source])], now)
+        new += _corrections([unit for unit in wordings if not unit.changed], date, winners, additions)
     return new
 
 
@@ -168,16 +173,13 @@ def _archived(units: Sequence[Unit], stored: Sequence[Entry], winners: Winners, 
         yield unit
 
 
-def _corrections(
-    units: Sequence[Unit], stored: Sequence[Entry], winners: Winners, additions: Additions
-) -> Iterator[Unit]:
-    """Of the units with one source, those that the memory lacks, dated later than any that they replace."""
+def _corrections(units: Sequence[Unit], date: str, winners: Winners, additions: Additions) -> Iterator[Unit]:
+    """Of the units with one source, those that the memory lacks, with a `date` later than any that they replace."""
     placed = [_with_place(unit, keeps_neighbours=len(units) > 1) for unit in units]
     found = [(unit, winners.at(_place(unit))) for unit in placed]
     are_held = [winner is not None and _wording(winner.unit) == _wording(unit) for unit, winner in found]
     lacking = [unit for unit, is_held in zip(placed, are_held, strict=True) if not is_held]
     replaces_all = any(not unit.context for unit in lacking)
-    date = _later_than([entry.unit.changed for entry in stored])
     for (unit, winner), is_held in zip(found, are_held, strict=True):
         if is_held:
             additions.known.append(unit)
@@ -215,9 +217,9 @@ def _place(unit: Unit) -> Place:
     return Place(unit.context, unit.before, unit.after)
 
 
-def _later_than(dates: Sequence[str]) -> str:
+def _later_than(dates: Sequence[str], now: datetime) -> str:
     """Now, unless another tool's clock, or a correction in this very second, is ahead of it."""
-    moment = datetime.now(UTC)
+    moment = now
     for date in dates:
         if date >= moment.strftime(_DATE):
             try:

@@ -42,8 +42,7 @@ class UnitIndex:
 
     def with_source(self, text: str) -> list[Entry]:
         """The units whose source is `text`: as plain words, in its shape, or with its codes spelled out."""
-        query = Query.term_query(_schema(), "keys", _key(text), "basic")
-        return self._entries(query, _MOST_RIVALS)
+        return self.with_key(key_of(text))
 
     def sharing_words(self, text: str, limit: int) -> list[Entry]:
         """The units that share the most and the rarest words with `text`. Of those with one source, only the first."""
@@ -71,6 +70,14 @@ class UnitIndex:
     def spread(self, limit: int) -> list[Entry]:
         """Units from all over the file."""
         return self._entries(Query.all_query(), limit, order_by_field="lot")
+
+    def newest(self, limit: int) -> list[Entry]:
+        """The newest first. Those of one date, or of none, come from all over the file."""
+        return self._entries(Query.all_query(), limit, order_by_field="date")
+
+    def with_key(self, key: str) -> list[Entry]:
+        """The units whose source has this `key_of`."""
+        return self._entries(Query.term_query(_schema(), "keys", key, "basic"), _MOST_RIVALS)
 
     def _entries(self, query: Query, limit: int, order_by_field: str | None = None) -> list[Entry]:
         hits = self._searcher.search(query, limit, count=False, order_by_field=order_by_field).hits
@@ -101,8 +108,10 @@ def _document(entry: Entry, sources: set[int]) -> tantivy.Document:
     document = tantivy.Document()
     document.add_bytes("entry", packed := entry.pack())
     document.add_unsigned("lot", zlib.crc32(packed))
+    date = int("".join(filter(str.isdecimal, entry.unit.changed))[:14] or 0)
+    document.add_unsigned("date", date << 16 | zlib.crc32(packed) >> 16)
     for text in dict.fromkeys([entry.source, shape(entry.unit.source), as_written(entry.unit.source)]):
-        document.add_text("keys", _key(text))
+        document.add_text("keys", key_of(text))
     if (source := hash(normal(entry.source))) not in sources:
         sources.add(source)
         document.add_text("stems", " ".join(stems_of(entry.source)))
@@ -111,7 +120,7 @@ def _document(entry: Entry, sources: set[int]) -> tantivy.Document:
     return document
 
 
-def _key(text: str) -> str:
+def key_of(text: str) -> str:
     return hashlib.blake2b(normal(text).encode(errors="replace"), digest_size=10).hexdigest()
 
 
@@ -120,6 +129,7 @@ def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_bytes_field("entry", stored=True)
     builder.add_unsigned_field("lot", fast=True)
+    builder.add_unsigned_field("date", fast=True)
     builder.add_text_field("keys", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("stems", tokenizer_name="whitespace", index_option="freq")
     builder.add_text_field("words", tokenizer_name="whitespace", index_option="basic")

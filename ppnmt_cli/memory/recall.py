@@ -15,12 +15,13 @@ from ppnmt_cli.formats.transfer import as_written, shape, with_codes_found, with
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.memory.likeness import differences, match_rate, stems_of, word_likeness, words_of
 from ppnmt_cli.memory.rivals import Place, ranked
-from ppnmt_cli.memory.stored_units import Entry, normal
+from ppnmt_cli.memory.stored_units import SMALL_MEMORY, Entry, normal
 from ppnmt_cli.protect.sentences import sentence_pieces
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, MemoryMatch, Segment, SentenceResult, Translation
 
 if TYPE_CHECKING:
     from ppnmt_cli.memory.index import UnitIndex
+    from ppnmt_cli.memory.vocabulary import PastTerm, Vocabulary
 
 MIN_SIMILARITY = 0.75
 _CANDIDATES = 40
@@ -28,8 +29,6 @@ _UNITS = 8
 _BUDGET, _OVERHEAD = 4, 20
 """The model must read each unit, so together they may be this many times as long as the new sentence. A sentence
 costs it that many letters more, however short it is."""
-_SMALL_MEMORY = 100
-"""With no more units, reading all of them takes seconds, and chance matches are few."""
 _AT_HOME = 0.55
 """The share of a sentence's words, by rarity, that its units hold if it is on the memory's subject."""
 _EVERYDAY = 3e-4
@@ -40,8 +39,11 @@ _LINE_END = re.compile(r"[\r\n]+[ \t]*")
 
 
 class Memory:
-    def __init__(self, indexes: Sequence["UnitIndex"], source_lang: str, target_lang: str) -> None:
+    def __init__(
+        self, indexes: Sequence["UnitIndex"], vocabularies: Sequence["Vocabulary"], source_lang: str, target_lang: str
+    ) -> None:
         self._indexes, self._source_lang, self._target_lang = indexes, source_lang, target_lang
+        self._vocabularies = vocabularies
 
     @classmethod
     def load(
@@ -53,15 +55,16 @@ class Memory:
         notify: Notify = ignore,
     ) -> "Memory":
         """An earlier file wins over a later one. `store` keeps the index of a large file in the cache."""
-        indexes = []
+        indexes, vocabularies = [], []
         for path in map(Path, paths):
-            from ppnmt_cli.memory.stored_index import index_of
+            from ppnmt_cli.memory.stored_index import open_memory
 
-            index = index_of(path, source_lang, target_lang, store, notify)
+            index, vocabulary = open_memory(path, source_lang, target_lang, store, notify)
             indexes.append(index)
+            vocabularies.append(vocabulary)
             if count := index.counts.machine_units:
                 notify(f"{path.name}: left out {counted(count, 'unit')} of unreviewed machine output.")
-        return cls(indexes, source_lang, target_lang)
+        return cls(indexes, vocabularies, source_lang, target_lang)
 
     def __len__(self) -> int:
         return sum(index.counts.units for index in self._indexes)
@@ -111,7 +114,7 @@ class Memory:
             return sum(wanted[phrase] for phrase in offers[entry.source]) / math.sqrt(len(entry.source) + _OVERHEAD)
 
         chosen: list[Entry] = []
-        letters_left = _BUDGET * (len(text) + _OVERHEAD) if len(self) > _SMALL_MEMORY else math.inf
+        letters_left = _BUDGET * (len(text) + _OVERHEAD) if len(self) > SMALL_MEMORY else math.inf
         while rest and len(chosen) < _UNITS:
             best = max(rest, key=gain) if chosen else rest[0]
             chosen.append(best)
@@ -119,11 +122,16 @@ class Memory:
             letters_left -= len(best.source)
             rest = [entry for entry in rest if entry is not best and len(entry.source) <= letters_left]
         standing = [self.standing(entry.source, context)[0] for entry in chosen]
-        if len(self) <= _SMALL_MEMORY or self._share_held(text, standing) >= _AT_HOME:
+        if len(self) <= SMALL_MEMORY or self._share_held(text, standing) >= _AT_HOME:
             return standing
         # On another subject, a memory's way with single words does more harm than good.
-        terms = self._terms(text)
-        return [entry for entry in standing if entry.unit.is_correction or terms & self._terms(entry.source)]
+        terms = self._word_pairs(text)
+        return [entry for entry in standing if entry.unit.is_correction or terms & self._word_pairs(entry.source)]
+
+    def terms(self, text: str) -> list["PastTerm"]:
+        """The phrases of `text` that past work has a rendering for, overlapping or not. The earlier memory wins."""
+        found = {term.span: term for each in reversed(self._vocabularies) for term in each.terms(text)}
+        return list(found.values())
 
     def precedence(self, entry: Entry) -> tuple[int, str]:
         """Higher for an earlier memory, and within one for a later date."""
@@ -155,7 +163,7 @@ class Memory:
         worths = {stem: self._worth((stem,)) for stem in stems_of(text)}
         return sum(worth for stem, worth in worths.items() if stem in held) / (sum(worths.values()) or 1)
 
-    def _terms(self, text: str) -> set[tuple[str, str]]:
+    def _word_pairs(self, text: str) -> set[tuple[str, str]]:
         """Neighbouring words of which neither is an everyday one."""
         shares = word_frequencies(self._source_lang)
         pairs = pairwise(words_of(text))

@@ -19,6 +19,8 @@ from ppnmt_cli.formats.tmx.reader import Tmx
 from ppnmt_cli.formats.transfer import StoredTag, number, spelling
 from ppnmt_cli.segments import Code
 
+SMALL_MEMORY = 100
+"""With no more units, reading all of them takes seconds, and chance matches are few."""
 _LABEL_WORDS = 4
 _SENTENCE_BORDER = re.compile(r"\w\w[.?!][\"”»)]? +[^\Wa-z\d]|[。？！].")
 _DETAILS = ("context", "before", "after", "changed", "target_lang", "is_correction")

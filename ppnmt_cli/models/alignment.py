@@ -43,9 +43,15 @@ class WordAlignment:
         columns = touched(self._pieces.source_pieces, span)
         return [sum(row[at] for at in columns) for row in self._pieces.shares]
 
-    def coverage(self, span: Range) -> float:
-        """How much the translation owes to a span of the source. One long look counts for more than many glances."""
-        return math.hypot(*self.looks(span))
+    def coverage(self, span: Range, stretches: Sequence[Range] | None = None) -> float:
+        """How much the translation, or only some stretches of it, owe to a span of the source.
+
+        One long look counts for more than many glances.
+        """
+        looks = self.looks(span)
+        if stretches is not None:
+            looks = [looks[at] for stretch in stretches for at in touched(self._pieces.target_pieces, stretch)]
+        return math.hypot(*looks)
 
     def _rows(self, stretch: Range) -> list[Sequence[float]]:
         pieces = zip(self._pieces.target_pieces, self._pieces.shares, strict=True)

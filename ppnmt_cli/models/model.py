@@ -100,8 +100,6 @@ class Example(NamedTuple):
     """Of examples that fit about equally well, the higher wins, however many disagree."""
     withheld: tuple[Range, ...] = ()
     """What must not be taken from its target, such as a number that the new sentence lacks."""
-    withholds_end: bool = False
-    """Whether it must not make the new translation end where it does."""
 
 
 class Revised(NamedTuple):

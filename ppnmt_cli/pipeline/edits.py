@@ -5,7 +5,8 @@ take the draft's place. On a model that can only write, every score is 0, and th
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate, islice, product, takewhile
 from typing import NamedTuple
@@ -14,7 +15,8 @@ from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import is_foreign, is_function_word
-from ppnmt_cli.languages.words import WORD, ClauseWord
+from ppnmt_cli.languages.words import WORD, ClauseWord, is_same_word
+from ppnmt_cli.memory.likeness import stems_of
 from ppnmt_cli.models.model import Scores
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -40,6 +42,13 @@ class Change(NamedTuple):
     @property
     def is_swap(self) -> bool:
         return self.old[0] < self.old[1] and self.new[0] < self.new[1]
+
+
+class Objection(NamedTuple):
+    """What speaks against one change, in words that follow "because it would"."""
+
+    change: Change
+    reason: str
 
 
 class Verdict(NamedTuple):
@@ -84,6 +93,57 @@ def judge(writer: Writer, old: Draft, new: Draft, worth: float = math.inf, *, an
     if not anew and verdict.harm > THRESHOLDS.breaks:
         return verdict._replace(refusal="break the sentence")
     return verdict._replace(refusal="read much worse") if verdict.cost > worth else verdict
+
+
+def take_sound(writer: Writer, old: Draft, new: Draft, objections: Sequence[Objection], *, frame: bool) -> Task[Draft]:
+    """`old` with the sound changes of a draft that was written anew. Without its `frame`, only words and phrases."""
+    if not (groups := (yield from _linked(writer, old, new))):
+        return new
+    barred = {objection.change[:2] for objection in objections}
+    sound = [group for group in groups if not any(change[:2] in barred for change in group)]
+    phrases = [group for group in sound if len(group) == 1 and _is_phrase(writer, group[0], old.text, new.text)]
+    for tried in [sound, phrases] if frame else [phrases]:
+        kept, is_whole = [change for group in tried for change in group], len(tried) == len(groups)
+        # Only scores can tell whether a part reads well without the rest.
+        if kept and (is_whole or writer.model.can_score):
+            mixed = new if is_whole else replace(new, text=with_only(kept, old.text, new.text))
+            worth = math.inf if is_whole else Verdict("", kept).cost + THRESHOLDS.apart
+            if (yield from judge(writer, old, mixed, worth, anew=True)).is_accepted:
+                return mixed
+    return old
+
+
+def _linked(writer: Writer, old: Draft, new: Draft) -> Task[list[list[Change]]]:
+    """The changes, in groups that stand or fall together: one takes a word away, and another has it, or its like."""
+    alignments = yield from together(writer.align(each.source, each.text) for each in (old, new))
+    spans = [span for span in alignments[0].source_words if old.source == new.source]
+
+    def matter(change: Change, side: int) -> set[object]:
+        text, stretch = (old, new)[side].text, change[side]
+        words = [
+            word for word in WORD.finditer(text, *stretch) if not is_function_word(word[0], writer.brief.target_lang)
+        ]
+        share = alignments[side].share
+        translated = {span for word in words for span in spans if share(word.span(), span) > THRESHOLDS.translates}
+        return {*translated, *(stem for word in words for stem in stems_of(word[0]))}
+
+    groups: list[tuple[list[Change], set[object], set[object]]] = []
+    for change in (yield from weigh(writer, old, new)):
+        went, came = matter(change, 0), matter(change, 1)
+        members, went, came = [change], went - came, came - went
+        for other in [other for other in groups if went & other[2] or came & other[1]]:
+            groups.remove(other)
+            members, went, came = members + other[0], went | other[1], came | other[2]
+        groups.append((members, went, came))
+    return [members for members, _, _ in groups]
+
+
+def _is_phrase(writer: Writer, change: Change, old: str, new: str) -> bool:
+    """Whether it only gives some words another wording, or changes punctuation."""
+    sides = WORD.findall(old, *change.old), WORD.findall(new, *change.new)
+    counts = [sum(not is_function_word(word, writer.brief.target_lang) for word in side) for side in sides]
+    is_ending = len(sides[0]) == len(sides[1]) and all(map(is_same_word, *sides))
+    return (is_ending or min(counts) > 0) and max(counts) <= THRESHOLDS.phrase and change.harm <= THRESHOLDS.doubts
 
 
 def mends(old: Sequence[Finding], new: Sequence[Finding]) -> bool:
@@ -138,6 +198,16 @@ def lost_words(writer: Writer, old: Draft, new: Draft) -> Task[list[str]]:
     ]
 
 
+def untranslated_by(writer: Writer, draft: Draft, least: Mapping[Range, float]) -> Task[list[Range]]:
+    """Those spans of its source without which a draft is hardly less likely, by less than their `least` in nats.
+
+    This is surer than attention, and costs a pass for each span (Vamvas and Sennrich 2022).
+    """
+    sources = (" ".join(replaced(draft.source, [(*span, "")]).split()) for span in least)
+    whole, *others = yield from together(writer.score(source, draft.text) for source in (draft.source, *sources))
+    return [span for span, other in zip(least, others, strict=True) if whole.total - other.total < least[span]]
+
+
 def weigh(writer: Writer, old: Draft, new: Draft) -> Task[list[Change]]:
     """The changes that make `old` into `new`, each with its price and its harm."""
     if not (found := changes(old.text, new.text)):
@@ -188,8 +258,12 @@ def _span(words: Sequence[ClauseWord], first: int, end: int, length: int) -> Ran
 
 
 def with_only(kept: Iterable[Change], old: str, new: str) -> str:
-    """`old` with some of the changes that make it `new`. None of them may be a bare insertion or deletion."""
-    return replaced(old, ((*change.old, new[slice(*change.new)]) for change in kept))
+    """`old` with some of the changes that make it `new`, each with the spaces around it."""
+
+    def spaced(text: str, span: Range) -> Range:
+        return len(text[: span[0]].rstrip()), len(text) - len(text[span[1] :].lstrip())
+
+    return replaced(old, ((*spaced(old, each.old), new[slice(*spaced(new, each.new))]) for each in kept))
 
 
 def choose(writer: Writer, source: str, text: str, edits: Iterable[Edit]) -> Task[str]:

@@ -145,23 +145,12 @@ class Pipeline:
     def _sentence(self, sentence: "Sentence", context: tuple[Pair, ...], alternatives: int) -> Task[Outcome]:
         found = self._remember(replace(sentence.segment, text=sentence.original))
         if not found:
-            return (yield from self._steered(sentence, context, alternatives))
+            return (yield from self._loaded.passes(sentence.segment).after(context).translate(sentence, alternatives))
         found = yield from self._loaded.review_match(found)
         match = found.memory_match
         cause = Cause("memory", match.memory if match else "", tuple(found.target.split()), match)
         terms = tuple(use for each in found.sentences for use in each.terms)
         return Outcome(found.text, SentenceResult(sentence.source, found.target, None, (cause,), terms, found.findings))
-
-    def _steered(self, sentence: "Sentence", context: tuple[Pair, ...], alternatives: int) -> Task[Outcome]:
-        """The source, the glossary and the register win over the client's past wording."""
-        from ppnmt_cli.pipeline.edits import mends
-
-        passes = self._loaded.passes(sentence.segment).after(context)
-        outcome = yield from passes.translate(sentence, alternatives)
-        if not outcome.result.findings or not any(cause.kind == "memory" for cause in outcome.result.causes):
-            return outcome
-        plain = yield from replace(passes, retriever=None).translate(sentence, alternatives)
-        return plain if mends(outcome.result.findings, plain.result.findings) else outcome
 
     def _assemble(
         self,

@@ -1,6 +1,5 @@
 """One sentence from draft to checked result. `Passes._run` is its whole way."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -23,7 +22,7 @@ from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Finding, Pair, Range, Segment, SentenceResult
+from ppnmt_cli.segments import Pair, Range, Segment, SentenceResult
 from ppnmt_cli.settings import Profile
 
 
@@ -84,11 +83,9 @@ class Passes:
         return self.retriever.retrieve(sentence) if self.retriever else Retrieved(sentence)
 
     def _writer(self, sentence: Sentence) -> Writer:
-        past = self._retrieve(sentence)
         matches = self._matches(sentence) if self.setup.model.is_prompted else ()
-        return styled(
-            briefed(self.setup.writer(sentence, past.known_words, past.examples), matches), self.styles.learned
-        )
+        writer = self.setup.writer(sentence, self._retrieve(sentence).known_words)
+        return styled(briefed(writer, matches), self.styles.learned)
 
     def _matches(self, sentence: Sentence) -> Sequence[TermMatch]:
         return self.reviewer.glossary.match(sentence.text, sentence.segment.terms if self.uses_segment_terms else ())
@@ -100,8 +97,9 @@ class Passes:
         steering = BagSteering(terms, self.reviewer.bags)
         prompter = Prompter(terms.writer, self.reviewer, terms.matches)
 
-        first = yield from past.draft(terms.writer, terms.draft, first)
-        first = yield from prompter.ask_again(first)
+        plain = yield from prompter.ask_again(first or (yield from terms.draft()))
+        borrowed = yield from past.lend_wording(prompter, plain)
+        first = yield from past.lend_terms(terms.writer, borrowed, terms.matches)
         advised = yield from terms.take_advice(first)
         with_terms = yield from terms.enforce(advised)
         labelled = yield from self.context.label(terms, with_terms)
@@ -111,13 +109,13 @@ class Passes:
         draft = yield from self.context.revise(terms, labelled, draft)
         outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
-        causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes(first))
+        causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes())
         causes += (*first.causes, *draft.causes, *self.styles.prompt_causes(draft.text))
         causes = tuple(dict.fromkeys((*causes, *prompter.causes(draft))))
-        doubts = dict.fromkeys((*with_terms.findings, *draft.findings))
+        doubts = dict.fromkeys((*first.findings, *with_terms.findings, *draft.findings))
         findings = (*outcome.result.findings, *doubts, *steering.findings(draft))
         others = yield from self._alternatives(terms, draft, outcome, alternatives)
-        findings = tuple(_unmasked(finding, sentence) for finding in findings)
+        findings = tuple(replace(finding, message=sentence.unmasked(finding.message)) for finding in findings)
         result = replace(outcome.result, causes=causes, findings=findings, alternatives=others, prompt=draft.prompt)
         return Outcome(outcome.text, result)
 
@@ -125,7 +123,7 @@ class Passes:
         glossary, bags = self.reviewer.glossary, self.reviewer.bags
         matches = self._matches(sentence)
         known_words = (*(target for match in matches for target in match.targets), *past.known_words)
-        writer = styled(briefed(self.setup.writer(sentence, known_words, past.examples), matches), self.styles.learned)
+        writer = styled(briefed(self.setup.writer(sentence, known_words), matches), self.styles.learned)
         return Terms(
             under_bags(writer, bags, self.profile.strength), glossary, matches, self.profile.injection == "append"
         )
@@ -171,9 +169,3 @@ class Passes:
         results = [outcome.result for outcome in (yield from together(map(complete, drafts)))]
         sound = (each.target for each in results if not each.findings and each.target != best.result.target)
         return tuple(dict.fromkeys(sound))[:count]
-
-
-def _unmasked(finding: Finding, sentence: Sentence) -> Finding:
-    """A finding quotes what the reader sees. A count's mask is a number like any other, and cannot be told from one."""
-    shown = {mask.name: sentence.segment.display(mask.original) for mask in sentence.masks if not mask.is_count}
-    return replace(finding, message=re.sub(r"\w+", lambda word: shown.get(word[0], word[0]), finding.message))

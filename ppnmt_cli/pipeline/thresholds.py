@@ -70,6 +70,26 @@ class Thresholds:
     style_tries: tuple[tuple[float, int], ...] = ((1.0, 1), (1.5, 3))
     """Each search for a sentence that a style objects to: times its weight, and how many results are considered."""
 
+    close: float = 0.5
+    """The likeness of two sources, by words, from which a unit may lend its frame, and not only terms and phrases."""
+    phrase: int = 3
+    """Words. A longer change is one of the frame."""
+    apart: float = 2.0
+    """Nats that some of a draft's changes may cost beyond their price in it. More shows that they need the others."""
+    grammar: float = 3.3e-3
+    """The share of all text from which a word carries no sense of its own. Some thirty words of a language reach it."""
+    glance: float = 0.15
+    mostly: float = 0.6
+    """A word's coverage, and the share of its whole coverage, that must have gone before it is looked for."""
+    needs_word: float = 1.0
+    """Nats by which a translation is less likely without a source word that it translates. Mostly they are over 5."""
+    needs_new_word: float = 2.5
+    """The same for a word that the memory's unit lacks, where a loss is far likelier."""
+    unforced: float = 1.0
+    """Nats. A word that surprises the model less needed no memory."""
+    leaks: float = 2.0
+    """Nats by which a unit's own source makes a word likelier than the new source does, if it belongs only there."""
+
     look_ahead: int = 2
     """Words after an edit whose scores still bear on its wording."""
     wordings: int = 4

@@ -105,6 +105,11 @@ class Sentence:
         text = self.finishing.apply("".join(cells), preferred, lost=missing)
         return Restored(text, tuple(findings))
 
+    def unmasked(self, text: str) -> str:
+        """Words of a draft as the reader sees them. A count's mask is a number, and cannot be told from any other."""
+        shown = {mask.name: self.segment.display(mask.original) for mask in self.masks if not mask.is_count}
+        return re.sub(r"\w+", lambda word: shown.get(word[0], word[0]), text)
+
     def _finding(self, message: str, original: str) -> Finding:
         return Finding(Check.PLACEHOLDER, message.format(f"“{self.segment.display(original)}”"))
 

@@ -125,3 +125,52 @@ def test_a_client_is_set_up_from_past_work(ppnmt, folder):
     assert "past.tsv" in text
     assert "invoice\tBeleg" in (folder / "acme.terms.tsv").read_text("utf-8")
     assert ppnmt("profile", "check", "acme.yaml").exit_code == 0
+
+
+@pytest.fixture
+def translated(folder):
+    nouns = {"invoice": "Beleg", "printer": "Drucker", "contract": "Vertrag"}
+    for name, (verb, own) in {"a": ("open", "öffnen"), "b": ("check", "prüfen"), "c": ("find", "finden")}.items():
+        for lang in "en", "de":
+            (folder / lang).mkdir(exist_ok=True)
+        (folder / f"en/{name}.md").write_text("\n\n".join(f"You can {verb} your {noun}." for noun in nouns), "utf-8")
+        lines = (f"Du kannst deinen {noun} {own}." for noun in nouns.values())
+        (folder / f"de/{name}.de.md").write_text("\n\n".join(lines), "utf-8")
+    (folder / "en/new.md").write_text("Nobody has translated this.")
+
+
+@pytest.mark.parametrize("option", ["--translation", "--from"])
+def test_a_client_is_set_up_from_two_folders(ppnmt, folder, translated, option):
+    result = ppnmt("profile", "init", "acme.yaml", "--from", "en", option, "de", "-s", "en", "-t", "de")
+    assert "new.md: left out" in result.stderr
+    assert "invoice\tBeleg" in (folder / "acme.terms.tsv").read_text("utf-8")
+    assert len(etree.parse(folder / "acme.tmx").findall(".//tu")) == 9
+    assert ppnmt("profile", "check", "acme.yaml").exit_code == 0
+
+
+def test_a_client_is_set_up_from_two_documents(ppnmt, folder, translated):
+    ppnmt("profile", "init", "acme.yaml", "--from", "en/a.md", "--translation", "de/a.de.md", "-s", "en", "-t", "de")
+    assert "acme.tmx" in (folder / "acme.yaml").read_text("utf-8")
+    assert len(etree.parse(folder / "acme.tmx").findall(".//tu")) == 3
+
+
+def test_terms_are_extracted_from_two_folders(ppnmt, translated):
+    result = ppnmt("glossary", "extract", "--from", "en", "--translation", "de", "-s", "en", "-t", "de")
+    assert "printer\tDrucker" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--from en -s en -t de", "--translation"),
+        ("--from en/a.md -s en -t de", "not a bilingual file"),
+        ("--from en --translation de", "-s en -t de"),
+        ("--from en --translation de/a.de.md -s en -t de", "not a folder"),
+        ("--from en/a.md --translation missing.md -s en -t de", "missing.md"),
+    ],
+)
+def test_past_work_that_cannot_be_paired_leaves_no_file(ppnmt, folder, translated, arguments, message):
+    result = ppnmt("profile", "init", "acme.yaml", *arguments.split())
+    assert result.exit_code == 1
+    assert message in result.stderr
+    assert not list(folder.glob("acme.*"))

@@ -50,7 +50,6 @@ class Seq2SeqJobMaker(JobMaker):
         pair = Pair(self._input(example.source, brief).ids, self.target_ids(example.target))
         pieces = self._target_ranges(example.target)
         barred = {place for span in example.withheld for place in touched(pieces, span)}
-        barred |= {len(pieces)} if example.withholds_end else set()
         words = _numbered(self._words_by_id(example.source, brief), numbers)
         return Retrieved(pair, words, tuple(sorted(barred)), example.likeness, example.precedence)
 

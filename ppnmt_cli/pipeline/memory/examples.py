@@ -1,12 +1,12 @@
 """A memory's units as the model must see them: masked as a new sentence is, and set against that sentence."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.formats.inline import Part, is_mark
 from ppnmt_cli.languages.words import WORD_OR_SIGN, fold
-from ppnmt_cli.memory.likeness import word_likeness
+from ppnmt_cli.memory.likeness import stems_of, word_likeness
 from ppnmt_cli.memory.numbering import without_marker
 from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.models.model import Example
@@ -15,8 +15,6 @@ from ppnmt_cli.protect.masked_text import mask_items
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.segments import Range, Segment
 
-END = ""
-"""Stands for the end mark among a target's words."""
 _NUMBER = re.compile(r"\d+")
 
 
@@ -26,6 +24,10 @@ class PastUnit:
     source: str
     target: str
     """Both with their masks."""
+
+    def holds(self, word: str) -> bool:
+        """Whether its source has a word in some form."""
+        return set(stems_of(self.source)).issuperset(stems_of(word))
 
 
 def past_unit(entry: Entry, setup: Setup, like: Segment) -> PastUnit | None:
@@ -42,22 +44,21 @@ def past_unit(entry: Entry, setup: Setup, like: Segment) -> PastUnit | None:
     return PastUnit(entry, source, target) if is_short and model.fits(source, target) else None
 
 
-def example(unit: PastUnit, source: str, leaks: Collection[str], precedence: int) -> Example:
-    """`source` is the new sentence. `leaks` are folded words not to offer."""
+def example(unit: PastUnit, source: str, precedence: int) -> Example:
+    """`source` is the new sentence."""
     likeness = round(word_likeness(unit.source, source), 3)
-    withheld = tuple(_stale_spans(unit, source, leaks))
-    return Example(unit.source, unit.target, likeness, precedence, withheld, withholds_end=END in leaks)
+    return Example(unit.source, unit.target, likeness, precedence, tuple(_stale_spans(unit, source)))
 
 
-def _stale_spans(unit: PastUnit, source: str, leaks: Collection[str]) -> list[Range]:
+def _stale_spans(unit: PastUnit, source: str) -> list[Range]:
     """The numbers, masks and names of the unit's target for which `source` gives no ground."""
     present = {fold(word) for word in WORD_OR_SIGN.findall(source)}
     digits = {number.lstrip("0") for number in _NUMBER.findall(source)}
     names = {word for word in WORD_OR_SIGN.findall(unit.entry.source) if word[0].isupper() and len(word) > 1}
 
     def is_stale(word: str) -> bool:
-        if fold(word) in leaks or fold(word) in present:
-            return fold(word) in leaks
+        if fold(word) in present:
+            return False
         if word.isdigit():
             return word.lstrip("0") not in digits
         return word in names or any(map(str.isdigit, word))

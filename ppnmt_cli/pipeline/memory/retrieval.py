@@ -1,32 +1,34 @@
-"""What a memory does for one sentence: its similar units steer every search, and never against the new source."""
+"""What a memory does for one sentence: it lends its wording and its terms, and never against the new source."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ppnmt_cli.formats.inline import plain_text
-from ppnmt_cli.languages.negators import negators
+from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.words import WORD, WORD_OR_SIGN, fold
-from ppnmt_cli.memory.likeness import word_likeness, words_of
+from ppnmt_cli.memory.likeness import stems_of, word_likeness
 from ppnmt_cli.memory.recall import Memory, match_of
 from ppnmt_cli.memory.stored_units import Entry
+from ppnmt_cli.memory.vocabulary import PastTerm
 from ppnmt_cli.models.model import Example
-from ppnmt_cli.pipeline.memory.examples import END, PastUnit, example, past_unit
+from ppnmt_cli.pipeline.edits import changes, take_sound
+from ppnmt_cli.pipeline.memory.borrowing import Borrowing
+from ppnmt_cli.pipeline.memory.examples import PastUnit, example, past_unit
+from ppnmt_cli.pipeline.memory.past_terms import with_past_terms
+from ppnmt_cli.pipeline.prompting import Prompter
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
 from ppnmt_cli.protect.restore import Sentence
-from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Segment
 
-CLOSE = 0.5
-"""The likeness from which a unit's wording may be taken over in long stretches, and so be wrong in one word."""
-_COPY = 0.8
-LEAK = 3.0
-"""The nats by which the unit's source must explain a word better than the new source does."""
-_UNFORCED = -1.0
-"""A word that the model gives this log-probability needed no help from the memory."""
-_RETRIES = 2
 _REMEMBERED_UNITS, _REMEMBERED_SEARCHES = 2000, 4000
-_TELLING_LETTERS = 5
+_CLOSE_READ, _HOLDERS_READ = 3, 2
+"""How many close units the model reads, and how many for each disputed word. Reading is most of a memory's cost."""
+_QUOTE = re.compile('["„“”«»]')
 
 
 class Retriever:
@@ -34,9 +36,9 @@ class Retriever:
 
     def __init__(self, memory: Memory, setup: Setup) -> None:
         self._memory, self._setup = memory, setup
-        self.languages = setup.brief.source_lang, setup.brief.target_lang
         self._unit = lru_cache(_REMEMBERED_UNITS)(self._prepare)
         self._similar = lru_cache(_REMEMBERED_SEARCHES)(memory.similar)
+        self._terms = lru_cache(_REMEMBERED_SEARCHES)(memory.terms)
 
     def retrieve(self, sentence: Sentence) -> "Retrieved":
         """A new one each time, since a draft uses it up. The search is shared, as each try at mending asks again."""
@@ -44,7 +46,8 @@ class Retriever:
         like = Segment("", is_software=sentence.segment.is_software, flags=sentence.segment.flags)
         units = [unit for entry in entries if (unit := self._unit(entry.pack(), entry.memory, like))]
         standings = [self._memory.precedence(unit.entry) for unit in units]
-        return Retrieved(sentence, self, units, [sorted(set(standings)).index(each) for each in standings])
+        ranks = [sorted(set(standings)).index(each) for each in standings]
+        return Retrieved(sentence, list(zip(units, ranks, strict=True)), self._terms(sentence.text))
 
     def _prepare(self, packed: bytes, memory: str, like: Segment) -> PastUnit | None:
         return past_unit(Entry.unpack(packed, memory), self._setup, like)
@@ -53,91 +56,98 @@ class Retriever:
 @dataclass
 class Retrieved:
     sentence: Sentence
-    retriever: Retriever | None = None
-    units: Sequence[PastUnit] = ()
-    precedence: Sequence[int] = ()
-    barred: set[str] = field(default_factory=set)
-    """Folded words that have leaked from a match, and are offered no more."""
+    ranked: Sequence[tuple[PastUnit, int]] = ()
+    """The similar units, the nearest first, each with its precedence."""
+    terms: Sequence[PastTerm] = ()
+    _lent: list[tuple[Entry, str]] = field(default_factory=list)
 
-    def examples(self, source: str) -> list[Example]:
-        """`source` is the sentence as the model gets it, with any terms put in."""
-        ranked = zip(self.units, self.precedence, strict=True)
-        return [example(unit, source, self.barred, precedence) for unit, precedence in ranked]
+    @property
+    def units(self) -> list[PastUnit]:
+        return [unit for unit, _ in self.ranked]
 
     @property
     def close_units(self) -> list[PastUnit]:
-        return [unit for unit in self.units if word_likeness(unit.source, self.sentence.text) >= CLOSE]
-
-    def draft(self, writer: Writer, write: Callable[[], Task[Draft]], first: Draft | None = None) -> Task[Draft]:
-        """Write again without any word that only a match's source calls for. If that keeps on, without the match."""
-        draft = first or (yield from write())
-        for retries_left in range(_RETRIES, -1, -1):
-            close = self.close_units
-            is_stuck = any(self._keeps_negation_of(unit, draft) or self._lacks_name(unit, draft) for unit in close)
-            leaks = set() if is_stuck else (yield from _leaks(writer, draft, close)) - self.barred
-            if not leaks and not is_stuck:
-                break
-            self.barred |= leaks
-            if is_stuck or not retries_left:
-                kept = [index for index, unit in enumerate(self.units) if unit not in close]
-                self.units = [self.units[index] for index in kept]
-                self.precedence = [self.precedence[index] for index in kept]
-            draft = yield from write()
-        return draft
-
-    def _keeps_negation_of(self, unit: PastUnit, draft: Draft) -> bool:
-        """Whether the draft copies a unit and says no as often, although the two sources differ in just that."""
-        assert self.retriever
-        source_lang, target_lang = self.retriever.languages
-        return (
-            word_likeness(unit.target, draft.text) >= _COPY
-            and _negations(unit.source, source_lang) != _negations(self.sentence.text, source_lang)
-            and _negations(unit.target, target_lang) == _negations(draft.text, target_lang)
-        )
-
-    def _lacks_name(self, unit: PastUnit, draft: Draft) -> bool:
-        """Whether the draft has no word but the unit's, although the new source brings a name of its own."""
-        names = {fold(word) for word in WORD.findall(self.sentence.text)[1:] if word[0].isupper()}
-        return bool(names - set(words_of(unit.source))) and words_of(draft.text) == words_of(unit.target)
+        return [unit for unit in self.units if word_likeness(unit.source, self.sentence.text) >= THRESHOLDS.close]
 
     @property
     def known_words(self) -> tuple[str, ...]:
         """The client's spellings, for letters that the model cannot write."""
-        return tuple(word for unit in self.units for word in WORD_OR_SIGN.findall(unit.target) if not word.isascii())
+        targets = *(unit.target for unit in self.units), *(term.entry.target for term in self.terms)
+        return tuple(word for target in targets for word in WORD_OR_SIGN.findall(target) if not word.isascii())
 
-    def causes(self, draft: Draft) -> list[Cause]:
-        """Each word goes to the unit that shares the longest stretch around it."""
-        words = WORD_OR_SIGN.findall(draft.text)
-        runs = [_shared_runs(words, WORD_OR_SIGN.findall(unit.target)) for unit in self.units]
-        owned: dict[int, list[str]] = {}
-        for place, word in enumerate(words if runs else ()):
-            owner = max(range(len(runs)), key=lambda unit: (runs[unit][place], self.precedence[unit], -unit))
-            if runs[owner][place] > (0 if len(word) >= _TELLING_LETTERS or not owner else 2):
-                owned.setdefault(owner, []).append(word)
+    def lend_wording(self, prompter: Prompter, plain: Draft) -> Task[Draft]:
+        """The unsteered draft, with whatever is sound in one that the similar units steer."""
+        writer = prompter.writer
+        if not (ranked := (yield from self._disagreeing(writer, plain))):
+            return plain
+
+        def examples(source: str) -> list[Example]:
+            return [example(unit, source, precedence) for unit, precedence in ranked]
+
+        steering = replace(writer, examples=examples)
+        steered = next(iter((yield from steering.write(plain.source))), plain)
+        steered = yield from replace(prompter, writer=steering).ask_again(steered)
+        steered = replace(steered, text=_with_quotes_of(plain.text, steered.text))
+        if steered.text == plain.text:
+            return steered
+        borrowing = Borrowing(writer, plain, steered, [unit for unit, _ in ranked], self._habitual_words())
+        objections = yield from borrowing.objections()
+        draft = yield from take_sound(writer, plain, steered, objections, frame=bool(self.close_units))
+        self._note_lenders(plain.text, draft.text, ranked)
+        return draft
+
+    def lend_terms(self, writer: Writer, draft: Draft, matches: Sequence[TermMatch]) -> Task[Draft]:
+        """The draft with the memory's own terms, where the glossary's `matches` leave room."""
+        draft, used = yield from with_past_terms(writer, draft, self.terms, matches)
+        self._lent += used
+        return draft
+
+    def causes(self) -> list[Cause]:
+        """Each unit that lent something, with those words and phrases as the translation has them."""
         text = plain_text(self.sentence.segment.parts(self.sentence.original))
-        entries = ((self.units[owner].entry, own) for owner, own in sorted(owned.items()))
-        return [Cause("memory", entry.memory, tuple(own), match_of(entry, text)) for entry, own in entries]
+        causes = []
+        for entry in {entry.pack(): entry for entry, _ in self._lent}.values():
+            lent = (self.sentence.unmasked(words) for own, words in self._lent if own.pack() == entry.pack() and words)
+            causes.append(Cause("memory", entry.memory, tuple(dict.fromkeys(lent)), match_of(entry, text)))
+        return causes
+
+    def _disagreeing(self, writer: Writer, plain: Draft) -> Task[Sequence[tuple[PastUnit, int]]]:
+        """The units that are worth reading: a close one, and those with a word that the draft renders otherwise."""
+        if not self.ranked or not writer.can_read(plain.source, plain.text):
+            return self.ranked
+        alignment = yield from writer.align(plain.source, plain.text)
+        words = [word for word in WORD.finditer(plain.text) if not is_function_word(word[0], writer.brief.target_lang)]
+        by_precedence = sorted(self.ranked, key=lambda each: -each[1])
+        disputed = set()
+        for span in alignment.source_words:
+            source_word = plain.source[slice(*span)]
+            if is_function_word(source_word, writer.brief.source_lang) or not words:
+                continue
+            own = fold(max(words, key=lambda word: alignment.coverage(span, [word.span()]))[0])
+            holders = [unit for unit, _ in by_precedence if unit.holds(source_word)]
+            if holders and stems_of(own)[0] not in fold(holders[0].target):
+                disputed.update(map(id, holders[:_HOLDERS_READ]))
+        disputed.update(map(id, self.close_units[:_CLOSE_READ]))
+        return [each for each in self.ranked if id(each[0]) in disputed]
+
+    def _habitual_words(self) -> set[str]:
+        habits = ((term.entry.target, term.rendering.target) for term in self.terms if term.rendering.linked > 1)
+        return {word for text, span in habits if span for word in WORD.findall(text, *span)}
+
+    def _note_lenders(self, old: str, new: str, ranked: Sequence[tuple[PastUnit, int]]) -> None:
+        """Each change goes to the unit that shares the longest stretches with it."""
+        words = list(WORD_OR_SIGN.finditer(new))
+        runs = [_shared_runs([word[0] for word in words], WORD_OR_SIGN.findall(unit.target)) for unit, _ in ranked]
+        for start, end in (change.new for change in changes(old, new)):
+            inside = [at for at, word in enumerate(words) if start <= word.start() < end]
+            owner = max(range(len(ranked)), key=lambda unit: (sum(runs[unit][at] for at in inside), ranked[unit][1]))
+            self._lent.append((ranked[owner][0].entry, new[start:end]))
 
 
-def _leaks(writer: Writer, draft: Draft, close: Sequence[PastUnit]) -> Task[set[str]]:
-    """The draft's words that are from the unit most like it, and that only that unit's source explains."""
-    if not close or not draft.text:
-        return set()
-    unit = max(close, key=lambda unit: word_likeness(unit.target, draft.text))
-    if unit.source == writer.sentence.text:
-        return set()
-    new, old = yield from together(writer.score(source, draft.text) for source in (writer.sentence.text, unit.source))
-    words = set(map(fold, WORD_OR_SIGN.findall(unit.target)))
-    scores = [
-        (fold(word[0]), new.within(*word.span()), old.within(*word.span()))
-        for word in WORD_OR_SIGN.finditer(draft.text)
-        if fold(word[0]) in words
-    ]
-    return {word for word, now, then in [*scores, (END, new.end, old.end)] if now < _UNFORCED and then - now > LEAK}
-
-
-def _negations(text: str, lang: str) -> int:
-    return sum(negator.is_plain for negator in negators(text, lang) or ())
+def _with_quotes_of(plain: str, steered: str) -> str:
+    """Typography gives both drafts the client's marks. Here they would only tie unrelated changes together."""
+    marks = _QUOTE.findall(plain)
+    return _QUOTE.sub(lambda _: marks.pop(0), steered) if len(marks) == len(_QUOTE.findall(steered)) else steered
 
 
 def _shared_runs(words: Sequence[str], others: Sequence[str]) -> list[int]:

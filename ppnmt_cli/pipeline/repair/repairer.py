@@ -61,7 +61,6 @@ class Repairer:
     run: Run
     """All passes over a sentence, from the model's first draft or from a given one."""
     writer: Callable[[Sentence], Writer]
-    """One that a memory steers, so that a mended sentence keeps the client's wording."""
 
     def is_long(self, sentence: Sentence) -> bool:
         return self._size(sentence) > _LONG_TOKENS and not self.model.is_prompted

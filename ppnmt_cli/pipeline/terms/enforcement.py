@@ -84,6 +84,10 @@ class Terms:
                 break
         return replace(best.draft, text=self._with_capitals(best.draft.text))
 
+    def swap_in(self, draft: Draft) -> Task[Draft]:
+        """Only the lightest of those means."""
+        return (yield from self._swap_in(_Attempt(draft))).draft
+
     def _update(self, changed: dict[TermMatch, TermMatch]) -> None:
         self.matches = [changed.get(match, match) for match in self.matches]
 

@@ -1,0 +1,166 @@
+"""Which changes of a steered draft go against its source. `edits.take_sound` leaves those out.
+
+A unit may reword what its source shares with the new sentence. The evidence is the unsteered draft: what it translates
+must stay translated, and what only the unit's own source calls for must not come in.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word
+from ppnmt_cli.languages.words import WORD, fold, is_same_word
+from ppnmt_cli.memory.likeness import stems_of, word_likeness, words_of
+from ppnmt_cli.models.alignment import WordAlignment
+from ppnmt_cli.pipeline.edits import Change, Objection, changes, untranslated_by
+from ppnmt_cli.pipeline.memory.examples import PastUnit
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
+from ppnmt_cli.pipeline.writer import Draft, Writer
+from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import Range
+
+_Word = tuple[Change, regex.Match[str]]
+
+
+@dataclass(frozen=True)
+class Borrowing:
+    writer: Writer
+    """One that no example steers."""
+    plain: Draft
+    steered: Draft
+    units: Sequence[PastUnit]
+    terms: Collection[str]
+    """The words of the renderings that the past work keeps to for this source."""
+
+    @cached_property
+    def lender(self) -> PastUnit:
+        """The unit that the steered draft owes most to."""
+        return max(self.units, key=lambda unit: word_likeness(unit.target, self.steered.text))
+
+    @cached_property
+    def _is_close(self) -> bool:
+        return word_likeness(self.lender.source, self.plain.source) >= THRESHOLDS.close
+
+    def objections(self) -> Task[list[Objection]]:
+        can_read = self.writer.can_read(self.plain.source, self.steered.text)
+        found = yield from together([self._lost(), self._leaked()] if can_read else [self._by_analogy()])
+        return [*self._untranslated(), *(objection for each in found for objection in each)]
+
+    def _untranslated(self) -> Iterator[Objection]:
+        langs = self.writer.brief.source_lang, self.writer.brief.target_lang
+        # A loan takes the target language's capitals and endings, and an untranslated word does not.
+        copied = {word for unit in self.units for word in {*WORD.findall(unit.source)} & {*WORD.findall(unit.target)}}
+        copied = set(map(fold, copied)) - set(words_of(self.plain.text))
+        for change, word in self._come:
+            if fold(word[0]) in copied and is_foreign(word[0], *langs) and not _among(word[0], self.terms):
+                yield Objection(change, f"leave “{word[0]}” untranslated")
+
+    def _lost(self) -> Task[list[Objection]]:
+        """The source words whose translation went, with nothing in its place."""
+        source, lang = self.plain.source, self.writer.brief.source_lang
+        if not self._gone:
+            return []
+        before, after = yield from together(self.writer.align(source, each.text) for each in (self.plain, self.steered))
+        suspects: dict[Range, Change] = {}
+        least: dict[Range, float] = {}
+        for span in before.source_words:
+            word = source[slice(*span)]
+            holders = [unit for unit in self.units if unit.holds(word)]
+            # Where a close unit differs from the sentence, even a function word is at risk.
+            is_new = self._is_close and not self.lender.holds(word)
+            if _is_grammar(word, lang) or (is_function_word(word, lang) and not is_new):
+                continue
+            owed, change = max((before.coverage(span, [old.span()]), change) for change, old in self._gone)
+            if owed < max(THRESHOLDS.glance, THRESHOLDS.mostly * before.coverage(span)):
+                continue
+            if is_new or not self._is_reworded(span, change, holders, after):
+                suspects[span] = change
+                least[span] = THRESHOLDS.needs_new_word if is_new or not holders else THRESHOLDS.needs_word
+        lost = yield from untranslated_by(self.writer, self.steered, least)
+        return [Objection(suspects[span], f"lose “{source[slice(*span)]}”") for span in lost]
+
+    def _is_reworded(self, span: Range, change: Change, holders: Sequence[PastUnit], after: WordAlignment) -> bool:
+        """Whether the units that hold a source word have plainly given it another translation."""
+        lang, offered = self.writer.brief.target_lang, [word for unit in holders for word in words_of(unit.target)]
+        gone, come = (
+            [(at, word) for at, word in side if not is_function_word(word[0], lang)]
+            for side in (self._gone, self._come)
+        )
+        if holders and after.coverage(span, [word.span() for _, word in come]) >= THRESHOLDS.translated:
+            return True
+        old, new = ([word[0] for at, word in side if at == change] for side in (gone, come))
+        return len(old) == len(new) == 1 and _among(new[0], offered) and not _among(old[0], offered)
+
+    def _leaked(self) -> Task[list[Objection]]:
+        """The words that the lender's source explains better than the new one does."""
+        text, lender, lang = self.steered.text, self.lender, self.writer.brief.target_lang
+        now = yield from self.writer.score(self.steered.source, text)
+        forced = [
+            (change, word)
+            for change, word in self._come
+            if fold(word[0]) in words_of(lender.target)
+            and now.within(*word.span()) < -THRESHOLDS.unforced
+            and not _among(word[0], self.terms)
+            and (self._is_close or not is_function_word(word[0], lang))
+        ]
+        if not forced or set(words_of(self.steered.source)).issuperset(words_of(lender.source)):
+            return []
+        then = yield from self.writer.score(lender.source, text)
+        return [
+            Objection(change, f"take “{word[0]}” from another sentence")
+            for change, word in forced
+            if then.within(*word.span()) - now.within(*word.span()) > THRESHOLDS.leaks
+        ]
+
+    def _by_analogy(self) -> Task[list[Objection]]:
+        """For a model that can only write. Its translation of the lender shows where the two sources differ."""
+        own = words_of((yield from self.writer.write(self.lender.source))[0].text)
+        lang, lent, plain = self.writer.brief.target_lang, words_of(self.lender.target), words_of(self.plain.text)
+        others = [word for unit in self.units if unit is not self.lender for word in words_of(unit.target)]
+        has_more = not set(stems_of(self.plain.source)).issuperset(stems_of(self.lender.source))
+        found = []
+        for change in self._changes:
+            gone, come = ([word[0] for at, word in side if at == change] for side in (self._gone, self._come))
+            gone, come = ([word for word in side if not _is_grammar(word, lang)] for side in (gone, come))
+            is_from_other = any(_among(word, others) and not _among(word, lent) for word in come)
+            if lost := [word for word in gone if not come or not (_among(word, own) or is_from_other)]:
+                found.append(Objection(change, f"lose “{lost[0]}”"))
+            stale = [word for word in come if _among(word, own) and not _among(word, plain)]
+            if extra := stale or (come if has_more and len(come) > len(gone) else []):
+                found.append(Objection(change, f"take “{extra[0]}” from another sentence"))
+        return found
+
+    @cached_property
+    def _changes(self) -> list[Change]:
+        return changes(self.plain.text, self.steered.text)
+
+    @cached_property
+    def _sides(self) -> tuple[list[_Word], list[_Word]]:
+        old = [(each, word) for each in self._changes for word in WORD.finditer(self.plain.text, *each.old)]
+        new = [(each, word) for each in self._changes for word in WORD.finditer(self.steered.text, *each.new)]
+        return old, new
+
+    @cached_property
+    def _gone(self) -> list[_Word]:
+        """The plain draft's words that did not merely move or take another ending."""
+        return _without(*self._sides)
+
+    @cached_property
+    def _come(self) -> list[_Word]:
+        return _without(*reversed(self._sides))
+
+
+def _without(words: Sequence[_Word], others: Sequence[_Word]) -> list[_Word]:
+    texts = [word[0] for _, word in others]
+    return [(change, word) for change, word in words if not _among(word[0], texts)]
+
+
+def _among(word: str, others: Iterable[str]) -> bool:
+    return any(is_same_word(word, other) for other in others)
+
+
+def _is_grammar(word: str, lang: str) -> bool:
+    """Commoner still than "after", "very" or "can", which are function words and yet carry sense."""
+    return frequency(word, lang) > THRESHOLDS.grammar

@@ -1,0 +1,107 @@
+"""A memory changes wording and never sense, and its terms reach sentences that are unlike its own."""
+
+from dataclasses import replace
+
+import pytest
+
+from ppnmt_cli.settings import Profile
+from ppnmt_cli.translator import Translator
+from ppnmt_cli.workbench import Options, Workbench
+from tests.scripted_model import ScriptedModel
+
+GERMAN = Profile("en", "de")
+UNIT = "Close the old valve before the test."
+OWN, CLIENTS = "Schließen Sie das alte Ventil vor der Prüfung.", "Schließen Sie das alte Ventil vor dem Probelauf."
+
+
+class PromptedModel(ScriptedModel):
+    is_prompted = True
+
+
+def scripted(write, units, source, script):
+    bench = Workbench(cache=False)
+    bench.add_model(PromptedModel(script))
+    memory = write("past.tsv", "en\tde\n" + "".join(f"{one}\t{other}\n" for one, other in units))
+    (translation,) = bench.translate(source, replace(GERMAN, memories=(memory,)), Options("scripted"))
+    return translation
+
+
+def with_examples(write, source, plain, steered):
+    def script(request):
+        return steered if request.examples else {source: plain, UNIT: OWN}[request.source]
+
+    return scripted(write, [(UNIT, CLIENTS)], source, script)
+
+
+@pytest.mark.parametrize(
+    ("source", "plain"),
+    [
+        ("Close the old valve after the test.", "Schließen Sie das alte Ventil nach der Prüfung."),
+        ("Open the old valve before the test.", "Öffnen Sie das alte Ventil vor der Prüfung."),
+        ("Close the valve before the test.", "Schließen Sie das Ventil vor der Prüfung."),
+        ("Close the old red valve before the test.", "Schließen Sie das alte rote Ventil vor der Prüfung."),
+    ],
+)
+def test_a_prompted_model_may_not_copy_its_example_against_the_source(write, source, plain):
+    translation = with_examples(write, source, plain, CLIENTS)
+    assert (translation.target, translation.sentences[0].causes) == (plain, ())
+
+
+def test_a_prompted_model_keeps_what_it_rightly_borrowed_and_the_cause_shows_it(write):
+    plain, steered = (text.replace("alte", "neue") for text in (OWN, CLIENTS))
+    translation = with_examples(write, UNIT.replace("old", "new"), plain, steered)
+    (cause,) = translation.sentences[0].causes
+    assert (translation.target, cause.words, cause.match.source) == (steered, ("dem Probelauf",), UNIT)
+    assert 0.8 < cause.match.similarity < 1
+
+
+def test_a_prompted_model_is_told_the_client_s_term(write):
+    units = [
+        ("The eavesdropper waits.", "Der Lauscher wartet."),
+        ("An eavesdropper reads everything.", "Ein Lauscher liest alles."),
+        ("Beware of the eavesdropper.", "Vorsicht vor dem Lauscher."),
+    ]
+
+    def script(request):
+        return f"Der {dict(request.brief.terms).get('eavesdropper', 'Abhörer')} hat den Schlüssel gestohlen."
+
+    translation = scripted(write, units, "The eavesdropper has stolen the key.", script)
+    assert translation.target == "Der Lauscher hat den Schlüssel gestohlen."
+    assert [(cause.kind, cause.words) for cause in translation.sentences[0].causes] == [("memory", ("Lauscher",))]
+
+
+def real(model, write, rows, sources):
+    profile = replace(GERMAN, memories=(write("past.tsv", f"en\tde\n{rows}"),))
+    return list(Translator(profile, model=model, cache=False).translate(sources, unadapted=True))
+
+
+def test_a_real_model_loses_no_word_to_a_match(t5_small, write):
+    rows = "show the changes\tÄnderungen anzeigen\nshow the warnings\tWarnungen anzeigen\n"
+    (translation,) = real(t5_small, write, rows, ["show the staged changes"])
+    assert "zeig" in translation.target.lower()
+
+
+def test_a_weak_match_lends_neither_its_frame_nor_its_english(t5_small, write):
+    rows = (
+        "See the security design for details.\tEinzelheiten stehen unter security design.\n"
+        "If you close your laptop before the files are sent, the service stops.\t"
+        "Solltest du deinen Laptop vorher zuklappen, wird der Dienst beendet.\n"
+        "If you use a messenger, nothing is stored.\tSolltest du einen Messenger nutzen, wird nichts gespeichert.\n"
+    )
+    sources = "Security Design", "If sent insecurely, a stranger can tell that the service is being used."
+    heading, sentence = real(t5_small, write, rows, sources)
+    assert heading.target == heading.unadapted
+    assert "Solltest" not in sentence.target
+
+
+def test_a_real_model_uses_the_client_s_terms_in_unlike_sentences(t5_small, write):
+    rows = (
+        "An eavesdropper waits.\tEin Lauscher wartet.\n"
+        "The eavesdropper cannot read the files.\tDer Lauscher kann die Dateien nicht lesen.\n"
+        "Start the onion service.\tStarte den Onion-Dienst.\n"
+        "This onion service is private.\tDieser Onion-Dienst ist privat.\n"
+    )
+    sources = "Yesterday my sister met a clever eavesdropper.", "Our library has never paid for an onion service."
+    first, second = real(t5_small, write, rows, sources)
+    assert "Lauscher" in first.target
+    assert "Onion-Dienst" in second.target
