@@ -32,15 +32,11 @@ _CAPITALISED_RUN = regex.compile(r"\p{Lu}[\p{L}\p{M}]*+(?:[ -]\p{Lu}[\p{L}\p{M}]
 _SENTENCE_START = regex.compile(r"(?r)(?:^|[.!?:])\W*")
 
 
-def can_check_names(*langs: str) -> bool:
-    return all(language(lang).keeps_names for lang in langs)
-
-
 def check_names(
     source: str, target: str, source_lang: str, target_lang: str, terms: Iterable[str] = ()
 ) -> Iterator[Finding]:
     """The glossary decides about the words of its `terms`, in either language."""
-    if not can_check_names(source_lang, target_lang):
+    if not (language(source_lang).keeps_names and language(target_lang).keeps_names):
         return
     settled = " ".join(terms)
     lost = _unanswered(source, f"{target} {settled}", source_lang, target_lang)

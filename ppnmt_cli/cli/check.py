@@ -56,9 +56,10 @@ def check(
 ) -> None:
     """Review a finished translation, human or machine. No file is changed.
 
-    It runs the checks of `translate`, and shows each segment that has a finding. With a profile it also finds the
-    wrong register, and missing or forbidden terms.
+    It runs the checks of `translate`, and shows each segment that has a finding, then the riskiest others. With a
+    profile it also finds the wrong register, and missing or forbidden terms.
     """
+    from ppnmt_cli.checks.scope import Scope
     from ppnmt_cli.cli.display import Display
     from ppnmt_cli.cli.learning_progress import learning_bar
     from ppnmt_cli.files.backups import Saver
@@ -89,6 +90,7 @@ def check(
     work = workbench.check(file, profile, translation, options, use_model=not no_model)
 
     display, summary, name = Display(json=json, diff=None, saved=True, quiet=quiet), Summary(), str(file)
+    summary.scopes.append(Scope(work.profile.source, work.profile.target, reads=bool(work.model_name)))
     exports = Exports(None, report, None, Saver(notify, remembers=not no_cache))
     exports.start_file(name, work.profile, work.model_name or "no model")
     with Bar(display.progress_console(reads_stdin=False), file.name, work.total) as bar:
@@ -102,8 +104,7 @@ def check(
             bar.advance()
     for line in () if quiet else summary.withheld_listing():
         notify(line)
-    if summary.findings or not quiet:
-        unsought = "" if work.model_name else " Without a model that scores, most omissions and additions are missed."
-        notify(f"{summary.totals()} {summary.verdict()}{unsought}")
+    for line in summary.closing(quiet):
+        notify(line)
     exports.write(summary, [])
     raise typer.Exit(ExitCode.FINDINGS if strict and summary.findings else ExitCode.OK)

@@ -28,6 +28,7 @@ class Presenter(RunListener):
 
     def start_file(self, task: FileTask, opened: Input, pipeline: Pipeline) -> None:
         self._exports.start_file(task.name, pipeline.profile, pipeline.model_name)
+        self._summary.scopes.append(pipeline.scope)
         self._display.start_file(task.name, named=self._files > 1)
         self._is_document = opened.document is not None
         console = self._display.progress_console(reads_stdin=task.input == STDIN)
@@ -68,8 +69,8 @@ class Presenter(RunListener):
                 notify("Needs a look, worst first:")
             for line in summary.listing():
                 notify(line)
-            if summary.findings or not self._display.quiet:
-                notify(f"{summary.totals()} {summary.verdict()}")
+            for line in summary.closing(self._display.quiet):
+                notify(line)
             self._exports.write(summary, failed)
         if failed and self._files > 1:
             notify(f"{len(failed):,} of {counted(self._files, 'file')} not translated: {', '.join(failed)}")

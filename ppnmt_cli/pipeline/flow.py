@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
+from ppnmt_cli.checks.scope import Scope
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.recall import Memory
@@ -51,6 +52,7 @@ class Pipeline:
     ) -> None:
         """`stock_engine` is the model without the profile's adapter, for the unadapted translation."""
         self.profile, self.model_name = profile, engine.model.name
+        self.scope = Scope(profile.source, profile.target, engine.model.can_score and engine.model.can_align)
         self.beam = profile.decoding.beam or engine.model.default_beam
         self._engine, self._stock_engine, self._memory = engine, stock_engine, memory
         self._glossary_of, self._styles_of, self._kept = glossary_of, styles_of, kept

@@ -7,6 +7,7 @@ from itertools import groupby
 import regex
 from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 
+from ppnmt_cli.formats.jobs.writer import is_close
 from ppnmt_cli.languages.words import WORD_OR_SIGN
 from ppnmt_cli.segments import Cause, SentenceResult
 
@@ -38,6 +39,11 @@ class Change(DiffSpan):
     causes: tuple[Cause, ...]
     direct: bool
     """False where no cause lists these words: they moved along with others, as a verb follows its pronoun."""
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether nothing but a weak match of a memory is behind it."""
+        return bool(self.causes) and all(cause.match and not is_close(cause.match) for cause in self.causes)
 
     @property
     def reason(self) -> str:

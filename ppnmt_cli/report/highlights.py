@@ -8,10 +8,13 @@ from typing import Literal
 import regex
 
 from ppnmt_cli.languages.words import is_unspaced
-from ppnmt_cli.report.changes import sentence_edits
+from ppnmt_cli.report.changes import changes, sentence_edits
+from ppnmt_cli.report.severity import RISKY
 from ppnmt_cli.segments import Check, SentenceResult
 
-Role = Literal["", "tag", "term", "flag"]
+Role = Literal["", "tag", "term", "doubt", "flag"]
+Kind = Literal["same", "old", "new", "guess"]
+"""A guess is new wording that only a weak match is behind."""
 _SUBJECT = regex.compile(r"“([^”]+)”")
 _TAG = regex.compile(r"</?\w[^<>]{0,40}>")
 _NUMBER = regex.compile(r"\d+(?:[.,:]\d+)*")
@@ -22,7 +25,7 @@ class Piece:
     """A run of text that is displayed in one style."""
 
     text: str
-    kind: Literal["same", "old", "new"] = "same"
+    kind: Kind = "same"
     role: Role = ""
 
 
@@ -37,13 +40,19 @@ def source_pieces(sentence: SentenceResult) -> Iterator[Piece]:
 def target_pieces(sentence: SentenceResult) -> Iterator[Piece]:
     """The diff against the unadapted translation."""
     roles = _tag_roles(sentence.target)
+    for _, start, end in sentence.doubtful_words if sentence.doubt >= RISKY else ():
+        roles[start:end] = ["doubt"] * (end - start)
     _mark(roles, sentence.target, (use.found for use in sentence.terms if use.found), "term", in_words=True)
     _mark(roles, sentence.target, _subjects(sentence, sentence.target), "flag")
     remaining = iter(roles)
+    changed = iter(changes(sentence))
     for edit in sentence_edits(sentence):
-        if edit.old and edit.old != edit.new:
+        if edit.old == edit.new:
+            yield from _runs(edit.new, remaining, "same")
+            continue
+        if edit.old:
             yield Piece(edit.old, "old")
-        yield from _runs(edit.new, remaining, "same" if edit.old == edit.new else "new")
+        yield from _runs(edit.new, remaining, "guess" if next(changed).is_guess else "new")
 
 
 def _tag_roles(text: str) -> list[Role]:
@@ -81,6 +90,6 @@ def _mark(
             roles[each.start() : each.end()] = [role] * len(each[0])
 
 
-def _runs(text: str, roles: Iterator[Role], kind: Literal["same", "new"]) -> Iterator[Piece]:
+def _runs(text: str, roles: Iterator[Role], kind: Kind) -> Iterator[Piece]:
     for role, run in groupby(zip(text, roles, strict=False), lambda pair: pair[1]):
         yield Piece("".join(letter for letter, _ in run), kind, role)

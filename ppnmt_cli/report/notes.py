@@ -1,13 +1,15 @@
 """What a review says beside a sentence. That all is well is not said: terms and changes are marked in the text."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from ppnmt_cli.formats.jobs.writer import is_close, match_percent
-from ppnmt_cli.report.changes import DiffSpan, changes
-from ppnmt_cli.report.severity import worst_first
-from ppnmt_cli.segments import Check, MemoryMatch, SentenceResult, Translation
+from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.replacements import replaced
+from ppnmt_cli.report.changes import DiffSpan, changes, words_of
+from ppnmt_cli.report.severity import is_risky, worst_first
+from ppnmt_cli.segments import Cause, Check, MemoryMatch, SentenceResult, Translation
 
 EXCERPT_LENGTH = 110
 
@@ -16,7 +18,7 @@ EXCERPT_LENGTH = 110
 class Note:
     """One line beside a sentence."""
 
-    kind: Literal["change", "term", "finding", "alternative", "memory"]
+    kind: Literal["change", "term", "finding", "risk", "alternative", "memory"]
     label: str
     text: str
     is_detail: bool = False
@@ -47,11 +49,12 @@ def entries(translation: Translation) -> Iterator[ReviewEntry]:
 def sentence_notes(sentence: SentenceResult) -> Iterator[Note]:
     for finding in worst_first(sentence.findings):
         yield Note("finding", finding.check.value, finding.message)
+    if is_risky(sentence):
+        words = ", ".join(dict.fromkeys(each.word for each in sentence.doubtful_words))
+        yield Note("risk", f"risk {sentence.risk:.2f}", f"the model is unsure of {words or 'this sentence'}")
     for cause in dict.fromkeys(sentence.causes):
-        if cause.match and not is_close(cause.match):
-            yield from loose_match_notes(cause.match, sentence)
-        elif cause.match:
-            yield from match_notes(cause.match)
+        if cause.match:
+            yield from match_notes(cause.match, _borrowed(cause, sentence))
         elif cause.kind == "memory":
             yield Note("memory", "memory", f"exact match in {cause.name}")
     for alternative in sentence.alternatives:
@@ -88,21 +91,38 @@ def segment_notes(translation: Translation) -> Iterator[Note]:
         yield from match_notes(match)
 
 
-def match_notes(match: MemoryMatch) -> Iterator[Note]:
+def match_notes(match: MemoryMatch, borrowed: str = "") -> Iterator[Note]:
+    """One short line in the target language. In full, a unit and its differences would bury the findings."""
     if match.similarity == 1:
         yield Note("memory", "memory", f"exact match in {match.memory}")
         return
-    yield Note("memory", f"{match_percent(match)}% match in {match.memory}", f"{match.source} → {match.target}")
-    if match.differences:
-        yield Note("memory", "its source differs", "; ".join(DiffSpan(*pair).wording for pair in match.differences))
-
-
-def loose_match_notes(match: MemoryMatch, sentence: SentenceResult) -> Iterator[Note]:
-    """In full, such a unit and its differences are longer than the sentence, and would bury the findings."""
-    if sentence.unadapted == sentence.target:
+    name = f"{'weak ' * (not is_close(match))}{match_percent(match)}% match in {match.memory}"
+    if borrowed:
+        yield Note("memory", f"borrowed ({name})", excerpt(borrowed))
+    elif is_close(match):
+        yield Note("memory", name, excerpt(match.target))
+    else:
         return
-    yield Note("memory", "memory", f"{match_percent(match)}% match in {match.memory}: {excerpt(match.source)}")
-    yield from (replace(note, is_detail=True) for note in match_notes(match))
+    yield Note("memory", "its unit", f"{match.source} → {match.target}", is_detail=True)
+    if match.differences:
+        differences = "; ".join(DiffSpan(*pair).wording for pair in match.differences)
+        yield Note("memory", "its source differs", differences, is_detail=True)
+
+
+def _borrowed(cause: Cause, sentence: SentenceResult) -> str:
+    if sentence.unadapted is None:
+        lent = words_of(" ".join(cause.words))
+        return " ".join(word for word in WORD.findall(sentence.target) if word.casefold() in lent)
+    own = (change for change in changes(sentence) if cause in change.causes)
+    return " … ".join(change.new.strip() or change.wording for change in own)
+
+
+def doubtful_excerpt(sentence: SentenceResult) -> str:
+    """The translation from a little before its first doubtful word, with each of them marked."""
+    text = replaced(sentence.target, ((start, end, f"‹{word}›") for word, start, end in sentence.doubtful_words))
+    lead = sentence.doubtful_words[0].start - EXCERPT_LENGTH // 3 if sentence.doubtful_words else 0
+    cut = text.rfind(" ", 0, lead) + 1 if lead > 0 and len(text) > EXCERPT_LENGTH else 0
+    return excerpt(" ".join(("…" * bool(cut), *text[cut:].split())).strip())
 
 
 def excerpt(text: str) -> str:

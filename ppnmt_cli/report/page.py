@@ -12,13 +12,20 @@ from ppnmt_cli.languages.codes import is_right_to_left
 from ppnmt_cli.report.escaping import escape_controls
 from ppnmt_cli.report.highlights import Piece, source_pieces, target_pieces
 from ppnmt_cli.report.notes import Note, ReviewEntry, entries, excerpt
-from ppnmt_cli.report.severity import sentence_rank
+from ppnmt_cli.report.severity import is_risky, sentence_rank
 from ppnmt_cli.report.summary import Summary
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 
-CHANGE_TAGS = {"same": "span", "old": "del", "new": "ins"}
-ROLE_MARKUP = {"": "{}", "tag": "<small>{}</small>", "term": "<mark>{}</mark>", "flag": '<mark class="flag">{}</mark>'}
+CHANGE_TAGS = {"same": "span", "old": "del", "new": "ins", "guess": 'ins class="guess"'}
+ROLE_MARKUP = {
+    "": "{}",
+    "tag": "<small>{}</small>",
+    "term": "<mark>{}</mark>",
+    "doubt": '<mark class="doubt">{}</mark>',
+    "flag": '<mark class="flag">{}</mark>',
+}
+MAX_OPEN = 10
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,10 @@ class Row:
     @property
     def is_flagged(self) -> bool:
         return bool(self.entry.sentence.findings)
+
+    @property
+    def is_listed(self) -> bool:
+        return self.is_flagged or is_risky(self.entry.sentence)
 
 
 @dataclass
@@ -65,8 +76,10 @@ class ReviewPage:
         return template.substitute(
             title=escape(sections[0].name if len(sections) == 1 else f"{len(sections)} files"),
             summary=escape(f"{summary.totals()} {summary.verdict()}"),
+            scope="<br>".join(map(escape, summary.scope_lines())),
             failures="".join(f'<p class="finding">Not translated: {escape(name)}</p>' for name in failures),
             flagged=flagged_list(sections),
+            risky=risky_list(sections),
             sections="\n".join(section_markup(each, folds=bool(summary.findings)) for each in sections),
         ).encode()
 
@@ -76,17 +89,43 @@ def escape(text: str) -> str:
 
 
 def flagged_list(sections: Sequence[Section]) -> str:
-    flagged = [(section, row) for section in sections for row in section.rows if row.is_flagged]
+    flagged = [(place, row) for place, row in placed_rows(sections) if row.is_flagged]
     flagged.sort(key=lambda found: sentence_rank(found[1].entry.sentence.findings))
     items = []
-    for section, row in flagged:
-        place = ", ".join(filter(None, (section.name if len(sections) > 1 else "", row.entry.location)))
+    for place, row in flagged:
         findings = note_list(note for note in row.entry.notes if note.kind == "finding")
-        quoted = f"<small><bdi>{escape(excerpt(row.entry.sentence.source))}</bdi></small>"
-        link = f'<a href="#{row.anchor}">{escape(place or "show")}</a>'
-        items.append(f'<li id="to-{row.anchor}">{link}<div>{findings}{quoted}</div></li>')
-    lines = "\n".join(items)
-    return f'<h2>Needs a look, worst first</h2>\n<ol class="worst">\n{lines}\n</ol>' if items else ""
+        items.append(list_item(place, row, findings))
+    return titled_list("Needs a look, worst first", "worst", items)
+
+
+def risky_list(sections: Sequence[Section]) -> str:
+    """The first few stand open, so that a long job's list does not push its text out of sight."""
+    risky = [(place, row) for place, row in placed_rows(sections) if is_risky(row.entry.sentence)]
+    risky.sort(key=lambda found: -found[1].entry.sentence.risk)
+    items = []
+    for place, row in risky:
+        sentence = row.entry.sentence
+        shown = paragraph((piece for piece in target_pieces(sentence) if piece.kind != "old"), row.profile.target)
+        items.append(list_item(place, row, shown, f"<br><small>risk {sentence.risk:.2f}</small>"))
+    rest = "\n".join(items[MAX_OPEN:])
+    folded = f'<details><summary>{len(items) - MAX_OPEN:,} more</summary><ol class="risky">{rest}</ol></details>'
+    return titled_list("Riskiest without a finding", "risky", items[:MAX_OPEN]) + (folded if rest else "")
+
+
+def placed_rows(sections: Sequence[Section]) -> Iterator[tuple[str, Row]]:
+    for section in sections:
+        for row in section.rows:
+            yield ", ".join(filter(None, (section.name if len(sections) > 1 else "", row.entry.location))), row
+
+
+def list_item(place: str, row: Row, markup: str, aside: str = "") -> str:
+    quoted = f"<small><bdi>{escape(excerpt(row.entry.sentence.source))}</bdi></small>"
+    link = f'<a href="#{row.anchor}">{escape(place or "show")}</a>'
+    return f'<li id="to-{row.anchor}"><div>{link}{aside}</div><div>{markup}{quoted}</div></li>'
+
+
+def titled_list(title: str, name: str, items: Sequence[str]) -> str:
+    return "\n".join((f'<h2>{title}</h2>\n<ol class="{name}">', *items, "</ol>")) if items else ""
 
 
 def section_markup(section: Section, folds: bool) -> str:
@@ -95,11 +134,11 @@ def section_markup(section: Section, folds: bool) -> str:
 
 
 def tables(rows: Sequence[Row], folds: bool) -> Iterator[str]:
-    """The text in its order. Between flagged sentences, the rest is folded."""
-    for is_flagged, group in groupby(rows, lambda row: row.is_flagged):
+    """The text in its order. Between listed sentences, the rest is folded."""
+    for is_listed, group in groupby(rows, lambda row: row.is_listed):
         run = list(group)
         table = "\n".join(("<table>", *map(row_markup, run), "</table>"))
-        if is_flagged or not folds:
+        if is_listed or not folds:
             yield table
         else:
             span = " to ".join(dict.fromkeys(filter(None, (run[0].entry.location, run[-1].entry.location))))
@@ -110,7 +149,7 @@ def tables(rows: Sequence[Row], folds: bool) -> Iterator[str]:
 def row_markup(row: Row) -> str:
     entry, sentence = row.entry, row.entry.sentence
     place = escape(entry.location)
-    if row.is_flagged:
+    if row.is_listed:
         place = f'<a href="#to-{row.anchor}" title="Back to the list">{place} ↑</a>'
     details = note_list(note for note in entry.notes if note.is_detail)
     return (
@@ -118,13 +157,13 @@ def row_markup(row: Row) -> str:
         f"<td>{paragraph(source_pieces(sentence), row.profile.source)}</td>"
         f"<td>{paragraph(target_pieces(sentence), row.profile.target)}"
         f"{note_list(note for note in entry.notes if not note.is_detail)}"
-        f"{details and f'<details><summary>terms and changes</summary>{details}</details>'}</td></tr>"
+        f"{details and f'<details><summary>details</summary>{details}</details>'}</td></tr>"
     )
 
 
 def paragraph(pieces: Iterable[Piece], lang: str) -> str:
     runs = groupby(pieces, lambda piece: CHANGE_TAGS[piece.kind])
-    markup = "".join(f"<{tag}>{''.join(map(piece_markup, run))}</{tag}>" for tag, run in runs)
+    markup = "".join(f"<{tag}>{''.join(map(piece_markup, run))}</{tag.split()[0]}>" for tag, run in runs)
     return f'<p lang="{escape(lang)}" dir="{"rtl" if is_right_to_left(lang) else "ltr"}">{markup}</p>'
 
 

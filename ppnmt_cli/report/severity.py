@@ -1,8 +1,11 @@
-"""Which findings a reviewer should see first."""
+"""Which findings and sentences a reviewer should see first."""
 
 from collections.abc import Iterable
 
-from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.segments import Check, Finding, SentenceResult
+
+RISKY = 0.5
+"""The risk from which a sentence without a finding is listed, and has its doubtful words marked."""
 
 # The meaning is wrong; the text is damaged; the client's wording is not followed; it does not fit.
 _WORST_FIRST = (
@@ -27,3 +30,7 @@ def sentence_rank(findings: Iterable[Finding]) -> tuple[int, int]:
     """By the worst finding, and then by how many there are."""
     ranks = list(map(rank, findings))
     return min(ranks), -len(ranks)
+
+
+def is_risky(sentence: SentenceResult) -> bool:
+    return not sentence.findings and sentence.risk >= RISKY

@@ -5,19 +5,21 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ppnmt_cli.checks.scope import Scope
 from ppnmt_cli.errors import counted
 from ppnmt_cli.formats.jobs.cuts import is_exact_match
 from ppnmt_cli.report.changes import is_changed
-from ppnmt_cli.report.severity import rank
+from ppnmt_cli.report.notes import doubtful_excerpt
+from ppnmt_cli.report.severity import is_risky, rank
 from ppnmt_cli.segments import Translation
 
-MAX_LISTED = 10
+MAX_LISTED, MAX_RISKY = 10, 5
 
 
-class ListedFinding(NamedTuple):
-    """A line of the summary's list, with the keys that it is sorted by."""
+class Listed(NamedTuple):
+    """A line of the summary's lists, with the keys that it is sorted by."""
 
-    rank: int
+    rank: float
     number: int
     line: str
 
@@ -37,7 +39,11 @@ class Summary:
     """Each entry that was not applied, by its source, target and reason: its first place, and how often."""
     flagged: int = 0
     findings: Counter[str] = field(default_factory=Counter)
-    worst: list[ListedFinding] = field(default_factory=list)
+    worst: list[Listed] = field(default_factory=list)
+    risky: int = 0
+    riskiest: list[Listed] = field(default_factory=list)
+    scopes: list[Scope] = field(default_factory=list)
+    """That of each file."""
 
     def add(self, file: str, translation: Translation) -> None:
         self.segments += bool(translation.segment.text.strip())
@@ -51,6 +57,11 @@ class Summary:
             self.sentences += 1
             self.compared |= sentence.unadapted is not None
             self.changed += is_changed(sentence)
+            if is_risky(sentence):
+                self.risky += 1
+                line = f"{place}: risk {sentence.risk:.2f}: {doubtful_excerpt(sentence)}"
+                insort(self.riskiest, Listed(-sentence.risk, self.risky, line))
+                del self.riskiest[MAX_RISKY:]
             self.terms += sum(use.binding for use in sentence.terms)
             self.terms_found += sum(use.binding and use.found is not None for use in sentence.terms)
             for use in (use for use in sentence.terms if use.is_withheld):
@@ -59,7 +70,7 @@ class Summary:
         for finding in translation.findings:
             self.findings[finding.check.value] += 1
             line = f"{place}: {finding.check.value}: {finding.message}"
-            insort(self.worst, ListedFinding(rank(finding), self.findings.total(), line))
+            insort(self.worst, Listed(rank(finding), self.findings.total(), line))
             del self.worst[MAX_LISTED:]
 
     def totals(self) -> str:
@@ -75,10 +86,23 @@ class Summary:
         return ", ".join(parts) + "."
 
     def verdict(self) -> str:
-        if not self.findings:
-            return "No findings."
         kinds = ", ".join(f"{number:,} {check}" for check, number in self.findings.most_common())
-        return f"{counted(self.findings.total(), 'finding')} in {counted(self.flagged, 'segment')}: {kinds}."
+        found = f"{counted(self.findings.total(), 'finding')} in {counted(self.flagged, 'segment')}: {kinds}."
+        risky = f" {counted(self.risky, 'risky sentence')}{' besides' * bool(self.findings)}." if self.risky else ""
+        return (found if self.findings else "No findings.") + risky
+
+    def scope_lines(self) -> list[str]:
+        """They follow every verdict, so that none reads as an all-clear."""
+        return [scope.line() for scope in dict.fromkeys(self.scopes)]
+
+    def closing(self, quiet: bool) -> list[str]:
+        """What follows the findings: the riskiest other sentences, the counts, and what was checked."""
+        counts = f"{self.totals()} {self.verdict()}"
+        if quiet:
+            return [counts] if self.findings else []
+        risky = _shortened([listed.line for listed in self.riskiest], self.risky)
+        heading = ["Riskiest without a finding, with ‹doubtful words›:"] if risky else []
+        return [*heading, *risky, counts, *self.scope_lines()]
 
     def listing(self) -> list[str]:
         """The worst findings, worst first."""

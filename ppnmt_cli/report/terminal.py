@@ -12,11 +12,17 @@ from ppnmt_cli.report.highlights import Piece, source_pieces, target_pieces
 from ppnmt_cli.report.notes import Note, ReviewEntry, entries
 from ppnmt_cli.segments import Translation
 
-MARKS = {"same": ("", "", ""), "old": ("[-", "-]", "red"), "new": ("{+", "+}", "bold green")}
-ROLES = {"": "", "tag": "dim", "term": "underline", "flag": "reverse yellow"}
+MARKS = {
+    "same": ("", "", ""),
+    "old": ("[-", "-]", "red"),
+    "new": ("{+", "+}", "bold green"),
+    "guess": ("{?", "?}", "italic cyan"),
+}
+ROLES = {"": "", "tag": "dim", "term": "underline", "doubt": "underline yellow", "flag": "reverse yellow"}
 SIGNS = {
     "change": ("~", "dim"),
     "finding": ("!", "bold yellow"),
+    "risk": ("?", "yellow"),
     "alternative": ("»", "magenta"),
     "memory": ("≈", "blue"),
 }

@@ -11,7 +11,17 @@ from ppnmt_cli.report.json_lines import json_line
 from ppnmt_cli.report.page import ReviewPage
 from ppnmt_cli.report.summary import Summary
 from ppnmt_cli.report.terminal import show_file_name, show_translation
-from ppnmt_cli.segments import Cause, Check, Finding, MemoryMatch, Segment, SentenceResult, TermUse, Translation
+from ppnmt_cli.segments import (
+    Cause,
+    Check,
+    DoubtfulWord,
+    Finding,
+    MemoryMatch,
+    Segment,
+    SentenceResult,
+    TermUse,
+    Translation,
+)
 from ppnmt_cli.settings import Profile
 
 MARKUP = ["[bold]x[/red]", ":smile:", "<script>alert(1)</script>", '"><img src=x>', "$rows &amp;", "\\[x]\\"]
@@ -28,6 +38,8 @@ def everywhere(text):
         (TermUse(text, text, text), TermUse(text, text, None)),
         (Finding(Check.TERM, text),),
         (text,),
+        doubt=0.9,
+        doubtful_words=(DoubtfulWord(text, 4, 4 + len(text)),),
     )
     segment = Segment(sentence.source, location=text)
     return Translation(segment, sentence.target, (sentence,), memory_match=MemoryMatch(text, text, 0.8, text))
@@ -103,24 +115,27 @@ def test_the_page_opens_with_the_worst_and_folds_the_rest():
     assert not as_page([clean]).xpath("//ol | //details//tr")
 
 
-def test_a_memory_that_steered_shows_its_unit_and_how_it_differs():
+def test_a_memory_that_steered_shows_what_it_lent_and_folds_its_unit():
     match = MemoryMatch("Turn left.", "Links ab.", 0.8, "past.tmx", (("left", "right"), ("", "now")))
     causes = (Cause("memory", "past.tmx", ("ab",), match),)
     steered = plain("Turn right now.", "Rechts ab.", unadapted="Rechts drehen.", causes=causes)
-    for shown in (on_terminal(steered).replace(":", ""), as_page([steered]).text_content()):
-        assert "80% match in past.tmx Turn left. → Links ab." in shown
-        assert "its source differs left → right; “now” added" in shown
+    assert "borrowed (80% match in past.tmx): ab" in on_terminal(steered)
+    assert "{+ab+}" in on_terminal(steered)
+    assert "Turn left." not in on_terminal(steered)
+    folded = as_page([steered]).xpath("string(//td/details)")
+    assert "Turn left. → Links ab." in folded
+    assert "its source differs left → right; “now” added" in folded
     [change] = json.loads(json_line("in.txt", steered))["sentences"][0]["changes"]
     assert change["causes"][0]["match"]["differences"] == [["left", "right"], ["", "now"]]
 
 
-def test_a_loose_unit_takes_one_line_and_only_if_it_changed_something():
+def test_a_change_by_a_weak_match_does_not_look_like_a_sure_one():
     match = MemoryMatch("Turn left.", "Links ab.", 0.4, "past.tmx", (("left", "the page"),))
-    causes = (Cause("memory", "past.tmx", ("um",), match),)
-    steered = plain("Turn the page.", "Blättern Sie um.", unadapted="Drehen Sie.", causes=causes)
-    assert "40% match in past.tmx: Turn left." in on_terminal(steered)
-    assert "its source differs" not in on_terminal(steered)
-    assert "its source differs left → the page" in as_page([steered]).xpath("string(//td/details)")
+    causes = (Cause("memory", "past.tmx", ("Blättern",), match),)
+    steered = plain("Turn the page.", "Blättern Sie.", unadapted="Drehen Sie.", causes=causes)
+    assert "{?Blättern?}" in on_terminal(steered)
+    assert "borrowed (weak 40% match in past.tmx): Blättern" in on_terminal(steered)
+    assert as_page([steered]).xpath("//td//ins/@class") == ["guess"]
     assert "past.tmx" not in on_terminal(plain("Turn.", "Drehen.", unadapted="Drehen.", causes=causes))
 
 
@@ -154,7 +169,7 @@ def test_the_page_marks_direction_and_flagged_rows():
 
 def test_a_close_match_never_reads_as_exact():
     close = Translation(Segment("a"), "b", memory_match=MemoryMatch("a!", "b!", 0.999, "past.tmx"))
-    assert "99% match in past.tmx: a! → b!" in on_terminal(close)
+    assert "99% match in past.tmx: b!" in on_terminal(close)
 
 
 def test_the_summary_lists_the_worst_findings_and_counts_the_rest():
@@ -164,3 +179,30 @@ def test_the_summary_lists_the_worst_findings_and_counts_the_rest():
     summary.add("in.txt", plain("no", "x", findings=(Finding(Check.NEGATION, "lost"),)))
     assert summary.listing()[:2] == ["in.txt, line 1: negation: lost", "in.txt, line 1: number: 5 is missing"]
     assert summary.listing()[-1].startswith("... and 3 more")
+
+
+def unsure(target, doubt):
+    return plain("Source", target, doubt=doubt, doubtful_words=(DoubtfulWord(target[4:], 4, len(target)),))
+
+
+def test_findings_come_first_and_then_the_riskiest_with_their_doubtful_words():
+    flagged = plain("5", "x", findings=(Finding(Check.TOO_LONG, "too long"),))
+    translations = [unsure("Ein Hund", 0.6), unsure("Ein Haus", 0.1), unsure("Ein Boot", 0.8), flagged]
+    page = as_page(translations)
+    assert page.xpath("//ol/@class") == ["worst", "risky"]
+    assert page.xpath("//ol//mark[@class='doubt']/text()") == ["Boot", "Hund"]
+    assert "Haus" in page.xpath("string(//details[@class='rest'])")
+    summary = Summary()
+    for translation in translations:
+        summary.add("in.txt", translation)
+    listed = summary.closing(quiet=False)[1:3]
+    assert listed == ["in.txt, line 1: risk 0.80: Ein ‹Boot›", "in.txt, line 1: risk 0.60: Ein ‹Hund›"]
+    assert "risk 0.80: the model is unsure of Boot" in on_terminal(translations[2])
+
+
+def test_json_places_doubtful_words_in_the_sentence_and_in_the_segment():
+    sentences = SentenceResult("Go.", "Geh."), unsure("Ein Boot", 0.8).sentences[0]
+    record = json.loads(json_line("in.txt", Translation(Segment("Go. A boat"), "Geh. Ein Boot", sentences)))
+    assert [each["risk"] for each in (record, *record["sentences"])] == [0.8, 0, 0.8]
+    for each in record, record["sentences"][1]:
+        assert [each["translation"][word["start"] : word["end"]] for word in each["doubtful_words"]] == ["Boot"]
