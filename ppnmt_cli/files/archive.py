@@ -1,4 +1,4 @@
-"""Opening ZIP containers (.docx, .pptx, .xlsx) safely."""
+"""Opening ZIP containers (Office files, OpenDocument, EPUB) safely."""
 
 import io
 import zipfile
@@ -33,7 +33,7 @@ def open_zip(data: bytes, name: str, outer_size: int = 0) -> zipfile.ZipFile:
         for member in archive.infolist():
             _read_through(archive, member)
     except _DAMAGE as error:
-        raise UserError(f"not a readable Office file: {error}", mend="Save it again.", file=name) from None
+        raise UserError(f"not a readable archive: {error}", mend="Save it again.", file=name) from None
     return archive
 
 
@@ -53,7 +53,7 @@ def unpacked_size(archive: zipfile.ZipFile) -> int:
 def _read_through(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
     # A member that understates its size fails its checksum here, a chunk at a time.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile(f"{member.filename} uses a compression that Office files do not")
+        raise zipfile.BadZipFile(f"{member.filename} uses a compression that documents do not")
     with archive.open(member) as stream:
         while stream.read(_CHUNK):
             pass

@@ -27,8 +27,12 @@ class ReadOptions:
     """For Markdown: the fragments under which other files link to its headings, with spaces between."""
     updates: str | None = None
     """For a job of keyed strings: the translation that has the keys which the job lacks, from the job's folder."""
-    whole_values: bool = False
-    """For JSON: each value is one segment, whatever its plural forms. A job that does not say was made so."""
+    edition: int = 2
+    """Of the rules that find a file's segments. A job records it, so that `merge` finds the ones that its units have.
+
+    Edition 1 takes each JSON value whole, includes hidden cells, slides and styles, leaves out the words of Word's
+    numbering, and reads every line of a subtitle with its dots.
+    """
 
 
 DEFAULT_READING = ReadOptions()

@@ -7,10 +7,10 @@ from ppnmt_cli.errors import UserError
 
 _VIA_CAT_TOOL = "Export it as XLIFF from a CAT tool."
 _NOT_TEXT = {
-    "Save it as .docx.": ".doc .dot .odt .ott .fodt .rtf .pdf .pages .wpd .wps .xps .ps",
-    "Save it as .pptx.": ".ppt .pps .odp .otp .fodp .key",
-    "Save it as .xlsx.": ".xls .xlt .xlsb .ods .ots .fods .numbers",
-    _VIA_CAT_TOOL: ".idml .indd .icml .inx .mif .fm .epub .mobi .odg .vsd .vsdx .pub .one .msg .ai .psd .ttx .txlf",
+    "Save it as .docx or .odt.": ".doc .dot .fodt .rtf .pdf .pages .wpd .wps .xps .ps",
+    "Save it as .pptx or .odp.": ".ppt .pps .fodp .key",
+    "Save it as .xlsx or .ods.": ".xls .xlt .xlsb .fods .numbers",
+    _VIA_CAT_TOOL: ".idml .indd .icml .inx .mif .fm .mobi .odg .vsd .vsdx .pub .one .msg .ai .psd .ttx .txlf",
     "Convert it to .srt or .vtt in a subtitle editor.": ".ass .ssa .ttml .dfxp .itt .stl .scc .smi .sami",
     "Unpack it and name the files inside.": ".mqxlz .mqout .wsxz .xlz .zip .7z .rar .gz .tar",
     "Translate the .po file that it was made from.": ".mo",

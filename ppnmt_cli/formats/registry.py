@@ -25,6 +25,10 @@ _FORMATS = {
     "docx": _Format("office.word", "WordDocument", (".docx", ".docm", ".dotx", ".dotm")),
     "pptx": _Format("office.slides", "Presentation", (".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm")),
     "xlsx": _Format("office.workbook", "Workbook", (".xlsx", ".xlsm", ".xltx", ".xltm")),
+    "odt": _Format("odf.reader", "OpenDocument", (".odt", ".ott")),
+    "ods": _Format("odf.reader", "OpenDocument", (".ods", ".ots")),
+    "odp": _Format("odf.reader", "OpenDocument", (".odp", ".otp")),
+    "epub": _Format("epub", "Epub", (".epub",)),
     "json": _Format("keyed.json", "JsonStrings", (".json", ".arb")),
     "android": _Format("keyed.android", "AndroidResources", (".xml",)),
     "strings": _Format("keyed.apple", "AppleStrings", (".strings",)),
@@ -52,7 +56,7 @@ def is_bilingual_document(path: Path) -> bool:
 
 
 def is_binary(format_name: str | None) -> bool:
-    return format_name in ("docx", "pptx", "xlsx", "sdlppx")
+    return format_name in ("docx", "pptx", "xlsx", "odt", "ods", "odp", "epub", "sdlppx")
 
 
 def can_hold(path: Path, format_name: str) -> bool:

@@ -21,6 +21,9 @@ SIGNS = ">=|*®©±×≤≥"
 
 _BLOCK_TAGS = r"(?i:br|hr|p|div|li|[uod]l|d[td]|t[rdh]|table|h[1-6]|blockquote|title|para|qt|html|body)"
 _ATTRIBUTES = r"""(?:\s++[\w:.@-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))?)*+\s*+"""
+_SHORTCODE_ATTRIBUTES = (
+    r"""(?:\s++[\w-]{1,40}+=(?:"[^"\n]{0,300}+"|'[^'\n]{0,300}+'|[^\s\[\]"']{1,300}+))++(?: \w{1,20}+)*+\s*+"""
+)
 _ADDRESS = rf"""[^\s<>"“”«»()\[\]`{UNSPACED}]"""
 _ADDRESS_REST = rf"""(?:{_ADDRESS}|\({_ADDRESS}*+\)|\[{_ADDRESS}*+\])+(?<![.,;:!?'’…*])"""
 _EDGE = rf"(?<![^\W{UNSPACED}])"
@@ -75,7 +78,10 @@ _ITEM = regex.compile(
             # "<5 and >" and "a<b or c>d" are comparisons.
             r"(?P<tag>(?!<(?:\d[\w.]*+|[A-Za-z])\s[\w\s.]*+>)"
             rf"<(?P<slash>/?)(?P<name>[A-Za-z0-9][A-Za-z0-9_:.-]{{0,60}}+){_ATTRIBUTES}/?>"
-            r"|\[(?P<slash>/?)(?P<name>[bius]|url|color|size|quote|\w{1,30}(?<=/\w+)|(?P<own>\w{1,30}+)(?=.{1,500}?\[/(?P=own)\]))"
+            # Shortcodes and BBCode. A bare name is one only where it is closed, or is no word: "[laughter]" is prose.
+            rf"|\[(?P<slash>)(?P<name>[a-z][\w-]{{0,40}}+)(?:{_SHORTCODE_ATTRIBUTES}/?| ?/|(?<=\[[a-z\d-]+_[\w-]+))\]"
+            r"|\[(?P<slash>/?)(?P<name>[bius]|url|color|size|quote|[\w-]{1,40}(?<=/[\w-]+)"
+            r"|(?P<own>[\w-]{1,40}+)(?=.{1,500}?\[/(?P=own)\]))"
             r"(?:=[^\[\]\n]{1,300})?\]|(?<!\*)\*\*(?!\*))",
             r"(?P<emphasis>(?<![^\s(])(?P<mark>[*_])(?=\p{L}[\p{L} ,'’-]{0,80}(?<=\p{L})(?P=mark)(?![\w*]))"
             r"(?!\p{Lu}++_)"
@@ -155,7 +161,7 @@ def _find_between(
             tag = found[0] if text[last : last + 1].isalnum() else f"/{found[0]}"
         elif group in ("link", "target"):
             tag = "`" if group == "link" else "/`"
-        elif group == "tag" and not found[0].endswith("/>"):
+        elif group == "tag" and not found[0].endswith(("/>", "/]")):
             tag = found["slash"] + found["name"].lower()
         yield Item(first, last, kind, tag)
 

@@ -41,7 +41,7 @@ def translated(source, name, targets, lang="de", origin="model", **options):
         texts = [marked(*pair) for pair in zip(document.segments, targets, strict=True)]
     pairs = zip(document.segments, texts, strict=True)
     data = document.write([Translation(segment, text, origin=origin) for segment, text in pairs], lang)
-    return data if name.endswith((".docx", ".pptx", ".xlsx")) else data.decode()
+    return data if name.endswith((".docx", ".pptx", ".xlsx", ".odt", ".ods", ".odp", ".epub")) else data.decode()
 
 
 def run(text, properties=""):

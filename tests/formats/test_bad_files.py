@@ -77,7 +77,7 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch):
     ("name", "data", "message"),
     [
         ("a.docx", b"", "is empty"),
-        ("a.docx", docx(paragraph(run("a")))[:-30], "not a readable Office file"),
+        ("a.docx", docx(paragraph(run("a")))[:-30], "not a readable archive"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "password"),
         ("a.docx", b"PK\x05\x06" + bytes(18), "not a Word document"),
         ("a.xlf", b"<xliff>\n<file></xliff>", r"a\.xlf:2: not well-formed"),

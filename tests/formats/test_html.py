@@ -73,3 +73,17 @@ def test_a_right_to_left_page_says_so():
 def test_any_translation_stays_text(words, quote):
     page = html.fromstring(translated(f"<p title={quote}one{quote} id=a>two</p>", "a.html", lambda text: words))
     assert (page.text, dict(page.attrib), len(page)) == (words, {"title": words, "id": "a"}, 0)
+
+
+@pytest.mark.parametrize(
+    "tag", ['{% translate "Your name" %}', '{{config path="store/name"}}', '<?php echo "a"; ?>', '<%= t("a") %>']
+)
+def test_a_template_tag_in_an_attribute_stays_whole(tag):
+    page = f'<p><input placeholder="{tag}"><img alt="Logo of {tag}" src="a.png"></p>'
+    assert translated(page, "a.html", lambda text: text.replace("Logo of", "Logo de")) == page.replace(" of", " de")
+
+
+def test_an_option_submits_what_it_did_before():
+    page = '<select><option>\n Salt &amp; "pepper"<option value>None</option><option value=1>One<option>42</select>'
+    expected = '<option value="Salt &amp; &quot;pepper&quot;">\n Salz<option value>Nichts</option><option value=1>Eins'
+    assert translated(page, "a.html", ["Salz", "Nichts", "Eins"]) == f"<select>{expected}<option>42</select>"

@@ -44,7 +44,7 @@ def test_a_pages_charset_is_obeyed(label, encoding, text):
     ("name", "data", "message"),
     [
         ("a.ASS", b"x", r"\.ass files cannot be translated\. Convert it to \.srt"),
-        ("a.odt", b"x", r"\.odt files"),
+        ("a.fodt", b"x", r"\.fodt files"),
         ("a.idml", b"x", r"\.idml files"),
         ("a.txt", rb"{\rtf1 x}", "this is RTF"),
         ("letter", b"%PDF-1.4", "this is PDF"),

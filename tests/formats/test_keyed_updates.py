@@ -142,9 +142,9 @@ def test_a_job_that_has_each_value_whole_still_merges():
     Path("en.json").write_text('{"a": "Open|Save", "n_one": "Print", "n_other": "Close"}')
     bench = Workbench(cache=False)
     bench.add_model(ScriptedModel(word_by_word(WORDS)))
-    options = Options(model="scripted", reading=ReadOptions(whole_values=True))
+    options = Options(model="scripted", reading=ReadOptions(edition=1))
     bench.translate_files(["en.json"], Profile("en", "fr"), "job.xlf", options)
-    edit("job.xlf", ', "whole_values": true', "")
+    edit("job.xlf", ', "edition": 1', "")
     ppnmt("merge", "job.xlf", "-o", "fr.json")
     assert values("fr.json") == {"a": "Öffnen|Sichern", "n_one": "Drucken", "n_other": "Schließen"}
 

@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -89,11 +90,14 @@ lines = st.sampled_from(["we go on", "<i>and on</i>", "- Stop.", "<i>over", "two
     st.lists(st.sampled_from(["eins", "zwei,", "Donaudampfschiff", "?"]), min_size=1, max_size=12),
 )
 def test_times_tags_and_words_hold_for_any_translation(cues, words):
+    rolls_up = any(cue.split("\n")[0] in before.split("\n") for before, cue in pairwise(cues))
     count = len(sources(srt(*cues)))
     result = translate(srt(*cues), *[" ".join(words)] * count)
     blocks = [block.split("\n", 2) for block in result.split("\n\n")[:-1]]
     assert srt(*(block[2] for block in blocks)) == result
     tags = r"<[^>]*>|\{[^}]*\}"
+    if rolls_up:
+        return
     assert [re.findall(tags, block[2]) for block in blocks] == [re.findall(tags, cue) for cue in cues]
     assert re.findall(r"eins|zwei,|Donaudampfschiff|\?", result) == words * count
 
@@ -185,3 +189,33 @@ def test_any_cue_goes_through_with_every_word_translated(cues):
     assert result.count("term") == text.count("word")
     assert [result.count(mark) for mark in "♪[]()"] == [text.count(mark) for mark in "♪[]()"]
     assert result.count("-->") == len(cues)
+
+
+def test_an_abbreviation_at_the_end_of_a_cue_ends_no_sentence():
+    assert sources(srt("It leaves at 9 p.m.", "on Friday.", "Be there.")) == [
+        "It leaves at 9 p.m. on Friday.",
+        "Be there.",
+    ]
+
+
+def test_dots_that_join_two_cues_stay_between_them():
+    text = srt("We have to call...", "...the meeting off.", "Well...", "Go home.")
+    assert sources(text) == ["We have to call the meeting off.", "Well...", "Go home."]
+    result = translate(text, "Wir müssen das Treffen absagen.", "Nun...", "Geh heim.")
+    assert result == srt("Wir müssen das...", "...Treffen absagen.", "Nun...", "Geh heim.")
+
+
+def test_a_line_that_rolls_up_is_translated_once():
+    def rolling(first, timed, second):
+        cues = f" \n{timed}", f"{first}\n ", f"{first}\n{second}", f"{second}\n "
+        return "WEBVTT\n\n" + "".join(f"00:0{n}.000 --> 00:0{n + 1}.000\n{cue}\n\n" for n, cue in enumerate(cues))
+
+    text = rolling("We bake.", "We<00:00.500><c> bake.</c>", "You need flour.")
+    assert sources(text) == ["We bake.", "You need flour."]
+    result = translate(text, "Wir backen.", "Du brauchst Mehl.")
+    assert re.findall("<[^<>]*>", result) == ["<00:00.500>", "<c>", "</c>"]
+    assert re.sub("<[^<>]*>", "", result) == rolling("Wir backen.", "Wir backen.", "Du brauchst Mehl.")
+
+
+def test_a_line_that_is_only_said_twice_is_two_segments():
+    assert sources(srt("No.", "No.")) == ["No.", "No."]

@@ -7,8 +7,12 @@ from html.parser import HTMLParser
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from ppnmt_cli.formats.splice import TEMPLATE
+
 _ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
 _TAG_START = re.compile("<[A-Za-z/!?]")
+TEMPLATE_TAG = re.compile(rf"{TEMPLATE.pattern}|<%.{{0,300}}?%>|<\?(?:php|=).{{0,300}}?\?>")
+_QUOTED_OR_COMPARISON = re.compile(r""""[^"<]*"|'[^'<]*'|(?<=[\s?%=-])>""")
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr", "param"}
 _ENDED_BY_SIBLING = {"p", "li", "dt", "dd", "td", "th", "tr", "option"}
 
@@ -67,26 +71,35 @@ class _Scanner(HTMLParser):
 def scan_tags(text: str, start: int, end: int) -> list[Tag]:
     if unfinished := _TAG_START.search(text, max(text.rfind(">", start, end), start), end):
         return [*scan_tags(text, start, unfinished.start()), Tag("other", "", unfinished.start(), end, {})]
+    scanned = TEMPLATE_TAG.sub(_blanked, text[start:end])
     scanner = _Scanner()
-    scanner.feed(text[start:end])
+    scanner.feed(scanned)
     scanner.close()
-    lines = list(accumulate((len(line) + 1 for line in text[start:end].split("\n")), initial=start))
+    lines = list(accumulate((len(line) + 1 for line in scanned.split("\n")), initial=0))
     starts = [lines[line - 1] + column for (line, column), _, _ in scanner.events]
     tags = []
-    for (_, kind, name), first, last in zip(scanner.events, starts, [*starts[1:], end], strict=False):
+    for (_, kind, name), first, last in zip(scanner.events, starts, [*starts[1:], len(scanned)], strict=False):
         if kind != "text":
-            attributes = _attributes(text, first + 1 + len(name), last) if kind in ("start", "empty") else {}
-            tags.append(Tag(kind, name, first, last, attributes))
+            after_name = first + 1 + len(name)
+            attributes = _attributes(scanned[after_name:last], start + after_name) if kind in ("start", "empty") else {}
+            tags.append(Tag(kind, name, start + first, start + last, attributes))
     return tags
 
 
-def _attributes(text: str, start: int, end: int) -> dict[str, Attribute]:
+def _blanked(template: re.Match[str]) -> str:
+    """A template is filled in before a browser sees it, so a quotation mark or ">" inside it ends nothing."""
+    inner = _QUOTED_OR_COMPARISON.sub(lambda found: "_" * len(found[0]), template[0][:-1])
+    return inner + template[0][-1]
+
+
+def _attributes(text: str, offset: int) -> dict[str, Attribute]:
+    """One with no value has an empty one."""
     attributes: dict[str, Attribute] = {}
-    for found in _ATTRIBUTE.finditer(text, start, end):
-        if (group := found.lastindex or 1) > 1:
-            attributes.setdefault(
-                found[1].lower(), Attribute(html.unescape(found[group]), *found.span(group), group < 4)
-            )
+    for found in _ATTRIBUTE.finditer(text):
+        group = found.lastindex or 1
+        start, end = found.span(group) if group > 1 else (found.end(), found.end())
+        attribute = Attribute(html.unescape(text[start:end]), offset + start, offset + end, group in (2, 3))
+        attributes.setdefault(found[1].lower(), attribute)
     return attributes
 
 

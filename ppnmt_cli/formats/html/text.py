@@ -8,11 +8,10 @@ from html.entities import html5
 from itertools import islice, takewhile
 
 from ppnmt_cli.formats.fonts import draws_symbols, is_monospace, reads_as_sentence
-from ppnmt_cli.formats.html.tags import Tag, element_end
+from ppnmt_cli.formats.html.tags import TEMPLATE_TAG, Tag, element_end
 from ppnmt_cli.formats.inline import IMAGE, LINE_BREAK, Part, shorten
 from ppnmt_cli.formats.splice import (
     ENTITY,
-    TEMPLATE,
     Dialect,
     Excerpt,
     Piece,
@@ -36,7 +35,7 @@ _CODE_CLASS = re.compile(r"code|(?:inline|source)-?code|code-?(?:block|inline)|h
 _ANY_ICON_CLASS = re.compile(r"(?:[\w-]+[-_])?(?:icons?|ligature)")
 _LIGATURE = re.compile(r"[a-z][a-z\d_-]*")
 _FONT_FAMILY = re.compile(r"font-family\s*:([^;]*)")
-_NOT_TEXT = re.compile(rf"{TEMPLATE.pattern}|<%.{{0,300}}?%>|{ENTITY.pattern}")
+_NOT_TEXT = re.compile(rf"{TEMPLATE_TAG.pattern}|{ENTITY.pattern}")
 
 
 def add_html(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> None:
@@ -66,6 +65,7 @@ def tag_pieces(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> Itera
             done = element_end(tags, index, len(excerpt.text))
             display = IMAGE if tag.name == "svg" or is_icon else ""
             is_word = tag.name not in ("rt", "rp") and not (is_icon and tag.get("aria-hidden") == "true")
+            is_word = is_word and not _has_page_numbers(tag)
             whole = excerpt.code(tag.start, done, display=display, is_word=is_word)
             yield whole if is_inline else Piece(tag.start, done, None)
         else:
@@ -75,7 +75,13 @@ def tag_pieces(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> Itera
 def is_excluded(tag: Tag) -> bool:
     """On the root, these marks only keep browsers from offering to translate the page."""
     is_marked = tag.get("translate") == "no" or "notranslate" in tag.get("class").split()
-    return is_marked and tag.name not in ("html", "body")
+    return (is_marked or _has_page_numbers(tag)) and tag.name not in ("html", "body")
+
+
+def _has_page_numbers(tag: Tag) -> bool:
+    """An e-book's marks of the printed pages, whose "iv" is no word."""
+    kinds = f"{tag.get('epub:type')} {tag.get('role')}".split()
+    return not {"pagebreak", "page-list", "doc-pagebreak", "doc-pagelist"}.isdisjoint(kinds)
 
 
 def _holds_only_text(tags: Sequence[Tag], index: int) -> bool:

@@ -27,9 +27,7 @@ def write_provenance(file: Element, provenance: Provenance, is_version_2: bool) 
     file.set("original", legal_xml(provenance.path))
     defaults = asdict(ReadOptions())
     options = {name: value for name, value in asdict(provenance.reading).items() if value != defaults[name]}
-    if provenance.format == "json":
-        options["whole_values"] = provenance.reading.whole_values
-    note = json.dumps({"format": provenance.format, **options})
+    note = json.dumps({"format": provenance.format, **options, "edition": provenance.reading.edition})
     embedded = None if provenance.data is None else base64.b64encode(provenance.data).decode()
     if is_version_2:
         if embedded is not None:
@@ -53,7 +51,8 @@ def read_provenance(file: Element, name: str) -> Provenance:
     except (ValueError, TypeError, RecursionError):
         mend = "Restore the file's header from the job as ppnmt wrote it."
         raise UserError("the note on the original is damaged", mend=mend, file=name, line=line_of(file)) from None
-    options.setdefault("whole_values", options.get("format") == "json")
+    if note is not None:
+        options.setdefault("edition", 1)
     return Provenance(file.get("original", ""), options.pop("format", None), ReadOptions(**options), data)
 
 

@@ -47,7 +47,7 @@ class JsonStrings(KeyedStrings):
         parsed = parse_json(self.source, self._name)
         has_notes = _is_catalogue_with_notes(parsed)
         # ARB has its plurals in ICU messages.
-        is_whole = self._name.lower().endswith(".arb") or self._options.whole_values
+        is_whole = self._name.lower().endswith(".arb") or self._options.edition == 1
         found = list(members(self.source))
         self._members = {member.path: member for member in found}
         strings = [member for member in found if member.text is not None]

@@ -1,4 +1,4 @@
-"""The ZIP container of an Office file: its parts, what they are, and how they refer to each other."""
+"""The ZIP container of an Office file or an e-book: its parts, what they are, and how they refer to each other."""
 
 import posixpath
 import re
@@ -32,6 +32,10 @@ class Package:
     def parts(self, *kinds: str) -> list[str]:
         return [part for kind in kinds for part in self.content_types if self.kind(part) == kind]
 
+    def member(self, path: str) -> str | None:
+        """Its name as the archive spells it. References often differ from that in their capitals."""
+        return self._members.get(posixpath.normpath(f"/{path}").lstrip("/").lower())
+
     def read(self, part: str) -> bytes:
         return self._archive.read(part)
 
@@ -47,12 +51,12 @@ class Package:
     def related(self, part: str) -> dict[str, str]:
         """The parts that it refers to, by the id of the reference."""
         folder, name = posixpath.split(part)
-        listing = self._members.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
+        listing = self.member(posixpath.join(folder, "_rels", f"{name}.rels"))
         targets = {}
         for each in self.root(listing).iter("{*}Relationship") if listing else ():
-            path = posixpath.normpath(posixpath.join("/", folder, unquote(each.get("Target", "")))).lstrip("/")
-            if each.get("TargetMode") != "External" and path.lower() in self._members:
-                targets[each.get("Id", "")] = self._members[path.lower()]
+            target = self.member(posixpath.join(folder, unquote(each.get("Target", ""))))
+            if target and each.get("TargetMode") != "External":
+                targets[each.get("Id", "")] = target
         return targets
 
     def reached_from(self, part: str, *kinds: str) -> list[str]:

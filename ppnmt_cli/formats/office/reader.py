@@ -1,4 +1,4 @@
-"""What the three formats have in common: text that changes is rewritten, and all else in the archive is copied."""
+"""What Office and OpenDocument files share: text that changes is rewritten, and all else in the archive is copied."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -6,35 +6,32 @@ from typing import ClassVar
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.formats.document import Document, ReadOptions
-from ppnmt_cli.formats.inline import in_source_order, is_mark
+from ppnmt_cli.formats.inline import Part, in_source_order, is_mark
 from ppnmt_cli.formats.office.atoms import Content
 from ppnmt_cli.formats.office.package import Package
-from ppnmt_cli.formats.office.places import Finder, Label, Paragraph, Passage, Place
+from ppnmt_cli.formats.office.places import Finder, Label, Paragraph, Passage, Place, without_copies
 from ppnmt_cli.formats.office.proofing import mark_language
 from ppnmt_cli.formats.office.run_roles import Roles
 from ppnmt_cli.formats.office.run_writer import rewrite
-from ppnmt_cli.segments import Code, Segment, Translation
+from ppnmt_cli.formats.office.runs import ParagraphReader
+from ppnmt_cli.formats.office.text_runs import OfficeParagraphs
+from ppnmt_cli.segments import Code, Translation
 
-_RANGE_BOUNDS = ("Start", "End", "fldChar", "instrText", "commentReference")
+_RANGE_BOUNDS = ("Start", "End", "fldChar", "instrText", "commentReference", "-start", "-end", "annotation")
 
 
-class OfficeFile(Document):
-    description: ClassVar[str]
-    advice: ClassVar[str]
-    families: ClassVar[tuple[str, ...]]
-    """The content type of its main part names one of these."""
+class ParagraphFile(Document):
+    """An archive of XML parts whose text stands in paragraphs of runs."""
 
     def __init__(self, data: bytes, name: str, options: ReadOptions, outer_size: int = 0) -> None:
         self._data, self._name, self._options = data, name, options
         package = Package(data, name, outer_size)
         self.unpacked_size = package.size
-        types = "".join(package.content_types[part] for part in package.parts("main"))
-        if not any(family in types for family in self.families):
-            raise UserError(f"not {self.description}", mend=self.advice, file=name)
-        finder = Finder(self._roles(package), options.source_lang)
+        self._refuse_other_kinds(package)
+        finder = Finder(self._reader(package), options)
         places = list(self._places(package, finder))
         self._with_copies = [place.segment for place in places]
-        self.segments, self._numbers = _without_copies(places)
+        self.segments, self._numbers = without_copies(places)
         self.hints = [*self._hints(package), *finder.hints]
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
@@ -42,7 +39,7 @@ class OfficeFile(Document):
             return self._data
         # Writing changes the trees, so each time starts from the bytes.
         package = Package(self._data, self._name)
-        places = list(self._places(package, Finder(self._roles(package), self._options.source_lang)))
+        places = list(self._places(package, Finder(self._reader(package), self._options)))
         changes: dict[Paragraph, list[tuple[Passage, str]]] = {}
         for place, number in zip(places, self._numbers, strict=True):
             text = translations[number].text
@@ -56,8 +53,7 @@ class OfficeFile(Document):
             parts = list(paragraph.parts)
             for passage, text in reversed(changed):
                 parts[passage.span] = in_source_order(passage.segment.parts(text), passage.segment, _bounds_a_range)
-            rewrite(paragraph.element, paragraph.ordinary_run, parts)
-            mark_language(paragraph.element, target_lang, paragraph.kept_languages)
+            self._rewrite(paragraph, parts, target_lang)
         self._finish(package, list(changes), target_lang)
         return package.pack()
 
@@ -66,7 +62,13 @@ class OfficeFile(Document):
         """In reading order."""
 
     @abstractmethod
-    def _roles(self, package: Package) -> Roles: ...
+    def _refuse_other_kinds(self, package: Package) -> None: ...
+
+    @abstractmethod
+    def _reader(self, package: Package) -> ParagraphReader: ...
+
+    @abstractmethod
+    def _rewrite(self, paragraph: Paragraph, parts: Sequence[Part], target_lang: str) -> None: ...
 
     @abstractmethod
     def _hints(self, package: Package) -> Iterator[str]: ...
@@ -76,18 +78,26 @@ class OfficeFile(Document):
         """Bring whatever depends on the text into line with its translation."""
 
 
-def _without_copies(places: Sequence[Place]) -> tuple[list[Segment], list[int]]:
-    """The segments, and each place's number among them."""
-    segments: list[Segment] = []
-    latest: dict[tuple[str, str], int] = {}
-    numbers = []
-    for place in places:
-        key = place.segment.text, place.segment.display()
-        if key not in latest or not place.is_copy:
-            latest[key] = len(segments)
-            segments.append(place.segment)
-        numbers.append(latest[key])
-    return segments, numbers
+class OfficeFile(ParagraphFile):
+    description: ClassVar[str]
+    advice: ClassVar[str]
+    families: ClassVar[tuple[str, ...]]
+    """The content type of its main part names one of these."""
+
+    def _refuse_other_kinds(self, package: Package) -> None:
+        types = "".join(package.content_types[part] for part in package.parts("main"))
+        if not any(family in types for family in self.families):
+            raise UserError(f"not {self.description}", mend=self.advice, file=package.name)
+
+    def _reader(self, package: Package) -> ParagraphReader:
+        return OfficeParagraphs(self._roles(package))
+
+    def _rewrite(self, paragraph: Paragraph, parts: Sequence[Part], target_lang: str) -> None:
+        rewrite(paragraph.element, paragraph.ordinary_run, parts)
+        mark_language(paragraph.element, target_lang, paragraph.kept_languages)
+
+    @abstractmethod
+    def _roles(self, package: Package) -> Roles: ...
 
 
 def _bounds_a_range(code: Code) -> bool:

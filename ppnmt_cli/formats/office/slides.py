@@ -32,12 +32,13 @@ class Presentation(OfficeFile):
     def _places(self, package: Package, finder: Finder) -> Iterator[Place]:
         done: set[str] = set()
         for number, slide in enumerate(_slides(package), 1):
-            yield from finder.drawing(package.root(slide), f"slide {number}")
+            places = list(finder.drawing(package.root(slide), f"slide {number}"))
             for kind, noun in _ATTACHED.items():
                 for part in package.reached_from(slide, kind):
                     if part not in done:
                         done.add(part)
-                        yield from _attached(package, part, finder, f"slide {number}, {noun}")
+                        places += _attached(package, part, finder, f"slide {number}, {noun}")
+            yield from finder.unless(package.root(slide).get("show") in ("0", "false"), places)
         for part in package.parts(*_TEMPLATES):
             for shape in package.root(part).iter("{*}sp", "{*}graphicFrame", "{*}pic"):
                 if not _is_prompt(shape):

@@ -1,20 +1,24 @@
 """Word documents."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from ppnmt_cli.files.xml import Element, local_name
+from ppnmt_cli.files.xml import Element, local_name, sibling_tag
 from ppnmt_cli.formats.document import left_alone
 from ppnmt_cli.formats.office.atoms import holds_chosen_value
 from ppnmt_cli.formats.office.chart_sheets import embedded_chart, sheet_hints, update_sheets
 from ppnmt_cli.formats.office.charts import CHARTS
 from ppnmt_cli.formats.office.index_entries import index_entries
 from ppnmt_cli.formats.office.package import Package, short_name
-from ppnmt_cli.formats.office.places import Finder, Paragraph, Place, captions
+from ppnmt_cli.formats.office.places import Finder, Label, Paragraph, Place, captions, numbering_label
 from ppnmt_cli.formats.office.proofing import set_language
 from ppnmt_cli.formats.office.reader import OfficeFile
-from ppnmt_cli.formats.office.run_roles import Roles
+from ppnmt_cli.formats.office.run_roles import Roles, value_of
+from ppnmt_cli.segments import Code
 
 _STORIES = ("main", "header", "footer", "footnotes", "endnotes", "comments", "diagramData", "diagramDrawing")
+_LEVEL_NUMBER = re.compile(r"(%\d)")
 _UNTOUCHED = {"del", "moveFrom"}
 
 
@@ -24,7 +28,8 @@ class WordDocument(OfficeFile):
     families = "wordprocessingml", "ms-word"
 
     def _roles(self, package: Package) -> Roles:
-        return Roles(map(package.root, package.parts("main")), map(package.root, package.parts("styles")))
+        roots, styles = (map(package.root, package.parts(kind)) for kind in ("main", "styles"))
+        return Roles(roots, styles, styles_hide=self._options.edition > 1)
 
     def _places(self, package: Package, finder: Finder) -> Iterator[Place]:
         for part in package.parts(*_STORIES):
@@ -39,6 +44,8 @@ class WordDocument(OfficeFile):
                 yield from index_entries(element, location)
         for part in package.parts(*CHARTS):
             yield from embedded_chart(package, part, finder, short_name(part))
+        if self._options.edition > 1:
+            yield from _numbering(package)
 
     def _hints(self, package: Package) -> Iterator[str]:
         roots = [package.root(part) for part in package.parts(*_STORIES)]
@@ -54,6 +61,20 @@ class WordDocument(OfficeFile):
         for part in package.parts("styles"):
             set_language(package.root(part), target_lang)
         update_sheets(package, target_lang)
+
+
+def _numbering(package: Package) -> Iterator[Label]:
+    """The words around automatic numbers, as in "Chapter %1", of the lists that are in use."""
+    users = (package.root(part) for part in package.parts(*_STORIES, "styles"))
+    used = {value_of(each) for root in users for each in root.iter("{*}numId")}
+    for root in map(package.root, package.parts("numbering")):
+        lists = [each for each in root.iterchildren("{*}num") if value_of(each, "numId") in used]
+        shared = {value_of(each) for own in lists for each in own.iterchildren("{*}abstractNumId")}
+        lists += [each for each in root.iterchildren("{*}abstractNum") if value_of(each, "abstractNumId") in shared]
+        for text in (each for own in lists for each in own.iter("{*}lvlText")):
+            pieces = enumerate(_LEVEL_NUMBER.split(value_of(text) or ""))
+            parts = [Code(piece) if index % 2 else piece for index, piece in pieces]
+            yield from numbering_label(parts, partial(text.set, sibling_tag(text, "val")))
 
 
 def _paragraph_of(element: Element) -> Element:

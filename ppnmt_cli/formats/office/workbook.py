@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from string import digits
 
 from ppnmt_cli.files.xml import Element, legal_xml
-from ppnmt_cli.formats.document import Key, left_alone
+from ppnmt_cli.formats.document import Key
 from ppnmt_cli.formats.inline import Part, has_words
 from ppnmt_cli.formats.office.atoms import atoms_of, from_cell
 from ppnmt_cli.formats.office.charts import CHARTS, cached_names, chart_text
@@ -22,7 +23,6 @@ _MESSAGES = ("promptTitle", "prompt", "errorTitle", "error")
 _PAGE_SECTION = re.compile(r"(?<!&)(&[LCR])")
 _PAGE_CODE = re.compile(r'(&"[^"]*"|&K[0-9A-Fa-f+-]{6}|&\d+|&.)')
 _PAGE_VALUES = "PNDTZFAG"
-_MAX_NAMED = 5
 
 
 class Workbook(OfficeFile):
@@ -45,11 +45,15 @@ class Workbook(OfficeFile):
         return Roles()
 
     def _places(self, package: Package, finder: Finder) -> Iterator[Place]:
-        cells, formulas = _Cells(package), FormulaText(package)
-        self._needed: dict[str, str] = {}
+        cells, self._formulas = _Cells(package), FormulaText.of_workbook(package)
+        translated: set[str] = set()
         strings: dict[Element, list[str]] = {}
         sheets = _sheets(package)
         self._sheet_names = list(sheets.values())
+        hidden_sheets = _hidden_sheets(package)
+        hidden = {cell for part in sheets for cell in _hidden_cells(package.root(part), sheets[part] in hidden_sheets)}
+        others = (cell for part in sheets for cell in package.root(part).iter("{*}c") if hidden and cell not in hidden)
+        shown = {_text_of(string) for string in map(cells.string, others) if string is not None}
         for part, sheet in sheets.items():
             for cell in package.root(part).iter("{*}c"):
                 string = cells.string(cell)
@@ -60,26 +64,23 @@ class Workbook(OfficeFile):
                 if len(strings[string]) > 1:
                     continue
                 text = _text_of(string)
-                if has_words([text]) and formulas.needs(text):
-                    self._needed.setdefault(text, location)
-                else:
+                if not self._formulas.keeps(text, location):
                     # Look-ups between cells work only while the same text has the same translation.
-                    yield from finder.passages(string, location, is_copy=True, cell_font=cells.font(cell))
-            yield from _around_cells(package, part, finder, sheet)
+                    places = finder.passages(string, location, is_copy=True, cell_font=cells.font(cell))
+                    found = list(finder.unless(cell in hidden and text not in shown, places))
+                    translated |= {text} if found else set()
+                    yield from found
+            yield from finder.unless(sheet in hidden_sheets, _around_cells(package, part, finder, sheet))
         self._sharing = {locations[0]: locations for locations in strings.values() if len(locations) > 1}
-        translated = set(map(_text_of, strings)) - set(self._needed)
         for part in package.parts(*CHARTS):
             yield from chart_text(package, part, finder, short_name(part))
             names = (name for name in cached_names(package.root(part)) if name.text in translated)
             yield from text_labels(names, short_name(part), is_copy=True)
 
     def _hints(self, package: Package) -> Iterator[str]:
-        named = [f"“{text}” in {location}" for text, location in list(self._needed.items())[:_MAX_NAMED]]
-        named += ["…"] * (len(self._needed) > _MAX_NAMED)
-        yield from left_alone(len(self._needed), "text", f"formulas, filters or lists depend on {', '.join(named)}")
         cells = (cell for part in _sheets(package) for cell in package.root(part).iter("{*}c"))
         computed = sum(cell.get("t") == "str" and has_words([cell.findtext("{*}v") or ""]) for cell in cells)
-        yield from left_alone(computed, "formula", "they show text. Recalculate (Ctrl+Alt+F9), and check them")
+        return self._formulas.hints(computed)
 
     def _finish(self, package: Package, rewritten: Sequence[Paragraph], target_lang: str) -> None:
         cells, changed = _Cells(package), {paragraph.element for paragraph in rewritten}
@@ -120,6 +121,34 @@ def _sheets(package: Package) -> dict[str, str]:
     targets = package.related(main)
     sheets = [(targets.get(reference_id(each)), each.get("name", "")) for each in package.root(main).iter("{*}sheet")]
     return {part: name for part, name in sheets if part}
+
+
+def _hidden_sheets(package: Package) -> set[str]:
+    listed = package.root(package.parts("main")[0]).iter("{*}sheet")
+    return {each.get("name", "") for each in listed if each.get("state") in ("hidden", "veryHidden")}
+
+
+def _hidden_cells(sheet: Element, is_hidden: bool) -> Iterator[Element]:
+    """What a filter or a folded group hides is only a click away, and does not count."""
+
+    def hides(line: Element) -> bool:
+        return line.get("hidden") in ("1", "true") and line.get("outlineLevel", "0") == "0"
+
+    is_filtered = sheet.find("{*}autoFilter/{*}filterColumn") is not None or sheet.find("{*}tableParts") is not None
+    bounds = ((each.get("min", ""), each.get("max", "")) for each in sheet.iter("{*}col") if hides(each))
+    columns = [range(int(first), int(last) + 1) for first, last in bounds if first.isdecimal() and last.isdecimal()]
+    for row in sheet.iter("{*}row"):
+        if is_hidden or (hides(row) and not is_filtered):
+            yield from row
+        elif columns:
+            yield from (cell for cell in row if any(_column_of(cell) in each for each in columns))
+
+
+def _column_of(cell: Element) -> int:
+    number = 0
+    for letter in cell.get("r", "").rstrip(digits):
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number
 
 
 def _text_of(string: Element) -> str:

@@ -51,6 +51,8 @@ class Caption:
     starts_turn: bool = False
     """Whether a dash, label, voice tag or bracket sets it off from what went before."""
     speaker: str = ""
+    continues: bool = False
+    """Whether it begins with dots, to say that it goes on from the cue before."""
 
 
 def read_captions(cues: Sequence[Cue], is_vtt: bool) -> tuple[list[Caption], set[str]]:
@@ -179,6 +181,9 @@ def _caption(cue: Cue, line_index: int, span: Range, is_vtt: bool) -> Caption:
     line = cue.lines[line_index]
     tags = list(TAGS.finditer(line))
     partners = _pair(tags)
+    if cue.is_rolling:
+        # A bare <c> only holds a word for its timestamp, so it stays with that and does not follow the word.
+        partners = {one: other for one, other in partners.items() if "<c>" not in (tags[one][0], tags[other][0])}
     start, end = _with_edge_tags(line, span, tags, partners)
     parts: list[Part] = []
     fixed, done = [], start

@@ -19,6 +19,10 @@ class Cue:
     """In seconds."""
     lines: dict[int, str] = field(default_factory=dict)
     """The lines of text, by their index in the file."""
+    is_rolling: bool = False
+    """Whether its file's captions roll up."""
+    repeats: dict[int, tuple["Cue", int]] = field(default_factory=dict)
+    """The lines that have rolled up from an earlier cue, each with where it first stood. They are not in `lines`."""
 
 
 def read_cues(lines: Sequence[str], name: str, is_vtt: bool) -> list[Cue]:

@@ -15,9 +15,48 @@ from ppnmt_cli.segments import Segment
 
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।\])][\"'”’»\s]*$")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St)\.$")
+_OPENING_DOTS = re.compile(r"(?:\.{3}|…) ?(?=\w)")
+_CLOSING_DOTS = re.compile(r"(?<=[\w,]) ?(?:\.{3}|…)$")
 _WORD = re.compile(r"\w+")
 _MAX_CUES, _MAX_PAUSE = 6, 3
 """A sentence runs over no more cues than this, and no longer pause, in seconds."""
+
+
+def without_continuation_dots(captions: Sequence[Caption]) -> list[Caption]:
+    """The dots of "We must call..." and "...it off." belong to the cues, and stay outside the sentence."""
+    trimmed = list(captions)
+    for index in range(1, len(trimmed)):
+        before, caption = trimmed[index - 1 : index + 1]
+        opening, closing = _OPENING_DOTS.match(_text(caption, 0)), _CLOSING_DOTS.search(_text(before, -1))
+        if not opening or before.cue == caption.cue or not _is_same_speech(before, caption):
+            continue
+        if _ENDS_SENTENCE.search(before.words[-9:]) and not closing:
+            continue
+        trimmed[index] = replace(_trimmed(caption, opening.end(), 0), continues=True)
+        if closing:
+            trimmed[index - 1] = _trimmed(before, 0, len(closing[0]))
+    return trimmed
+
+
+def _text(caption: Caption, end: int) -> str:
+    """Its first or last part, unless that is a tag."""
+    part = caption.parts[end]
+    return part if isinstance(part, str) and not caption.fixed else ""
+
+
+def _trimmed(caption: Caption, left: int, right: int) -> Caption:
+    parts = list(caption.parts)
+    parts[0] = _text(caption, 0)[left:] if left else parts[0]
+    parts[-1] = str(parts[-1])[:-right] if right else parts[-1]
+    span, words = (caption.span[0] + left, caption.span[1] - right), caption.words[left : len(caption.words) - right]
+    return replace(caption, parts=parts, span=span, words=words)
+
+
+def _is_same_speech(caption: Caption, following: Caption) -> bool:
+    # Transcripts repeat the speaker's name on every cue, in mid-sentence too.
+    is_same_voice = caption.cue != following.cue and following.speaker == caption.speaker != ""
+    is_soon = caption.cue.start <= following.cue.start <= max(caption.cue.start, caption.cue.end) + _MAX_PAUSE
+    return is_soon and following.kind == caption.kind and (is_same_voice or not following.starts_turn)
 
 
 def join_captions(captions: Sequence[Caption], lang: str | None) -> Iterator[list[Caption]]:
@@ -47,16 +86,16 @@ def segment_of(passage: Sequence[Caption]) -> Segment:
 def _goes_on(passage: Sequence[Caption], following: Caption, is_punctuated: bool, lang: str | None) -> bool:
     caption = passage[-1]
     end, is_same_cue = caption.words[-9:], caption.cue == following.cue
-    # Transcripts repeat the speaker's name on every cue, in mid-sentence too.
-    is_same_voice = not is_same_cue and following.speaker == passage[0].speaker != ""
-    if (following.starts_turn and not is_same_voice) or following.kind != caption.kind:
+    if not _is_same_speech(replace(caption, speaker=passage[0].speaker), following):
         return False
     if caption.kind == "sound":
         return is_same_cue
-    if not caption.cue.start <= following.cue.start <= max(caption.cue.start, caption.cue.end) + _MAX_PAUSE:
-        return False
+    if following.continues:
+        return True
     if following.words[:1].islower() and not end.endswith(("?", "!")):
-        return not _ENDS_SENTENCE.search(end) or end.endswith(("...", "…"))
+        # Where sentences begin with capitals, a stop before a small letter is an abbreviation's.
+        is_abbreviation = end.endswith(".") and passage[0].words[:1].isupper()
+        return is_abbreviation or not _ENDS_SENTENCE.search(end) or end.endswith(("...", "…"))
     if _ENDS_SENTENCE.search(end):
         return bool(_TITLE.search(end))
     if caption.kind == "lyric":

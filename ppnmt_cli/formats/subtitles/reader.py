@@ -9,8 +9,9 @@ from ppnmt_cli.formats.document import DEFAULT_READING, Document, ReadOptions
 from ppnmt_cli.formats.plain import split_lines
 from ppnmt_cli.formats.subtitles.captions import Caption, read_captions
 from ppnmt_cli.formats.subtitles.cues import Cue, read_cues
-from ppnmt_cli.formats.subtitles.joining import join_captions, segment_of
-from ppnmt_cli.formats.subtitles.sharing import rebalanced, share_out, visible
+from ppnmt_cli.formats.subtitles.joining import join_captions, segment_of, without_continuation_dots
+from ppnmt_cli.formats.subtitles.rolling import as_repeated, take_out_repeats
+from ppnmt_cli.formats.subtitles.sharing import NO_WORDS, rebalanced, share_out, visible
 from ppnmt_cli.segments import Check, Finding, Translation
 
 _MAX_NAMED = 12
@@ -25,7 +26,11 @@ class Subtitles(Document):
         self._mark = byte_order_mark(data)
         self._is_vtt = text.lstrip().startswith("WEBVTT")
         self._lines = list(split_lines(text))
-        captions, labels = read_captions(read_cues([line for line, _ in self._lines], name, self._is_vtt), self._is_vtt)
+        self._cues = read_cues([line for line, _ in self._lines], name, self._is_vtt)
+        if options.edition > 1:
+            take_out_repeats(self._cues)
+        captions, labels = read_captions(self._cues, self._is_vtt)
+        captions = without_continuation_dots(captions) if options.edition > 1 else captions
         self._passages = list(join_captions(captions, options.source_lang))
         self.segments = [segment_of(passage) for passage in self._passages]
         self._numbers = {caption: number for number, passage in enumerate(self._passages) for caption in passage}
@@ -46,6 +51,10 @@ class Subtitles(Document):
             # The line of times, above the first, always has an ending.
             text = self._lines[first - 1][1].join(texts) + self._lines[last][1]
             lines[first : last + 1] = [text, *[""] * (last - first)]
+        for cue in self._cues:
+            for index, (first, original) in cue.repeats.items():
+                if (text := self._translated_lines(first, translations)[original]) != first.lines[original]:
+                    lines[index] = (as_repeated(text) or NO_WORDS) + self._lines[index][1]
         return self._mark + "".join(lines).encode()
 
     def check(self, translations: Sequence[Translation]) -> Sequence[Finding]:
@@ -67,28 +76,32 @@ class Subtitles(Document):
 
     def _translated(self, cue: Cue, translations: Sequence[Translation]) -> list[str]:
         """The cue's lines of text."""
-        captions = self._captions[cue]
+        lines = self._translated_lines(cue, translations)
+        if lines == cue.lines:
+            return list(lines.values())
+        kept = _without_empty_lines(lines, {caption.line_index for caption in self._captions[cue]})
+        if any("\n" in text for text in kept):
+            return [line for text in kept for line in text.split("\n") if line]
+        return rebalanced(kept, self._options.line_length) if self._may_be_rebroken(cue) else kept
+
+    def _translated_lines(self, cue: Cue, translations: Sequence[Translation]) -> dict[int, str]:
+        captions = self._captions.get(cue, [])
         texts: dict[Caption, str] = {}
         for number in {self._numbers[caption] for caption in captions}:
             if translations[number].text != self.segments[number].text:
                 passage = self._passages[number]
                 texts |= dict(zip(passage, share_out(translations[number], passage, self._is_vtt), strict=True))
         lines = dict(cue.lines)
-        if not texts:
-            return list(lines.values())
         for caption in reversed(captions):
             if caption in texts:
                 line, (start, end) = lines[caption.line_index], caption.span
                 lines[caption.line_index] = line[:start] + texts[caption] + line[end:]
-        kept = _without_empty_lines(lines, {caption.line_index for caption in captions})
-        if any("\n" in text for text in texts.values()):
-            return [line for text in kept for line in text.split("\n") if line]
-        return rebalanced(kept, self._options.line_length) if self._may_be_rebroken(cue) else kept
+        return lines
 
     def _may_be_rebroken(self, cue: Cue) -> bool:
-        """Not where a line is a speaker's, a sound's or a verse's own."""
+        """Not where a line is a speaker's, a sound's or a verse's own, or will roll up."""
         captions = self._captions[cue]
-        if {caption.line_index for caption in captions} != set(cue.lines):
+        if cue.is_rolling or {caption.line_index for caption in captions} != set(cue.lines):
             return False
         return all(
             not following.starts_turn and following.kind == caption.kind != "lyric"

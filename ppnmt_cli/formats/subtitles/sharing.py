@@ -11,7 +11,7 @@ from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.segments import Code, Translation
 
 _PAUSES = ",;:.!?…，。；：！？、"
-_NO_WORDS = "…"
+NO_WORDS = "…"
 _ENTITY = re.compile(r"&#?\w{1,8};")
 
 
@@ -29,7 +29,7 @@ def share_out(translation: Translation, passage: Sequence[Caption], is_vtt: bool
         pieces = [share, *[""] * (len(lines) - 1)] if is_broken else _divide(share, [len(each.words) for each in lines])
         for caption, piece in zip(lines, pieces, strict=True):
             if piece or caption is lines[0]:
-                yield _render(_with_fixed_tags(translation, piece or _NO_WORDS, caption.fixed), opened, is_vtt)
+                yield _render(_with_fixed_tags(translation, piece or NO_WORDS, caption.fixed), opened, is_vtt)
             else:
                 yield "".join(tag for _, tag in caption.fixed)
 

@@ -1,0 +1,1 @@
+"""OpenDocument text, sheets and slides, on the runs that Office files have."""
