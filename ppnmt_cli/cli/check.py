@@ -60,6 +60,7 @@ def check(
     profile it also finds the wrong register, and missing or forbidden terms.
     """
     from ppnmt_cli.checks.scope import Scope
+    from ppnmt_cli.checks.variants import JobTerms
     from ppnmt_cli.cli.display import Display
     from ppnmt_cli.cli.learning_progress import learning_bar
     from ppnmt_cli.files.backups import Saver
@@ -89,7 +90,9 @@ def check(
     options = Options(model, reading=ReadOptions(encoding, unwrap))
     work = workbench.check(file, profile, translation, options, use_model=not no_model)
 
-    display, summary, name = Display(json=json, diff=None, saved=True, quiet=quiet), Summary(), str(file)
+    display, name = Display(json=json, diff=None, saved=True, quiet=quiet), str(file)
+    summary = Summary(job_terms=JobTerms(not no_cache))
+    summary.job_terms.start_file(name, work.profile)
     summary.scopes.append(Scope(work.profile.source, work.profile.target, reads=bool(work.model_name)))
     exports = Exports(None, report, None, Saver(notify, remembers=not no_cache))
     exports.start_file(name, work.profile, work.model_name or "no model")
@@ -102,7 +105,7 @@ def check(
             elif reviewed.findings:
                 terminal.show_translation(display.console, reviewed)
             bar.advance()
-    for line in () if quiet else summary.withheld_listing():
+    for line in () if quiet else (*summary.variant_listing(), *summary.withheld_listing()):
         notify(line)
     for line in summary.closing(quiet):
         notify(line)

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+from ppnmt_cli.checks.variants import JobTerms
 from ppnmt_cli.cli.display import Display, View
 from ppnmt_cli.cli.messages import ExitCode, complain, notify
 from ppnmt_cli.errors import UserError, counted
@@ -18,9 +19,9 @@ from ppnmt_cli.workbench.runs import RunListener
 class Presenter(RunListener):
     """The command line's listener: it feeds the display, the exports and the summary."""
 
-    def __init__(self, display: Display, exports: Exports, files: int) -> None:
+    def __init__(self, display: Display, exports: Exports, files: int, uses_cache: bool) -> None:
         self._display, self._exports, self._files = display, exports, files
-        self._summary = Summary()
+        self._summary = Summary(job_terms=JobTerms(uses_cache))
         self._failed: list[str] = []
         self._bar = Bar()
         self._is_document = False
@@ -29,6 +30,7 @@ class Presenter(RunListener):
     def start_file(self, task: FileTask, opened: Input, pipeline: Pipeline) -> None:
         self._exports.start_file(task.name, pipeline.profile, pipeline.model_name)
         self._summary.scopes.append(pipeline.scope)
+        self._summary.job_terms.start_file(task.name, pipeline.profile)
         self._display.start_file(task.name, named=self._files > 1)
         self._is_document = opened.document is not None
         console = self._display.progress_console(reads_stdin=task.input == STDIN)
@@ -62,7 +64,7 @@ class Presenter(RunListener):
     def sum_up(self, strict: bool) -> ExitCode:
         summary, failed = self._summary, self._failed
         if len(failed) < self._files:
-            for line in () if self._display.quiet else summary.withheld_listing():
+            for line in () if self._display.quiet else (*summary.variant_listing(), *summary.withheld_listing()):
                 notify(line)
             # After a review, the worst must be what is left on the screen.
             if summary.findings and self._display.view is View.REVIEW:

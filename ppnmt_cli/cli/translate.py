@@ -167,7 +167,7 @@ def translate(
     reading = ReadOptions(encoding, unwrap, redo, line_length=max_line_length, reading_speed=max_reading_speed)
     options = Options(model, reviewed and diff is not False, alternatives, format_name, reading)
     saver = Saver(notify, remembers=not no_cache)
-    presenter = Presenter(display, Exports(json_file, report, tmx, saver), len(tasks))
+    presenter = Presenter(display, Exports(json_file, report, tmx, saver), len(tasks), uses_cache=not no_cache)
     workbench = Workbench(
         device=device,
         threads=threads,

@@ -72,9 +72,7 @@ _Letters = Callable[[int], str]
 
 def find_renderings(pairs: Sequence[PastPair], source_lang: str, target_lang: str) -> dict[str, Rendering]:
     """By the keys of `phrases_of`. The pairs come newest first."""
-    sources = [_content_words(pair.source, source_lang)[:_UNIT_WORDS] for pair in pairs]
-    targets = [_content_words(pair.target, target_lang)[:_UNIT_WORDS] for pair in pairs]
-    links = link_words(*([[word.root for word in words] for words in side] for side in (sources, targets)))
+    sources, targets, links = _with_links(pairs, source_lang, target_lang)
     counts = Counter[str]()
     seen: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
     for number, (pair, words) in enumerate(zip(pairs, sources, strict=True)):
@@ -98,6 +96,26 @@ def find_renderings(pairs: Sequence[PastPair], source_lang: str, target_lang: st
             if one := _decided(sightings, corrections, letters):
                 found[key] = one._replace(kept=one.kept * counts[key] // len(places), units=counts[key])
     return found
+
+
+def each_rendering(
+    pairs: Sequence[PastPair], source_lang: str, target_lang: str
+) -> Iterator[tuple[str, int, Range, Range | None]]:
+    """Every phrase of every pair: its key, the pair's number, its place, and that of the words linked to it alone."""
+    sources, targets, links = _with_links(pairs, source_lang, target_lang)
+    for number, (pair, words) in enumerate(zip(pairs, sources, strict=True)):
+        for key, (first, end) in _phrases(pair.source, words, source_lang):
+            linked = _linked(links[number], first, end, pair.target, targets[number])
+            yield key, number, _span(words[first:end]), _span(linked) if linked else None
+
+
+def _with_links(
+    pairs: Sequence[PastPair], source_lang: str, target_lang: str
+) -> tuple[list[list[_Word]], list[list[_Word]], list[list[Link]]]:
+    sources = [_content_words(pair.source, source_lang)[:_UNIT_WORDS] for pair in pairs]
+    targets = [_content_words(pair.target, target_lang)[:_UNIT_WORDS] for pair in pairs]
+    links = link_words(*([[word.root for word in words] for words in side] for side in (sources, targets)))
+    return sources, targets, links
 
 
 def phrases_of(text: str, lang: str) -> Iterator[tuple[str, Range]]:

@@ -78,10 +78,15 @@ class ReviewPage:
             summary=escape(f"{summary.totals()} {summary.verdict()}"),
             scope="<br>".join(map(escape, summary.scope_lines())),
             failures="".join(f'<p class="finding">Not translated: {escape(name)}</p>' for name in failures),
-            flagged=flagged_list(sections),
+            flagged=flagged_list(sections) + variant_list(summary),
             risky=risky_list(sections),
             sections="\n".join(section_markup(each, folds=bool(summary.findings)) for each in sections),
         ).encode()
+
+
+def variant_list(summary: Summary) -> str:
+    items = "".join(f"<li>{escape(str(each))}</li>" for each in summary.job_terms.variants)
+    return items and f"<h2>Several translations: put the right one in the glossary</h2><ul>{items}</ul>"
 
 
 def escape(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ppnmt_cli.checks.scope import Scope
+from ppnmt_cli.checks.variants import JobTerms
 from ppnmt_cli.errors import counted
 from ppnmt_cli.formats.jobs.cuts import is_exact_match
 from ppnmt_cli.report.changes import is_changed
@@ -44,8 +45,10 @@ class Summary:
     riskiest: list[Listed] = field(default_factory=list)
     scopes: list[Scope] = field(default_factory=list)
     """That of each file."""
+    job_terms: JobTerms = field(default_factory=JobTerms)
 
     def add(self, file: str, translation: Translation) -> None:
+        self.job_terms.add(translation)
         self.segments += bool(translation.segment.text.strip())
         if translation.origin == "memory":
             self.from_memory += max(len(translation.sentences), 1)
@@ -83,6 +86,8 @@ class Summary:
             parts.append(f"{self.terms_found:,} of {counted(self.terms, 'term')} used")
         if self.withheld:
             parts.append(f"{sum(count for _, count in self.withheld.values()):,} not applied")
+        if variants := self.job_terms.variants:
+            parts.append(f"{counted(len(variants), 'term')} with several translations")
         return ", ".join(parts) + "."
 
     def verdict(self) -> str:
@@ -107,6 +112,11 @@ class Summary:
     def listing(self) -> list[str]:
         """The worst findings, worst first."""
         return _shortened([listed.line for listed in self.worst], self.findings.total())
+
+    def variant_listing(self) -> list[str]:
+        lines = [f"several translations: {each}" for each in self.job_terms.variants]
+        rest = len(lines) - MAX_LISTED
+        return [*lines[:MAX_LISTED], f"... and {rest:,} more; --report shows them all"] if rest > 0 else lines
 
     def withheld_listing(self) -> list[str]:
         lines = [
