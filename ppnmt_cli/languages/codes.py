@@ -87,7 +87,7 @@ def with_region(code: str) -> str:
     full = langcodes.Language.get("pt-PT" if code.lower() == "pt" else code).maximize()
     implied = langcodes.Language.make(full.language, territory=full.territory).maximize().script
     names_script = full.script != implied or full.language in _OF_TWO_SCRIPTS
-    return "-".join(filter(None, (full.language, names_script and full.script, full.territory)))
+    return "-".join(filter(None, (full.language, full.script if names_script else None, full.territory)))
 
 
 def base_language(code: str) -> str:
