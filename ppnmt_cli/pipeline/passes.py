@@ -57,7 +57,7 @@ class Passes:
         return replace(self, setup=replace(self.setup, brief=replace(self.setup.brief, context=context)))
 
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
-        context = Context.of(self.profile, sentence.text, self.setup.brief.context, self.reviewer.bags, self._alone)
+        context = Context.of(self.profile, sentence, self.setup.brief.context, self.reviewer.bags, self._alone)
         reviewer = replace(self.reviewer, bags=self.reviewer.bags.without(context.gender_bags.values()))
         return replace(self, reviewer=reviewer, context=context)._translate(sentence, alternatives)
 

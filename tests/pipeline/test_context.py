@@ -27,6 +27,8 @@ DRAFTS = {
     "The author lives here.": "Der Autor lebt hier.",
     "The teacher is tired.": "Die Lehrerin ist müde.",
     "Keller is a teacher.": "Keller ist ein Lehrer.",
+    "X1 is a teacher.": "X1 ist ein Lehrer.",
+    "Mr Keller is a teacher.": "Herr Keller ist ein Lehrer.",
     "Peter is a teacher.": "Peter ist ein Lehrer.",
     "I am a teacher.": "Ich bin ein Lehrer.",
     "A teacher came.": "Ein Lehrer kam.",
@@ -174,6 +176,9 @@ def test_a_gender_profile_changes_only_open_people(lines, expected, kind):
     ("people", "source", "expected"),
     [
         ("people: {Anna Keller: female}", "Keller is a teacher.", "Keller ist eine Lehrerin."),
+        ("people: {Keller: female}\nprotect: [Keller]", "Keller is a teacher.", "Keller ist eine Lehrerin."),
+        ("people: {Anna Keller: female, Tom Keller: male}", "Keller is a teacher.", "Keller ist ein Lehrer."),
+        ("people: {Keller: female}", "Mr Keller is a teacher.", "Herr Keller ist ein Lehrer."),
         ("people: {Peter: female}", "Peter is a teacher.", "Peter ist eine Lehrerin."),
         ("people: {the director: female}", "He thanked the director.", "Er dankte der Direktorin."),
         ("people: {director: female}", "He is the director.", "Er ist der Direktor."),

@@ -57,14 +57,13 @@ def described(people: Sequence[tuple[str, str]]) -> str:
 
 
 class People:
-    """For one sentence. `before` are the sources of its context."""
+    """For one sentence. `source` has its names unmasked, and `before` are the sources of its context."""
 
     def __init__(self, profile: Profile, source: str, before: Sequence[str]) -> None:
         self._profile, self._source, self._before = profile, source, before
         self._grammar, self._langs = language(profile.source), (profile.source, profile.target)
-        self._listed = [
-            (words, gender[0]) for who, gender in profile.people if (words := self._words(who)) & self._words(source)
-        ]
+        nearby = self._words(" ".join((*before, source))) if profile.people else frozenset()
+        self._listed = [(words, gender[0]) for who, gender in profile.people if (words := self._words(who)) & nearby]
 
     @cached_property
     def _cues(self) -> set[str]:
@@ -116,7 +115,8 @@ class People:
         new, refused = yield from rewrite(
             terms, draft, [offers[at] for at in taken], own.keep_cost if own else None, lang
         )
-        findings, facts = [], []
+        findings: list[str] = []
+        facts: list[str] = []
         for at, (person, known) in taken.items():
             who, word = person.name or person.role or "the subject", draft.text[slice(*spans[at])]
             if offers[at] in refused:
@@ -138,7 +138,8 @@ class People:
         return self._grammar.pattern(_PRONOUN).sub("", self._source), text
 
     def _people_at(self, terms: Terms, draft: Draft, spans: Sequence[Range]) -> Task[list[Person]]:
-        source, lang = self._source, self._profile.target
+        sentence, lang = terms.writer.sentence, self._profile.target
+        source = sentence.text
         words = [word.span() for word in WORD.finditer(source)]
         if terms.writer.model.can_align:
             alignment = yield from terms.writer.align(source, draft.text)
@@ -147,17 +148,24 @@ class People:
             content = [word for word in words if not is_function_word(source[slice(*word)], self._profile.source)]
             places = {word: place_in_translation(word[0], source, draft.text, lang) for word in content or words}
             found = [min(places, key=lambda word: abs(places[word] - span[0])) for span in spans]
-        return [self._grammar.person_at(source, start) for start, _ in found]
+        return [self._grammar.person_at(self._source, len(sentence.unmasked(source[:start]))) for start, _ in found]
 
     def _known(self, person: Person) -> _Known:
-        name, role = self._words(person.name), self._words(person.role)
-        if gender := next((gender for who, gender in self._listed if name and (who <= name or name <= who)), ""):
+        if person.gender:
+            return _Known(person.gender)
+        if gender := self._listed_name(person.name):
             return _Known(gender, is_listed=True)
-        if gender := person.gender or self._by_first_name(person.name):
+        if gender := self._by_first_name(person.name):
             return _Known(gender)
-        if gender := next((gender for who, gender in self._listed if who <= role), ""):
+        if gender := _only({gender for who, gender in self._listed if who <= self._words(person.role)}):
             return _Known(gender, is_listed=True)
         return self._from_context(person) if person.is_known and self._profile.context else _Known()
+
+    def _listed_name(self, name: str) -> str:
+        """By the whole name, or else by a part that only people of one gender have."""
+        words = self._words(name)
+        whole = {gender for who, gender in self._listed if who == words}
+        return _only(whole or {gender for who, gender in self._listed if words and (who < words or words < who)})
 
     def _by_first_name(self, name: str) -> str:
         """A name on its own may be a surname, and then the pronouns around it disagree."""
@@ -165,7 +173,8 @@ class People:
         if first:
             return next(filter(None, map(gender_of_name, first)), "")
         said = {gender for text in (*self._before, self._source) for gender in self._genders(_PRONOUN, text)}
-        return gender if said <= {gender := gender_of_name(last)} or self._is_other(last) else ""
+        gender = gender_of_name(last)
+        return gender if said <= {gender} or self._is_other(last) else ""
 
     def _from_context(self, person: Person) -> _Known:
         word = (person.name or person.role).split()[-1]
@@ -179,12 +188,12 @@ class People:
         texts = *self._before, self._source
         if person.name:
             # The latest pronouns are about the text's subject, whoever else it names.
-            said = next(filter(None, (self._genders(_PRONOUN, text) for text in reversed(texts))), set())
-            return _Known(*said) if len(said) == 1 else _Known()
+            pronouns = [self._genders(_PRONOUN, text) for text in reversed(texts)]
+            return _Known(_only(next((each for each in pronouns if each), set())))
         said = {gender for text in texts for gender in self._genders(_GENDERED, text)}
-        names = (name for text in self._before for name in _NAME.findall(text) if " " in name)
-        said = said or {gender_of_name(name.split()[0]) for name in names} - {""}
-        return _Known(*said, is_presumed=True) if len(said) == 1 else _Known()
+        names = [name for text in self._before for name in _NAME.findall(text)]
+        named = {self._listed_name(name) or (self._by_first_name(name) if " " in name else "") for name in names}
+        return _Known(_only(said or named - {""}), is_presumed=True)
 
     def _is_other(self, word: str) -> bool:
         """Whether a sentence sets the person against a pronoun, as "She thanked the director" does."""
@@ -204,6 +213,11 @@ class People:
 
     def _genders(self, pattern: str, text: str) -> set[str]:
         return {"f" if found["f"] else "m" for found in self._grammar.pattern(pattern).finditer(text)}
+
+
+def _only(genders: set[str]) -> str:
+    """Empty unless there is just one."""
+    return min(genders) if len(genders) == 1 else ""
 
 
 def _wanted(bag: Bag | None) -> set[str]:

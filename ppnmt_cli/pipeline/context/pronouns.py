@@ -76,7 +76,7 @@ class Pronouns:
         verdict = yield from judge(self._writer, draft, new)
         gain = yield from self._gain(before, draft, new)
         word = self._source[pronoun.start : pronoun.end]
-        is_sure = verdict.is_accepted and gain > 0 and all(each and each.edits == best.edits for each in readings)
+        is_sure = verdict.is_accepted and gain >= 0 and all(each and each.edits == best.edits for each in readings)
         if not is_sure:
             finding = Finding(Check.AGREEMENT, f"check whether “{word}” stands for “{best.noun}”")
             draft, new = (replace(each, findings=(*each.findings, finding)) for each in (draft, new))

@@ -10,6 +10,7 @@ from ppnmt_cli.pipeline.context.pronouns import Pronouns
 from ppnmt_cli.pipeline.edits import changed_words
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft
+from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Pair
 from ppnmt_cli.settings import Profile
@@ -29,9 +30,14 @@ class Context:
 
     @classmethod
     def of(
-        cls, profile: Profile, source: str, before: Sequence[Pair], bags: Bags, translated: Callable[[str], Task[str]]
+        cls,
+        profile: Profile,
+        sentence: Sentence,
+        before: Sequence[Pair],
+        bags: Bags,
+        translated: Callable[[str], Task[str]],
     ) -> "Context":
-        sources = [pair.source for pair in before]
+        source, sources = sentence.unmasked(sentence.text), [pair.source for pair in before]
         return cls(profile, source, sources, People(profile, source, sources).overriding(bags), translated)
 
     def label(self, terms: Terms, draft: Draft) -> Task[Draft]:
@@ -43,7 +49,7 @@ class Context:
         """After the bags, which might take a new pronoun for a form of address."""
         draft = with_infinitives(terms.writer, labelled, draft) if self.profile.context else draft
         # A long sentence comes here a clause at a time.
-        source = terms.writer.sentence.text
+        source = terms.writer.sentence.unmasked(terms.writer.sentence.text)
         earlier = self.source[: max(self.source.find(source[1:20]) - 1, 0)]
         people = People(self.profile, source, [*self.before, earlier] if earlier else self.before)
         for gender in sorted({*people.genders(terms.writer.model), *self.gender_bags}):
