@@ -13,7 +13,7 @@ from ppnmt_cli.cli.messages import EXIT_MEANINGS
 
 MAN = Path(__file__).parent.parent / "man"
 ENVIRONMENT = {
-    "PPNMT_HOME": "One folder for your profiles, bags, lexicons and the cache, instead of the platform's folders.",
+    "PPNMT_HOME": "One folder for your profiles, styles, bags, lexicons and the cache, instead of the platform's.",
     "PPNMT_CACHE_MB": "The cap on the translation cache, in megabytes.",
     "PPNMT_TOKEN": "The token of ppnmt serve, kept out of the list of processes.",
     "HF_HOME": "Where downloaded models are kept.",

@@ -28,7 +28,7 @@ def info() -> None:
 
 @app.command()
 def clear() -> None:
-    """Delete the cached translations, and all that is kept of glossaries and memories. Models stay."""
+    """Delete the cached translations, and all that is kept of glossaries, memories and styles. Models stay."""
     from ppnmt_cli.files.cache import clear_cache
 
     clear_cache()

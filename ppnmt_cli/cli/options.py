@@ -112,7 +112,7 @@ AllowRemote = Annotated[
 ]
 Strength = Annotated[
     float | None,
-    Option(metavar="X", min=0, max=100, callback=finite, help="How hard the bags steer: 0 is off, 1 is normal."),
+    Option(metavar="X", min=0, max=100, callback=finite, help="How hard styles and bags steer: 0 is off."),
 ]
 BriefText = Annotated[
     str | None, Option("--brief", metavar="TEXT", help="Instructions for a language model, after the profile's.")

@@ -70,8 +70,8 @@ def serve(
     """Translate for Trados, memoQ, OmegaT, Wordfast, Weblate and LibreOffice.
 
     One port answers the protocols of DeepL, LibreTranslate, Apertium and OPUS-CAT. At start it prints what to type
-    into each tool. Profiles, bags, glossaries and memories are read again when their files change. --glossary and
-    --memory belong to the first profile's language pair.
+    into each tool. Profiles, styles, bags, glossaries and memories are read again when their files change. --glossary
+    and --memory belong to the first profile's language pair.
     """
     from ppnmt_cli.cli.learning_progress import learning_bar
     from ppnmt_cli.server import http_server
@@ -113,7 +113,7 @@ def serve(
             learning=learning_bar,
             allow_remote=allow_remote or (),
         )
-        bench.warm_up(served_profiles.selections())
+        bench.warm_up([*served_profiles.selections(), *served_profiles.learned_registers()])
         text = banner(access, sockets[0].getsockname()[1], served_profiles, bench)
         app = application(access, served_profiles, scheduler, notify)
         http_server.serve(app, sockets, scheduler, Worker(bench, scheduler), ready=lambda: notify(text))

@@ -1,6 +1,6 @@
 """A guide that holds a search to an earlier draft, so that it changes only what it has reason to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from ppnmt_cli.decoding.guide import Guide, Move, Tokens, View
 
@@ -17,9 +17,9 @@ class Revision(Guide):
     start = 0, True
     pays_late = False
 
-    def __init__(self, draft: Tokens, costs: Sequence[float], word_breaks: frozenset[int]) -> None:
-        """`draft` has its end token, and `costs` has in nats what it takes to write something else for each token."""
-        self._draft, self._costs, self._word_breaks = draft, costs, word_breaks
+    def __init__(self, draft: Tokens, cost: Callable[[int, int], float]) -> None:
+        """`draft` has its end token. `cost` gives in nats what another token costs in one of its places."""
+        self._draft, self._cost = draft, cost
 
     def propose(self, state: _State, view: View) -> Iterable[int]:
         return self._draft[state[0] : state[0] + 1]
@@ -28,10 +28,5 @@ class Revision(Guide):
         place, is_following = state
         ahead = self._draft[place : place + _REJOIN]
         skipped = ahead.index(token) if token in ahead else None
-        cost = self._departure(place, token) if is_following and ahead and skipped != 0 else 0.0
+        cost = self._cost(place, token) if is_following and ahead and skipped != 0 else 0.0
         return ((-cost, (place, False) if skipped is None else (place + skipped + 1, True)),)
-
-    def _departure(self, place: int, token: int) -> float:
-        """A token that opens no word changes the word before it."""
-        is_glued = place > 0 and token not in self._word_breaks
-        return max(self._costs[place], self._costs[place - 1] if is_glued else 0.0)

@@ -1,6 +1,7 @@
 """From a request in text to a job for the search, in token ids and guides."""
 
 import math
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -123,11 +124,22 @@ class JobMaker(ABC):
             yield Requirements(requirements, given.content, *edges, self.tokenizer.eos)
 
     def _revision(self, revised: Revised) -> Revision:
-        """The token after a loose word is loose too, so that the word can gain an ending."""
-        pieces = self.tokenizer.target_ranges(revised.text)
-        loose = {place + after for span in revised.loose for place in touched(pieces, span) for after in (0, 1)}
-        costs = [0.0 if place in loose else revised.cost for place in range(len(pieces) + 1)]
-        return Revision(self.target_ids(revised.text), costs, self.tokenizer.word_breaks)
+        """The token after a word that may change is free too, so that the word can gain an ending."""
+        text, pieces = revised.text, self.tokenizer.target_ranges(revised.text)
+        spans = *revised.loose, *revised.inflected
+        free = {place + after for span in spans for place in touched(pieces, span) for after in (0, 1)}
+        costs = [0.0 if place in free else revised.cost for place in range(len(pieces) + 1)]
+        initials = {
+            places[0]: _initial(text[span[0] :]) for span in revised.inflected if (places := touched(pieces, span))
+        }
+
+        def cost(place: int, token: int) -> float:
+            if place in initials and _initial(self.tokenizer.decode([token])) not in ("", initials[place]):
+                return revised.cost
+            # A token that opens no word changes the word before it.
+            return max(costs[place], costs[place - 1] if place and token not in self.tokenizer.word_breaks else 0.0)
+
+        return Revision(self.target_ids(text), cost)
 
     def _requirement(self, required: Required, given: Input) -> Requirement:
         """An ending is the model's to add. A wording counts only where it is tokenised otherwise than its stem."""
@@ -159,3 +171,8 @@ class JobMaker(ABC):
             encode = tokenizer.encode_word if place else tokenizer.encode_target
             paths.append([Path(tuple(encode(each.text)) or (tokenizer.unknown,), each.cost) for each in slot])
         return Lattice(paths, self.tokenizer.eos)
+
+
+def _initial(text: str) -> str:
+    """Without its case and accent, which another form of the word may change."""
+    return unicodedata.normalize("NFD", text.lstrip().casefold())[:1]

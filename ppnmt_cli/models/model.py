@@ -108,8 +108,10 @@ class Revised(NamedTuple):
     text: str
     loose: tuple[Range, ...]
     """The words that may change freely."""
+    inflected: tuple[Range, ...]
+    """Those that may change freely as long as they begin as they did."""
     cost: float
-    """In nats, of each departure from the others."""
+    """In nats, of any other departure."""
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,12 @@ class ServedProfiles:
         """One for each profile that is served."""
         return [self.select(ProfileQuery(profile.source, profile.target, profile.name)) for profile in self.served()]
 
+    def learned_registers(self) -> list[Selection]:
+        """The forms of address that a request may ask for, and that take too long to learn while it waits."""
+        registers: tuple[Register, ...] = "formal", "informal"
+        queries = (ProfileQuery(*pair, "", register, False) for pair in self.pairs() for register in registers)
+        return [each for each in map(self.select, queries) if each.register and each.register.styles]
+
     def pairs(self, name: str = "") -> list[Pair]:
         """All that are served, or that of one profile."""
         profiles = [self.select(ProfileQuery(profile=name)).profile] if name else self.served()

@@ -19,6 +19,7 @@ from ppnmt_cli.runtime.progress import LearningProgress
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.settings import Decoding, StyleRef
 from ppnmt_cli.styles.examples import check_examples, sample, split
+from ppnmt_cli.styles.replacements import replaceable_words
 
 _WELL_LEARNED = 0.7
 _LEAST_ODDS, _SURE_ODDS = -1.0, 1.5
@@ -30,6 +31,7 @@ class Measured(NamedTuple):
     examples: Sequence[Contrast]
     acts_from: float
     flags_from: float
+    replaceable: Sequence[str]
     held_back: int
     preferred_before: int
     preferred: int
@@ -67,7 +69,8 @@ class StyleLearner:
         measured = Measured([Contrast(*each) for each in examples], *figures)
         if is_new or _is_poor(measured):
             self.notify(_report(ref.name, measured))
-        return LearnedStyle(ref.name, self._style(measured.examples), measured.acts_from, measured.flags_from)
+        style = self._style(measured.examples)
+        return LearnedStyle(ref.name, style, measured.acts_from, measured.flags_from, frozenset(measured.replaceable))
 
     def _style(self, examples: Sequence[Contrast]) -> Style:
         return Style(digest((self.brief, list(examples))).hex(), tuple(examples))
@@ -85,7 +88,9 @@ class StyleLearner:
         model.learn(style, self.brief, progress)
         trials = self.engine.complete(together(self._try(style, each) for each in held_back))
         before, after = (sum(each.is_preferred_before for each in trials), sum(each.is_preferred for each in trials))
-        return Measured(examples, *_thresholds(trials), len(trials), before, after)
+        return Measured(
+            examples, *_thresholds(trials), sorted(replaceable_words(rows, langs[1])), len(trials), before, after
+        )
 
     def _completed(self, row: Contrast) -> Task[Contrast]:
         """The model's own draft stands in for a missing unwanted translation."""

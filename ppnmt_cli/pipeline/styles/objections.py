@@ -27,6 +27,8 @@ class LearnedStyle:
     """The log-odds from which a sentence is written again. Few unwanted translations stay below."""
     flags_from: float
     """Those from which a word gets a finding. Few wanted translations reach them."""
+    replaceable: frozenset[str]
+    """The words that it may replace by others, in lower case."""
 
 
 def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[list[Objection]]:

@@ -12,6 +12,7 @@ from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause
+from ppnmt_cli.styles.replacements import vanished
 
 
 def styled(writer: Writer, styles: Sequence[LearnedStyle]) -> Writer:
@@ -53,15 +54,15 @@ class StyledWriter(Writer):
         opening, best, drafts = options.get("opening", ""), old, list[Draft]()
         found = yield from self._objections(style, old, opening)
         # A weight below 1 asks for the easy changes alone.
-        for boost, tried in THRESHOLDS.style_tries[: None if style.style.weight >= 1 else 1]:
+        for boost, count, cost in THRESHOLDS.style_tries[: None if style.style.weight >= 1 else 1]:
             if not _excess(style, found):
                 break
             writer = self._under(replace(style.style, weight=boost * style.style.weight))
-            held = self._held_to(style, best, found, options) | {"count": max(tried, options.get("count", 1))}
+            held = self._held_to(style, best, found, cost, options) | {"count": max(count, options.get("count", 1))}
             written = yield from writer.write(old.source, *steering, **options | held)
             suspect, before = _suspect(style, found), best
-            for place, new in enumerate(written[:tried]):
-                if _excess(style, found) and _changes_any(before, new, suspect) and is_of_like_length(new, old):
+            for place, new in enumerate(written[: count + 1]):
+                if _excess(style, found) and _changes_any(before, new, suspect) and self._keeps_words(style, old, new):
                     left = yield from self._objections(style, new, opening)
                     if _mends(style, found, left) and (yield from self._is_sound(old, new)):
                         best, found, drafts = new, left, written[place:]
@@ -70,19 +71,25 @@ class StyledWriter(Writer):
             self.in_force[style.style] = Cause("style", style.name, (*earlier, *changed_words(old, best)))
         return drafts
 
+    def _keeps_words(self, style: LearnedStyle, old: Draft, new: Draft) -> bool:
+        """A perturbation also favours the verbs of its examples, and would turn "Sie verstehen" into "du weißt"."""
+        return is_of_like_length(new, old) and vanished(old.text, new.text, self.brief.target_lang) <= style.replaceable
+
     def _is_sound(self, old: Draft, new: Draft) -> Task[bool]:
         """Most words stay, so the model without the style can say whether they still fit."""
         verdict = yield from judge(self, old, new, anew=True)
         return verdict.is_accepted and verdict.harm <= THRESHOLDS.breaks
 
     def _held_to(
-        self, style: LearnedStyle, draft: Draft, found: Sequence[Objection], options: dict[str, Any]
+        self, style: LearnedStyle, draft: Draft, found: Sequence[Objection], cost: float, options: dict[str, Any]
     ) -> dict[str, Any]:
         """The options of a search that keeps what the style does not object to. It begins at the first such clause."""
-        loose = tuple(each.span for each in _suspect(style, found))
-        held: dict[str, Any] = {"revised": Revised(draft.text, loose, THRESHOLDS.departure)}
+        spans = [each.span for each in _suspect(style, found)]
+        loose = tuple(span for span in spans if draft.text[slice(*span)].lower() in style.replaceable)
+        inflected = tuple(span for span in spans if span not in loose)
+        held: dict[str, Any] = {"revised": Revised(draft.text, loose, inflected, cost)}
         if options.get("count", 1) == 1 and not options.get("required"):
-            start = clause_at(draft.text, *loose[0], self.brief.target_lang)[0]
+            start = clause_at(draft.text, *spans[0], self.brief.target_lang)[0]
             held["opening"] = max(options.get("opening", ""), draft.text[:start], key=len)
         return held
 

@@ -1,0 +1,39 @@
+"""Which words a style may replace outright, as its examples show. Any other word may only change its form."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from rapidfuzz.distance import Indel
+
+from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.models.model import Contrast
+
+_ALIKE = 0.5
+"""The share of their letters that two forms of one word have in common."""
+
+
+def replaceable_words(examples: Iterable[Contrast], lang: str) -> set[str]:
+    """In lower case: those that go without a trace in most examples that change them, as "Sie" does for "du"."""
+    changed, gone = Counter[str](), Counter[str]()
+    for example in examples:
+        changed.update((_words(example.unwanted) - _words(example.wanted)).keys())
+        gone.update(vanished(example.unwanted, example.wanted, lang))
+    return {word for word, count in gone.items() if 2 * count >= changed[word]}
+
+
+def vanished(old: str, new: str, lang: str) -> set[str]:
+    """The words of `old`, in lower case, that `new` has in no form."""
+    before, after = _words(old), _words(new)
+    return {word for word in before - after if not any(_are_forms(word, other, lang) for other in after - before)}
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(WORD.findall(text.lower()))
+
+
+def _are_forms(one: str, other: str, lang: str) -> bool:
+    first, second = (unicodedata.normalize("NFD", word.casefold()) for word in (one, other))
+    is_alike = first[0] == second[0] and Indel.normalized_similarity(first, second) >= _ALIKE
+    return is_alike or lemma(one, lang) == lemma(other, lang)
