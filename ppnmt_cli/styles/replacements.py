@@ -6,12 +6,14 @@ from collections.abc import Iterable
 
 from rapidfuzz.distance import Indel
 
-from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.lemmas import is_known, lemma
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.model import Contrast
 
 _ALIKE = 0.5
 """The share of their letters that two forms of one word have in common."""
+_ELIDED = 2
+"""Letters. No dictionary lists the "qu" of "qu'il"."""
 
 
 def replaceable_words(examples: Iterable[Contrast], lang: str) -> set[str]:
@@ -27,6 +29,14 @@ def vanished(old: str, new: str, lang: str) -> set[str]:
     """The words of `old`, in lower case, that `new` has in no form."""
     before, after = _words(old), _words(new)
     return {word for word in before - after if not any(_are_forms(word, other, lang) for other in after - before)}
+
+
+def invents_words(old: str, new: str, lang: str) -> bool:
+    """Whether words that the dictionary has gave way to one that it lacks. Names and German nouns are too many."""
+    before, after = set(WORD.findall(old)), set(WORD.findall(new))
+    added = [word for word in after - before if word.islower() and len(word) > _ELIDED]
+    were_known = before - after and all(is_known(word.lower(), lang) for word in before - after)
+    return bool(were_known) and not all(is_known(word, lang) for word in added)
 
 
 def _words(text: str) -> Counter[str]:

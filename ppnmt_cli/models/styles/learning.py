@@ -26,9 +26,7 @@ class Recipe:
     depth: float = 0.66
     """The share of the decoder's layers, from the top, that is perturbed. Those below are computed once."""
     rank: int = 4
-    epochs: int = 4
-    least_steps: int = 50
-    most_steps: int = 100
+    steps: int = 100
     batch_tokens: int = 112
     rate: float = 0.24
     """Of the vectors and of what the maps write, in typical values of a layer, shared out among the layers."""
@@ -66,7 +64,7 @@ def learn_perturbation(
         return x
 
     groups = list(batches([len(side.job.prefix) for side in wanted], RECIPE.batch_tokens))
-    groups = random.Random(0).sample(groups, min(len(groups), RECIPE.most_steps))
+    groups = random.Random(0).sample(groups, min(len(groups), RECIPE.steps))
     prepared = []
     for group in groups:
         prepared.append(_batch(network, [wanted[at] for at in group], layers[0], measure))
@@ -84,7 +82,7 @@ def _train(
     head, shift = network.part_of_head(columns), WeightedSum([(learned, 1.0)])
     rate = RECIPE.rate / max(len(learned.layers), 4)
     optimisers = _Adam(learned.vectors, rate), _Adam(learned.writes, rate), _Adam(learned.reads, RECIPE.read_rate)
-    steps = min(max(RECIPE.epochs * len(prepared), RECIPE.least_steps), RECIPE.most_steps)
+    steps = RECIPE.steps
     raised = max(sum(int(batch.is_raised.sum()) for batch in prepared) / len(prepared), 1)
     for step, batch in enumerate(islice(_epochs(prepared), steps)):
         before, after = (head(states).log_softmax(-1) for states in (batch.frozen, batch.rehearsal(shift)))

@@ -12,7 +12,7 @@ from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause
-from ppnmt_cli.styles.replacements import vanished
+from ppnmt_cli.styles.replacements import invents_words, vanished
 
 
 def styled(writer: Writer, styles: Sequence[LearnedStyle]) -> Writer:
@@ -73,12 +73,13 @@ class StyledWriter(Writer):
 
     def _keeps_words(self, style: LearnedStyle, old: Draft, new: Draft) -> bool:
         """A perturbation also favours the verbs of its examples, and would turn "Sie verstehen" into "du weißt"."""
-        return is_of_like_length(new, old) and vanished(old.text, new.text, self.brief.target_lang) <= style.replaceable
+        texts = old.text, new.text, self.brief.target_lang
+        return is_of_like_length(new, old) and vanished(*texts) <= style.replaceable and not invents_words(*texts)
 
     def _is_sound(self, old: Draft, new: Draft) -> Task[bool]:
         """Most words stay, so the model without the style can say whether they still fit."""
         verdict = yield from judge(self, old, new, anew=True)
-        return verdict.is_accepted and verdict.harm <= THRESHOLDS.breaks
+        return verdict.is_accepted and not verdict.is_doubtful
 
     def _held_to(
         self, style: LearnedStyle, draft: Draft, found: Sequence[Objection], cost: float, options: dict[str, Any]
