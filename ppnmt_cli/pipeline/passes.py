@@ -110,7 +110,7 @@ class Passes:
         outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes())
-        causes += (*first.causes, *draft.causes, *self.styles.prompt_causes(draft.text))
+        causes += (*plain.causes, *draft.causes, *self.styles.prompt_causes(draft.text))
         causes = tuple(dict.fromkeys((*causes, *prompter.causes(draft))))
         doubts = dict.fromkeys((*first.findings, *with_terms.findings, *draft.findings))
         findings = (*outcome.result.findings, *doubts, *steering.findings(draft))

@@ -53,15 +53,15 @@ class StyledWriter(Writer):
         """The drafts under the style, best first. None if it has no objection, or no sound wording that it prefers."""
         opening, best, drafts = options.get("opening", ""), old, list[Draft]()
         found = yield from self._objections(style, old, opening)
-        # A weight below 1 asks for the easy changes alone.
-        for boost, count, cost in THRESHOLDS.style_tries[: None if style.style.weight >= 1 else 1]:
+        is_gentle = style.style.weight < 1  # Then only what the perturbation itself turns is taken.
+        for boost, count, cost in THRESHOLDS.style_tries[: 1 if is_gentle else None]:
             if not _excess(style, found):
                 break
             writer = self._under(replace(style.style, weight=boost * style.style.weight))
             held = self._held_to(style, best, found, cost, options) | {"count": max(count, options.get("count", 1))}
             written = yield from writer.write(old.source, *steering, **options | held)
             suspect, before = _suspect(style, found), best
-            for place, new in enumerate(written[: count + 1]):
+            for place, new in enumerate(written[: 1 if is_gentle else count + 1]):
                 if _excess(style, found) and _changes_any(before, new, suspect) and self._keeps_words(style, old, new):
                     left = yield from self._objections(style, new, opening)
                     if _mends(style, found, left) and (yield from self._is_sound(old, new)):
