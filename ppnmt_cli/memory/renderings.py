@@ -15,6 +15,8 @@ from ppnmt_cli.segments import Range
 
 CONSTANT = 0.8
 """The share of a phrase's units that must have one rendering. Real memories hold free and misaligned units too."""
+HABIT = 3
+"""Units that make a rendering a habit. With fewer, it may be chance or a wrong link."""
 _LINKED = 0.25
 """The share in which the two must also be linked, and not merely stand in one unit."""
 _PHRASE_WORDS, _RENDERING_WORDS = 3, 4
@@ -46,7 +48,7 @@ class Rendering(NamedTuple):
     linked: int = 0
     """In how many of those that were looked at the two are linked. One link alone is a guess."""
     is_correction: bool = False
-    """Whether the newest corrections depart from the other units, or are all that there is."""
+    """Whether the newest unit that holds the phrase is a correction."""
 
 
 class _Word(NamedTuple):
@@ -130,8 +132,9 @@ def _decided(sightings: Sequence[_Sighting], corrections: Sequence[_Sighting], l
     is_usual = not corrections or bool(usual and _is_constant(usual[0].target, corrections, letters))
     alike = usual if is_usual else _agreed(corrections, sightings, letters)
     if not alike:
-        is_alone = len(corrections) == 1
-        return Rendering(corrections[0].pair, _span(corrections[0].source), None, 1, 1, 0, True) if is_alone else None
+        if not 0 < len(corrections) < HABIT:
+            return None
+        return Rendering(corrections[0].pair, _span(corrections[0].source), None, len(sightings), is_correction=True)
     spellings = Counter(tuple(word.key for word in each.target) for each in alike)
 
     def plainness(each: _Sighting) -> tuple[bool, bool, bool, int]:
@@ -142,7 +145,9 @@ def _decided(sightings: Sequence[_Sighting], corrections: Sequence[_Sighting], l
 
     best = max(alike, key=plainness)
     kept = sum(_holds(letters(each.pair), best.target) for each in sightings)
-    return Rendering(best.pair, _span(best.source), _span(best.target), len(sightings), kept, len(alike), not is_usual)
+    return Rendering(
+        best.pair, _span(best.source), _span(best.target), len(sightings), kept, len(alike), bool(corrections)
+    )
 
 
 def _agreed(voters: Sequence[_Sighting], sightings: Sequence[_Sighting], letters: _Letters) -> Sequence[_Sighting]:

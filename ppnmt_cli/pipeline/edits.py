@@ -11,6 +11,8 @@ from difflib import SequenceMatcher
 from itertools import accumulate, islice, product, takewhile
 from typing import NamedTuple
 
+import regex
+
 from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.clauses import clause_words
@@ -25,6 +27,7 @@ from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Finding, Range
 
 _MOST_COMBINATIONS = 16
+_WORD_OR_SYMBOL = regex.compile(rf"{WORD.pattern}|[\p{{S}}§%&]")
 _BY_OWN_WORDS = {Check.LENGTH, Check.OPPOSITE, Check.MODALITY}
 """The findings that a client's own wording may bring. They are reported, and refuse no edit."""
 
@@ -42,13 +45,6 @@ class Change(NamedTuple):
     @property
     def is_swap(self) -> bool:
         return self.old[0] < self.old[1] and self.new[0] < self.new[1]
-
-
-class Objection(NamedTuple):
-    """What speaks against one change, in words that follow "because it would"."""
-
-    change: Change
-    reason: str
 
 
 class Verdict(NamedTuple):
@@ -95,12 +91,12 @@ def judge(writer: Writer, old: Draft, new: Draft, worth: float = math.inf, *, an
     return verdict._replace(refusal="read much worse") if verdict.cost > worth else verdict
 
 
-def take_sound(writer: Writer, old: Draft, new: Draft, objections: Sequence[Objection], *, frame: bool) -> Task[Draft]:
-    """`old` with the sound changes of a draft that was written anew. Without its `frame`, only words and phrases."""
+def take_sound(writer: Writer, old: Draft, new: Draft, unsound: Iterable[Change], *, frame: bool) -> Task[Draft]:
+    """`old` with the other changes of a draft that was written anew. Without its `frame`, only words and phrases."""
     if not (groups := (yield from _linked(writer, old, new))):
         return new
-    barred = {objection.change[:2] for objection in objections}
-    sound = [group for group in groups if not any(change[:2] in barred for change in group)]
+    barred = {(change.old, change.new) for change in unsound}
+    sound = [group for group in groups if not any((change.old, change.new) in barred for change in group)]
     phrases = [group for group in sound if len(group) == 1 and _is_phrase(writer, group[0], old.text, new.text)]
     for tried in [sound, phrases] if frame else [phrases]:
         kept, is_whole = [change for group in tried for change in group], len(tried) == len(groups)
@@ -139,11 +135,12 @@ def _linked(writer: Writer, old: Draft, new: Draft) -> Task[list[list[Change]]]:
 
 
 def _is_phrase(writer: Writer, change: Change, old: str, new: str) -> bool:
-    """Whether it only gives some words another wording, or changes punctuation."""
-    sides = WORD.findall(old, *change.old), WORD.findall(new, *change.new)
+    """Whether it only gives some words another wording or ending, or changes punctuation."""
+    sides = _WORD_OR_SYMBOL.findall(old, *change.old), _WORD_OR_SYMBOL.findall(new, *change.new)
     counts = [sum(not is_function_word(word, writer.brief.target_lang) for word in side) for side in sides]
-    is_ending = len(sides[0]) == len(sides[1]) and all(map(is_same_word, *sides))
-    return (is_ending or min(counts) > 0) and max(counts) <= THRESHOLDS.phrase and change.harm <= THRESHOLDS.doubts
+    # A pronoun or an article that the model itself prefers has followed its noun.
+    is_form = len(sides[0]) == len(sides[1]) and (change.price < 0 or all(map(is_same_word, *sides)))
+    return (is_form or min(counts) > 0) and max(counts) <= THRESHOLDS.phrase and change.harm <= THRESHOLDS.doubts
 
 
 def mends(old: Sequence[Finding], new: Sequence[Finding]) -> bool:

@@ -9,7 +9,7 @@ from ppnmt_cli.glossary.entries import Entry
 from ppnmt_cli.languages.frequencies import frequency
 from ppnmt_cli.languages.words import fold
 from ppnmt_cli.memory.headwords import headwords
-from ppnmt_cli.memory.renderings import PastPair, Rendering, find_renderings
+from ppnmt_cli.memory.renderings import HABIT, PastPair, Rendering, find_renderings
 from ppnmt_cli.segments import Pair
 
 _KEYNESS = 4.0
@@ -43,7 +43,7 @@ def propose_terms(
     found = {
         phrase: each
         for phrase, each in find_renderings(past, source_lang, target_lang).items()
-        if each.linked >= min(min_count, 2) and each.kept >= min_count
+        if each.kept >= min_count and (each.linked >= min_count or each.kept >= HABIT)
     }
 
     def usefulness(phrase: str) -> float:

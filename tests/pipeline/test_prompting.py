@@ -100,7 +100,7 @@ def test_the_unadapted_draft_gets_none_of_the_profile(write):
     profile = replace(load_profile("formal-de"), brief="Be plain.", memories=(memory,), glossaries=(LexiconRef(terms),))
     bench, model = bench_with(STORY)
     list(bench.translate([A, C], profile, replace(SCRIPTED, unadapted=True)))
-    adapted, unadapted = (request.brief for request in model.requests if request.source == C)
+    adapted, *_, unadapted = (request.brief for request in model.requests if request.source == C)
     assert (adapted.register, adapted.instructions) == ("formal", "Be plain.")
     assert (adapted.terms, adapted.context) == ((("work", "Arbeit"),), ((A, "Anna ist Medizinerin."),))
     assert (unadapted.register, unadapted.instructions, unadapted.terms, unadapted.context) == ("", "", (), ((A, ""),))

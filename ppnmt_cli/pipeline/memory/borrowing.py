@@ -14,7 +14,7 @@ from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_w
 from ppnmt_cli.languages.words import WORD, fold, is_same_word
 from ppnmt_cli.memory.likeness import stems_of, word_likeness, words_of
 from ppnmt_cli.models.alignment import WordAlignment
-from ppnmt_cli.pipeline.edits import Change, Objection, changes, untranslated_by
+from ppnmt_cli.pipeline.edits import Change, changes, untranslated_by
 from ppnmt_cli.pipeline.memory.examples import PastUnit
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -43,21 +43,21 @@ class Borrowing:
     def _is_close(self) -> bool:
         return word_likeness(self.lender.source, self.plain.source) >= THRESHOLDS.close
 
-    def objections(self) -> Task[list[Objection]]:
+    def unsound(self) -> Task[list[Change]]:
         can_read = self.writer.can_read(self.plain.source, self.steered.text)
         found = yield from together([self._lost(), self._leaked()] if can_read else [self._by_analogy()])
-        return [*self._untranslated(), *(objection for each in found for objection in each)]
+        return [*self._untranslated(), *(change for each in found for change in each)]
 
-    def _untranslated(self) -> Iterator[Objection]:
+    def _untranslated(self) -> Iterator[Change]:
         langs = self.writer.brief.source_lang, self.writer.brief.target_lang
         # A loan takes the target language's capitals and endings, and an untranslated word does not.
         copied = {word for unit in self.units for word in {*WORD.findall(unit.source)} & {*WORD.findall(unit.target)}}
         copied = set(map(fold, copied)) - set(words_of(self.plain.text))
         for change, word in self._come:
             if fold(word[0]) in copied and is_foreign(word[0], *langs) and not _among(word[0], self.terms):
-                yield Objection(change, f"leave “{word[0]}” untranslated")
+                yield change
 
-    def _lost(self) -> Task[list[Objection]]:
+    def _lost(self) -> Task[list[Change]]:
         """The source words whose translation went, with nothing in its place."""
         source, lang = self.plain.source, self.writer.brief.source_lang
         if not self._gone:
@@ -79,7 +79,7 @@ class Borrowing:
                 suspects[span] = change
                 least[span] = THRESHOLDS.needs_new_word if is_new or not holders else THRESHOLDS.needs_word
         lost = yield from untranslated_by(self.writer, self.steered, least)
-        return [Objection(suspects[span], f"lose “{source[slice(*span)]}”") for span in lost]
+        return [suspects[span] for span in lost]
 
     def _is_reworded(self, span: Range, change: Change, holders: Sequence[PastUnit], after: WordAlignment) -> bool:
         """Whether the units that hold a source word have plainly given it another translation."""
@@ -93,7 +93,7 @@ class Borrowing:
         old, new = ([word[0] for at, word in side if at == change] for side in (gone, come))
         return len(old) == len(new) == 1 and _among(new[0], offered) and not _among(old[0], offered)
 
-    def _leaked(self) -> Task[list[Objection]]:
+    def _leaked(self) -> Task[list[Change]]:
         """The words that the lender's source explains better than the new one does."""
         text, lender, lang = self.steered.text, self.lender, self.writer.brief.target_lang
         now = yield from self.writer.score(self.steered.source, text)
@@ -109,12 +109,10 @@ class Borrowing:
             return []
         then = yield from self.writer.score(lender.source, text)
         return [
-            Objection(change, f"take “{word[0]}” from another sentence")
-            for change, word in forced
-            if then.within(*word.span()) - now.within(*word.span()) > THRESHOLDS.leaks
+            change for change, word in forced if then.within(*word.span()) - now.within(*word.span()) > THRESHOLDS.leaks
         ]
 
-    def _by_analogy(self) -> Task[list[Objection]]:
+    def _by_analogy(self) -> Task[list[Change]]:
         """For a model that can only write. Its translation of the lender shows where the two sources differ."""
         own = words_of((yield from self.writer.write(self.lender.source))[0].text)
         lang, lent, plain = self.writer.brief.target_lang, words_of(self.lender.target), words_of(self.plain.text)
@@ -125,11 +123,10 @@ class Borrowing:
             gone, come = ([word[0] for at, word in side if at == change] for side in (self._gone, self._come))
             gone, come = ([word for word in side if not _is_grammar(word, lang)] for side in (gone, come))
             is_from_other = any(_among(word, others) and not _among(word, lent) for word in come)
-            if lost := [word for word in gone if not come or not (_among(word, own) or is_from_other)]:
-                found.append(Objection(change, f"lose “{lost[0]}”"))
-            stale = [word for word in come if _among(word, own) and not _among(word, plain)]
-            if extra := stale or (come if has_more and len(come) > len(gone) else []):
-                found.append(Objection(change, f"take “{extra[0]}” from another sentence"))
+            is_lost = any(not come or not (_among(word, own) or is_from_other) for word in gone)
+            is_stale = any(_among(word, own) and not _among(word, plain) for word in come)
+            if is_lost or is_stale or (has_more and len(come) > len(gone)):
+                found.append(change)
         return found
 
     @cached_property

@@ -14,8 +14,10 @@ from ppnmt_cli.languages.frequencies import frequency, is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD, fold, skeleton
 from ppnmt_cli.memory.headwords import headwords, may_be_term
+from ppnmt_cli.memory.renderings import CONSTANT, HABIT
 from ppnmt_cli.memory.stored_units import Entry as Unit
 from ppnmt_cli.memory.vocabulary import PastTerm
+from ppnmt_cli.pipeline.edits import changes, take_sound
 from ppnmt_cli.pipeline.prompting import briefed
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
@@ -23,8 +25,6 @@ from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Pair, Range
 
-_HABIT = 3
-"""Units that make a rendering a habit. With fewer, it may be chance or a wrong link, and the model is asked."""
 _EVERYDAY = 3e-5
 """The share of all text from which a word is likely to have several senses."""
 _ENDING = 2
@@ -56,9 +56,17 @@ def with_past_terms(
     pressing = [match for match, term in lacking.items() if term.rendering.is_correction or not can_swap]
     if not all(find_terms(pressing, draft.text, lang)):
         told = briefed(writer, [*taken, *pressing])
-        draft = better((yield from Terms(told, no_glossary, pressing, appends=False).enforce(draft)))
+        new = better((yield from Terms(told, no_glossary, pressing, appends=False).enforce(draft)))
+        draft = better((yield from _only_terms(writer, draft, new, pressing))) if writer.model.can_score else new
     copies = zip(lacking.values(), find_terms(list(lacking), draft.text, lang), strict=True)
     return draft, [(term.entry, found.text) for term, found in copies if found]
+
+
+def _only_terms(writer: Writer, old: Draft, new: Draft, matches: Sequence[TermMatch]) -> Task[Draft]:
+    """Of a sentence that was translated again, only the terms are taken: the rest has not seen the memory."""
+    places = [(found.start, found.end) for found in find_terms(matches, new.text, writer.brief.target_lang) if found]
+    others = [each for each in changes(old.text, new.text) if not any(_overlap(each.new, place) for place in places)]
+    return (yield from take_sound(writer, old, new, others, frame=True))
 
 
 def _lacking(
@@ -66,7 +74,7 @@ def _lacking(
 ) -> Task[dict[TermMatch, PastTerm]]:
     """`taken` are the glossary's matches, which win. So does a longer phrase over its words."""
     source, lang = writer.sentence.text, writer.brief.source_lang
-    terms = [term for term in terms if term.rendering.is_correction or term.rendering.kept >= _HABIT]
+    terms = [term for term in terms if term.rendering.is_correction or term.rendering.kept >= HABIT]
     present = [term for term in terms if _is_present(term, draft.text)]
     covered = [(match.start, match.end) for match in taken if match.binding]
     wanted = [
@@ -82,14 +90,19 @@ def _lacking(
     chosen: list[TermMatch] = []
     add_longest_first(chosen, found)
     copies = find_terms(chosen, draft.text, writer.brief.target_lang)
-    return {match: found[match] for match, copy in zip(chosen, copies, strict=True) if not copy}
+    return {
+        match: found[match]
+        for match, copy in zip(chosen, copies, strict=True)
+        if not copy or (copy.text[0].islower() and match.targets[0].istitle() and " " in copy.text)
+    }
 
 
 def _is_present(term: PastTerm, text: str) -> bool:
     """A quick look, which spares most sentences the tagger."""
     span, letters = term.rendering.target, skeleton(text)
     words = WORD.findall(skeleton(term.entry.target[slice(*span)])) if span else []
-    is_sure = term.rendering.linked > 1
+    # A defined term may be there, and still lack its capital.
+    is_sure = term.rendering.linked > 1 and not (len(words) > 1 and term.entry.target[slice(*span or (0, 0))].istitle())
     return is_sure and all(word[: max(len(word) - _ENDING, 2 * _ENDING)] in letters for word in words)
 
 
@@ -98,15 +111,16 @@ def _is_inside(span: Range, other: Range) -> bool:
 
 
 def _overrules(word: PastTerm, phrase: PastTerm) -> bool:
-    """Whether a word was corrected after the last unit that has the longer phrase."""
-    return word.rendering.is_correction and word.entry.unit.changed > phrase.entry.unit.changed
+    """Whether a word was given a new rendering after the last unit that has the longer phrase."""
+    is_new = word.rendering.is_correction and 0 < word.rendering.kept < CONSTANT * word.rendering.units
+    return is_new and word.entry.unit.changed > phrase.entry.unit.changed
 
 
 def _match(writer: Writer, term: PastTerm) -> Task[TermMatch | None]:
     langs = writer.brief.source_lang, writer.brief.target_lang
     target = yield from _confirmed(writer, term)
     pair = target and headwords(Pair(term.entry.source, term.entry.target), term.rendering.source, target, *langs)
-    if not pair or (fold(pair.source) == fold(pair.target) and term.rendering.linked < _HABIT):
+    if not pair or (fold(pair.source) == fold(pair.target) and term.rendering.linked < HABIT):
         return None
     lexicon = Lexicon.of(TermList(*langs, [Entry(pair.source, (pair.target,))]), term.entry.memory)
     matches = Glossary([lexicon], *langs).match(writer.sentence.text)
@@ -128,14 +142,14 @@ def _confirmed(writer: Writer, term: PastTerm) -> Task[Range | None]:
         is_label = WORD.findall(source) == WORD.findall(phrase)
         return rendering.target if rendering.linked > 1 or is_label else None
     span = rendering.target
-    if rendering.linked < _HABIT:
+    if rendering.linked < HABIT:
         alignment = yield from writer.align(source, target)
         span = _aligned(
             target, [alignment.share(word.span(), rendering.source) for word in WORD.finditer(target)], writer
         )
         if rendering.linked > 1 and span:
             span = rendering.target if rendering.target and _overlap(span, rendering.target) else None
-    if span and (is_everyday or rendering.linked < _HABIT):
+    if span and (is_everyday or rendering.linked < HABIT):
         surprise = -(yield from writer.score(source, target)).within(*span)
         return span if surprise > THRESHOLDS.unforced else None
     return span

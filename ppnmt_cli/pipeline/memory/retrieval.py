@@ -91,8 +91,8 @@ class Retrieved:
         if steered.text == plain.text:
             return steered
         borrowing = Borrowing(writer, plain, steered, [unit for unit, _ in ranked], self._habitual_words())
-        objections = yield from borrowing.objections()
-        draft = yield from take_sound(writer, plain, steered, objections, frame=bool(self.close_units))
+        unsound = yield from borrowing.unsound()
+        draft = yield from take_sound(writer, plain, steered, unsound, frame=bool(self.close_units))
         self._note_lenders(plain.text, draft.text, ranked)
         return draft
 

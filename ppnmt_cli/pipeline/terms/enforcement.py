@@ -86,7 +86,8 @@ class Terms:
 
     def swap_in(self, draft: Draft) -> Task[Draft]:
         """Only the lightest of those means."""
-        return (yield from self._swap_in(_Attempt(draft))).draft
+        new = (yield from self._swap_in(_Attempt(draft))).draft
+        return replace(new, text=self._with_capitals(new.text))
 
     def _update(self, changed: dict[TermMatch, TermMatch]) -> None:
         self.matches = [changed.get(match, match) for match in self.matches]
