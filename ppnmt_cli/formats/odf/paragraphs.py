@@ -91,8 +91,12 @@ def _spaces(element: Element) -> int:
 def _formatting(spans: Sequence[Element]) -> Element:
     """A run: empty copies of the spans, which outlast the rewriting of their paragraph."""
     run = etree.Element("run")
-    run.extend([etree.Element(_SPAN, span.attrib) for span in spans])
+    run.extend([etree.Element(_SPAN, _attributes(span)) for span in spans])
     return run
+
+
+def _attributes(span: Element) -> dict[str, str]:
+    return {str(name): str(value) for name, value in span.items()}
 
 
 def _object(atom: Atom) -> Code:
@@ -140,7 +144,7 @@ def _emptied(element: Element) -> Element:
 
 def _add_spans(parent: Element, run: Element | None) -> Element:
     for span in () if run is None else run:
-        parent = etree.SubElement(parent, _SPAN, span.attrib)
+        parent = etree.SubElement(parent, _SPAN, _attributes(span))
     return parent
 
 

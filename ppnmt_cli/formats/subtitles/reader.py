@@ -52,8 +52,8 @@ class Subtitles(Document):
             text = self._lines[first - 1][1].join(texts) + self._lines[last][1]
             lines[first : last + 1] = [text, *[""] * (last - first)]
         for cue in self._cues:
-            for index, (first, original) in cue.repeats.items():
-                if (text := self._translated_lines(first, translations)[original]) != first.lines[original]:
+            for index, (origin, original) in cue.repeats.items():
+                if (text := self._translated_lines(origin, translations)[original]) != origin.lines[original]:
                     lines[index] = (as_repeated(text) or NO_WORDS) + self._lines[index][1]
         return self._mark + "".join(lines).encode()
 

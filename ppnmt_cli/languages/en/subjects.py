@@ -1,6 +1,6 @@
 """Whom each clause of an English sentence is about, and where the reader is only an object."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
@@ -69,7 +69,7 @@ def _verbs_from(words: Sequence[Word], start: int) -> frozenset[str]:
 
 
 def address_starts(source: str, role: AddressRole) -> tuple[int, ...]:
-    finders = {
+    finders: dict[AddressRole, Callable[[str], tuple[int, ...]]] = {
         "order": order_starts,
         "subject": _subject_starts,
         "object": _object_starts,
