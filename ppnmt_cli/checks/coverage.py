@@ -9,14 +9,25 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from ppnmt_cli.checks.model_view import FAINT, Calibration, Pieces, Reading, settled_depth
+from ppnmt_cli.checks.model_view import FAINT, Pieces, Reading, settled_depth, usual_gain
 from ppnmt_cli.checks.wording import weighted_length
+from ppnmt_cli.languages.frequencies import is_function_word
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD, is_unspaced, skeleton
 from ppnmt_cli.segments import Check, Finding, Range
 
 _SHOWN_CHARACTERS = 100
 _LEAST_WORDS = 3
-_SAME_WORDING = 0.85
+_LEAST_LETTERS = 15
+_SAME_WORDING, _SAME_SENTENCE = 0.85, 0.6
+"""The shares of one text's wording that another has too."""
+_OWN_PROBABILITY = 0.55
+"""The mean probability that a model gives to the tokens of its own translations, at the least."""
+_CLEARLY_SHORT, _SHORT, _LONG = -1.2, -0.4, 0.7
+"""Values of `excess_length`. About one human translation in ten is clearly short."""
+_TRIED_PHRASES = 3
+_NOT_MISSED = 1.0
+"""Nats by which a translation must be likelier without a phrase. Without one that it translates, it loses about 10."""
 
 
 class Run(NamedTuple):
@@ -28,7 +39,7 @@ class Run(NamedTuple):
 
 
 def check_own(reading: Reading, taught: Sequence[str] = ()) -> Iterator[Finding]:
-    """For the model's own output. Each word is measured against the others of its sentence.
+    """By attention alone. Each word is measured against the others of its sentence.
 
     Wording from the `taught` translations of a memory is unlikely to the model by design, and so is no addition.
     """
@@ -45,7 +56,7 @@ def check_own(reading: Reading, taught: Sequence[str] = ()) -> Iterator[Finding]
     # The model also looks away while it finishes a long word, but then it is sure of itself.
     is_unsure = adrift.total > 2.3 and fmean(reading.log_probs[adrift.start : adrift.end]) < math.log(0.4)
     words = [reading.target.text[start:end] for start, end in _words_of(reading.target, adrift)]
-    is_taught = _recall(" ".join(words), " ".join(taught)) > _SAME_WORDING
+    is_taught = recall(" ".join(words), " ".join(taught)) > _SAME_WORDING
     if is_unsure and len(words) > _LEAST_WORDS and not is_taught:
         yield _addition(reading, adrift)
 
@@ -60,64 +71,75 @@ def _below_usual(values: Sequence[float]) -> list[float]:
     return [_clip(math.log(usual / value), -0.5, 2.5) for value in values]
 
 
-class Signals(NamedTuple):
-    """What speaks for an omission or an addition in someone else's translation."""
-
-    shortfall: float
-    """How much shorter it is than expected, in standard deviations of a sort."""
-    excess: float
-    """The same for how much longer, where the model's own translation may raise the expectation."""
-    unseen: Run
-    """Source words that it attends to less than the model's own translation does."""
-    recall: float
-    """The share of the model's own wording that it has too."""
-    surprising: Run
-    unsupported: Run
-
-    @classmethod
-    def of(cls, given: Reading, own: Reading, gains: Sequence[float], scale: Calibration) -> "Signals":
-        length = weighted_length(given.target.text)
-        expected = weighted_length(given.source.text) * scale.ratio
-        longest = max(expected, min(weighted_length(own.target.text), 1.3 * expected))
-        pairs = zip(own.notice, given.notice, strict=True)
-        lacks = [_clip(math.log(usual / notice) / scale.depth, -0.25, 1.15) for usual, notice in pairs]
-        return cls(
-            (expected - length) / math.sqrt(expected + length),
-            (length - longest) / math.sqrt(longest + length),
-            best_run([lack - 0.25 for lack in lacks]),
-            _recall(own.target.text, given.target.text),
-            best_run([min(-log_prob / scale.gain, 2.4) - 0.75 for log_prob in given.log_probs]),
-            best_run([0.3 - _clip(gain / scale.gain, -0.6, 1.2) for gain in gains]),
-        )
-
-    @property
-    def omission(self) -> float:
-        """Above 0, words are taken to be missing. docs/results/checks.md says where the weights come from."""
-        return 0.75 * self.shortfall + 2.5 * math.sqrt(self.unseen.total) - 3.3 * self.recall - 3.4
-
-    @property
-    def addition(self) -> float:
-        evidence = 2.3 * math.sqrt(self.surprising.total) + 2.5 * math.sqrt(self.unsupported.total)
-        return 1.2 * self.excess + evidence - 12.9
+def is_like_own(reading: Reading) -> bool:
+    """Whether the model might have written it."""
+    return fmean(reading.log_probs) > math.log(_OWN_PROBABILITY)
 
 
-def check_given(given: Reading, own: Reading, gains: Sequence[float], scale: Calibration) -> list[Finding]:
-    """For anyone's translation, beside the model's own. That is no measure where the two share a fault."""
-    signals = Signals.of(given, own, gains, scale)
-    findings = {finding.check: finding for finding in _beside_own(given, signals)}
-    if signals.recall > _SAME_WORDING:
-        findings = {finding.check: finding for finding in check_own(given)} | findings
-    return list(findings.values())
+def excess_length(source: str, target: str, source_lang: str, target_lang: str) -> float:
+    """How much longer a translation is than expected, in standard deviations of a sort."""
+    expected = weighted_length(source) * language(target_lang).length / language(source_lang).length
+    length = weighted_length(target)
+    return (length - expected) / math.sqrt(expected + length)
 
 
-def _beside_own(given: Reading, signals: Signals) -> Iterator[Finding]:
-    if signals.omission > 0 and signals.unseen.end - signals.unseen.start >= _LEAST_WORDS - 1:
-        yield _omission(given, signals.unseen)
-    if signals.addition > 0:
+def is_odd(excess: float) -> bool:
+    return not _SHORT <= excess <= _LONG
+
+
+def is_clearly_short(excess: float) -> bool:
+    return excess < _CLEARLY_SHORT
+
+
+def least_noticed(given: Reading, lang: str) -> list[Range]:
+    """The phrases of the source that a clearly short translation most likely lacks: "and the private key"."""
+    phrases: list[tuple[Range, float]] = []
+    start, notices = None, []
+    texts = [given.source.text[slice(*word)] for word in given.words]
+    for at, (word, notice) in enumerate(zip(given.words, given.notice, strict=True)):
+        start = word[0] if start is None else start
+        if not is_function_word(texts[at], lang) and texts[at].isalpha():
+            notices.append(notice)
+        is_last = at + 1 == len(texts) or not given.source.text[word[1] : given.words[at + 1][0]].isspace()
+        if is_last or (notices and is_function_word(texts[at + 1], lang)):
+            phrases += [((start, word[1]), fmean(notices))] if notices else []
+            start, notices = None, []
+    return [span for span, _ in sorted(phrases, key=lambda each: each[1])[: min(_TRIED_PHRASES, len(phrases) - 1)]]
+
+
+def check_phrases(given: Reading, phrases: Sequence[Range], log_probs: Sequence[Sequence[float]]) -> Iterator[Finding]:
+    """A phrase is lost if the translation is likelier without it in the source (Vamvas and Sennrich 2022)."""
+    gain, phrase = max(zip(map(given.change, log_probs), phrases, strict=True), default=(0.0, (0, 0)))
+    if gain > _NOT_MISSED:
+        yield Finding(Check.OMISSION, f"nothing in the translation answers to {_quoted(given.source.text, [phrase])}")
+
+
+def check_additions(given: Reading, gains: Sequence[float], excess: float) -> Iterator[Finding]:
+    """Words that surprise the model, and that the source makes no likelier. docs/results/checks.md has the method."""
+    usual = usual_gain(gains)
+    surprising = best_run([min(-log_prob / usual, 2.4) - 0.75 for log_prob in given.log_probs])
+    unsupported = best_run([0.3 - _clip(gain / usual, -0.6, 1.2) for gain in gains])
+    evidence = 1.2 * excess + 2.3 * math.sqrt(surprising.total) + 2.5 * math.sqrt(unsupported.total)
+    if evidence > 13.5 and unsupported.total > 4:
         # Where both signals agree is surest.
-        start = max(signals.surprising.start, signals.unsupported.start)
-        end = min(signals.surprising.end, signals.unsupported.end)
-        yield _addition(given, Run(0, start, end) if end - start > _LEAST_WORDS else signals.unsupported)
+        start, end = max(surprising.start, unsupported.start), min(surprising.end, unsupported.end)
+        yield _addition(given, Run(0, start, end) if end - start > _LEAST_WORDS else unsupported)
+
+
+def check_against(target: str, own: str, excess: float) -> Iterator[Finding]:
+    """For a model that can only write: the words that its `own` translation has more, or fewer."""
+    shorter, longer = (target, own) if excess < 0 else (own, target)
+    if not own or abs(excess) < -_CLEARLY_SHORT or recall(shorter, longer) < _SAME_SENTENCE:
+        return
+    words = [word.span() for word in WORD.finditer(longer)]
+    run = best_run([(end - start) * (0.6 - recall(longer[start:end], shorter)) for start, end in words])
+    gap = weighted_length(longer) - weighted_length(shorter)
+    if run.end - run.start >= _LEAST_WORDS - 1 and min(gap, 2 * run.total) >= _LEAST_LETTERS:
+        quoted = _quoted(longer, words[run.start : run.end])
+        if excess < 0:
+            yield Finding(Check.OMISSION, f"the model's own translation also has {quoted}")
+        else:
+            yield Finding(Check.ADDITION, f"the model's own translation has nothing like {quoted}")
 
 
 def best_run(values: Sequence[float]) -> Run:
@@ -131,7 +153,7 @@ def best_run(values: Sequence[float]) -> Run:
     return best
 
 
-def _recall(expected: str, text: str) -> float:
+def recall(expected: str, text: str) -> float:
     """By runs of letters, so that other endings and compounds count."""
     known = {gram for word in WORD.findall(skeleton(text)) for gram in _grams(word)}
     words = [(len(word), _grams(word)) for word in WORD.findall(skeleton(expected))]

@@ -1,4 +1,4 @@
-"""A model's view of a finished translation, and how that model behaves on translations of its own."""
+"""A model's view of a finished translation."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
-from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.models.model import Alignment
@@ -16,7 +15,7 @@ from ppnmt_cli.segments import Range
 FAINT = 0.01
 """Attention below this is noise."""
 _USUAL_DEPTH, _USUAL_GAIN = 2.2, 3.3
-"""Where a calibration starts from, until it has seen enough words."""
+"""What a sentence's own measures start from, until it has enough words."""
 _LOWEST_LOG_PROB = -25.0
 """For a letter that the model cannot write."""
 
@@ -72,21 +71,9 @@ class Reading:
         return new - old
 
 
-class Calibration(NamedTuple):
-    """Measured on the model's own translations of a job's sources, so that the work under review cannot bend it."""
-
-    ratio: float
-    """A translation's length, in parts of its source's."""
-    depth: float
-    gain: float
-
-    @classmethod
-    def of(cls, own: Sequence[Reading], gains: Sequence[float]) -> "Calibration":
-        ratios = [weighted_length(each.target.text) / max(weighted_length(each.source.text), 1) for each in own]
-        ratio = median([ratio for ratio in ratios if 0.6 < ratio < 1.7] or [1.0])
-        depth = settled_depth([depth for each in own for depth in each.depths()], words=8)
-        gain = (sum(gains) + 50 * _USUAL_GAIN) / (len(gains) + 50)
-        return cls(ratio, depth, max(gain, 1.0))
+def usual_gain(gains: Sequence[float]) -> float:
+    """Their mean, drawn towards the usual gain as if by 20 more tokens."""
+    return max(1.0, (sum(gains) + 20 * _USUAL_GAIN) / (len(gains) + 20))
 
 
 def settled_depth(depths: Sequence[float], words: int) -> float:

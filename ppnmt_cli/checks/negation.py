@@ -56,6 +56,15 @@ def _is_in_a_name(negator: Negator, text: str, other_text: str) -> bool:
     return bool(name and name[0] in other_text)
 
 
+def has_odd_negators(source: str, target: str, source_lang: str, target_lang: str) -> bool:
+    """Whether one side has more negators, and that side a word that a prefix may have turned."""
+    before, after = negators(source, source_lang), negators(target, target_lang)
+    if before is None or after is None or len(before) == len(after):
+        return False
+    more, lang = (before, source_lang) if len(before) > len(after) else (after, target_lang)
+    return any(language(lang).pattern(_PREFIXED).fullmatch(each.word.lower()) for each in more)
+
+
 def check_prefixes(source: str, target: str, expected: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
     """A negation inside a word: "gültig" where the `expected` translation has "ungültig", or the other way round."""
     before, after, usual = negators(source, source_lang), negators(target, target_lang), negators(expected, target_lang)

@@ -30,6 +30,8 @@ class Language:
     """
 
     is_unspaced = False
+    length = 1.0
+    """Of its texts, in parts of their English translations."""
     omits_question_mark = False
     """Whether a question may well end without one."""
     has_dotless_i = False

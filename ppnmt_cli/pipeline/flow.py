@@ -147,7 +147,8 @@ class Pipeline:
     def _sentence(self, sentence: "Sentence", context: tuple[Pair, ...], alternatives: int) -> Task[Outcome]:
         found = self._remember(replace(sentence.segment, text=sentence.original))
         if not found:
-            return (yield from self._loaded.passes(sentence.segment).after(context).translate(sentence, alternatives))
+            passes = self._loaded.passes(sentence.segment).after(context)
+            return (yield from self._loaded.review_draft((yield from passes.translate(sentence, alternatives))))
         found = yield from self._loaded.review_match(found)
         match = found.memory_match
         cause = Cause("memory", match.memory if match else "", tuple(found.target.split()), match)

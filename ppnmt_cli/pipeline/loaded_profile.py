@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.checks.review import Reviewer
+from ppnmt_cli.checks.risk import with_adapting
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.numbering import Numbering
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.model import Brief, Model
 from ppnmt_cli.pipeline.context.people import described
 from ppnmt_cli.pipeline.memory.retrieval import Retriever
+from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.passes import Passes
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.second_reader import SecondReader
@@ -50,19 +52,23 @@ class LoadedProfile:
             brief = Brief(*pair, (own.strength and own.register) or "", instructions, styles.prompt_examples)
             return Passes(own, replace(setup, brief=brief), reviewer, retriever=retriever, styles=styles)
 
+        self._reader = SecondReader(model, Brief(*pair))
         self.adapted = passes(profile)
         self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}
         no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
         self.unadapted = Passes(replace(profile, context=0, people=()), setup, no_profile, uses_segment_terms=False)
 
     def review_match(self, match: Translation) -> Task[Translation]:
-        """By a new reader, so that a match's findings do not depend on what was read before it."""
         passes = self.passes(match.segment)
-        model, profile = passes.setup.model, passes.profile
-        match = yield from SecondReader(model, profile.source, profile.target).review_match(match)
-        scorer = Scorer(model, passes.setup.brief)
-        reviewed = yield from together(passes.styles.review(scorer, each) for each in match.sentences)
+        scorer = Scorer(passes.setup.model, passes.setup.brief)
+        read = yield from together(map(self._reader.review, match.sentences))
+        reviewed = yield from together(passes.styles.review(scorer, each) for each in read)
         return replace(match, sentences=tuple(reviewed))
+
+    def review_draft(self, outcome: Outcome) -> Task[Outcome]:
+        """What `check` would say of it besides."""
+        result = yield from self._reader.review(outcome.result, is_own=not outcome.result.causes)
+        return replace(outcome, result=with_adapting(result))
 
     def passes(self, segment: Segment) -> Passes:
         return self._speakers.get(speaker_key(segment.speaker), self.adapted)

@@ -13,6 +13,7 @@ from ppnmt_cli.pipeline.memory.retrieval import Retrieved, Retriever
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.prompting import Prompter, briefed, chatter
 from ppnmt_cli.pipeline.repair.repairer import Repairer, gaps
+from ppnmt_cli.pipeline.second_reader import rated
 from ppnmt_cli.pipeline.styles.loaded import Styles
 from ppnmt_cli.pipeline.styles.objections import style_findings
 from ppnmt_cli.pipeline.styles.writer import styled
@@ -146,7 +147,7 @@ class Passes:
             draft.is_finished,
             writer.known_words,
         )
-        return Outcome(text, self.reviewer.review(candidate))
+        return Outcome(text, (yield from rated(writer, self.reviewer.review(candidate), draft.source, draft.text)))
 
     def _alternatives(self, terms: Terms, draft: Draft, best: Outcome, count: int) -> Task[tuple[str, ...]]:
         """The search's runners-up, put through the same bags and checks."""

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import islice
 
 from ppnmt_cli.checks.review import Candidate, Reviewer
+from ppnmt_cli.checks.risk import rated_by_length, shown_as
 from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, displayed, plain_text
 from ppnmt_cli.formats.pairing import sentence_units
 from ppnmt_cli.formats.transfer import twins
 from ppnmt_cli.models.model import Brief
-from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.second_reader import SecondReader
 from ppnmt_cli.pipeline.styles.loaded import Styles
 from ppnmt_cli.profiles.speakers import speaker_key
@@ -48,11 +47,6 @@ class Proofreader:
             for unit, own in zip(window, passages, strict=True):
                 yield self._assemble(unit, list(islice(results, len(own))))
 
-    @cached_property
-    def _second_reader(self) -> SecondReader:
-        assert self.engine
-        return SecondReader(self.engine.model, self.profile.source, self.profile.target)
-
     def _passages(self, unit: Unit) -> list[Unit]:
         source, target = plain_text(unit.source), plain_text(unit.target)
         if len(source) <= _PASSAGE_CHARACTERS or not target:
@@ -71,17 +65,20 @@ class Proofreader:
     def _reviewed(self, passages: Sequence[Unit]) -> list[SentenceResult]:
         results = list(map(self._compare, passages))
         if self.engine:
-            results = self.engine.complete(self._second_reader.review(results))
-            results = self.engine.complete(together(map(self._with_styles, passages, results)))
+            results = self.engine.complete(together(map(self._read, passages, results)))
+        else:
+            results = list(map(rated_by_length, results))
         return [
-            replace(result, source=displayed(passage.source).strip(), target=displayed(passage.target).strip())
+            shown_as(result, displayed(passage.source).strip(), displayed(passage.target).strip())
             for passage, result in zip(passages, results, strict=True)
         ]
 
-    def _with_styles(self, passage: Unit, result: SentenceResult) -> Task[SentenceResult]:
+    def _read(self, passage: Unit, result: SentenceResult) -> Task[SentenceResult]:
         assert self.engine
+        reader = SecondReader(self.engine.model, Brief(self.profile.source, self.profile.target))
         styles = self.styles.get(speaker_key(passage.speaker)) or self.styles.get("", Styles())
-        return styles.review(Scorer(self.engine.model, Brief(self.profile.source, self.profile.target)), result)
+        result = yield from reader.rate((yield from reader.review(result)))
+        return (yield from styles.review(reader, result))
 
     def _compare(self, passage: Unit) -> SentenceResult:
         source, target = plain_text(passage.source), plain_text(passage.target)

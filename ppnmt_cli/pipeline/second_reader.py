@@ -1,100 +1,126 @@
-"""A model as the second reader of someone else's work. It translates each source itself, and compares."""
+"""A model as the second reader of a finished translation, whoever made it.
 
-from collections import deque
-from collections.abc import Sequence
-from dataclasses import replace
+What it finds depends on nothing but the sentence, so that `translate` and `check` give one verdict. It reads closely
+only what has an odd length or odd negators, so most drafts and most of a memory's matches cost it nothing.
+"""
 
-from ppnmt_cli.checks.coverage import check_given
-from ppnmt_cli.checks.model_view import Calibration, Reading
-from ppnmt_cli.checks.negation import check_prefixes, unanswered
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from ppnmt_cli.checks import coverage
+from ppnmt_cli.checks.chatter import check_chatter
+from ppnmt_cli.checks.model_view import Reading, usual_gain
+from ppnmt_cli.checks.negation import check_prefixes, has_odd_negators, unanswered
 from ppnmt_cli.checks.placeholders import carried
+from ppnmt_cli.checks.risk import rated_by_comparison, rated_by_length, rated_by_scores
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.casing import normal_case
 from ppnmt_cli.languages.negators import affirmed
-from ppnmt_cli.models.model import Brief, Model, Write
+from ppnmt_cli.models.model import Write
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Check, SentenceResult, Translation
+from ppnmt_cli.segments import Check, Finding, SentenceResult
 from ppnmt_cli.settings import Decoding
 
-_GREEDY = Decoding(beam=1)
-_SAMPLE, _GAIN_SAMPLE = 128, 24
-"""How many of the model's latest translations calibrate it, and how many of its first are read without a source."""
 _LABEL = 20
 """With fewer letters than this on both sides, a label leaves no room for a lost or added clause."""
-_USUAL_LENGTH, _SLACK = (1.0, 1.25), 10
 _SPARE_NEGATOR = {"lost": -1.0, "added": 0.6}
 """An unanswered negator is a fault if taking it out changes the pair's likelihood by more than so many gains."""
 _PLAIN_MARKS = str.maketrans({AS_WORD: "X", "\xa0": " ", "\u202f": " ", "’": "'"} | dict.fromkeys("„“”«»", '"'))
 
 
-class SecondReader:
-    def __init__(self, model: Model, source_lang: str, target_lang: str) -> None:
-        self._scorer, self._langs = Scorer(model, Brief(source_lang, target_lang)), (source_lang, target_lang)
-        self._sample: deque[Reading] = deque(maxlen=_SAMPLE)
-        self._gains: list[list[float]] = []
+@dataclass(frozen=True)
+class SecondReader(Scorer):
+    def review(self, result: SentenceResult, is_own: bool = False) -> Task[SentenceResult]:
+        """With its omissions and additions, and without a negation that is only a paraphrase.
 
-    def review(self, results: Sequence[SentenceResult]) -> Task[list[SentenceResult]]:
-        """The results with their omissions and additions, and without the negations that are only paraphrases."""
-        own = yield from together(map(self._translate, results))
-        readings = list(filter(None, own))
-        self._sample.extend(readings)
-        self._gains += yield from together(map(self._gains_of, readings[: _GAIN_SAMPLE - len(self._gains)]))
-        scale = Calibration.of(self._sample, [gain for gains in self._gains for gain in gains])
-        return (yield from together(self._review(*each, scale) for each in zip(results, own, strict=True)))
+        What `is_own` is the model's translation as it came, and need not be compared with that.
+        """
+        source, target = self._readable(result)
+        if not (source and target) or max(map(weighted_length, (source, target))) < _LABEL:
+            return result
+        excess = coverage.excess_length(source, target, *self._langs)
+        # The model's own drafts were read as they were written, and only a short one needs a closer look.
+        if coverage.is_clearly_short(excess) if is_own else coverage.is_odd(excess):
+            if self.can_read(source, target):
+                result = _with(result, (yield from self._gaps(source, target, excess)))
+            elif not (is_own or self.model.can_score):
+                result = _with(result, coverage.check_against(target, (yield from self._translation(source)), excess))
+        if any(finding.check is Check.NEGATION for finding in result.findings):
+            if (yield from self._are_paraphrases(source, target)):
+                return replace(result, findings=tuple(f for f in result.findings if f.check is not Check.NEGATION))
+        elif not is_own and has_odd_negators(source, target, *self._langs):
+            return _with(result, check_prefixes(source, target, (yield from self._translation(source)), *self._langs))
+        return result
 
-    def review_match(self, match: Translation) -> Task[Translation]:
-        """Reading costs as much as translating, so of a memory's match only sentences of an odd length are read."""
-        doubtful = [result for result in match.sentences if _has_odd_length(result)]
-        reviewed = dict(zip(doubtful, (yield from self.review(doubtful)), strict=True))
-        return replace(match, sentences=tuple(reviewed.get(result, result) for result in match.sentences))
+    def rate(self, result: SentenceResult) -> Task[SentenceResult]:
+        """With its risk, for work that is neither a draft nor a memory's approved match."""
+        source, target = self._readable(result)
+        if not (source and target) or not self.model.fits(source, target):
+            return rated_by_length(result)
+        if not self.model.can_score:
+            return rated_by_comparison(result, (yield from self._translation(source)), self.brief.target_lang)
+        if self.can_read(source, target) and coverage.is_like_own(reading := (yield from self.read(source, target))):
+            result = _with(result, coverage.check_own(reading))  # As it was, when the model wrote it.
+        return (yield from rated(self, result, source, target))
+
+    @property
+    def _langs(self) -> tuple[str, str]:
+        return self.brief.source_lang, self.brief.target_lang
 
     def _readable(self, result: SentenceResult) -> tuple[str, str]:
-        return readable(result.source, self._langs[0]), readable(result.target, self._langs[1])
+        return readable(result.source, self.brief.source_lang), readable(result.target, self.brief.target_lang)
 
-    def _translate(self, result: SentenceResult) -> Task[Reading | None]:
-        source, target = self._readable(result)
-        if max(map(weighted_length, (source, target))) < _LABEL or not self._scorer.can_read(source, target):
-            return None
-        sentences = [source[start:end].strip() for start, end in split_sentences(source, self._langs[0])]
-        answers = yield [Write(sentence, self._scorer.brief, _GREEDY) for sentence in sentences]
-        own = " ".join(answer[0].text for answer in answers).strip()
-        # Where the model writes nothing or never stops, the given translation is its own measure.
-        return (yield from self._scorer.read(source, own if self._scorer.can_read(source, own) else target))
+    def _translation(self, source: str) -> Task[str]:
+        """The model's own. Empty where a language model did something else."""
+        sentences = [source[start:end].strip() for start, end in split_sentences(source, self.brief.source_lang)]
+        answers = yield [Write(sentence, self.brief, Decoding(beam=1)) for sentence in sentences]
+        own = " ".join(answer[0].text for answer in answers if answer).strip()
+        return "" if self.model.is_prompted and check_chatter(source, own, *self._langs) else own
 
-    def _gains_of(self, reading: Reading) -> Task[list[float]]:
-        return reading.gains((yield from self._scorer.score("", reading.target.text)).log_probs)
+    def _gains(self, given: Reading) -> Task[list[float]]:
+        return given.gains((yield from self.score("", given.target.text)).log_probs)
 
-    def _review(self, result: SentenceResult, own: Reading | None, scale: Calibration) -> Task[SentenceResult]:
-        if not own:
-            return result
-        given = yield from self._scorer.read(*self._readable(result))
-        gains = yield from self._gains_of(given)
-        known = {finding.check for finding in result.findings}
-        findings = [*result.findings, *(new for new in check_given(given, own, gains, scale) if new.check not in known)]
-        has_negation = any(finding.check is Check.NEGATION for finding in findings)
-        if has_negation and (yield from self._are_paraphrases(given, own, scale)):
-            findings = [finding for finding in findings if finding.check is not Check.NEGATION]
-        elif not has_negation:
-            findings += check_prefixes(given.source.text, given.target.text, own.target.text, *self._langs)
-        return replace(result, findings=tuple(findings))
+    def _gaps(self, source: str, target: str, excess: float) -> Task[list[Finding]]:
+        given = yield from self.read(source, target)
+        if excess > 0:
+            is_sure = coverage.is_like_own(given)
+            return [] if is_sure else list(coverage.check_additions(given, (yield from self._gains(given)), excess))
+        if unseen := [finding for finding in coverage.check_own(given) if finding.check is Check.OMISSION]:
+            return unseen
+        phrases = coverage.least_noticed(given, self.brief.source_lang) if coverage.is_clearly_short(excess) else []
+        sources = (" ".join(f"{source[:start]}{source[end:]}".split()) for start, end in phrases)
+        scores = yield from together(self.score(shorter, target) for shorter in sources)
+        return list(coverage.check_phrases(given, phrases, [each.log_probs for each in scores]))
 
-    def _are_paraphrases(self, given: Reading, own: Reading, scale: Calibration) -> Task[bool]:
+    def _are_paraphrases(self, source: str, target: str) -> Task[bool]:
         """In "rare" as "nicht oft", the pair fits no better without its "nicht". With a true fault it does."""
-        source, target = given.source.text, given.target.text
         lost, added = unanswered(source, target, *self._langs)
-        also = unanswered(source, own.target.text, *self._langs)
-        if (lost and also.lost) or (added and also.added) or not (lost or added):
+        if not (lost or added) or not self.can_read(source, target):
+            return False
+        own = yield from self._translation(source)
+        also = unanswered(source, own, *self._langs)
+        if not own or (lost and also.lost) or (added and also.added):
             return False  # The model cannot judge a fault that it makes too.
+        given = yield from self.read(source, target)
+        gain = usual_gain((yield from self._gains(given)))
         trials = [("lost", affirmed(source, word, self._langs[0]), target) for word in lost]
         trials += [("added", source, affirmed(target, word, self._langs[1])) for word in added]
-        scores = yield from together(self._scorer.score(one, other) for _, one, other in trials)
+        scores = yield from together(self.score(one, other) for _, one, other in trials)
         return all(
-            given.change(scored.log_probs) < _SPARE_NEGATOR[kind] * scale.gain
+            given.change(scored.log_probs) < _SPARE_NEGATOR[kind] * gain
             for (kind, _, _), scored in zip(trials, scores, strict=True)
         )
+
+
+def rated(scorer: Scorer, result: SentenceResult, source: str, text: str) -> Task[SentenceResult]:
+    """With the model's doubt of its translation, which the model knows as `text`. A search has left these scores."""
+    if not (scorer.model.can_score and scorer.model.fits(source, text)):
+        return rated_by_length(result)
+    scores = yield from scorer.score(source, text)
+    return rated_by_scores(result, text, scores.pieces, scores.log_probs, scorer.brief.target_lang)
 
 
 def readable(text: str, lang: str) -> str:
@@ -102,6 +128,6 @@ def readable(text: str, lang: str) -> str:
     return " ".join(normal_case(carried(text).prose.translate(_PLAIN_MARKS), lang).text.split())
 
 
-def _has_odd_length(result: SentenceResult) -> bool:
-    before, after = weighted_length(result.source), weighted_length(result.target)
-    return not _USUAL_LENGTH[0] * before - _SLACK <= after <= _USUAL_LENGTH[1] * before + _SLACK
+def _with(result: SentenceResult, findings: Iterable[Finding]) -> SentenceResult:
+    known = {finding.check for finding in result.findings}
+    return replace(result, findings=(*result.findings, *(new for new in findings if new.check not in known)))

@@ -59,10 +59,10 @@ def check_work(
     engine, consistency = engines(profile), Consistency()
     if engine:
         engine.model.check_languages(profile.source, profile.target)
-    engine = engine if engine and engine.model.can_score else None
+    scoring = engine if engine and engine.model.can_score else None
     by_speaker = {"": profile, **speaker_profiles(profile)}
-    learned = {key: styles.load(engine, own) for key, own in by_speaker.items()} if engine else {}
-    if not engine and styles.read(profile):
+    learned = {key: styles.load(scoring, own) for key, own in by_speaker.items()} if scoring else {}
+    if not scoring and styles.read(profile):
         notify("The styles are not checked: that needs a model that runs in this process.")
     proofreader = Proofreader(profile, usual, engine, translation is None, speakers, learned)
     reviewed = proofreader.review(work.units)

@@ -7,6 +7,7 @@ from typing import Protocol
 from ppnmt_cli.checks.amounts.rewording import wordings_for_lost
 from ppnmt_cli.checks.coverage import check_own
 from ppnmt_cli.checks.review import Reviewer
+from ppnmt_cli.checks.risk import rated_by_parts
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.model import Model, Required
 from ppnmt_cli.pipeline.edits import mends
@@ -169,7 +170,8 @@ class Repairer:
         causes = tuple(cause for result in results for cause in result.causes)
         terms = tuple(use for result in results for use in result.terms)
         prompt = tuple(message for result in results for message in result.prompt)
-        return Outcome(text, SentenceResult(sentence.source, target, None, causes, terms, tuple(findings), (), prompt))
+        whole = SentenceResult(sentence.source, target, None, causes, terms, tuple(findings), (), prompt)
+        return Outcome(text, rated_by_parts(whole, results))
 
 
 def _checks(outcome: Outcome) -> set[Check]:
