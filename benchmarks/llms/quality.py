@@ -48,6 +48,7 @@ class Benchmark:
         return random.Random(0).sample(rows, len(rows))[: self.args.rows]
 
     def translate(self, segments, profile):
+        profile = replace(profile, context=0)  # The rows are unrelated.
         # Finished segments are not to come from the cache, but the model's answers are.
         with mock.patch.object(Workbench, "_kept_results", return_value=None):
             return list(self.workbench.translate(segments, profile, Options(self.args.model)))

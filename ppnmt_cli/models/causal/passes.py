@@ -19,6 +19,7 @@ import numpy as np
 import torch
 import transformers
 from torch import Tensor
+from torch.nn import functional
 
 from ppnmt_cli.decoding.guide import Shift
 from ppnmt_cli.models.causal.tree import Node, Path, PrefixTree, first_unread
@@ -83,10 +84,9 @@ class Pass(ABC):
             )
         return states[0], output
 
-    def _of_heads(self, layer: int, weights: Tensor) -> Tensor:
-        """[S, H, W, L] -> [S, heads, W, L]"""
-        self._head_counts[layer] = weights.shape[1]
-        return weights if self.heads is None else weights[:, list(self.heads.get(layer, ()))]
+    def _kept_heads(self, layer: int, count: int) -> list[int]:
+        self._head_counts[layer] = count
+        return list(range(count) if self.heads is None else self.heads.get(layer, ()))
 
 
 class PlainPass(Pass):
@@ -122,8 +122,8 @@ class PlainPass(Pass):
         looks = [torch.zeros(0, new, length)]
         for layer, weights in enumerate(attentions):
             if weights is not None and weights.ndim == 4:
-                chosen = self._of_heads(layer, weights)[0].float().cpu()
-                looks.append(torch.nn.functional.pad(chosen, (length - chosen.shape[-1], 0)))
+                chosen = weights[0, self._kept_heads(layer, weights.shape[1])].float().cpu()
+                looks.append(functional.pad(chosen, (length - chosen.shape[-1], 0)))
         return torch.cat(looks).numpy()
 
 
@@ -159,7 +159,8 @@ class _Block:
             torch.from_numpy(each).to(device) for each in (queries, slots, distances)
         )
         self._masks: dict[int | None, Tensor] = {}
-        self.looks: list[Tensor] = []
+        self.looks = [torch.zeros(len(sentences), 0, width, length, device=device)]
+        """[S, heads, W, L], layer by layer."""
 
     def hidden(self, window: int | None) -> Tensor:
         """[S, 1, W, L]: what each query may not see."""
@@ -289,21 +290,30 @@ class PackedPass(Pass):
             keep(layer := next(layers), new)
             mixed = torch.empty_like(query)
             for block in blocks:
-                block.looks = block.looks if layer else []
                 keys, values = gathered(layer, block).to(query.dtype).permute(2, 0, 3, 1, 4)  # [S, G, L, K]
                 asked = (query[block.queries] * scaling).transpose(1, 2)  # [S, H, W, K]
+                hidden, groups = block.hidden(window), asked.shape[1] // keys.shape[1]
+                if heads := self._kept_heads(layer, asked.shape[1]):
+                    shared = [head // groups for head in heads]
+                    block.looks.append(_weights(asked[:, heads], keys[:, shared], hidden, cap).detach())
                 # The heads that share keys meet them in one product.
-                scores = (asked.reshape(*keys.shape[:2], -1, keys.shape[-1]) @ keys.mT).view(*asked.shape[:3], -1)
-                scores = (scores / cap).tanh() * cap if cap else scores
-                weights = scores.masked_fill(block.hidden(window), -torch.inf).softmax(-1, dtype=torch.float32)
-                block.looks.append(self._of_heads(layer, weights.detach()))
-                own = weights.to(values.dtype).view(*keys.shape[:2], -1, keys.shape[2]) @ values
-                mixed[block.queries] = own.view(asked.shape).transpose(1, 2)
+                folded, hidden = asked.reshape(*keys.shape[:2], -1, keys.shape[-1]), hidden.repeat(1, 1, groups, 1)
+                if cap:
+                    own = _weights(folded, keys, hidden, cap).to(values.dtype) @ values
+                else:
+                    own = functional.scaled_dot_product_attention(folded, keys, values, ~hidden, scale=1.0)
+                mixed[block.queries] = own.reshape(asked.shape).transpose(1, 2)
             return mixed
 
         positions = torch.tensor([[len(query.columns) - 1 for query in queries]], device=self.device)
         nodes = [query.node for query in queries]
         return self._forward(nodes, position_ids=positions, use_cache=False, ppnmt_attend=attend)[0]
+
+
+def _weights(queries: Tensor, keys: Tensor, hidden: Tensor, cap: float | None) -> Tensor:
+    scores = queries @ keys.mT
+    scores = (scores / cap).tanh() * cap if cap else scores
+    return scores.masked_fill(hidden, -torch.inf).softmax(-1, dtype=torch.float32)
 
 
 def _clipped(change: Tensor, held: Tensor) -> Tensor:
