@@ -1,28 +1,43 @@
-"""Times ppnmt beside transformers and CTranslate2, on the same model, beam and sentences, and prints Markdown.
+"""Times ppnmt beside CTranslate2, and with a client's files beside without, and prints Markdown.
 
-Every measurement has a process of its own, so that its peak memory is its own.
+The engines take turns on the same model, beam and sentences. Every measurement has a process of its own, so that
+each is a first run, and its peak memory is its own.
 """
 
 import argparse
 import multiprocessing
+import statistics
+import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.speed import random_marian
 from benchmarks.speed.cold_start import answered_starts, cold_starts
-from benchmarks.speed.engines import LOADERS, Measurement, Setup, convert, measure
+from benchmarks.speed.engines import Measurement, Setup, convert, measure
 from benchmarks.speed.workload import Workload, distinct_sources
 
-_RATIOS = [
-    ("transformers", "unadapted"),
-    ("ct2-float32", "unadapted"),
-    ("unadapted", "int8"),
-    ("transformers", "informal-de"),
-    ("informal-de", "unadapted"),
-]
+CHAT = "chat"
+
+
+class Comparison(NamedTuple):
+    text: str
+    engine: str
+    baseline: str
+
+
+COMPARISONS = {
+    "float32": Comparison(CHAT, "unadapted", "ct2-float32"),
+    "int8": Comparison(CHAT, "int8", "ct2-int8"),
+    "informal-de": Comparison(CHAT, "informal-de", "ct2-float32"),
+    "glossary": Comparison("contract", "adapted", "unadapted"),
+    **{f"memory-{name}": Comparison(name, "adapted", "unadapted") for name in ("postgres", "law", "medical")},
+    "transformers": Comparison(CHAT, "unadapted", "transformers"),
+    "margin": Comparison(CHAT, "unadapted", "unpruned"),
+}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -30,19 +45,22 @@ def parse_arguments() -> argparse.Namespace:
         "python -m benchmarks.speed", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     option = parser.add_argument
-    option("data", type=Path, help="a folder that holds formality/test.en-de.jsonl (CoCoA-MT)")
-    option("--models", nargs="+", default=["google-t5/t5-small", "google-t5/t5-base", random_marian.NAME], help="ids")
-    option("--beams", nargs="+", type=int, default=[1, 4], help="1 is greedy")
-    usual = [name for name in LOADERS if name != "unpruned"]
-    option("--engines", nargs="*", choices=LOADERS, default=usual, help="unpruned is unadapted with no beam margin")
-    option("--sentences", type=int, default=400, help="at least this many, in whole rows")
-    option("--split", choices=["test", "train"], default="test", help="tune on train")
+    option("data", type=Path, help="a folder that holds formality/ (CoCoA-MT), memory/ and contract/")
+    option("--models", nargs="+", default=["google-t5/t5-small"], help=f"ids, or {random_marian.NAME}")
+    usual = ["float32", "int8", "informal-de", "glossary", "memory-postgres"]
+    option("--compare", nargs="*", choices=COMPARISONS, default=usual, help="margin is against a beam with no margin")
+    option("--turns", type=int, default=3, help="how often each engine runs")
+    option("--sentences", type=int, default=128, help="of chat: at least this many, in whole rows")
+    option("--rows", type=int, default=30, help="of the contract's paragraphs, and of the job that follows a memory")
+    option("--beam", type=int, default=4, help="1 is greedy")
     option("--threads", type=int, default=2, help="for every engine")
-    option("--ct2-batches", nargs="+", type=int, default=[16, 32, 64, 128], help="sentences; the best is reported")
-    option("--transformers-batches", nargs="+", type=int, help="the same; by default 48 for greedy, else 16")
-    option("--tenfold", type=int, default=256, metavar="N", help="N and 10 N sentences, first beam; 0 skips it")
-    option("--cold-starts", type=int, default=3, metavar="N", help="the best of N cold starts; 0 skips it")
-    option("--answered", type=int, default=5, metavar="N", help="the median of N runs that need no model; 0 skips it")
+    option("--cpu-time", action="store_true", help="for a busy machine, with --threads 1")
+    option("--split", choices=["test", "train"], default="test", help="of chat; tune on train")
+    option("--ct2-batch", type=int, default=32, help="sentences")
+    option("--transformers-batch", type=int, default=16, help="sentences")
+    option("--tenfold", type=int, default=0, metavar="N", help="also the peak memory for N and for 10 N sentences")
+    option("--cold-starts", type=int, default=0, metavar="N", help="also the best of N cold starts")
+    option("--answered", type=int, default=0, metavar="N", help="also the median of N runs that need no model")
     option("--keep", type=Path, metavar="FOLDER", help="keep converted and random models here for the next run")
     return parser.parse_args()
 
@@ -63,39 +81,55 @@ def print_header(title: str, *columns: str) -> None:
 
 
 def prepare(name: str, options: argparse.Namespace, kept: Path) -> Setup:
-    setup = Setup("unadapted", name, options.beams[0], options.threads, converted=kept / f"{Path(name).name}-ct2")
+    setup = Setup("unadapted", name, options.beam, options.threads, converted=kept / f"{Path(name).name}-ct2")
     if name == random_marian.NAME:
         setup = replace(setup, model=str(kept / name), forced_length=random_marian.FORCED_LENGTH)
         if not (kept / name).is_dir():
             isolated(random_marian.build, kept / name, distinct_sources(options.data / "formality"))
-    if any(engine.startswith("ct2") for engine in options.engines) and not setup.converted.is_dir():
+    if any(COMPARISONS[each].baseline.startswith("ct2") for each in options.compare) and not setup.converted.is_dir():
         isolated(convert, setup.model, setup.converted)
     return setup
 
 
-def at_best_batch(setup: Setup, sentences: list[str], options: argparse.Namespace) -> tuple[int | None, Measurement]:
-    sizes = options.ct2_batches if setup.engine.startswith("ct2") else [None]
-    if setup.engine == "transformers":
-        sizes = options.transformers_batches or [48 if setup.beam == 1 else 16]
-    runs = {size: isolated(measure, replace(setup, batch=size), sentences) for size in sizes}
-    return min(runs.items(), key=lambda run: run[1].seconds)
+def read_workload(text: str, options: argparse.Namespace) -> Workload:
+    if text == CHAT:
+        return Workload.chat(options.data / "formality" / f"{options.split}.en-de.jsonl", options.sentences)
+    if text == "contract":
+        return Workload.contract(options.data / text, options.rows)
+    return Workload.after_memory(options.data / "memory", text, options.rows)
 
 
-def compare_engines(name: str, setup: Setup, workload: Workload, options: argparse.Namespace) -> None:
-    title = f"{name}, beam {setup.beam}, {len(workload.sentences)} sentences, {setup.threads} threads"
-    print_header(title, "engine", "batch", "seconds", "CPU seconds", "BLEU formal", "BLEU informal", "peak MB")
-    seconds = {}
-    for engine in options.engines:
-        if setup.forced_length and engine == "informal-de":
-            continue  # A random model never has a bag's words at stake.
-        batch, run = at_best_batch(replace(setup, engine=engine), workload.sentences, options)
-        bleu = ["" if setup.forced_length else f"{workload.bleu(run.outputs, r):.2f}" for r in ("formal", "informal")]
-        print_row(engine, batch or "", run.seconds, run.cpu_seconds, *bleu, run.peak_megabytes)
-        seconds[engine] = run.seconds
-    print()
-    for slower, faster in _RATIOS:
-        if slower in seconds and faster in seconds:
-            print(f"- time of {slower} / time of {faster}: {seconds[slower] / seconds[faster]:.2f}")
+def median_and_range(values: Sequence[float], digits: int) -> str:
+    return f"{statistics.median(values):.{digits}f} ({min(values):.{digits}f} to {max(values):.{digits}f})"
+
+
+def compare(name: str, setup: Setup, options: argparse.Namespace) -> None:
+    # A random model has no words for a bag, a glossary or a memory to steer.
+    chosen = [each for each in options.compare if not setup.forced_length or each in ("float32", "int8")]
+    comparisons = {each: COMPARISONS[each] for each in chosen}
+    workloads = {text: read_workload(text, options) for text, _, _ in comparisons.values()}
+    runs: dict[tuple[str, str], list[Measurement]] = {
+        (text, engine): [] for text, *engines in comparisons.values() for engine in engines
+    }
+    for turn in range(options.turns):
+        for (text, engine), own in runs.items():
+            print(f"turn {turn + 1}: {text}, {engine}", file=sys.stderr)
+            batch = options.transformers_batch if engine == "transformers" else options.ct2_batch
+            files = workloads[text].files if engine == "adapted" else {}
+            own.append(
+                isolated(measure, replace(setup, engine=engine, batch=batch, **files), workloads[text].sentences)
+            )
+    times = {key: [run.cpu_seconds if options.cpu_time else run.seconds for run in own] for key, own in runs.items()}
+
+    title = f"{name}, beam {setup.beam}, {setup.threads} threads: median (range) of {options.turns} turns"
+    print_header(title, "text", "size", "engine", "CPU seconds" if options.cpu_time else "seconds", "BLEU", "peak MB")
+    for (text, engine), (run, *_) in runs.items():
+        bleu = workloads[text].bleu(run.outputs, "informal" if engine == "informal-de" else "formal")
+        print_row(text, len(run.outputs), engine, median_and_range(times[text, engine], 1), bleu, run.peak_megabytes)
+    print_header("Within each turn", "comparison", "against", "speed, times", "time, times")
+    for label, (text, engine, baseline) in comparisons.items():
+        ratios = [one / other for one, other in zip(times[text, engine], times[text, baseline], strict=True)]
+        print_row(label, baseline, median_and_range([1 / each for each in ratios], 2), median_and_range(ratios, 2))
 
 
 def compare_lengths(name: str, setup: Setup, workload: Workload) -> None:
@@ -108,20 +142,18 @@ def compare_lengths(name: str, setup: Setup, workload: Workload) -> None:
 
 
 def run(options: argparse.Namespace, kept: Path) -> None:
-    file = options.data / "formality" / f"{options.split}.en-de.jsonl"
-    workload = Workload.read(file, options.sentences)
     for name in options.models:
         setup = prepare(name, options, kept)
-        for beam in options.beams if options.engines else ():
-            compare_engines(name, replace(setup, beam=beam), workload, options)
+        if options.compare:
+            compare(name, setup, options)
         if setup.forced_length:
             continue
         if options.tenfold:
-            compare_lengths(name, setup, Workload.read(file, options.tenfold))
+            file = options.data / "formality" / f"{options.split}.en-de.jsonl"
+            compare_lengths(name, setup, Workload.chat(file, options.tenfold))
         if options.cold_starts:
-            beam = max(options.beams)
-            print_header(f"{name}, beam {beam}, one sentence from a cold start", "engine", "seconds")
-            for row in cold_starts(name, beam, options.threads, options.cold_starts).items():
+            print_header(f"{name}, beam {setup.beam}, one sentence from a cold start", "engine", "seconds")
+            for row in cold_starts(name, setup.beam, options.threads, options.cold_starts).items():
                 print_row(*row)
         if options.answered:
             print_header(f"{name}, informal-de, from the shell", "answered from", "seconds", "CPU seconds")

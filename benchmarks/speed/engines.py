@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ppnmt_cli.models.store import choose_model
-from ppnmt_cli.settings import Decoding, Profile
+from ppnmt_cli.settings import Decoding, LexiconRef, Profile
 
 Translate = Callable[[list[str]], list[str]]
 WARM_UP = ["Open the door for Anna at 5, and bring three kilos of apples.", "Did you not see it?"]
@@ -23,6 +23,8 @@ class Setup:
     threads: int
     batch: int | None = None
     converted: Path | None = None
+    glossary: Path | None = None
+    memory: Path | None = None
     forced_length: int | None = None
     """For a model that never ends a sentence."""
 
@@ -71,7 +73,8 @@ def _ppnmt(setup: Setup) -> Translate:
         decoding = replace(decoding, beam_margin=0)
     if setup.forced_length:
         return _bare_search(setup, decoding)
-    profile = replace(profile, decoding=decoding)
+    glossaries = (LexiconRef(setup.glossary),) if setup.glossary else ()
+    profile = replace(profile, decoding=decoding, glossaries=glossaries, memories=tuple(filter(None, [setup.memory])))
     workbench = Workbench(device="cpu", threads=setup.threads, precision=setup.precision, cache=False)
     translator = Translator(profile, model=setup.model, workbench=workbench)
     return lambda sentences: [translation.target for translation in translator.translate(sentences)]
@@ -154,6 +157,7 @@ def _ctranslate2(setup: Setup) -> Translate:
 
 LOADERS: dict[str, Callable[[Setup], Translate]] = {
     "unadapted": _ppnmt,
+    "adapted": _ppnmt,
     "int8": _ppnmt,
     "informal-de": _ppnmt,
     "unpruned": _ppnmt,
