@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ppnmt_cli.replacements import replaced
-from ppnmt_cli.segments import Cause
 
 
 class Wording(NamedTuple):
@@ -22,18 +21,14 @@ class Edit(NamedTuple):
     end: int
     wordings: tuple[Wording, ...]
     """The cheapest first. A model that cannot choose takes that one."""
-    cause: Cause | None = None
-    """None for an edit that only makes the sentence agree with another."""
-    headword: str = ""
-    """Set where the wordings are dictionary forms that must yet be inflected: the old word, in that same form."""
 
     @classmethod
-    def of(cls, start: int, end: int, wordings: Iterable[Wording], cause: Cause | None = None) -> "Edit":
+    def of(cls, start: int, end: int, wordings: Iterable[Wording]) -> "Edit":
         """With the wordings in order, and each text once."""
         cheapest: dict[str, Wording] = {}
         for wording in sorted(wordings, key=lambda wording: wording.cost):
             cheapest.setdefault(wording.text, wording)
-        return cls(start, end, tuple(cheapest.values()), cause)
+        return cls(start, end, tuple(cheapest.values()))
 
     @classmethod
     def fixed(cls, start: int, end: int, text: str) -> "Edit":

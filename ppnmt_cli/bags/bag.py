@@ -18,8 +18,6 @@ from ppnmt_cli.segments import Check, Finding
 from ppnmt_cli.settings import BagRef
 
 # In nats, at a strength of 1.
-PREFERENCE = {True: 1.0, False: 0.5}
-"""What a listed word is worth, in a binding and in an advisory bag."""
 _KEEP = 10.0
 
 

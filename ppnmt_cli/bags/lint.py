@@ -9,7 +9,7 @@ from ppnmt_cli.bags.conditions import Line
 from ppnmt_cli.bags.patterns import Rule
 from ppnmt_cli.bags.syntax import DIRECTIVES, Bag, with_plain_arrows
 from ppnmt_cli.languages.codes import DEFAULT_SOURCE, base_language, language_name
-from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.frequencies import frequency, is_foreign, word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 
@@ -112,7 +112,7 @@ def _idle_pairs(pairs: list[Rule], lang: str) -> Iterator[BagWarning]:
 def _is_only_letters(word: str, lang: str) -> bool:
     if len(word) > 2 or not word.islower() or not word.isalpha() or not word_forms(lang):
         return False
-    is_rare = word_frequencies(lang).get(word, 0.0) < _COMMON_LETTER
+    is_rare = frequency(word, lang) < _COMMON_LETTER
     return is_rare and (len(word) == 1 or word not in word_forms(lang))
 
 
@@ -123,13 +123,13 @@ def _is_only_noun(word: str, lang: str) -> bool:
 def _guessed_mismatches(bag: Bag, source_lang: str, target_lang: str) -> Iterator[BagWarning]:
     """People write a condition in the bag's own language, or take a bag over from another pair of languages."""
     for condition in bag.conditions:
-        if condition.language or not condition.pattern or not (own := word_frequencies(source_lang)):
+        if condition.language or not condition.pattern or not word_frequencies(source_lang):
             continue
         words = regex.findall(
             r"\p{L}{3,}", regex.sub(r"\\[pP]\{\w+\}|\\.|\[.*?\]", " ", condition.pattern.pattern).casefold()
         )
         for lang in dict.fromkeys((base_language(target_lang), DEFAULT_SOURCE)):
-            foreign = [word for word in words if word_frequencies(lang).get(word, 0) > _FOREIGN * own.get(word, 1e-7)]
+            foreign = [word for word in words if is_foreign(word, lang, source_lang, _FOREIGN)]
             if 2 * len(foreign) > len(words):
                 seems, given = language_name(lang), language_name(source_lang)
                 cause = f"this condition looks {seems}, but it is looked for in the {given} source"

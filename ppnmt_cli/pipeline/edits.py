@@ -5,7 +5,7 @@ take the draft's place. On a model that can only write, every score is 0, and th
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate, islice, product, takewhile
@@ -14,9 +14,11 @@ from typing import NamedTuple
 import regex
 
 from ppnmt_cli.checks.review import check_sentence
+from ppnmt_cli.checks.wording import check_repetition
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.clauses import clause_words
-from ppnmt_cli.languages.frequencies import is_foreign, is_function_word
+from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD, ClauseWord, is_same_word
 from ppnmt_cli.memory.likeness import stems_of
 from ppnmt_cli.models.model import Scores
@@ -24,7 +26,7 @@ from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Check, Finding, Range
+from ppnmt_cli.segments import Check, Finding, Range, SentenceResult
 
 _MOST_COMBINATIONS = 16
 _WORD_OR_SYMBOL = regex.compile(rf"{WORD.pattern}|[\p{{S}}§%&]")
@@ -141,6 +143,34 @@ def _is_phrase(writer: Writer, change: Change, old: str, new: str) -> bool:
     # A pronoun or an article that the model itself prefers has followed its noun.
     is_form = len(sides[0]) == len(sides[1]) and (change.price < 0 or all(map(is_same_word, *sides)))
     return (is_form or min(counts) > 0) and max(counts) <= THRESHOLDS.phrase and change.harm <= THRESHOLDS.doubts
+
+
+def judge_steered(
+    writer: Writer, old: Draft, new: Draft, wanted: Container[str], worth: float = math.inf
+) -> Task[Verdict]:
+    """`judge` for words that a steered search chose. Unlike a client's own, only the `wanted` ones are above doubt."""
+    langs = writer.brief.source_lang, writer.brief.target_lang
+    before, after = (clause_words(each.text, langs[1]) for each in (old, new))
+    given = {word.text.casefold() for word in clause_words(writer.sentence.text)}
+    if not is_of_like_length(new, old) or any(check_repetition(old.text, new.text)):
+        return Verdict("drop or double words")
+    if len(language(langs[1]).pronouns_without_verb(after)) > len(language(langs[1]).pronouns_without_verb(before)):
+        return Verdict("leave a pronoun without its verb")
+    # A model that may not write its own word copies the source's.
+    for word in {word.text for word in after} - {word.text for word in before}:
+        is_copy = word.casefold() in given and not frequency(word, langs[1])
+        if word.isalpha() and word not in wanted and (is_copy or is_foreign(word, *langs)):
+            return Verdict("leave words untranslated")
+    return (yield from judge(writer, old, new, worth))
+
+
+def judge_repair(writer: Writer, old: SentenceResult, new: SentenceResult) -> Task[bool]:
+    """Whether a second try may replace a finished result: it has fewer findings, and has not lost a word for that."""
+    if not mends(old.findings, new.findings):
+        return False
+    if not all(writer.can_read(each.source, each.target) for each in (old, new)):
+        return True
+    return not (yield from lost_words(writer, *(Draft(each.target, each.source, 0.0) for each in (old, new))))
 
 
 def mends(old: Sequence[Finding], new: Sequence[Finding]) -> bool:

@@ -4,13 +4,10 @@ from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.words import WORD_OR_SIGN, is_alphanumeric
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.marked_spans import ask_for_places
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
-
-_CLEAR = 0.9
-_FAINT = 0.12
-"""A stretch that no word attends to more than this has no known place."""
 
 
 def project_tags(writer: Writer, text: str) -> Task[list[Range | None]]:
@@ -45,7 +42,7 @@ class _Projection:
     def stretch(self, span: Range) -> Range | None:
         """The run of words that attend to `span` more than to the rest."""
         shares = [self._alignment.share(word, span) for word in self._words]
-        if max(shares) < _FAINT:
+        if max(shares) < THRESHOLDS.has_place:
             return None
         level = min(0.5, max(shares) * 0.6)
         best, total, first = (0.0, 0, 0), 0.0, 0
@@ -56,9 +53,9 @@ class _Projection:
         _, first, last = best
         # An article looks ahead to its noun, so a run longer than its source loses articles and its fainter ends.
         while last - first >= len(WORD_OR_SIGN.findall(self._source, *span)) and first < last:
-            if shares[first] < _CLEAR * max(shares) or (span[0] and self._is_function_word(first)):
+            if shares[first] < THRESHOLDS.clear_end * max(shares) or (span[0] and self._is_function_word(first)):
                 first += 1
-            elif shares[last] < _CLEAR * max(shares):
+            elif shares[last] < THRESHOLDS.clear_end * max(shares):
                 last -= 1
             else:
                 break

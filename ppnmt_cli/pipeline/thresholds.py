@@ -38,6 +38,21 @@ class Thresholds:
     well_known: float = 1e-5
     """A word's share of running text, from which a model knows it. A rarer word is dear in any sense."""
 
+    listed: float = 0.5
+    binding: float = 1.0
+    """Nats that a wanted word of an advisory and of a binding bag is worth, at a strength of 1."""
+    aversion: float = 6.0
+    """Nats that a search pays for an unwanted word, at a strength of 1."""
+    wanted_price: float = 7.0
+    """Nats that a wanted word may cost in an unwanted one's place. Beyond them, the source does not call for it."""
+    other_price: float = 2.0
+    """The same for a word that no bag lists."""
+
+    has_place: float = 0.12
+    """The share of some word's attention that a tagged stretch needs, if its place is to be known."""
+    clear_end: float = 0.9
+    """The share of the stretch's keenest word that a word at its end needs, if the stretch has grown."""
+
     translates: float = 0.3
     """The share of a word's attention that must rest on a term before the word is taken to translate it."""
     joins: float = 0.5

@@ -23,8 +23,6 @@ _GOVERNED = {
     " hinsichtlich bezüglich infolge mittels zugunsten anstelle einschließlich seitens vorbehaltlich ungeachtet",
 }
 PREPOSITIONS = {word: frozenset(cases.split()) for cases, words in _GOVERNED.items() for word in words.split()}
-RELATIVES = _ARTICLES | {Slot("dat", "p"): "denen"}
-RELATIVES |= {Slot("gen", gender): "dessen" if gender in "mn" else "deren" for gender in "mfnp"}
 
 
 class Determiner(NamedTuple):

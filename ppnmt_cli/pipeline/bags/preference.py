@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from ppnmt_cli.bags.bag import PREFERENCE, Bags, WeightedBag
+from ppnmt_cli.bags.bag import Bags, WeightedBag
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
-from ppnmt_cli.pipeline.edits import changes, judge, with_only
+from ppnmt_cli.pipeline.edits import changes, with_only
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 
@@ -26,9 +27,9 @@ def preferred(search: SteeredSearch, draft: Draft) -> Task[Draft]:
         if change.is_swap and gain(with_only([change], draft.text, found.text)) > 0
     ]
     new = yield from search.agreed(draft, replace(found, text=with_only(swaps, draft.text, found.text)))
-    if gain(new.text) <= 0 or not search.is_sound(draft, new):
+    if gain(new.text) <= 0:
         return draft
-    verdict = yield from judge(search.writer, draft, new, gain(new.text))
+    verdict = yield from search.judge(draft, new, gain(new.text))
     return new if verdict.is_accepted else draft
 
 
@@ -41,4 +42,4 @@ def _worth(bags: Bags, source: str, text: str) -> float:
 
 def _preference(each: WeightedBag, weight: float) -> float:
     """A binding bag's unwanted words are left to the stricter search that follows."""
-    return 0.0 if each.binding and weight < 0 else weight * PREFERENCE[each.binding]
+    return max(weight, 0.0) * THRESHOLDS.binding if each.binding else weight * THRESHOLDS.listed

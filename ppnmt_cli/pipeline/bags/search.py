@@ -1,14 +1,16 @@
 """A search that bags turn aside, and what its result needs before it may replace the draft."""
 
+import math
+from collections import Counter
 from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags
-from ppnmt_cli.languages.clauses import clause_at
+from ppnmt_cli.bags.matching import match_bag
+from ppnmt_cli.languages.clauses import clause_at, clause_words
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.inflection import Swap, fitted, loses_plural
-from ppnmt_cli.pipeline.bags.soundness import Soundness
-from ppnmt_cli.pipeline.edits import changes
+from ppnmt_cli.pipeline.edits import Verdict, changes, judge_steered
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
@@ -18,7 +20,6 @@ class SteeredSearch:
     def __init__(self, terms: Terms, bags: Bags) -> None:
         self.writer, self.terms, self.bags = terms.writer, terms, bags
         self.source = terms.writer.sentence.text
-        self.soundness = Soundness(terms, bags)
 
     def agreed(self, draft: Draft, new: Draft) -> Task[Draft]:
         """A search that is turned aside at a noun has written its article already."""
@@ -33,10 +34,21 @@ class SteeredSearch:
         is_noun = language(self.bags.lang).capitalises_nouns and language(self.bags.lang).word_classes(word) == {"noun"}
         return (is_noun and language(self.bags.lang).in_number(word, False)) or word
 
-    def is_sound(self, old: Draft, new: Draft) -> bool:
-        return self.soundness.is_whole(old, new) and not self.soundness.turns_foreign(
-            old, new, self.bags.wanted(self.source)
-        )
+    def judge(self, old: Draft, new: Draft, worth: float = math.inf) -> Task[Verdict]:
+        """The glossary and a bag's exceptions outrank its words."""
+        if self.terms.faults(new.text) > self.terms.faults(old.text) or not self._spares(old, new):
+            return Verdict("change a word that must stay")
+        return (yield from judge_steered(self.writer, old, new, self.bags.wanted(self.source), worth))
+
+    def _spares(self, old: Draft, new: Draft) -> bool:
+        """The search cannot tell a homograph that a bag keeps from the word that it opposes."""
+        for each in self.bags.binding:
+            reading = match_bag(each.bag, self.source, old.text, self.bags.lang, use_pairs=False)
+            opposed = {entry.text for entry in each.bag.entries if entry.weight * each.force < 0}
+            kept = Counter(reading.words[at].text for at in reading.spared if reading.words[at].text in opposed)
+            if kept - Counter(word.text for word in clause_words(new.text)):
+                return False
+        return True
 
     def write(self, draft: Draft, steering: Steering, position: int = 0, count: int = 1) -> Task[list[Draft]]:
         opening = draft.text[: clause_at(draft.text, position, position, self.bags.lang)[0]]

@@ -10,7 +10,7 @@ from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.checks.risk import rated_by_parts
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.model import Model, Required
-from ppnmt_cli.pipeline.edits import mends
+from ppnmt_cli.pipeline.edits import judge_repair
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.protect.prepare import Prepared
@@ -90,7 +90,9 @@ class Repairer:
             if not _checks(best) & _DAMAGE:
                 break
             for candidate in (yield from remedy(sentence, best)):
-                best = candidate if _is_better(candidate, best) else best
+                if _is_less_damaged(candidate, best):
+                    is_accepted = yield from judge_repair(self.writer(sentence), best.result, candidate.result)
+                    best = candidate if is_accepted else best
         others = tuple(other for other in outcome.result.alternatives if other != best.result.target)
         return replace(best, result=replace(best.result, alternatives=others))
 
@@ -184,7 +186,6 @@ def _regains(text: str, old: Outcome) -> bool:
     return not is_only_short or len(text) >= len(old.result.target) + _REGAINED
 
 
-def _is_better(new: Outcome, old: Outcome) -> bool:
-    """Less damage, and fewer findings in all, so that no term is given up for nothing."""
+def _is_less_damaged(new: Outcome, old: Outcome) -> bool:
     damage, before = (sum(finding.check in _DAMAGE for finding in each.result.findings) for each in (new, old))
-    return damage < before and mends(old.result.findings, new.result.findings) and _regains(new.result.target, old)
+    return damage < before and _regains(new.result.target, old)
