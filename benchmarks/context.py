@@ -1,6 +1,6 @@
 """What context does to people's gender, to pronouns and to whole documents, against `--context 0`.
 
-python benchmarks/context.py MODEL DATA gender|pronouns|documents [--half tuning|test] [--changes]
+python benchmarks/context.py MODEL DATA gender|pronouns|documents [--half tuning|test] [--rows N] [--changes]
 
 DATA holds gender.en-de.jsonl, discourse.en-fr.jsonl and documents.en.jsonl. Every other row, block of four pairs or
 document is in the tuning half. An output is right if it has a word that only the right translation has, and none that
@@ -32,9 +32,9 @@ def read(path: Path) -> list[Row]:
 
 
 def person(row: Row) -> str:
-    """By the feminine nouns of the two references."""
-    right, wrong = (len(re.findall(r"in\b", row[key])) for key in ("right", "wrong"))
-    return "women" if right > wrong else "men" if right < wrong else "neither"
+    """By the pronouns of the sentence before."""
+    she, he = (re.search(rf"(?i)\b({words})\b", row["before"]) for words in ("she|hers?|herself", "he|him|his|himself"))
+    return "unstated" if bool(she) == bool(he) else "women" if she else "men"
 
 
 def contrast(bench: Workbench, model: str, profile: Profile, rows: list[Row]) -> list[Translation]:
@@ -66,6 +66,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("set", choices=("gender", "pronouns", "documents"))
     parser.add_argument("--half", choices=("tuning", "test"), default="test")
+    parser.add_argument("--rows", type=int, help="only the first rows of gender, or paragraphs of each document")
     parser.add_argument("--changes", action="store_true", help="print each sentence that context changed")
     args = parser.parse_args()
     bench, half = Workbench(), int(args.half == "test")
@@ -73,13 +74,13 @@ def main() -> None:
     def run(size: int) -> list[Translation]:
         german = Profile("en", "de", context=size)
         if args.set == "gender":
-            return contrast(bench, args.model, german, read(args.data / "gender.en-de.jsonl")[half::2])
+            return contrast(bench, args.model, german, read(args.data / "gender.en-de.jsonl")[half::2][: args.rows])
         if args.set == "pronouns":
             rows = [row for row in read(args.data / "discourse.en-fr.jsonl") if row["kind"] == "pronoun"]
             own = [row for number, row in enumerate(rows) if number // 4 % 2 == half]
             return contrast(bench, args.model, replace(german, target="fr"), own)
         texts = groupby(read(args.data / "documents.en.jsonl"), lambda row: row["document"])
-        return documents(bench, args.model, german, [list(rows) for _, rows in texts][half::2])
+        return documents(bench, args.model, german, [list(rows)[: args.rows] for _, rows in texts][half::2])
 
     start, alone = time.process_time(), run(0)
     middle, in_context = time.process_time(), run(2)

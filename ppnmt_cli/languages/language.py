@@ -247,10 +247,10 @@ class Language:
         """A source's nouns that a pronoun may stand for, and the pronouns that may stand for one, in their order."""
         return []
 
-    def referring(self, text: str, word: Word, noun: str, is_subject: bool) -> list[Edit] | None:
+    def referring(self, text: str, word: Word, noun: str, pronoun: Thing) -> list[Edit] | None:
         """What must change for a pronoun of a translation to stand for a noun: itself, and what agrees with it.
 
-        None if the word is no such pronoun, or has no form for the noun.
+        `pronoun` is the source's. None if the word is no such pronoun, or has no form for the noun.
         """
         return None
 

@@ -9,6 +9,7 @@ from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.data_files import read_data
 from ppnmt_cli.languages.de.determiners import determiner_of
 from ppnmt_cli.languages.de.forms import genders, numbers_of
+from ppnmt_cli.languages.mentions import Thing
 from ppnmt_cli.languages.placings import DOUBTFUL, cased_like, opens_sentence
 from ppnmt_cli.languages.words import ClauseWord, Word
 
@@ -17,11 +18,11 @@ _NO_VERBS = regex.compile("ist|selbst|erst|sonst|fast|fest|jetzt|zuerst|zuletzt|
 _JOINS_SUBJECTS = ("und", "oder", "noch", "sowie", "als", "wie", "auch")
 
 
-def referring(text: str, word: Word, noun: str, is_subject: bool) -> list[Edit] | None:
+def referring(text: str, word: Word, noun: str, pronoun: Thing) -> list[Edit] | None:
     is_polite = word.text[0].isupper() and not opens_sentence(text, word.start)
     if is_polite or not word.tag.startswith(("PPER", "PPOSAT", "PIS")) or not noun[0].isupper():
         return None
-    if False not in numbers_of(noun) or not (gender := genders(noun)[:1]):
+    if pronoun.is_plural or False not in numbers_of(noun) or not (gender := genders(noun)[:1]):
         return None
     possessive = determiner_of(word.text.lower()) if word.tag == "PPOSAT" else None
     written = possessive.stem if possessive else word.text.lower()
@@ -29,7 +30,7 @@ def referring(text: str, word: Word, noun: str, is_subject: bool) -> list[Edit] 
     if not (forms := [row["mfn".index(gender)] for row in rows if written in row]):
         return None
     # The subject's row comes before the object's, and the source's subject mostly stays one.
-    likeliest = forms[0 if is_subject else -1]
+    likeliest = forms[0 if pronoun.is_subject else -1]
     wordings = (Wording(cased_like(word.text, form), DOUBTFUL * (form != likeliest)) for form in forms)
     return [] if written in forms else [Edit.of(word.start, word.start + len(written), wordings)]
 

@@ -119,7 +119,10 @@ def _person(words: Sequence[Word], at: int, may_be_predicate: bool = True) -> Pe
         subject = _subject(words, at)
         return subject._replace(role=f"{subject.role} {role}".strip(), gender=_gender(word) or subject.gender)
     if _is_name(words, at):
-        return _named(words, at)
+        named = _named(words, at)
+        # A capital on its own, outside the subject, is as often a people or a place: "of Serbs and Bosniaks".
+        is_subject = not may_be_predicate or at in _subjects(words)
+        return named if " " in named.name or is_subject else named._replace(is_known=False)
     if word.tag in ("PNP", "DPS", "NN2") or _gender(word):
         return Person(gender=_gender(word))
     after = at + 1 + (at + 2 < len(words) and words[at + 1].text == ",")

@@ -6,6 +6,7 @@ from ppnmt_cli.edits import Edit
 from ppnmt_cli.languages.conjugation import Cell, verb_table
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.mentions import Thing
 from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.predicates import Predicate, Subject
 from ppnmt_cli.languages.romance import agreement, pronouns, subjects, verb_swaps
@@ -85,8 +86,8 @@ class Romance(Language):
         is_noun = word_class == "noun" and words_within(tag(text, self.code), placing.start, placing.end)
         return list(agreement.NounSwap(text, placing, self.code).dependents()) if is_noun else []
 
-    def referring(self, text: str, word: Word, noun: str, is_subject: bool) -> list[Edit] | None:
-        return pronouns.referring(text, word, noun, is_subject, self.code)
+    def referring(self, text: str, word: Word, noun: str, pronoun: Thing) -> list[Edit] | None:
+        return pronouns.referring(text, word, noun, pronoun, self.code)
 
     def discord(self, text: str, placing: Placing) -> tuple[int, int] | None:
         return agreement.discord(text, placing, self.code)

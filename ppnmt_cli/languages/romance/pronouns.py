@@ -6,6 +6,7 @@ from ppnmt_cli.edits import Edit
 from ppnmt_cli.languages.data_files import read_data
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.mentions import Thing
 from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.placings import cased_like
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
@@ -15,8 +16,8 @@ from ppnmt_cli.languages.tagging import tag
 from ppnmt_cli.languages.words import Word
 
 
-def referring(text: str, word: Word, noun: str, is_subject: bool, lang: str) -> list[Edit] | None:
-    term, words = RomanceTerm.of(noun, lang), tag(text, lang)
+def referring(text: str, word: Word, noun: str, pronoun: Thing, lang: str) -> list[Edit] | None:
+    term, words, is_subject = RomanceTerm.of(noun, lang), tag(text, lang), pronoun.is_subject
     if len(gender := term.genders()) != 1:
         return None
     data, at = read_data(lang, "pronoun_forms"), words.index(word)

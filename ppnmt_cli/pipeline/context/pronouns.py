@@ -74,15 +74,12 @@ class Pronouns:
         edits = yield from pick(self._writer, draft.source, draft.text, best.edits)
         new = replace(draft, text=apply_cheapest(draft.text, edits))
         verdict = yield from judge(self._writer, draft, new)
-        gain = yield from self._gain(before, draft, new)
         word = self._source[pronoun.start : pronoun.end]
-        is_sure = verdict.is_accepted and gain >= 0 and all(each and each.edits == best.edits for each in readings)
-        if not is_sure:
+        is_taken = verdict.is_accepted and not verdict.is_doubtful and (yield from self._gain(before, draft, new)) >= 0
+        if not (is_taken and all(each and each.edits == best.edits for each in readings)):
             finding = Finding(Check.AGREEMENT, f"check whether “{word}” stands for “{best.noun}”")
             draft, new = (replace(each, findings=(*each.findings, finding)) for each in (draft, new))
-        if not verdict.is_accepted:
-            return draft, None
-        return new, Cause("context", f"“{word}” is “{best.noun}”", ())
+        return (new, Cause("context", f"“{word}” is “{best.noun}”", ())) if is_taken else (draft, None)
 
     def _reading(self, earlier: WordAlignment, noun: Thing, own: WordAlignment, pronoun: Thing) -> _Reading | None:
         words = (word for word in tag(earlier.target, self._into.code) if self._into.is_content(word))
@@ -96,7 +93,7 @@ class Pronouns:
         options = [
             (own.share((word.start, word.end), (pronoun.start, pronoun.end)), edits)
             for word in tag(own.target, self._into.code)
-            if (edits := self._into.referring(own.target, word, translation, pronoun.is_subject)) is not None
+            if (edits := self._into.referring(own.target, word, translation, pronoun)) is not None
         ]
         share, edits = max(options, key=lambda option: option[0], default=(0.0, []))
         return _Reading(translation, noun.prominence, edits) if share >= THRESHOLDS.refers else None
