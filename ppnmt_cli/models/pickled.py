@@ -148,6 +148,9 @@ class _Unpickler(pickle._Unpickler):
     It extends the Python unpickler because the C one allocates as much memo as a damaged index asks for.
     """
 
+    # No checkpoint has a bytearray, and that opcode fills as much memory as a damaged length asks for.
+    dispatch = {code: load for code, load in pickle._Unpickler.dispatch.items() if code != pickle.BYTEARRAY8[0]}  # noqa: RUF012
+
     def __init__(self, stream: Any) -> None:
         def whole_line() -> bytes:
             # A name that is cut off would otherwise be reported as foreign code.

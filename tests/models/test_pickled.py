@@ -1,8 +1,10 @@
 """pytorch_model.bin is read in both of torch's formats, and none of its code is run."""
 
 import os
+import pickle
 import random
 import shutil
+import tracemalloc
 
 import pytest
 import torch
@@ -91,3 +93,14 @@ def test_changed_bytes_give_tensors_or_one_message(save, tmp_path):
         except UserError:
             refused += 1
     assert refused > 50
+
+
+@pytest.mark.parametrize("opcode", [pickle.BYTEARRAY8, pickle.BINBYTES8, pickle.BINUNICODE8, pickle.FRAME])
+def test_a_damaged_length_allocates_nothing(tmp_path, opcode):
+    (tmp_path / "pytorch_model.bin").write_bytes(opcode + (2**27).to_bytes(8, "little") + b".")
+    tracemalloc.start()
+    with pytest.raises(UserError, match="no PyTorch checkpoint"):
+        state_dict(Checkpoint("saved", tmp_path, "marian", {}))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2**25
