@@ -15,8 +15,12 @@ def bundled_dir(kind: DataKind) -> Path:
     return in_wheel if in_wheel.is_dir() else package.parent / kind
 
 
+def data_dir() -> Path:
+    return Path(os.environ.get("PPNMT_HOME") or platformdirs.user_data_dir("ppnmt")).expanduser()
+
+
 def user_dir(kind: DataKind) -> Path:
-    return Path(os.environ.get("PPNMT_HOME") or platformdirs.user_data_dir("ppnmt")).expanduser() / kind
+    return data_dir() / kind
 
 
 def cache_dir() -> Path:

@@ -16,6 +16,7 @@ from ppnmt_cli.cli import (
     cache,
     check,
     count,
+    edit,
     evaluate,
     glossary,
     memory,
@@ -79,6 +80,7 @@ def options(
 
 
 app.command("translate")(translate.translate)
+app.command("edit")(edit.edit)
 app.command("check")(check.check)
 app.command("serve")(serve.serve)
 app.command("merge")(merge.merge)

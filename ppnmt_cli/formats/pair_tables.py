@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import read_bytes, read_text
@@ -22,10 +23,16 @@ _CELL, _CELL_WITH_TABS = (
 )
 
 
+class Columns(NamedTuple):
+    layout: Layout
+    context: int | None = None
+    """The column of keys."""
+
+
 def read_table(path: Path, source_lang: str | None, target_lang: str | None, encoding: str | None = None) -> Bitext:
     wanted = Wanted(str(path), source_lang, target_lang)
-    sheets = read_sheets(path, (source_lang, target_lang), lambda rows: _header(rows, wanted) is not None, encoding)
-    headed = [rows for rows in sheets if _header(rows, wanted) is not None]
+    sheets = read_sheets(path, (source_lang, target_lang), lambda rows: has_header(rows, wanted), encoding)
+    headed = [rows for rows in sheets if has_header(rows, wanted)]
     tables = [_bitext(rows, wanted) for rows in headed or sheets[:1]] or [Bitext([])]
     units = [unit for table in tables for unit in table.units]
     return Bitext(units, tables[0].source_lang, tables[0].target_lang)
@@ -38,17 +45,29 @@ def read_sheets(
     if path.suffix.lower() in WORKBOOKS:
         return list(workbook_sheets(read_bytes(path), str(path)).values())
     text = read_text(path, encoding, languages=languages, mend="Export it as TMX, XLIFF, PO, TSV or CSV.")
-    if path.suffix.lower() == ".csv" or _ALL_QUOTED.fullmatch(text):
-        return [delimited_rows(text, has_header)]
-    return [list(_tab_rows(text))]
+    return [text_rows(text, path.suffix.lower(), has_header)]
+
+
+def text_rows(text: str, suffix: str, has_header: Callable[[list[Row]], bool]) -> list[Row]:
+    if suffix == ".csv" or _ALL_QUOTED.fullmatch(text):
+        return delimited_rows(text, has_header)
+    return list(_tab_rows(text))
+
+
+def has_header(rows: list[Row], wanted: Wanted) -> bool:
+    return _header(rows, wanted) is not None
+
+
+def columns_of(rows: list[Row], wanted: Wanted) -> Columns:
+    if (header := _header(rows, wanted)) is None:
+        return Columns(Layout([0], [1]))
+    headings = [cell.strip().lower() for cell in rows[header].cells]
+    context = next((headings.index(name) for name in _CONTEXT_HEADINGS if name in headings), None)
+    return Columns(_layout(_top(rows), header, wanted), context)
 
 
 def _bitext(rows: list[Row], wanted: Wanted) -> Bitext:
-    layout, context = Layout([0], [1]), None
-    if (header := _header(rows, wanted)) is not None:
-        layout = _layout(_top(rows), header, wanted)
-        headings = [cell.strip().lower() for cell in rows[header].cells]
-        context = next((headings.index(name) for name in _CONTEXT_HEADINGS if name in headings), None)
+    layout, context = columns_of(rows, wanted)
     source, target = layout.sources[0], layout.targets[0]
     units = []
     for line, cells in rows[layout.first_row :]:

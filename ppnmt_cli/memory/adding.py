@@ -84,6 +84,17 @@ def add_to_memory(
     return additions
 
 
+def add_units(memory: Path, units: Sequence[Unit], pair: tuple[str, str]) -> None:
+    """Corrections that have just been confirmed, into a TMX memory."""
+    check_outputs([memory], ())
+    with locked(memory):
+        found = read_bytes(memory) if memory.exists() else b""
+        stored, additions = found or empty_tmx(pair[0]), Additions()
+        fit = list(_sentences(Bitext(units), pair, False, additions))
+        if new := _sort_out(fit, Tmx(stored, str(memory)), pair, additions):
+            write_atomically(memory, with_units(stored, str(memory), new, pair, {}), replacing=found)
+
+
 def confirm_segments(job: Path, ranges: Collection[range] | None = None) -> None:
     """Confirm some of a job's segments, counted from 1, or all of them, unchanged and in the file itself."""
     if format_of(job) != "xliff":

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ppnmt_cli.errors import Notify, counted, ignore
+from ppnmt_cli.files.cache import CacheEntry
+from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, plain_text, split_margins
 from ppnmt_cli.formats.transfer import as_written, shape, with_codes_found, with_codes_of
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.memory.likeness import differences, match_rate, stems_of, word_likeness, words_of
 from ppnmt_cli.memory.rivals import Place, ranked
-from ppnmt_cli.memory.stored_units import SMALL_MEMORY, Entry, normal
+from ppnmt_cli.memory.stored_units import SMALL_MEMORY, Entry, entries_of, normal
 from ppnmt_cli.protect.sentences import sentence_pieces
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, MemoryMatch, Segment, SentenceResult, Translation
 
@@ -65,6 +67,18 @@ class Memory:
             if count := index.counts.machine_units:
                 notify(f"{path.name}: left out {counted(count, 'unit')} of unreviewed machine output.")
         return cls(indexes, vocabularies, source_lang, target_lang)
+
+    def with_units(self, units: Iterable[Unit], name: str) -> "Memory":
+        """This memory behind some units that are in no file."""
+        from ppnmt_cli.memory.index import UnitIndex, build_index
+        from ppnmt_cli.memory.vocabulary import Vocabulary
+
+        pair = self._source_lang, self._target_lang
+        if not (entries := list(entries_of(units, *pair))):
+            return self
+        index = UnitIndex(*build_index(entries, None), name)
+        vocabulary = Vocabulary(index, *pair, CacheEntry("memories", name, enabled=False))
+        return Memory([index, *self._indexes], [vocabulary, *self._vocabularies], *pair)
 
     def __len__(self) -> int:
         return sum(index.counts.units for index in self._indexes)

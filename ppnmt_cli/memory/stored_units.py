@@ -67,7 +67,14 @@ def read_entries(path: Path, source_lang: str, target_lang: str) -> Iterator[Ent
     else:
         bitext = read_bitext(path, source_lang, target_lang)
         units, declared = bitext.units, bitext.target_lang
-    for position, unit in enumerate(with_neighbours(units, is_document=is_bilingual_document(path))):
+    yield from entries_of(with_neighbours(units, is_bilingual_document(path)), source_lang, target_lang, declared)
+
+
+def entries_of(
+    units: Iterable[Unit], source_lang: str, target_lang: str, declared: str | None = None
+) -> Iterator[Entry]:
+    """`declared` is the target language as the units' file names it."""
+    for position, unit in enumerate(units):
         entry = Entry(replace(unit, target_lang=declared.lower()) if declared else unit, position)
         if has_words(unit.source) and entry.target:
             yield entry

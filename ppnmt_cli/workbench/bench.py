@@ -31,6 +31,7 @@ from ppnmt_cli.workbench.runs import DEFAULT_OPTIONS, Collector, FileResult, Opt
 from ppnmt_cli.workbench.styles import StyleLibrary
 
 if TYPE_CHECKING:
+    from ppnmt_cli.pipeline.proofreading import Proofreader
     from ppnmt_cli.workbench.checking import CheckedWork
 
 
@@ -105,7 +106,7 @@ class Workbench:
         from ppnmt_cli.workbench.checking import check_work
 
         def engine(profile: Profile) -> Engine | None:
-            return self._engine(replace(profile, adapter=None), options.model) if use_model else None
+            return self.engine(replace(profile, adapter=None), options.model) if use_model else None
 
         beside = Path(translation) if translation else None
         return check_work(
@@ -115,6 +116,16 @@ class Workbench:
     def pipeline(self, profile: Profile, model: str | None = None) -> Pipeline:
         """The profile made ready. Its files are read again once they have changed; its model loads on first use."""
         return self._pipelines.get((profile, model), files_behind(profile, model), lambda: self._build(profile, model))
+
+    def pipeline_with(self, memory: Memory, profile: Profile, model: str | None = None) -> Pipeline:
+        """A new one, with `memory` in the place of the profile's files."""
+        engines = self.engine(profile, model), self.engine(profile, model, is_stock=True)
+        return Pipeline(profile, *engines, self.glossary, partial(self._styles.load, engines[0]), memory)
+
+    def proofreader(self, profile: Profile, engine: Engine | None) -> "Proofreader":
+        from ppnmt_cli.workbench.checking import proofreader_for
+
+        return proofreader_for(profile, self.glossary, engine, self._styles)
 
     def glossary(self, profile: Profile) -> Glossary:
         key = profile.glossaries, profile.source, profile.target
@@ -136,7 +147,7 @@ class Workbench:
         self.glossary(profile)  # A broken one is reported before a model is fetched.
         self._styles.read(profile)
         memory = self.memory(profile)
-        engines = self._engine(profile, model), self._engine(profile, model, is_stock=True)
+        engines = self.engine(profile, model), self.engine(profile, model, is_stock=True)
         styles_of = partial(self._styles.load, engines[0])
         return Pipeline(profile, *engines, self.glossary, styles_of, memory, self._kept_results(profile, engines))
 
@@ -163,7 +174,7 @@ class Workbench:
             self._engines["served", url] = Engine(served, self._cache, self._progress)
         return self._engines["served", url]
 
-    def _engine(self, profile: Profile, model: str | None, is_stock: bool = False) -> Engine:
+    def engine(self, profile: Profile, model: str | None, is_stock: bool = False) -> Engine:
         """With `is_stock`, the model as it was before any training. An adapter is merged into a copy of the weights."""
         if model in self._engines:
             return self._engines[model]

@@ -1,7 +1,7 @@
 """Checking finished work: a bilingual file, or a document beside its translation."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ppnmt_cli.bags.bag import Bags
@@ -50,22 +50,26 @@ def check_work(
         )
     profile = profile_for_file(profile, str(file), work.source_lang, work.target_lang)
     report_bags(profile, notify)
-
-    def reviewer(own: Profile) -> Reviewer:
-        return Reviewer(glossaries(own), Bags(own.bags, own.strength, own.target, own.source))
-
-    speakers = {key: reviewer(own) for key, own in speaker_profiles(profile).items()}
-    usual = reviewer(profile)
-    engine, consistency = engines(profile), Consistency()
-    if engine:
+    glossaries(profile)  # A broken one is reported before a model is fetched.
+    if engine := engines(profile):
         engine.model.check_languages(profile.source, profile.target)
-    scoring = engine if engine and engine.model.can_score else None
-    by_speaker = {"": profile, **speaker_profiles(profile)}
-    learned = {key: styles.load(scoring, own) for key, own in by_speaker.items()} if scoring else {}
-    if not scoring and styles.read(profile):
+    proofreader = replace(proofreader_for(profile, glossaries, engine, styles), shares_codes=translation is None)
+    consistency = Consistency()
+    if not (engine and engine.model.can_score) and styles.read(profile):
         notify("The styles are not checked: that needs a model that runs in this process.")
-    proofreader = Proofreader(profile, usual, engine, translation is None, speakers, learned)
     reviewed = proofreader.review(work.units)
     return CheckedWork(
         profile, engine.model.name if engine else None, len(work.units), map(consistency.review, reviewed)
     )
+
+
+def proofreader_for(
+    profile: Profile, glossaries: Callable[[Profile], Glossary], engine: Engine | None, styles: StyleLibrary
+) -> Proofreader:
+    def reviewer(own: Profile) -> Reviewer:
+        return Reviewer(glossaries(own), Bags(own.bags, own.strength, own.target, own.source))
+
+    speakers, scoring = speaker_profiles(profile), engine if engine and engine.model.can_score else None
+    learned = {key: styles.load(scoring, own) for key, own in {"": profile, **speakers}.items()} if scoring else {}
+    reviewers = {key: reviewer(own) for key, own in speakers.items()}
+    return Proofreader(profile, reviewer(profile), engine, True, reviewers, learned)

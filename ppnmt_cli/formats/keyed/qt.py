@@ -43,6 +43,10 @@ class _Message(NamedTuple):
     def is_unfinished(self) -> bool:
         return self.translation is None or self.translation.get("type") == "unfinished"
 
+    @property
+    def is_draft(self) -> bool:
+        return self.is_unfinished and self.node.text_of(_DRAFT) == _checksum(self.targets)
+
 
 class QtTranslations(KeyedFile, BilingualDocument):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
@@ -95,9 +99,8 @@ class QtTranslations(KeyedFile, BilingualDocument):
 
     def _kept(self, message: _Message, slot: int) -> list[Part]:
         target = message.targets[slot] if slot < len(message.targets) else []
-        is_draft = message.is_unfinished and message.node.text_of(_DRAFT) == _checksum(message.targets)
         is_copy = message.is_unfinished and displayed(target) == message.entry.text
-        is_open = self._is_template or (self._options.redo and (is_draft or is_copy))
+        is_open = self._is_template or (self._options.redo and (message.is_draft or is_copy))
         return target if displayed(target).strip() and not is_open else []
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:

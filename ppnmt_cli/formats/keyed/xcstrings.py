@@ -89,17 +89,23 @@ class StringCatalog(KeyedFile, BilingualDocument):
         return not slot.unit.get("value") or (self._options.redo and slot.unit.get("state") in ("new", "needs_review"))
 
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
-        remaining, code = iter(translations), self._code or self._code_of(target_lang)
+        remaining, values = iter(translations), []
+        for slot in self._pending:
+            own = [next(remaining)] if slot.entry.is_translatable else []
+            text = displayed(slot.entry.translated(iter(own))) if own else slot.entry.text
+            values.append((slot, text, all(translation.origin == "file" for translation in own)))
+        return self._with_values(values, target_lang)
+
+    def _with_values(self, values: Sequence[tuple[_Slot, str, bool]], target_lang: str) -> bytes:
+        """Each value comes with its slot, and whether it has been reviewed."""
+        code = self._code or self._code_of(target_lang)
         localizations: dict[str, _Object] = {}
-        for name, path, entry, _ in self._pending:
-            own = [next(remaining)] if entry.is_translatable else []
-            text = displayed(entry.translated(iter(own))) if own else entry.text
+        for (name, path, _, _), text, is_reviewed in values:
             node = localizations.setdefault(name, deepcopy(self._localization(name, code)))
             source = self._source_of(name)
             for step in path:
                 node, source = node.setdefault(step, {}), source.get(step, {})
                 node |= {key: source[key] for key in ("argNum", "formatSpecifier") if key in source}
-            is_reviewed = all(translation.origin == "file" for translation in own)
             node["stringUnit"] = {"state": "translated" if is_reviewed else "needs_review", "value": text}
         edits = [
             self._put(("strings", name, "localizations"), self._strings[name]["localizations"], code, localization)

@@ -65,13 +65,29 @@ class Catalog(BilingualDocument):
             is_match = not is_reviewed and all(translation.origin in ("memory", "file") for translation in own)
             targets = self._targets(entry, list(map(target_text, own)), plurals)
             is_untouched = not any(self._kept_targets(entry)) and all(each.origin != "file" for each in own)
-            draft = _DRAFT + (checksum(*targets) if is_untouched else "edited")
-            edits += _comment_edits(entry, [_EXACT_MATCH] * is_match + [draft] * (not is_reviewed))
-            edits += _flag_edits(entry, fuzzy=not is_reviewed)
-            edits.append(_target_edit(entry, targets))
+            edits += self._entry_edits(entry, targets, is_reviewed, is_match, is_untouched)
             if not any(self._kept_targets(entry)):
                 # The earlier id explained a translation that is gone.
                 edits += [(at, at + 1, []) for at, comment in entry.comments.items() if comment.startswith("#|")]
+        return self._edited(edits)
+
+    @staticmethod
+    def _entry_edits(
+        entry: Entry, targets: Sequence[str], is_reviewed: bool, is_match: bool, is_untouched: bool
+    ) -> Iterator[_Edit]:
+        draft = _DRAFT + (checksum(*targets) if is_untouched else "edited")
+        yield from _comment_edits(entry, [_EXACT_MATCH] * is_match + [draft] * (not is_reviewed))
+        yield from _flag_edits(entry, fuzzy=not is_reviewed)
+        yield _target_edit(entry, targets)
+
+    @staticmethod
+    def _marks(entry: Entry) -> tuple[bool, bool, bool, bool]:
+        """Whether the entry is fuzzy, was drafted by ppnmt, was a match, and has been edited since."""
+        comments = entry.comments.values()
+        is_draft = any(comment.startswith(_DRAFT) for comment in comments)
+        return "fuzzy" in entry.flags, is_draft, _EXACT_MATCH in comments, _is_edited(entry)
+
+    def _edited(self, edits: Sequence[_Edit]) -> bytes:
         lines = list(self._lines)
         for start, stop, replacement in sorted(edits, key=lambda edit: edit[:2])[::-1]:
             lines[start:stop] = replacement

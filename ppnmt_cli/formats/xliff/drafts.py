@@ -37,6 +37,17 @@ def forget_draft(unit: Element, target: Element) -> None:
         _store(unit, [checksum for checksum in stored if not _agree(checksum, own)])
 
 
+def remember_edit(unit: Element, target: Element) -> None:
+    """Whatever the state says, the target is a person's: no draft has its checksum."""
+    forget_draft(unit, target)
+    if unit.get(_attribute(unit), _PREFIX).startswith(_PREFIX):
+        _store(unit, [*_stored(unit), "typed"])
+
+
+def has_drafts(unit: Element) -> bool:
+    return bool(_stored(unit))
+
+
 def is_edited(unit: Element, target: Element) -> bool:
     if not (stored := _stored(unit)):
         return False

@@ -109,11 +109,11 @@ class Xliff(BilingualDocument):
         units: list[Unit] = []
         untranslated = []
         for slot in self._slots:
-            unit = Unit(_accepted(slot, slot.source), [], slot.location, slot.context)
+            unit = Unit(accepted(slot, slot.source), [], slot.location, slot.context)
             if (target := slot.target()) is not None and _is_counterpart(slot, target):
                 is_rejected = slot.is_rejected()
                 is_machine = is_rejected or slot.is_unreviewed()
-                unit = replace(unit, target=_accepted(slot, target), is_machine=is_machine, is_rejected=is_rejected)
+                unit = replace(unit, target=accepted(slot, target), is_machine=is_machine, is_rejected=is_rejected)
                 units.append(replace(unit, is_match=not is_machine and slot.is_unconfirmed_match()))
             elif _is_open(slot):
                 untranslated.append((len(units), unit))
@@ -185,14 +185,14 @@ def _segments(slots: Sequence[Slot], open_slots: set[int]) -> Iterator[Segment]:
 
 
 def _as_context(slot: Slot) -> Pair:
-    source, target = plain_text(_accepted(slot, slot.source)), slot.target()
+    source, target = plain_text(accepted(slot, slot.source)), slot.target()
     if target is None or slot.is_unreviewed() or slot.is_rejected() or not _is_counterpart(slot, target):
         return Pair(source, "")
-    translation = plain_text(_accepted(slot, target))
+    translation = plain_text(accepted(slot, target))
     return Pair(source, "" if translation == source else translation)
 
 
-def _accepted(slot: Slot, element: Element) -> list[Part]:
+def accepted(slot: Slot, element: Element) -> list[Part]:
     return _unwrap(slot, slot.read(with_changes_accepted(element)))
 
 

@@ -1,0 +1,120 @@
+"""The segments of an XLIFF file in any dialect, and of the files in a Trados package."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import groupby
+
+from ppnmt_cli.files.archive import repacked
+from ppnmt_cli.formats.document import ReadOptions
+from ppnmt_cli.formats.editable.rows import EditableFile, Row, State, share_state
+from ppnmt_cli.formats.inline import Part, plain_text
+from ppnmt_cli.formats.jobs.provenance import Provenance, read_provenance
+from ppnmt_cli.formats.trados_package import TradosPackage
+from ppnmt_cli.formats.xliff import Xliff
+from ppnmt_cli.formats.xliff.dialects import find_slots
+from ppnmt_cli.formats.xliff.drafts import forget_draft, has_drafts, remember_draft, remember_edit
+from ppnmt_cli.formats.xliff.notes import is_job, note_for_translator, replace_notes
+from ppnmt_cli.formats.xliff.reader import accepted
+from ppnmt_cli.formats.xliff.sizes import max_length
+from ppnmt_cli.formats.xliff.slots import Slot
+from ppnmt_cli.formats.xml_inline import write_inline
+from ppnmt_cli.segments import Segment
+
+
+class EditableXliff(Xliff, EditableFile):
+    """Changes are made in the parsed tree, so that a large file is not parsed again for each."""
+
+    def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
+        # What is left to translate, which `Xliff` works out, takes longer than all that editing needs.
+        self._data, self._name = data, name
+        self._root = self._parse()
+        self.is_job = is_job(self._root)
+        sources = ((slot, accepted(slot, slot.source)) for slot in find_slots(self._root))
+        filled = [(slot, source) for slot, source in sources if any(str(part).strip() for part in source)]
+        self._slots = [slot for slot, _ in filled]
+        self.rows = [_row(slot, source) for slot, source in filled]
+        self._held = [(row.target, row.state) for row in self.rows]
+        for _, own in groupby(range(len(self.rows)), lambda index: self._slots[index].unit):
+            share_state([self.rows[index] for index in own if self._slots[index].shares_state()])
+        self.source_lang, self.target_lang = (self._language(self._slots, side) for side in (0, 1))
+
+    def written(self, changed: Collection[int], target_lang: str) -> bytes:
+        due = [index for index in changed if self._held[index] != (self.rows[index].target, self.rows[index].state)]
+        for index in due:
+            slot, row = self._slots[index], self.rows[index]
+            is_new = row.target != self._held[index][0]
+            if (old := slot.target()) is not None and is_new:
+                forget_draft(slot.unit, old)
+            if is_new or row.state is not State.CONFIRMED:
+                target = slot.open_target(target_lang, row.state is State.MATCH)
+                if is_new:
+                    write_inline(target, row.parts)
+                if row.state in (State.DRAFT, State.MATCH):
+                    remember_draft(slot.unit, target)
+                elif row.state is not State.EMPTY:
+                    remember_edit(slot.unit, target)
+            if self.is_job and is_new:
+                replace_notes(slot.unit, ())  # They were about the old wording.
+            self._held[index] = row.target, row.state
+        for index in due:
+            if self.rows[index].shared_state is State.CONFIRMED:
+                self._slots[index].confirm()
+        return self._serialized(self._root)
+
+    @property
+    def provenance(self) -> Provenance:
+        return read_provenance(self._root.findall("{*}file")[0], self._name)
+
+    def emptied(self) -> bytes:
+        """With no translation at all."""
+        for slot in self._slots:
+            if (target := slot.target()) is not None:
+                forget_draft(slot.unit, target)
+                next(target.iterancestors()).remove(target)
+        return self._serialized(self._root)
+
+
+class EditablePackage(TradosPackage, EditableFile):
+    def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
+        super().__init__(data, name, options)
+        self._editable = {
+            member: EditableXliff(self._archive.read(member), f"{name} ({member})", options) for member in self._files
+        }
+        self.rows = [row for file in self._editable.values() for row in file.rows]
+
+    def written(self, changed: Collection[int], target_lang: str) -> bytes:
+        members, start = {}, 0
+        for member, file in self._editable.items():
+            if own := [index - start for index in changed if start <= index < start + len(file.rows)]:
+                members[member] = file.written(own, target_lang)
+            start += len(file.rows)
+        return repacked(self._archive, members)
+
+
+def _row(slot: Slot, source: list[Part]) -> Row:
+    segment = replace(
+        Segment.build(source, slot.location),
+        context=slot.context if slot.is_software else "",
+        is_software=slot.is_software,
+        note=note_for_translator(slot.unit),
+        max_length=max_length(slot.unit),
+    )
+    element = slot.target()
+    target = [] if element is None else accepted(slot, element)
+    return Row.of(segment, target, _state(slot, source, target))
+
+
+def _state(slot: Slot, source: list[Part], target: list[Part]) -> State:
+    if slot.is_locked():
+        return State.LOCKED
+    if not any(str(part).strip() for part in target):
+        return State.EMPTY
+    if slot.is_confirmed():
+        return State.CONFIRMED
+    if slot.is_edited():
+        return State.EDITED
+    if slot.is_marked_match():
+        return State.MATCH
+    is_unbegun = slot.is_marked_untranslated() or slot.is_marked_outdated()
+    is_ours = has_drafts(slot.unit) or (is_unbegun and plain_text(source) == plain_text(target))
+    return State.DRAFT if is_ours else State.PREFILLED

@@ -1,0 +1,1 @@
+"""Correcting a bilingual file segment by segment: the rules of `ppnmt edit`, with nothing of its screen."""
