@@ -17,6 +17,8 @@ from ppnmt_cli.protect.sentences import sentence_pieces
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import MARKER, Pair, Segment
 
+_WIDEST_BEAM = 2
+"""Somebody waits for each answer."""
 _PLAIN = str.maketrans({**PLAIN_FORMS, "\u00a0": " ", "\u202f": " "})
 _LAST_WORD = re.compile(r"\S*\s*\Z")
 
@@ -37,9 +39,11 @@ def complete(
     sentence = prepared.sentences[number]
     before, after = _frame_around(prepared, number)
     opening = _as_model_text(begun, sentence, before)
-    bound = replace(passes, setup=replace(passes.setup, typed=Typed(opening, avoided))).after(contexts[number])
+    setup, passes = passes.setup, passes.after(contexts[number])
+    quick = replace(setup.settings, beam=min(setup.settings.beam or setup.model.default_beam, _WIDEST_BEAM))
+    bound = replace(passes, setup=replace(passes.setup, settings=quick, typed=Typed(opening, avoided)))
     # A sentence that nobody has begun may be mended in any way.
-    outcome = yield from (bound.write_on(sentence) if opening or avoided else bound.translate(sentence))
+    outcome = yield from (bound.write_on(sentence) if opening or avoided else passes.translate(sentence))
     rest = rest_after(begun, before + outcome.text + after)
     return MARKER.sub(lambda marker: "" if marker[0] in typed else marker[0], rest)
 

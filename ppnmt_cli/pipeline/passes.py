@@ -78,7 +78,9 @@ class Passes:
 
     def write_on(self, sentence: Sentence) -> Task[Outcome]:
         """From the setup's typed opening. Nothing is mended, which would cut the sentence up or begin it anew."""
-        return self._run(sentence)
+        past = self._retrieve(sentence)
+        first = yield from past.steered_draft(self._terms_of(sentence, past).writer)
+        return (yield from self._run(sentence, first=first))
 
     def _retrieve(self, sentence: Sentence) -> Retrieved:
         return self.retriever.retrieve(sentence) if self.retriever else Retrieved(sentence)
@@ -133,6 +135,8 @@ class Passes:
         writer, sentence = terms.writer, terms.writer.sentence
         places = yield from project_tags(writer, draft.text)
         text, lost = sentence.restore(draft.text, places, writer.known_words)
+        if any(self.setup.typed):  # An offer is checked once it has been taken.
+            return Outcome(text, SentenceResult(sentence.source, sentence.segment.display(text)))
         findings = [*lost, *(yield from gaps(writer, draft, taught))]
         findings += chatter(writer, draft.text)
         findings += yield from style_findings(self.styles.learned, writer, draft.source, draft.text)

@@ -78,7 +78,7 @@ class Retrieved:
     def lend_wording(self, prompter: Prompter, plain: Draft) -> Task[Draft]:
         """The unsteered draft, with whatever is sound in one that the similar units steer."""
         writer = prompter.writer
-        if not (ranked := (yield from self._disagreeing(writer, plain))):
+        if any(writer.setup.typed) or not (ranked := (yield from self._disagreeing(writer, plain))):
             return plain
 
         def examples(source: str) -> list[Example]:
@@ -95,6 +95,16 @@ class Retrieved:
         draft = yield from take_sound(writer, plain, steered, unsound, frame=bool(self.close_units))
         self._note_lenders(plain.text, draft.text, ranked)
         return draft
+
+    def steered_draft(self, writer: Writer) -> Task[Draft | None]:
+        """For a translator who is typing, and so judges each word: one search, and no second to compare it with."""
+        if not self.ranked:
+            return None
+
+        def examples(source: str) -> list[Example]:
+            return [example(unit, source, precedence) for unit, precedence in self.ranked]
+
+        return next(iter((yield from replace(writer, examples=examples).write(self.sentence.text))), None)
 
     def lend_terms(self, writer: Writer, draft: Draft, matches: Sequence[TermMatch]) -> Task[Draft]:
         """The draft with the memory's own terms, where the glossary's `matches` leave room."""

@@ -55,7 +55,7 @@ class Assistant:
         self._workbench, self.profile, self._model = workbench, profile, model
         self.interruption = interruption or Interruption()
         self.engine: Engine | None = None
-        self._memory = self._given = self._earlier = Memory([], profile.source, profile.target)
+        self._memory = self._given = self._earlier = Memory.load([], profile.source, profile.target)
 
     def load_memories(self, earlier: Sequence[Unit]) -> None:
         """`earlier` is the job's confirmed work. The files are read once: what is added to them is also `learn`ed."""
