@@ -111,9 +111,10 @@ def test_a_new_term_is_stored_and_counts_at_once(tmp_path, held, taker):
 
 
 def test_the_riskiest_comes_first(tmp_path):
-    desk, _ = open_desk(document(tmp_path, "The pump is red.\nThe pump is 5.\n"), lambda r: script(r).replace("5", "7"))
+    path = document(tmp_path, "The pump is red.\nThe pump is not old.\n")
+    desk, _ = open_desk(path, lambda request: script(request).replace("not ", ""))
     desk.work()
-    assert desk.sort(by_risk=True) == 0 and desk.session.position == 1, [desk.review(r) for r in desk.session.rows]
+    assert desk.sort(by_risk=True) == 0 and desk.session.position == 1
 
 
 def test_with_no_model_the_memory_makes_the_offers(tmp_path):
