@@ -87,6 +87,10 @@ def is_odd(excess: float) -> bool:
     return not _SHORT <= excess <= _LONG
 
 
+def is_clearly_odd(excess: float) -> bool:
+    return abs(excess) > -_CLEARLY_SHORT
+
+
 def is_clearly_short(excess: float) -> bool:
     return excess < _CLEARLY_SHORT
 
@@ -129,7 +133,7 @@ def check_additions(given: Reading, gains: Sequence[float], excess: float) -> It
 def check_against(target: str, own: str, excess: float) -> Iterator[Finding]:
     """For a model that can only write: the words that its `own` translation has more, or fewer."""
     shorter, longer = (target, own) if excess < 0 else (own, target)
-    if not own or abs(excess) < -_CLEARLY_SHORT or recall(shorter, longer) < _SAME_SENTENCE:
+    if not own or recall(shorter, longer) < _SAME_SENTENCE:
         return
     words = [word.span() for word in WORD.finditer(longer)]
     run = best_run([(end - start) * (0.6 - recall(longer[start:end], shorter)) for start, end in words])

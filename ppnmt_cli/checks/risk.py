@@ -3,7 +3,6 @@
 No small model can tell a fluent error from a free translation, but it can rank sentences by how unsure it is of them.
 """
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -12,11 +11,14 @@ from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.segments import DoubtfulWord, Range, SentenceResult
 
-_MOST_WORDS = 3
-_DOUBTFUL = 0.7
-"""The improbability from which a word is doubtful."""
-_LONG = 40
-"""Words. A sentence so long has a risk of 0.3 by its length alone."""
+_LOST = 3.0
+"""Nats of surprise at which a word counts as wholly in doubt, so that one rare name does not outweigh the rest."""
+_RISKY_WORDS = 4.0
+"""So many words in doubt make a risk of 0.5."""
+_DOUBTFUL, _MOST_MARKED = 0.5, 3
+"""The doubt from which a word is marked, and how many are."""
+_BY_LENGTH, _USUAL_WORDS = 0.45, 20
+"""The most that length alone makes of a risk, and the length that makes half of that."""
 _ADAPTED = 0.4
 """The risk that adapting adds if it rewrites the whole sentence."""
 
@@ -24,7 +26,7 @@ _ADAPTED = 0.4
 def rated_by_length(result: SentenceResult) -> SentenceResult:
     """Without a model, all that is known is that a long sentence has more room for an error."""
     words = len(WORD.findall(result.source))
-    return replace(result, doubt=0.45 * words / (words + _LONG / 2))
+    return replace(result, doubt=_BY_LENGTH * words / (words + _USUAL_WORDS))
 
 
 def rated_by_scores(
@@ -32,33 +34,32 @@ def rated_by_scores(
 ) -> SentenceResult:
     """`text` is the translation as the model read it."""
     doubts = {}
-    for word in _open_words(result, text, lang):
-        own = (
-            score for (start, end), score in zip(pieces, log_probs, strict=True) if start < word[1] and word[0] < end
-        )
-        doubts[word] = 1 - math.exp(sum(own))
-    return _rated(result, text, doubts)
+    for word in _open_words(result, text):
+        surprise = -sum(log_probs[at] for at, (start, end) in enumerate(pieces) if start < word[1] and word[0] < end)
+        doubts[word] = max(surprise, 0.0) / _LOST
+    return _rated(result, text, doubts, lang)
 
 
 def rated_by_comparison(result: SentenceResult, own: str, lang: str) -> SentenceResult:
     """For a model that can only write. It doubts the words that its `own` translation lacks."""
-    words = _open_words(result, result.target, lang) if own else []
-    return _rated(result, result.target, {word: 1 - recall(result.target[slice(*word)], own) for word in words})
+    if not own:
+        return rated_by_length(result)
+    text = result.target
+    return _rated(result, text, {word: 1 - recall(text[slice(*word)], own) for word in _open_words(result, text)}, lang)
 
 
-def _open_words(result: SentenceResult, text: str, lang: str) -> list[Range]:
-    """Those that carry the sense, and that no glossary has settled."""
+def _open_words(result: SentenceResult, text: str) -> list[Range]:
+    """Those that no glossary has settled."""
     terms = {word for use in result.terms for word in WORD.findall(use.found or "")}
-    words = (word for word in WORD.finditer(text) if word[0].isalpha() and word[0] not in terms)
-    return [word.span() for word in words if not is_function_word(word[0], lang)]
+    return [word.span() for word in WORD.finditer(text) if word[0].isalpha() and word[0] not in terms]
 
 
-def _rated(result: SentenceResult, text: str, doubts: Mapping[Range, float]) -> SentenceResult:
-    worst = sorted(doubts, key=doubts.__getitem__, reverse=True)[:_MOST_WORDS]
-    unsure = sum(doubts[word] for word in worst) / _MOST_WORDS
-    doubt = 1 - (1 - rated_by_length(result).doubt) * (1 - 0.5 * unsure)
-    words = (DoubtfulWord(text[slice(*word)], *word) for word in sorted(worst) if doubts[word] >= _DOUBTFUL)
-    return replace(result, doubt=doubt, doubtful_words=_placed(words, text, result.target))
+def _rated(result: SentenceResult, text: str, doubts: Mapping[Range, float], lang: str) -> SentenceResult:
+    total = sum(min(doubt, 1.0) for doubt in doubts.values())
+    doubtful = (word for word in doubts if doubts[word] >= _DOUBTFUL and not is_function_word(text[slice(*word)], lang))
+    worst = sorted(sorted(doubtful, key=doubts.__getitem__)[-_MOST_MARKED:])
+    words = _placed((DoubtfulWord(text[slice(*word)], *word) for word in worst), text, result.target)
+    return replace(result, doubt=total / (total + _RISKY_WORDS), doubtful_words=words)
 
 
 def rated_by_parts(result: SentenceResult, parts: Sequence[SentenceResult]) -> SentenceResult:
@@ -67,8 +68,8 @@ def rated_by_parts(result: SentenceResult, parts: Sequence[SentenceResult]) -> S
     for part in parts:
         words += [DoubtfulWord(word, len(text) + start, len(text) + end) for word, start, end in part.doubtful_words]
         text += part.target + " "
-    doubt = max(each.doubt for each in (rated_by_length(result), *parts))
-    return replace(result, doubt=doubt, doubtful_words=_placed(words, text, result.target))
+    odds = sum(part.doubt / (1 - part.doubt) for part in parts)  # The words in doubt add up.
+    return replace(result, doubt=odds / (1 + odds), doubtful_words=_placed(words, text, result.target))
 
 
 def with_adapting(result: SentenceResult) -> SentenceResult:

@@ -46,7 +46,7 @@ class SecondReader(Scorer):
         if coverage.is_clearly_short(excess) if is_own else coverage.is_odd(excess):
             if self.can_read(source, target):
                 result = _with(result, (yield from self._gaps(source, target, excess)))
-            elif not (is_own or self.model.can_score):
+            elif not (is_own or self.model.can_score) and coverage.is_clearly_odd(excess):
                 result = _with(result, coverage.check_against(target, (yield from self._translation(source)), excess))
         if any(finding.check is Check.NEGATION for finding in result.findings):
             if (yield from self._are_paraphrases(source, target)):

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from itertools import groupby
 from string import Template
@@ -25,7 +25,7 @@ ROLE_MARKUP = {
     "doubt": '<mark class="doubt">{}</mark>',
     "flag": '<mark class="flag">{}</mark>',
 }
-MAX_OPEN = 10
+MIN_RISKY, RISKY_SHARE, MAX_OPEN = 5, 0.2, 10
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Row:
     anchor: str
     entry: ReviewEntry
     profile: Profile
+    is_risky: bool = False
+    """Whether it is among the riskiest of its run."""
 
     @property
     def is_flagged(self) -> bool:
@@ -42,7 +44,7 @@ class Row:
 
     @property
     def is_listed(self) -> bool:
-        return self.is_flagged or is_risky(self.entry.sentence)
+        return self.is_flagged or self.is_risky
 
 
 @dataclass
@@ -72,7 +74,7 @@ class ReviewPage:
 
     def render(self, summary: Summary, failures: Iterable[str] = ()) -> bytes:
         template = Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-        sections = self._sections
+        sections = with_riskiest(self._sections)
         return template.substitute(
             title=escape(sections[0].name if len(sections) == 1 else f"{len(sections)} files"),
             summary=escape(f"{summary.totals()} {summary.verdict()}"),
@@ -93,6 +95,14 @@ def escape(text: str) -> str:
     return html.escape(escape_controls(text))
 
 
+def with_riskiest(sections: Sequence[Section]) -> list[Section]:
+    """A model doubts most of what a person wrote, so only a share of the rows is singled out."""
+    rows = [row for section in sections for row in section.rows]
+    risky = sorted((row for row in rows if is_risky(row.entry.sentence)), key=lambda row: -row.entry.sentence.risk)
+    chosen = {row.anchor for row in risky[: max(MIN_RISKY, int(RISKY_SHARE * len(rows)))]}
+    return [replace(each, rows=[replace(row, is_risky=row.anchor in chosen) for row in each.rows]) for each in sections]
+
+
 def flagged_list(sections: Sequence[Section]) -> str:
     flagged = [(place, row) for place, row in placed_rows(sections) if row.is_flagged]
     flagged.sort(key=lambda found: sentence_rank(found[1].entry.sentence.findings))
@@ -105,7 +115,7 @@ def flagged_list(sections: Sequence[Section]) -> str:
 
 def risky_list(sections: Sequence[Section]) -> str:
     """The first few stand open, so that a long job's list does not push its text out of sight."""
-    risky = [(place, row) for place, row in placed_rows(sections) if is_risky(row.entry.sentence)]
+    risky = [(place, row) for place, row in placed_rows(sections) if row.is_risky]
     risky.sort(key=lambda found: -found[1].entry.sentence.risk)
     items = []
     for place, row in risky:

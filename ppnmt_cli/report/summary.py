@@ -41,7 +41,6 @@ class Summary:
     flagged: int = 0
     findings: Counter[str] = field(default_factory=Counter)
     worst: list[Listed] = field(default_factory=list)
-    risky: int = 0
     riskiest: list[Listed] = field(default_factory=list)
     scopes: list[Scope] = field(default_factory=list)
     """That of each file."""
@@ -61,9 +60,8 @@ class Summary:
             self.compared |= sentence.unadapted is not None
             self.changed += is_changed(sentence)
             if is_risky(sentence):
-                self.risky += 1
                 line = f"{place}: risk {sentence.risk:.2f}: {doubtful_excerpt(sentence)}"
-                insort(self.riskiest, Listed(-sentence.risk, self.risky, line))
+                insort(self.riskiest, Listed(-sentence.risk, self.sentences, line))
                 del self.riskiest[MAX_RISKY:]
             self.terms += sum(use.binding for use in sentence.terms)
             self.terms_found += sum(use.binding and use.found is not None for use in sentence.terms)
@@ -93,8 +91,7 @@ class Summary:
     def verdict(self) -> str:
         kinds = ", ".join(f"{number:,} {check}" for check, number in self.findings.most_common())
         found = f"{counted(self.findings.total(), 'finding')} in {counted(self.flagged, 'segment')}: {kinds}."
-        risky = f" {counted(self.risky, 'risky sentence')}{' besides' * bool(self.findings)}." if self.risky else ""
-        return (found if self.findings else "No findings.") + risky
+        return found if self.findings else "No findings."
 
     def scope_lines(self) -> list[str]:
         """They follow every verdict, so that none reads as an all-clear."""
@@ -105,7 +102,7 @@ class Summary:
         counts = f"{self.totals()} {self.verdict()}"
         if quiet:
             return [counts] if self.findings else []
-        risky = _shortened([listed.line for listed in self.riskiest], self.risky)
+        risky = [listed.line for listed in self.riskiest]
         heading = ["Riskiest without a finding, with ‹doubtful words›:"] if risky else []
         return [*heading, *risky, counts, *self.scope_lines()]
 
