@@ -95,8 +95,12 @@ def is_clearly_short(excess: float) -> bool:
     return excess < _CLEARLY_SHORT
 
 
-def least_noticed(given: Reading, lang: str) -> list[Range]:
-    """The phrases of the source that a clearly short translation most likely lacks: "and the private key"."""
+def least_noticed(given: Reading, excess: float, lang: str, target_lang: str) -> list[Range]:
+    """The phrases of the source that a clearly short translation most likely lacks: "and the private key".
+
+    Each would make up half of what it is short by, at least.
+    """
+    least = -excess * math.sqrt(2 * len(given.source.text)) / 2 / language(target_lang).length
     phrases: list[tuple[Range, float]] = []
     start, notices = None, []
     texts = [given.source.text[slice(*word)] for word in given.words]
@@ -108,7 +112,8 @@ def least_noticed(given: Reading, lang: str) -> list[Range]:
         if is_last or (notices and is_function_word(texts[at + 1], lang)):
             phrases += [((start, word[1]), fmean(notices))] if notices else []
             start, notices = None, []
-    return [span for span, _ in sorted(phrases, key=lambda each: each[1])[: min(_TRIED_PHRASES, len(phrases) - 1)]]
+    spans = [span for span, _ in sorted(phrases, key=lambda each: each[1])[:-1]]
+    return [(start, end) for start, end in spans if end - start >= least][:_TRIED_PHRASES]
 
 
 def check_phrases(given: Reading, phrases: Sequence[Range], log_probs: Sequence[Sequence[float]]) -> Iterator[Finding]:

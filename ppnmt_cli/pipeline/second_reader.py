@@ -90,7 +90,7 @@ class SecondReader(Scorer):
             return [] if is_sure else list(coverage.check_additions(given, (yield from self._gains(given)), excess))
         if unseen := [finding for finding in coverage.check_own(given) if finding.check is Check.OMISSION]:
             return unseen
-        phrases = coverage.least_noticed(given, self.brief.source_lang) if coverage.is_clearly_short(excess) else []
+        phrases = coverage.least_noticed(given, excess, *self._langs) if coverage.is_clearly_short(excess) else []
         sources = (" ".join(f"{source[:start]}{source[end:]}".split()) for start, end in phrases)
         scores = yield from together(self.score(shorter, target) for shorter in sources)
         return list(coverage.check_phrases(given, phrases, [each.log_probs for each in scores]))
