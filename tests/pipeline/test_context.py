@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import docx
+import pptx
 import pytest
 
 from ppnmt_cli.errors import UserError
@@ -305,3 +307,16 @@ def test_a_heading_is_a_label_and_a_paragraph_is_none(write, tmp_path, name, con
         "Fügen Sie Dateien hinzu",
     ]
     assert not any(each.findings for each in result.translations)
+
+
+def test_office_headings_are_labels(tmp_path):
+    document, slides = docx.Document(), pptx.Presentation()
+    document.add_heading("Add files", 2)
+    document.add_paragraph("Add files")
+    document.save(tmp_path / "a.docx")
+    for shape in slides.slides.add_slide(slides.slide_layouts[1]).placeholders:
+        shape.text = "Add files"
+    slides.save(tmp_path / "a.pptx")
+    bench = bench_with({"Add files": "Fügen Sie Dateien hinzu"})[0]
+    for result in bench.translate_files(sorted(tmp_path.glob("a.*")), GERMAN, tmp_path / "out", SCRIPTED):
+        assert [each.target for each in result.translations][:2] == ["Dateien hinzufügen", "Fügen Sie Dateien hinzu"]
