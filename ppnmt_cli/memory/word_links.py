@@ -62,7 +62,7 @@ def link_words(sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]
     prior = np.exp(_COGNATE_NATS * np.maximum(likeness - _COGNATE, 0))[pair_of]
     prior *= np.exp(-_DIAGONAL * np.abs(source.shares[rows] - target.shares[columns]))
 
-    together: NDArray[np.floating] = np.bincount(pair_of).astype(np.float32)
+    together: NDArray[np.number] = np.bincount(pair_of).astype(np.float32)
     # Dice's coefficient is the first guess.
     forward = backward = 2 * together / (source.counts[ours] + target.counts[theirs] + _SMOOTHING)
     for _ in range(_ROUNDS):

@@ -21,6 +21,7 @@ from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_w
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD, ClauseWord, is_same_word
 from ppnmt_cli.memory.likeness import stems_of
+from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.models.model import Scores
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -113,21 +114,18 @@ def take_sound(writer: Writer, old: Draft, new: Draft, unsound: Iterable[Change]
 
 def _linked(writer: Writer, old: Draft, new: Draft) -> Task[list[list[Change]]]:
     """The changes, in groups that stand or fall together: one takes a word away, and another has it, or its like."""
-    alignments = yield from together(writer.align(each.source, each.text) for each in (old, new))
-    spans = [span for span in alignments[0].source_words if old.source == new.source]
+    before, after = yield from together(writer.align(each.source, each.text) for each in (old, new))
+    lang, spans = writer.brief.target_lang, before.source_words if old.source == new.source else []
 
-    def matter(change: Change, side: int) -> set[object]:
-        text, stretch = (old, new)[side].text, change[side]
-        words = [
-            word for word in WORD.finditer(text, *stretch) if not is_function_word(word[0], writer.brief.target_lang)
-        ]
-        share = alignments[side].share
-        translated = {span for word in words for span in spans if share(word.span(), span) > THRESHOLDS.translates}
-        return {*translated, *(stem for word in words for stem in stems_of(word[0]))}
+    def matter(alignment: WordAlignment, stretch: Range) -> set[object]:
+        """The stems of a stretch's content words, and the source words that they translate."""
+        words = [word for word in WORD.finditer(alignment.target, *stretch) if not is_function_word(word[0], lang)]
+        owed = {span for word in words for span in spans if alignment.share(word.span(), span) > THRESHOLDS.translates}
+        return {*owed, *(stem for word in words for stem in stems_of(word[0]))}
 
     groups: list[tuple[list[Change], set[object], set[object]]] = []
     for change in (yield from weigh(writer, old, new)):
-        went, came = matter(change, 0), matter(change, 1)
+        went, came = matter(before, change.old), matter(after, change.new)
         members, went, came = [change], went - came, came - went
         for other in [other for other in groups if went & other[2] or came & other[1]]:
             groups.remove(other)

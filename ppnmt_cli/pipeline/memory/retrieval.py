@@ -41,7 +41,7 @@ class Retriever:
         self._terms = lru_cache(_REMEMBERED_SEARCHES)(memory.terms)
 
     def retrieve(self, sentence: Sentence) -> "Retrieved":
-        """A new one each time, since a draft uses it up. The search is shared, as each try at mending asks again."""
+        """A new one each time, to note what it lends. The search is shared, as each try at mending asks again."""
         entries = self._similar(plain_text(sentence.segment.parts(sentence.original)), sentence.segment.context)
         like = Segment("", is_software=sentence.segment.is_software, flags=sentence.segment.flags)
         units = [unit for entry in entries if (unit := self._unit(entry.pack(), entry.memory, like))]
@@ -109,7 +109,7 @@ class Retrieved:
     def lend_terms(self, writer: Writer, draft: Draft, matches: Sequence[TermMatch]) -> Task[Draft]:
         """The draft with the memory's own terms, where the glossary's `matches` leave room."""
         draft, used = yield from with_past_terms(writer, draft, self.terms, matches)
-        self._lent += used
+        self._lent = [(entry, words) for entry, words in (*self._lent, *used) if words in draft.text]
         return draft
 
     def causes(self) -> list[Cause]:
@@ -128,7 +128,7 @@ class Retrieved:
         alignment = yield from writer.align(plain.source, plain.text)
         words = [word for word in WORD.finditer(plain.text) if not is_function_word(word[0], writer.brief.target_lang)]
         by_precedence = sorted(self.ranked, key=lambda each: -each[1])
-        disputed = set()
+        disputed: set[int] = set()
         for span in alignment.source_words:
             source_word = plain.source[slice(*span)]
             if is_function_word(source_word, writer.brief.source_lang) or not words:
