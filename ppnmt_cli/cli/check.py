@@ -41,7 +41,7 @@ def check(
     model: ModelName = None,
     allow_remote: AllowRemote = None,
     no_model: Annotated[
-        bool, Option("--no-model", help="Start at once, and leave out the search for omissions and additions.")
+        bool, Option("--no-model", help="Start at once, with no search for omissions and no doubtful words.")
     ] = False,
     encoding: Encoding = None,
     unwrap: Unwrap = False,

@@ -51,7 +51,7 @@ def sentence_notes(sentence: SentenceResult) -> Iterator[Note]:
         yield Note("finding", finding.check.value, finding.message)
     if is_risky(sentence):
         words = ", ".join(dict.fromkeys(each.word for each in sentence.doubtful_words))
-        yield Note("risk", f"risk {sentence.risk:.2f}", f"the model is unsure of {words or 'this sentence'}")
+        yield Note("risk", f"risk {sentence.risk:.2f}", f"the model is unsure of {words}" if words else "worth a look")
     for cause in dict.fromkeys(sentence.causes):
         if cause.match:
             yield from match_notes(cause.match, _borrowed(cause, sentence))
