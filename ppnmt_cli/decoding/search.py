@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ppnmt_cli.decoding.batching import batches
 from ppnmt_cli.decoding.cohort import Cohort
-from ppnmt_cli.decoding.guide import Hypothesis, Job, Shift
+from ppnmt_cli.decoding.guide import Hypothesis, Job, Shift, Tokens
 from ppnmt_cli.decoding.network import Network
 from ppnmt_cli.settings import Decoding
 
@@ -58,8 +58,13 @@ class Search:
 
     def _score(self, jobs: Mapping[int, Job]) -> Iterator[tuple[Finished, float]]:
         for shift in dict.fromkeys(job.shift for job in jobs.values()):
+            # Wordings of one source go side by side, since a network may read what they share only once.
             numbers = [number for number, job in jobs.items() if job.shift is shift]
-            sizes = [max(len(jobs[number].source), len(jobs[number].prefix)) for number in numbers]
+            numbers.sort(key=lambda number: (jobs[number].source, jobs[number].prefix))
+            longest: dict[Tokens, int] = {}
+            for job in map(jobs.__getitem__, numbers):
+                longest[job.source] = max(len(job.source), len(job.prefix), longest.get(job.source, 0))
+            sizes = [longest[jobs[number].source] for number in numbers]
             for places in batches(sizes, _SCORED_TOKENS):
                 chunk = {numbers[place]: jobs[numbers[place]] for place in places}
                 yield dict(zip(chunk, self._score_chunk(list(chunk.values())), strict=True)), 0.0

@@ -66,6 +66,19 @@ def test_one_pass_over_a_translation_sees_what_the_search_saw(engine):
             assert once == pytest.approx(stepwise[: len(job.source)], abs=1e-4)
 
 
+def test_wordings_that_begin_alike_are_read_as_each_is_alone(family):
+    wordings = [(5, 6, 7), (5, 6, 8, 9), (5,), (), (9, 6, 7), (5, 6, 7), *((n, *range(5, 35)) for n in range(5, 15))]
+    jobs = [job for each in wordings for job in family.jobs(TEXTS[:2], prefix=(*each, family.vocabulary.eos))]
+    network = family.network
+    alone = [network.read([job])[0] for job in jobs]
+    network.note_scores(jobs[0], jobs[0].prefix, alone[0].log_probs.tolist())
+    together = network.read(jobs)
+    network.forget()
+    for one, other in zip(alone, together, strict=True):
+        assert other.log_probs.tolist() == pytest.approx(one.log_probs.tolist(), abs=1e-3)
+        assert other.attention == pytest.approx(one.attention, abs=1e-4)
+
+
 def test_each_token_has_its_attention(toy):
     (short,), _ = toy.search().run(toy.jobs([TEXTS[0], TEXTS[2]]))
     length = len(toy.source(TEXTS[0]))

@@ -87,9 +87,9 @@ class Marian(Transformer):
         return torch.arange(self.max_positions)[:, None] * rates
 
     def embed_source(self, ids: Tensor) -> Tensor:
-        return self._source_embedding[ids] * self._scale + self._positions[: ids.shape[1]]
+        return self._source_embedding[ids] * self._scale + self._positions[: len(ids)]
 
-    def embed_target(self, ids: Tensor, position: int) -> Tensor:
+    def embed_target(self, ids: Tensor, position: int | Tensor) -> Tensor:
         return self._target_embedding[ids] * self._scale + self._positions[position]
 
     def position_bias(self, length: int, decoder: bool) -> None:

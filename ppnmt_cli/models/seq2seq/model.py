@@ -67,7 +67,9 @@ class Seq2SeqModel(SearchedModel):
             self._example_states.teach(guides, lambda: watch({}, 0, 0))
 
         def after_step(finished: "Finished", done: float, total: float) -> None:
-            for number in finished:
+            for number, hypotheses in finished.items():
+                for each in (each for each in hypotheses[:1] if each.token_log_probs):
+                    self._network.note_scores(jobs[number], each.tokens, each.token_log_probs)
                 for guide in _memory_guides(jobs[number]):
                     guide.forget()
             watch(finished, done, total)

@@ -1,10 +1,12 @@
 """An encoder-decoder model as the search sees it."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
+from operator import eq
 
 from torch import Tensor
 
-from ppnmt_cli.decoding.guide import Job, Tokens
+from ppnmt_cli.decoding.guide import Job, Shift, Tokens
 from ppnmt_cli.decoding.network import Reading
 from ppnmt_cli.models.linear import Linear
 from ppnmt_cli.models.seq2seq.decoder import Decoder, step_together
@@ -19,7 +21,7 @@ _FRUGAL_SHARE = 0.7
 
 
 class Seq2SeqNetwork:
-    """It keeps encoder states until `forget`, so that later passes over a sentence share them."""
+    """It keeps encoder states and scores until `forget`, so that later passes over a sentence share them."""
 
     max_rows = 192
 
@@ -27,6 +29,7 @@ class Seq2SeqNetwork:
         self.transformer, self.layers, self.device = transformer, len(transformer.decoder_layers), transformer.device
         self._room = _POSITIONS * (_FRUGAL_SHARE if is_frugal else 1)
         self._encoded: dict[Tokens, Encoded] = {}
+        self._scored: dict[tuple[Tokens, Shift | None], dict[Tokens, Sequence[float]]] = {}
 
     def start(self, jobs: Sequence[Job]) -> Decoder:
         rows = sum(job.beam for job in jobs)
@@ -39,8 +42,17 @@ class Seq2SeqNetwork:
         transformer = self.transformer
         targets = [job.prefix[: transformer.max_positions - transformer.decoder_tags] for job in jobs]
         forced = force(transformer, self._encode(jobs), targets, jobs[0].shift)
-        scores = token_log_probs(transformer, forced, targets)
+        scores = token_log_probs(transformer, forced, targets, list(map(self._known_scores, jobs, targets)))
         return [Reading(own, seen.attention.cpu().numpy()) for own, seen in zip(scores, forced, strict=True)]
+
+    def note_scores(self, job: Job, target: Tokens, log_probs: Sequence[float]) -> None:
+        """A later wording that begins like `target` is then spared the output layer, the dearest of all, that far."""
+        self._scored.setdefault((job.source, job.shift), {})[target] = log_probs
+
+    def _known_scores(self, job: Job, target: Tokens) -> Sequence[float]:
+        earlier = self._scored.get((job.source, job.shift), {})
+        shared = (scores[: sum(takewhile(bool, map(eq, other, target)))] for other, scores in earlier.items())
+        return max(shared, key=len, default=())
 
     def inner_states(self, jobs: Sequence[Job], layers: Sequence[int]) -> list[Tensor]:
         return inner_states(self.transformer, self._encode(jobs), [job.prefix for job in jobs], layers)
@@ -66,6 +78,7 @@ class Seq2SeqNetwork:
 
     def forget(self) -> None:
         self._encoded.clear()
+        self._scored.clear()
 
     def _encode(self, jobs: Sequence[Job]) -> list[Encoded]:
         new = [source for source in dict.fromkeys(job.source for job in jobs) if source not in self._encoded]

@@ -15,12 +15,12 @@ def inner_states(
     transformer: Transformer, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]], layers: Sequence[int]
 ) -> list[Tensor]:
     """[P, layers, D] for each target: those layers' inputs. The layers above them are not run."""
-    batch, tags = ForcedBatch(transformer, encoded, targets), transformer.decoder_tags
+    batch = ForcedBatch(transformer, encoded, targets)
     inputs = [batch.embedded]
     for index in range(max(layers)):
         inputs.append(batch.layer(index, inputs[-1], batch.attended(index)))
-    states = torch.stack([inputs[layer] for layer in layers], dim=2)
-    return [own[tags : tags + len(target)] for own, target in zip(states, targets, strict=True)]
+    states = torch.stack([inputs[layer] for layer in layers], dim=1)
+    return [states[own] for own in batch.positions]
 
 
 class Rehearsal:
@@ -35,11 +35,10 @@ class Rehearsal:
             self._x = self._batch.layer(index, self._x, self._batch.attended(index))
         upper = range(first_layer, len(transformer.decoder_layers))
         self._sources = {index: self._batch.attended(index) for index in upper}
-        self._lengths = [len(target) for target in targets]
+        self._positions = [position for own in self._batch.positions for position in own]
 
     def __call__(self, shift: Shift) -> Tensor:
-        x, tags = self._x, self._transformer.decoder_tags
+        x = self._x
         for index, source in self._sources.items():
             x = self._batch.layer(index, shift(index, x), source)
-        states = self._transformer.decoder_norm(x)
-        return torch.cat([own[tags : tags + length] for own, length in zip(states, self._lengths, strict=True)])
+        return self._transformer.decoder_norm(x)[self._positions]

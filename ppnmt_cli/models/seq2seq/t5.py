@@ -77,7 +77,7 @@ class T5(Transformer):
     def embed_source(self, ids: Tensor) -> Tensor:
         return self._embedding[ids]
 
-    def embed_target(self, ids: Tensor, position: int) -> Tensor:
+    def embed_target(self, ids: Tensor, position: int | Tensor) -> Tensor:
         return self._embedding[ids]
 
     def position_bias(self, length: int, decoder: bool) -> Tensor:

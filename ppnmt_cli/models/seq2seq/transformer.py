@@ -117,10 +117,10 @@ class Transformer(ABC):
 
     @abstractmethod
     def embed_source(self, ids: Tensor) -> Tensor:
-        """[S, T] -> [S, T, D]"""
+        """[T] -> [T, D]"""
 
     @abstractmethod
-    def embed_target(self, ids: Tensor, position: int) -> Tensor:
+    def embed_target(self, ids: Tensor, position: int | Tensor) -> Tensor:
         """[R] -> [R, D]"""
 
     @abstractmethod
@@ -167,21 +167,21 @@ class Transformer(ABC):
             states.update(zip(chunk, self._encode_chunk([sources[index][tags:] for index in chunk]), strict=True))
         return [Encoded(states[index], (self.start_token, *source[:tags])) for index, source in enumerate(sources)]
 
-    def _encode_chunk(self, sources: list[Sequence[int]]) -> tuple[Tensor, ...]:
+    def _encode_chunk(self, sources: list[Sequence[int]]) -> list[Tensor]:
         lengths = [len(source) for source in sources]
-        ids = pad_sequence([torch.tensor(source) for source in sources], batch_first=True).to(self.device)
-        mask = padding_mask(lengths, self.device)
-        if (bias := self.position_bias(ids.shape[1], decoder=False)) is not None:
-            mask = mask + bias
-
-        def mix(projected: Tensor) -> Tensor:
-            query, key, value = projected.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)  # [S, H, T, K]
-            return attend(query, key, value, mask).transpose(1, 2).flatten(2)
-
-        x = self.embed_source(ids)
+        bias = self.position_bias(max(lengths), decoder=False)
+        masks = [None if bias is None else bias[..., :length, :length].contiguous() for length in lengths]
+        mix = partial(self.attend_within, lengths=lengths, masks=masks)
+        x = torch.cat([self.embed_source(torch.tensor(source, device=self.device)) for source in sources])
         for layer in self.encoder_layers:
             x = layer.feed_forward(layer.attention(x, mix), self.activation)
-        return tuple(states[:length] for states, length in zip(self.encoder_norm(x), lengths, strict=True))
+        return list(self.encoder_norm(x).split_with_sizes(lengths))
+
+    def attend_within(self, projected: Tensor, lengths: list[int], masks: Sequence[Tensor | None]) -> Tensor:
+        """Self-attention for sequences that lie one after the other, so that no product is spent on padding."""
+        by_head = projected.unflatten(-1, (3, self.heads, -1)).permute(1, 2, 0, 3)[:, None]  # [3, 1, H, positions, K]
+        parts = zip(by_head.split_with_sizes(lengths, dim=3), masks, strict=True)
+        return torch.cat([attend(*own.unbind(), mask)[0].transpose(0, 1) for own, mask in parts]).flatten(1)
 
 
 def padding_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
