@@ -11,7 +11,11 @@ from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.settings import Decoding, LexiconRef, Profile
 
 Translate = Callable[[list[str]], list[str]]
-WARM_UP = ["Open the door for Anna at 5, and bring three kilos of apples.", "Did you not see it?"]
+WARM_UP = [
+    "Open the door for Anna at 5, and bring three kilos of apples.",
+    "Did you not see it?",
+    "She is a good teacher, and he is her old friend from Springfield.",
+]
 """Start-up is left out, and ppnmt loads its model and its dictionaries on first use."""
 
 

@@ -102,10 +102,16 @@ class _Wildcards:
 
     def __init__(self, patterns: list[str]) -> None:
         self._words = frozenset(patterns)
-        self._pattern = regex.compile("|".join(translate(each) for each in patterns if "*" in each) or "(?!)")
+        # Nearly all are plain endings, and compiling a bag's thousands would slow every start.
+        endings = {each for each in patterns if each.startswith("*") and each[1:].isalpha()}
+        others = [translate(each) for each in patterns if "*" in each and each not in endings]
+        self._endings, self._pattern = tuple(each[1:] for each in endings), regex.compile("|".join(others) or "(?!)")
 
     def __call__(self, word: str) -> bool:
-        return word in self._words or bool(self._pattern.match(word) or self._pattern.match(word.lower()))
+        return word in self._words or self._covers(word) or self._covers(word.lower())
+
+    def _covers(self, word: str) -> bool:
+        return word.endswith(self._endings) or bool(self._pattern.match(word))
 
 
 def _is_stem(stem: str, witnesses: tuple[str, ...], lang: str) -> bool:
