@@ -33,7 +33,6 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.settings import Profile
 
 if TYPE_CHECKING:
-    from ppnmt_cli.cli.learning_progress import learning_bar
     from ppnmt_cli.evaluation.comparison import Result
     from ppnmt_cli.workbench.overrides import Overrides
 
@@ -86,6 +85,7 @@ def evaluate(
 ) -> None:
     """Measure profiles on a test set, beside unadapted output."""
     from ppnmt_cli.cli.evaluate_table import print_results, track
+    from ppnmt_cli.cli.learning_progress import learning_bar
     from ppnmt_cli.evaluation.comparison import Comparison
     from ppnmt_cli.evaluation.scores import require_bertscore
     from ppnmt_cli.evaluation.testsets import choose_reference, read_rows

@@ -12,6 +12,8 @@ def generated(llm, job):
     ids = llm.reference.generate(
         input_ids=torch.tensor([job.source]),
         do_sample=False,
+        # With no cache, the reference cannot be misled by one that its beams fail to reorder.
+        use_cache=job.beam == 1,
         num_beams=job.beam,
         max_new_tokens=job.max_length,
         eos_token_id=llm.tokenizer.eos,
