@@ -19,7 +19,7 @@ from ppnmt_cli.pipeline.styles.objections import style_findings
 from ppnmt_cli.pipeline.styles.writer import styled
 from ppnmt_cli.pipeline.tag_projection import project_tags
 from ppnmt_cli.pipeline.terms.enforcement import Terms
-from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
+from ppnmt_cli.pipeline.writer import Draft, Setup, Typed, Writer
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
@@ -58,14 +58,18 @@ class Passes:
         return replace(self, setup=replace(self.setup, brief=replace(self.setup.brief, context=context)))
 
     def translate(self, sentence: Sentence, alternatives: int = 0) -> Task[Outcome]:
+        return self._in_context(sentence)._translate(sentence, alternatives)
+
+    def _in_context(self, sentence: Sentence) -> "Passes":
         context = Context.of(self.profile, sentence, self.setup.brief.context, self.reviewer.bags, self._alone)
         reviewer = replace(self.reviewer, bags=self.reviewer.bags.without(context.gender_bags.values()))
-        return replace(self, reviewer=reviewer, context=context)._translate(sentence, alternatives)
+        return replace(self, reviewer=reviewer, context=context)
 
     def _alone(self, source: str) -> Task[str]:
         """An earlier sentence once more, with no context. The model's answers for it are known by now."""
         sentences = self.prepare(Segment.build([source])).sentences
-        outcomes = yield from together(map(self.after(()).translate, sentences))
+        alone = replace(self, setup=replace(self.setup, typed=Typed())).after(())
+        outcomes = yield from together(map(alone.translate, sentences))
         return " ".join(outcome.result.target for outcome in outcomes)
 
     def _translate(self, sentence: Sentence, alternatives: int) -> Task[Outcome]:
@@ -80,7 +84,7 @@ class Passes:
         """From the setup's typed opening. Nothing is mended, which would cut the sentence up or begin it anew."""
         past = self._retrieve(sentence)
         first = yield from past.steered_draft(self._terms_of(sentence, past).writer)
-        return (yield from self._run(sentence, first=first))
+        return (yield from self._in_context(sentence)._run(sentence, first=first))
 
     def _retrieve(self, sentence: Sentence) -> Retrieved:
         return self.retriever.retrieve(sentence) if self.retriever else Retrieved(sentence)

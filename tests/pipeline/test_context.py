@@ -320,3 +320,18 @@ def test_office_headings_are_labels(tmp_path):
     bench = bench_with({"Add files": "Fügen Sie Dateien hinzu"})[0]
     for result in bench.translate_files(sorted(tmp_path.glob("a.*")), GERMAN, tmp_path / "out", SCRIPTED):
         assert [each.target for each in result.translations][:2] == ["Dateien hinzufügen", "Fügen Sie Dateien hinzu"]
+
+
+def test_a_completion_heeds_the_profiles_people():
+    pipeline = bench_with()[0].pipeline(replace(GERMAN, people=(("Keller", "female"),)), "scripted")
+    assert pipeline.complete(Segment("Keller is a teacher."), "Keller ist ") == "eine Lehrerin."
+
+
+def test_a_completions_pronoun_has_the_gender_of_its_noun():
+    script = {"We bought a pump.": "Wir kauften eine Pumpe.", "Do not lose it.": "Verlieren Sie es nicht."}
+    bench, model = bench_with(script)
+    segment = Segment("We bought a pump. Do not lose it.")
+    assert (
+        bench.pipeline(GERMAN, "scripted").complete(segment, "Wir kauften eine Pumpe. Verlieren ") == "Sie sie nicht."
+    )
+    assert not any(request.opening for request in model.requests if request.source == "We bought a pump.")
