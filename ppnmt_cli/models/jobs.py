@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from ppnmt_cli.decoding.guide import Guide, Job, Together, Tokens
 from ppnmt_cli.decoding.lattice import Lattice, Path
 from ppnmt_cli.decoding.requirements import Requirement, Requirements
-from ppnmt_cli.decoding.revision import Revision
+from ppnmt_cli.decoding.revision import Leeway, Revision
 from ppnmt_cli.decoding.stems import Stem, TokenTexts
 from ppnmt_cli.decoding.word_guides import OpenLoop, StemBan, Words, WordSteering
 from ppnmt_cli.models.model import Choose, Request, Required, Revised, Write, touched
@@ -124,22 +124,22 @@ class JobMaker(ABC):
             yield Requirements(requirements, given.content, *edges, self.tokenizer.eos)
 
     def _revision(self, revised: Revised) -> Revision:
-        """The token after a word that may change is free too, so that the word can gain an ending."""
-        text, pieces = revised.text, self.tokenizer.target_ranges(revised.text)
-        spans = *revised.loose, *revised.inflected
-        free = {place + after for span in spans for place in touched(pieces, span) for after in (0, 1)}
-        costs = [0.0 if place in free else revised.cost for place in range(len(pieces) + 1)]
-        initials = {
-            places[0]: _initial(text[span[0] :]) for span in revised.inflected if (places := touched(pieces, span))
+        tokenizer, text = self.tokenizer, revised.text
+        pieces = tokenizer.target_ranges(text)
+        free = frozenset(place for span in (*revised.loose, *revised.inflected) for place in touched(pieces, span))
+        stems = {
+            place: [ids[0] for ids in self._spellings([text[start:stop] for stop in range(start + 2, end)])]
+            for start, end in revised.inflected
+            for place in touched(pieces, (start, end))[:1]
         }
 
-        def cost(place: int, token: int) -> float:
-            if place in initials and _initial(self.tokenizer.decode([token])) not in ("", initials[place]):
-                return revised.cost
-            # A token that opens no word changes the word before it.
-            return max(costs[place], costs[place - 1] if place and token not in self.tokenizer.word_breaks else 0.0)
+        def begins_alike(place: int, token: int) -> bool:
+            return place < len(pieces) and _initial(tokenizer.decode([token])) in (
+                "",
+                _initial(text[pieces[place][0] :]),
+            )
 
-        return Revision(self.target_ids(text), cost)
+        return Revision(self.target_ids(text), Leeway(free, stems, begins_alike), revised.cost, tokenizer.word_breaks)
 
     def _requirement(self, required: Required, given: Input) -> Requirement:
         """An ending is the model's to add. A wording counts only where it is tokenised otherwise than its stem."""
