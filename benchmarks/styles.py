@@ -65,7 +65,7 @@ class Comparison:
             return
         rows = read(self.arguments.data / self.folder / f"train.en-{self.lang}.jsonl")
         random.Random(1).shuffle(rows)
-        sides = ("source", self.wanted, self.unwanted)[: 2 if self.arguments.wanted_only else 3]
+        sides = "source", self.wanted, self.unwanted
         for count in self.arguments.examples:
             lines = [
                 ("source", "wanted", "unwanted"),
@@ -73,7 +73,7 @@ class Comparison:
             ]
             path = folder / f"{self.task}-{count}.tsv"
             path.write_text("\n".join(map("\t".join, lines)), encoding="utf-8")
-            yield f"{count} examples, {len(sides)} columns", replace(self.plain, styles=(StyleRef(path),))
+            yield f"{count} examples", replace(self.plain, styles=(StyleRef(path),))
 
     def table(self, folder: Path) -> Iterator[str]:
         arguments = self.arguments
@@ -107,7 +107,7 @@ class Comparison:
                 old.target != new.target for old, new in zip(other_before.outputs, other.outputs, strict=True)
             )
             flagged = sum(any(each.check in ("style", "register") for each in out.findings) for out in after.outputs)
-            # The unadapted drafts are remembered, so that a later run's time is only what adapting adds.
+            # The unadapted drafts are remembered, so a later run's time is what adapting adds, and the checks again.
             yield (
                 f"| {name} | {score.accuracy or 0:.3f} | {score.coverage or 0:.3f} "
                 f"| {bleu(after, references) - bleu(before, references):+.1f} | {flagged} "
@@ -131,7 +131,6 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("tasks", nargs="+", help="such as informal-de, formal-fr or feminine-de")
     parser.add_argument("--examples", type=int, nargs="+", default=[200], help="how many rows to learn from")
-    parser.add_argument("--wanted-only", action="store_true", help="let the model's drafts be the unwanted side")
     parser.add_argument("--bundled", action="store_true", help="compare the bundled rules, examples, and both")
     parser.add_argument("--rows", type=int, default=150)
     parser.add_argument("--unrelated", type=int, default=64, help="how many rows of other text to translate")

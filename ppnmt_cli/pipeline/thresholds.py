@@ -80,7 +80,7 @@ class Thresholds:
     """The log-odds that a word is unwanted from which a style acts, unless held-back examples ask for less."""
     suspicion: float = 2.0
     """Log-odds below that, down to which the sentence's other words may change freely too."""
-    style_tries: tuple[tuple[float, int, float], ...] = ((1.0, 1, 6.0), (1.4, 4, 12.0))
+    style_tries: tuple[tuple[float, int, float], ...] = ((1.0, 1, 6.0), (0.8, 4, 12.0))
     """Each search for a sentence that a style objects to: times its weight, how many results it asks for, and the
     nats that it pays to change any other word, which are more than its side effects and less than bad grammar costs."""
 

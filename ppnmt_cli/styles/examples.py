@@ -25,7 +25,7 @@ class Split(NamedTuple):
 
 
 def check_examples(path: Path, rows: Sequence[Contrast]) -> None:
-    """Raise if there is too little to learn from. A row without an unwanted translation may yet have a contrast."""
+    """Raise if there is too little to learn from."""
     contrasts = sum(row.wanted != row.unwanted for row in set(rows))
     if rows and not contrasts:
         cause = "no wanted translation differs from the unwanted one"

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import permutations
 
 from rapidfuzz.distance import Indel
 
@@ -16,12 +17,12 @@ _ELIDED = 2
 """Letters. No dictionary lists the "qu" of "qu'il"."""
 
 
-def replaceable_words(examples: Iterable[Contrast], lang: str) -> set[str]:
-    """In lower case: those that go without a trace in most examples that change them, as "Sie" does for "du"."""
+def replaceable_words(examples: Iterable[Contrast]) -> set[str]:
+    """In lower case: those that most examples exchange for words of unlike spelling, as "Sie sind" for "du bist"."""
     changed, gone = Counter[str](), Counter[str]()
-    for example in examples:
-        changed.update((_words(example.unwanted) - _words(example.wanted)).keys())
-        gone.update(vanished(example.unwanted, example.wanted, lang))
+    for old, new in (sides for each in examples for sides in permutations((each.wanted, each.unwanted))):
+        changed.update((_words(old) - _words(new)).keys())
+        gone.update(vanished(old, new, "und"))
     return {word for word, count in gone.items() if 2 * count >= changed[word]}
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ppnmt_cli.errors import Notify, UserError
+from ppnmt_cli.errors import Notify
 from ppnmt_cli.files.cache import FileCache
 from ppnmt_cli.models.model import Brief, Contrast
 from ppnmt_cli.runtime.engine import Engine
@@ -22,9 +22,6 @@ def read_style(ref: StyleRef, profile: Profile) -> list[Contrast]:
 
     rows = read_examples(ref.path, profile.source, profile.target)
     check_examples(ref.path, rows)
-    if ref.weight < 0 and not all(row.unwanted for row in rows):
-        cause = "a negative weight asks for the unwanted translations, and some are missing"
-        raise UserError(cause, mend="Fill in the column 'unwanted'.", file=ref.path)
     return [Contrast(source, unwanted, wanted) for source, wanted, unwanted in rows] if ref.weight < 0 else rows
 
 

@@ -64,7 +64,9 @@ def test_a_negative_weight_swaps_the_translations(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([], "0 examples"),
+        ([], "no column 'wanted'"),
+        ([HEADER], "0 examples"),
+        ([("en", "de"), *(row[:2] for row in ROWS)], "belong in a memory"),
         ([HEADER, *ROWS[:3]], "3 examples .* at least 8"),
         ([HEADER, *ROWS[:1] * 20], "1 example "),
         ([HEADER, *((a, b, b) for a, b, _ in ROWS)], "no wanted translation differs"),
@@ -72,7 +74,7 @@ def test_a_negative_weight_swaps_the_translations(tmp_path):
         ([("source", "informal", "formal"), *ROWS], "Head the columns"),
         ([("source", "wanted", "unwnated"), *ROWS], ":1: there is no column 'unwanted'"),
         ([("sentence", "wanted", "unwanted"), *ROWS], ":1: there is no column 'source'"),
-        ([HEADER, *ROWS, ("Hello.", "", "Hallo.")], ":11: the row has no wanted translation"),
+        ([HEADER, *ROWS, ("Hello.", "", "Hallo.")], ":11: the cell 'wanted' is empty"),
         ([HEADER, *ROWS, ("Yes", "please.", "Ja", "bitte.")], ":11: the row has more cells"),
     ],
 )

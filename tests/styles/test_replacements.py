@@ -4,9 +4,9 @@ from ppnmt_cli.models.model import Contrast
 from ppnmt_cli.styles.replacements import invents_words, replaceable_words, vanished
 
 
-def test_only_words_that_the_examples_replace_outright_may_go():
+def test_only_words_that_the_examples_replace_outright_may_come_and_go():
     pairs = ("Gehst du?", "Gehen Sie?"), ("Dein Hund bellt.", "Ihr Hund bellt."), ("Du bist da.", "Sie sind da.")
-    assert replaceable_words([Contrast("", *pair) for pair in pairs], "de") == {"sie", "ihr"}
+    assert replaceable_words([Contrast("", *pair) for pair in pairs]) == {"sie", "ihr", "du", "dein", "sind", "bist"}
 
 
 @pytest.mark.parametrize(

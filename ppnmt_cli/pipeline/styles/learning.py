@@ -8,16 +8,15 @@ from typing import NamedTuple
 from ppnmt_cli.errors import Notify
 from ppnmt_cli.files.cache import CacheEntry
 from ppnmt_cli.files.stamps import digest
-from ppnmt_cli.models.model import Brief, Contrast, Style, Write
+from ppnmt_cli.models.model import Brief, Contrast, Style
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.second_reader import readable
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle, objections
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
-from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.progress import LearningProgress
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.settings import Decoding, StyleRef
+from ppnmt_cli.settings import StyleRef
 from ppnmt_cli.styles.examples import check_examples, sample, split
 from ppnmt_cli.styles.replacements import replaceable_words
 
@@ -78,27 +77,14 @@ class StyleLearner:
     def _learn(self, ref: StyleRef, rows: Sequence[Contrast], progress: Callable[[float], None]) -> Measured:
         model, langs = self.engine.model, (self.brief.source_lang, self.brief.target_lang)
         rows = [Contrast(*map(readable, row, (*langs, langs[1]))) for row in sample(rows)]
-        rows = self.engine.complete(
-            together(self._completed(row) for row in rows if model.fits(row.source, row.wanted))
-        )
-        rows = [row for row in rows if model.fits(row.source, row.unwanted)]
+        rows = [row for row in rows if model.fits(row.source, row.wanted) and model.fits(row.source, row.unwanted)]
         check_examples(ref.path, rows)
         examples, held_back = split(rows, *langs)
         style = self._style(examples)
         model.learn(style, self.brief, progress)
         trials = self.engine.complete(together(self._try(style, each) for each in held_back))
         before, after = (sum(each.is_preferred_before for each in trials), sum(each.is_preferred for each in trials))
-        return Measured(
-            examples, *_thresholds(trials), sorted(replaceable_words(rows, langs[1])), len(trials), before, after
-        )
-
-    def _completed(self, row: Contrast) -> Task[Contrast]:
-        """The model's own draft stands in for a missing unwanted translation."""
-        if row.unwanted:
-            return row
-        parts = [row.source[start:end].strip() for start, end in split_sentences(row.source, self.brief.source_lang)]
-        answers = yield [Write(part, self.brief, Decoding(beam=1)) for part in parts]
-        return row._replace(unwanted=" ".join(answer[0].text for answer in answers))
+        return Measured(examples, *_thresholds(trials), sorted(replaceable_words(rows)), len(trials), before, after)
 
     def _try(self, style: Style, example: Contrast) -> Task[_Trial]:
         plain, targets = Scorer(self.engine.model, self.brief), (example.wanted, example.unwanted)

@@ -25,7 +25,7 @@ class ShownStyle:
     @classmethod
     def of(cls, name: str, rows: Sequence[Contrast]) -> "ShownStyle":
         unwanted = {word for row in rows for word in WORD.findall(row.unwanted)}
-        words = {word for row in rows if row.unwanted for word in telling_words(row)} - unwanted
+        words = {word for row in rows for word in telling_words(row)} - unwanted
         return cls(name, tuple(Pair(row.source, row.wanted) for row in for_a_prompt(rows)), frozenset(words))
 
 

@@ -28,7 +28,7 @@ class LearnedStyle:
     flags_from: float
     """Those from which a word gets a finding. Few wanted translations reach them."""
     replaceable: frozenset[str]
-    """The words that it may replace by others, in lower case."""
+    """The words that it may add or drop, in lower case."""
 
 
 def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[list[Objection]]:

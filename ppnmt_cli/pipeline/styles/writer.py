@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from ppnmt_cli.languages.clauses import clause_at
-from ppnmt_cli.models.model import Revised, Steering, Style
-from ppnmt_cli.pipeline.edits import changed_words, changes, is_of_like_length, judge
+from ppnmt_cli.models.model import Banned, Revised, Steering, Style
+from ppnmt_cli.pipeline.edits import changed_words, changes, judge
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle, Objection, objections
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -59,6 +59,8 @@ class StyledWriter(Writer):
                 break
             writer = self._under(replace(style.style, weight=boost * style.style.weight))
             held = self._held_to(style, best, found, cost, options) | {"count": max(count, options.get("count", 1))}
+            if count > 1 and not options.get("banned", Banned()).words:
+                held["banned"] = _ban(style, best, found)
             written = yield from writer.write(old.source, *steering, **options | held)
             suspect, before = _suspect(style, found), best
             for place, new in enumerate(written[: 1 if is_gentle else count + 1]):
@@ -73,8 +75,9 @@ class StyledWriter(Writer):
 
     def _keeps_words(self, style: LearnedStyle, old: Draft, new: Draft) -> bool:
         """A perturbation also favours the verbs of its examples, and would turn "Sie verstehen" into "du weißt"."""
-        texts = old.text, new.text, self.brief.target_lang
-        return is_of_like_length(new, old) and vanished(*texts) <= style.replaceable and not invents_words(*texts)
+        lang = self.brief.target_lang
+        exchanged = vanished(old.text, new.text, lang) | vanished(new.text, old.text, lang)
+        return exchanged <= style.replaceable and not invents_words(old.text, new.text, lang)
 
     def _is_sound(self, old: Draft, new: Draft) -> Task[bool]:
         """Most words stay, so the model without the style can say whether they still fit."""
@@ -107,6 +110,13 @@ def _mends(style: LearnedStyle, old: Sequence[Objection], new: Sequence[Objectio
 
 def _suspect(style: LearnedStyle, found: Sequence[Objection]) -> list[Objection]:
     return [each for each in found if each.odds > style.acts_from - THRESHOLDS.suspicion]
+
+
+def _ban(style: LearnedStyle, draft: Draft, found: Sequence[Objection]) -> Banned:
+    """The replaceable words that the style objects to wherever they stand."""
+    words = [(draft.text[slice(*each.span)], each.odds > style.acts_from) for each in found]
+    wanted = {word for word, is_unwanted in words if not is_unwanted}
+    return Banned(tuple(sorted({word for word, _ in words if word.lower() in style.replaceable} - wanted)))
 
 
 def _changes_any(old: Draft, new: Draft, words: Sequence[Objection]) -> bool:
