@@ -43,9 +43,9 @@ class StyledWriter(Writer):
         return Writer(**_fields(self) | {"brief": replace(self.brief, styles=tuple(styles.values()))})
 
     def _objections(self, style: LearnedStyle, draft: Draft, opening: str) -> Task[list[Objection]]:
-        """An opening that was given stays as it is."""
+        """An opening that was given or typed stays as it is."""
         found = yield from objections(self, style.style, draft.source, draft.text)
-        return [each for each in found if each.span[1] > len(opening)]
+        return [each for each in found if each.span[1] > max(len(opening), len(self.setup.typed.opening))]
 
     def _restyle(
         self, style: LearnedStyle, old: Draft, steering: Sequence[Steering], options: dict[str, Any]
