@@ -5,6 +5,7 @@ A name that both languages write alike is about as common in one as in the other
 
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import dropwhile
 
 import regex
 from rapidfuzz.distance import Indel
@@ -62,7 +63,7 @@ def _unanswered(text: str, other: str, *langs: str) -> list[str]:
         opens = bool(_SENTENCE_START.match(text, 0, run.start()))
         lost = (word for at, word in enumerate(words) if word in gone and _is_name(words, at, opens, *langs))
         if any(not _is_answered(word, other, *langs) for word in lost):
-            names.append(" ".join(word for word in words if _stays(word, *langs)))
+            names.append(" ".join(dropwhile(lambda word: not _stays(word, *langs), words)))
     return list(dict.fromkeys(names))
 
 
