@@ -18,6 +18,7 @@ from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.server import http_server
 from ppnmt_cli.workbench import Workbench
 from tests.formats.office_files import presentation
+from tests.formats.packages import trados_package
 from tests.scripted_model import ScriptedModel, word_by_word
 
 ROOT = Path(__file__).parents[2]
@@ -83,10 +84,6 @@ def termbase():
     return f"<martif><text><body><termEntry>{entry}</termEntry></body></text></martif>"
 
 
-def package():
-    return (ROOT / "tests/formats/packages.py").exists() and __import__("tests.formats.packages").formats.packages
-
-
 ROW = '{"source": "Do you have the key?", "reference": "Haben Sie den Schlüssel?", "terms": [["key", "Schlüssel"]], '
 ROW += '"formal": "[F]Haben Sie[/F] den Schlüssel?", "informal": "[F]Hast du[/F] den Schlüssel?"}\n'
 SAMPLES = {
@@ -96,6 +93,7 @@ SAMPLES = {
     r".*\.xlsx": term_sheet,
     r".*\.(xlf|sdlxliff)": xliff,
     r".*\.tmx": (ROOT / "examples/past-work.tmx").read_bytes,
+    r".*\.sdlppx": lambda: trados_package(SOURCES[0], "de-DE"),
     r".*\.tbx": termbase,
     r"terms\.csv": lambda: "en,de\nvalve,Ventil\n",
     r".*\.tsv": lambda: "en\tde\n" + "".join(f"{source}\t{target}\n" for source, target in PAIRS),
@@ -142,7 +140,7 @@ def offline(monkeypatch, toy_marian):
     monkeypatch.setattr(store, "pull_working", lambda name, notify: Checkpoint.open(name, toy_marian))
     monkeypatch.setattr(http_server, "serve", lambda *arguments, ready: ready())
     monkeypatch.setattr(Editor, "run", partialmethod(Editor.run, headless=True, auto_pilot=leave))
-    return {"serve": ["--port", "0"], "adapt": ["--model", toy_marian, "--max-steps", "1", "--beam", "1"][:4]}
+    return {"serve": ["--port", "0"], "adapt": ["--model", toy_marian, "--max-steps", "1"]}
 
 
 PAGES = [page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))) if commands(page)]
@@ -160,3 +158,19 @@ def test_the_commands_of_a_page_succeed(page, ppnmt, offline):
                 provide(word)
         result = ppnmt(*arguments, *offline.get(arguments[0], ()), stdin=SOURCES[0])
         assert result.exit_code in ((0, 3) if "--strict" in arguments else (0,)), f"{arguments}\n{result.output}"
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", prose)}
+
+
+def test_every_link_leads_somewhere():
+    broken = []
+    for page in ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").rglob("*.md"):
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+        for name, anchor in re.findall(r"\]\((?!https?:)([^()#\s]*)#?([^()\s]*)\)", prose):
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert not broken
