@@ -59,7 +59,7 @@ def word_file(texts):
 
 def term_sheet():
     book = openpyxl.Workbook()
-    for row in ("en", "de"), ("valve", "Ventil"):
+    for row in ("en", "de"), ("valve", "Ventil"), ("tenant", "Mietpartei"), ("flat", "Wohnung"):
         book.active.append(row)
     return saved(book)
 
@@ -116,6 +116,9 @@ def provide(name):
     if name.endswith("/") and "://" not in name:
         path.mkdir(exist_ok=True)
         (path / "a.txt").write_text("\n".join(TARGETS if name == "german/" else SOURCES))
+    elif path.parts[:1] == ("returned",):
+        path.parent.mkdir(exist_ok=True)
+        shutil.copy(path.name, path)
     elif not path.exists() and (make := next((SAMPLES[key] for key in SAMPLES if re.fullmatch(key, path.name)), None)):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data.encode() if isinstance(data := make(), str) else data)
