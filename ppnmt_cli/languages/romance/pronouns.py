@@ -29,7 +29,7 @@ def referring(text: str, word: Word, noun: str, pronoun: Thing, lang: str) -> li
         return None
     row = _rows(data, written)[0]
     plural = row.index(written) > 1
-    if plural != term.is_plural and len(row) > 2:
+    if len(row) > 2 and (plural != term.is_plural or pronoun.is_plural not in (None, plural)):
         return None
     slot = gender, plural
     form = row[SLOTS.index(slot)]
