@@ -40,7 +40,7 @@ class StyledWriter(Writer):
     def _under(self, new: Style | None = None) -> Writer:
         """A plain writer, under the styles that are in force and a `new` one."""
         styles = {style.key: style for style in (*self.in_force, new) if style}
-        return Writer(**_fields(self) | {"brief": replace(self.brief, styles=tuple(styles.values()))})
+        return replace(Writer(**_fields(self)), brief=replace(self.brief, styles=tuple(styles.values())))
 
     def _objections(self, style: LearnedStyle, draft: Draft, opening: str) -> Task[list[Objection]]:
         """An opening that was given or typed stays as it is."""
@@ -58,7 +58,8 @@ class StyledWriter(Writer):
             if not _excess(style, found):
                 break
             writer = self._under(replace(style.style, weight=boost * style.style.weight))
-            held = self._held_to(style, best, found, cost, options) | {"count": max(count, options.get("count", 1))}
+            held = self._held_to(style, best, found, cost, options)
+            held["count"] = max(count, options.get("count", 1))
             if count > 1 and not options.get("banned", Banned()).words:
                 held["banned"] = _ban(style, best, found)
             written = yield from writer.write(old.source, *steering, **options | held)
