@@ -17,6 +17,8 @@ from ppnmt_cli.models.model import Choose, Request, Required, Revised, Write, to
 from ppnmt_cli.segments import Range
 
 _CONSTRAINED_BEAM, _LATTICE_BEAM = 6, 8
+_REVISING_BEAM = 4
+"""An ending such as that of "deine" is written before the noun that shows it to be right."""
 _REMEMBERED_BAGS = 256
 
 
@@ -83,6 +85,7 @@ class JobMaker(ABC):
         opening, stem = self._typed(request)
         guides += stem
         beam = max(settings.beam or self._default_beam, request.count, _CONSTRAINED_BEAM if request.required else 1)
+        beam = max(beam, _REVISING_BEAM if request.revised else 1)
         warmup = settings.perturbation.warmup if request.steering else 0
         guide = Together(*guides) if len(guides) > 1 else next(iter(guides), None)
         return Job(ids, beam, guide, opening, request.count, warmup, settings)

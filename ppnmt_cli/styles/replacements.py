@@ -17,12 +17,15 @@ _ELIDED = 2
 """Letters. No dictionary lists the "qu" of "qu'il"."""
 
 
-def replaceable_words(examples: Iterable[Contrast]) -> set[str]:
-    """In lower case: those that most examples exchange for words of unlike spelling, as "Sie sind" for "du bist"."""
+def replaceable_words(examples: Iterable[Contrast], lang: str = "und") -> set[str]:
+    """In lower case: those that most examples exchange for other words, as "Sie" for "du".
+
+    Without a language only the spelling counts, so that "sind" and "bist" are among them.
+    """
     changed, gone = Counter[str](), Counter[str]()
     for old, new in (sides for each in examples for sides in permutations((each.wanted, each.unwanted))):
         changed.update((_words(old) - _words(new)).keys())
-        gone.update(vanished(old, new, "und"))
+        gone.update(vanished(old, new, lang))
     return {word for word, count in gone.items() if 2 * count >= changed[word]}
 
 

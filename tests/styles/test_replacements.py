@@ -6,7 +6,9 @@ from ppnmt_cli.styles.replacements import invents_words, replaceable_words, vani
 
 def test_only_words_that_the_examples_replace_outright_may_come_and_go():
     pairs = ("Gehst du?", "Gehen Sie?"), ("Dein Hund bellt.", "Ihr Hund bellt."), ("Du bist da.", "Sie sind da.")
-    assert replaceable_words([Contrast("", *pair) for pair in pairs]) == {"sie", "ihr", "du", "dein", "sind", "bist"}
+    examples = [Contrast("", *pair) for pair in pairs]
+    assert replaceable_words(examples, "de") == {"sie", "ihr", "du", "dein"}
+    assert replaceable_words(examples) == {"sie", "ihr", "du", "dein", "sind", "bist"}
 
 
 @pytest.mark.parametrize(

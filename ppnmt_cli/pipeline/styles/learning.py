@@ -31,6 +31,7 @@ class Measured(NamedTuple):
     acts_from: float
     flags_from: float
     replaceable: Sequence[str]
+    irregular: Sequence[str]
     held_back: int
     preferred_before: int
     preferred: int
@@ -69,7 +70,8 @@ class StyleLearner:
         if is_new or _is_poor(measured):
             self.notify(_report(ref.name, measured))
         style = self._style(measured.examples)
-        return LearnedStyle(ref.name, style, measured.acts_from, measured.flags_from, frozenset(measured.replaceable))
+        words = frozenset(measured.replaceable), frozenset(measured.irregular)
+        return LearnedStyle(ref.name, style, measured.acts_from, measured.flags_from, *words)
 
     def _style(self, examples: Sequence[Contrast]) -> Style:
         return Style(digest((self.brief, list(examples))).hex(), tuple(examples))
@@ -84,7 +86,8 @@ class StyleLearner:
         model.learn(style, self.brief, progress)
         trials = self.engine.complete(together(self._try(style, each) for each in held_back))
         before, after = (sum(each.is_preferred_before for each in trials), sum(each.is_preferred for each in trials))
-        return Measured(examples, *_thresholds(trials), sorted(replaceable_words(rows)), len(trials), before, after)
+        words = sorted(replaceable_words(rows, langs[1])), sorted(replaceable_words(rows))
+        return Measured(examples, *_thresholds(trials), *words, len(trials), before, after)
 
     def _try(self, style: Style, example: Contrast) -> Task[_Trial]:
         plain, targets = Scorer(self.engine.model, self.brief), (example.wanted, example.unwanted)

@@ -29,6 +29,8 @@ class LearnedStyle:
     """Those from which a word gets a finding. Few wanted translations reach them."""
     replaceable: frozenset[str]
     """The words that it may add or drop, in lower case."""
+    irregular: frozenset[str]
+    """Those and the words whose other form looks nothing like them."""
 
 
 def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[list[Objection]]:

@@ -90,7 +90,7 @@ class StyledWriter(Writer):
     ) -> dict[str, Any]:
         """The options of a search that keeps what the style does not object to. It begins at the first such clause."""
         spans = [each.span for each in _suspect(style, found)]
-        loose = tuple(span for span in spans if draft.text[slice(*span)].lower() in style.replaceable)
+        loose = tuple(span for span in spans if draft.text[slice(*span)].lower() in style.irregular)
         inflected = tuple(span for span in spans if span not in loose)
         held: dict[str, Any] = {"revised": Revised(draft.text, loose, inflected, cost)}
         if options.get("count", 1) == 1 and not options.get("required"):
