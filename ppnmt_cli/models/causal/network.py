@@ -32,6 +32,10 @@ class CausalNetwork:
         if not isinstance(passes, PackedPass):
             self.max_rows, self._spare = _ROWS_ONE_BY_ONE, 0
 
+    @property
+    def layers(self) -> int:
+        return len(self.passes.layers)
+
     def start(self, jobs: Sequence[Job]) -> "Decoder":
         return Decoder(self, jobs)
 
