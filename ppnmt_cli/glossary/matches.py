@@ -29,6 +29,8 @@ class TermMatch:
     """The number that a noun needs. None if it is the number in which the target is written."""
     gender: str = ""
     """As the glossary states it."""
+    governs: str = ""
+    """The preposition that the glossary gives with a verb."""
     may_be: WordClass | None = None
     """Another class in which the word may be used here. Its translation will tell."""
     is_head: bool = False

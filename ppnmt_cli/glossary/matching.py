@@ -53,10 +53,12 @@ def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False)
                 entries = entries if sentence.usage(tokens).word_class in ("noun", None) else []
                 entries = [singular for entry in entries if (singular := _in_singular(entry, tokens[-1], sentence))]
             bare = language(sentence.target_lang).bare_term
+            governed = {bare(term): term[len(bare(term)) + 1 :] for entry in entries for term in entry.targets}
             entries = [entry._replace(targets=tuple(map(bare, entry.targets))) for entry in entries]
             graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
             fitting = [(how, entry) for how, entry in graded if how]
             if fitting and (match := _in_word_class(sentence, tokens, fitting, lexicon, lenient)):
+                match = replace(match, governs=governed[match.targets[0]]) if match.targets else match
                 has_own_sense = lexicon.name and match.is_required and _has_own_sense(sentence, match)
                 yield replace(match, withheld=OTHER_SENSE) if has_own_sense else match
 
@@ -125,6 +127,8 @@ def _in_word_class(
         return replace(match, withheld=used_as(usage.word_class))
     entry = next(entry for _, entry in kept if match.targets[0] in entry.targets)
     possible = language(lang).word_classes(match.targets[0]) if lexicon.binding and not _is_kept(entry) else frozenset()
+    if not possible and lexicon.binding and not _is_kept(entry) and usage.word_class == "noun":
+        possible = frozenset({"noun"} if language(lang).genders(match.targets[0]) else ())  # No table has it.
     order: list[WordClass | None] = [entry.word_class, usage.word_class, "noun", "verb", "adjective"]
     word_class = next((each for each in order if each in possible), None)
     is_plural = _number(sentence, tokens, match) if word_class == "noun" else None

@@ -18,7 +18,7 @@ def placing_of(match: TermMatch, start: int, end: int, term: str, old: str = "")
     is_first = term == match.targets[0]
     is_loan = fold(term) == fold(match.headword)
     gender = match.gender if is_first else ""
-    return Placing(start, end, term, match.is_plural, old, is_loan, gender)
+    return Placing(start, end, term, match.is_plural, old, is_loan, gender, governs=match.governs * is_first)
 
 
 def target_in(found: Found, match: TermMatch) -> str:

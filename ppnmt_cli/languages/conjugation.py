@@ -1,7 +1,9 @@
 """Verb tables."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 from ppnmt_cli.languages.codes import base_language
@@ -70,6 +72,15 @@ def in_number(form: str, plural: bool, lang: str) -> str | None:
     for persons in verb_forms(form, lang):
         if form.lower() in (persons[2], persons[5]):
             return persons[5 if plural else 2]
+    return None
+
+
+def other_auxiliary(form: str, auxiliaries: Sequence[str], lang: str) -> str | None:
+    """The same form of the other one: "sind" for "haben". None if it is a form of neither."""
+    for own, other in permutations(auxiliaries):
+        for cell in cells_of(form, own, lang):
+            if Cell(cell.tense, 5) in verb_table(own, lang):
+                return verb_table(other, lang).get(cell)
     return None
 
 

@@ -63,6 +63,10 @@ class Language:
     participle_prefix = ""
     particles: frozenset[str] = frozenset()
     """They belong to a verb, and may stand apart from it: the "off" of "switch the device off"."""
+    object_prepositions: tuple[str, ...] = ()
+    """Those with which a verb may take its object."""
+    auxiliaries: tuple[str, ...] = ()
+    """The two verbs that make a perfect tense."""
     verb_prefixes: frozenset[str] = frozenset()
     """Like the particles, they make another verb: "überprüfen" is not "prüfen"."""
     infinitive = ""
@@ -181,8 +185,9 @@ class Language:
         return False
 
     def bare_term(self, term: str) -> str:
-        """A glossary's translation without what only shows how it is used, such as a verb's preposition."""
-        return term
+        """A glossary's verb without its preposition, which goes wherever the object stands: "teilnehmen an"."""
+        verb, _, last = term.rpartition(" ")
+        return verb if verb and last in self.object_prepositions and "verb" in self.word_classes(verb) else term
 
     def word_classes(self, term: str) -> frozenset[WordClass]:
         """What a term may be, going by its dictionary form alone: "Speichern" is a noun or a verb. Empty if unknown."""
@@ -315,6 +320,10 @@ class Language:
 
         Too many do no harm, since a model decides which of them follow the term.
         """
+        return []
+
+    def constructions(self, text: str, placing: Placing) -> list[Edit]:
+        """Like `dependents`, for a verb whose ways only a model can know: its object in each frame, its auxiliary."""
         return []
 
     def discord(self, text: str, placing: Placing) -> tuple[int, int] | None:

@@ -56,6 +56,8 @@ class Placing:
     before: str = ""
     after: str = ""
     """The parts of the old word that stay, if it is a compound: the "Sicherheits" of "Sicherheitsventil"."""
+    governs: str = ""
+    """The preposition that a glossary gives with a verb."""
 
 
 def dependent(text: str, start: int, end: int, forms: Iterable[str], prior: float) -> Edit:

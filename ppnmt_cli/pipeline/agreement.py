@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from ppnmt_cli.edits import Edit, apply_cheapest
 from ppnmt_cli.languages.clauses import clause_at
+from ppnmt_cli.languages.conjugation import other_auxiliary
 from ppnmt_cli.languages.frequencies import frequency, is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
@@ -39,20 +40,25 @@ def swap(
 
     The edits in `also` stand or fall with the swap. None if the word has no form that fits, or the rule refuses it.
     """
-    grammar, source = language(writer.brief.target_lang), source or draft.source
+    lang = writer.brief.target_lang
+    grammar, source = language(lang), source or draft.source
     if not (own := grammar.agreeing(draft.text, placing, word_class)):
         return None
+    own[0], is_close = yield from _likeliest(writer, source, draft.text, own)
     edits = yield from pick(writer, source, draft.text, [*own, *also])
-    # A model that cannot score leaves a tie between two cases open.
-    is_tied = any(edit.wordings[0].cost == other.cost for edit in own for other in edit.wordings[1:])
     unsure = []
     # Grammar may ask for "ihr" where the source says "his".
     names_sex = language(writer.brief.source_lang).pattern(r"\b(?&personal_pronoun)\b").search(writer.sentence.text)
-    for dependent in grammar.dependents(draft.text, placing, word_class):
+    asked = grammar.constructions(draft.text, placing) if word_class == "verb" and writer.model.can_score else []
+    known = [each for each in grammar.dependents(draft.text, placing, word_class) if not any(map(each.overlaps, asked))]
+    for dependent in *asked, *known:
         if not any(map(dependent.overlaps, edits)):
-            followed, is_sure = yield from follow(writer, draft, source, edits, dependent)
+            needed = THRESHOLDS.sure_of_frame if dependent in asked else THRESHOLDS.sure
+            followed, is_sure = yield from follow(writer, draft, source, edits, dependent, needed)
             edits += followed
             is_sure &= not (followed and names_sex and word_class == "noun")
+            # A verb that needs the other auxiliary is of another kind, and may need more.
+            is_sure &= not (followed and other_auxiliary(dependent.wordings[-1].text, grammar.auxiliaries, lang))
             unsure += [] if is_sure else [(followed[0] if followed else dependent).wordings[-1].text.strip()]
     new = replace(draft, text=apply_cheapest(draft.text, edits), source=source)
     verdict = yield from judge(writer, draft, new, worth)
@@ -62,10 +68,25 @@ def swap(
     if not verdict.is_accepted:
         return None
     messages = [f"check whether “{word}” agrees with “{placing.term}”" for word in unsure if word]
-    is_doubtful = verdict.is_doubtful or "" in unsure or (is_tied and not writer.model.can_score)
+    is_doubtful = verdict.is_doubtful or "" in unsure or is_close
     messages += [f"check the words around “{placing.term}”"] if is_doubtful else []
     messages += _beyond_reach(writer, placing) if word_class == "noun" else []
     return replace(new, findings=(*new.findings, *(Finding(Check.AGREEMENT, message) for message in messages)))
+
+
+def _likeliest(writer: Writer, source: str, text: str, own: Sequence[Edit]) -> Task[tuple[Edit, bool]]:
+    """The first edit with one wording, and whether that was a close choice. A verb far behind may decide its case."""
+    first, *rest = own
+    options = [first._replace(wordings=(each,)) for each in first.wordings[: THRESHOLDS.wordings]]
+    if len(options) == 1:
+        return first, False
+    scores = yield from together(writer.score(source, apply_cheapest(text, [each, *rest])) for each in options)
+    merits = {each: score.total - each.wordings[0].cost for each, score in zip(options, scores, strict=True)}
+    best = max(merits, key=merits.__getitem__)
+    # A wording of another length only spells a contraction out.
+    spaces = best.wordings[0].text.count(" ")
+    rivals = [merits[each] for each in options if each != best and each.wordings[0].text.count(" ") == spaces]
+    return best, any(merits[best] - rival < THRESHOLDS.tie for rival in rivals)
 
 
 def has_plural(noun: str, lang: str) -> bool:
@@ -76,12 +97,12 @@ def has_plural(noun: str, lang: str) -> bool:
 
 
 def follow(
-    writer: Writer, old: Draft, source: str, edits: Sequence[Edit], dependent: Edit
+    writer: Writer, old: Draft, source: str, edits: Sequence[Edit], dependent: Edit, needed: float = THRESHOLDS.sure
 ) -> Task[tuple[list[Edit], bool]]:
     """The edit that a word needs if it depends on the new one, and whether the model is sure either way.
 
     It depends on it as far as the model likes its other form better after the swap than before. That cancels the
-    model's own leaning, as towards "es" for every "it".
+    model's own leaning, as towards "es" for every "it". A change is sure from `needed` nats on.
     """
     *forms, kept = dependent.wordings
     options = [Edit.fixed(dependent.start, dependent.end, form.text) for form in forms]
@@ -95,7 +116,7 @@ def follow(
     after, best = max(zip(gains, options, strict=True), key=lambda pair: pair[0])
     before = yield from gain(old.source, [], best)
     evidence = kept.cost + after + THRESHOLDS.own_leaning * max(-before, 0.0)
-    is_sure = writer.model.can_score and abs(evidence) >= THRESHOLDS.sure
+    is_sure = writer.model.can_score and not -THRESHOLDS.sure < evidence < needed
     return [best] if evidence > 0 else [], is_sure
 
 

@@ -223,6 +223,22 @@ def lost_words(writer: Writer, old: Draft, new: Draft) -> Task[list[str]]:
     ]
 
 
+def swallowed(writer: Writer, old: Draft, new: Draft, spans: Iterable[Range]) -> Task[list[Range]]:
+    """Those words of the old source that `old` needs and `new` does without, since they went with the replaced word."""
+    moved = {}
+    for start, end in spans if writer.model.can_score else ():
+        copies = (word.span() for word in WORD.finditer(new.source) if word[0] == old.source[start:end])
+        if nearest := min(copies, key=lambda span: abs(span[0] - start), default=None):
+            moved[nearest] = start, end
+    if not moved:
+        return []
+    gone = [
+        moved[span] for span in (yield from untranslated_by(writer, new, dict.fromkeys(moved, THRESHOLDS.needs_word)))
+    ]
+    idle = (yield from untranslated_by(writer, old, dict.fromkeys(gone, THRESHOLDS.needs_new_word))) if gone else []
+    return [span for span in gone if span not in idle]
+
+
 def untranslated_by(writer: Writer, draft: Draft, least: Mapping[Range, float]) -> Task[list[Range]]:
     """Those spans of its source without which a draft is hardly less likely, by less than their `least` in nats.
 

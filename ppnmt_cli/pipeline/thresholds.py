@@ -28,6 +28,10 @@ class Thresholds:
 
     sure: float = 1.5
     """Nats between two forms of a word, from which the model is taken to know. Closer ones get a finding."""
+    sure_of_frame: float = 3.0
+    """The same for a verb's object in another frame. Of so many on offer, one may win by chance."""
+    tie: float = 0.7
+    """The same for the cases of a term's own phrase, where its place in the clause has had its say too."""
     suspect: float = 1.0
     """Nats by which a change must lower an unchanged word's score, before that word's other forms are tried."""
     own_leaning: float = 0.5
@@ -61,6 +65,8 @@ class Thresholds:
     """The share on another source word, from which the word may translate that too."""
     refers: float = 0.15
     """The share from which a word translates a pronoun or its noun. A pronoun's attention also rests on its verb."""
+    shared: float = 0.075
+    """The share on another source word, from which the model is asked whether a swap has lost that word."""
     other_class: float = 0.6
     """What the share of a word counts for, if it is not of the term's class: an article looks ahead to its noun."""
     keen: float = 2.0

@@ -28,6 +28,8 @@ def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=
     ("marked", "term", "right"),
     [
         ("Hast du dein [Telefon] geladen?", "Apparat", "Hast du deinen Apparat geladen?"),
+        ("Das [Treffen] war das letzte im Jahr.", "Termin", "Der Termin war der letzte im Jahr."),
+        ("Er zeigt, welche [Datei] zu groß ist.", "Ordner", "Er zeigt, welcher Ordner zu groß ist."),
         ("Die zu zahlende [Summe] steigt.", "Betrag", "Der zu zahlende Betrag steigt."),
         ("Das ist eine zu hohe [Summe].", "Entgelt", "Das ist ein zu hohes Entgelt."),
         ("Das führt zu steigenden [Kosten].", "Gebühren", "Das führt zu steigenden Gebühren."),
@@ -112,6 +114,8 @@ def test_a_term_that_the_model_copied_is_declined(marked, term, plural, right):
         ("Sie können den Kurs [besuchen].", "teilnehmen", "Sie können am Kurs teilnehmen."),
         ("Wir [stellen] das Werkzeug zur Verfügung.", "bereitstellen", "Wir stellen das Werkzeug bereit."),
         ("Wir [teilen] den Plan mit dem Team.", "freigeben", "Wir geben den Plan für das Team frei."),
+        ("Das Gerät [erfüllt] die Norm.", "entsprechen", "Das Gerät entspricht der Norm."),
+        ("Wir [helfen] dem Chef der Firma.", "unterstützen", "Wir unterstützen den Chef der Firma."),
         ("Er [legt] eine Datei an.", "erstellen", "Er erstellt eine Datei."),
         ("Wenn er eine Datei [erstellt], geht es.", "anlegen", "Wenn er eine Datei anlegt, geht es."),
         ("Die Datei wurde [erstellt].", "anlegen", "Die Datei wurde angelegt."),
@@ -153,6 +157,9 @@ def test_a_german_adjective_is_declined_before_its_noun(marked, right):
         ("fr", "La [police] est lue ici et est signée.", "bail", "Le bail est lu ici et est signé."),
         ("fr", "Voici vos trois dernières [sommes].", "bulletins", "Voici vos trois derniers bulletins."),
         ("fr", "Le [pays] reste sous-équipé.", "nation", "La nation reste sous-équipée."),
+        ("fr", "Le [bac] est le dernier.", "cuve", "La cuve est la dernière."),
+        ("fr", "Videz le [bac] s'il est plein.", "cuve", "Videz la cuve si elle est pleine."),
+        ("fr", "Voici l'un ou l'autre des [bacs].", "cuves", "Voici l'une ou l'autre des cuves."),
         ("fr", "Un bel [outil].", "machine", "Une belle machine."),
         ("fr", "Voyez si le [bac] est plein.", "cuve", "Voyez si la cuve est pleine."),
         ("fr", "Voici la [faute] la plus courante.", "défaut", "Voici le défaut le plus courant."),
@@ -234,7 +241,8 @@ def test_any_text_gives_choices_inside_it():
         placing = Placing(start, start + len(parts[at]), term, chance.choice([None, True, False]), parts[at])
         lang, word_class = chance.choice(["de", "de", "fr", "es", "it"]), chance.choice(["noun", "verb", "adjective"])
         grammar = language(lang)
-        for each in *grammar.agreeing(text, placing, word_class), *grammar.dependents(text, placing, word_class):
+        edits = [*grammar.agreeing(text, placing, word_class), *grammar.dependents(text, placing, word_class)]
+        for each in *edits, *grammar.constructions(text, placing):
             assert each.wordings and 0 <= each.start <= each.end <= len(text)
 
 

@@ -36,10 +36,10 @@ class OpinionatedModel(ScriptedModel):
 
 @pytest.fixture
 def revised(write):
-    def run(pair, source, draft, dislikes, again=""):
+    def run(pair, source, draft, dislikes, again="", lang="de"):
         workbench = Workbench(cache=False)
         workbench.add_model(OpinionatedModel(draft, dislikes, again))
-        profile = Profile("en", "de", bags=(BagRef(write("own.txt", pair)),))
+        profile = Profile("en", lang, bags=(BagRef(write("own.txt", pair)),))
         (translation,) = workbench.pipeline(profile, "scripted").translate(source)
         return translation.target, [finding.check for finding in translation.findings]
 
@@ -82,11 +82,34 @@ def test_what_the_source_may_contradict_gets_a_finding(revised, source, draft):
     ids=["other forms are taken", "other words are not"],
 )
 def test_the_rest_of_a_broken_clause_is_written_again(revised, again, result, findings):
-    dislikes = {"harren den": 12}
+    dislikes = {"harren den": 12, r"(harren|erwarten) (dem|an|am|auf|über|mit|vom|zum)": 30}
     assert revised("erwarten -> harren", "We await the train.", "Wir erwarten den Zug.", dislikes, again) == (
         result,
         findings,
     )
+
+
+@pytest.mark.parametrize(
+    ("lang", "pair", "draft", "dislikes", "result"),
+    [
+        (
+            "de",
+            "stornieren -> zurücktreten",
+            "Sie müssen die Reise stornieren.",
+            "müssen (?!von).* zurücktreten",
+            "Sie müssen von der Reise zurücktreten.",
+        ),
+        ("fr", "suivre -> obéir", "Il faut suivre les règles.", "obéir (?!aux).* règles", "Il faut obéir aux règles."),
+        ("fr", "discuter -> aborder", "Il faut discuter du plan.", "aborder (?!le).* plan", "Il faut aborder le plan."),
+    ],
+)
+def test_the_model_says_how_a_new_verb_takes_its_object(revised, lang, pair, draft, dislikes, result):
+    assert revised(pair, "You must do that now.", draft, {dislikes: 7}, lang=lang) == (result, [])
+
+
+def test_a_passive_that_the_new_verb_may_not_have_gets_a_finding(revised):
+    result = revised("billigen -> zustimmen", "The plan was approved.", "Der Plan wurde gebilligt.", {"sein|hatte": 9})
+    assert result[1] == [Check.AGREEMENT]
 
 
 def test_a_common_word_that_the_model_will_not_have_is_not_swapped_in(revised):

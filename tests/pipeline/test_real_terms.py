@@ -37,6 +37,8 @@ share,teilen
 attachment(s),Anlage(n)
 apply,sich bewerben
 office,Geschäftsstelle
+delivery,Versand
+answer,eingehen auf
 """
 CASES = {
     "The obligations of the Receiving Party continue for two years.": "der empfangenden Partei",
@@ -63,6 +65,8 @@ CASES = {
     "Share": "^Teilen$",
     "Both attachments are large.": "Beide Anlagen ",
     "Our office is closed.": "Unsere Geschäftsstelle",
+    "Our delivery times are shown in the table.": "Versandzeiten",
+    "We must answer the question.": "auf die Frage eingehen",
     "Read the terms.": "AGB §5",
     "The label shows the net wt. of the box.": "die Nettofüllmenge de[rs] ",
 }

@@ -19,7 +19,6 @@ _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 
 class German(Language):
     mended_tags = staticmethod(clauses.with_attributes_mended)
-    bare_term = staticmethod(government.without_own_preposition)
 
     word_classes = staticmethod(forms.word_classes)
     genders = staticmethod(forms.genders)
@@ -78,6 +77,11 @@ class German(Language):
 
     def dependents(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Edit]:
         if word_class == "verb":
-            return list(government.objects(text, placing))
+            verb = government.VerbSwap.of(text, placing)
+            return list(verb.dependents()) if verb else []
         swap = agreement.NounSwap.of(text, placing) if word_class == "noun" else None
         return list(swap.dependents()) if swap else []
+
+    def constructions(self, text: str, placing: Placing) -> list[Edit]:
+        verb = government.VerbSwap.of(text, placing)
+        return list(verb.constructions()) if verb else []

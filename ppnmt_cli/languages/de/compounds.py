@@ -55,7 +55,7 @@ def _as_first_part(part: str) -> float:
     nouns = [stem for stem in stems if len(stem) > 2 and _is_noun(stem)]
     if nouns:
         return max(map(_frequency, nouns))
-    share = max(_frequency(part), _frequency(part + "en"))
+    share = max(_frequency(part), _frequency(part + "en"), _frequency(part + "n") * part.endswith(("er", "el")))
     return share / 10 if len(part) > 3 and share > _COMMON else 0.0
 
 

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from ppnmt_cli.edits import Edit
+from ppnmt_cli.languages.conjugation import other_auxiliary
 from ppnmt_cli.languages.data_files import read_data
-from ppnmt_cli.languages.de.clauses import REFLEXIVES, clause_around, subject_pronoun
-from ppnmt_cli.languages.de.determiners import CONTRACTIONS
+from ppnmt_cli.languages.de.clauses import REFLEXIVES, clause_around, finite_verb, subject_pronoun
+from ppnmt_cli.languages.de.determiners import CONTRACTIONS, PREPOSITIONS
 from ppnmt_cli.languages.de.nouns import Slot
 from ppnmt_cli.languages.de.phrases import NounTerm, Phrase, contracted
 from ppnmt_cli.languages.de.verbs import whole_infinitive
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.placings import LIKELY, PLAIN, Placing, cased_like, dependent
 from ppnmt_cli.languages.tagging import tag, words_within
 from ppnmt_cli.languages.words import Word
@@ -25,6 +29,14 @@ class Frame(NamedTuple):
     is_optional: bool = False
 
 
+_USUAL_FRAMES = (
+    *(Frame("acc", preposition) for preposition in ("", "an", "auf", "über")),
+    *(Frame("dat", preposition) for preposition in ("", "an", "mit", "von", "zu")),
+)
+_OF = ("der", "des", "einer", "eines")
+"""After a noun, these open its attribute."""
+
+
 @cache
 def _frames(kind: str) -> dict[str, Frame]:
     frames = {}
@@ -35,44 +47,73 @@ def _frames(kind: str) -> dict[str, Frame]:
     return frames
 
 
-def without_own_preposition(term: str) -> str:
-    """A glossary's "teilnehmen an" is the verb "teilnehmen", whose preposition goes wherever the object stands."""
-    verb, _, last = term.rpartition(" ")
-    frame = _frames("object").get(verb)
-    return verb if frame and frame.preposition == last and not frame.is_optional else term
+class VerbSwap:
+    """A verb in the place of another."""
 
-
-def objects(text: str, placing: Placing) -> Iterator[Edit]:
-    """Each phrase of the clause that has the form of the old verb's object, in the form of the new one's."""
-    words = tag(text, "de")
-    if not (inside := words_within(words, placing.start, placing.end)):
-        return
-    clause = clause_around(words, inside[-1])
-    old, new, subject = (
-        whole_infinitive(words, inside[-1], clause),
-        placing.term.lower(),
-        subject_pronoun(words, clause),
-    )
-    own = "sich" if subject is None else REFLEXIVES.get(words[subject].text.lower(), "sich")
-    reflexive = next((at for at in clause if at and words[at].text == own), None)
-    for phrase in read_data("de", "verb_frames")["set_phrases"].get(old, ()):
-        if (start := text.find(f" {phrase}", words[clause.start].start, words[clause[-1]].end)) >= 0:
-            yield dependent(text, start, start + len(phrase) + 1, [""], PLAIN)
-    if reflexive is not None:
-        old = f"sich {old}" if f"sich {old}" in _frames("object") else old
-        if not new.startswith("sich "):
-            yield dependent(text, words[reflexive - 1].end, words[reflexive].end, [""], LIKELY * (" " in old))
-    first, second = _frames("object"), _frames("second_object")
-    shifts = [(first.get(old, Frame()), first.get(new, Frame()))]
-    shifts += [(second[old], second[new])] if old in second and new in second else []
-    shifts += [(Frame(), shifts[0][1])] if shifts[0][0].is_optional else []
-    heads = [at for at in clause if at not in (subject, reflexive, *inside) and _is_head(words, at)]
-    for was, now in (shift for shift in shifts if shift[0][:2] != shift[1][:2]):
+    def __init__(self, text: str, placing: Placing, inside: Sequence[int]) -> None:
+        self.text, self.placing, self.words, self.verb = text, placing, tag(text, "de"), inside[-1]
+        words, self.new = self.words, placing.term.lower()
+        self.clause = clause = clause_around(words, self.verb)
+        self.old, subject = whole_infinitive(words, self.verb, clause), subject_pronoun(words, clause)
+        own = "sich" if subject is None else REFLEXIVES.get(words[subject].text.lower(), "sich")
+        self.reflexive = next((at for at in clause if at and words[at].text == own), None)
+        if self.reflexive is not None and f"sich {self.old}" in _frames("object"):
+            self.old = f"sich {self.old}"
+        self.finite = finite_verb(words, clause)
+        heads = (at for at in clause if at not in (subject, self.reflexive, *inside) and _is_head(words, at))
         phrases = (Phrase(text, words, at) for at in heads)
-        edits = [edit for each in phrases if each.preposition == was.preposition for edit in _reframed(each, was, now)]
-        # Of two phrases that may be the object, the first is mostly the subject.
-        for edit in edits:
-            yield dependent(text, *edit, 0.0 if now.is_optional or edit != edits[-1] else LIKELY)
+        self.phrases = [each for each in phrases if not (each.follows_noun and each.written_determiner() in _OF)]
+        if subject is None and self.finite is not None and self.finite != clause[-1]:
+            self.phrases = [each for each in self.phrases if each.noun > self.finite or each.preposition]
+
+    @classmethod
+    def of(cls, text: str, placing: Placing) -> "VerbSwap | None":
+        inside = words_within(tag(text, "de"), placing.start, placing.end)
+        return cls(text, placing, inside) if inside else None
+
+    def _known_frames(self) -> list[Frame]:
+        """The new verb's, by the table or the glossary."""
+        listed, stated = _frames("object").get(self.new), self.placing.governs
+        if stated and not (listed and listed.preposition == stated):
+            return [Frame(case, stated) for case in sorted(PREPOSITIONS[stated])]
+        return [listed._replace(is_optional=listed.is_optional and not stated)] if listed else []
+
+    def dependents(self) -> Iterator[Edit]:
+        """What belonged to the old verb goes, and its objects take the form of the new one's."""
+        text, words, clause, old = self.text, self.words, self.clause, self.old
+        for phrase in read_data("de", "verb_frames")["set_phrases"].get(old.removeprefix("sich "), ()):
+            if (start := text.find(f" {phrase}", words[clause.start].start, words[clause[-1]].end)) >= 0:
+                yield dependent(text, start, start + len(phrase) + 1, [""], PLAIN)
+        if self.reflexive is not None and not self.new.startswith("sich "):
+            yield dependent(text, words[self.reflexive - 1].end, words[self.reflexive].end, [""], LIKELY * (" " in old))
+        was, now = _frames("object").get(old, Frame()), self._known_frames() or [Frame()]
+        yield from self._object(was, now, LIKELY * (not now[0].is_optional))
+        if old in (second := _frames("second_object")) and self.new in second:
+            yield from self._object(second[old], [second[self.new]], LIKELY)
+        is_passive = any(lemma(words[at].text, "de") == "werden" for at in clause) and self._is_participle()
+        if is_passive and was[:2] != now[0][:2] and not now[0].is_optional:
+            # "Der Plan wurde zugestimmt" needs another sentence. With no other form on offer, it gets a finding.
+            yield dependent(text, words[clause.start].end, words[clause.start].end, [""], 0.0)
+
+    def constructions(self) -> Iterator[Edit]:
+        if self.finite is not None and self._is_participle():
+            word = self.words[self.finite]
+            if other := other_auxiliary(word.text, language("de").auxiliaries, "de"):
+                yield dependent(self.text, word.start, word.end, [cased_like(word.text, other)], 0.0)
+        if not self._known_frames():
+            yield from self._object(_frames("object").get(self.old, Frame()), _USUAL_FRAMES, 0.0)
+
+    def _is_participle(self) -> bool:
+        return self.words[self.verb].tag.endswith("(PP)")
+
+    def _object(self, was: Frame, frames: Sequence[Frame], prior: float) -> Iterator[Edit]:
+        """The last phrase that has the old frame, since the first of two is mostly the subject."""
+        for old, phrase in product([was, Frame()] if was.is_optional else [was], reversed(self.phrases)):
+            if phrase.preposition == old.preposition and any(_reframed(phrase, old, new) for new in _USUAL_FRAMES):
+                found = [each for new in frames if new[:2] != old[:2] and (each := _reframed(phrase, old, new))]
+                if found:
+                    yield dependent(self.text, *found[0][:2], (form for each in found for form in each[2]), prior)
+                return
 
 
 def _is_head(words: Sequence[Word], at: int) -> bool:
@@ -80,7 +121,7 @@ def _is_head(words: Sequence[Word], at: int) -> bool:
     return is_noun or words[at].text in ("uns", "euch", *_DATIVES, *_ACCUSATIVES)
 
 
-def _reframed(phrase: Phrase, old: Frame, new: Frame) -> Iterator[tuple[int, int, list[str]]]:
+def _reframed(phrase: Phrase, old: Frame, new: Frame) -> tuple[int, int, list[str]] | None:
     words, head = phrase.words, phrase.words[phrase.noun]
     first = phrase.first
     while old.preposition and first and _uncontracted(words[first].text)[0] != old.preposition:
@@ -94,8 +135,7 @@ def _reframed(phrase: Phrase, old: Frame, new: Frame) -> Iterator[tuple[int, int
         forms = list((_DATIVES if new.case == "dat" else _ACCUSATIVES).get(bare, (bare,)))
     wordings = [contracted(new.preposition, form) for form in forms]
     wordings = wordings if words[first].start else [cased_like(written, each) for each in wordings]
-    if wordings and written not in wordings:
-        yield words[first].start, head.end, wordings
+    return (words[first].start, head.end, wordings) if wordings and written not in wordings else None
 
 
 def _uncontracted(word: str) -> list[str]:

@@ -242,7 +242,7 @@ class Phrase:
             return None
         if at and word.text.startswith(("solch", "beid")) and determiner_of(self.words[at - 1].text):
             return None  # In "ein solcher Vertrag" it is an adjective.
-        is_article_like = word.text.lower().startswith(("d", "welch"))
+        is_article_like = word.text.lower().startswith("d") or word.tag.startswith("PREL")
         return None if is_article_like and is_relative_pronoun(self.words, at) else determiner_of(word.text)
 
     def _may_be_extended(self) -> bool:

@@ -7,7 +7,7 @@ from ppnmt_cli.languages.conjugation import Cell, verb_table
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.mentions import Thing
-from ppnmt_cli.languages.placings import Placing
+from ppnmt_cli.languages.placings import PLAIN, Placing
 from ppnmt_cli.languages.predicates import Predicate, Subject
 from ppnmt_cli.languages.romance import agreement, pronouns, subjects, verb_swaps
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
@@ -83,11 +83,18 @@ class Romance(Language):
         return agreement.adjective_edits(text, placing, self.code)
 
     def dependents(self, text: str, placing: Placing, word_class: WordClass = "noun") -> list[Edit]:
+        if word_class == "verb" and placing.governs:
+            return verb_swaps.object_forms(text, placing, [placing.governs], PLAIN, self.code)
         is_noun = word_class == "noun" and words_within(tag(text, self.code), placing.start, placing.end)
         return list(agreement.NounSwap(text, placing, self.code).dependents()) if is_noun else []
 
     def referring(self, text: str, word: Word, noun: str, pronoun: Thing) -> list[Edit] | None:
         return pronouns.referring(text, word, noun, pronoun, self.code)
+
+    def constructions(self, text: str, placing: Placing) -> list[Edit]:
+        prepositions = () if placing.governs else ("", *self.object_prepositions)
+        objects = verb_swaps.object_forms(text, placing, prepositions, 0.0, self.code)
+        return [*verb_swaps.auxiliary_forms(text, placing, self.code), *objects]
 
     def discord(self, text: str, placing: Placing) -> tuple[int, int] | None:
         return agreement.discord(text, placing, self.code)

@@ -32,6 +32,8 @@ from ppnmt_cli.languages.tagging import tag, words_within
 from ppnmt_cli.languages.words import Word
 
 _CHANGE_BY_SOUND = ("le", "la", "ce", "cet", "mon", "ton", "son", "ma", "ta", "sa")
+_LEADING = 4
+"""Words before a phrase that may agree with it: "l'un ou l'autre des", "quels sont les"."""
 _COUNT = re.compile(r"\d+|deux|trois|quatre|cinq|six|sept|huit|dix|douze")
 
 
@@ -129,6 +131,7 @@ class NounSwap:
             words_within(self.words, placing.start, placing.end),
             RomanceTerm.of(placing.term, lang),
         )
+        self.apostrophe = "’" if "’" in text else "'"
         self.opening = _Opening.before(text, self.words, self.inside[0], lang)
         self.was = self.opening.slots & _slots_of(placing.old, lang) or self.opening.slots
         plural = self.term.is_plural if placing.plural is None else placing.plural
@@ -139,10 +142,11 @@ class NounSwap:
         self.now = sorted(((gender, plural) for gender in genders), key=lambda slot: slot not in self.was)
 
     def own_phrase(self) -> Edit:
-        start, apostrophe, wordings = self.opening.start, "’" if "’" in self.text else "'", []
+        start, wordings = self.opening.start, []
+        takes_capital = self.opening.parts or opens_sentence(self.text, start)
         for slot in self.now:
-            for wording in self.opening.wordings(self.term.form(slot), slot, self.lang, apostrophe):
-                wording = cased_like(self.text[start:], wording) if opens_sentence(self.text, start) else wording
+            for wording in self.opening.wordings(self.term.form(slot), slot, self.lang, self.apostrophe):
+                wording = cased_like(self.text[start:], wording) if takes_capital else wording
                 wordings.append(Wording(wording, DOUBTFUL * (slot != self.now[0])))
         return Edit.of(start, self.placing.end, wordings)
 
@@ -151,17 +155,51 @@ class NounSwap:
         now, last = self.now[0], self.inside[-1]
         if self.was == {now} or (self.placing.old and now in self.was):
             return
-        if now[1] and self.opening.first and plain(self.words[self.opening.first]).startswith("d"):
-            singulars = {(gender, False) for gender, _ in self.was}
-            yield from self._other_forms(self.opening.first - 1, singulars, (now[0], False), LIKELY, "partitives")
+        singulars = {(gender, False) for gender, _ in self.was}
+        is_part = now[1] and plain(self.words[self.opening.first]).startswith("d")
+        for at in range(max(self.opening.first - _LEADING, 0), self.opening.first):
+            if not self._has_noun(at):
+                was, own = (singulars, (now[0], False)) if is_part else (self.was, now)
+                yield from self._other_forms(at, was, own, LIKELY * is_part, "partitives")
         # What follows "l'état de la base" may describe either noun.
         before = self.words[max(self.opening.first - 1, 0) : self.opening.first + 1]
         prior = 0.0 if any(PREPOSITIONS.fullmatch(word.text) for word in before) else DOUBTFUL
         for at in range(last + 1, len(self.words)):
-            if self._is_noun(at):
+            if self._leaves_noun_out(at):
+                yield from self._without_noun(at, singulars, now[0], max(prior, DOUBTFUL))
+            elif self._leaves_noun_out(at - 1):
+                continue
+            elif self._is_noun(at):
                 prior = 0.0 if self.was & _slots_of(self.words[at].text, self.lang) else prior
             elif at + 1 == len(self.words) or not self._is_noun(at + 1):
                 yield from self._other_forms(at, self.was, now, prior + LIKELY * (at == last + 1), "pronouns")
+
+    def _leaves_noun_out(self, at: int) -> bool:
+        """Whether a phrase such as "le premier" opens there."""
+        if at <= self.inside[-1] or at + 1 >= len(self.words) or not _determiners(self.words, at, self.lang)[1]:
+            return False
+        following = [singular_of(plain(word), self.lang) for word in self.words[at + 2 : at + 3]]
+        has_noun = any(word in word_table("fr", "nouns") and not is_function_word(word, "fr") for word in following)
+        return self.lang == "fr" and precedes_its_noun(self.words[at + 1].text) and not has_noun
+
+    def _without_noun(self, at: int, singulars: set[Slot], gender: str, prior: float) -> Iterator[Edit]:
+        adjective = self.words[at + 1]
+        opening, forms = (
+            _Opening.before(self.text, self.words, at + 1, self.lang),
+            adjective_forms(adjective.text, self.lang),
+        )
+        for was, plural in sorted(opening.slots):
+            if (was, False) in singulars and was != gender and forms.get((was, plural)) == adjective.text:
+                wordings = opening.wordings(forms[gender, plural], (gender, plural), self.lang, self.apostrophe)
+                yield dependent(self.text, opening.start, adjective.end, wordings, prior)
+                return
+
+    def _has_noun(self, at: int) -> bool:
+        """Whether one stands between a word and the phrase."""
+        return any(
+            self._is_noun(index) and not is_adjective(self.words[index].text, self.lang)
+            for index in range(at + 1, self.opening.first)
+        )
 
     def _is_noun(self, at: int) -> bool:
         word = singular_of(plain(self.words[at]), self.lang)
@@ -182,7 +220,11 @@ class NounSwap:
         if not forms and {slot[1] for slot in was} == {not now[1]}:
             forms = list(filter(None, [in_number(word.text, now[1], self.lang)]))
         if forms and word.text.lower() not in forms:
-            yield dependent(self.text, word.start, word.end, [cased_like(word.text, form) for form in forms], prior)
+            start = word.start
+            if at and plain(self.words[at - 1]) in ("si", "s'") and forms[0].startswith(("il", "elle")):
+                start = self.words[at - 1].start
+                forms = [f"s{self.apostrophe}{form}" if form.startswith("il") else f"si {form}" for form in forms]
+            yield dependent(self.text, start, word.end, [cased_like(self.text[start:], form) for form in forms], prior)
 
 
 def _slots_of(noun: str, lang: str) -> set[Slot]:

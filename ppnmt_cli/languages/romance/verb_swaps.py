@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from ppnmt_cli.edits import Edit, Wording
-from ppnmt_cli.languages.conjugation import Cell, cells_of, infinitive_of, verb_table
+from ppnmt_cli.languages.conjugation import Cell, cells_of, infinitive_of, other_auxiliary, verb_table
 from ppnmt_cli.languages.data_files import word_table
-from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.frequencies import is_function_word
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.placings import DOUBTFUL, Placing, cased_like
+from ppnmt_cli.languages.placings import Placing, cased_like, dependent
 from ppnmt_cli.languages.romance.determiners import (
     SLOTS,
     Slot,
@@ -17,14 +18,18 @@ from ppnmt_cli.languages.romance.determiners import (
 )
 from ppnmt_cli.languages.romance.words import (
     COPULAS,
-    FUNCTION_WORD,
     adjective_forms,
     is_adjective,
     plain,
 )
 from ppnmt_cli.languages.tagging import tag
 
-_OBJECT_PREPOSITION = re.compile(r" (?:avec|sur|à|con)(?= )")
+_CONTRACTIONS = {
+    "fr": {"au": "à le", "aux": "à les", "du": "de le", "des": "de les"},
+    "es": {"al": "a el", "del": "de el"},
+}
+_ADVERBS = r"(?:-[\w-]+)?(?: (?:pas|plus|jamais|bien|toujours|aussi|\w+mente?)\b)*"
+"""What may stand between a verb and its object."""
 _LIGHT_VERB = re.compile(r"(?i)met(?:s|t\w*)?|mis|pren\w+|pris|fai(?:t|s|re|tes|s\w+)|font|tenir|tient|tenu")
 _REFLEXIVE = re.compile(r"^(?:se |s['’])")
 
@@ -50,11 +55,34 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Edit]:
     start = placing.start
     if before and elided and text[before.end : placing.start] in ("", " "):
         start, forms = before.start, [each for form in forms for each in _after_clitic(before.text, form)]
-    link = _OBJECT_PREPOSITION.match(text, placing.end) if placing.old else None
-    # The old verb's preposition may be out of place: "communiquer avec", but "contacter".
-    tails = {link[0]: 0.0, "": DOUBTFUL} if link else {"": 0.0}
-    options = [Wording(form + tail, cost) for form in forms for tail, cost in tails.items()]
-    return [Edit.of(start, link.end() if link else placing.end, options)] if forms else []
+    return [Edit.of(start, placing.end, map(Wording, forms))] if forms else []
+
+
+def object_forms(text: str, placing: Placing, prepositions: Sequence[str], prior: float, lang: str) -> list[Edit]:
+    """The opening of the verb's object, with each of the `prepositions` for its own. An empty one stands for none."""
+    contractions = _CONTRACTIONS.get(lang, {})
+    own = "|".join([*language(lang).object_prepositions, "d['’]"])
+    found = re.compile(rf"{_ADVERBS} (?P<opening>(?:(?:{own}) ?\b)?(?P<word>\w+['’]?))").match(text, placing.end)
+    if not found or not determiners_of(word := found["word"].replace("’", "'"), lang) or word in ("de", "d'"):
+        return []
+    # "des" is an article of its own too.
+    articles = [contractions.get(word, f" {word}").split(" ")[1], *[word] * (word == "des")]
+    short = {long: short for short, long in contractions.items()}
+    apostrophe = "’" if "’" in text else "'"
+    forms = (short.get(each := f"{before} {article}", each) for before in prepositions for article in articles)
+    forms = (re.sub("^de (?=un|aucun)", "d'", form).strip() if lang == "fr" else form.strip() for form in forms)
+    others = [form.replace("'", apostrophe) for form in forms if form != "de des"]
+    others = [form for form in others if form != found["opening"]]
+    return [dependent(text, *found.span("opening"), others, prior)] if others else []
+
+
+def auxiliary_forms(text: str, placing: Placing, lang: str) -> list[Edit]:
+    """For a participle in the masculine singular, which either auxiliary may have before it."""
+    is_participle = placing.old == _participles(infinitive_of(placing.old, lang), lang).get(("m", False))
+    for word in [word for word in tag(text, lang) if word.end <= placing.start][-3:] if is_participle else ():
+        if other := other_auxiliary(word.text, language(lang).auxiliaries, lang):
+            return [dependent(text, word.start, word.end, [cased_like(word.text, other)], 0.0)]
+    return []
 
 
 def _participles(infinitive: str, lang: str) -> dict[Slot, str]:
@@ -69,7 +97,7 @@ def _has_own_construction(verb: str, later: Sequence[str], lang: str) -> bool:
     """Another verb cannot simply stand in "mettre fin" or in "aider à choisir"."""
     if lang != "fr" or not later:
         return False
-    is_bare_noun = later[0] in word_table("fr", "nouns") and word_frequencies(lang).get(later[0], 0.0) < FUNCTION_WORD
+    is_bare_noun = later[0] in word_table("fr", "nouns") and not is_function_word(later[0], lang)
     if is_bare_noun and _LIGHT_VERB.fullmatch(verb):
         return True
     return later[0] in ("à", "de", "d'") and any(_is_infinitive(word) for word in later[1:2])

@@ -4,14 +4,13 @@ import re
 from functools import cache, lru_cache
 
 from ppnmt_cli.languages.data_files import word_table
-from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.words import Word
 
 COPULAS = frozenset({"être", "rester", "devenir", "ser", "estar", "quedar", "essere", "restare", "venire"})
 _COMMON_ADJECTIVES = ("même", "mêmes", "autre", "autres")
 PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
-FUNCTION_WORD = 1.5e-3
 # Where no table has a noun. Endings with many exceptions, such as the -ma of "problema", leave both genders open.
 _GENDER_ENDINGS = {
     "fr": {"tion sion té ance ence ure ette": "f", "ment isme age eau eur": "m"},
@@ -23,7 +22,7 @@ _PARTICIPLE_ENDINGS = ("é", "i", "u", "û", "s", "t")
 _SHORT_PARTICIPLES = ("né", "lu", "vu")
 _PRECEDING = (
     "ancien autre beau bon bref court dernier excellent grand gros haut jeune joli léger long mauvais meilleur même"
-    " nombreux nouveau petit premier principal prochain propre seul véritable vieux vrai"
+    " nombreux nouveau petit premier principal prochain propre second seul véritable vieux vrai"
 )
 _FEMININES = {
     "fr": (("eau", "elle"), ("el", "elle"), ("if", "ive"), ("eux", "euse"), ("er", "ère"), ("", "e")),
@@ -124,7 +123,7 @@ def _is_french_participle(word: str) -> bool:
 
 
 def is_adjective(word: str, lang: str) -> bool:
-    is_common = word_frequencies(lang).get(word.lower(), 0.0) > FUNCTION_WORD and word not in _COMMON_ADJECTIVES
+    is_common = is_function_word(word, lang) and word not in _COMMON_ADJECTIVES
     return not is_common and not PREPOSITIONS.fullmatch(word) and bool(adjective_forms(word, lang))
 
 

@@ -11,7 +11,9 @@ from ppnmt_cli.bags.matching import Matches, forms_in_bag
 from ppnmt_cli.bags.syntax import Bag
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.clauses import clause_at, clause_words
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.placings import Placing
+from ppnmt_cli.languages.words import WORD, ClauseWord
 from ppnmt_cli.pipeline.agreement import follow
 from ppnmt_cli.pipeline.edits import changes, choose, judge
 from ppnmt_cli.pipeline.terms.enforcement import Terms
@@ -69,6 +71,8 @@ class Leftovers:
         dependent = Edit(was.start, was.end, tuple(map(Wording, (*self._forms(at), was.text))))
         followed, is_sure = yield from follow(self._writer, old, new.source, made, dependent)
         shown = was.text
+        if followed and self._parts_from_its_noun(new.text, word, followed[0].wordings[0].text):
+            return new
         if followed and at not in self._matches.spared:
             mended = yield from self._accepted(new, apply_cheapest(old.text, [*made, *followed]))
             if mended is not new:
@@ -77,6 +81,16 @@ class Leftovers:
             return new
         finding = Finding(Check.AGREEMENT, f"check whether “{shown}” agrees with the words before it")
         return replace(new, findings=(*new.findings, finding))
+
+    def _parts_from_its_noun(self, text: str, word: ClauseWord, form: str) -> bool:
+        """Whether the word agrees with the next one, and would no longer: the "des" of "des Gerichts"."""
+
+        def is_discordant(own: str) -> bool:
+            worded = text[: word.start] + own + text[word.end :]
+            noun = WORD.search(worded, word.start + len(own))
+            return bool(noun and language(self._lang).discord(worded, Placing(*noun.span(), noun[0])))
+
+        return is_discordant(form) and not is_discordant(word.text)
 
     def _accepted(self, draft: Draft, text: str) -> Task[Draft]:
         if text == draft.text or self._terms.faults(text) > self._terms.faults(draft.text):

@@ -13,9 +13,9 @@ from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.models.model import Banned, Required
-from ppnmt_cli.pipeline.edits import judge
+from ppnmt_cli.pipeline.edits import judge, swallowed
 from ppnmt_cli.pipeline.terms.advice import take_advice
-from ppnmt_cli.pipeline.terms.fitting import can_replace, decline_copy, replace_word
+from ppnmt_cli.pipeline.terms.fitting import can_replace, decline_copy, replace_part, replace_word
 from ppnmt_cli.pipeline.terms.places import Place, locate
 from ppnmt_cli.pipeline.terms.senses import is_among_copies, is_in_name, may_mean_otherwise, reconsidered
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -27,7 +27,6 @@ _MOST_FORCED = 5
 """A search that must write more terms than this strings them together."""
 _NOT_APPLIED = "“{term}” is not used for “{source}”"
 _DOUBTFUL_SENSE = "check that “{source}” means “{term}” here"
-_MORE_THAN_ITS_WORD = "check the wording around “{term}”, which may have replaced more than “{source}”"
 _AMONG_COPIES = "check the wording around “{term}”, which stands among untranslated words"
 _WRITTEN_AGAIN = "check the wording around “{term}”, for which the sentence was translated again"
 
@@ -122,13 +121,17 @@ class Terms:
             is_evidence = match.word_class != "verb" or (match.may_be and not is_copy)
             return "the translation has a word of another class for it" if is_evidence else ""
         new = yield from replace_word(self.writer, draft, match, place, source)
+        if new and (lost := (yield from swallowed(self.writer, draft, new, place.rivals))):
+            new = yield from replace_part(self.writer, draft, match, place, source, lost)
+            if not new:
+                return ""
         if not new or len(self._missed(new.text)) >= len(self._missed(draft.text)):
             return "it does not fit the sentence, and may have another sense here"
         if match.lexicon and (yield from may_mean_otherwise(self.writer, draft, new, match, place)):
             new = _with_finding(new, _DOUBTFUL_SENSE, match)
         if is_among_copies(self.writer, draft.text, match, place):
             new = _with_finding(new, _AMONG_COPIES, match)
-        return new if place.is_clear else _with_finding(new, _MORE_THAN_ITS_WORD, match)
+        return new
 
     def _write_again(self, old: _Attempt) -> Task[_Attempt]:
         """The draft stands against any new translation that brings in no more than it has."""

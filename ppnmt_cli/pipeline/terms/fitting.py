@@ -1,5 +1,6 @@
 """Giving one term its place and its form in a draft: for the model's own words, or for a copy of the term."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ppnmt_cli.edits import Edit, Wording
@@ -12,12 +13,13 @@ from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.placings import Placing, opens_sentence
 from ppnmt_cli.languages.tagging import tag
-from ppnmt_cli.languages.words import WordClass, fold
+from ppnmt_cli.languages.words import Word, WordClass, fold
 from ppnmt_cli.pipeline.agreement import has_plural, swap
-from ppnmt_cli.pipeline.edits import choose, judge
+from ppnmt_cli.pipeline.edits import choose, judge, swallowed
 from ppnmt_cli.pipeline.terms.places import Place
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.segments import Check, Finding, Range
 
 _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
     "noun": ("noun", None),
@@ -48,6 +50,10 @@ def replace_word(writer: Writer, draft: Draft, match: TermMatch, place: Place, s
     placing = replace(placing, before=place.before, after=place.after)
     if not match.word_class and not is_part:
         new = replace(draft, text=draft.text[: place.start] + placing.term + draft.text[place.end :], source=source)
+        # Grammar knows no forms of it, so nothing shows that it fits as the old word did.
+        is_unsure = place.word_class in ("noun", "verb") and fold(placing.term) != fold(match.source)
+        doubts = [Finding(Check.AGREEMENT, f"check the words around “{placing.term}”")] * is_unsure
+        new = replace(new, findings=(*new.findings, *doubts))
         return new if (yield from judge(writer, draft, new)).is_accepted else None
     if match.word_class in ("noun", None):
         placing = _like_old_word(placing, writer.brief.target_lang)
@@ -57,6 +63,19 @@ def replace_word(writer: Writer, draft: Draft, match: TermMatch, place: Place, s
         return None
     also = [negator] if negator else []
     return (yield from swap(writer, draft, placing, match.word_class or "noun", source, also))
+
+
+def replace_part(
+    writer: Writer, draft: Draft, match: TermMatch, place: Place, source: str, lost: Sequence[Range]
+) -> Task[Draft | None]:
+    """For a word that translates the `lost` words too. The model says which part of the compound must stay for them."""
+    word = draft.text[place.start : place.end]
+    for cut in language(writer.brief.target_lang).compound_cuts(word) if " " not in word else ():
+        for part in place._replace(before="", after=word[cut:]), place._replace(before=word[:cut], after=""):
+            new = yield from replace_word(writer, draft, match, part, source)
+            if new and not (yield from swallowed(writer, draft, new, lost)):
+                return new
+    return None
 
 
 def decline_copy(writer: Writer, draft: Draft, match: TermMatch, found: Found) -> Task[Draft]:
@@ -90,21 +109,30 @@ def _like_old_word(placing: Placing, lang: str) -> Placing:
 
 def _joined_to_neighbours(writer: Writer, draft: Draft, match: TermMatch, placing: Placing) -> tuple[Draft, Placing]:
     """Nouns that the model left side by side, as the source has them, are one word in a language of compounds."""
-    lang, text, start, end = writer.brief.target_lang, draft.text, placing.start, placing.end
+    lang, text, end = writer.brief.target_lang, draft.text, placing.end
     if not language(lang).capitalises_nouns or " " in placing.term or placing.before or placing.after:
         return draft, placing
     given = [word for word in tag(writer.sentence.text, writer.brief.source_lang) if word.word_class == "noun"]
     written = [word for word in tag(text, lang) if word.word_class == "noun" or word.tag == "FM"]
     following = next((word.text for word in given if word.start == match.end + 1), "")
     # "the page Settings" names a page, where "the page ID" is a compound.
-    is_head = match.is_plural or not following or (following.istitle() and match.source.islower())
+    is_name = following.istitle() or bool(
+        following and writer.sentence.text[match.end + len(following) + 2 :][:1].isupper()
+    )
+    is_head = match.is_plural or not following or (is_name and match.source.islower())
     if not is_head and text[end : end + 1] == " " and any(word.start == end + 1 for word in written):
         text = f"{text[:end]}-{text[end + 1 :]}"
-    left = next((word for word in written if word.end == start - 1 and text[word.end] == " "), None)
-    if left and any(word.end == match.start - 1 for word in given):
-        text = f"{text[: left.end]}-{text[start:]}"
-        placing = replace(placing, start=left.start, before=f"{left.text}-")
+    edge = match.start
+    while (
+        (own := _word_before(given, edge)) and (left := _word_before(written, placing.start)) and text[left.end] == " "
+    ):
+        text, edge = f"{text[: left.end]}-{text[left.end + 1 :]}", own.start
+        placing = replace(placing, start=left.start, before=f"{left.text}-{placing.before}")
     return replace(draft, text=text), placing
+
+
+def _word_before(words: Sequence[Word], start: int) -> Word | None:
+    return next((word for word in words if word.end == start - 1), None)
 
 
 def _own_negator(writer: Writer, text: str, match: TermMatch, placing: Placing) -> Edit | None:

@@ -31,6 +31,8 @@ class Place(NamedTuple):
     """The parts of a compound that translate other words: the "Sicherheits" of "Sicherheitsventil"."""
     is_clear: bool = True
     """False for a compound that seems to translate more than the term."""
+    rivals: tuple[Range, ...] = ()
+    """The source's other words that it may translate too."""
 
 
 def locate(writer: Writer, draft: Draft, matches: Sequence[TermMatch]) -> Task[dict[TermMatch, Found | Place]]:
@@ -52,7 +54,7 @@ def locate(writer: Writer, draft: Draft, matches: Sequence[TermMatch]) -> Task[d
     finder, taken = _Finder(writer, alignment), [found.core for found in copies.values()]
     for match, span in spans.items():
         if match not in located and (place := finder.place(span, match.word_class, taken)):
-            located[match] = place
+            located[match] = place._replace(rivals=finder.rivals(place, span))
             taken.append((place.start + len(place.before), place.end - len(place.after)))
     return located
 
@@ -93,6 +95,11 @@ class _Finder:
         # The "neues" of "ein neues Arbeitspaket" attends to "work package" too, whose gender gives it its ending.
         first += first < best and places[first].word_class == "adjective" and span[0] - 1 in self._adjective_ends
         return places[best]._replace(start=self._words[first].start, end=self._words[last].end)
+
+    def rivals(self, place: Place, span: Range) -> tuple[Range, ...]:
+        own = place.start + len(place.before), place.end - len(place.after)
+        others = (word for word in self._source_words if not _overlaps(word, [span]))
+        return tuple(word for word in others if self._alignment.share(own, word) > THRESHOLDS.shared)
 
     def _widened(self, at: int, step: int, places: dict[int, Place], room: int) -> int:
         """A term of several words may have become several, with an article or a preposition among them."""
