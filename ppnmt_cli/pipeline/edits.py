@@ -102,12 +102,14 @@ def take_sound(writer: Writer, old: Draft, new: Draft, unsound: Iterable[Change]
     sound = [group for group in groups if not any((change.old, change.new) in barred for change in group)]
     phrases = [group for group in sound if len(group) == 1 and _is_phrase(writer, group[0], old.text, new.text)]
     for tried in [sound, phrases] if frame else [phrases]:
-        kept, is_whole = [change for group in tried for change in group], len(tried) == len(groups)
-        # Only scores can tell whether a part reads well without the rest.
-        if kept and (is_whole or writer.model.can_score):
-            mixed = new if is_whole else replace(new, text=with_only(kept, old.text, new.text))
-            worth = math.inf if is_whole else Verdict("", kept).cost + THRESHOLDS.apart
-            if (yield from judge(writer, old, mixed, worth, anew=True)).is_accepted:
+        kept = [change for group in tried for change in group]
+        if len(tried) == len(groups):
+            if not _damage(writer, old, new, anew=True):
+                return new
+        elif kept and writer.model.can_score:  # Only scores can tell whether a part reads well without the rest.
+            mixed = replace(new, text=with_only(kept, old.text, new.text))
+            verdict = yield from judge(writer, old, mixed, Verdict("", kept).cost + THRESHOLDS.apart, anew=True)
+            if verdict.is_accepted:
                 return mixed
     return old
 

@@ -92,6 +92,8 @@ class Thresholds:
 
     close: float = 0.5
     """The likeness of two sources, by words, from which a unit may lend its frame, and not only terms and phrases."""
+    near: float = 0.7
+    """The likeness from which a sentence may be translated as freely as its unit is."""
     phrase: int = 3
     """Words. A longer change is one of the frame."""
     apart: float = 2.0

@@ -5,12 +5,13 @@ must stay translated, and what only the unit's own source calls for must not com
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import regex
 
 from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word
+from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.words import WORD, fold, is_same_word
 from ppnmt_cli.memory.likeness import stems_of, word_likeness, words_of
 from ppnmt_cli.models.alignment import WordAlignment
@@ -46,7 +47,7 @@ class Borrowing:
     def unsound(self) -> Task[list[Change]]:
         can_read = self.writer.can_read(self.plain.source, self.steered.text)
         found = yield from together([self._lost(), self._leaked()] if can_read else [self._by_analogy()])
-        return [*self._untranslated(), *(change for each in found for change in each)]
+        return [*self._untranslated(), *self._renamed(), *(change for each in found for change in each)]
 
     def _untranslated(self) -> Iterator[Change]:
         langs = self.writer.brief.source_lang, self.writer.brief.target_lang
@@ -56,6 +57,13 @@ class Borrowing:
         for change, word in self._come:
             if fold(word[0]) in copied and is_foreign(word[0], *langs) and not _among(word[0], self.terms):
                 yield change
+
+    def _renamed(self) -> Iterator[Change]:
+        """A name that the plain draft copies stays as it is, unless a unit has it too."""
+        known = {word for unit in self.units for word in words_of(unit.source)} | set(words_of(self.steered.text))
+        names = {word for word in WORD.findall(self.plain.source) if word[0].isupper() and fold(word) not in known}
+        lang = self.writer.brief.source_lang
+        return (change for change, word in self._sides[0] if word[0] in names and not is_known(word[0].lower(), lang))
 
     def _lost(self) -> Task[list[Change]]:
         """The source words whose translation went, with nothing in its place."""
@@ -79,7 +87,17 @@ class Borrowing:
                 suspects[span] = change
                 least[span] = THRESHOLDS.needs_new_word if is_new or not holders else THRESHOLDS.needs_word
         lost = yield from untranslated_by(self.writer, self.steered, least)
-        return [suspects[span] for span in lost]
+        spared = yield from self._left_out_by_lender([source[slice(*span)] for span in lost])
+        return [suspects[span] for span in lost if fold(source[slice(*span)]) not in spared]
+
+    def _left_out_by_lender(self, words: Sequence[str]) -> Task[set[str]]:
+        """Those that a close unit's own translator did without, as in a set phrase that is translated freely."""
+        source, wanted = self.lender.source, set(map(fold, words))
+        least = {word.span(): THRESHOLDS.needs_word for word in WORD.finditer(source) if fold(word[0]) in wanted}
+        if not least or word_likeness(source, self.plain.source) < THRESHOLDS.near:
+            return set()
+        unit = replace(self.steered, source=source, text=self.lender.target)
+        return {fold(source[slice(*span)]) for span in (yield from untranslated_by(self.writer, unit, least))}
 
     def _is_reworded(self, span: Range, change: Change, holders: Sequence[PastUnit], after: WordAlignment) -> bool:
         """Whether the units that hold a source word have plainly given it another translation."""
@@ -94,22 +112,21 @@ class Borrowing:
         return len(old) == len(new) == 1 and _among(new[0], offered) and not _among(old[0], offered)
 
     def _leaked(self) -> Task[list[Change]]:
-        """The words that the lender's source explains better than the new one does."""
-        text, lender, lang = self.steered.text, self.lender, self.writer.brief.target_lang
+        """The words that the source of the unit which lent them explains better than the new one does."""
+        text, lang = self.steered.text, self.writer.brief.target_lang
         now = yield from self.writer.score(self.steered.source, text)
-        forced = [
-            (change, word)
-            for change, word in self._come
-            if fold(word[0]) in words_of(lender.target)
-            and now.within(*word.span()) < -THRESHOLDS.unforced
-            and not _among(word[0], self.terms)
-            and (self._is_close or not is_function_word(word[0], lang))
-        ]
-        if not forced or set(words_of(self.steered.source)).issuperset(words_of(lender.source)):
-            return []
-        then = yield from self.writer.score(lender.source, text)
+        forced = []
+        for change, word in self._come:
+            units = (self.lender,) if is_function_word(word[0], lang) else (self.lender, *self.units)
+            unit = next((unit for unit in units if fold(word[0]) in words_of(unit.target)), None)
+            is_at_risk = not _among(word[0], self.terms) and (self._is_close or not is_function_word(word[0], lang))
+            if unit and is_at_risk and now.within(*word.span()) < -THRESHOLDS.unforced:
+                forced.append((change, word.span(), unit.source))
+        thens = yield from together(self.writer.score(source, text) for _, _, source in forced)
         return [
-            change for change, word in forced if then.within(*word.span()) - now.within(*word.span()) > THRESHOLDS.leaks
+            change
+            for (change, span, _), then in zip(forced, thens, strict=True)
+            if then.within(*span) - now.within(*span) > THRESHOLDS.leaks
         ]
 
     def _by_analogy(self) -> Task[list[Change]]:
