@@ -32,6 +32,8 @@ class Lattice(Guide):
         self._slots = [*slots[: last_choice + 1], [Path((*rest[:_LOOK_AHEAD], eos))]]
         self._cut_short = len(rest) >= _LOOK_AHEAD
         self._eos = eos
+        self.opening = slots[0][0].tokens if len(slots[0]) == 1 else ()
+        """What every path begins with, so that a network can read it in one pass."""
         self._best_at: dict[tuple[int, int], float] = {}
         self.start = self._enter(())
 

@@ -74,7 +74,8 @@ class JobMaker(ABC):
         if isinstance(request, Write):
             return self._search(request, ids)
         if isinstance(request, Choose):
-            return Job(ids, _LATTICE_BEAM, self._lattice(request), settings=request.settings)
+            lattice = self._lattice(request)
+            return Job(ids, _LATTICE_BEAM, lattice, lattice.opening, settings=request.settings)
         return Job(ids, prefix=self.target_ids(request.target))
 
     def target_ids(self, text: str) -> Tokens:

@@ -70,13 +70,29 @@ def test_wordings_that_begin_alike_are_read_as_each_is_alone(family):
     wordings = [(5, 6, 7), (5, 6, 8, 9), (5,), (), (9, 6, 7), (5, 6, 7), *((n, *range(5, 35)) for n in range(5, 15))]
     jobs = [job for each in wordings for job in family.jobs(TEXTS[:2], prefix=(*each, family.vocabulary.eos))]
     network = family.network
-    alone = [network.read([job])[0] for job in jobs]
+    alone = []
+    for job in jobs:
+        alone += network.read([job])
+        network.forget()
     network.note_scores(jobs[0], jobs[0].prefix, alone[0].log_probs.tolist())
-    together = network.read(jobs)
+    together = [*network.read(jobs[:3]), *network.read(jobs[3:])]
     network.forget()
     for one, other in zip(alone, together, strict=True):
         assert other.log_probs.tolist() == pytest.approx(one.log_probs.tolist(), abs=1e-3)
         assert other.attention == pytest.approx(one.attention, abs=1e-4)
+
+
+def test_an_opening_that_is_read_ahead_goes_on_as_one_that_was_stepped_through(family):
+    search = family.search(beam=3)
+    search.max_length = lambda job: 12
+    jobs = [Job(family.source(text), 3, prefix=(5, 6, 7, 8, 9)[: 3 + at]) for at, text in enumerate(TEXTS)]
+    # One job with no opening makes its whole cohort take every step.
+    stepped = search.run([*jobs, Job(jobs[0].source, 3)])
+    for (ahead, *_), (other, *_) in zip(search.run(jobs), stepped, strict=False):
+        assert ahead.tokens == other.tokens
+        assert ahead.token_log_probs == pytest.approx(other.token_log_probs, abs=1e-3)
+        for one, another in zip(ahead.attention, other.attention, strict=True):
+            assert one == pytest.approx(another, abs=1e-4)
 
 
 def test_each_token_has_its_attention(toy):

@@ -1,18 +1,33 @@
 """Sentences being decoded: the step function and its caches. Shapes are named as in `transformer`."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import torch
 from numpy import ndarray
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from ppnmt_cli.decoding.guide import Shift
 from ppnmt_cli.models.linear import rounded_up
+from ppnmt_cli.models.seq2seq.forced import ForcedBatch
 from ppnmt_cli.models.seq2seq.replay import Replay
 from ppnmt_cli.models.seq2seq.transformer import Attended, Encoded, Transformer, attend
+from ppnmt_cli.models.seq2seq.tree import Tree
 
 _COMPACT_BELOW = 0.7
+
+
+class _ReadStep(NamedTuple):
+    """A step that was read ahead, by sentence."""
+
+    keys_values: Tensor
+    """[layers, S, 2, H, K]"""
+    states: Tensor
+    alignment: Tensor
+    log_probs: Tensor
 
 
 class Decoder:
@@ -48,7 +63,32 @@ class Decoder:
         self._past = [states.new_empty(shape) for _ in transformer.decoder_layers]
         self._layer_inputs: list[Tensor] = []
         self._bias: Tensor | None = None
+        self._encoded, self._ahead = encoded, deque[_ReadStep]()
         self._assign(list(range(len(encoded))))
+
+    @torch.no_grad()
+    def read_ahead(self, prefixes: Sequence[Sequence[int]]) -> None:
+        """Compute in one pass the steps that give these tokens, equally many for each sentence. A step with few
+        rows waits for the weights, and this reads them once. Those steps cannot be replayed."""
+        trees = list(map(Tree, self._encoded))
+        for tree, prefix in zip(trees, prefixes, strict=True):
+            tree.add(prefix)
+        ForcedBatch(self.transformer, trees).read(self._shift)
+        states = torch.stack([tree.states for tree in trees], dim=1)  # [P, S, D]
+        alignment = pad_sequence([tree.attention.T for tree in trees]).permute(2, 1, 0)  # [P, S, T]
+        keys_values = torch.stack([torch.stack(tree.past) for tree in trees]).permute(4, 1, 0, 2, 3, 5)
+        log_probs = self.transformer.head(states).log_softmax(-1)
+        self._ahead.extend(map(_ReadStep, keys_values, states, alignment, log_probs))
+
+    def _take_read_step(self) -> Tensor:
+        if self.position == self._past[0].shape[1]:
+            self._grow()
+        step, sentences = self._ahead.popleft(), self._owners
+        for past, keys_values in zip(self._past, step.keys_values, strict=True):
+            past[: len(sentences), self.position] = keys_values[sentences]
+        self.position += 1
+        self.states, self.alignment = step.states[sentences], step.alignment[sentences]
+        return step.log_probs[sentences]
 
     def step(self, tokens: Sequence[int]) -> Tensor:
         """Feed each row its newest token. Returns the next token's log-probabilities, [R, vocabulary]."""
@@ -104,7 +144,7 @@ class Decoder:
                 used.index_copy_(0, to, used.index_select(0, source))
         owners = [self._owners[parent] for parent in parents]
         alive = list(dict.fromkeys(owners))
-        if len(alive) < _COMPACT_BELOW * (max(alive) + 1):
+        if len(alive) < _COMPACT_BELOW * (max(alive) + 1) and not self._ahead:
             for layer, source in enumerate(self._cross):
                 self._cross[layer] = source.select(alive)
             renumbered = {old: new for new, old in enumerate(alive)}
@@ -149,9 +189,16 @@ class Decoder:
         )
 
 
-@torch.no_grad()
 def step_together(decoders: Sequence[Decoder], tokens: Sequence[Sequence[int]]) -> list[Tensor]:
-    """`Decoder.step` for several. Each attends alone, and they share the matrix products, which like many rows."""
+    """`Decoder.step` for several."""
+    due = {decoder: own for decoder, own in zip(decoders, tokens, strict=True) if not decoder._ahead}
+    tables = dict(zip(due, _compute_step(list(due), list(due.values())), strict=True)) if due else {}
+    return [tables[decoder] if decoder in tables else decoder._take_read_step() for decoder in decoders]
+
+
+@torch.no_grad()
+def _compute_step(decoders: Sequence[Decoder], tokens: Sequence[Sequence[int]]) -> list[Tensor]:
+    """Each decoder attends alone, and they share the matrix products, which like many rows."""
     transformer, rows = decoders[0].transformer, [len(own) for own in tokens]
     spare = rounded_up(sum(rows)) - sum(rows)
 

@@ -1,52 +1,63 @@
 """The decoder over finished translations, all positions in one pass. Shapes are named as in `transformer`.
 
-The translations' N positions lie one after the other, with no padding. Wordings of one sentence share the positions
-with which they begin alike, so that scoring ten of them costs little more than their differences.
+The N positions of a pass lie one after the other, with no padding. Wordings of one sentence share a tree, so that
+scoring ten of them costs little more than their differences.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import torch
 from torch import Tensor
 
 from ppnmt_cli.decoding.guide import Shift
-from ppnmt_cli.models.seq2seq.transformer import Encoded, Transformer
+from ppnmt_cli.models.seq2seq.transformer import Encoded, Transformer, attend
+from ppnmt_cli.models.seq2seq.tree import Tree
 
 _HEAD_ROWS = 128
-_TREE_POSITIONS = 256
-"""Attention within a tree costs the square of its size, so a larger one takes no further translation."""
+_TREE_NODES = 384
+"""A node's attention costs as much as its tree is large, so a larger one takes no further translation."""
+
+Trees = dict[tuple[int, Shift | None], Tree]
+"""By their source's `id`, and the shift that they were read under."""
 
 
 @dataclass(frozen=True)
 class Forced:
     """One translation, as the decoder saw it before each of its tokens."""
 
-    states: Tensor
-    """[P, D]: what the output layer is given."""
-    attention: Tensor
-    """[P, T]: where it looked among the source's ids. Each row sums to 1."""
-    positions: list[int]
-    """Where those states lie in the pass."""
+    tree: Tree
+    nodes: list[int]
+
+    @property
+    def states(self) -> Tensor:
+        """[P, D]: what the output layer is given."""
+        return self.tree.states[self.nodes]
+
+    @property
+    def attention(self) -> Tensor:
+        """[P, T]: where it looked among the source's ids. Each row sums to 1."""
+        return self.tree.attention[self.nodes]
 
 
 @torch.no_grad()
 def force(
-    transformer: Transformer, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]], shift: Shift | None = None
+    transformer: Transformer,
+    encoded: Sequence[Encoded],
+    targets: Sequence[Sequence[int]],
+    shift: Shift | None = None,
+    trees: Trees | None = None,
 ) -> list[Forced]:
-    """`encoded` holds each target's source, from `Transformer.encode`."""
-    batch, looks = ForcedBatch(transformer, encoded, targets), list[list[Tensor]]()
-    x = batch.embedded
-    for index in range(len(transformer.decoder_layers)):
-        x = batch.layer(index, shift(index, x) if shift else x, batch.attended(index), looks)
-    states = transformer.decoder_norm(x)
-    attention = [torch.stack(own).sum(0) for own in zip(*looks, strict=True)]
-    attention = [own / own.sum(-1, keepdim=True) for own in attention]
-    return [
-        Forced(states[positions], attention[tree][path], positions)
-        for (tree, path), positions in zip(batch.paths, batch.positions, strict=True)
-    ]
+    """`encoded` holds each target's source. `trees` has what earlier calls read, and is given what this one reads."""
+    trees, forced = {} if trees is None else trees, []
+    for source, target in zip(encoded, targets, strict=True):
+        tree = trees.get((id(source), shift))
+        if tree is None or len(tree.tokens) > _TREE_NODES:
+            tree = trees[id(source), shift] = Tree(source)
+        forced.append(Forced(tree, tree.add(target)[transformer.decoder_tags :][: len(target)]))
+    if grown := [tree for tree in dict.fromkeys(each.tree for each in forced) if tree.tokens[tree.unread]]:
+        ForcedBatch(transformer, grown).read(shift)
+    return forced
 
 
 @torch.no_grad()
@@ -56,107 +67,78 @@ def token_log_probs(
     targets: Sequence[Sequence[int]],
     known: Sequence[Sequence[float]] = (),
 ) -> list[Tensor]:
-    """Each target's log-probabilities, [P], from one call of `force`. `known` has those of each one's first tokens."""
+    """Each target's log-probabilities, [P]. `known` has those of each one's first tokens."""
     known = known or [()] * len(targets)
-    rows: dict[int, int] = {}
-    states, wanted = [], []
-    for own, target, given in zip(forced, targets, known, strict=True):
-        new = [place for place in range(len(given), len(target)) if own.positions[place] not in rows]
-        states.append(own.states[new])
-        rows |= {own.positions[place]: len(rows) + number for number, place in enumerate(new)}
-        wanted += [(rows[own.positions[place]], target[place]) for place in range(len(given), len(target))]
+    rows: dict[tuple[Tree, int], int] = {}
+    wanted = [
+        (rows.setdefault((own.tree, own.nodes[place]), len(rows)), target[place])
+        for own, target, given in zip(forced, targets, known, strict=True)
+        for place in range(len(given), len(target))
+    ]
     row, token = torch.tensor(wanted, dtype=torch.long, device=transformer.device).view(-1, 2).T
-    distinct = torch.cat(states)
-    scores = distinct.new_empty(len(wanted))
-    for start in range(0, len(distinct), _HEAD_ROWS):
-        logits = transformer.head(distinct[start : start + _HEAD_ROWS])
+    states, scores = [tree.states[node] for tree, node in rows], torch.empty(len(wanted), device=transformer.device)
+    for start in range(0, len(states), _HEAD_ROWS):
+        logits = transformer.head(torch.stack(states[start : start + _HEAD_ROWS]))
         here = (start <= row) & (row < start + _HEAD_ROWS)
         scores[here] = torch.log_softmax(logits, -1, out=logits)[row[here] - start, token[here]]
     rests = scores.split([len(target) - len(given) for target, given in zip(targets, known, strict=True)])
     return [torch.cat([rest.new_tensor(given), rest]) for given, rest in zip(known, rests, strict=True)]
 
 
-class _Tree:
-    """What the decoder is fed for some translations of one source."""
-
-    def __init__(self, source: Encoded) -> None:
-        self.source = source
-        self.tokens: list[int] = []
-        self.depths: list[int] = []
-        self._nodes: dict[tuple[int, int], int] = {}
-        self._paths: list[list[int]] = []
-
-    def add(self, target: Sequence[int]) -> list[int]:
-        """The nodes that give each of its tokens."""
-        path: list[int] = []
-        for token in (*self.source.opening, *target[:-1]):
-            node = self._nodes.setdefault((path[-1] if path else -1, token), len(self.tokens))
-            if node == len(self.tokens):
-                self.tokens.append(token)
-                self.depths.append(len(path))
-            path.append(node)
-        self._paths.append(path)
-        return path[len(self.source.opening) - 1 :][: len(target)]
-
-    def mask(self, transformer: Transformer) -> Tensor:
-        """[nodes, nodes] or [1, H, nodes, nodes], by which a node sees only the way to it.
-
-        A position bias depends on distance alone, so the newest position's serves them all.
-        """
-        depths = torch.tensor(self.depths, device=transformer.device)
-        distance = depths[:, None] - depths[None]
-        mask = torch.full(distance.shape, -torch.inf, device=transformer.device)
-        for path in map(depths.new_tensor, self._paths):
-            mask[path[:, None], path] = 0
-        mask.masked_fill_(distance < 0, -torch.inf)
-        bias = transformer.position_bias(length := max(self.depths) + 1, decoder=True)
-        return mask if bias is None else mask + bias[:, :, 0, length - 1 - distance.clamp(min=0)]
-
-
 class ForcedBatch:
-    """Translations, to be run through the decoder layer by layer."""
+    """Some trees' unread nodes, to be run through the decoder layer by layer."""
 
-    def __init__(self, transformer: Transformer, encoded: Sequence[Encoded], targets: Sequence[Sequence[int]]) -> None:
-        self._transformer, self._trees = transformer, list[_Tree]()
-        self.paths: list[tuple[int, list[int]]] = []
-        """For each target, its tree's number and its nodes there."""
-        growing: dict[int, int] = {}
-        for source, target in zip(encoded, targets, strict=True):
-            if id(source) not in growing or len(self._trees[growing[id(source)]].tokens) > _TREE_POSITIONS:
-                growing[id(source)] = len(self._trees)
-                self._trees.append(_Tree(source))
-            number = growing[id(source)]
-            self.paths.append((number, self._trees[number].add(target)))
-        self._sizes = [len(tree.tokens) for tree in self._trees]
-        starts = [0, *accumulate(self._sizes)]
-        self.positions = [[starts[number] + node for node in path] for number, path in self.paths]
-        """For each target, the positions that give its tokens."""
-        self._masks = [tree.mask(transformer) for tree in self._trees]
-        fed = [each for tree in self._trees for each in zip(tree.tokens, tree.depths, strict=True)]
+    def __init__(self, transformer: Transformer, trees: Sequence[Tree]) -> None:
+        self._transformer, self._trees = transformer, trees
+        self._sizes = [len(tree.tokens[tree.unread]) for tree in trees]
+        self._masks = [tree.mask(transformer) for tree in trees]
+        fed = [each for tree in trees for each in zip(tree.tokens[tree.unread], tree.depths[tree.unread], strict=True)]
         tokens, depths = torch.tensor(fed, device=transformer.device).T
         self.embedded = transformer.embed_target(tokens, depths)
+        self._pasts: list[Tensor] = []
+        self._weights: list[Tensor] = []
+        """Of the layer that ran last, for each tree: its own keys and values, and its attention to the source."""
+
+    def read(self, shift: Shift | None) -> None:
+        """Run all layers, and leave the results in the trees."""
+        transformer, x = self._transformer, self.embedded
+        pasts, crosses, looks = [], [], []
+        for index in range(len(transformer.decoder_layers)):
+            crosses.append(self.attended(index))
+            x = self.layer(index, shift(index, x) if shift else x, crosses[-1])
+            pasts.append(self._pasts)
+            if index in transformer.alignment_layers:
+                looks.append([transformer.alignment_in(own[None])[0] for own in self._weights])
+        all_states = transformer.decoder_norm(x).split_with_sizes(self._sizes)
+        for at, (tree, states) in enumerate(zip(self._trees, all_states, strict=True)):
+            past, cross, look = ([layer[at] for layer in each] for each in (pasts, crosses, looks))
+            attention = torch.stack(look).sum(0)
+            tree.keep(states, attention / attention.sum(-1, keepdim=True), past, cross)
 
     def attended(self, index: int) -> list[Tensor]:
         """A layer's keys and values of each tree's source, [2, H, T, K]."""
-        states = [tree.source.states for tree in self._trees]
-        keys_values = self._transformer.decoder_layers[index].cross_keys_values(torch.cat(states))
-        by_head = keys_values.unflatten(-1, (2, self._transformer.heads, -1)).permute(1, 2, 0, 3)
-        return list(by_head.split_with_sizes(list(map(len, states)), dim=2))
+        new = [tree.source.states for tree in self._trees if not tree.cross]
+        project = self._transformer.decoder_layers[index].cross_keys_values
+        made = iter(self._transformer.by_head(project(torch.cat(new)), 2, list(map(len, new))) if new else ())
+        return [tree.cross[index] if tree.cross else next(made) for tree in self._trees]
 
-    def layer(self, index: int, x: Tensor, sources: list[Tensor], looks: list[list[Tensor]] | None = None) -> Tensor:
-        """[N, D]. A layer that aligns words adds each tree's attention to `looks`."""
-        transformer, heads = self._transformer, self._transformer.heads
+    def layer(self, index: int, x: Tensor, sources: list[Tensor]) -> Tensor:
+        """[N, D]"""
+        transformer = self._transformer
 
         def attend_to_past(projected: Tensor) -> Tensor:
-            return transformer.attend_within(projected, self._sizes, self._masks)
+            parts = transformer.by_head(projected, 3, self._sizes)
+            self._pasts = [
+                torch.cat([tree.past[index], own[1:]], dim=2) if tree.past else own[1:]
+                for tree, own in zip(self._trees, parts, strict=True)
+            ]
+            each = zip(parts, self._pasts, self._masks, strict=True)
+            return transformer.joined([attend(own[:1], past[:1], past[1:], mask)[0] for own, past, mask in each])
 
         def attend_to_source(query: Tensor) -> Tensor:
-            queries = query.unflatten(-1, (heads, -1)).transpose(0, 1).split_with_sizes(self._sizes, dim=1)
-            weights = [(own @ source[0].mT).softmax(-1) for own, source in zip(queries, sources, strict=True)]
-            if looks is not None and index in transformer.alignment_layers:
-                looks.append([transformer.alignment_in(own[None])[0] for own in weights])
-            mixed = [(own @ source[1]).transpose(0, 1) for own, source in zip(weights, sources, strict=True)]
-            return torch.cat(mixed).flatten(1)
+            queries = transformer.by_head(query, 1, self._sizes)
+            self._weights = [(own[0] @ source[0].mT).softmax(-1) for own, source in zip(queries, sources, strict=True)]
+            return transformer.joined([own @ source[1] for own, source in zip(self._weights, sources, strict=True)])
 
         layer = transformer.decoder_layers[index]
         x = layer.cross_attention(layer.attention(x, attend_to_past), attend_to_source)

@@ -8,9 +8,10 @@ from torch import Tensor
 
 from ppnmt_cli.decoding.guide import Job, Shift, Tokens
 from ppnmt_cli.decoding.network import Reading
+from ppnmt_cli.decoding.word_guides import OpenLoop
 from ppnmt_cli.models.linear import Linear
 from ppnmt_cli.models.seq2seq.decoder import Decoder, step_together
-from ppnmt_cli.models.seq2seq.forced import force, token_log_probs
+from ppnmt_cli.models.seq2seq.forced import Trees, force, token_log_probs
 from ppnmt_cli.models.seq2seq.rehearsal import Rehearsal, inner_states
 from ppnmt_cli.models.seq2seq.transformer import Encoded, Transformer
 
@@ -18,10 +19,12 @@ _POSITIONS = 7000
 """Source and target positions whose keys and values are held at one time. It bounds the memory."""
 _FRUGAL_SHARE = 0.7
 """Of those, where memory matters most. Beside weights in 8 bits, keys and values are the largest thing held."""
+_READ_AHEAD = 192
+"""Positions of given openings that a decoder reads at its start. Each holds a score for the whole vocabulary."""
 
 
 class Seq2SeqNetwork:
-    """It keeps encoder states and scores until `forget`, so that later passes over a sentence share them."""
+    """It keeps what it has computed until `forget`, so that later passes over a sentence share them."""
 
     max_rows = 192
 
@@ -30,10 +33,18 @@ class Seq2SeqNetwork:
         self._room = _POSITIONS * (_FRUGAL_SHARE if is_frugal else 1)
         self._encoded: dict[Tokens, Encoded] = {}
         self._scored: dict[tuple[Tokens, Shift | None], dict[Tokens, Sequence[float]]] = {}
+        self._trees: Trees = {}
 
     def start(self, jobs: Sequence[Job]) -> Decoder:
+        self._trees.clear()  # The search needs their room.
         rows = sum(job.beam for job in jobs)
-        return Decoder(self.transformer, self._encode(jobs), rows, align=True, shift=jobs[0].shift)
+        decoder = Decoder(self.transformer, self._encode(jobs), rows, align=True, shift=jobs[0].shift)
+        given = min(_READ_AHEAD // len(jobs), *(len(job.prefix) for job in jobs))
+        # A warm-up and the open loop perturb the decoder even while its tokens are given.
+        parts = (part for job in jobs if job.guide for part in job.guide.parts())
+        if given > 1 and not jobs[0].warmup and not any(isinstance(part, OpenLoop) for part in parts):
+            decoder.read_ahead([job.prefix[:given] for job in jobs])
+        return decoder
 
     def step(self, decoders: Sequence[Decoder], tokens: Sequence[Sequence[int]]) -> list[Tensor]:
         return step_together(decoders, tokens)
@@ -41,7 +52,10 @@ class Seq2SeqNetwork:
     def read(self, jobs: Sequence[Job]) -> list[Reading]:
         transformer = self.transformer
         targets = [job.prefix[: transformer.max_positions - transformer.decoder_tags] for job in jobs]
-        forced = force(transformer, self._encode(jobs), targets, jobs[0].shift)
+        forced = force(transformer, self._encode(jobs), targets, jobs[0].shift, self._trees)
+        # The newest go, since the next round reads the sentences in the same order.
+        while sum(len(tree.tokens) + len(tree.source.states) for tree in self._trees.values()) > self._room:
+            self._trees.popitem()
         scores = token_log_probs(transformer, forced, targets, list(map(self._known_scores, jobs, targets)))
         return [Reading(own, seen.attention.cpu().numpy()) for own, seen in zip(scores, forced, strict=True)]
 
@@ -79,6 +93,7 @@ class Seq2SeqNetwork:
     def forget(self) -> None:
         self._encoded.clear()
         self._scored.clear()
+        self._trees.clear()
 
     def _encode(self, jobs: Sequence[Job]) -> list[Encoded]:
         new = [source for source in dict.fromkeys(job.source for job in jobs) if source not in self._encoded]

@@ -171,17 +171,24 @@ class Transformer(ABC):
         lengths = [len(source) for source in sources]
         bias = self.position_bias(max(lengths), decoder=False)
         masks = [None if bias is None else bias[..., :length, :length].contiguous() for length in lengths]
-        mix = partial(self.attend_within, lengths=lengths, masks=masks)
+
+        def mix(projected: Tensor) -> Tensor:
+            parts = zip(self.by_head(projected, 3, lengths), masks, strict=True)
+            return self.joined([attend(own[:1], own[1:2], own[2:], mask)[0] for own, mask in parts])
+
         x = torch.cat([self.embed_source(torch.tensor(source, device=self.device)) for source in sources])
         for layer in self.encoder_layers:
             x = layer.feed_forward(layer.attention(x, mix), self.activation)
         return list(self.encoder_norm(x).split_with_sizes(lengths))
 
-    def attend_within(self, projected: Tensor, lengths: list[int], masks: Sequence[Tensor | None]) -> Tensor:
-        """Self-attention for sequences that lie one after the other, so that no product is spent on padding."""
-        by_head = projected.unflatten(-1, (3, self.heads, -1)).permute(1, 2, 0, 3)[:, None]  # [3, 1, H, positions, K]
-        parts = zip(by_head.split_with_sizes(lengths, dim=3), masks, strict=True)
-        return torch.cat([attend(*own.unbind(), mask)[0].transpose(0, 1) for own, mask in parts]).flatten(1)
+    def by_head(self, projected: Tensor, kinds: int, lengths: list[int]) -> Sequence[Tensor]:
+        """[kinds, H, length, K] for each of some sequences that lie one after the other, and so need no padding."""
+        return projected.unflatten(-1, (kinds, self.heads, -1)).permute(1, 2, 0, 3).split_with_sizes(lengths, dim=2)
+
+    @staticmethod
+    def joined(parts: Sequence[Tensor]) -> Tensor:
+        """[H, length, K] for each sequence -> [positions, D]"""
+        return torch.cat([part.transpose(0, 1) for part in parts]).flatten(1)
 
 
 def padding_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
