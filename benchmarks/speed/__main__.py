@@ -1,7 +1,7 @@
 """Times ppnmt beside CTranslate2, and with a client's files beside without, and prints Markdown.
 
-The engines take turns on the same model, beam and sentences. Every measurement has a process of its own, so that
-each is a first run, and its peak memory is its own.
+The engines take turns on the same model, beam and sentences. Each turn loads the model and the client's files anew,
+with no cache, and so is a first run.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,8 +51,9 @@ def parse_arguments() -> argparse.Namespace:
     usual = ["float32", "int8", "informal-de", "glossary", "memory-postgres"]
     option("--compare", nargs="*", choices=COMPARISONS, default=usual, help="margin is against a beam with no margin")
     option("--turns", type=int, default=3, help="how often each engine runs")
-    option("--sentences", type=int, default=128, help="of chat: at least this many, in whole rows")
-    option("--rows", type=int, default=30, help="of the contract's paragraphs, and of the job that follows a memory")
+    option("--sentences", type=int, default=48, help="of chat: at least this many, in whole rows")
+    option("--paragraphs", type=int, default=6, help="of the contract, which has 24")
+    option("--rows", type=int, default=24, help="of the job that follows a memory")
     option("--beam", type=int, default=4, help="1 is greedy")
     option("--threads", type=int, default=2, help="for every engine")
     option("--cpu-time", action="store_true", help="for a busy machine, with --threads 1")
@@ -65,8 +67,12 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def new_process() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
 def isolated(function: Callable, *arguments: object):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+    with new_process() as process:
         return process.submit(function, *arguments).result()
 
 
@@ -95,7 +101,7 @@ def read_workload(text: str, options: argparse.Namespace) -> Workload:
     if text == CHAT:
         return Workload.chat(options.data / "formality" / f"{options.split}.en-de.jsonl", options.sentences)
     if text == "contract":
-        return Workload.contract(options.data / text, options.rows)
+        return Workload.contract(options.data / text, options.paragraphs)
     return Workload.after_memory(options.data / "memory", text, options.rows)
 
 
@@ -111,21 +117,25 @@ def compare(name: str, setup: Setup, options: argparse.Namespace) -> None:
     runs: dict[tuple[str, str], list[Measurement]] = {
         (text, engine): [] for text, *engines in comparisons.values() for engine in engines
     }
-    for turn in range(options.turns):
-        for (text, engine), own in runs.items():
-            print(f"turn {turn + 1}: {text}, {engine}", file=sys.stderr)
+    # CTranslate2 and torch each bring their own threads, which would get in each other's way in one process.
+    with new_process() as ours, new_process() as theirs:
+        for turn, (text, engine) in product(range(options.turns), runs):
             batch = options.transformers_batch if engine == "transformers" else options.ct2_batch
-            files = workloads[text].files if engine == "adapted" else {}
-            own.append(
-                isolated(measure, replace(setup, engine=engine, batch=batch, **files), workloads[text].sentences)
+            own = replace(setup, engine=engine, batch=batch, **workloads[text].files if engine == "adapted" else {})
+            run = (
+                (theirs if engine.startswith("ct2") else ours).submit(measure, own, workloads[text].sentences).result()
+            )
+            runs[text, engine].append(run)
+            print(
+                f"turn {turn + 1}, {text}, {engine}: {run.seconds:.1f} s, {run.cpu_seconds:.1f} CPU s", file=sys.stderr
             )
     times = {key: [run.cpu_seconds if options.cpu_time else run.seconds for run in own] for key, own in runs.items()}
 
     title = f"{name}, beam {setup.beam}, {setup.threads} threads: median (range) of {options.turns} turns"
-    print_header(title, "text", "size", "engine", "CPU seconds" if options.cpu_time else "seconds", "BLEU", "peak MB")
+    print_header(title, "text", "size", "engine", "CPU seconds" if options.cpu_time else "seconds", "BLEU")
     for (text, engine), (run, *_) in runs.items():
         bleu = workloads[text].bleu(run.outputs, "informal" if engine == "informal-de" else "formal")
-        print_row(text, len(run.outputs), engine, median_and_range(times[text, engine], 1), bleu, run.peak_megabytes)
+        print_row(text, len(run.outputs), engine, median_and_range(times[text, engine], 1), bleu)
     print_header("Within each turn", "comparison", "against", "speed, times", "time, times")
     for label, (text, engine, baseline) in comparisons.items():
         ratios = [one / other for one, other in zip(times[text, engine], times[text, baseline], strict=True)]
@@ -133,12 +143,12 @@ def compare(name: str, setup: Setup, options: argparse.Namespace) -> None:
 
 
 def compare_lengths(name: str, setup: Setup, workload: Workload) -> None:
-    print_header(f"{name}, beam {setup.beam}, unadapted, tenfold input", "sentences", "seconds", "peak MB")
-    for copies in (1, 10):
+    print_header(f"{name}, beam {setup.beam}, tenfold input", "engine", "sentences", "seconds", "peak MB")
+    for engine, copies in product(("unadapted", "int8"), (1, 10)):
         # Numbered, since a repeated sentence would be decoded only once.
         sentences = [f"Part {copy}: {sentence}" for copy in range(copies) for sentence in workload.sentences]
-        run = isolated(measure, setup, sentences)
-        print_row(len(sentences), run.seconds, run.peak_megabytes)
+        run = isolated(measure, replace(setup, engine=engine), sentences)
+        print_row(engine, len(sentences), run.seconds, run.peak_megabytes)
 
 
 def run(options: argparse.Namespace, kept: Path) -> None:

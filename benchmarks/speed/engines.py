@@ -1,5 +1,6 @@
 """Each engine as a function from sentences to translations. Imports wait, so that a process holds only its own."""
 
+import gc
 import resource
 import sys
 import time
@@ -49,6 +50,7 @@ class Measurement:
 
 
 def measure(setup: Setup, sentences: list[str]) -> Measurement:
+    gc.collect()  # The turn before leaves its model behind.
     translate = LOADERS[setup.engine](setup)
     translate(WARM_UP)
     wall, cpu = time.perf_counter(), time.process_time()
