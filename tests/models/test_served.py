@@ -263,7 +263,7 @@ def test_the_other_commands_take_a_served_model(start, folder):
     assert checked.exit_code == 0 and url in checked.output
     measured = json.loads(ppnmt("eval", "pairs.tsv", "-p", "p.yaml", "--json").stdout)
     assert measured["results"][-1]["chrf"]["score"] == 100
-    assert "omissions and additions are missed" in ppnmt("check", "pairs.tsv", "-p", "p.yaml").stderr
+    assert "omissions. Not checked" in ppnmt("check", "pairs.tsv", "-p", "p.yaml").stderr
     assert "adapt cannot train" in refusal(ppnmt("adapt", "--from", "pairs.tsv", "-p", "p.yaml", "-o", "new.yaml"))
 
 

@@ -76,7 +76,7 @@ def test_a_document_keeps_its_tags(write, tmp_path):
 
 
 def test_finished_work_is_checked(write):
-    bench, _ = bench_with({})
+    bench, _ = bench_with({"The tank holds 40 litres.": "Der Tank fasst 40 Liter."})
     work = bench.check(
         write("done.tsv", "The tank holds 40 litres.\tDer Tank fasst 400 Liter.\n"), GERMAN, None, SCRIPTED
     )
