@@ -69,7 +69,7 @@ def test_a_profile_saved_on_windows(tmp_path, encoding):
 
 
 def test_the_starter_is_valid_with_every_hint_switched_on(write):
-    for name in ("terms.xlsx", "dictionary.tsv", "house-style.txt", "jargon.txt", "past-work.tmx"):
+    for name in ("terms.xlsx", "dictionary.tsv", "house.tsv", "house-style.txt", "jargon.txt", "past-work.tmx"):
         write(name)
     hints = "\n".join(line.removeprefix("# ") for line in STARTER_HINTS.split("\n\n")[1].splitlines())
     profile = load_profile(write("p.yaml", starter_yaml("en", "de", []) + hints))
