@@ -105,3 +105,11 @@ def test_a_real_model_uses_the_client_s_terms_in_unlike_sentences(t5_small, writ
     first, second = real(t5_small, write, rows, sources)
     assert "Lauscher" in first.target
     assert "Onion-Dienst" in second.target
+
+
+def test_a_negator_is_not_lost_beside_a_word_that_half_negates(t5_small, write):
+    rows = (
+        "You must use it only if it looks like water.\tSie dürfen es nur dann anwenden, wenn es wie Wasser aussieht.\n"
+    )
+    (translation,) = real(t5_small, write, rows, ["You must not use it only if it looks like water."])
+    assert "nicht" in translation.target

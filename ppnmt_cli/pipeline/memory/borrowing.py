@@ -12,6 +12,7 @@ import regex
 
 from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word
 from ppnmt_cli.languages.lemmas import is_known
+from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.words import WORD, fold, is_same_word
 from ppnmt_cli.memory.likeness import stems_of, word_likeness, words_of
 from ppnmt_cli.models.alignment import WordAlignment
@@ -176,5 +177,5 @@ def _among(word: str, others: Iterable[str]) -> bool:
 
 
 def _is_grammar(word: str, lang: str) -> bool:
-    """Commoner still than "after", "very" or "can", which are function words and yet carry sense."""
-    return frequency(word, lang) > THRESHOLDS.grammar
+    """Whether a word carries no sense of its own, as the function words "after", "very" and "not" do."""
+    return frequency(word, lang) > THRESHOLDS.grammar and not negators(word, lang)
