@@ -58,7 +58,7 @@ def occurrences(sentence: Tokenised, lexicon: Lexicon, *, lenient: bool = False)
             graded = [(_how(sentence, tokens, key, entry, lenient), entry) for entry in entries]
             fitting = [(how, entry) for how, entry in graded if how]
             if fitting and (match := _in_word_class(sentence, tokens, fitting, lexicon, lenient)):
-                match = replace(match, governs=governed[match.targets[0]]) if match.targets else match
+                match = replace(match, governs=governed.get(match.targets[0], "")) if match.targets else match
                 has_own_sense = lexicon.name and match.is_required and _has_own_sense(sentence, match)
                 yield replace(match, withheld=OTHER_SENSE) if has_own_sense else match
 

@@ -45,6 +45,9 @@ def swap(
     if not (own := grammar.agreeing(draft.text, placing, word_class)):
         return None
     own[0], is_close = yield from _likeliest(writer, source, draft.text, own)
+    # A name of unknown gender may well have that of the word that it replaces.
+    kept = draft.text[own[0].start : placing.start]
+    is_close &= not (kept and writer.model.can_score and own[0].wordings[0].text.startswith(kept))
     edits = yield from pick(writer, source, draft.text, [*own, *also])
     unsure = []
     # Grammar may ask for "ihr" where the source says "his".
@@ -53,12 +56,15 @@ def swap(
     known = [each for each in grammar.dependents(draft.text, placing, word_class) if not any(map(each.overlaps, asked))]
     for dependent in *asked, *known:
         if not any(map(dependent.overlaps, edits)):
-            needed = THRESHOLDS.sure_of_frame if dependent in asked else THRESHOLDS.sure
-            followed, is_sure = yield from follow(writer, draft, source, edits, dependent, needed)
+            followed, is_sure = yield from follow(writer, draft, source, edits, dependent, is_frame=dependent in asked)
             edits += followed
             is_sure &= not (followed and names_sex and word_class == "noun")
             # A verb that needs the other auxiliary is of another kind, and may need more.
-            is_sure &= not (followed and other_auxiliary(dependent.wordings[-1].text, grammar.auxiliaries, lang))
+            is_sure &= not (
+                followed
+                and dependent in asked
+                and other_auxiliary(dependent.wordings[-1].text, grammar.auxiliaries, lang)
+            )
             unsure += [] if is_sure else [(followed[0] if followed else dependent).wordings[-1].text.strip()]
     new = replace(draft, text=apply_cheapest(draft.text, edits), source=source)
     verdict = yield from judge(writer, draft, new, worth)
@@ -97,12 +103,12 @@ def has_plural(noun: str, lang: str) -> bool:
 
 
 def follow(
-    writer: Writer, old: Draft, source: str, edits: Sequence[Edit], dependent: Edit, needed: float = THRESHOLDS.sure
+    writer: Writer, old: Draft, source: str, edits: Sequence[Edit], dependent: Edit, *, is_frame: bool = False
 ) -> Task[tuple[list[Edit], bool]]:
     """The edit that a word needs if it depends on the new one, and whether the model is sure either way.
 
     It depends on it as far as the model likes its other form better after the swap than before. That cancels the
-    model's own leaning, as towards "es" for every "it". A change is sure from `needed` nats on.
+    model's own leaning, as towards "es" for every "it".
     """
     *forms, kept = dependent.wordings
     options = [Edit.fixed(dependent.start, dependent.end, form.text) for form in forms]
@@ -116,7 +122,8 @@ def follow(
     after, best = max(zip(gains, options, strict=True), key=lambda pair: pair[0])
     before = yield from gain(old.source, [], best)
     evidence = kept.cost + after + THRESHOLDS.own_leaning * max(-before, 0.0)
-    is_sure = writer.model.can_score and not -THRESHOLDS.sure < evidence < needed
+    low, high = THRESHOLDS.unsure_of_frame if is_frame else (-THRESHOLDS.sure, THRESHOLDS.sure)
+    is_sure = writer.model.can_score and not low < evidence < high
     return [best] if evidence > 0 else [], is_sure
 
 

@@ -28,10 +28,10 @@ class Thresholds:
 
     sure: float = 1.5
     """Nats between two forms of a word, from which the model is taken to know. Closer ones get a finding."""
-    sure_of_frame: float = 3.0
-    """The same for a verb's object in another frame. Of so many on offer, one may win by chance."""
+    unsure_of_frame: tuple[float, float] = (-0.7, 3.0)
+    """The nats for a verb's other frame between which it is unsure. Of so many on offer, one may win by chance."""
     tie: float = 0.7
-    """The same for the cases of a term's own phrase, where its place in the clause has had its say too."""
+    """Nats between two cases of a term's own phrase, below which it gets a finding. Its place has had its say too."""
     suspect: float = 1.0
     """Nats by which a change must lower an unchanged word's score, before that word's other forms are tried."""
     own_leaning: float = 0.5

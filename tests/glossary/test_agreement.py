@@ -203,6 +203,7 @@ def test_a_romance_verb_takes_the_form_of_the_one_it_replaces(lang, marked, term
         ("verschieden", "de", {"adjective", "adverb"}),
         ("erfahren", "de", {"verb", "adjective"}),
         ("résilier", "fr", {"verb"}),
+        ("ranger", "fr", {"noun", "verb"}),
         ("fichier", "fr", {"noun"}),
         ("किताब", "hi", set()),
     ],

@@ -112,6 +112,11 @@ def test_a_passive_that_the_new_verb_may_not_have_gets_a_finding(revised):
     assert result[1] == [Check.AGREEMENT]
 
 
+def test_an_object_that_the_new_verb_has_no_place_for_gets_a_finding(revised):
+    source, draft = "Ask the doctor about the dose.", "Fragen Sie den Arzt nach der Dosis."
+    assert revised("fragen -> sich erkundigen", source, draft, {})[1]
+
+
 def test_a_common_word_that_the_model_will_not_have_is_not_swapped_in(revised):
     result = revised("erhalten -> bekommen", "It is well preserved.", "Es ist gut erhalten.", {"bekommen": 12})
     assert result == ("Es ist gut erhalten.", [Check.REGISTER])

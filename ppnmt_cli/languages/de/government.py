@@ -91,8 +91,11 @@ class VerbSwap:
         if old in (second := _frames("second_object")) and self.new in second:
             yield from self._object(second[old], [second[self.new]], LIKELY)
         is_passive = any(lemma(words[at].text, "de") == "werden" for at in clause) and self._is_participle()
-        if is_passive and was[:2] != now[0][:2] and not now[0].is_optional:
-            # "Der Plan wurde zugestimmt" needs another sentence. With no other form on offer, it gets a finding.
+        objects = {each.preposition for each in self.phrases if any(slot.case != "nom" for slot in each.slots())}
+        has_two = was.is_optional and was.preposition and {"", was.preposition} <= objects
+        if not now[0].is_optional and ((is_passive and was[:2] != now[0][:2]) or (has_two and now[0].preposition)):
+            # "Der Plan wurde zugestimmt" and "sich den Arzt nach etwas erkundigen" need another sentence.
+            # With no other form on offer, they get a finding.
             yield dependent(text, words[clause.start].end, words[clause.start].end, [""], 0.0)
 
     def constructions(self) -> Iterator[Edit]:

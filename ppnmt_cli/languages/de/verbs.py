@@ -15,6 +15,7 @@ from ppnmt_cli.languages.de.clauses import (
     subject_pronoun,
 )
 from ppnmt_cli.languages.de.determiners import CONTRACTIONS, adjective_parts, determiner_of
+from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.placings import DOUBTFUL, Placing, cased_like, opens_sentence
 from ppnmt_cli.languages.tagging import lemma_as, possible_tags, tag, words_within
 from ppnmt_cli.languages.words import Word, capitalised
@@ -174,6 +175,8 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
         and (at > clause.start or len(clause) == 1)
     ):
         return Cell("infinitive"), ""
+    if word.text.istitle() and word.text in word_forms("de") and word.text.lower() not in word_forms("de"):
+        return None, ""  # The tagger takes the "Rückgabe" that opens a sentence for an order.
     if word.tag.endswith("(IMP)") and pronoun is None and not word.text.endswith(("n", "t")):
         return Cell("imperative"), ""
     persons = [_PERSONS.get(words[pronoun].text.lower(), 5)] if pronoun is not None else []

@@ -30,7 +30,8 @@ class Romance(Language):
         head, is_noun = term.lower().split(" ")[0], self.may_be_noun(term.lower())
         found: set[WordClass] = {"noun"} if is_noun or RomanceTerm.of(term, self.code).is_plural else set()
         is_infinitive = self.is_infinitive(term.lower())
-        if is_infinitive and (not is_noun or lemma(head.removesuffix("r"), self.code) == head or head == "se"):
+        finite = head.removesuffix("r"), verb_table(head, self.code).get(Cell("present", 4), "")
+        if is_infinitive and (not is_noun or any(lemma(form, self.code) == head for form in finite) or head == "se"):
             found.add("verb")
         if head == term.lower() and adjective_forms(head, self.code):
             found.add("adjective")

@@ -73,7 +73,8 @@ def replace_part(
     for cut in language(writer.brief.target_lang).compound_cuts(word) if " " not in word else ():
         for part in place._replace(before="", after=word[cut:]), place._replace(before=word[:cut], after=""):
             new = yield from replace_word(writer, draft, match, part, source)
-            if new and not (yield from swallowed(writer, draft, new, lost)):
+            is_in_term = fold(part.before or part.after).strip("-") in fold(match.targets[0])
+            if new and (is_in_term or not (yield from swallowed(writer, draft, new, lost))):
                 return new
     return None
 
@@ -115,10 +116,9 @@ def _joined_to_neighbours(writer: Writer, draft: Draft, match: TermMatch, placin
     given = [word for word in tag(writer.sentence.text, writer.brief.source_lang) if word.word_class == "noun"]
     written = [word for word in tag(text, lang) if word.word_class == "noun" or word.tag == "FM"]
     following = next((word.text for word in given if word.start == match.end + 1), "")
-    # "the page Settings" names a page, where "the page ID" is a compound.
-    is_name = following.istitle() or bool(
-        following and writer.sentence.text[match.end + len(following) + 2 :][:1].isupper()
-    )
+    # "the page Settings" and "the page SAP Bridge" name a page, where "the page ID" is a compound.
+    third = writer.sentence.text[match.end + len(following) + 2 :]
+    is_name = following.istitle() or third[:1].isupper()
     is_head = match.is_plural or not following or (is_name and match.source.islower())
     if not is_head and text[end : end + 1] == " " and any(word.start == end + 1 for word in written):
         text = f"{text[:end]}-{text[end + 1 :]}"

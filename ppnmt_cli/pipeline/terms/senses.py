@@ -7,7 +7,7 @@ import regex
 
 from ppnmt_cli.glossary.matches import TermMatch, used_as
 from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found, find_terms
-from ppnmt_cli.languages.frequencies import is_foreign
+from ppnmt_cli.languages.frequencies import frequency, is_foreign
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.words import WORD, fold
@@ -79,9 +79,9 @@ def is_among_copies(writer: Writer, text: str, match: TermMatch, place: Place) -
     )
     copies = own & given
     others = copies - set(WORD.findall(match.source))
-    return (
-        others < copies and any(is_foreign(word, *langs) and not word.isupper() for word in others) and text != source
-    )
+    unknown = (word for word in others if word.islower() and not frequency(word, langs[1], "best"))
+    is_left = any(unknown) or any(is_foreign(word, *langs) and not word.isupper() for word in others)
+    return others < copies and is_left and text != source
 
 
 def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch, place: Place) -> Task[bool]:
