@@ -25,6 +25,7 @@ from ppnmt_cli.languages.words import WORD_OR_SIGN
 from ppnmt_cli.settings import LexiconRef, Profile
 from ppnmt_cli.workbench import Workbench
 from ppnmt_cli.workbench.editing.assistant import Assistant
+from ppnmt_cli.workbench.editing.background import Background
 from ppnmt_cli.workbench.editing.desk import Desk
 from ppnmt_cli.workbench.editing.opening import open_session
 
@@ -55,7 +56,7 @@ def fixed_draft_keys(draft, reference):
     return cost[0, 0] + 1
 
 
-def type_reference(desk, reference, waits):
+def type_reference(desk, background, reference, waits):
     """Takes the whole offer if it is right, else its next word if that is, else types one letter. Returns the keys."""
     keys = 0
     while desk.row.target != reference:
@@ -66,7 +67,7 @@ def type_reference(desk, reference, waits):
             break
         while desk.is_offer_due:
             began = time.process_time()
-            desk.next_step()()()
+            background.next_step()()()
             waits.append(time.process_time() - began)
         offer = desk.offer()
         word = (words(offer) or [""])[0]
@@ -115,18 +116,19 @@ def keystrokes(options):
             csv.writer(file).writerows([("en", "de"), *((source, "") for source, _ in pairs)])
         session = open_session(path, profile, notify=lambda message: print(message, file=sys.stderr))
         assistant = Assistant(workbench, session.profile, options.model)
-        desk = Desk(session, assistant)
-        while desk.model_state == "loading":
-            desk.next_step()()()
+        desk = Desk(session)
+        background = Background(desk, assistant)
+        while background.model_state == "loading":
+            background.next_step()()()
         # The fixed drafts have the same memory and glossary, and learn nothing.
         drafts = [each.target for each in assistant.draft([row.segment for row in session.rows])]
         counts, waits = [0, 0, 0], []
         for row, draft, (_, reference) in zip(session.rows, drafts, pairs, strict=True):
             desk.go(row)
             while row.state is State.EMPTY or (desk.notes(row).drafted_at < 0 and row.state is State.DRAFT):
-                desk.next_step()()()
+                background.next_step()()()
             # A draft that changes under the cursor is only offered, and costs a key to take.
-            keys = (row.target != draft) + type_reference(desk, reference, waits)
+            keys = (row.target != draft) + type_reference(desk, background, reference, waits)
             own = len(reference) + 1, fixed_draft_keys(draft, reference), keys
             counts = [total + each for total, each in zip(counts, own, strict=True)]
             if options.verbose:
@@ -159,9 +161,10 @@ async def screen(path):
     from ppnmt_cli.editor.app import Editor
 
     session = open_session(path, Profile("en", "de"))
-    desk = Desk(session, Assistant(Workbench(), session.profile), uses_model=False)
-    desk.next_step = lambda: None  # The background's CPU time would be counted as the screen's.
-    app = Editor(desk, deque())
+    desk = Desk(session)
+    background = Background(desk, Assistant(Workbench(), session.profile), uses_model=False)
+    background.next_step = lambda: None  # The background's CPU time would be counted as the screen's.
+    app = Editor(desk, background, deque())
     async with app.run_test(size=(160, 48)) as pilot:
         print(f"opening {len(session.rows):,} segments\t{time.process_time():.2f} s")
         for key in ("ctrl+n", "pagedown", "x", "enter"):

@@ -31,7 +31,9 @@ from ppnmt_cli.errors import UserError, counted
 from ppnmt_cli.formats.document import ReadOptions
 
 if TYPE_CHECKING:
-    from ppnmt_cli.workbench.editing.desk import Desk
+    from ppnmt_cli.workbench.editing.session import Session
+
+_PATIENCE_SECONDS = 10
 
 
 def edit(
@@ -68,6 +70,7 @@ def edit(
     from ppnmt_cli.editor.app import Editor
     from ppnmt_cli.workbench import Workbench
     from ppnmt_cli.workbench.editing.assistant import Assistant, Interruption
+    from ppnmt_cli.workbench.editing.background import Background
     from ppnmt_cli.workbench.editing.desk import Desk
     from ppnmt_cli.workbench.editing.opening import clients_file, open_session
     from ppnmt_cli.workbench.overrides import Overrides, requested_profile
@@ -90,25 +93,27 @@ def edit(
         progress=interruption,
         allow_remote=allow_remote or (),
     )
-    desk = Desk(session, Assistant(workbench, session.profile, model, interruption), uses_model=not no_model)
-    editor = Editor(desk, notices, delivery)
+    desk = Desk(session)
+    background = Background(desk, Assistant(workbench, session.profile, model, interruption), not no_model)
+    editor = Editor(desk, background, notices, delivery)
     try:
         is_delivered = editor.run()
     finally:
         editor.take_typing()
         interruption.is_wanted = True
         notices.clear()
-        desk.close()
+        background.close()
         for notice in notices:
             notify(notice)
-        _sum_up(desk)
+        _sum_up(session)
+        for thread in editor.busy.values():  # Python aborts if it ends while a thread is inside torch.
+            thread.join(_PATIENCE_SECONDS)
     if is_delivered and delivery:
         merge(session.path, str(delivery))
     raise typer.Exit(editor.return_code or bool(session.trouble and session.unsaved))
 
 
-def _sum_up(desk: "Desk") -> None:
-    session = desk.session
+def _sum_up(session: "Session") -> None:
     done = sum(row.state.is_done for row in session.rows)
     notify(f"{session.path}: {done:,} of {counted(len(session.rows), 'segment')} confirmed.")
     if not session.unsaved:

@@ -1,4 +1,4 @@
-"""The screen: it shows the desk, passes the keys on, and runs the desk's steps in threads."""
+"""The screen: it shows the desk, passes the keys on, and runs the background's steps in threads."""
 
 import re
 import threading
@@ -26,7 +26,8 @@ from ppnmt_cli.formats.editable.rows import Row, State
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.segments import Range
-from ppnmt_cli.workbench.editing.desk import Desk, Edit, Step
+from ppnmt_cli.workbench.editing.background import Background, Step
+from ppnmt_cli.workbench.editing.desk import Desk, Edit
 from ppnmt_cli.workbench.editing.opening import own_glossary
 from ppnmt_cli.workbench.editing.session import TagError
 
@@ -45,15 +46,16 @@ class Editor(App[bool]):
             super().__init__()
             self.lane, self.apply = lane, apply
 
-    def __init__(self, desk: Desk, notices: deque[str], delivery: Path | None = None) -> None:
+    def __init__(self, desk: Desk, background: Background, notices: deque[str], delivery: Path | None = None) -> None:
         """`notices` is filled from any thread. `delivery` is the client's file, if the desk has a job."""
         super().__init__()
         self.desk, self.session, self._notices, self._delivery = desk, desk.session, notices, delivery
         self.source, self.target = SegmentBox(desk.row, "source", read_only=True), TargetBox(desk.row, ACTIONS)
         self.source.can_focus = False
+        self.background = background
         self.table = SegmentTable(desk)
         self.parts = {name: Static(id=name) for name in ("status", "offer", "lines", "message", "keys")}
-        self.busy: set[str] = set()
+        self.busy: dict[str, threading.Thread] = {}
         self._shown, self._sought, self._messages = "", "", list[str]()
         """`_shown` is the target as the box and the row last agreed on it."""
 
@@ -83,10 +85,12 @@ class Editor(App[bool]):
             self._shown = typed
 
     def _load(self) -> None:
-        row = self.desk.row
+        row, (old, cursor) = self.desk.row, (self.target.row, self.target.cursor)
         self.source.show(row, row.segment.text)
         self.target.show(row, row.target)
         self.target.read_only, self._shown, self.desk.cursor = row.state is State.LOCKED, row.target, 0
+        if not self.session.has(old) and old.target == row.target:  # The file was read again under the typing.
+            self.target.change(row.target, cursor)
         self.table.follow()
 
     def _show(self) -> None:
@@ -107,8 +111,9 @@ class Editor(App[bool]):
         self.parts["message"].update(plain("\n".join(self._messages)))
         self.parts["message"].display = bool(self._messages)
         self.table.refresh()
-        self._start("model", desk.next_step)
-        self._start("memory", desk.memory_step)
+        self.background.hurry()
+        self._start("model", self.background.next_step)
+        self._start("memory", self.background.memory_step)
 
     def _status(self) -> Text:
         session = self.session
@@ -116,7 +121,7 @@ class Editor(App[bool]):
             kept = "Your work is kept, and saved when that is mended" if session.journal else "Your work is only here"
             return plain(f"NOT SAVED: {session.trouble}. {kept}.", "bold")
         done = sum(row.state.is_done for row in session.rows)
-        model = {"loading": "loading the model", "off": "no model", "ready": ""}[self.desk.model_state]
+        model = {"loading": "loading the model", "off": "no model", "ready": ""}[self.background.model_state]
         facts = f"{done:,} of {len(session.rows):,} confirmed", "by risk" * self.desk.is_by_risk, model
         return Text.assemble(plain(session.path.name, "bold"), *(f" · {fact}" for fact in facts if fact))
 
@@ -124,13 +129,13 @@ class Editor(App[bool]):
         """With the word that it goes on from. An offer that only repeats the target is not worth reading."""
         desk, labels = self.desk, self.target.labels
         target, rest = desk.row.target, desk.offer()
-        if not rest or (target.startswith(rest, desk.cursor) and desk.row.state is not State.EDITED):
+        if not rest or (target.startswith(rest, desk.cursor) and not (desk.cursor and desk.row.state is State.EDITED)):
             return Text("» …" if desk.is_offer_due else "", "dim")
         begun = re.split(r"\s", target[: desk.cursor])[-1]
         return Text.assemble(("» ", "bold green"), labels.styled(begun, "dim"), labels.styled(rest, "green"))
 
     def _start(self, lane: str, next_step: Callable[[], Step | None]) -> None:
-        """The threads are daemons, so that leaving never waits for a model."""
+        """The threads are daemons, so that leaving need not wait for a download or a server."""
 
         def run(step: Step) -> None:
             ended = self.StepEnded(lane, step())
@@ -138,11 +143,11 @@ class Editor(App[bool]):
                 self.post_message(ended)
 
         if lane not in self.busy and (step := next_step()):
-            self.busy.add(lane)
-            threading.Thread(target=run, args=(step,), daemon=True).start()
+            self.busy[lane] = threading.Thread(target=run, args=(step,), daemon=True)
+            self.busy[lane].start()
 
     def on_editor_step_ended(self, ended: StepEnded) -> None:
-        self.busy.discard(ended.lane)
+        del self.busy[ended.lane]
         self._do(ended.apply)
 
     def _do(self, work: Callable[[], object]) -> None:
@@ -297,7 +302,9 @@ class Editor(App[bool]):
             fill([(labels.styled(word, "bold") + labels.styled(rest, "not bold"), edit) for edit, word, rest in parts])
 
         word = found[0] if (found := WORD.search(target, start)) else ""
-        ask = partial(self.desk.ask, lambda assistant, segment: assistant.other_words(segment, target[:start], word))
+        ask = partial(
+            self.background.ask, lambda assistant, segment: assistant.other_words(segment, target[:start], word)
+        )
         self._do(partial(ask, show))
 
     def action_other_sentences(self) -> None:
@@ -309,7 +316,7 @@ class Editor(App[bool]):
             others = (each for each in dict.fromkeys((*rival, *wordings)) if each != row.target)
             fill([(labels.styled(each), Edit(each, 0)) for each in others])
 
-        self._do(partial(self.desk.ask, lambda assistant, segment: assistant.other_sentences(segment), show))
+        self._do(partial(self.background.ask, lambda assistant, segment: assistant.other_sentences(segment), show))
 
     def action_add_term(self) -> None:
         row, profile = self.desk.row, self.session.profile
@@ -328,7 +335,7 @@ class Editor(App[bool]):
             self._say(f"Added {source} → {target} to {path.name}.")
 
         self.push_screen(question, lambda answer: self._do(partial(add, *answer)) if answer else None)
-        self._do(partial(self.desk.ask, lambda assistant, _: assistant.source_of(*sides, words), guess))
+        self._do(partial(self.background.ask, lambda assistant, _: assistant.source_of(*sides, words), guess))
 
     def action_save(self) -> None:
         self._do(self.session.save)

@@ -37,7 +37,7 @@ KEYS = (
     Key("f4", "confirm_range", "F4", "range", "Confirm a range of segments unchanged"),
     Key("f8", "copy_source", "F8", "", "Copy the source into the target"),
     Key("ctrl+j", "break_line", "^J", "", "Break the line"),
-    Key("", "", "^K", "", "Delete to the end. ^W deletes a word, and Shift with an arrow selects"),
+    Key("", "", "^K", "", "Delete to the end. ^W deletes a word; Shift+arrows select"),
     Key("ctrl+s", "save", "^S", "", "Write the file now"),
     Key("f1", "help", "F1", "keys", "This list"),
     Key("ctrl+q,f10", "quit", "^Q", "leave", "Leave (also F10)"),
@@ -60,4 +60,11 @@ def help_text() -> Text:
     signs = [Text.assemble(sign, f" {state}") for state, sign in SIGNS.items() if sign[0].strip()]
     words = {"term": "a term", "flag": "a finding's subject", "doubt": "a doubtful word"}
     marks = [Text(text, STYLES[name]) for name, text in words.items()]
-    return Text("\n").join([*lines, Text("\n^ is Ctrl."), Text("  ").join(signs), Text("  ").join(marks)])
+    return Text("\n").join(
+        [
+            Text("^ is Ctrl. ↓ shows more, and Esc goes back.", "dim"),
+            *lines,
+            Text("  ").join(signs),
+            Text("  ").join(marks),
+        ]
+    )

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench import Workbench
-from ppnmt_cli.workbench.editing.assistant import Assistant
+from ppnmt_cli.workbench.editing.assistant import Assistant, Interruption
+from ppnmt_cli.workbench.editing.background import Background
 from ppnmt_cli.workbench.editing.desk import Desk
 from ppnmt_cli.workbench.editing.opening import open_session
 from tests.scripted_model import ScriptedModel, word_by_word
@@ -33,12 +34,16 @@ def document(folder, text=TEXT, name="doc.txt"):
 
 
 def open_desk(path, model=script, uses_model=True, **settings):
-    """With the list that its notices go into."""
+    """The desk has its background, and the list that its notices go into, as attributes."""
     notices = deque()
     session = open_session(path, replace(PROFILE, **settings), notify=notices.append)
-    workbench = Workbench(cache=False, notify=notices.append)
+    interruption = Interruption()
+    workbench = Workbench(cache=False, notify=notices.append, progress=interruption)
     workbench.add_model(ScriptedModel(model))
-    return Desk(session, Assistant(workbench, session.profile, "scripted"), uses_model), notices
+    desk = Desk(session)
+    desk.background = Background(desk, Assistant(workbench, session.profile, "scripted", interruption), uses_model)
+    desk.notices = notices
+    return desk
 
 
 def kill(session):

@@ -11,19 +11,19 @@ from tests.editor.desks import document, open_desk, script, targets
 
 @pytest.fixture
 def desk(tmp_path):
-    desk, _ = open_desk(document(tmp_path), memories=(tmp_path / "client.tmx",))
-    desk.work()
+    desk = open_desk(document(tmp_path), memories=(tmp_path / "client.tmx",))
+    desk.background.work()
     return desk
 
 
 def until_the_model_is_ready(desk):
-    while desk.model_state == "loading":
-        desk.next_step()()()
+    while desk.background.model_state == "loading":
+        desk.background.next_step()()()
 
 
 def test_the_model_goes_on_from_a_changed_word_and_changes_nothing_unasked(desk):
     desk.type("Der Pumpe ist rot.", 4)
-    desk.work()
+    desk.background.work()
     assert (desk.offer(), desk.row.target) == ("Förderer ist rot.", "Der Pumpe ist rot.")
     assert desk.take_word() == ("Der Förderer ist rot.", len("Der Förderer "))
 
@@ -31,25 +31,25 @@ def test_the_model_goes_on_from_a_changed_word_and_changes_nothing_unasked(desk)
 def test_taking_a_word_keeps_what_was_typed_behind_it(desk):
     desk.type("Die Pumpe ist knallrot!", 23)
     desk.type("Der ist knallrot!", 4)
-    desk.work()
+    desk.background.work()
     assert desk.take_word().target == "Der Förderer ist knallrot!"
 
 
 def test_taking_all_leaves_the_later_sentences(tmp_path):
     path = document(tmp_path, "en\tde\nThe pump is red. The valve is old.\tDie Pumpe ist rot. Mein Satz.\n", "a.tsv")
-    desk, _ = open_desk(path)
+    desk = open_desk(path)
     desk.type("Der Pumpe ist rot. Mein Satz.", 4)
-    desk.work()
+    desk.background.work()
     assert desk.take_all().target == "Der Förderer ist rot. Mein Satz."
     desk.type("Der Förderer ist rot. Das ", 26)
-    desk.work()
+    desk.background.work()
     assert desk.offer() == "Ventil ist alt."
 
 
 def test_a_draft_that_comes_after_typing_is_not_put_in(tmp_path):
-    desk, _ = open_desk(document(tmp_path))
+    desk = open_desk(document(tmp_path))
     until_the_model_is_ready(desk)
-    late = desk.next_step()()
+    late = desk.background.next_step()()
     desk.type("Mein", 4)
     late()
     assert (desk.row.target, desk.row.state) == ("Mein", State.EDITED)
@@ -57,7 +57,7 @@ def test_a_draft_that_comes_after_typing_is_not_put_in(tmp_path):
 
 def test_an_offer_that_comes_after_more_typing_is_not_shown(desk):
     desk.type("Der ", 4)
-    late = desk.next_step()()
+    late = desk.background.next_step()()
     desk.type("Der Apparat ", 12)
     late()
     assert (desk.offer(), desk.row.target) == ("", "Der Apparat ")
@@ -66,8 +66,8 @@ def test_an_offer_that_comes_after_more_typing_is_not_shown(desk):
 def test_a_confirmation_goes_into_the_memory_and_the_later_drafts(desk, tmp_path):
     desk.type("Der Förderer ist rot.", 0)
     desk.confirm()
-    desk.work()
-    desk.work(desk.memory_step)
+    desk.background.work()
+    desk.background.work(desk.background.memory_step)
     assert targets(desk.session)[1:] == ["Das Ventil ist alt.", "Der Förderer ist rot.", "Der Förderer ist neu."]
     assert read_pairs(tmp_path / "client.tmx").pairs == [("The pump is red.", "Der Förderer ist rot.")]
     assert not desk.session.owed()
@@ -77,51 +77,51 @@ def test_a_new_draft_under_the_cursor_is_only_offered(desk):
     desk.type("Der Förderer ist rot.", 0)
     desk.confirm()
     desk.go(desk.session.rows[3])
-    desk.work()
+    desk.background.work()
     assert (desk.row.target, desk.offer()) == ("Die Pumpe ist neu.", "Der Förderer ist neu.")
 
 
 def test_drafts_from_a_profile_that_was_not_named_again_stay(desk):
     desk.session.draft(desk.session.rows[3], "Deine Pumpe ist neu.")
-    desk.close()
-    again, _ = open_desk(desk.session.path)
+    desk.background.close()
+    again = open_desk(desk.session.path)
     again.type("Der Förderer ist rot.", 0)
     again.confirm()
-    again.work()
+    again.background.work()
     assert again.session.rows[3].target == "Deine Pumpe ist neu."
 
 
 def test_a_confirmation_is_checked(tmp_path):
-    desk, notices = open_desk(document(tmp_path, "It has 5 valves.\nYes.\n"), uses_model=False)
+    desk = open_desk(document(tmp_path, "It has 5 valves.\nYes.\n"), uses_model=False)
     desk.type("Es hat 6 Ventile.", 0)
     desk.confirm()
-    desk.work()
-    assert notices[-1].startswith("Segment 1 is confirmed, but") and "5" in notices[-1]
+    desk.background.work()
+    assert desk.notices[-1].startswith("Segment 1 is confirmed, but") and "5" in desk.notices[-1]
 
 
 @pytest.mark.parametrize(("held", "taker"), [("valve;Ventil", "terms.csv"), ("pump;Pumpe", "own.tsv")])
 def test_a_new_term_is_stored_and_counts_at_once(tmp_path, held, taker):
     glossary = document(tmp_path, f"en;de\n{held}", "terms.csv")
-    desk, _ = open_desk(document(tmp_path), glossaries=(LexiconRef(glossary),))
-    desk.work()
+    desk = open_desk(document(tmp_path), glossaries=(LexiconRef(glossary),))
+    desk.background.work()
     assert desk.add_term("pump", "Anlage", tmp_path / "own.tsv").name == taker
-    desk.work()
+    desk.background.work()
     assert glossary.read_text().startswith(f"en;de\n{held}")
     assert "Anlage" in desk.session.rows[3].target
 
 
 def test_the_riskiest_comes_first(tmp_path):
     path = document(tmp_path, "The pump is red.\nThe pump is not old.\n")
-    desk, _ = open_desk(path, lambda request: script(request).replace("not ", ""))
-    desk.work()
+    desk = open_desk(path, lambda request: script(request).replace("not ", ""))
+    desk.background.work()
     assert desk.sort(by_risk=True) == 0 and desk.session.position == 1
 
 
 def test_with_no_model_the_memory_makes_the_offers(tmp_path):
     memory = document(tmp_path, "The pump is very red.\tDie Pumpe ist sehr rot.\n", "memory.tsv")
-    desk, _ = open_desk(document(tmp_path), uses_model=False, memories=(memory,))
+    desk = open_desk(document(tmp_path), uses_model=False, memories=(memory,))
     desk.type("Unsere Pu", 9)
-    desk.work()
+    desk.background.work()
     assert desk.offer() == "mpe ist sehr rot."
 
 
@@ -129,9 +129,19 @@ def test_editing_goes_on_when_the_models_server_fails(tmp_path):
     def fail(request):
         raise ModelError("the server has gone")
 
-    desk, notices = open_desk(document(tmp_path), fail)
-    desk.work()
+    desk = open_desk(document(tmp_path), fail)
+    desk.background.work()
     desk.type("Eins.", 5)
     desk.confirm()
-    assert desk.model_state == "off" and "has gone" in notices[-1]
+    assert desk.background.model_state == "off" and "has gone" in desk.notices[-1]
     assert b"Eins." in desk.session.path.read_bytes()
+
+
+def test_more_typing_stops_the_model_and_the_same_typing_does_not(desk):
+    desk.type("Der ", 4)
+    for offer in ("", "örderer ist rot."):
+        step = desk.background.next_step()
+        desk.type("Der F", 5)
+        desk.background.hurry()
+        step()()
+        assert desk.offer() == offer

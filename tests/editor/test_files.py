@@ -125,3 +125,10 @@ def test_locked_segments_and_other_peoples_drafts_stay(tmp_path):
     session.type(session.rows[0], "X")
     assert not any(session.draft(row, "Y") for row in session.rows)
     assert targets(session) == ["", "Be"]
+
+
+def test_one_target_for_several_segments_cannot_be_typed_over(tmp_path):
+    marks = each('<mrk mtype="seg" mid="{number}">{text}</mrk>')
+    unit = f'<trans-unit id="1"><source/><seg-source>{marks}</seg-source><target>Alles in einem</target></trans-unit>'
+    session = open_session(document(tmp_path, XLIFF_1.format("", unit), "a.xlf"), PROFILE)
+    assert {row.state for row in session.rows} == {State.LOCKED}

@@ -17,8 +17,8 @@ def piloted(test):
 
 
 def editor(path, **settings):
-    desk, notices = open_desk(path, **settings)
-    return Editor(desk, notices, clients_file(desk.session))
+    desk = open_desk(path, **settings)
+    return Editor(desk, desk.background, desk.notices, clients_file(desk.session))
 
 
 async def press(pilot, *keys):
@@ -60,6 +60,17 @@ async def test_typing_goes_on_while_the_model_is_stuck_and_outlasts_its_answer(t
         answers.set()
         await press(pilot)
         assert app.target.text == "Ne" and targets(app.session)[:2] == ["Ja", "Ne"]
+
+
+@piloted
+async def test_typing_goes_on_in_its_place_when_another_program_changes_the_file(tmp_path):
+    app = editor(document(tmp_path), uses_model=False)
+    async with app.run_test() as pilot:
+        await press(pilot, *"Ei")
+        path = app.session.path
+        path.write_bytes(path.read_bytes().replace(b"new.</source>", b"new.</source><target>Vier.</target>"))
+        await press(pilot, "ctrl+s", *"ns")
+    assert targets(app.session) == ["Eins", "", "", "Vier."]
 
 
 @piloted

@@ -12,7 +12,7 @@ from ppnmt_cli.formats.jobs.provenance import Provenance, read_provenance
 from ppnmt_cli.formats.trados_package import TradosPackage
 from ppnmt_cli.formats.xliff import Xliff
 from ppnmt_cli.formats.xliff.dialects import find_slots
-from ppnmt_cli.formats.xliff.drafts import forget_draft, has_drafts, remember_draft, remember_edit
+from ppnmt_cli.formats.xliff.drafts import forget_draft, has_drafts, remember_draft
 from ppnmt_cli.formats.xliff.notes import is_job, note_for_translator, replace_notes
 from ppnmt_cli.formats.xliff.reader import accepted
 from ppnmt_cli.formats.xliff.sizes import max_length
@@ -52,7 +52,7 @@ class EditableXliff(Xliff, EditableFile):
                 if row.state in (State.DRAFT, State.MATCH):
                     remember_draft(slot.unit, target)
                 elif row.state is not State.EMPTY:
-                    remember_edit(slot.unit, target)
+                    slot.mark_edited(target)
             if self.is_job and is_new:
                 replace_notes(slot.unit, ())  # They were about the old wording.
             self._held[index] = row.target, row.state
@@ -109,6 +109,8 @@ def _state(slot: Slot, source: list[Part], target: list[Part]) -> State:
         return State.LOCKED
     if not any(str(part).strip() for part in target):
         return State.EMPTY
+    if slot.has_shared_target():
+        return State.LOCKED
     if slot.is_confirmed():
         return State.CONFIRMED
     if slot.is_edited():

@@ -78,6 +78,13 @@ class TradosSlot(MarkedSlot1):
     def is_rejected(self) -> bool:
         return any(status.get("conf", "").startswith("Rejected") for status in self._statuses())
 
+    def mark_edited(self, target: Element) -> None:
+        if not self._statuses():
+            super().mark_edited(target)
+        for status in self._statuses():
+            status.set("origin", "interactive")
+            status.attrib.pop("origin-system", "")
+
     def shares_state(self) -> bool:
         return not self._statuses()
 

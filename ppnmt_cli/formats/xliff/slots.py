@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ppnmt_cli.files.xml import XML_LANG, XML_SPACE, Element, sibling_tag
 from ppnmt_cli.formats.inline import Part
-from ppnmt_cli.formats.xliff.drafts import is_edited
+from ppnmt_cli.formats.xliff.drafts import is_edited, remember_edit
 from ppnmt_cli.formats.xml_inline import read_inline
 
 _SOFTWARE = re.compile(
@@ -84,6 +84,14 @@ class Slot(ABC):
     @abstractmethod
     def confirm(self) -> None:
         """Mark the target, which must be there, as passed by its translator."""
+
+    def mark_edited(self, target: Element) -> None:
+        """Mark the target as a person's, though not as confirmed."""
+        remember_edit(self.unit, target)
+
+    def has_shared_target(self) -> bool:
+        """Whether the target is that of the unit's other segments too."""
+        return False
 
     def shares_state(self) -> bool:
         """Whether the file has only one state for all segments of the unit."""
@@ -212,6 +220,10 @@ class MarkedSlot1(Slot1):
         whole = super().target()
         is_merged = whole is not None and self.target() is whole and bool(segment_marks(whole))
         return is_merged or super().is_locked()
+
+    def has_shared_target(self) -> bool:
+        segmented = next(self.source.iterancestors("{*}seg-source"))
+        return self.target() is super().target() and len(segment_marks(segmented)) > 1
 
     def shares_state(self) -> bool:
         return True

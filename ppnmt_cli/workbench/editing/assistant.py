@@ -14,6 +14,7 @@ from ppnmt_cli.models.model import Brief
 from ppnmt_cli.pipeline.completion import rest_after
 from ppnmt_cli.pipeline.context.history import History
 from ppnmt_cli.pipeline.flow import Pipeline
+from ppnmt_cli.pipeline.proofreading import Proofreader
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Segment, Translation
@@ -80,7 +81,16 @@ class Assistant:
             self._pipeline  # noqa: B018
 
     def _forget_pipelines(self) -> None:
-        vars(self).pop("_pipeline", None)
+        for name in ("_pipeline", "_proofreader"):
+            vars(self).pop(name, None)
+
+    def drop_model(self) -> None:
+        self.engine = None
+        self._forget_pipelines()
+
+    @cached_property
+    def _proofreader(self) -> Proofreader:
+        return self._workbench.proofreader(self.profile, self.engine)
 
     @cached_property
     def _pipeline(self) -> Pipeline:
@@ -140,7 +150,7 @@ class Assistant:
 
     def review(self, segment: Segment, target: str) -> Translation:
         """Of any wording, with the memory's closest unit."""
-        proofreader = self._workbench.proofreader(self.profile, self.engine)
+        proofreader = self._proofreader
         with self.interruption.allowed():
             (result,) = proofreader.review([Unit(segment.parts(), segment.parts(target), speaker=segment.speaker)])
         sentences, size = result.sentences, len(plain_text(segment.parts(target)))

@@ -1,37 +1,21 @@
-"""A session with its assistant: what is offered at the cursor, and what is worked on next in the background.
+"""A session with a cursor in it: the order of the rows, what is offered there, and what has been taught."""
 
-Slow work comes as steps. A step runs in any thread and touches nothing; what it returns is then called in the
-session's thread, and looks at the rows as they are by then.
-"""
-
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix
 
-from ppnmt_cli.errors import ModelError, UserError
 from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.editable.rows import Row, State
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.glossary.adding import add_term
 from ppnmt_cli.languages.words import WORD_OR_SIGN
-from ppnmt_cli.memory.adding import add_units
 from ppnmt_cli.pipeline.completion import sentence_starts
-from ppnmt_cli.segments import Pair, Segment, Translation
+from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import LexiconRef
-from ppnmt_cli.workbench.editing.assistant import Assistant, Interrupted
 from ppnmt_cli.workbench.editing.session import Session, unit_of
-
-T = TypeVar("T")
-Step = Callable[[], Callable[[], None]]
-
-AHEAD = 20
-"""The rows that are drafted again after each lesson. Later ones are when the cursor comes near."""
-_BATCH = 4
-_KEPT_WORDINGS = 8
 
 
 class Edit(NamedTuple):
@@ -62,24 +46,16 @@ class Notes:
 
 
 class Desk:
-    def __init__(self, session: Session, assistant: Assistant, uses_model: bool = True) -> None:
-        self.session, self._assistant = session, assistant
-        self.memory = next((path for path in session.profile.memories if path.suffix.lower() == ".tmx"), None)
-        """The one that confirmations go into."""
-        self.model_state = "loading" if uses_model else "off"
-        self.cursor = 0
+    def __init__(self, session: Session) -> None:
+        self.session, self.cursor = session, 0
+        self.taught: dict[Row, Unit] = {}
+        """What was confirmed since the start, the latest last."""
+        self.lessons = 0
+        """How often something was confirmed, or added to a glossary."""
+        self.own_glossary: LexiconRef | None = None
         self._notes: dict[Row, Notes] = {}
         self._order: list[Row] | None = None
-        self._taught: dict[Row, Unit] = {}
-        self._lessons = self._learnt = 0
-        self._own_glossary: LexiconRef | None = None
-        self._wants_offer = self._is_urgent = self._has_memory_failed = False
-        earlier = [row for row in session.rows if row.state is State.CONFIRMED]
-        self._has_earlier = bool(earlier)
-        self._loading = [self._step(partial(assistant.load_memories, list(map(unit_of, earlier))), _nothing)]
-        if uses_model:
-            self._loading.append(self._step(assistant.load_model, self._model_loaded, self._model_failed))
-        self._requests: list[Step] = []
+        self._wants_offer = False
 
     @property
     def row(self) -> Row:
@@ -124,7 +100,6 @@ class Desk:
     def go(self, row: Row) -> None:
         if row is not self.row:
             self.session.position, self.cursor, self._wants_offer = self.session.number(row), 0, False
-            self._interrupt()
 
     def following(self) -> list[Row]:
         """All other rows, from the next one round to the one before."""
@@ -148,8 +123,6 @@ class Desk:
             self.session.type(row, target)
             self._wants_offer = True
         self.cursor = cursor
-        if self.is_offer_due:
-            self._interrupt(also_urgent=True)
 
     def offer(self) -> str:
         """The rest of the sentence from the cursor. It only ever changes the target when it is taken."""
@@ -214,8 +187,6 @@ class Desk:
 
     def _offer_or_ask(self) -> str:
         self._wants_offer = True
-        if self.is_offer_due:
-            self._interrupt(also_urgent=True)
         return self.offer()
 
     @property
@@ -226,12 +197,13 @@ class Desk:
     # Teaching
 
     def confirm(self) -> list[Row]:
-        """Goes on to the next open row. Returns the repetitions that it filled."""
+        """Goes on to the next open row, or else the next one. Returns the repetitions that it filled."""
         row = self.row
         filled = self.session.confirm(row)
         self._teach([row] if row.state is State.CONFIRMED else [])
         later = self.following()
-        self.go(next((each for each in later if not each.state.is_done), self.row))
+        beside = self.order[min(self.place + 1, len(later))]
+        self.go(next((each for each in later if not each.state.is_done), beside))
         return filled
 
     def confirm_range(self, numbers: range) -> tuple[list[Row], list[Row]]:
@@ -243,8 +215,8 @@ class Desk:
         """Into the profile's first glossary that can take it, or else into `own_file`."""
         profile = self.session.profile
         glossary = add_term(source, target, (profile.source, profile.target), profile.glossaries, own_file)
-        self._own_glossary = glossary if glossary.path == own_file else self._own_glossary
-        self._lessons += 1
+        self.own_glossary = glossary if glossary.path == own_file else self.own_glossary
+        self.lessons += 1
         for notes in self._notes.values():
             notes.review = None
         self._forget_offers()
@@ -252,186 +224,12 @@ class Desk:
 
     def _teach(self, rows: Sequence[Row]) -> None:
         for row in rows:
-            self._taught.pop(row, None)
-            self._taught[row] = unit_of(row)
+            self.taught.pop(row, None)
+            self.taught[row] = unit_of(row)
             self.notes(row).is_check_due = True
-        self._lessons += bool(rows)
-        self._has_memory_failed = False
+        self.lessons += bool(rows)
         self._forget_offers()
 
     def _forget_offers(self) -> None:
         for notes in self._notes.values():
             notes.wordings, notes.asked = [], None
-        self._interrupt()
-
-    def memory_step(self) -> Step | None:
-        """Adds the confirmations to the memory's file. It needs no assistant, and may run beside the other steps."""
-        owed, profile = self.session.owed(), self.session.profile
-        if not self.memory:
-            self.session.paid(owed)
-        if not (self.memory and owed) or self._has_memory_failed:
-            return None
-
-        def failed(error: UserError) -> None:
-            self._has_memory_failed = True
-            self.session.notify(f"Not yet in the memory: {error}")
-
-        work = partial(add_units, self.memory, list(owed.values()), (profile.source, profile.target))
-        return self._step(work, lambda _: self.session.paid(owed), failed)
-
-    def close(self) -> None:
-        """The file first: a large memory takes a while."""
-        self.session.save()
-        self._has_memory_failed = False
-        self.work(self.memory_step)
-        self.session.close()
-
-    # The background
-
-    def ask(self, work: Callable[[Assistant, Segment], T], then: Callable[[T], None]) -> None:
-        """Something about the current row that the translator waits for."""
-        self._requests = [self._step(partial(work, self._assistant, self._in_context(self.row)), then)]
-        self._interrupt(also_urgent=True)
-
-    def next_step(self) -> Step | None:
-        """The most urgent work. The last step must have ended."""
-        self._assistant.interruption.is_wanted, self._is_urgent = False, True
-        if self._loading:
-            return self._loading.pop(0)
-        if self._learnt < self._lessons:
-            self._learnt = self._lessons
-            return self._step(partial(self._assistant.learn, list(self._taught.values()), self._own_glossary), _nothing)
-        if self._requests:
-            return self._requests.pop()
-        if self.is_offer_due:
-            return self._completing(self.row, self.row.target[: self.cursor])
-        self._is_urgent = False
-        return self._background_step()
-
-    def work(self, steps: Callable[[], Step | None] | None = None) -> None:
-        """Do all that is due, in this thread."""
-        while step := (steps or self.next_step)():
-            step()()
-
-    def _background_step(self) -> Step | None:
-        row, later = self.row, self.following()
-        if self._needs_draft(row):
-            return self._drafting([row])
-        for each in (*(each for each in self._taught if self.notes(each).is_check_due), row):
-            if self.session.has(each) and each.target and (self.notes(each).is_check_due or not self.review(each)):
-                return self._reviewing(each)
-        if self.notes(row).unadapted is None:
-            keep = partial(setattr, self.notes(row), "unadapted")
-            return self._step(partial(self._assistant.unadapted, self._in_context(row)), keep, lambda _: keep(""))
-        open_rows = [each for each in later if not each.state.is_done]
-        for place, each in enumerate(open_rows):
-            if self._needs_draft(each, is_near=place < AHEAD):
-                alike = (other for other in open_rows[place:][: _BATCH if place else 1])
-                return self._drafting([other for other in alike if self._needs_draft(other, place < AHEAD)])
-            if each.target and not self.review(each):
-                return self._reviewing(each)
-        return None
-
-    def _needs_draft(self, row: Row, is_near: bool = True) -> bool:
-        at = self.notes(row).drafted_at
-        return row.state in (State.EMPTY, State.DRAFT) and at < (self._lessons if is_near else 0)
-
-    def _drafting(self, rows: Sequence[Row]) -> Step:
-        lessons, profile, targets = self._lessons, self.session.profile, [row.target for row in rows]
-        segments = list(map(self._in_context, rows))
-        is_taught = bool(lessons or self._has_earlier)
-        # With no profile named, the drafts may be in a register or have terms that a new one would lose unseen.
-        is_unsure = is_taught and not profile.files and any(targets) and min(self.notes(r).drafted_at for r in rows) < 0
-
-        def work() -> Iterable[tuple[Translation | None, Translation | None]]:
-            drafts = self._assistant.draft(segments)
-            return zip(drafts, self._assistant.draft(segments, is_taught=False) if is_unsure else drafts, strict=True)
-
-        def apply(results: Iterable[tuple[Translation | None, Translation | None]]) -> None:
-            for row, old, (new, untaught) in zip(rows, targets, results, strict=False):
-                notes = self.notes(row)
-                if notes.drafted_at < 0 and old and new and untaught and not profile.files:
-                    notes.is_foreign = old not in (new.text, untaught.text)
-                notes.drafted_at = lessons
-                if new:
-                    self._take_draft(row, new, may_replace=is_taught and not notes.is_foreign)
-
-        return self._step(work, apply, lambda error: self._failed(error, lambda: apply([(None, None)] * len(rows))))
-
-    def _take_draft(self, row: Row, new: Translation, may_replace: bool) -> None:
-        """Under the cursor a new draft is only offered, or Enter could confirm words that nobody has read."""
-        is_free = row.state is State.EMPTY or (row.state is State.DRAFT and may_replace and row is not self.row)
-        if is_free and new.text != row.target:
-            self.session.draft(row, new.text, new.origin == "memory")
-        if new.text == row.target:
-            self.notes(row).review = new
-        elif may_replace:
-            self.notes(row).wordings.append(new.text)
-
-    def _reviewing(self, row: Row) -> Step:
-        notes, segment, target = self.notes(row), row.segment, row.target
-
-        def apply(review: Translation) -> None:
-            if notes.is_check_due and review.findings and self.session.has(row):
-                messages = "; ".join(finding.message for finding in review.findings)
-                self.session.notify(f"Segment {self.session.number(row) + 1} is confirmed, but: {messages}")
-            notes.review, notes.is_check_due = review, False
-
-        def failed(error: UserError) -> None:
-            self._failed(error, lambda: apply(Translation(segment, target, origin="file")))
-
-        return self._step(partial(self._assistant.review, segment, target), apply, failed)
-
-    def _completing(self, row: Row, typed: str) -> Step:
-        notes = self.notes(row)
-
-        def apply(rest: str) -> None:
-            notes.asked = typed
-            notes.wordings = [*([typed + rest] if rest else []), *notes.wordings[:_KEPT_WORDINGS]]
-
-        work = partial(self._assistant.complete, self._in_context(row), typed, list(notes.wordings))
-        return self._step(work, apply, lambda error: self._failed(error, lambda: apply("")))
-
-    def _in_context(self, row: Row) -> Segment:
-        number = self.session.number(row)
-        before = self.session.rows[max(number - self.session.profile.context, 0) : number]
-        pairs = (
-            Pair(plain_text(each.segment.parts()), plain_text(each.parts) if each.state.is_done else "")
-            for each in before
-        )
-        return replace(row.segment, background=tuple(pairs))
-
-    def _interrupt(self, also_urgent: bool = False) -> None:
-        self._assistant.interruption.is_wanted |= also_urgent or not self._is_urgent
-
-    def _model_loaded(self, _: None) -> None:
-        self.model_state = "ready"
-
-    def _model_failed(self, error: UserError) -> None:
-        self.model_state, self._assistant.engine = "off", None
-        self.session.notify(f"Editing goes on without the model: {error}")
-
-    def _failed(self, error: UserError, give_up: Callable[[], None]) -> None:
-        if isinstance(error, ModelError) and self.model_state != "off":
-            self._model_failed(error)
-        else:
-            self.session.notify(str(error))
-            give_up()
-
-    def _step(
-        self, work: Callable[[], T], then: Callable[[T], None], failed: Callable[[UserError], None] | None = None
-    ) -> Step:
-        def step() -> Callable[[], None]:
-            try:
-                return partial(then, work())
-            except Interrupted:
-                return lambda: None
-            except Exception as error:  # No fault in the background may end the editing.
-                fault = error if isinstance(error, UserError) else UserError(f"{type(error).__name__}: {error}")
-                return partial(failed or (lambda fault: self.session.notify(str(fault))), fault)
-
-        return step
-
-
-def _nothing(result: object) -> None:
-    """For a step that only changes the assistant."""

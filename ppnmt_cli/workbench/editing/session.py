@@ -232,7 +232,7 @@ class Session:
         if exists and not self._is_file_due:
             return
         check_writable(self.path)
-        writable = [row for row in self._changed if not row.misplaced_tags()]
+        writable = [row for row in self._changed if row not in self._work or not row.misplaced_tags()]
         if not self.file.has_states:  # A draft would pass for a translation there.
             writable = [row for row in writable if row.state not in _MACHINE_MADE]
         data = self.file.written(sorted(map(self.number, writable)), self.profile.target)
