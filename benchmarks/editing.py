@@ -65,13 +65,19 @@ def type_reference(desk, background, reference, waits):
         if at == len(reference):
             desk.type(reference, at)
             break
-        while desk.is_offer_due:
-            began = time.process_time()
+        began, was_empty = time.process_time(), desk.is_offer_due and not desk.offer()
+        while desk.is_offer_due and not desk.offer():
             background.next_step()()()
-            waits.append(time.process_time() - began)
+        if was_empty:
+            waits["first"].append(time.process_time() - began)
+        # Next words that are wrong are typed over at once. If they are right, the rest is worth waiting for.
+        if desk.is_offer_due and reference.startswith(desk.offer().rstrip(", "), at):
+            background.next_step()()()
+        if desk.notes(desk.row).asked == target[:at]:
+            waits["rest"].append(time.process_time() - began)
         offer = desk.offer()
         word = (words(offer) or [""])[0]
-        if offer == reference[at:]:
+        if offer == reference[at:] and not desk.is_offer_due:
             desk.take_all()
         elif word and reference.startswith(word, at):
             desk.take_word()
@@ -102,13 +108,17 @@ def rows_of(data, name, options):
 
 def keystrokes(options):
     workbench = Workbench(threads=1)
-    totals, all_waits = [0, 0, 0], []
-    print("set\trows\tletters\tfixed draft\teditor\tsaved\tcompletions\tmedian ms\t90% ms", flush=True)
+    totals, all_waits = [0, 0, 0], {"first": [], "rest": []}
+    print(
+        "set\trows\tletters\tfixed draft\teditor\tsaved\toffers\tmedian ms\t90% ms\twhole rests\tmedian ms\t90% ms",
+        flush=True,
+    )
 
     def report(name, rows, counts, waits):
-        waits = sorted(waits) or [0]
-        timing = f"{statistics.median(waits) * 1000:.0f}", f"{waits[len(waits) * 9 // 10] * 1000:.0f}"
-        print(name, rows, *counts, f"{1 - counts[2] / counts[1]:.0%}", len(waits), *timing, sep="\t", flush=True)
+        timing = []
+        for own in (sorted(each) or [0] for each in waits.values()):
+            timing += len(own), round(statistics.median(own) * 1000), round(own[len(own) * 9 // 10] * 1000)
+        print(name, rows, *counts, f"{1 - counts[2] / counts[1]:.0%}", *timing, sep="\t", flush=True)
 
     for name in options.sets:
         pairs, profile = rows_of(options.data, name, options)
@@ -122,7 +132,7 @@ def keystrokes(options):
             background.next_step()()()
         # The fixed drafts have the same memory and glossary, and learn nothing.
         drafts = [each.target for each in assistant.draft([row.segment for row in session.rows])]
-        counts, waits = [0, 0, 0], []
+        counts, waits = [0, 0, 0], {"first": [], "rest": []}
         for row, draft, (_, reference) in zip(session.rows, drafts, pairs, strict=True):
             desk.go(row)
             while row.state is State.EMPTY or (desk.notes(row).drafted_at < 0 and row.state is State.DRAFT):
@@ -136,7 +146,10 @@ def keystrokes(options):
             desk.confirm()
         session.close()
         report(name, len(pairs), counts, waits)
-        totals, all_waits = [total + each for total, each in zip(totals, counts, strict=True)], all_waits + waits
+        totals, all_waits = (
+            [total + each for total, each in zip(totals, counts, strict=True)],
+            {kind: all_waits[kind] + own for kind, own in waits.items()},
+        )
     report("all", "", totals, all_waits)
 
 

@@ -14,6 +14,8 @@ class Beam:
     def __init__(self, job: Job, eos: int, max_length: int, row: int) -> None:
         settings = job.settings
         self.job, self._eos, self._max_length = job, eos, max(max_length, len(job.prefix))
+        if job.reach:
+            self._max_length = min(self._max_length, len(job.prefix) + job.reach)
         self._length_penalty = settings.length_penalty if job.guide is None or job.guide.is_free else 0.0
         prunes = settings.beam_margin > 0 and job.wanted_results == 1
         self._margin = settings.beam_margin if prunes else float("inf")

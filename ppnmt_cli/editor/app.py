@@ -132,7 +132,12 @@ class Editor(App[bool]):
         if not rest or (target.startswith(rest, desk.cursor) and not (desk.cursor and desk.row.state is State.EDITED)):
             return Text("» …" if desk.is_offer_due else "", "dim")
         begun = re.split(r"\s", target[: desk.cursor])[-1]
-        return Text.assemble(("» ", "bold green"), labels.styled(begun, "dim"), labels.styled(rest, "green"))
+        return Text.assemble(
+            ("» ", "bold green"),
+            labels.styled(begun, "dim"),
+            labels.styled(rest, "green"),
+            ("…" * desk.is_offer_due, "dim"),
+        )
 
     def _start(self, lane: str, next_step: Callable[[], Step | None]) -> None:
         """The threads are daemons, so that leaving need not wait for a download or a server."""

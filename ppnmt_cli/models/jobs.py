@@ -89,7 +89,7 @@ class JobMaker(ABC):
         beam = max(beam, _REVISING_BEAM if request.revised else 1)
         warmup = settings.perturbation.warmup if request.steering else 0
         guide = Together(*guides) if len(guides) > 1 else next(iter(guides), None)
-        return Job(ids, beam, guide, opening, request.count, warmup, settings)
+        return Job(ids, beam, guide, opening, request.count, warmup, settings, reach=request.reach)
 
     def _typed(self, request: Write) -> tuple[Tokens, list[Guide]]:
         """A stem with a letter that is no token of its own can only be forced as it stands."""

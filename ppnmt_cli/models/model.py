@@ -132,6 +132,8 @@ class Write:
     revised: Revised | None = None
     stem: str = ""
     """What follows the opening: a space, and any letters of a word that is only begun. A first word has no space."""
+    reach: int = 0
+    """If not 0, only about so many tokens are wanted after the opening, and soon."""
 
 
 class Written(NamedTuple):

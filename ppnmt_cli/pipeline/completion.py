@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from itertools import accumulate, takewhile
 
 from rapidfuzz.distance import Levenshtein
 
@@ -19,33 +19,81 @@ from ppnmt_cli.segments import MARKER, Pair, Segment
 
 _WIDEST_BEAM = 2
 """Somebody waits for each answer."""
+_REACH = 5
+_WHOLE_WORDS = re.compile(r"(?:(?:[^\W\d_]|-)+,? )+")
+"""What needs no restoring: no mask, number or quotation mark."""
 _PLAIN = str.maketrans({**PLAIN_FORMS, "\u00a0": " ", "\u202f": " "})
 _LAST_WORD = re.compile(r"\S*\s*\Z")
 
 
-def complete(
-    passes: Passes,
-    segment: Segment,
-    prepared: Prepared,
-    contexts: Sequence[tuple[Pair, ...]],
-    typed: str,
-    avoided: tuple[str, ...] = (),
-) -> Task[str]:
-    """The rest of the sentence that `typed` ends in, with the codes that it still lacks. Empty if there is none."""
-    if not prepared.sentences or prepared.messages:
-        return ""
-    starts = sentence_starts(segment, typed + "A", passes.profile.target)[: len(prepared.sentences)]
-    number, begun = len(starts) - 1, typed[starts[-1] :]
-    sentence = prepared.sentences[number]
-    before, after = _frame_around(prepared, number)
-    opening = _as_model_text(begun, sentence, before)
-    setup, passes = passes.setup, passes.after(contexts[number])
-    quick = replace(setup.settings, beam=min(setup.settings.beam or setup.model.default_beam, _WIDEST_BEAM))
-    bound = replace(passes, setup=replace(passes.setup, settings=quick, typed=Typed(opening, avoided)))
-    # A sentence that nobody has begun may be mended in any way.
-    outcome = yield from (bound.write_on(sentence) if opening or avoided else passes.translate(sentence))
-    rest = rest_after(begun, before + outcome.text + after)
-    return MARKER.sub(lambda marker: "" if marker[0] in typed else marker[0], rest)
+@dataclass(frozen=True)
+class Completion:
+    """The sentence that a typed beginning of a segment's translation ends in."""
+
+    passes: Passes
+    prepared: Prepared
+    number: int
+    typed: str
+    begun: str
+    """What is typed of this sentence."""
+
+    @classmethod
+    def of(
+        cls, passes: Passes, segment: Segment, prepared: Prepared, contexts: Sequence[tuple[Pair, ...]], typed: str
+    ) -> "Completion | None":
+        if not prepared.sentences or prepared.messages:
+            return None
+        starts = sentence_starts(segment, typed + "A", passes.profile.target)[: len(prepared.sentences)]
+        return cls(passes.after(contexts[len(starts) - 1]), prepared, len(starts) - 1, typed, typed[starts[-1] :])
+
+    @property
+    def _sentence(self) -> Sentence:
+        return self.prepared.sentences[self.number]
+
+    @property
+    def _opening(self) -> str:
+        return _as_model_text(self.begun, self._sentence, _frame_around(self.prepared, self.number)[0])
+
+    def rest(self, avoided: tuple[str, ...] = ()) -> Task[str]:
+        """With the codes that it still lacks. Empty if there is none."""
+        if self._opening or avoided:
+            outcome = yield from self._bound(Typed(self._opening, avoided)).write_on(self._sentence)
+        else:  # A sentence that nobody has begun may be mended in any way.
+            outcome = yield from self.passes.translate(self._sentence)
+        before, after = _frame_around(self.prepared, self.number)
+        rest = rest_after(self.begun, before + outcome.text + after)
+        return MARKER.sub(lambda marker: "" if marker[0] in self.typed else marker[0], rest)
+
+    def next_words(self, known: Sequence[str]) -> Task[str]:
+        """A word or two, which come several times sooner than the rest.
+
+        Terms and bags need the whole sentence. Where they have a say, a word must therefore be a term's, or be in one
+        of the `known` wordings, or have been begun by the translator.
+        """
+        sentence, opening = self._sentence, self._opening
+        is_tag_due = any(marker not in self.typed for tag in sentence.tags for marker in tag.opening + tag.closing)
+        if not (opening and self.passes.setup.model.can_steer) or is_tag_due or sentence.all_caps:
+            return ""
+        text, matches = yield from self._bound(Typed(opening, reach=_REACH)).next_words(sentence)
+        if not text.startswith(opening):
+            return ""
+        stem = opening.rpartition(" ")[2]
+        words = _WHOLE_WORDS.match(text, len(opening) - len(stem))
+        found = words[0].split(" ")[:-1] if words else []
+        if matches or self.passes.reviewer.bags.all:
+            terms = [word for match in matches if match.binding for target in match.targets for word in target.split()]
+            term = next((word for word in terms if stem and word.startswith(stem) and word != stem), "")
+            if term and not "".join(found[:1]).startswith(term):
+                return term[len(stem) :]
+            vouched = {word for each in (*known, *terms) for word in WORD.findall(each)}
+            begun = found[: bool(stem)]
+            found = [*begun, *takewhile(lambda word: word.rstrip(",") in vouched, found[len(begun) :])]
+        return "".join(f"{word} " for word in found)[len(stem) :]
+
+    def _bound(self, typed: Typed) -> Passes:
+        setup = self.passes.setup
+        quick = replace(setup.settings, beam=min(setup.settings.beam or setup.model.default_beam, _WIDEST_BEAM))
+        return replace(self.passes, setup=replace(setup, settings=quick, typed=typed))
 
 
 def sentence_starts(segment: Segment, text: str, lang: str) -> list[int]:

@@ -19,6 +19,7 @@ from ppnmt_cli.segments import Cause, Pair, Segment, SentenceResult, Translation
 from ppnmt_cli.settings import Profile
 
 if TYPE_CHECKING:
+    from ppnmt_cli.pipeline.completion import Completion
     from ppnmt_cli.pipeline.loaded_profile import LoadedProfile
     from ppnmt_cli.pipeline.styles.loaded import Styles
     from ppnmt_cli.protect.prepare import Prepared
@@ -93,13 +94,22 @@ class Pipeline:
 
     def complete(self, segment: Segment, typed: str, avoided: tuple[str, ...] = ()) -> str:
         """The rest of the sentence that a typed beginning of the segment's translation ends in."""
-        from ppnmt_cli.pipeline.completion import complete
+        completion = self._completion(segment, typed)
+        return self._engine.complete(completion.rest(avoided)) if completion else ""
+
+    def next_words(self, segment: Segment, typed: str, known: Sequence[str] = ()) -> str:
+        """A quick beginning of `complete`, or nothing. `known` are earlier wordings under this profile."""
+        completion = self._completion(segment, typed)
+        return self._engine.complete(completion.next_words(known)) if completion else ""
+
+    def _completion(self, segment: Segment, typed: str) -> "Completion | None":
+        from ppnmt_cli.pipeline.completion import Completion
 
         passes = self._loaded.passes(segment)
         prepared = passes.prepare(segment)
         before = History().advance(segment, self.profile.context)
         own = list(contexts(before, segment, prepared, self.profile, self._memory))
-        return self._engine.complete(complete(passes, segment, prepared, own, typed, avoided))
+        return Completion.of(passes, segment, prepared, own, typed)
 
     def _windows(self, looked_up: Iterable[tuple[Placed, Translation | None]]) -> Iterator[list[_Waiting]]:
         window: list[_Waiting] = []

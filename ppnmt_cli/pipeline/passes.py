@@ -86,6 +86,13 @@ class Passes:
         first = yield from past.steered_draft(self._terms_of(sentence, past).writer)
         return (yield from self._in_context(sentence)._run(sentence, first=first))
 
+    def next_words(self, sentence: Sentence) -> Task[tuple[str, Sequence[TermMatch]]]:
+        """As far as the setup's reach, under the memory and the styles alone. With the terms that are left to heed."""
+        past = self._retrieve(sentence)
+        terms = self._terms_of(sentence, past)
+        draft = (yield from past.steered_draft(terms.writer)) or (yield from terms.draft())
+        return draft.text, terms.matches
+
     def _retrieve(self, sentence: Sentence) -> Retrieved:
         return self.retriever.retrieve(sentence) if self.retriever else Retrieved(sentence)
 

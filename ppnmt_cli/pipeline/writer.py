@@ -40,6 +40,8 @@ class Typed(NamedTuple):
     """It may end in the middle of a word."""
     avoided: tuple[str, ...] = ()
     """Words for which another is sought."""
+    reach: int = 0
+    """As a `Write`'s."""
 
     def bind(self, request: Write) -> Write:
         if self.avoided:
@@ -47,7 +49,7 @@ class Typed(NamedTuple):
         if request.opening.startswith(self.opening):
             return request
         words, space, stem = self.opening.rpartition(" ")
-        return replace(request, opening=words, stem=space + stem)
+        return replace(request, opening=words, stem=space + stem, reach=self.reach)
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,7 @@ def test_a_draft_that_comes_after_typing_is_not_put_in(tmp_path):
 
 def test_an_offer_that_comes_after_more_typing_is_not_shown(desk):
     desk.type("Der ", 4)
+    desk.background.next_step()()()  # The next words, which this model cannot give.
     late = desk.background.next_step()()
     desk.type("Der Apparat ", 12)
     late()
@@ -140,6 +141,7 @@ def test_editing_goes_on_when_the_models_server_fails(tmp_path):
 def test_more_typing_stops_the_model_and_the_same_typing_does_not(desk):
     desk.type("Der ", 4)
     for offer in ("", "örderer ist rot."):
+        desk.background.next_step()()()  # The next words, which this model cannot give.
         step = desk.background.next_step()
         desk.type("Der F", 5)
         desk.background.hurry()

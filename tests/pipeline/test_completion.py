@@ -45,6 +45,9 @@ def test_each_kind_of_model_goes_on_from_any_letter_of_its_own_draft(family, req
     (draft,) = pipeline.translate("Where is your printer?")
     for cut in range(1, len(draft.text), 2):
         assert pipeline.complete(draft.segment, draft.text[:cut]) == draft.text[cut:]
+    early = {cut: pipeline.next_words(draft.segment, draft.text[:cut]) for cut in range(1, len(draft.text))}
+    assert all(draft.text.startswith(words, cut) for cut, words in early.items())
+    assert any(words for cut, words in early.items() if " " in draft.text[:cut])
 
 
 def test_the_rest_keeps_to_the_register_and_the_terms_but_not_against_what_was_typed(t5_small):

@@ -126,6 +126,12 @@ class Assistant:
                 return rest
         return next(filter(None, (rest_after(typed, each) for each in (*known, *self._matches(segment)))), "")
 
+    def next_words(self, segment: Segment, typed: str, known: Sequence[str]) -> str:
+        if not self.engine:
+            return ""
+        with self.interruption.allowed():
+            return self._pipeline.next_words(segment, typed, known)
+
     def other_words(self, segment: Segment, before: str, word: str) -> list[str]:
         """Other ways to go on from `before` than with `word`, each to the end of its sentence."""
         avoided, found = [word], []

@@ -185,8 +185,15 @@ class Background:
             notes.asked = typed
             notes.wordings = [*([typed + rest] if rest else []), *notes.wordings[:_KEPT_WORDINGS]]
 
-        work = partial(self._assistant.complete, self._in_context(row), typed, list(notes.wordings))
-        return self._step(work, apply, lambda error: self._failed(error, lambda: apply("")))
+        def apply_words(words: str) -> None:
+            notes.next_words = typed, words
+
+        is_first = not self._desk.offer() and (notes.next_words or [None])[0] != typed
+        ask = self._assistant.next_words if is_first else self._assistant.complete
+        work = partial(ask, self._in_context(row), typed, list(notes.wordings))
+        return self._step(
+            work, apply_words if is_first else apply, lambda error: self._failed(error, lambda: apply(""))
+        )
 
     def _in_context(self, row: Row) -> Segment:
         number = self._session.number(row)

@@ -36,6 +36,8 @@ class Notes:
     """Translations, or beginnings of them up to a sentence's end, that can be offered. The latest is first."""
     asked: str | None = None
     """The last opening that the model was given."""
+    next_words: tuple[str, str] | None = None
+    """An opening, and the word or two that are offered for it until the rest of the sentence has come."""
     drafted_at: int = -1
     """The number of lessons then."""
     is_foreign: bool = False
@@ -125,7 +127,11 @@ class Desk:
         self.cursor = cursor
 
     def offer(self) -> str:
-        """The rest of the sentence from the cursor. It only ever changes the target when it is taken."""
+        """What could follow at the cursor. It only ever changes the target when it is taken."""
+        words = "".join(self.notes(self.row).next_words or ())
+        return self._rest() or (words[self.cursor :] if words.startswith(self.row.target[: self.cursor]) else "")
+
+    def _rest(self) -> str:
         row, typed = self.row, self.row.target[: self.cursor]
         own = [row.target] if row.state in (State.DRAFT, State.MATCH) else []
         wording = next((each for each in (*self.notes(row).wordings, *own) if each.startswith(typed)), "")
@@ -138,13 +144,14 @@ class Desk:
         word = WORD_OR_SIGN.search(rest)
         size = word.end() + rest.startswith(" ", word.end()) if word else len(rest)
         target, at = self.row.target, self.cursor
-        if self._is_tail_untouched():
+        if self._rest() and self._is_tail_untouched():
             return self._replace_tail(rest, at + size)
         inserted = "" if target.startswith(rest[:size], at) else rest[:size]
         return self._edited(target[:at] + inserted + target[at:], at + size)
 
     def take_all(self) -> Edit | None:
-        return self._replace_tail(rest, self.cursor + len(rest)) if (rest := self._offer_or_ask()) else None
+        """While only the next words have come, the next word."""
+        return self._replace_tail(rest, self.cursor + len(rest)) if (rest := self._rest()) else self.take_word()
 
     def with_other_word(self, start: int, end: int, rest: str) -> Edit:
         """The target with one of `other_words`. Typed words after the old one stay."""
@@ -192,7 +199,7 @@ class Desk:
     @property
     def is_offer_due(self) -> bool:
         typed = self.row.target[: self.cursor]
-        return self._wants_offer and not self.offer() and self.notes(self.row).asked != typed
+        return self._wants_offer and not self._rest() and self.notes(self.row).asked != typed
 
     # Teaching
 
@@ -232,4 +239,4 @@ class Desk:
 
     def _forget_offers(self) -> None:
         for notes in self._notes.values():
-            notes.wordings, notes.asked = [], None
+            notes.wordings, notes.asked, notes.next_words = [], None, None
