@@ -76,7 +76,7 @@ def type_reference(desk, background, reference, waits):
         if desk.notes(desk.row).asked == target[:at]:
             waits["rest"].append(time.process_time() - began)
         offer = desk.offer()
-        word = (words(offer) or [""])[0]
+        word = "".join(words(offer)[: 2 if offer.startswith(" ") else 1])
         if offer == reference[at:] and not desk.is_offer_due:
             desk.take_all()
         elif word and reference.startswith(word, at):
