@@ -34,11 +34,6 @@ class Cohort:
             self._open_loop = OpenLoopSteering(self.decoder, clean, len(jobs), first.settings.perturbation)
         for tokens in earlier or warmup:
             self._steer(tokens, self.decoder.step(tokens))
-        if len(jobs) == 1 and first.reach and first.prefix and not self._open_loop:
-            # Nobody asks how likely the prefix is, so it is read in one pass.
-            self.decoder.read([*self.tokens, *first.prefix[:-1]])
-            (beam,) = self.beams.values()
-            beam.alive[0].tokens, beam.is_perturbed, self.tokens = first.prefix, True, [first.prefix[-1]]
 
     def _open_loop_guides(self) -> dict[int, OpenLoop]:
         """By row."""

@@ -111,7 +111,7 @@ class Job:
     drafts: tuple[Tokens, ...] = ()
     """Texts that the output may follow for a while. They can save time, and change no result."""
     reach: int = 0
-    """If not 0, the search stops so many tokens after the prefix. Its guides must need nothing of the prefix."""
+    """If not 0, the search stops so many tokens after the prefix."""
     shift: Shift | None = None
     """Jobs that are started or read together have the same one."""
 

@@ -42,9 +42,6 @@ class Decoder(Protocol):
     def step(self, tokens: Sequence[int]) -> Tensor:
         """Feed each row its newest token. Returns the next token's log-probabilities, [R, V]."""
 
-    def read(self, tokens: Sequence[int]) -> None:
-        """Feed its only row several tokens, whose successors are not asked for."""
-
     def attention(self) -> ndarray:
         """[R, T]: where the last step looked in the source. Each row sums to 1."""
 

@@ -46,13 +46,13 @@ def test_each_kind_of_model_goes_on_from_any_letter_of_its_own_draft(family, req
     for cut in range(1, len(draft.text), 2):
         assert pipeline.complete(draft.segment, draft.text[:cut]) == draft.text[cut:]
     early = {cut: pipeline.next_words(draft.segment, draft.text[:cut]) for cut in range(1, len(draft.text))}
-    assert all(draft.text.startswith(words, cut) for cut, words in early.items())
+    assert not [(draft.text[:cut], words) for cut, words in early.items() if not draft.text.startswith(words, cut)]
     assert any(words for cut, words in early.items() if " " in draft.text[:cut])
 
 
 def test_the_rest_keeps_to_the_register_and_the_terms_but_not_against_what_was_typed(t5_small):
     pipeline = Workbench(cache=False).pipeline(load_profile("informal-de"), t5_small)
-    segment = Segment.build(["Tomorrow you can open the valve."], terms=(("valve", "Absperrhahn"),))
-    rest = pipeline.complete(segment, "Morgen ka")
-    assert rest.startswith("nnst du") and "Absperrhahn" in rest
-    assert "Absperrhahn" not in pipeline.complete(segment, "Morgen kannst du das Ventil ")
+    segment = Segment.build(["Tomorrow you can open your valve."], terms=(("valve", "Absperrhahn"),))
+    rest = pipeline.complete(segment, "Morgen kannst d")
+    assert rest.lower().startswith("u dein") and "Absperrhahn" in rest
+    assert "Absperrhahn" not in pipeline.complete(segment, "Morgen kannst du dein Ventil ")

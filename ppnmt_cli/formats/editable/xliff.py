@@ -20,6 +20,9 @@ from ppnmt_cli.formats.xliff.slots import Slot
 from ppnmt_cli.formats.xml_inline import write_inline
 from ppnmt_cli.segments import Segment
 
+_LIMITS = "boolean(//@*[starts-with(local-name(), 'max') or local-name() = 'sizeRestriction'])"
+"""Looking for each unit's limits is slow, and most files have none."""
+
 
 class EditableXliff(Xliff, EditableFile):
     """Changes are made in the parsed tree, so that a large file is not parsed again for each."""
@@ -30,9 +33,10 @@ class EditableXliff(Xliff, EditableFile):
         self._root = self._parse()
         self.is_job = is_job(self._root)
         sources = ((slot, accepted(slot, slot.source)) for slot in find_slots(self._root))
-        filled = [(slot, source) for slot, source in sources if any(str(part).strip() for part in source)]
+        filled = [(slot, source) for slot, source in sources if _has_content(source)]
         self._slots = [slot for slot, _ in filled]
-        self.rows = [_row(slot, source) for slot, source in filled]
+        has_limits = bool(self._root.xpath(_LIMITS))
+        self.rows = [_row(slot, source, has_limits) for slot, source in filled]
         self._held = [(row.target, row.state) for row in self.rows]
         for _, own in groupby(range(len(self.rows)), lambda index: self._slots[index].unit):
             share_state([self.rows[index] for index in own if self._slots[index].shares_state()])
@@ -91,23 +95,27 @@ class EditablePackage(TradosPackage, EditableFile):
         return repacked(self._archive, members)
 
 
-def _row(slot: Slot, source: list[Part]) -> Row:
+def _row(slot: Slot, source: list[Part], has_limits: bool) -> Row:
     segment = replace(
         Segment.build(source, slot.location),
-        context=slot.context if slot.is_software else "",
-        is_software=slot.is_software,
+        context=slot.context if (is_software := slot.is_software) else "",
+        is_software=is_software,
         note=note_for_translator(slot.unit),
-        max_length=max_length(slot.unit),
+        max_length=max_length(slot.unit) if has_limits else 0,
     )
     element = slot.target()
     target = [] if element is None else accepted(slot, element)
     return Row.of(segment, target, _state(slot, source, target))
 
 
+def _has_content(parts: list[Part]) -> bool:
+    return any(not isinstance(part, str) or part.strip() for part in parts)
+
+
 def _state(slot: Slot, source: list[Part], target: list[Part]) -> State:
     if slot.is_locked():
         return State.LOCKED
-    if not any(str(part).strip() for part in target):
+    if not _has_content(target):
         return State.EMPTY
     if slot.has_shared_target():
         return State.LOCKED
@@ -117,6 +125,7 @@ def _state(slot: Slot, source: list[Part], target: list[Part]) -> State:
         return State.EDITED
     if slot.is_marked_match():
         return State.MATCH
+    if has_drafts(slot.unit):
+        return State.DRAFT
     is_unbegun = slot.is_marked_untranslated() or slot.is_marked_outdated()
-    is_ours = has_drafts(slot.unit) or (is_unbegun and plain_text(source) == plain_text(target))
-    return State.DRAFT if is_ours else State.PREFILLED
+    return State.DRAFT if is_unbegun and plain_text(source) == plain_text(target) else State.PREFILLED

@@ -16,7 +16,7 @@ def is_deletion(element: Element) -> bool:
 
 def with_changes_accepted(element: Element) -> Element:
     """A copy without deleted text, and without the marks around inserted and commented text."""
-    if not len(element):
+    if not any(is_deletion(inner) or _is_review_mark(inner) for inner in element.iterdescendants("{*}*")):
         return element
     copy = deepcopy(element)
     comments = {start.get("id") for start in copy.iter("{*}sm") if start.get("type") == "comment"}

@@ -163,11 +163,6 @@ class Decoder:
                 sentences.setdefault(job.source, []).append(self._network.tree.extended(path, following[:room]))
         return list(sentences.values())
 
-    def read(self, tokens: Sequence[int]) -> None:
-        """The first step runs ahead through the job's prefix."""
-        for token in tokens:
-            self.step([token])
-
     def attention(self) -> np.ndarray:
         return _attention([path[-1] for path in self.paths], [len(job.source) for job in self._jobs])
 

@@ -94,36 +94,6 @@ class Decoder:
         """Feed each row its newest token. Returns the next token's log-probabilities, [R, vocabulary]."""
         return step_together([self], [tokens])[0]
 
-    @torch.no_grad()
-    def read(self, tokens: Sequence[int]) -> None:
-        """Feed its only row several tokens in one pass, which reads the weights once."""
-        transformer, start, end = self.transformer, self.position, self.position + len(tokens)
-        if end > self._past[0].shape[1]:
-            self._resize(len(self._past[0]), 2 * end)
-        bias = self._past[0].new_full((1, transformer.heads, len(tokens), end), -torch.inf)
-        for at in range(start, end):
-            own = transformer.position_bias(at + 1, decoder=True)
-            bias[:, :, at - start, : at + 1] = 0 if own is None else own[:, :, 0]
-
-        def attend_to_past(layer: int, projected: Tensor) -> Tensor:
-            projected = projected.view(len(tokens), 3, transformer.heads, -1)  # [N, 3, H, K]
-            self._past[layer][0, start:end] = projected[:, 1:]
-            keys, values = self._past[layer][:1, :end].permute(2, 0, 3, 1, 4).unbind()  # [1, H, P, K]
-            return attend(projected[None, :, 0].transpose(1, 2), keys, values, bias)[0].transpose(0, 1).flatten(1)
-
-        def attend_to_source(layer: int, query: Tensor) -> Tensor:
-            source = self._cross[layer]
-            weights = source.weights(query.view(1, len(tokens), transformer.heads, -1).transpose(1, 2))
-            return (weights @ source.values).transpose(1, 2).reshape(query.shape)
-
-        ids, positions = torch.tensor([tokens, range(start, end)], device=transformer.device)
-        x = transformer.embed_target(ids, positions)
-        for index, layer in enumerate(transformer.decoder_layers):
-            x = layer.attention(self._shifted(index, x), partial(attend_to_past, index))
-            x = layer.cross_attention(x, partial(attend_to_source, index))
-            x = layer.feed_forward(x, transformer.activation)
-        self.position = end
-
     def attention(self) -> ndarray:
         """`alignment`, with each row summing to 1."""
         assert self.alignment is not None

@@ -104,6 +104,8 @@ class Terms:
                 swapped = yield from self._swapped(draft, match, place, self._with_terms(injected))
                 if isinstance(swapped, Draft):
                     attempt = _Attempt(swapped, injected)
+                elif place.start < len(self.writer.setup.typed.opening):
+                    self._update({match: replace(match, withheld="the translator has typed another word")})
                 elif (
                     swapped and may_withhold and match.lexicon
                 ):  # A term that came with its sentence was chosen for it.
