@@ -21,7 +21,7 @@ from ppnmt_cli.workbench.editing.desk import Desk
 from ppnmt_cli.workbench.editing.opening import open_session
 
 ROOT = Path(__file__).parent.parent
-CONFIRMED, TYPED = 2, "Bitte "
+CONFIRMED, TYPED = 3, "Nebenan wo"
 
 
 async def press(pilot: Pilot, *keys: str) -> None:
