@@ -9,6 +9,7 @@ Times are CPU seconds on one thread.
 import argparse
 import asyncio
 import csv
+import gc
 import json
 import statistics
 import subprocess
@@ -207,5 +208,6 @@ if __name__ == "__main__":
     opened = commands.add_parser("screen")
     opened.add_argument("job", type=Path)
     opened.set_defaults(run=lambda options: asyncio.run(screen(options.job)))
+    gc.set_threshold(50_000)  # As the command does.
     arguments = parser.parse_args()
     arguments.run(arguments)

@@ -114,8 +114,7 @@ def edit(
 
 
 def _sum_up(session: "Session") -> None:
-    done = sum(row.state.is_done for row in session.rows)
-    notify(f"{session.path}: {done:,} of {counted(len(session.rows), 'segment')} confirmed.")
+    notify(f"{session.path}: {session.done:,} of {counted(len(session.rows), 'segment')} confirmed.")
     if not session.unsaved:
         return
     reason = session.trouble or "a tag is out of place"

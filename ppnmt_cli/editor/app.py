@@ -105,22 +105,28 @@ class Editor(App[bool]):
         self.source.border_title = plain(f"{session.number(row) + 1} · {session.profile.source}")
         risk = f" · risk {review.risk:.0%}" if review and review.risk and not row.state.is_done else ""
         self.target.border_title = plain(f"{session.profile.target} · {row.state}{risk}")
-        self.parts["status"].set_class(bool(session.trouble), "trouble").update(self._status())
-        self.parts["offer"].update(self._offer())
-        self.parts["lines"].update(Text("\n").join(note_lines(desk)))
-        self.parts["message"].update(plain("\n".join(self._messages)))
+        self.parts["status"].set_class(bool(session.trouble), "trouble")
+        self._update("status", self._status())
+        self._update("offer", self._offer())
+        self._update("lines", Text("\n").join(note_lines(desk)), resizes=True)
+        self._update("message", plain("\n".join(self._messages)), resizes=True)
         self.parts["message"].display = bool(self._messages)
         self.table.refresh()
         self.background.hurry()
         self._start("model", self.background.next_step)
         self._start("memory", self.background.memory_step)
 
+    def _update(self, name: str, text: Text, resizes: bool = False) -> None:
+        """Laying the screen out again costs more than all else that a key does."""
+        if text != self.parts[name].content:
+            self.parts[name].update(text, layout=resizes)
+
     def _status(self) -> Text:
         session = self.session
         if session.trouble:
             kept = "Your work is kept, and saved when that is mended" if session.journal else "Your work is only here"
             return plain(f"NOT SAVED: {session.trouble}. {kept}.", "bold")
-        done = sum(row.state.is_done for row in session.rows)
+        done = session.done
         model = {"loading": "loading the model", "off": "no model", "ready": ""}[self.background.model_state]
         facts = f"{done:,} of {len(session.rows):,} confirmed", "by risk" * self.desk.is_by_risk, model
         return Text.assemble(plain(session.path.name, "bold"), *(f" · {fact}" for fact in facts if fact))
@@ -173,7 +179,9 @@ class Editor(App[bool]):
         self._do(self.session.tick)
 
     def on_text_area_changed(self) -> None:
-        self._do(lambda: None)
+        """One key may send several such messages, and loading a row sends some that tell nothing new."""
+        if (self.target.marked, self.target.cursor) != (self._shown, self.desk.cursor):
+            self._do(lambda: None)
 
     on_text_area_selection_changed = on_text_area_changed
 

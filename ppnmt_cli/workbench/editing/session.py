@@ -89,6 +89,12 @@ class Session:
     def rows(self) -> list[Row]:
         return self.file.rows
 
+    @property
+    def done(self) -> int:
+        """How many rows are confirmed or locked."""
+        states = [row.state for row in self.rows]
+        return states.count(State.CONFIRMED) + states.count(State.LOCKED)
+
     def type(self, row: Row, target: str) -> None:
         if target == row.target or row.state is State.LOCKED:
             return
