@@ -43,6 +43,7 @@ async def draw(folder: Path, model: str | None) -> str:
         picture = editor.export_screenshot(
             title="ppnmt edit doc.txt -p formal-de -g glossary.tsv --memory past-work.tmx"
         )
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     # Without its web font the picture fetches nothing.
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
 

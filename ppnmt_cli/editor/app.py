@@ -227,6 +227,11 @@ class Editor(App[bool]):
         if not self.target.read_only:
             self.target.insert("\n", maintain_selection_offset=False)
 
+    def action_delete_rest(self) -> None:
+        """Textual's own key stops where a line wraps."""
+        if not self.target.read_only:
+            self.target.delete(self.target.cursor_location, self.target.document.end)
+
     def action_copy_source(self) -> None:
         self._change(lambda: self.desk.pick(Edit(self.desk.row.segment.text, 0)))
 

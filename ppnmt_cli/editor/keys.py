@@ -37,7 +37,7 @@ KEYS = (
     Key("f4", "confirm_range", "F4", "range", "Confirm a range of segments unchanged"),
     Key("f8", "copy_source", "F8", "", "Copy the source into the target"),
     Key("ctrl+j", "break_line", "^J", "", "Break the line"),
-    Key("", "", "^K", "", "Delete to the end. ^W deletes a word; Shift+arrows select"),
+    Key("ctrl+k", "delete_rest", "^K", "", "Delete to the end. ^W deletes a word; Shift+arrows select"),
     Key("ctrl+s", "save", "^S", "", "Write the file now"),
     Key("f1", "help", "F1", "keys", "This list"),
     Key("ctrl+q,f10", "quit", "^Q", "leave", "Leave (also F10)"),

@@ -99,6 +99,14 @@ async def test_another_word_is_picked_a_term_added_and_a_segment_found(tmp_path)
 
 
 @piloted
+async def test_deleting_the_rest_goes_past_a_wrapped_line(tmp_path):
+    app = editor(document(tmp_path, "A long line " * 9), uses_model=False)
+    async with app.run_test() as pilot:
+        await press(pilot, "f8", "right", "ctrl+k")
+    assert targets(app.session) == ["A"]
+
+
+@piloted
 async def test_any_text_stays_text_and_in_its_column(tmp_path):
     texts = ["[bold]a[/] [@click=app.quit]b", "日本語の長い文章" * 9, "مرحبا بالعالم", "a\x1b[2Jb\u202ec\u2028d"]
     table = "en\tde\n" + "".join(f"{text}\t{text}\n" for text in texts)
