@@ -27,6 +27,7 @@ from ppnmt_cli.workbench import Workbench
 
 SIDES = {"informal": ("formality", "formal"), "formal": ("formality", "informal"), "feminine": ("gender", "masculine")}
 UNRELATED = {"de": "domain/news.test.en-de.jsonl", "fr": "terms/tico19.en-fr.jsonl"}
+FLAGS = "style", "register", "agreement"
 COLUMNS = (
     "| setting | accuracy | coverage | BLEU | flagged | unrelated: BLEU | changed | learning | decoding | unrelated |"
 )
@@ -51,7 +52,8 @@ class Comparison:
         self.wanted, self.lang = task.split("-")
         self.folder, self.unwanted = SIDES[self.wanted]
         rows = read(arguments.data / self.folder / f"test.en-{self.lang}.jsonl")
-        self.rows = [row for row in rows if not re.search(r"[.?!] +\w", row["source"])][: arguments.rows]
+        rows = [row for row in rows if not re.search(r"[.?!] +\w", row["source"])]
+        self.rows = rows[arguments.skip :][: arguments.rows]
         self.unrelated = read(arguments.data / UNRELATED[self.lang])[: arguments.unrelated]
         self.plain = Profile("en", self.lang, decoding=Decoding(arguments.beam), context=0)
 
@@ -106,7 +108,7 @@ class Comparison:
             changed = sum(
                 old.target != new.target for old, new in zip(other_before.outputs, other.outputs, strict=True)
             )
-            flagged = sum(any(each.check in ("style", "register") for each in out.findings) for out in after.outputs)
+            flagged = sum(any(each.check in FLAGS for each in out.findings) for out in after.outputs)
             # The unadapted drafts are remembered, so a later run's time is what adapting adds, and the checks again.
             yield (
                 f"| {name} | {score.accuracy or 0:.3f} | {score.coverage or 0:.3f} "
@@ -133,6 +135,7 @@ def main() -> None:
     parser.add_argument("--examples", type=int, nargs="+", default=[200], help="how many rows to learn from")
     parser.add_argument("--bundled", action="store_true", help="compare the bundled rules, examples, and both")
     parser.add_argument("--rows", type=int, default=150)
+    parser.add_argument("--skip", type=int, default=0, help="how many test rows to pass over first")
     parser.add_argument("--unrelated", type=int, default=64, help="how many rows of other text to translate")
     parser.add_argument("--beam", type=int)
     parser.add_argument("--threads", type=int, default=1)

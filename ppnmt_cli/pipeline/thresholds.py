@@ -89,6 +89,14 @@ class Thresholds:
     style_tries: tuple[tuple[float, int, float], ...] = ((1.0, 1, 6.0), (0.8, 4, 12.0))
     """Each search for a sentence that a style objects to: times its weight, how many results it asks for, and the
     nats that it pays to change any other word, which are more than its side effects and less than bad grammar costs."""
+    style_forms: int = 6
+    """How many forms of a word that a style has changed are scored."""
+    by_examples: float = 1.5
+    """What the rarity of a verb's ending in a style's examples counts for, beside the model's score."""
+    unshown: float = 6.0
+    """Nats by which a form starts behind if it is like none in the style's examples."""
+    style_doubts: float = 3.0
+    """Nats of harm from which a style's change gets a finding. No grammar table vouches for it."""
 
     close: float = 0.5
     """The likeness of two sources, by words, from which a unit may lend its frame, and not only terms and phrases."""

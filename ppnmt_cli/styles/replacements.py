@@ -32,7 +32,7 @@ def replaceable_words(examples: Iterable[Contrast], lang: str = "und") -> set[st
 def vanished(old: str, new: str, lang: str) -> set[str]:
     """The words of `old`, in lower case, that `new` has in no form."""
     before, after = _words(old), _words(new)
-    return {word for word in before - after if not any(_are_forms(word, other, lang) for other in after - before)}
+    return {word for word in before - after if not any(are_forms(word, other, lang) for other in after - before)}
 
 
 def invents_words(old: str, new: str, lang: str) -> bool:
@@ -47,7 +47,11 @@ def _words(text: str) -> Counter[str]:
     return Counter(WORD.findall(text.lower()))
 
 
-def _are_forms(one: str, other: str, lang: str) -> bool:
+def are_forms(one: str, other: str, lang: str) -> bool:
+    """Whether two spellings are of one word, by their letters or by the dictionary."""
+    return look_alike(one, other) or lemma(one.lower(), lang) == lemma(other.lower(), lang)
+
+
+def look_alike(one: str, other: str) -> bool:
     first, second = (unicodedata.normalize("NFD", word.casefold()) for word in (one, other))
-    is_alike = first[0] == second[0] and Indel.normalized_similarity(first, second) >= _ALIKE
-    return is_alike or lemma(one, lang) == lemma(other, lang)
+    return first[0] == second[0] and Indel.normalized_similarity(first, second) >= _ALIKE

@@ -8,6 +8,7 @@ from ppnmt_cli.models.model import Brief, Classify, Style
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Finding, Range
+from ppnmt_cli.styles.forms import ShownForms
 
 _NAMED_WORDS = 4
 
@@ -31,6 +32,7 @@ class LearnedStyle:
     """The words that it may add or drop, in lower case."""
     irregular: frozenset[str]
     """Those and the words whose other form looks nothing like them."""
+    forms: ShownForms
 
 
 def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[list[Objection]]:

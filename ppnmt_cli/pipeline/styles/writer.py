@@ -8,10 +8,11 @@ from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.models.model import Banned, Revised, Steering, Style
 from ppnmt_cli.pipeline.edits import changed_words, changes, judge
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle, Objection, objections
+from ppnmt_cli.pipeline.styles.proofreading import Proofreader
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Cause
+from ppnmt_cli.segments import Cause, Check, Finding
 from ppnmt_cli.styles.replacements import invents_words, vanished
 
 
@@ -33,8 +34,12 @@ class StyledWriter(Writer):
 
     def write(self, source: str, *steering: Steering, **options: Any) -> Task[list[Draft]]:
         drafts = yield from self._under().write(source, *steering, **options)
+        earlier = {style.key for style in self.in_force}
         for style in self.styles if drafts else ():
-            drafts = (yield from self._restyle(style, drafts[0], steering, options)) or drafts
+            reader = self._proofreader(style, options.get("opening", ""))
+            if style.style.key in earlier:
+                drafts = [(yield from reader.written_anew(drafts[0])), *map(_unread, drafts[1:])]
+            drafts = (yield from self._restyle(reader, drafts[0], steering, options)) or drafts
         return [replace(draft, causes=tuple(self.in_force.values())) for draft in drafts]
 
     def _under(self, new: Style | None = None) -> Writer:
@@ -42,17 +47,21 @@ class StyledWriter(Writer):
         styles = {style.key: style for style in (*self.in_force, new) if style}
         return replace(Writer(**_fields(self)), brief=replace(self.brief, styles=tuple(styles.values())))
 
-    def _objections(self, style: LearnedStyle, draft: Draft, opening: str) -> Task[list[Objection]]:
+    def _proofreader(self, style: LearnedStyle, opening: str) -> Proofreader:
         """An opening that was given or typed stays as it is."""
-        found = yield from objections(self, style.style, draft.source, draft.text)
-        return [each for each in found if each.span[1] > max(len(opening), len(self.setup.typed.opening))]
+        settled = max(len(opening), len(self.setup.typed.opening))
+        return Proofreader(self, self._under(style.style), style, settled)
+
+    def _objections(self, reader: Proofreader, draft: Draft) -> Task[list[Objection]]:
+        found = yield from objections(self, reader.style.style, draft.source, draft.text)
+        return [each for each in found if each.span[1] > reader.settled]
 
     def _restyle(
-        self, style: LearnedStyle, old: Draft, steering: Sequence[Steering], options: dict[str, Any]
+        self, reader: Proofreader, old: Draft, steering: Sequence[Steering], options: dict[str, Any]
     ) -> Task[list[Draft]]:
         """The drafts under the style, best first. None if it has no objection, or no sound wording that it prefers."""
-        opening, best, drafts = options.get("opening", ""), old, list[Draft]()
-        found = yield from self._objections(style, old, opening)
+        style, best, drafts = reader.style, old, list[Draft]()
+        found = at_first = yield from self._objections(reader, old)
         is_gentle = style.style.weight < 1  # Then only what the perturbation itself turns is taken.
         for boost, count, cost in THRESHOLDS.style_tries[: 1 if is_gentle else None]:
             if not _excess(style, found):
@@ -65,11 +74,14 @@ class StyledWriter(Writer):
             written = yield from writer.write(old.source, *steering, **options | held)
             suspect, before = _suspect(style, found), best
             for place, new in enumerate(written[: 1 if is_gentle else count + 1]):
+                new = reader.with_own_words(old, new)
                 if _excess(style, found) and _changes_any(before, new, suspect) and self._keeps_words(style, old, new):
-                    left = yield from self._objections(style, new, opening)
+                    left = yield from self._objections(reader, new)
                     if _mends(style, found, left) and (yield from self._is_sound(old, new)):
                         best, found, drafts = new, left, written[place:]
         if drafts:
+            best = yield from reader.revised(old, at_first, replace(best, findings=old.findings))
+            drafts = [best, *map(_unread, drafts[1:])]
             earlier = self.in_force[style.style].words if style.style in self.in_force else ()
             self.in_force[style.style] = Cause("style", style.name, (*earlier, *changed_words(old, best)))
         return drafts
@@ -97,6 +109,11 @@ class StyledWriter(Writer):
             start = clause_at(draft.text, *spans[0], self.brief.target_lang)[0]
             held["opening"] = max(options.get("opening", ""), draft.text[:start], key=len)
         return held
+
+
+def _unread(draft: Draft) -> Draft:
+    """Runners-up are seldom taken, and are not worth proofreading."""
+    return replace(draft, findings=(Finding(Check.AGREEMENT, "check the endings of the words that the style changed"),))
 
 
 def _excess(style: LearnedStyle, found: Sequence[Objection]) -> float:
