@@ -151,7 +151,8 @@ PAGES = [page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.m
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_the_commands_of_a_page_succeed(page, ppnmt, offline):
-    shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
+    for folder in ".", "examples":
+        shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
     for arguments in commands(page):
         for before, word in zip(["", *arguments], arguments, strict=False):
             if before == "init":

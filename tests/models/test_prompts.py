@@ -10,8 +10,17 @@ from ppnmt_cli.settings import Decoding
 
 PLAIN = Brief("en", "de")
 FULL = Brief(
-    *("en", "de", "informal", "Be plain.", (Pair("Hi.", "Moin."),), (Pair("cat", "Mieze"),)),
-    *((Pair("It rains.", "Es regnet."),), "menu.pet", "A label", 40, ("Keep X1.",)),
+    "en",
+    "de",
+    register="informal",
+    instructions="Be plain.",
+    style_examples=(Pair("Hi.", "Moin."),),
+    terms=(Pair("cat", "Mieze"),),
+    context=(Pair("It rains.", "Es regnet."),),
+    key="menu.pet",
+    note="A label",
+    max_length=40,
+    faults=("Keep X1.",),
 )
 INSTRUCTED = ["tencent/Hy-MT3-1.8B", "BSC-LT/salamandraTA-7b-instruct", "EuroLLM-9B-Instruct.Q4.gguf", "any"]
 
