@@ -97,7 +97,7 @@ def test_a_clients_own_words_are_neither_misspelt_nor_a_changed_name():
     assert check_sentence(source, target, "en", "de") == [], "neither may refuse an edit or start another try"
 
 
-@pytest.mark.parametrize("path", FOLDER.glob("*/opposites.toml"), ids=lambda path: path.parent.name)
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*/opposites.toml")), ids=lambda path: path.parent.name)
 def test_opposites_share_their_keys(path):
     assert read_data(path.parent.name, "opposites").keys() - {"endings"} <= read_data("en", "opposites").keys()
 

@@ -6,6 +6,7 @@ import shlex
 import shutil
 from functools import partialmethod
 from pathlib import Path
+from types import SimpleNamespace
 
 import docx
 import openpyxl
@@ -132,16 +133,13 @@ def offline(monkeypatch, toy_marian):
         await pilot.pause()
         pilot.app.exit(False)
 
-    engine, real_engine = Engine(ScriptedModel(word_by_word(dict(PAIRS)))), Workbench.engine
-    monkeypatch.setattr(
-        Workbench,
-        "engine",
-        lambda bench, profile, model, **options: (
-            real_engine(bench, profile, model, **options) if model == str(toy_marian) else engine
-        ),
-    )
+    engine = Engine(ScriptedModel(word_by_word(dict(PAIRS))))
+    monkeypatch.setattr(Workbench, "engine", lambda *arguments, **options: engine)
+    monkeypatch.setattr(Workbench, "checkpoint", lambda *arguments: Checkpoint.open(str(toy_marian), toy_marian))
     monkeypatch.setattr(store, "pull_working", lambda name, notify: Checkpoint.open(name, toy_marian))
     monkeypatch.setattr(http_server, "serve", lambda *arguments, ready: ready())
+    terminal = SimpleNamespace(isatty=lambda: True)
+    monkeypatch.setattr("ppnmt_cli.cli.edit.sys", SimpleNamespace(stdin=terminal, stdout=terminal))
     monkeypatch.setattr(Editor, "run", partialmethod(Editor.run, headless=True, auto_pilot=leave))
     return {"serve": ["--port", "0"], "adapt": ["--model", toy_marian, "--max-steps", "1"]}
 

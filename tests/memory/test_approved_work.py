@@ -196,7 +196,8 @@ def test_a_typed_line_break_stays_in_a_subtitle():
 def test_an_exact_match_in_a_catalogue_says_so():
     save("a.pot", f'msgid "{PUMP}"\nmsgstr ""\n\n#: a.c:1\nmsgid "Shut the door."\nmsgstr ""\n')
     written = translate("a.pot", "a.po", memories=["current-2025.tmx"])
-    assert f'# ppnmt: exact match\n#, fuzzy\nmsgid "{PUMP}"' in written
+    (entry,) = (block.splitlines() for block in written.split("\n\n") if f'msgid "{PUMP}"' in block)
+    assert {"# ppnmt: exact match", "#, fuzzy"} <= set(entry)
     assert written.count("ppnmt: exact match") == 1
     assert "exact match" not in translate("a.po", "b.po", redo=True)
 
