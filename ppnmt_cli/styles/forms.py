@@ -16,6 +16,8 @@ from ppnmt_cli.models.model import Contrast
 from ppnmt_cli.styles.replacements import are_forms, look_alike
 
 _LAST_LETTERS = 2
+_LEADS, _LED = 0.85, 0.6
+"""Shares of examples: of those with a word, and of those with a change of form."""
 _OTHER_THAN_SHOWN = 3.0
 """Nats, where the examples have this very word and make something else of it."""
 _RARE_ENDING = 0.02
@@ -65,6 +67,15 @@ class ShownForms:
         others = [form for form in other_forms(old, self._lang) if self.is_shown(old, form)]
         others.sort(key=lambda form: self.rarity(old, form))
         return list(dict.fromkeys(spelled_like(old, form) for form in (*made, *others)))
+
+
+def leading_words(examples: Sequence[Contrast], replaceable: frozenset[str]) -> frozenset[str]:
+    """The new words that other words change their form for: "du", and not "dein". Empty if forms change without any."""
+    new = [set(WORD.findall(each.wanted.lower())) - set(WORD.findall(each.unwanted.lower())) for each in examples]
+    inflected = [words for words in new if words - replaceable]
+    uses, leads = (Counter(word for words in own for word in words & replaceable) for own in (new, inflected))
+    found = frozenset(word for word, count in leads.items() if count >= max(_LEADS * uses[word], 2))
+    return found if sum(bool(words & found) for words in inflected) >= _LED * len(inflected) else frozenset()
 
 
 def other_forms(word: str, lang: str) -> list[str]:

@@ -18,7 +18,7 @@ from ppnmt_cli.runtime.progress import LearningProgress
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.settings import StyleRef
 from ppnmt_cli.styles.examples import check_examples, sample, split
-from ppnmt_cli.styles.forms import ShownForms
+from ppnmt_cli.styles.forms import ShownForms, leading_words
 from ppnmt_cli.styles.replacements import replaceable_words
 
 _WELL_LEARNED = 0.7
@@ -73,7 +73,8 @@ class StyleLearner:
         style = self._style(measured.examples)
         words = frozenset(measured.replaceable), frozenset(measured.irregular)
         forms = ShownForms(measured.examples, self.brief.target_lang)
-        return LearnedStyle(ref.name, style, measured.acts_from, measured.flags_from, *words, forms)
+        leading = leading_words(measured.examples, words[0])
+        return LearnedStyle(ref.name, style, measured.acts_from, measured.flags_from, *words, forms, leading)
 
     def _style(self, examples: Sequence[Contrast]) -> Style:
         return Style(digest((self.brief, list(examples))).hex(), tuple(examples))

@@ -33,6 +33,8 @@ class LearnedStyle:
     irregular: frozenset[str]
     """Those and the words whose other form looks nothing like them."""
     forms: ShownForms
+    leading: frozenset[str]
+    """The words that a change of form needs in its clause, if there are any."""
 
 
 def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[list[Objection]]:

@@ -4,7 +4,7 @@ Each changed word, and each word that may depend on one, is offered in its other
 chooses, and a choice that is close or stays unlikely gets a finding.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -74,10 +74,14 @@ class Proofreader:
         for word in words:
             if word.is_changed and word.text.isalpha() and word.span[1] > self.settled:
                 odds = max((each.odds for each in found if each.span == word.old_span), default=self.style.acts_from)
-                follows, grown = self._follows_new_word(written, word, words), len(new.text) - len(written)
+                follows, grown = (
+                    self._is_beside(self.style.replaceable, written, word, words),
+                    len(new.text) - len(written),
+                )
                 word = word._replace(span=(word.span[0] + grown, word.span[1] + grown))
                 new = yield from self._changed_word(new, word, follows, odds, doubts)
         new = yield from self._neighbours(old, new, doubts)
+        doubts += self._unexplained(old, new)
         if all(each.odds < self.style.flags_from for each in found):  # The draft may have been right as it was.
             doubts += [word.text for word in self._words(old, new) if word.is_changed]
         for change in (yield from weigh(self.plain, old, new)):
@@ -128,10 +132,23 @@ class Proofreader:
     def _own_forms(self, word: str) -> list[str]:
         return [form for form in other_forms(word, self._lang) if form.lower() in self.style.forms.words]
 
-    def _follows_new_word(self, text: str, word: _Word, words: Sequence[_Word]) -> bool:
+    def _is_beside(self, sought: Container[str], text: str, word: _Word, words: Sequence[_Word]) -> bool:
+        """Whether another changed word of its clause is one of those `sought`."""
         start, end = clause_at(text, *word.span, self._lang)
         others = (each for each in words if each.is_changed and each != word and start <= each.span[0] < end)
-        return any(each.text.lower() in self.style.replaceable for each in others)
+        return any(each.text.lower() in sought for each in others)
+
+    def _unexplained(self, old: Draft, new: Draft) -> Iterator[str]:
+        """Words beside which one was dropped, and forms that changed for nothing: "Verwendest deine Eltern"."""
+        style, words = self.style, self._words(old, new)
+        for word in words if style.leading else ():
+            is_inflected = word.text.lower() not in {word.was.lower(), *style.replaceable}
+            if word.is_changed and is_inflected and not self._is_beside(style.leading, new.text, word, words):
+                yield word.text
+        for change in changes(old.text, new.text):
+            before, after = WORD.findall(old.text, *change.old), WORD.findall(new.text, *change.new)
+            if len(before) > len(after):
+                yield from after[:1] or WORD.findall(new.text, 0, change.new[0])[-1:] or WORD.findall(new.text)[:1]
 
     def _neighbours(self, old: Draft, new: Draft, doubts: list[str]) -> Task[Draft]:
         """The word before a change of form, and those that a change has made less likely."""
@@ -152,7 +169,7 @@ class Proofreader:
             # What the model would have preferred without the changes too is its habit, and no matter of agreement.
             was, rival = yield from _merits(self.plain, old, word.old_span, [word.text, form])
             if gain - max(rival - was, 0.0) > THRESHOLDS.tie:
-                is_sure = gain > THRESHOLDS.sure_of_frame and rival < was and self.style.forms.is_shown(word.text, form)
+                is_sure = gain > 2 * THRESHOLDS.sure and rival < was and self.style.forms.is_shown(word.text, form)
                 if is_sure and not (yield from self._is_objected(new, word.span, form)):
                     new = replace(new, text=replaced(new.text, [(*word.span, form)]))
                 else:
