@@ -45,7 +45,8 @@ class Typed(NamedTuple):
 
     def bind(self, request: Write) -> Write:
         if self.avoided:
-            request = replace(request, banned=request.banned._replace(words=(*request.banned.words, *self.avoided)))
+            # A whole word is refused only once it has ended, and a narrow beam then has no other left.
+            request = replace(request, banned=Banned((*request.banned.words, *self.avoided), with_endings=True))
         if request.opening.startswith(self.opening):
             return request
         words, space, stem = self.opening.rpartition(" ")
@@ -104,7 +105,10 @@ class Writer(Scorer):
             self.setup.example_strength if examples else 1.0,
             revised,
         )
-        (results,) = yield [self.setup.typed.bind(request)]
+        typed = self.setup.typed
+        (results,) = yield [typed.bind(request)]
+        if typed.avoided and not results:  # There is no other word, and the passes need a draft.
+            (results,) = yield [typed._replace(avoided=()).bind(request)]
         prompt = tuple(self.model.messages(request))
         return [Draft(self._restored(each.text), source, each.log_prob, each.is_finished, prompt) for each in results]
 

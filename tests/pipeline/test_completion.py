@@ -56,3 +56,13 @@ def test_the_rest_keeps_to_the_register_and_the_terms_but_not_against_what_was_t
     rest = pipeline.complete(segment, "Morgen kannst d")
     assert rest.lower().startswith("u dein") and "Absperrhahn" in rest
     assert "Absperrhahn" not in pipeline.complete(segment, "Morgen kannst du dein Ventil ")
+
+
+def test_another_word_is_offered_and_a_dead_end_is_no_error(toy_marian):
+    pipeline = Workbench(cache=False).pipeline(Profile("en", "de"), str(toy_marian))
+    (draft,) = pipeline.translate("Where is your printer?")
+    first, *_, last = draft.text.rstrip("?").split()
+    before = draft.text[: draft.text.rindex(last)]
+    other = pipeline.complete(draft.segment, before, (last,))
+    assert other and last not in other
+    assert pipeline.complete(draft.segment, before, (first,)) == draft.text[len(before) :]
