@@ -19,6 +19,7 @@ from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.words import WORD, ClauseWord, is_same_word
 from ppnmt_cli.memory.likeness import stems_of
 from ppnmt_cli.models.alignment import WordAlignment
@@ -100,18 +101,29 @@ def take_sound(writer: Writer, old: Draft, new: Draft, unsound: Iterable[Change]
         return new
     barred = {(change.old, change.new) for change in unsound}
     sound = [group for group in groups if not any((change.old, change.new) in barred for change in group)]
+    if len(sound) < len(groups):
+        sound = [group for group in sound if _is_exchange(writer, group, old.text, new.text)]
     phrases = [group for group in sound if len(group) == 1 and _is_phrase(writer, group[0], old.text, new.text)]
     for tried in [sound, phrases] if frame else [phrases]:
         kept = [change for group in tried for change in group]
         if len(tried) == len(groups):
             if not _damage(writer, old, new, anew=True):
-                return new
+                return _with_doubts(new, kept)
         elif kept and writer.model.can_score:  # Only scores can tell whether a part reads well without the rest.
             mixed = replace(new, text=with_only(kept, old.text, new.text))
             verdict = yield from judge(writer, old, mixed, Verdict("", kept).cost + THRESHOLDS.apart, anew=True)
             if verdict.is_accepted:
-                return mixed
+                return _with_doubts(mixed, verdict.changes)
     return old
+
+
+def _with_doubts(draft: Draft, taken: Iterable[Change]) -> Draft:
+    """With a finding for each change after which the model did not expect the old words to go on."""
+    doubts = []
+    for start, end in (change.new for change in taken if change.harm > THRESHOLDS.doubts):
+        place = draft.text[start:end] or "".join(draft.text[start:].split()[:1] or draft.text.split()[-1:])
+        doubts.append(Finding(Check.AGREEMENT, f"check the words around “{place}”"))
+    return replace(draft, findings=(*draft.findings, *doubts))
 
 
 def _linked(writer: Writer, old: Draft, new: Draft) -> Task[list[list[Change]]]:
@@ -136,13 +148,34 @@ def _linked(writer: Writer, old: Draft, new: Draft) -> Task[list[list[Change]]]:
     return [members for members, _, _ in groups]
 
 
+def _is_exchange(writer: Writer, group: Sequence[Change], old: str, new: str) -> bool:
+    """Whether words take the place of their like. One that only comes or goes may belong to a change elsewhere."""
+    went = [word for change in group for word in _WORD_OR_SYMBOL.findall(old, *change.old)]
+    came = [word for change in group for word in _WORD_OR_SYMBOL.findall(new, *change.new)]
+    return len(went) == len(came) or all(_content(writer, side) for side in (went, came))
+
+
 def _is_phrase(writer: Writer, change: Change, old: str, new: str) -> bool:
-    """Whether it only gives some words another wording or ending, or changes punctuation."""
+    """Whether it only gives some words another wording, or an ending or a mark that the model prefers."""
     sides = _WORD_OR_SYMBOL.findall(old, *change.old), _WORD_OR_SYMBOL.findall(new, *change.new)
-    counts = [sum(not is_function_word(word, writer.brief.target_lang) for word in side) for side in sides]
+    went, came = (_content(writer, side) for side in sides)
+    if max(len(went), len(came)) > THRESHOLDS.phrase or change.harm > THRESHOLDS.seam:
+        return False
+    if not any(sides) or (came and all(_is_form_of(writer, word, sides[0]) for word in came)):
+        # The same words in another tense or number are the unit's grammar, and not its wording.
+        return change.price < -THRESHOLDS.sure
     # A pronoun or an article that the model itself prefers has followed its noun.
     is_form = len(sides[0]) == len(sides[1]) and (change.price < 0 or all(map(is_same_word, *sides)))
-    return (is_form or min(counts) > 0) and max(counts) <= THRESHOLDS.phrase and change.harm <= THRESHOLDS.doubts
+    return is_form or bool(went and came)
+
+
+def _is_form_of(writer: Writer, word: str, others: Iterable[str]) -> bool:
+    lang = writer.brief.target_lang
+    return any(is_same_word(word, other) or lemma(word, lang) == lemma(other, lang) for other in others)
+
+
+def _content(writer: Writer, words: Iterable[str]) -> list[str]:
+    return [word for word in words if not is_function_word(word, writer.brief.target_lang)]
 
 
 def judge_steered(

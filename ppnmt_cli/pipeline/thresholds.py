@@ -104,6 +104,8 @@ class Thresholds:
     """The likeness from which a sentence may be translated as freely as its unit is."""
     phrase: int = 3
     """Words. A longer change is one of the frame."""
+    seam: float = 3.5
+    """Nats of harm from which a phrase does not fit into another draft's frame."""
     apart: float = 2.0
     """Nats that some of a draft's changes may cost beyond their price in it. More shows that they need the others."""
     grammar: float = 3.3e-3

@@ -70,6 +70,13 @@ def test_a_prompted_model_is_told_the_client_s_term(write):
     assert [(cause.kind, cause.words) for cause in translation.sentences[0].causes] == [("memory", ("Lauscher",))]
 
 
+def test_a_match_keeps_its_frame_where_only_the_number_before_it_is_skipped(write):
+    def script(request):
+        return CLIENTS if request.examples else request.source.replace(UNIT, OWN)
+
+    assert scripted(write, [(f"22 {UNIT}", f"22 {CLIENTS}")], f"82 {UNIT}", script).target == f"82 {CLIENTS}"
+
+
 def real(model, write, rows, sources):
     profile = replace(GERMAN, memories=(write("past.tsv", f"en\tde\n{rows}"),))
     return list(Translator(profile, model=model, cache=False).translate(sources, unadapted=True))

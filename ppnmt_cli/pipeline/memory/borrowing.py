@@ -4,8 +4,9 @@ A unit may reword what its source shares with the new sentence. The evidence is 
 must stay translated, and what only the unit's own source calls for must not come in.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import regex
@@ -79,7 +80,7 @@ class Borrowing:
             holders = [unit for unit in self.units if unit.holds(word)]
             # Where a close unit differs from the sentence, even a function word is at risk.
             is_new = self._is_close and not self.lender.holds(word)
-            if _is_grammar(word, lang) or (is_function_word(word, lang) and not is_new):
+            if self._is_as_in_lender(word) or _is_grammar(word, lang) or (is_function_word(word, lang) and not is_new):
                 continue
             owed, change = max((before.coverage(span, [old.span()]), change) for change, old in self._gone)
             if owed < max(THRESHOLDS.glance, THRESHOLDS.mostly * before.coverage(span)):
@@ -88,17 +89,20 @@ class Borrowing:
                 suspects[span] = change
                 least[span] = THRESHOLDS.needs_new_word if is_new or not holders else THRESHOLDS.needs_word
         lost = yield from untranslated_by(self.writer, self.steered, least)
-        spared = yield from self._left_out_by_lender([source[slice(*span)] for span in lost])
-        return [suspects[span] for span in lost if fold(source[slice(*span)]) not in spared]
+        return [suspects[span] for span in lost]
 
-    def _left_out_by_lender(self, words: Sequence[str]) -> Task[set[str]]:
-        """Those that a close unit's own translator did without, as in a set phrase that is translated freely."""
-        source, wanted = self.lender.source, set(map(fold, words))
-        least = {word.span(): THRESHOLDS.needs_word for word in WORD.finditer(source) if fold(word[0]) in wanted}
-        if not least or word_likeness(source, self.plain.source) < THRESHOLDS.near:
-            return set()
-        unit = replace(self.steered, source=source, text=self.lender.target)
-        return {fold(source[slice(*span)]) for span in (yield from untranslated_by(self.writer, unit, least))}
+    def _is_as_in_lender(self, word: str) -> bool:
+        """Whether a source word is translated as a near unit has it, however freely."""
+        theirs, ours = (words_of(each.source).count(fold(word)) for each in (self.lender, self.plain))
+        return theirs >= ours > 0 and not negators(word, self.writer.brief.source_lang) and self._follows_lender
+
+    @cached_property
+    def _follows_lender(self) -> bool:
+        """Whether the steered draft lacks no more of a near unit's target than the sentence does of its source."""
+        lender, brief = self.lender, self.writer.brief
+        dropped = _lacking(lender.target, self.steered.text, brief.target_lang)
+        is_near = word_likeness(lender.source, self.plain.source) >= THRESHOLDS.near
+        return is_near and dropped <= _lacking(lender.source, self.plain.source, brief.source_lang)
 
     def _is_reworded(self, span: Range, change: Change, holders: Sequence[PastUnit], after: WordAlignment) -> bool:
         """Whether the units that hold a source word have plainly given it another translation."""
@@ -170,6 +174,12 @@ class Borrowing:
 def _without(words: Sequence[_Word], others: Sequence[_Word]) -> list[_Word]:
     texts = [word[0] for _, word in others]
     return [(change, word) for change, word in words if not _among(word[0], texts)]
+
+
+def _lacking(text: str, other: str, lang: str) -> int:
+    """How many words of `text` that carry sense are not in `other`."""
+    missing = Counter(words_of(text)) - Counter(words_of(other))
+    return sum(not _is_grammar(word, lang) for word in missing.elements())
 
 
 def _among(word: str, others: Iterable[str]) -> bool:

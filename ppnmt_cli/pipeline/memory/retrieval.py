@@ -28,6 +28,8 @@ from ppnmt_cli.segments import Cause, Segment
 _REMEMBERED_UNITS, _REMEMBERED_SEARCHES = 2000, 4000
 _CLOSE_READ, _HOLDERS_READ = 3, 2
 """How many close units the model reads, and how many for each disputed word. Reading is most of a memory's cost."""
+_LABEL = re.compile(r"(?:\S*\d\s+)*\d+\s+(?=[A-Z])")
+"""A number before a sentence, such as a page's, with any masks before it."""
 _QUOTE = re.compile('["„“”«»]')
 
 
@@ -88,6 +90,8 @@ class Retrieved:
         steered = next(iter((yield from steering.write(plain.source))), plain)
         steered = yield from replace(prompter, writer=steering).ask_again(steered)
         steered = replace(steered, text=_with_quotes_of(plain.text, steered.text))
+        if any(_LABEL.match(unit.source) for unit in self.close_units):
+            steered = replace(steered, text=_with_label_of(plain, steered.text))
         if steered.text == plain.text:
             return steered
         borrowing = Borrowing(writer, plain, steered, [unit for unit, _ in ranked], self._habitual_words())
@@ -158,6 +162,13 @@ def _with_quotes_of(plain: str, steered: str) -> str:
     """Typography gives both drafts the client's marks. Here they would only tie unrelated changes together."""
     marks = _QUOTE.findall(plain)
     return _QUOTE.sub(lambda _: marks.pop(0), steered) if len(marks) == len(_QUOTE.findall(steered)) else steered
+
+
+def _with_label_of(plain: Draft, steered: str) -> str:
+    """A search that skips a unit's own label skips the new one with it, which is no reason to give up the frame."""
+    label = _LABEL.match(plain.source)
+    is_skipped = label and plain.text.startswith(label[0]) and not any(word in steered for word in label[0].split())
+    return label[0] + steered if label and is_skipped and steered[:1].isupper() else steered
 
 
 def _shared_runs(words: Sequence[str], others: Sequence[str]) -> list[int]:
