@@ -104,7 +104,9 @@ def _listed(word: str, lang: str) -> str:
     """As wordfreq spells it: Romanian "ş" is "ș" there."""
     from wordfreq.preprocess import preprocess_text
 
-    return preprocess_text(word, base_language(lang)) if word_frequencies(lang) else word.casefold()
+    if not word_frequencies(lang):
+        return word.casefold()
+    return preprocess_text(word, base_language(lang))  # type: ignore[arg-type]  # It takes a code too.
 
 
 @cache
