@@ -219,3 +219,12 @@ def test_a_line_that_rolls_up_is_translated_once():
 
 def test_a_line_that_is_only_said_twice_is_two_segments():
     assert sources(srt("No.", "No.")) == ["No.", "No."]
+
+
+@pytest.mark.parametrize(
+    ("lang", "cue", "count"),
+    [("en", "Ask Capt.", 1), ("es", "Llame a la Sra.", 1), ("en", "No.", 2), ("en", "Ask Tom.", 2)],
+)
+def test_a_title_at_the_end_of_a_cue_goes_on_to_its_name(lang, cue, count):
+    document = Subtitles(srt(cue, "Okafor.").encode(), "a.srt", ReadOptions(source_lang=lang))
+    assert len(document.segments) == count

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ppnmt_cli.formats.inline import Part
 from ppnmt_cli.formats.subtitles.captions import Caption
+from ppnmt_cli.languages.abbreviations import is_title
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
@@ -14,7 +15,7 @@ from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.segments import Segment
 
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？؟।\])][\"'”’»\s]*$")
-_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St)\.$")
+_BEFORE_STOP = re.compile(r"\b(\w+)\.$")
 _OPENING_DOTS = re.compile(r"(?:\.{3}|…) ?(?=\w)")
 _CLOSING_DOTS = re.compile(r"(?<=[\w,]) ?(?:\.{3}|…)$")
 _WORD = re.compile(r"\w+")
@@ -97,7 +98,8 @@ def _goes_on(passage: Sequence[Caption], following: Caption, is_punctuated: bool
         is_abbreviation = end.endswith(".") and passage[0].words[:1].isupper()
         return is_abbreviation or not _ENDS_SENTENCE.search(end) or end.endswith(("...", "…"))
     if _ENDS_SENTENCE.search(end):
-        return bool(_TITLE.search(end))
+        last = _BEFORE_STOP.search(caption.words[-20:])
+        return bool(last and is_title(last[1], lang or "en"))
     if caption.kind == "lyric":
         return False
     return end.endswith(",") or ((is_same_cue or is_punctuated) and _lacks_only_its_end(caption, following, lang))
