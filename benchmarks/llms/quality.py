@@ -29,8 +29,9 @@ SEVERAL_SENTENCES = re.compile(r"[.?!]\s")
 
 
 def first_answer(passes, sentence, alternatives=0):
-    """In place of all passes."""
-    draft, *_ = yield from passes._writer(sentence).write(sentence.text)
+    """In place of all passes: one answer, with the memory's closest units in the prompt."""
+    writer = passes._writer(sentence)
+    draft = (yield from passes._retrieve(sentence).steered_draft(writer)) or (yield from writer.write(sentence.text))[0]
     text, lost = sentence.restore(draft.text)
     return Outcome(text, SentenceResult(sentence.source, sentence.segment.display(text), findings=tuple(lost)))
 
