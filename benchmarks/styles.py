@@ -124,6 +124,7 @@ class Comparison:
                     for old, new in pairs
                 )
                 text = "\n".join(json.dumps(record, ensure_ascii=False) for record in records)
+                arguments.save.mkdir(parents=True, exist_ok=True)
                 (arguments.save / f"{self.task} {name}.jsonl").write_text(text, encoding="utf-8")
 
 
