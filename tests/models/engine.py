@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from unittest import mock
 
 import torch
 import transformers
@@ -82,9 +83,12 @@ class Engine:
     @cached_property
     def reference(self):
         """With padding and unused rows banned before the softmax, as Marian itself does and `generate` does not."""
-        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            self.checkpoint.path, dtype=torch.float32, attn_implementation="eager"
-        )
+        # The files are our own, and a new torch reads the old format only if it may trust them.
+        load = torch.load
+        with mock.patch("torch.load", lambda *given, **options: load(*given, **options | {"weights_only": False})):
+            model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+                self.checkpoint.path, dtype=torch.float32, attn_implementation="eager"
+            )
         banned = torch.zeros(len(model.lm_head.weight))
         banned[model.config.pad_token_id] = -1e9
         if self.checkpoint.family == "t5":
