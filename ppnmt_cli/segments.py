@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from ppnmt_cli.errors import UserError
 
@@ -104,46 +104,43 @@ class Segment:
 
 
 class Check(StrEnum):
-    """The names of findings. Scripts depend on them: add, never rename."""
+    """The kinds of finding, worst first, each with its name and its risk. Scripts depend on the names: never rename."""
 
-    NUMBER = "number"
-    PLACEHOLDER = "placeholder"
-    LETTER = "letter"
-    LENGTH = "length"
-    REPETITION = "repetition"
-    UNTRANSLATED = "untranslated"
-    TERM = "term"
-    FORBIDDEN = "forbidden-term"
-    REGISTER = "register"
-    OMISSION = "omission"
-    ADDITION = "addition"
-    NEGATION = "negation"
-    UNIT = "unit"
-    INCONSISTENT = "inconsistent"
-    TOO_LONG = "too-long"
-    READING_SPEED = "reading-speed"
-    AGREEMENT = "agreement"
-    CHATTER = "chatter"
-    STYLE = "style"
-    NAME = "name"
-    SPELLING = "spelling"
-    OPPOSITE = "opposite"
-    MODALITY = "modality"
+    risk: float
+    """What a finding of this kind alone makes of a sentence's risk."""
 
-    @property
-    def risk(self) -> float:
-        """What a finding of this kind alone makes of a sentence's risk."""
-        return _RISKS.get(self, 0.5)
+    def __new__(cls, name: str, risk: float = 0.0) -> Self:
+        check = str.__new__(cls, name)
+        check._value_, check.risk = name, risk
+        return check
 
-
-# The meaning is wrong; the text is damaged; the client's wording is not followed; it does not fit.
-_RISKS = (
-    dict.fromkeys((Check.CHATTER, Check.NEGATION, Check.OPPOSITE, Check.NUMBER, Check.UNIT), 0.8)
-    | dict.fromkeys((Check.MODALITY, Check.OMISSION, Check.ADDITION, Check.NAME, Check.LENGTH), 0.7)
-    | dict.fromkeys((Check.UNTRANSLATED, Check.REPETITION, Check.PLACEHOLDER, Check.LETTER, Check.AGREEMENT), 0.6)
-    | dict.fromkeys((Check.SPELLING, Check.INCONSISTENT, Check.REGISTER, Check.STYLE), 0.4)
-    | dict.fromkeys((Check.TOO_LONG, Check.READING_SPEED), 0.3)
-)
+    # The meaning is wrong.
+    CHATTER = "chatter", 0.8
+    NEGATION = "negation", 0.8
+    OPPOSITE = "opposite", 0.8
+    NUMBER = "number", 0.8
+    UNIT = "unit", 0.8
+    MODALITY = "modality", 0.7
+    OMISSION = "omission", 0.7
+    ADDITION = "addition", 0.7
+    NAME = "name", 0.7
+    LENGTH = "length", 0.7
+    # The text is damaged.
+    UNTRANSLATED = "untranslated", 0.6
+    REPETITION = "repetition", 0.6
+    PLACEHOLDER = "placeholder", 0.6
+    LETTER = "letter", 0.6
+    AGREEMENT = "agreement", 0.6
+    # The client's wording is not followed.
+    FORBIDDEN = "forbidden-term", 0.5
+    TERM = "term", 0.5
+    SPELLING = "spelling", 0.4
+    INCONSISTENT = "inconsistent", 0.4
+    REGISTER = "register", 0.4
+    STYLE = "style", 0.4
+    # It does not fit.
+    TOO_LONG = "too-long", 0.3
+    READING_SPEED = "reading-speed", 0.3
 
 
 @dataclass(frozen=True)
