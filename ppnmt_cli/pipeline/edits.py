@@ -117,6 +117,32 @@ def take_sound(writer: Writer, old: Draft, new: Draft, unsound: Iterable[Change]
     return old
 
 
+def take_back(writer: Writer, old: Draft, new: Draft, unsound: Iterable[Change]) -> Draft:
+    """`new`, with the old words again in place of the `unsound` changes, or with a finding where they would not fit.
+
+    It is for a draft that needs no defence, such as a language model's that has seen more than it had for `old`.
+    """
+    found, barred = changes(old.text, new.text), set(unsound)
+
+    def without(dropped: Container[Change]) -> Draft:
+        return replace(new, text=with_only((each for each in found if each not in dropped), old.text, new.text))
+
+    def is_short(change: Change) -> bool:
+        sides = WORD.findall(old.text, *change.old), WORD.findall(new.text, *change.new)
+        return max(map(len, sides)) <= THRESHOLDS.phrase
+
+    short = set(filter(is_short, barred))
+    doubts = [
+        Finding(Check.ADDITION, f"“{words}” may come from the memory, and not from the source")
+        if (words := new.text[slice(*change.new)])
+        else Finding(Check.OMISSION, f"the memory may have pushed out “{old.text[slice(*change.old)]}”")
+        for change in sorted(barred - short)
+    ]
+    tries = (without(dropped) for dropped in (short, *({*short, each} for each in filter(is_short, found))))
+    draft = next((each for each in tries if not _damage(writer, old, each, anew=True)), None)
+    return replace(draft, findings=(*draft.findings, *doubts)) if draft else old
+
+
 def _with_doubts(draft: Draft, taken: Iterable[Change]) -> Draft:
     """With a finding for each change after which the model did not expect the old words to go on."""
     doubts = []

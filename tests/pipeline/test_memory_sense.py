@@ -55,6 +55,39 @@ def test_a_prompted_model_keeps_what_it_rightly_borrowed_and_the_cause_shows_it(
     assert 0.8 < cause.match.similarity < 1
 
 
+@pytest.mark.parametrize(
+    ("unit", "source", "plain", "answer"),
+    [
+        (
+            ("could not open the file", "konnte Datei nicht öffnen"),
+            "could not open the archive",
+            "Das Archiv ließ sich nicht aufmachen",
+            "konnte Archiv nicht öffnen",
+        ),
+        (
+            ("the server must be started as a service user", "der Server muss als Dienstbenutzer gestartet werden"),
+            "only a service user can remove old tables",
+            "Nur ein Nutzer des Service ist in der Lage, alte Tische zu entfernen",
+            "nur Dienstbenutzer können alte Tabellen löschen",
+        ),
+    ],
+)
+def test_a_prompted_model_s_answer_stands_however_unlike_its_plain_draft(write, unit, source, plain, answer):
+    def script(request):
+        return (
+            answer if request.examples else {source: plain}.get(request.source, "Die Datei ließ sich nicht aufmachen")
+        )
+
+    translation = scripted(write, [unit], source, script)
+    assert (translation.target.lower(), translation.findings) == (answer.lower(), ())
+
+
+def test_only_the_leak_in_a_prompted_model_s_answer_is_taken_back(write):
+    source, plain = f"Now c{UNIT[1:]}".replace("old", "new"), OWN.replace("das alte", "jetzt das neue")
+    translation = with_examples(write, source, plain, CLIENTS.replace("Sie", "Sie jetzt"))
+    assert translation.target == CLIENTS.replace("das alte", "jetzt das neue")
+
+
 def test_a_prompted_model_is_told_the_client_s_term(write):
     units = [
         ("The eavesdropper waits.", "Der Lauscher wartet."),

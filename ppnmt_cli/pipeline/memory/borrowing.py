@@ -15,7 +15,7 @@ from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_w
 from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.words import WORD, fold, is_same_word
-from ppnmt_cli.memory.likeness import stems_of, word_likeness, words_of
+from ppnmt_cli.memory.likeness import word_likeness, words_of
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import Change, changes, untranslated_by
 from ppnmt_cli.pipeline.memory.examples import PastUnit
@@ -80,6 +80,8 @@ class Borrowing:
             holders = [unit for unit in self.units if unit.holds(word)]
             # Where a close unit differs from the sentence, even a function word is at risk.
             is_new = self._is_close and not self.lender.holds(word)
+            if holders and self.writer.model.is_prompted:  # It has seen how the client renders this word.
+                continue
             if self._is_as_in_lender(word) or _is_grammar(word, lang) or (is_function_word(word, lang) and not is_new):
                 continue
             owed, change = max((before.coverage(span, [old.span()]), change) for change, old in self._gone)
@@ -136,20 +138,21 @@ class Borrowing:
 
     def _by_analogy(self) -> Task[list[Change]]:
         """For a model that can only write. Its translation of the lender shows where the two sources differ."""
-        own = words_of((yield from self.writer.write(self.lender.source))[0].text)
-        lang, lent, plain = self.writer.brief.target_lang, words_of(self.lender.target), words_of(self.plain.text)
-        others = [word for unit in self.units if unit is not self.lender for word in words_of(unit.target)]
-        has_more = not set(stems_of(self.plain.source)).issuperset(stems_of(self.lender.source))
-        found = []
-        for change in self._changes:
-            gone, come = ([word[0] for at, word in side if at == change] for side in (self._gone, self._come))
-            gone, come = ([word for word in side if not _is_grammar(word, lang)] for side in (gone, come))
-            is_from_other = any(_among(word, others) and not _among(word, lent) for word in come)
-            is_lost = any(not come or not (_among(word, own) or is_from_other) for word in gone)
-            is_stale = any(_among(word, own) and not _among(word, plain) for word in come)
-            if is_lost or is_stale or (has_more and len(come) > len(gone)):
-                found.append(change)
-        return found
+        brief, lender = self.writer.brief, self.lender
+        has_more = _lacking(lender.source, self.plain.source, brief.source_lang)
+        has_less = _lacking(self.plain.source, lender.source, brief.source_lang)
+        gone, come = (
+            [(change, word[0]) for change, word in side if not _is_grammar(word[0], brief.target_lang)]
+            for side in (self._gone, self._come)
+        )
+        if not self._is_close or not ((has_more and come) or (has_less and gone)):
+            return []
+        own, lent = words_of((yield from self.writer.write(lender.source))[0].text), words_of(lender.target)
+        stale = [change for change, word in come if has_more and _among(word, own) and _among(word, lent)]
+        is_reworded = any(not _among(word, lent) for _, word in come)
+        is_all_there = _lacking(self.steered.text, lender.target, brief.target_lang) >= has_less
+        lost = [change for change, word in gone if not (is_reworded or is_all_there or _among(word, own))]
+        return [*stale, *lost]
 
     @cached_property
     def _changes(self) -> list[Change]:

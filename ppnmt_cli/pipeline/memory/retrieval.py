@@ -13,8 +13,7 @@ from ppnmt_cli.memory.likeness import stems_of, word_likeness
 from ppnmt_cli.memory.recall import Memory, match_of
 from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.memory.vocabulary import PastTerm
-from ppnmt_cli.models.model import Example
-from ppnmt_cli.pipeline.edits import changes, take_sound
+from ppnmt_cli.pipeline.edits import changes, take_back, take_sound
 from ppnmt_cli.pipeline.memory.borrowing import Borrowing
 from ppnmt_cli.pipeline.memory.examples import PastUnit, example, past_unit
 from ppnmt_cli.pipeline.memory.past_terms import with_past_terms
@@ -82,11 +81,7 @@ class Retrieved:
         writer = prompter.writer
         if any(writer.setup.typed) or not (ranked := (yield from self._disagreeing(writer, plain))):
             return plain
-
-        def examples(source: str) -> list[Example]:
-            return [example(unit, source, precedence) for unit, precedence in ranked]
-
-        steering = replace(writer, examples=examples)
+        steering = _shown(writer, ranked)
         steered = next(iter((yield from steering.write(plain.source))), plain)
         steered = yield from replace(prompter, writer=steering).ask_again(steered)
         steered = replace(steered, text=_with_quotes_of(plain.text, steered.text))
@@ -96,7 +91,10 @@ class Retrieved:
             return steered
         borrowing = Borrowing(writer, plain, steered, [unit for unit, _ in ranked], self._habitual_words())
         unsound = yield from borrowing.unsound()
-        draft = yield from take_sound(writer, plain, steered, unsound, frame=bool(self.close_units))
+        if writer.model.is_prompted:
+            draft = take_back(writer, plain, steered, unsound)
+        else:
+            draft = yield from take_sound(writer, plain, steered, unsound, frame=bool(self.close_units))
         self._note_lenders(plain.text, draft.text, ranked)
         return draft
 
@@ -104,11 +102,7 @@ class Retrieved:
         """For a translator who is typing, and so judges each word: one search, and no second to compare it with."""
         if not self.ranked:
             return None
-
-        def examples(source: str) -> list[Example]:
-            return [example(unit, source, precedence) for unit, precedence in self.ranked]
-
-        return next(iter((yield from replace(writer, examples=examples).write(self.sentence.text))), None)
+        return next(iter((yield from _shown(writer, self.ranked).write(self.sentence.text))), None)
 
     def lend_terms(self, writer: Writer, draft: Draft, matches: Sequence[TermMatch]) -> Task[Draft]:
         """The draft with the memory's own terms, where the glossary's `matches` leave room."""
@@ -127,7 +121,7 @@ class Retrieved:
 
     def _disagreeing(self, writer: Writer, plain: Draft) -> Task[Sequence[tuple[PastUnit, int]]]:
         """The units that are worth reading: a close one, and those with a word that the draft renders otherwise."""
-        if not self.ranked or not writer.can_read(plain.source, plain.text):
+        if not self.ranked or writer.model.is_prompted or not writer.can_read(plain.source, plain.text):
             return self.ranked
         alignment = yield from writer.align(plain.source, plain.text)
         words = [word for word in WORD.finditer(plain.text) if not is_function_word(word[0], writer.brief.target_lang)]
@@ -156,6 +150,10 @@ class Retrieved:
             inside = [at for at, word in enumerate(words) if start <= word.start() < end]
             owner = max(range(len(ranked)), key=lambda unit: (sum(runs[unit][at] for at in inside), ranked[unit][1]))
             self._lent.append((ranked[owner][0].entry, new[start:end]))
+
+
+def _shown(writer: Writer, ranked: Sequence[tuple[PastUnit, int]]) -> Writer:
+    return replace(writer, examples=lambda source: [example(unit, source, rank) for unit, rank in ranked])
 
 
 def _with_quotes_of(plain: str, steered: str) -> str:
