@@ -18,9 +18,10 @@ from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.words import WORD, WordClass
 from ppnmt_cli.pipeline.edits import Verdict, changes, judge, pick
+from ppnmt_cli.pipeline.forms import dependence, ranked
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
-from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Check, Finding
 
 _PLURAL_IN_USE = 0.02
@@ -55,17 +56,17 @@ def swap(
     asked = grammar.constructions(draft.text, placing) if word_class == "verb" and writer.model.can_score else []
     known = [each for each in grammar.dependents(draft.text, placing, word_class) if not any(map(each.overlaps, asked))]
     for dependent in *asked, *known:
-        if not any(map(dependent.overlaps, edits)):
-            followed, is_sure = yield from follow(writer, draft, source, edits, dependent, is_frame=dependent in asked)
-            edits += followed
-            is_sure &= not (followed and names_sex and word_class == "noun")
+        if any(map(dependent.overlaps, edits)):
+            continue
+        low, high = THRESHOLDS.unsure_of_frame if dependent in asked else (-THRESHOLDS.sure, THRESHOLDS.sure)
+        form, evidence = yield from dependence(writer, draft, source, edits, dependent, high)
+        word, is_sure = dependent.wordings[-1].text, writer.model.can_score and not low < evidence < high
+        if evidence > 0:
+            edits.append(Edit.fixed(dependent.start, dependent.end, form))
             # A verb that needs the other auxiliary is of another kind, and may need more.
-            is_sure &= not (
-                followed
-                and dependent in asked
-                and other_auxiliary(dependent.wordings[-1].text, grammar.auxiliaries, lang)
-            )
-            unsure += [] if is_sure else [(followed[0] if followed else dependent).wordings[-1].text.strip()]
+            is_other_kind = dependent in asked and other_auxiliary(word, grammar.auxiliaries, lang)
+            word, is_sure = form, is_sure and not is_other_kind and not (names_sex and word_class == "noun")
+        unsure += [] if is_sure else [word.strip()]
     new = replace(draft, text=apply_cheapest(draft.text, edits), source=source)
     verdict = yield from judge(writer, draft, new, worth)
     if verdict.harm > THRESHOLDS.doubts and (again := (yield from _clause_again(writer, new, verdict, placing.term))):
@@ -81,18 +82,18 @@ def swap(
 
 
 def _likeliest(writer: Writer, source: str, text: str, own: Sequence[Edit]) -> Task[tuple[Edit, bool]]:
-    """The first edit with one wording, and whether that was a close choice. A verb far behind may decide its case."""
+    """The first edit with one wording, and whether that was a close choice."""
     first, *rest = own
-    options = [first._replace(wordings=(each,)) for each in first.wordings[: THRESHOLDS.wordings]]
-    if len(options) == 1:
+    if len(first.wordings) == 1:
         return first, False
-    scores = yield from together(writer.score(source, apply_cheapest(text, [each, *rest])) for each in options)
-    merits = {each: score.total - each.wordings[0].cost for each, score in zip(options, scores, strict=True)}
-    best = max(merits, key=merits.__getitem__)
+    merits = yield from ranked(
+        writer, source, text, first._replace(wordings=first.wordings[: THRESHOLDS.wordings]), rest
+    )
+    best, *others = merits
     # A wording of another length only spells a contraction out.
-    spaces = best.wordings[0].text.count(" ")
-    rivals = [merits[each] for each in options if each != best and each.wordings[0].text.count(" ") == spaces]
-    return best, any(merits[best] - rival < THRESHOLDS.tie for rival in rivals)
+    rivals = (each for each in others if each.count(" ") == best.count(" "))
+    is_close = any(merits[best] - merits[rival] < THRESHOLDS.tie for rival in rivals)
+    return Edit.fixed(first.start, first.end, best), is_close
 
 
 def has_plural(noun: str, lang: str) -> bool:
@@ -100,31 +101,6 @@ def has_plural(noun: str, lang: str) -> bool:
     grammar = language(lang)
     singular, plural = (frequency(grammar.in_number(noun, each) or "", lang, "best") for each in (False, True))
     return True in grammar.numbers_of(noun) or plural >= _PLURAL_IN_USE * singular
-
-
-def follow(
-    writer: Writer, old: Draft, source: str, edits: Sequence[Edit], dependent: Edit, *, is_frame: bool = False
-) -> Task[tuple[list[Edit], bool]]:
-    """The edit that a word needs if it depends on the new one, and whether the model is sure either way.
-
-    It depends on it as far as the model likes its other form better after the swap than before. That cancels the
-    model's own leaning, as towards "es" for every "it".
-    """
-    *forms, kept = dependent.wordings
-    options = [Edit.fixed(dependent.start, dependent.end, form.text) for form in forms]
-
-    def gain(source: str, made: Sequence[Edit], option: Edit) -> Task[float]:
-        texts = apply_cheapest(old.text, [*made, option]), apply_cheapest(old.text, made)
-        changed, unchanged = yield from together(writer.score(source, text) for text in texts)
-        return changed.total - unchanged.total
-
-    gains = yield from together(gain(source, edits, option) for option in options)
-    after, best = max(zip(gains, options, strict=True), key=lambda pair: pair[0])
-    before = yield from gain(old.source, [], best)
-    evidence = kept.cost + after + THRESHOLDS.own_leaning * max(-before, 0.0)
-    low, high = THRESHOLDS.unsure_of_frame if is_frame else (-THRESHOLDS.sure, THRESHOLDS.sure)
-    is_sure = writer.model.can_score and not low < evidence < high
-    return [best] if evidence > 0 else [], is_sure
 
 
 def _clause_again(writer: Writer, draft: Draft, verdict: Verdict, term: str) -> Task[Draft | None]:

@@ -34,6 +34,8 @@ class Thresholds:
     """Nats between two cases of a term's own phrase, below which it gets a finding. Its place has had its say too."""
     suspect: float = 1.0
     """Nats by which a change must lower an unchanged word's score, before that word's other forms are tried."""
+    unsuspected: float = 3.0
+    """Nats by which those forms start behind, if the word only leads up to a change."""
     own_leaning: float = 0.5
     """The share of the model's dislike of a form before a swap that is put down to habit, and not to grammar."""
 

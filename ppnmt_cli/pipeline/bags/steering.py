@@ -10,7 +10,7 @@ from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.banned_words import BannedWords
-from ppnmt_cli.pipeline.bags.leftovers import Leftovers
+from ppnmt_cli.pipeline.bags.leftovers import mend_leftovers
 from ppnmt_cli.pipeline.bags.pairs import Offer, rewrite
 from ppnmt_cli.pipeline.bags.preference import preferred
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
@@ -72,7 +72,7 @@ class BagSteering:
         if not (offers := list(map(Offer, reading.choices, reading.offered_by))):
             return draft
         revised, refused = yield from rewrite(self._terms, draft, offers, each.keep_cost, self._bags.lang)
-        revised = yield from Leftovers(self._terms, each.bag, reading, draft).mended(revised)
+        revised = yield from mend_leftovers(self._terms, each.bag, reading, draft, revised)
         for offer in refused if each.binding else ():
             self._note_refusal(offer, reading, draft.text)
         self._note([each], draft, revised)

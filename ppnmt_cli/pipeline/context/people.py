@@ -22,7 +22,7 @@ from ppnmt_cli.languages.mentions import Person, gender_of_name
 from ppnmt_cli.languages.words import WORD, fold
 from ppnmt_cli.models.model import Model
 from ppnmt_cli.paths import bundled_dir
-from ppnmt_cli.pipeline.bags.leftovers import Leftovers
+from ppnmt_cli.pipeline.bags.leftovers import mend_leftovers
 from ppnmt_cli.pipeline.bags.pairs import Offer, rewrite
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft
@@ -116,7 +116,7 @@ class People:
         new, refused = yield from rewrite(
             terms, draft, [offers[at] for at in taken], own.keep_cost if own else None, lang
         )
-        new = yield from Leftovers(terms, bag, matches, draft).mended(new)
+        new = yield from mend_leftovers(terms, bag, matches, draft, new)
         findings: list[str] = []
         facts: list[str] = []
         for at, (person, known) in taken.items():
