@@ -13,6 +13,10 @@ from ppnmt_cli.segments import DoubtfulWord, Range, SentenceResult
 
 _LOST = 3.0
 """Nats of surprise at which a word counts as wholly in doubt, so that one rare name does not outweigh the rest."""
+_USUALLY_ODD, _ODDEST = 8.0, 20.0
+"""Nats of surprise with no source: those of an ordinary word, and the most that count."""
+_ANY_WORD = 0.1
+"""The doubt of a word that the model would have written too. It shares the errors of a literal translation."""
 _RISKY_WORDS = 4.0
 """So many words in doubt make a risk of 0.5."""
 _DOUBTFUL, _MOST_MARKED = 0.5, 3
@@ -30,13 +34,25 @@ def rated_by_length(result: SentenceResult) -> SentenceResult:
 
 
 def rated_by_scores(
-    result: SentenceResult, text: str, pieces: Sequence[Range], log_probs: Sequence[float], lang: str
+    result: SentenceResult,
+    text: str,
+    pieces: Sequence[Range],
+    log_probs: Sequence[float],
+    lang: str,
+    without_source: Sequence[float] = (),
 ) -> SentenceResult:
-    """`text` is the translation as the model read it."""
+    """`text` is the translation as the model read it.
+
+    In another's work, a word may surprise the model only because it would have chosen a synonym. There, the
+    log-probabilities `without_source` weigh each word by how odd it is in its own language.
+    """
     doubts = {}
     for word in _open_words(result, text):
-        surprise = -sum(log_probs[at] for at, (start, end) in enumerate(pieces) if start < word[1] and word[0] < end)
-        doubts[word] = max(surprise, 0.0) / _LOST
+        own = [at for at, (start, end) in enumerate(pieces) if start < word[1] and word[0] < end]
+        doubts[word] = min(-sum(log_probs[at] for at in own), _LOST) / _LOST
+        if without_source:
+            oddness = min(-sum(without_source[at] for at in own), _ODDEST) / _USUALLY_ODD
+            doubts[word] = (doubts[word] + _ANY_WORD) * oddness
     return _rated(result, text, doubts, lang)
 
 
@@ -55,7 +71,7 @@ def _open_words(result: SentenceResult, text: str) -> list[Range]:
 
 
 def _rated(result: SentenceResult, text: str, doubts: Mapping[Range, float], lang: str) -> SentenceResult:
-    total = sum(min(doubt, 1.0) for doubt in doubts.values())
+    total = sum(doubts.values())
     doubtful = (word for word in doubts if doubts[word] >= _DOUBTFUL and not is_function_word(text[slice(*word)], lang))
     worst = sorted(sorted(doubtful, key=doubts.__getitem__)[-_MOST_MARKED:])
     words = _placed((DoubtfulWord(text[slice(*word)], *word) for word in worst), text, result.target)

@@ -4,7 +4,7 @@ What it finds depends on nothing but the sentence, so that `translate` and `chec
 only what has an odd length or odd negators, so most drafts and most of a memory's matches cost it nothing.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks import coverage
@@ -62,9 +62,15 @@ class SecondReader(Scorer):
             return rated_by_length(result)
         if not self.model.can_score:
             return rated_by_comparison(result, (yield from self._translation(source)), self.brief.target_lang)
-        if self.can_read(source, target) and coverage.is_like_own(reading := (yield from self.read(source, target))):
+        if not self.can_read(source, target):
+            return (yield from rated(self, result, source, target))
+        reading = yield from self.read(source, target)
+        alone: Sequence[float] = ()
+        if coverage.is_like_own(reading):
             result = _with(result, coverage.check_own(reading))  # As it was, when the model wrote it.
-        return (yield from rated(self, result, source, target))
+        else:
+            alone = (yield from self.score("", target)).log_probs
+        return rated_by_scores(result, target, reading.target.ranges, reading.log_probs, self.brief.target_lang, alone)
 
     @property
     def _langs(self) -> tuple[str, str]:
