@@ -181,6 +181,9 @@ async def screen(path):
     app = Editor(desk, background, deque())
     async with app.run_test(size=(160, 48)) as pilot:
         print(f"opening {len(session.rows):,} segments\t{time.process_time():.2f} s")
+        while session.read_on():
+            pass
+        print(f"all rows read, behind the open screen\t{time.process_time():.2f} s")
         for key in ("ctrl+n", "pagedown", "x", "enter"):
             times = []
             for _ in range(15):

@@ -13,10 +13,11 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 from textual.message import Message
+from textual.widget import AwaitMount
 from textual.widgets import Static
 
-from ppnmt_cli.editor.boxes import SegmentBox, TargetBox
-from ppnmt_cli.editor.dialogs import Choice, Help, Question
+from ppnmt_cli.editor.boxes import SegmentBox
+from ppnmt_cli.editor.dialogs import Choice, Dialog, Help, Question, press
 from ppnmt_cli.editor.keys import ACTIONS, footer, help_text
 from ppnmt_cli.editor.labels import plain
 from ppnmt_cli.editor.notes import marks, note_lines
@@ -50,7 +51,7 @@ class Editor(App[bool]):
         """`notices` is filled from any thread. `delivery` is the client's file, if the desk has a job."""
         super().__init__()
         self.desk, self.session, self._notices, self._delivery = desk, desk.session, notices, delivery
-        self.source, self.target = SegmentBox(desk.row, "source", read_only=True), TargetBox(desk.row, ACTIONS)
+        self.source, self.target = SegmentBox(desk.row, "source", read_only=True), SegmentBox(desk.row, "target")
         self.source.can_focus = False
         self.background = background
         self.table = SegmentTable(desk)
@@ -202,6 +203,23 @@ class Editor(App[bool]):
 
     # The keys
 
+    async def on_event(self, event: events.Event) -> None:
+        """Each key is done with before the next, however fast they come: it may decide where that one goes."""
+        if not isinstance(event, events.Key | events.Paste):
+            return await super().on_event(event)
+        key = event.key if isinstance(event, events.Key) else ""
+        action, screen = ACTIONS.get(key), self.screen
+        if isinstance(screen, Dialog) and action != "quit":
+            await screen.press(event)
+        elif action:
+            await self.run_action(action)
+        elif step := self.target.step_of(key):
+            self.action_step(step)
+        else:
+            await press(self.target, event)
+        if self.screen is not screen:
+            await AwaitMount(self.screen, [self.screen])
+
     def action_confirm(self) -> None:
         def work() -> None:
             self._messages = []
@@ -344,9 +362,8 @@ class Editor(App[bool]):
         sides = plain_text(row.segment.parts()), plain_text(row.parts)
 
         def guess(source: str) -> None:
-            if self.screen is question and not question.fields[0].value:
-                question.fields[0].value = source
-                question.fields[0].call_after_refresh(question.fields[0].select_all)
+            if self.screen is question:
+                question.propose(source)
 
         def add(source: str, target: str) -> None:
             path = self.desk.add_term(source, target, own_glossary(self.session.path))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from rich.text import Text
-from textual import events
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditHistory, EditResult
 
@@ -93,22 +92,8 @@ class SegmentBox(TextArea):
             (end for start, end in self.labels.spans(self.document[line]) if start < column < end), column
         )
 
-
-class TargetBox(SegmentBox):
-    """The editor's keys are handled here, in turn with the letters, however fast they come."""
-
-    def __init__(self, row: Row, keys: dict[str, str]) -> None:
-        super().__init__(row, "target")
-        self._keys = keys
-
-    async def _on_key(self, event: events.Key) -> None:
-        action = self._keys.get(event.key)
-        if event.key == "up" and self.navigator.is_first_wrapped_line(self.cursor_location):
-            action = "step(-1)"
-        elif event.key == "down" and self.navigator.is_last_wrapped_line(self.cursor_location):
-            action = "step(1)"
-        own = None if action or event.is_printable else self._bindings.key_to_bindings.get(event.key)
-        if action or own:
-            event.stop()
-            event.prevent_default()
-            await self.app.run_action(own[0].action if own else f"app.{action}", self)
+    def step_of(self, key: str) -> int:
+        """An arrow that would leave the box goes to the segment before, or to the next."""
+        if key == "up":
+            return -self.navigator.is_first_wrapped_line(self.cursor_location)
+        return int(key == "down" and self.navigator.is_last_wrapped_line(self.cursor_location))

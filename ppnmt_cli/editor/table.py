@@ -1,5 +1,7 @@
 """The list of segments. Only the lines on the screen are drawn, however long the job."""
 
+from functools import lru_cache
+
 from rich.text import Text
 from textual import events
 from textual.geometry import Size
@@ -22,6 +24,7 @@ SIGNS = {
 }
 _LONGEST = 400
 """Characters of a text that a line could show."""
+_KEPT_LINES = 500
 
 
 class SegmentTable(ScrollView, can_focus=False):
@@ -35,6 +38,7 @@ class SegmentTable(ScrollView, can_focus=False):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
+        self._line = lru_cache(_KEPT_LINES)(self._draw)  # Every key redraws the list, and changes a line or two.
 
     def follow(self) -> None:
         """Bring the current row into the upper half, with some of what it follows."""
@@ -50,19 +54,22 @@ class SegmentTable(ScrollView, can_focus=False):
             self.post_message(self.Clicked(self._desk.order[place]))
 
     def render_line(self, y: int) -> Strip:
-        desk, width, style = self._desk, self.scrollable_content_region.width, self.rich_style
+        desk, width = self._desk, self.scrollable_content_region.width
         if (place := self.scroll_offset.y + y) >= len(desk.order):
-            return Strip.blank(width, style)
+            return Strip.blank(width, self.rich_style)
         row = desk.order[place]
-        if row is desk.row:
-            style += self.get_component_rich_style("table--current")
-        digits, review = len(str(len(desk.order))), desk.review(row)
+        review = desk.review(row)
         is_flagged = row in desk.session.rivals or bool(review and review.findings)
-        number = Text(f"{'>' if row is desk.row else ' '}{desk.session.number(row) + 1:>{digits}} ", "dim")
-        signs = Text.assemble(" ", SIGNS[row.state], ("!" if is_flagged else " ", "bold red"))
+        return self._line(row, row.target, row.state, is_flagged, row is desk.row, width)
+
+    def _draw(self, row: Row, text: str, state: State, is_flagged: bool, is_current: bool, width: int) -> Strip:
+        style = self.rich_style + (self.get_component_rich_style("table--current") if is_current else None)
+        digits = len(str(len(self._desk.order)))
+        number = Text(f"{'>' if is_current else ' '}{self._desk.session.number(row) + 1:>{digits}} ", "dim")
+        signs = Text.assemble(" ", SIGNS[state], ("!" if is_flagged else " ", "bold red"))
         half, labels = self.size.width // 2, Labels(row)
         source = _cell(labels, row.segment.text, half - number.cell_len - 1)
-        target = _cell(labels, row.target, width - half - signs.cell_len)
+        target = _cell(labels, text, width - half - signs.cell_len)
         line = Text.assemble(number, source, " ", signs[1:], " ", target, end="")
         return Strip(line.render(self.app.console)).apply_style(style).adjust_cell_length(width, style)
 

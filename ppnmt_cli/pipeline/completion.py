@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, takewhile
+from itertools import takewhile
 
 from rapidfuzz.distance import Levenshtein
 
@@ -13,7 +13,7 @@ from ppnmt_cli.pipeline.writer import Typed
 from ppnmt_cli.protect.alphabet import PLAIN_FORMS
 from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
-from ppnmt_cli.protect.sentences import sentence_pieces
+from ppnmt_cli.protect.sentences import sentence_starts
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import MARKER, Pair, Segment
 
@@ -94,14 +94,6 @@ class Completion:
         setup = self.passes.setup
         quick = replace(setup.settings, beam=min(setup.settings.beam or setup.model.default_beam, _WIDEST_BEAM))
         return replace(self.passes, setup=replace(setup, settings=quick, typed=typed))
-
-
-def sentence_starts(segment: Segment, text: str, lang: str) -> list[int]:
-    """Where the sentences of a translation begin, each with the codes and the list marker before it."""
-    pieces = list(sentence_pieces(replace(segment, text=text), lang))
-    ends = list(accumulate(len(piece) for piece, _ in pieces))
-    gaps = [(end, pieces[at + 1][0]) for at, end in enumerate(ends) if pieces[at][1]][:-1]
-    return [0, *(end + (space.end() if (space := re.search(r"\s+", gap)) else 0) for end, gap in gaps)]
 
 
 def rest_after(typed: str, wording: str) -> str:

@@ -1,7 +1,8 @@
 """Cutting a masked text into sentences and clauses, and trimming what the model need not see."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from dataclasses import replace
+from itertools import accumulate, pairwise
 
 import regex
 import sentencex
@@ -145,6 +146,14 @@ def sentence_pieces(segment: Segment, lang: str) -> Iterator[tuple[str, bool]]:
             yield masked.expand(start, end), True
             done = end
     yield masked.expand(done, len(masked.text)), False
+
+
+def sentence_starts(segment: Segment, text: str, lang: str) -> list[int]:
+    """Where the sentences of a translation begin, each with the codes and the list marker before it."""
+    pieces = list(sentence_pieces(replace(segment, text=text), lang))
+    ends = list(accumulate(len(piece) for piece, _ in pieces))
+    gaps = [(end, pieces[at + 1][0]) for at, end in enumerate(ends) if pieces[at][1]][:-1]
+    return [0, *(end + (space.end() if (space := regex.search(r"\s+", gap)) else 0) for end, gap in gaps)]
 
 
 def count_clauses(text: str, start: int, end: int) -> int:

@@ -40,14 +40,16 @@ def save_strings(
         write_atomically(record_path(path), record)
 
 
-def as_job(task: FileTask, opened: Input, translations: Sequence[Translation], profile: Profile) -> bytes:
+def as_job(
+    task: FileTask, opened: Input, translations: Sequence[Translation], profile: Profile, has_targets: bool = True
+) -> bytes:
     assert task.xliff
     reading = replace(opened.reading, updates=_path_from(task.output, task.existing) if task.existing else None)
     if task.input == STDIN:
         provenance = Provenance("stdin", task.format, reading, opened.data)
     else:
         provenance = Provenance(_path_from(task.output, task.input), task.format or "text", reading)
-    return write_job(translations, (profile.source, profile.target), provenance, task.xliff)
+    return write_job(translations, (profile.source, profile.target), provenance, task.xliff, has_targets)
 
 
 def checked_by_format(document: Document, translations: Sequence[Translation]) -> Translation:

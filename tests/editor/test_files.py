@@ -10,6 +10,7 @@ from ppnmt_cli.formats.editable.rows import State
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.workbench.editing.opening import clients_file, open_session
 from tests.editor.desks import PROFILE, document, targets
+from tests.formats.packages import trados_package
 
 SOURCES = "Open", "Close", "Save", "Print"
 XLIFF_1 = '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" {}><file source-language="en" target-language="de"><body>{}</body></file></xliff>'  # noqa: E501
@@ -79,6 +80,27 @@ def test_confirmed_typed_and_drafted_targets_come_back(tmp_path, name):
     assert (again.rows[2].state is State.DRAFT) == (has_states and name != "a.xcstrings")
     reviewed = [plain_text(unit.target) for unit in read_bitext(path, "en", "de").units if not unit.is_machine]
     assert AWKWARD in reviewed and "Speichern" not in reviewed
+
+
+def test_a_trados_package_is_edited_in_each_of_its_files(tmp_path):
+    path = tmp_path / "a.sdlppx"
+    path.write_bytes(trados_package("Yes", "de-DE"))
+    session = open_session(path, PROFILE)
+    session.type(session.rows[1], "Ja")
+    assert session.confirm(session.rows[1]) == session.rows[:1]
+    session.close()
+    again = open_session(path, PROFILE)
+    assert (targets(again), again.done) == (["Ja", "Ja"], 1)
+    assert [row.state for row in again.rows] == [State.MATCH, State.CONFIRMED]
+
+
+def test_a_repetition_is_filled_before_a_long_job_has_been_read(tmp_path):
+    session = open_session(document(tmp_path, "".join(f"Step {number % 150}.\n" for number in range(300))), PROFILE)
+    session.type(session.rows[149], "Schritt 149.")
+    assert session.confirm(session.rows[149]) == [session.rows[299]]
+    session.close()
+    again = open_session(session.path, PROFILE)
+    assert (again.done, again.rows[299].target) == (1, "Schritt 149.")
 
 
 def test_a_table_changes_only_in_the_cell(tmp_path):

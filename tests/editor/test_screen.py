@@ -5,6 +5,7 @@ import functools
 import threading
 
 from rich.cells import cell_len
+from textual.events import Key
 
 from ppnmt_cli.editor.app import Editor
 from ppnmt_cli.formats.editable.rows import State
@@ -96,6 +97,18 @@ async def test_another_word_is_picked_a_term_added_and_a_segment_found(tmp_path)
         assert "red\trötlich" in (tmp_path / "doc.txt.de.terms.tsv").read_text()
         await press(pilot, "ctrl+f", *"NEW", "enter")
         assert app.session.position == 3
+
+
+@piloted
+async def test_keys_that_come_in_one_burst_go_where_they_would_one_by_one(tmp_path):
+    app = editor(document(tmp_path), uses_model=False)
+    keys = [*"Ja", "ctrl+g", *"pump", "tab", *"Rad", "enter", *"!", "ctrl+f", *"new", "enter", *"Neu", "f1", "escape"]
+    async with app.run_test() as pilot:
+        for key in [*keys, "backspace"]:
+            app.post_message(Key(key, key if len(key) == 1 else None))
+        await press(pilot)
+    assert "pump\tRad" in (tmp_path / "doc.txt.de.terms.tsv").read_text()
+    assert targets(app.session) == ["Ja!", "", "", "Ne"]
 
 
 @piloted

@@ -1,9 +1,10 @@
 """One segment of a bilingual file, and what each format does with them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, partners
@@ -87,6 +88,19 @@ class Row:
         return list(dict.fromkeys([*(marker for marker in markers if markers.count(marker) > 1), *misplaced, *opened]))
 
 
+class LazyRow(Row):
+    """A row that is read when it is first looked at, so that a large file is on the screen at once."""
+
+    def __init__(self, read: Callable[[], Row]) -> None:
+        self._read = read
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("segment", "target", "state"):
+            raise AttributeError(name)
+        vars(self).update(vars(self._read()) | vars(self))
+        return vars(self)[name]
+
+
 def with_codes_spelled(segment: Segment, target: str) -> str:
     """A target as a reader sees it, with a marker wherever one of the source's codes is spelled out."""
     for marker in MARKER.findall(segment.text):
@@ -107,6 +121,10 @@ class EditableFile(ABC):
     """Whether it can tell a draft from confirmed work."""
     is_rewritten = False
     """Whether writing it may lose something other than translations, so that it needs a backup first."""
+
+    def done_rows(self) -> list[Row]:
+        """Those that are confirmed or locked, before any is changed."""
+        return [row for row in self.rows if row.state.is_done]
 
     @abstractmethod
     def written(self, changed: Collection[int], target_lang: str) -> bytes:

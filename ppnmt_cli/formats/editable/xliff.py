@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from ppnmt_cli.files.archive import repacked
+from ppnmt_cli.files.xml import Element
 from ppnmt_cli.formats.document import ReadOptions
-from ppnmt_cli.formats.editable.rows import EditableFile, Row, State, share_state
+from ppnmt_cli.formats.editable.rows import EditableFile, LazyRow, Row, State, share_state
 from ppnmt_cli.formats.inline import Part, plain_text
 from ppnmt_cli.formats.jobs.provenance import Provenance, read_provenance
 from ppnmt_cli.formats.trados_package import TradosPackage
@@ -32,18 +34,25 @@ class EditableXliff(Xliff, EditableFile):
         self._data, self._name = data, name
         self._root = self._parse()
         self.is_job = is_job(self._root)
-        sources = ((slot, accepted(slot, slot.source)) for slot in find_slots(self._root))
-        filled = [(slot, source) for slot, source in sources if _has_content(source)]
-        self._slots = [slot for slot, _ in filled]
-        has_limits = bool(self._root.xpath(_LIMITS))
-        self.rows = [_row(slot, source, has_limits) for slot, source in filled]
-        self._held = [(row.target, row.state) for row in self.rows]
+        self._slots = [slot for slot in find_slots(self._root) if _is_filled(slot, slot.source)]
+        self._has_limits = bool(self._root.xpath(_LIMITS))
+        self._held: dict[int, tuple[str, State]] = {}
+        """The target and the state that the tree has for each row that has been read."""
+        self.rows = [LazyRow(partial(self._read, index)) for index in range(len(self._slots))]
         for _, own in groupby(range(len(self.rows)), lambda index: self._slots[index].unit):
             share_state([self.rows[index] for index in own if self._slots[index].shares_state()])
         self.source_lang, self.target_lang = (self._language(self._slots, side) for side in (0, 1))
 
+    def _read(self, index: int) -> Row:
+        row = _row(self._slots[index], self._has_limits)
+        self._held[index] = row.target, row.state
+        return row
+
+    def done_rows(self) -> list[Row]:
+        return [row for row, slot in zip(self.rows, self._slots, strict=True) if _done_state(slot)]
+
     def written(self, changed: Collection[int], target_lang: str) -> bytes:
-        due = [index for index in changed if self._held[index] != (self.rows[index].target, self.rows[index].state)]
+        due = [index for index in changed if (self.rows[index].target, self.rows[index].state) != self._held[index]]
         for index in due:
             slot, row = self._slots[index], self.rows[index]
             is_new = row.target != self._held[index][0]
@@ -69,14 +78,6 @@ class EditableXliff(Xliff, EditableFile):
     def provenance(self) -> Provenance:
         return read_provenance(self._root.findall("{*}file")[0], self._name)
 
-    def emptied(self) -> bytes:
-        """With no translation at all."""
-        for slot in self._slots:
-            if (target := slot.target()) is not None:
-                forget_draft(slot.unit, target)
-                next(target.iterancestors()).remove(target)
-        return self._serialized(self._root)
-
 
 class EditablePackage(TradosPackage, EditableFile):
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
@@ -85,6 +86,9 @@ class EditablePackage(TradosPackage, EditableFile):
             member: EditableXliff(self._archive.read(member), f"{name} ({member})", options) for member in self._files
         }
         self.rows = [row for file in self._editable.values() for row in file.rows]
+
+    def done_rows(self) -> list[Row]:
+        return [row for file in self._editable.values() for row in file.done_rows()]
 
     def written(self, changed: Collection[int], target_lang: str) -> bytes:
         members, start = {}, 0
@@ -95,7 +99,8 @@ class EditablePackage(TradosPackage, EditableFile):
         return repacked(self._archive, members)
 
 
-def _row(slot: Slot, source: list[Part], has_limits: bool) -> Row:
+def _row(slot: Slot, has_limits: bool) -> Row:
+    source, element = accepted(slot, slot.source), slot.target()
     segment = replace(
         Segment.build(source, slot.location),
         context=slot.context if (is_software := slot.is_software) else "",
@@ -103,24 +108,29 @@ def _row(slot: Slot, source: list[Part], has_limits: bool) -> Row:
         note=note_for_translator(slot.unit),
         max_length=max_length(slot.unit) if has_limits else 0,
     )
-    element = slot.target()
     target = [] if element is None else accepted(slot, element)
-    return Row.of(segment, target, _state(slot, source, target))
+    return Row.of(segment, target, _done_state(slot) or _open_state(slot, source, target))
+
+
+def _is_filled(slot: Slot, element: Element | None) -> bool:
+    """Most sources and targets open with words, and need not be read."""
+    return element is not None and (_has_content([element.text or ""]) or _has_content(accepted(slot, element)))
 
 
 def _has_content(parts: list[Part]) -> bool:
     return any(not isinstance(part, str) or part.strip() for part in parts)
 
 
-def _state(slot: Slot, source: list[Part], target: list[Part]) -> State:
+def _done_state(slot: Slot) -> State | None:
     if slot.is_locked():
         return State.LOCKED
+    state = State.LOCKED if slot.has_shared_target() else State.CONFIRMED if slot.is_confirmed() else None
+    return state if state and _is_filled(slot, slot.target()) else None
+
+
+def _open_state(slot: Slot, source: list[Part], target: list[Part]) -> State:
     if not _has_content(target):
         return State.EMPTY
-    if slot.has_shared_target():
-        return State.LOCKED
-    if slot.is_confirmed():
-        return State.CONFIRMED
     if slot.is_edited():
         return State.EDITED
     if slot.is_marked_match():

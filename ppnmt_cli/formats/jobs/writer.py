@@ -55,7 +55,11 @@ class _Unit:
 
 
 def write_job(
-    translations: Sequence[Translation], languages: tuple[str, str], provenance: Provenance, version: str = "1.2"
+    translations: Sequence[Translation],
+    languages: tuple[str, str],
+    provenance: Provenance,
+    version: str = "1.2",
+    has_targets: bool = True,
 ) -> bytes:
     is_version_2 = version.startswith("2")
     root, body = _frame_2(languages, provenance, version) if is_version_2 else _frame_1(languages, provenance)
@@ -75,11 +79,12 @@ def write_job(
     # The text goes in last, so that it is not indented.
     etree.indent(root)
     for slot, unit in zip(list(find_slots(root)), units, strict=True):
-        target = slot.open_target(languages[1], unit.is_from_memory)
         tags = TagWriter(unit.translation.segment, is_version_2)
         tags.write(slot.source, unit.source)
-        tags.write(target, unit.target)
-        remember_draft(slot.unit, target)
+        if has_targets:
+            target = slot.open_target(languages[1], unit.is_from_memory)
+            tags.write(target, unit.target)
+            remember_draft(slot.unit, target)
     return serialize_xml(root.getroottree())
 
 

@@ -1,9 +1,13 @@
-"""What the model, the memory and the checks do for one segment. Each call may take long, and one runs at a time."""
+"""What the model, the memory and the checks do for one segment. Each call may take long, and one runs at a time.
+
+The passes and the checks are imported when they are first needed, behind the open screen.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ppnmt_cli.formats.document import Unit, too_long
 from ppnmt_cli.formats.editable.rows import with_codes_spelled
@@ -11,15 +15,15 @@ from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.model import Brief
-from ppnmt_cli.pipeline.completion import rest_after
 from ppnmt_cli.pipeline.context.history import History
 from ppnmt_cli.pipeline.flow import Pipeline
-from ppnmt_cli.pipeline.proofreading import Proofreader
-from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import LexiconRef, Profile
 from ppnmt_cli.workbench.bench import Workbench
+
+if TYPE_CHECKING:
+    from ppnmt_cli.pipeline.proofreading import Proofreader
 
 _WORDINGS = 4
 _CLEARLY_ALIGNED = 0.5
@@ -89,7 +93,7 @@ class Assistant:
         self._forget_pipelines()
 
     @cached_property
-    def _proofreader(self) -> Proofreader:
+    def _proofreader(self) -> "Proofreader":
         return self._workbench.proofreader(self.profile, self.engine)
 
     @cached_property
@@ -116,6 +120,8 @@ class Assistant:
 
     def complete(self, segment: Segment, typed: str, known: Sequence[str] = ()) -> str:
         """The rest of the sentence. Where the model has none, it is taken from the memory or the `known` wordings."""
+        from ppnmt_cli.pipeline.completion import rest_after
+
         exact = self._memory.exact(segment)
         if exact and exact.text.startswith(typed):
             return exact.text[len(typed) :]
@@ -167,6 +173,8 @@ class Assistant:
 
     def source_of(self, source: str, target: str, words: str) -> str:
         """The words of `source` that some words of its translation stand for, if the model can tell."""
+        from ppnmt_cli.pipeline.scorer import Scorer
+
         if not self.engine or words not in target:
             return ""
         scorer = Scorer(self.engine.model, Brief(self.profile.source, self.profile.target))

@@ -36,11 +36,8 @@ class Background:
         self._learnt = 0
         self._occasion: object = None
         """What the running step was chosen for. None if it is to be finished in any case."""
-        earlier = [unit_of(row) for row in desk.session.rows if row.state is State.CONFIRMED]
-        self._has_earlier = bool(earlier)
-        self._loading = [self._step(partial(assistant.load_memories, earlier), _nothing)]
-        if uses_model:
-            self._loading.append(self._step(assistant.load_model, self._model_loaded, self._model_failed))
+        self._has_earlier = False
+        self._loading: list[Step] | None = None
         self._requests: list[Step] = []
 
     def memory_step(self) -> Step | None:
@@ -73,6 +70,10 @@ class Background:
         """The most urgent work. The last step must have ended."""
         desk = self._desk
         self._assistant.interruption.is_wanted, self._occasion = False, None
+        if self._session.read_on():
+            return self._step(lambda: None, _nothing)  # The keys that are waiting come before the next rows.
+        if self._loading is None:
+            self._loading = self._loading_steps()
         if self._loading:
             return self._loading.pop(0)
         if self._learnt < desk.lessons:
@@ -84,6 +85,15 @@ class Background:
         if desk.is_offer_due:
             return self._completing(desk.row, desk.row.target[: desk.cursor])
         return self._unasked_step()
+
+    def _loading_steps(self) -> list[Step]:
+        rows = (row for row in self._session.rows if row not in self._desk.taught)
+        earlier = [unit_of(row) for row in rows if row.state is State.CONFIRMED]
+        self._has_earlier = bool(earlier)
+        steps = [self._step(partial(self._assistant.load_memories, earlier), _nothing)]
+        if self.model_state == "loading":
+            steps.append(self._step(self._assistant.load_model, self._model_loaded, self._model_failed))
+        return steps
 
     def hurry(self) -> None:
         """Have the running step given up, if something more urgent has come since it began."""

@@ -12,7 +12,7 @@ from ppnmt_cli.formats.editable.rows import Row, State
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.glossary.adding import add_term
 from ppnmt_cli.languages.words import WORD_OR_SIGN
-from ppnmt_cli.pipeline.completion import sentence_starts
+from ppnmt_cli.protect.sentences import sentence_starts
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import LexiconRef
 from ppnmt_cli.workbench.editing.session import Session, unit_of

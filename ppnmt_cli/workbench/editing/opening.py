@@ -9,7 +9,7 @@ from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.formats.document import DEFAULT_READING, ReadOptions
 from ppnmt_cli.formats.editable.registry import can_be_edited
 from ppnmt_cli.formats.editable.xliff import EditableXliff
-from ppnmt_cli.formats.jobs.cuts import sentence_ranges
+from ppnmt_cli.formats.jobs.cuts import has_content, sentence_ranges
 from ppnmt_cli.formats.keyed.names import in_language
 from ppnmt_cli.formats.registry import format_of
 from ppnmt_cli.segments import Segment, SentenceResult, Translation
@@ -77,10 +77,9 @@ def _job_for(document: Path, profile: Profile, reading: ReadOptions, notify: Not
     task = FileTask(document, format_of(document), job, "1.2")
     opened = open_input(task, reading_for(reading, profile), notify)
     copies = [_in_sentences(line.segment, profile.source) for batch in opened.batches for line in batch]
-    made = EditableXliff(as_job(task, opened, copies, profile), str(job), reading)
-    if not made.rows:
+    if not any(has_content(each.text) for each in copies):
         raise UserError("there is no text to translate", file=document)
-    write_atomically(job, made.emptied(), replacing=b"")
+    write_atomically(job, as_job(task, opened, copies, profile, has_targets=False), replacing=b"")
     notify(f"Made the job {job}")
     return job
 

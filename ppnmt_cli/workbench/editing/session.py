@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from ppnmt_cli.workbench.inputs import reading_for
 from ppnmt_cli.workbench.overrides import profile_for_file
 
 _MACHINE_MADE = (State.EMPTY, State.DRAFT, State.MATCH)
+_ROWS_AT_ONCE = 100
 
 
 class TagError(UserError):
@@ -92,8 +94,14 @@ class Session:
     @property
     def done(self) -> int:
         """How many rows are confirmed or locked."""
-        states = [row.state for row in self.rows]
-        return states.count(State.CONFIRMED) + states.count(State.LOCKED)
+        return len(self._done_when_read - self._work.keys()) + sum(row.state.is_done for row in self._work)
+
+    def read_on(self) -> bool:
+        """Reads some more rows of a large file, which takes no longer than a key. Returns whether any are left."""
+        for row in self.rows[self._rows_read : self._rows_read + _ROWS_AT_ONCE]:
+            self._repetitions.setdefault(_wording(row), []).append(row)
+            self._rows_read += 1
+        return self._rows_read < len(self.rows)
 
     def type(self, row: Row, target: str) -> None:
         if target == row.target or row.state is State.LOCKED:
@@ -145,6 +153,8 @@ class Session:
 
     def tick(self) -> None:
         """To be called every second or so: keeps the typing, and notices another program's change."""
+        if self.read_on():  # The journal's keys would read all the rest at once.
+            return
         if self.trouble or (self._stamp != self._status() and self._is_changed_outside()):
             self.save()
         elif self._is_journal_due or self._journal_position != self.position:
@@ -186,10 +196,14 @@ class Session:
 
     def _index(self) -> None:
         self._numbers = {row: number for number, row in enumerate(self.rows)}
-        self._keys = keys_of(self.rows)
+        self._done_when_read = set(self.file.done_rows())
         self._repetitions: dict[object, list[Row]] = {}
-        for row in self.rows:
-            self._repetitions.setdefault(_wording(row), []).append(row)
+        self._rows_read = 0
+        vars(self).pop("_keys", None)
+
+    @cached_property
+    def _keys(self) -> list[tuple[str, str, int]]:
+        return keys_of(self.rows)
 
     def _touch(self, row: Row) -> _Work:
         for each in row.group or [row]:  # Their one state in the file is about to change.
@@ -210,6 +224,8 @@ class Session:
         self.rivals.pop(row, None)
         # A tag that only this target has, such as a comment's, is not repeated.
         target = MARKER.sub(lambda marker: marker[0] if marker[0] in row.segment.text else "", row.target)
+        while self.read_on():
+            pass
         others = (other for other in self._repetitions[_wording(row)] if other not in spared)
         return [other for other in others if self.draft(other, target, is_match=True)]
 
@@ -287,7 +303,7 @@ class Session:
 
     def _recover(self) -> None:
         position, changes = self._journal.open(self.notify)
-        first_open = next((number for number, row in enumerate(self.rows) if not row.state.is_done), 0)
+        first_open = next((number for number, row in enumerate(self.rows) if row not in self._done_when_read), 0)
         self.position = first_open if position is None else min(max(position, 0), len(self.rows) - 1)
         self._keep_unplaced(changes, self.file)
         self._apply(changes)
@@ -297,7 +313,7 @@ class Session:
             self.notify(f"Recovered the unsaved work on {counted(len(self.unsaved), 'segment')}.")
 
     def _apply(self, changes: Sequence[Change]) -> None:
-        rows = dict(zip(self._keys, self.rows, strict=True))
+        rows = dict(zip(self._keys, self.rows, strict=True)) if changes else {}
         for change in changes:
             if (row := rows.get(change[:3])) is None or row.state is State.LOCKED:
                 continue
