@@ -19,6 +19,10 @@ Range = tuple[int, int]
 """A start and an end in a text."""
 
 
+def overlap(one: Range, other: Range) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 @dataclass(frozen=True, eq=False)
 class Code:
     """Something inline that translation must carry over untouched: a tag, an image, a placeholder."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 import regex
 
 from ppnmt_cli.glossary.matches import TermMatch
-from ppnmt_cli.glossary.standing import nouns_in, target_in
+from ppnmt_cli.glossary.placings import nouns_in, target_in
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.glossary.verify import Found, find_terms
 from ppnmt_cli.languages.language import language

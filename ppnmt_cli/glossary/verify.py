@@ -12,7 +12,7 @@ from ppnmt_cli.languages.conjugation import verb_table
 from ppnmt_cli.languages.inflection import is_form_of
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import IN_TERM, UNSPACED, skeleton
-from ppnmt_cli.segments import Range
+from ppnmt_cli.segments import Range, overlap
 
 LONGEST_ENDING = 3
 _WORD = regex.compile(rf"(?V1){IN_TERM}+|[{UNSPACED}]|[+#&%]")
@@ -52,7 +52,7 @@ def find_terms(matches: Sequence[TermMatch], output: str, target_lang: str) -> l
             if found[index]:
                 continue
             spans = _spans(matches[index], output, target_lang, is_verbatim)
-            if span := next((span for span in spans if not any(_overlap(span, other) for other in taken)), None):
+            if span := next((span for span in spans if not any(overlap(span, other) for other in taken)), None):
                 taken.append(span)
                 start, end = _whole_words(output, span)
                 found[index] = Found(start, end, output[start:end], is_verbatim, span)
@@ -108,7 +108,7 @@ def _is_excused(term: str, span: Range, wanted: Sequence[str], output: str, lang
                 # Two spellings of one word: it is the forbidden one only if it is written that way.
                 if text == target or text.lower() != term.lower() or (text.lower() == target.lower() and text != term):
                     return True
-            elif _overlap(span, other) and len(target) >= len(term):
+            elif overlap(span, other) and len(target) >= len(term):
                 return True
     return False
 
@@ -116,7 +116,7 @@ def _is_excused(term: str, span: Range, wanted: Sequence[str], output: str, lang
 def _all_forms(term: str, output: str, lang: str, strict: bool) -> Iterator[Range]:
     verbatim = list(_verbatim(term, output, lang, strict))
     yield from verbatim
-    yield from (span for span in _inflected(term, output, lang, strict) if not any(_overlap(span, v) for v in verbatim))
+    yield from (span for span in _inflected(term, output, lang, strict) if not any(overlap(span, v) for v in verbatim))
 
 
 def _verbatim(term: str, output: str, lang: str, strict: bool = False) -> Iterator[Range]:
@@ -168,7 +168,3 @@ def _whole_words(text: str, span: Range) -> Range:
     left, right = _WORD_START.match(text, 0, start + 1), _WORD_END.match(text, end - 1)
     assert left and right
     return min(start, left.start()), max(end, right.end())
-
-
-def _overlap(a: Range, b: Range) -> bool:
-    return a[0] < b[1] and b[0] < a[1]

@@ -44,7 +44,10 @@ def clause_at(text: str, start: int, end: int, lang: str) -> tuple[int, int]:
 
 
 def clause_words(text: str, lang: str = "und") -> list[ClauseWord]:
-    """Words and signs. A hyphen is a word of its own. `lang` matters only for where clauses and sentences end."""
+    """Words and signs, cut as users' bags are written: a hyphen is a word of its own, and "l'" keeps its apostrophe.
+
+    `tokens.py` cuts for the tagger and for glossaries instead. `lang` matters only for where clauses and sentences end.
+    """
     words: list[ClauseWord] = []
     breaks, inner = _marks(text, lang)
     for found in _WORD.finditer(text):

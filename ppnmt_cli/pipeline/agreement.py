@@ -24,9 +24,6 @@ from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Check, Finding
 
-_PLURAL_IN_USE = 0.02
-"""A share of its singular's uses."""
-
 
 def swap(
     writer: Writer,
@@ -100,7 +97,7 @@ def has_plural(noun: str, lang: str) -> bool:
     """Whether its plural is in use, as that of "Personal" is not."""
     grammar = language(lang)
     singular, plural = (frequency(grammar.in_number(noun, each) or "", lang, "best") for each in (False, True))
-    return True in grammar.numbers_of(noun) or plural >= _PLURAL_IN_USE * singular
+    return True in grammar.numbers_of(noun) or plural >= THRESHOLDS.plural_in_use * singular
 
 
 def _clause_again(writer: Writer, draft: Draft, verdict: Verdict, term: str) -> Task[Draft | None]:

@@ -74,6 +74,13 @@ class Thresholds:
     keen: float = 2.0
     """A compound's part stays unless it attends this many times more to the term than to a word beside the term."""
 
+    most_forced: int = 5
+    """Terms. A search that must write more strings them together."""
+    longest_name: int = 3
+    """Words. A longer run of capitals is a heading or a label, whose terms are translated."""
+    plural_in_use: float = 0.02
+    """The share of its singular's uses from which a noun's plural may stand in another's place."""
+
     familiar: float = 9.0
     """Nats that a word may cost which is commoner than the one it replaces. Rarity cannot explain more: sense does."""
     other_sense: float = 14.0

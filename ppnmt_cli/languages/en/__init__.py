@@ -2,7 +2,7 @@
 
 import re
 
-from ppnmt_cli.languages.en import mentions, phrasal_verbs, subjects, usage
+from ppnmt_cli.languages.en import mentions, subjects, usage
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import Language
@@ -51,7 +51,7 @@ class English(Language):
     person_at = staticmethod(mentions.person_at)
     things = staticmethod(mentions.things)
     usage_at = staticmethod(usage.usage_at)
-    particles_after_object = staticmethod(phrasal_verbs.particles_after_object)
+    particles_after_object = staticmethod(usage.particles_after_object)
 
 
 def _takes_es(stem: str, listed: str) -> bool:

@@ -1,9 +1,10 @@
-"""How an English sentence uses a term: its word class ("book a table", "a good book") and its role."""
+"""How an English sentence uses a term: its word class ("book a table", "a good book"), and a verb's object."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ppnmt_cli.languages.inflection import base_forms
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.placings import Usage
 from ppnmt_cli.languages.tagging import possible_tags, tag, words_within
@@ -19,6 +20,10 @@ _MODALS = frozenset({"can", "cannot", "could", "may", "might", "must", "shall", 
 _QUESTION_WORDS = frozenset({"how", "what", "when", "where", "which", "why", "nor", "only"})
 _OBJECT_OPENERS = frozenset({"the", "your", "its", "their", "our", "my", "a", "an"})
 _BEFORE_A_COMMAND = frozenset({"please", "then", "to", "not", "'t", "never", "always"})
+_IN_OBJECT = ("AT0", "DPS", "DT0", "AJ", "CRD", "ORD", "NN", "NP", "PNP", "PNI", "PNX", "POS", "UNC")
+_OPENS_PHRASE = (*_IN_OBJECT, "VVG", "VVN", "DTQ", "PUQ")
+_SAY_WHEN = frozenset({"every", "each", "once", "twice", "first", "again", "now", "today", "tomorrow", "daily"})
+_LONGEST_OBJECT = 5
 _DOMINANT = 4.0
 """Nats by which a tag must be less likely than a word's best before the word is taken never to have it."""
 
@@ -119,3 +124,24 @@ def _is_used_as_verb(words: Sequence[str], index: int) -> bool:
 def _can_be_verb(word: str) -> bool:
     known = word_forms("en")
     return any(stem + "ing" in known for stem in (word, word.removesuffix("e"), word + word[-1]))
+
+
+def particles_after_object(text: str, verb_end: int) -> Iterator[str]:
+    """The "off" of "switch the device off". Not the "up" of "set the ladder up the hill", which has its own noun."""
+    later = [word for word in tag(text, "en") if word.start >= verb_end]
+    for at, word in enumerate(later[: _LONGEST_OBJECT + 1]):
+        if at and word.text.lower() in language("en").particles and not _opens_phrase(later[at + 1 :]):
+            yield word.text.lower()
+        is_second_object = at > 0 and word.tag in ("AT0", "DPS", "PNP") and later[at - 1].tag != "DT0"
+        if not word.tag.startswith(_IN_OBJECT) or is_second_object:
+            return
+
+
+def _opens_phrase(words: list[Word]) -> bool:
+    """Or joins a second particle, which shares the verb: "on and off"."""
+    following = [word.text.lower() for word in words[:3]]
+    if not words or following[0] in _SAY_WHEN:
+        return False
+    if following[0] in ("and", "or"):
+        return next((word for word in following[1:] if word != "then"), "") in language("en").particles
+    return words[0].tag.startswith(_OPENS_PHRASE) or following[0] in ("as", "more", "most", "too", "very")

@@ -18,13 +18,12 @@ from ppnmt_cli.pipeline.terms.advice import take_advice
 from ppnmt_cli.pipeline.terms.fitting import can_replace, decline_copy, replace_part, replace_word
 from ppnmt_cli.pipeline.terms.places import Place, locate
 from ppnmt_cli.pipeline.terms.senses import is_among_copies, is_in_name, may_mean_otherwise, reconsidered
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Range
 
 _BAN_ROUNDS = 3
-_MOST_FORCED = 5
-"""A search that must write more terms than this strings them together."""
 _NOT_APPLIED = "“{term}” is not used for “{source}”"
 _DOUBTFUL_SENSE = "check that “{source}” means “{term}” here"
 _AMONG_COPIES = "check the wording around “{term}”, which stands among untranslated words"
@@ -167,7 +166,7 @@ class Terms:
 
     def _worth_requiring(self, source: str, missed: Sequence[TermMatch]) -> list[Required]:
         """Forced into a sentence that does without it, as "dürfen" does without "erlauben", a verb ousts another."""
-        if len(self._binding) > _MOST_FORCED or any(match.word_class == "verb" for match in missed):
+        if len(self._binding) > THRESHOLDS.most_forced or any(match.word_class == "verb" for match in missed):
             return self.writer.mask_requirements(source)
         return self.requirements(source)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.glossary.matches import TermMatch
-from ppnmt_cli.glossary.standing import placing_of, target_in
+from ppnmt_cli.glossary.placings import placing_of, target_in
 from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found
 from ppnmt_cli.languages.compounds import common_forms
 from ppnmt_cli.languages.language import language

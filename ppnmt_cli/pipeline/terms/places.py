@@ -16,12 +16,14 @@ from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Range
+from ppnmt_cli.segments import Range, overlap
 
 _WITHIN_PHRASE = re.compile(r"(?:['’]s?)?[ -]?(?:\w+[ '’-]){0,2}")
 
 
 class Place(NamedTuple):
+    """The model's own words for a term."""
+
     start: int
     end: int
     word_class: WordClass | None
@@ -98,7 +100,7 @@ class _Finder:
 
     def rivals(self, place: Place, span: Range) -> tuple[Range, ...]:
         own = place.start + len(place.before), place.end - len(place.after)
-        others = (word for word in self._source_words if not _overlaps(word, [span]))
+        others = (word for word in self._source_words if not overlap(word, span))
         return tuple(word for word in others if self._alignment.share(own, word) > THRESHOLDS.shared)
 
     def _widened(self, at: int, step: int, places: dict[int, Place], room: int) -> int:
@@ -123,7 +125,7 @@ class _Finder:
         is_compound = word.word_class == "noun" or "-" in word.text
         edges = [0, *(self._language.compound_cuts(word.text) if is_compound else ()), len(word.text)]
         partners = [each for each in self._partners(span) if edges[2:] and not self._is_answered(each, word)]
-        others = [other for other in self._source_words if not _overlaps(other, [span])]
+        others = [other for other in self._source_words if not overlap(other, span)]
         places = []
         for first, last in combinations(edges, 2):
             own = word.start + first, word.start + last
@@ -131,7 +133,7 @@ class _Finder:
             is_more = (share(part, span) >= THRESHOLDS.keen * self._rival(part, partners) for part in outside)
             # A term of several words mostly became as many parts.
             is_cut = " " in self._source[slice(*span)] and any(share(part, span) > THRESHOLDS.joins for part in outside)
-            if not _overlaps(own, taken) and not any(is_more) and not is_cut:
+            if not any(overlap(own, each) for each in taken) and not any(is_more) and not is_cut:
                 is_several = bool(edges[2:]) and not outside
                 is_clear = not is_several or self._rival(own, others) < THRESHOLDS.rival
                 before, after = word.text[:first], word.text[last:]
@@ -163,7 +165,3 @@ class _Finder:
 
     def _is_content(self, word: Word) -> bool:
         return word.text[0].isalpha() and word.text not in self._masks and self._language.is_content(word)
-
-
-def _overlaps(span: Range, others: Sequence[Range]) -> bool:
-    return any(span[0] < end and start < span[1] for start, end in others)

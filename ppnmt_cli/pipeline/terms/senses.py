@@ -18,8 +18,6 @@ from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
 
 _NAME = regex.compile(r"\p{Lu}\w*(?: \p{Lu}\w*)+")
-_LONGEST_NAME = 3
-"""Words. A longer run of capitals is a heading or a label, whose terms are translated."""
 
 
 def reconsidered(writer: Writer, draft: Draft, matches: Sequence[TermMatch]) -> Task[dict[TermMatch, TermMatch]]:
@@ -67,7 +65,7 @@ def is_in_name(writer: Writer, draft: Draft, match: TermMatch) -> bool:
     lang = writer.brief.source_lang
     # A dictionary has a proper name with its capital, or not at all.
     is_proper = (word_forms(lang).get(word.lower(), word)[0].isupper() for word in words if word not in match.source)
-    return len(words) <= _LONGEST_NAME and any(is_proper)
+    return len(words) <= THRESHOLDS.longest_name and any(is_proper)
 
 
 def is_among_copies(writer: Writer, text: str, match: TermMatch, place: Place) -> bool:

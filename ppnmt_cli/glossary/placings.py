@@ -1,4 +1,4 @@
-"""Where and how a sentence's terms stand in its translation, as grammar needs to know it."""
+"""A sentence's terms as the `Placing`s that a language's grammar is asked about."""
 
 import re
 from collections.abc import Iterator, Sequence
