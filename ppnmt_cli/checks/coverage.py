@@ -26,7 +26,7 @@ _OWN_PROBABILITY = 0.55
 _CLEARLY_SHORT, _SHORT, _LONG = -1.2, -0.4, 0.7
 """Values of `excess_length`. About one human translation in ten is clearly short."""
 _TRIED_PHRASES = 3
-_NOT_MISSED = 1.0
+_NOT_MISSED = 2.0
 """Nats by which a translation must be likelier without a phrase. Without one that it translates, it loses about 10."""
 
 
@@ -129,7 +129,7 @@ def check_additions(given: Reading, gains: Sequence[float], excess: float) -> It
     surprising = best_run([min(-log_prob / usual, 2.4) - 0.75 for log_prob in given.log_probs])
     unsupported = best_run([0.3 - _clip(gain / usual, -0.6, 1.2) for gain in gains])
     evidence = 1.2 * excess + 2.3 * math.sqrt(surprising.total) + 2.5 * math.sqrt(unsupported.total)
-    if evidence > 13.5 and unsupported.total > 4:
+    if evidence > 13.5 and unsupported.total > 4.5:
         # Where both signals agree is surest.
         start, end = max(surprising.start, unsupported.start), min(surprising.end, unsupported.end)
         yield _addition(given, Run(0, start, end) if end - start > _LEAST_WORDS else unsupported)

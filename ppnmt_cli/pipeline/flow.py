@@ -116,7 +116,9 @@ class Pipeline:
         size = 0
         for placed, kept in looked_up:
             before, segment, after, _ = placed
-            waiting = _Waiting(placed, kept or self._remember(segment, before, after), is_kept=bool(kept))
+            waiting = _Waiting(
+                placed, kept or self._remember(segment, placed.context, before, after), is_kept=bool(kept)
+            )
             if not waiting.result:
                 waiting.prepared = self._loaded.passes(segment).prepare(segment)
             window.append(waiting)
@@ -147,15 +149,15 @@ class Pipeline:
             waiting.result = self._assemble(waiting.placed.segment, prepared, outcomes[own], plain[own], unadapted)
             start = own.stop
 
-    def _remember(self, segment: Segment, before: str = "", after: str = "") -> Translation | None:
+    def _remember(
+        self, segment: Segment, context: Sequence[Pair], before: str = "", after: str = ""
+    ) -> Translation | None:
         if not (found := self._memory.exact(segment, before, after)):
             return None
-        reviewer = self._loaded.passes(segment).reviewer
-        reviewed = (reviewer.review_stored(each.source, each.target, segment) for each in found.sentences)
-        return replace(found, sentences=tuple(reviewed))
+        return self._loaded.check_match(found, context)
 
     def _sentence(self, sentence: "Sentence", context: tuple[Pair, ...], alternatives: int) -> Task[Outcome]:
-        found = self._remember(replace(sentence.segment, text=sentence.original))
+        found = self._remember(replace(sentence.segment, text=sentence.original), context)
         if not found:
             passes = self._loaded.passes(sentence.segment).after(context)
             return (yield from self._loaded.review_draft((yield from passes.translate(sentence, alternatives))))

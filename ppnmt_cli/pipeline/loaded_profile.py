@@ -1,16 +1,17 @@
 """A profile's passes, made ready. Importing and building them takes a second, which a cached run is spared."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.checks.risk import with_adapting
+from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.memory.numbering import Numbering
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.model import Brief, Model
-from ppnmt_cli.pipeline.context.people import described
+from ppnmt_cli.pipeline.context.people import described, sparing_people
 from ppnmt_cli.pipeline.memory.retrieval import Retriever
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.passes import Passes
@@ -22,7 +23,7 @@ from ppnmt_cli.profiles.speakers import speaker_key, speaker_profiles
 from ppnmt_cli.protect.prepare import Preparer
 from ppnmt_cli.protect.typography import Typography
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Segment, Translation
+from ppnmt_cli.segments import Pair, Segment, Translation
 from ppnmt_cli.settings import Profile
 
 
@@ -57,6 +58,13 @@ class LoadedProfile:
         self._speakers = {key: passes(own) for key, own in speaker_profiles(profile).items()}
         no_profile = Reviewer(Glossary((), *pair), Bags((), 0, profile.target))
         self.unadapted = Passes(replace(profile, context=0, people=()), setup, no_profile, uses_segment_terms=False)
+
+    def check_match(self, match: Translation, context: Sequence[Pair]) -> Translation:
+        """With the findings that need no model."""
+        passes, segment = self.passes(match.segment), match.segment
+        reviewer = sparing_people(passes.reviewer, passes.profile, plain_text(segment.parts()), context)
+        reviewed = (reviewer.review_stored(each.source, each.target, segment) for each in match.sentences)
+        return replace(match, sentences=tuple(reviewed))
 
     def review_match(self, match: Translation) -> Task[Translation]:
         passes = self.passes(match.segment)

@@ -1,5 +1,6 @@
 """Finished work in, the same with its findings out. No translation is changed."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -11,12 +12,13 @@ from ppnmt_cli.formats.inline import Part, displayed, plain_text
 from ppnmt_cli.formats.pairing import sentence_units
 from ppnmt_cli.formats.transfer import twins
 from ppnmt_cli.models.model import Brief
+from ppnmt_cli.pipeline.context.people import sparing_people
 from ppnmt_cli.pipeline.second_reader import SecondReader
 from ppnmt_cli.pipeline.styles.loaded import Styles
 from ppnmt_cli.profiles.speakers import speaker_key
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import MARKER, Check, Code, Finding, Segment, SentenceResult, Translation
+from ppnmt_cli.segments import MARKER, Check, Code, Finding, Pair, Segment, SentenceResult, Translation
 from ppnmt_cli.settings import Profile
 
 _WINDOW = 64
@@ -40,10 +42,10 @@ class Proofreader:
 
     def review(self, units: Iterable[Unit]) -> Iterator[Translation]:
         """One translation for each unit."""
-        pending = iter(units)
+        pending, earlier = iter(units), deque[Pair](maxlen=self.profile.context)
         while window := list(islice(pending, _WINDOW)):
             passages = [self._passages(unit) for unit in window]
-            results = iter(self._reviewed([passage for own in passages for passage in own]))
+            results = iter(self._reviewed([passage for own in passages for passage in own], earlier))
             for unit, own in zip(window, passages, strict=True):
                 yield self._assemble(unit, list(islice(results, len(own))))
 
@@ -62,8 +64,11 @@ class Proofreader:
                 passages.append(each)
         return passages
 
-    def _reviewed(self, passages: Sequence[Unit]) -> list[SentenceResult]:
-        results = list(map(self._compare, passages))
+    def _reviewed(self, passages: Sequence[Unit], earlier: deque[Pair]) -> list[SentenceResult]:
+        results = []
+        for passage in passages:
+            results.append(self._compare(passage, [Pair(passage.before, "")] if passage.before else list(earlier)))
+            earlier.append(Pair(results[-1].source, ""))
         if self.engine:
             results = self.engine.complete(together(map(self._read, passages, results)))
         else:
@@ -80,13 +85,14 @@ class Proofreader:
         result = yield from reader.rate((yield from reader.review(result)))
         return (yield from styles.review(reader, result))
 
-    def _compare(self, passage: Unit) -> SentenceResult:
+    def _compare(self, passage: Unit, before: Sequence[Pair]) -> SentenceResult:
         source, target = plain_text(passage.source), plain_text(passage.target)
         if not target:
             return SentenceResult(source, target, findings=(Finding(Check.OMISSION, "there is no translation"),))
         if not source:
             return SentenceResult(source, target, findings=(Finding(Check.ADDITION, "there is no source for this"),))
         reviewer = self.speakers.get(speaker_key(passage.speaker), self.reviewer)
+        reviewer = sparing_people(reviewer, self.profile, source, before)
         return reviewer.review(Candidate(source, target, source, target, reviewer.glossary.match(source)))
 
     def _assemble(self, unit: Unit, results: list[SentenceResult]) -> Translation:

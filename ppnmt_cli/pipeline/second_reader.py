@@ -91,11 +91,11 @@ class SecondReader(Scorer):
 
     def _gaps(self, source: str, target: str, excess: float) -> Task[list[Finding]]:
         given = yield from self.read(source, target)
-        if excess > 0:
-            is_sure = coverage.is_like_own(given)
-            return [] if is_sure else list(coverage.check_additions(given, (yield from self._gains(given)), excess))
-        if unseen := [finding for finding in coverage.check_own(given) if finding.check is Check.OMISSION]:
-            return unseen
+        is_like_own = coverage.is_like_own(given)
+        if excess > 0 and not is_like_own:
+            return list(coverage.check_additions(given, (yield from self._gains(given)), excess))
+        if found := [each for each in coverage.check_own(given) if is_like_own or each.check is Check.OMISSION]:
+            return found
         phrases = coverage.least_noticed(given, excess, *self._langs) if coverage.is_clearly_short(excess) else []
         sources = (" ".join(f"{source[:start]}{source[end:]}".split()) for start, end in phrases)
         scores = yield from together(self.score(shorter, target) for shorter in sources)

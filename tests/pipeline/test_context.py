@@ -337,3 +337,16 @@ def test_a_completions_pronoun_has_the_gender_of_its_noun():
         bench.pipeline(GERMAN, "scripted").complete(segment, "Wir kauften eine Pumpe. Verlieren ") == "Sie sie nicht."
     )
     assert not any(request.opening for request in model.requests if request.source == "We bought a pump.")
+
+
+@pytest.mark.parametrize(("earlier", "is_flagged"), [("He wrote a book.", False), ("It is raining.", True)])
+def test_check_and_a_memory_leave_a_stated_man_to_a_feminine_profile(tmp_path, earlier, is_flagged):
+    path = tmp_path / "work.tsv"
+    path.write_text(f"en\tde\n{earlier}\tSo war es damals.\nThe author lives here.\tDer Autor wohnt hier.\n", "utf-8")
+    bench, profile = Workbench(cache=False), load_profile("feminine-de")
+    bench.add_model(ScriptedModel(lambda request: ""))
+    _, checked = bench.check(path, profile, use_model=False).translations
+    text = f"{earlier}\nThe author lives here."
+    _, recalled = bench.translate(text, replace(profile, memories=(path,)), Options("scripted"))
+    assert checked.findings == recalled.findings
+    assert [finding.check for finding in checked.findings] == [Check.REGISTER] * is_flagged

@@ -14,6 +14,7 @@ import regex
 from ppnmt_cli.bags.bag import Bags, WeightedBag
 from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.bags.syntax import Bag, read_bag
+from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.languages.anchors import place_in_translation
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import is_function_word
@@ -26,8 +27,9 @@ from ppnmt_cli.pipeline.bags.leftovers import mend_leftovers
 from ppnmt_cli.pipeline.bags.pairs import Offer, rewrite
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.writer import Draft
+from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Cause, Check, Finding, Range
+from ppnmt_cli.segments import Cause, Check, Finding, Pair, Range
 from ppnmt_cli.settings import Profile
 
 _FORMS = {"f": "feminine", "m": "masculine"}
@@ -55,6 +57,16 @@ def _bag(gender: str, source_lang: str, target_lang: str) -> Bag | None:
 def described(people: Sequence[tuple[str, str]]) -> str:
     """The profile's `people`, for a language model."""
     return " ".join(f'"{who}" is {_PEOPLE[gender[0]]}.' for who, gender in people)
+
+
+def sparing_people(reviewer: Reviewer, profile: Profile, source: str, before: Sequence[Pair]) -> Reviewer:
+    """For finished work. As in a draft, a gender bag does not judge where somebody may have the other gender."""
+    if not reviewer.bags.with_pairs:
+        return reviewer
+    text = "\n".join(pair.source for pair in before)
+    sentences = [text[start:end] for start, end in split_sentences(text, profile.source)]
+    people = People(profile, source, sentences[-profile.context :] if profile.context else ())
+    return replace(reviewer, bags=reviewer.bags.without(people.overriding(reviewer.bags).values()))
 
 
 class People:

@@ -163,8 +163,10 @@ class Assistant:
     def review(self, segment: Segment, target: str) -> Translation:
         """Of any wording, with the memory's closest unit."""
         proofreader = self._proofreader
+        before = "\n".join(pair.source for pair in segment.background)
+        unit = Unit(segment.parts(), segment.parts(target), before=before, speaker=segment.speaker)
         with self.interruption.allowed():
-            (result,) = proofreader.review([Unit(segment.parts(), segment.parts(target), speaker=segment.speaker)])
+            (result,) = proofreader.review([unit])
         sentences, size = result.sentences, len(plain_text(segment.parts(target)))
         if sentences and 0 < segment.max_length < size:
             findings = (*sentences[0].findings, too_long(size, "characters", segment.max_length))

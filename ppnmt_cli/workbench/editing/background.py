@@ -186,7 +186,7 @@ class Background:
         def failed(error: UserError) -> None:
             self._failed(error, lambda: apply(Translation(segment, target, origin="file")))
 
-        return self._step(partial(self._assistant.review, segment, target), apply, failed)
+        return self._step(partial(self._assistant.review, self._in_context(row), target), apply, failed)
 
     def _completing(self, row: Row, typed: str) -> Step:
         notes = self._desk.notes(row)
