@@ -346,7 +346,7 @@ def test_check_and_a_memory_leave_a_stated_man_to_a_feminine_profile(tmp_path, e
     bench, profile = Workbench(cache=False), load_profile("feminine-de")
     bench.add_model(ScriptedModel(lambda request: ""))
     _, checked = bench.check(path, profile, use_model=False).translations
-    text = f"{earlier}\nThe author lives here."
+    text = [earlier, "The author lives here."]
     _, recalled = bench.translate(text, replace(profile, memories=(path,)), Options("scripted"))
     assert checked.findings == recalled.findings
     assert [finding.check for finding in checked.findings] == [Check.REGISTER] * is_flagged
