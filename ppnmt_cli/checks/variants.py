@@ -1,30 +1,42 @@
-"""The names and terms that a job translates in several ways. They are found by the company that words keep."""
+"""The names and terms that a job translates in several ways.
+
+Words are paired by the company that they keep. Every run ends with this, so it asks no dictionary and no tagger.
+"""
 
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
+from rapidfuzz.distance import Indel, Prefix
 
 from ppnmt_cli.files.cache import CacheEntry
-from ppnmt_cli.languages.frequencies import frequency
+from ppnmt_cli.languages.frequencies import frequency, is_function_word
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.tagging import tag, words_within
-from ppnmt_cli.languages.words import WORD, skeleton
-from ppnmt_cli.segments import Range, Translation
+from ppnmt_cli.languages.words import skeleton
+from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 
-_SENTENCES = 5000
-"""The first so many of a job are compared, which takes a few seconds."""
+_SENTENCES, _SENTENCE_WORDS = 3000, 50
+"""The first so many of a job, and of a sentence, are compared."""
 _RECURRING = 3
 _EVERYDAY = 1.5e-4
 """A word's share of running text, from which it has too many senses to be a term: "way", but not "engine"."""
-_SAMPLE = 5
-_STEM = 5
-"""Letters that two forms of a word share, where the dictionary knows neither."""
+_ONE_TERM = 0.6
+"""The share of a word's uses in which another must stand before it for the two to be one term."""
+_STEM, _ENDING = 4, 2
+"""Letters: the fewest that an ending leaves of a word, and the most that one has."""
+_ITS_OWN, _ENOUGH = 0.25, 6
+"""The share, or else the number, of a translation's uses that must be for this term. Fewer may be another word's."""
+_RIVALS = 1
+"""The most other words that a translation which is seen only once may be mistaken for."""
+_RESPELLED = 0.7
+"""A translation that is this much like the source, or like a commoner one, needs no other evidence."""
+_WORD = regex.compile(r"(?<![\w%\\{<-])\p{L}[\p{L}\p{M}]++(?:-\p{L}[\p{L}\p{M}]*+)*+(?![\w}>])")
+_SENTENCE_START = regex.compile(r"(?r)(?:^|[.!?:])\W*")
 
 
 class Variants(NamedTuple):
@@ -36,14 +48,32 @@ class Variants(NamedTuple):
         return f"{self.source} → {', '.join(f'{target} ({count:,})' for target, count in self.counts)}"
 
 
+class _Word(NamedTuple):
+    """A content word, or several that are one term."""
+
+    start: int
+    end: int
+    root: str
+
+
 class _Use(NamedTuple):
-    sentence: str
-    span: Range
+    source: str
+    word: _Word
+    target: str
     rendering: str
+    """Empty if no words are linked to this one alone."""
+    seen: int
+    """How often the job has the rendering, for whatever word."""
+    rivals: int
+    """How many other nouns of the target the job has only here."""
 
     @property
     def phrase(self) -> str:
-        return self.sentence[slice(*self.span)]
+        return self.source[self.word.start : self.word.end]
+
+    @property
+    def opens_sentence(self) -> bool:
+        return bool(_SENTENCE_START.match(self.source, 0, self.word.start))
 
 
 class JobTerms:
@@ -64,76 +94,157 @@ class JobTerms:
 
     @cached_property
     def variants(self) -> list[Variants]:
-        """The commonest term first. Loading the dictionaries takes a second, which a repeated run is spared."""
-        recurring = {langs: pairs for langs, pairs in self._pairs.items() if _has_recurring_word(pairs)}
-        if not recurring:
+        """The commonest term first. Loading the word counts takes a second, which a repeated run is spared."""
+        jobs = {langs: pairs for langs, pairs in self._pairs.items() if len(pairs) >= _RECURRING}
+        if not jobs:
             return []
 
         def make() -> bytes:
-            return json.dumps(
-                [each for langs, pairs in recurring.items() for each in _variants(pairs, *langs)]
-            ).encode()
+            return json.dumps([each for langs, pairs in jobs.items() for each in _variants(pairs, *langs)]).encode()
 
-        entry = CacheEntry("variants", self._name, enabled=self._uses_cache, inputs=recurring)
+        entry = CacheEntry("variants", self._name, enabled=self._uses_cache, inputs=jobs)
         found = (Variants(source, tuple(map(tuple, counts))) for source, counts in json.loads(entry.blob(make)))
         return sorted(found, key=lambda each: -sum(count for _, count in each.counts))
 
 
-def _has_recurring_word(pairs: Sequence[tuple[str, str]]) -> bool:
-    stems = Counter(stem for source, _ in pairs for stem in {word[:_STEM].lower() for word in WORD.findall(source)})
-    return any(count >= _RECURRING for count in stems.values())
-
-
 def _variants(pairs: Sequence[tuple[str, str]], source_lang: str, target_lang: str) -> Iterator[Variants]:
-    from ppnmt_cli.memory.renderings import PastPair, each_rendering
-
-    uses: dict[str, list[_Use]] = defaultdict(list)
-    for key, number, span, linked in each_rendering([PastPair(*pair) for pair in pairs], source_lang, target_lang):
-        source, target = pairs[number]
-        uses[key].append(_Use(source, span, _up_to_noun(target[slice(*linked)], target_lang) if linked else ""))
-    covered: set[tuple[str, int]] = set()
-    # A word that stands in a longer name or term is judged with that.
-    for key in sorted(uses, key=lambda key: -key.count(" ")):
-        own = [use for use in uses[key] if (use.sentence, use.span[0]) not in covered]
-        if len({use.sentence for use in own}) < _RECURRING or not _is_term(own[:_SAMPLE], source_lang):
-            continue
-        covered |= {(use.sentence, word.start()) for use in own for word in WORD.finditer(use.sentence, *use.span)}
-        counts = _counted([use.rendering for use in own if use.rendering], target_lang)
-        if len(counts) > 1 and 2 * sum(count for _, count in counts) > len(own):
-            yield Variants(Counter(use.phrase for use in own).most_common(1)[0][0], counts)
+    for uses in _uses(pairs, source_lang, target_lang):
+        phrase = Counter(use.phrase for use in uses).most_common(1)[0][0]
+        # Other capitals make it a program's keyword, or a part of a name.
+        uses = [use for use in uses if _is_cased_like(use, phrase)]
+        if len({use.source for use in uses}) >= _RECURRING and _is_term(phrase, uses, source_lang, target_lang):
+            counts = _counted(phrase, uses, target_lang)
+            if len(counts) > 1 and 2 * sum(count for _, count in counts) > len(uses):
+                yield Variants(phrase, counts)
 
 
-def _up_to_noun(rendering: str, lang: str) -> str:
-    """Without a verb or a particle that is linked along with it, where capitals show the noun."""
-    return regex.sub(r"(?<=\p{Lu}\S*)(?: \p{Ll}+)+$", "", rendering) if language(lang).capitalises_nouns else rendering
+def _uses(pairs: Sequence[tuple[str, str]], source_lang: str, target_lang: str) -> list[list[_Use]]:
+    """Those of each recurring word of the sources."""
+    sources = _with_terms([source for source, _ in pairs], source_lang)
+    counts = Counter(word.root for words in sources for word in words)
+    if not (recurring := {root for root, count in counts.items() if count >= _RECURRING}):
+        return []
+    from ppnmt_cli.memory.word_links import link_words
+
+    targets = [_words(target, target_lang) for _, target in pairs]
+    links = link_words(*([[word.root for word in words] for words in side] for side in (sources, targets)))
+    seen = Counter(word.root for words in targets for word in words)
+    uses = defaultdict(list)
+    for (source, target), words, theirs, own in zip(pairs, sources, targets, links, strict=True):
+        new = [each for each in theirs if seen[each.root] == 1 and _may_be_noun(target[each.start], target_lang)]
+        places = defaultdict(list)
+        for link in own:
+            if link.is_mutual or " " in words[link.source].root:
+                places[link.source].append(link.target)
+        claims = Counter(link.target for link in own)
+        for at, word in enumerate(words):
+            if word.root in recurring:
+                first, last = min(places[at], default=0), max(places[at], default=-1)
+                # A compound may stand for two words of the source.
+                is_alone = last - first <= word.root.count(" ") and all(claims[each] == 1 for each in places[at])
+                found = theirs[first : last + 1] if is_alone else []
+                rendering = target[found[0].start : found[-1].end] if found else ""
+                rarest = min((seen[each.root] for each in found), default=0)
+                if " " in word.root and source[word.start : word.end] in target:
+                    rendering = source[word.start : word.end]
+                uses[word.root].append(_Use(source, word, target, rendering, rarest, len(new) - len(found)))
+    return list(uses.values())
 
 
-def _is_term(uses: Sequence[_Use], lang: str) -> bool:
-    """A name, or a noun that is no everyday word."""
-    if all(use.phrase.istitle() for use in uses) and any(use.span[0] > 1 for use in uses):
+def _words(text: str, lang: str) -> list[_Word]:
+    words = [_Word(*word.span(), root) for word in _WORD.finditer(text) if (root := _root(word[0], lang))]
+    return words[:_SENTENCE_WORDS]
+
+
+@lru_cache(maxsize=65536)
+def _root(word: str, lang: str) -> str:
+    """What most forms of a word share. Empty for a function word."""
+    if is_function_word(word, lang):
+        return ""
+    bare = skeleton(word)
+    stems = (bare.removesuffix(ending) for ending in language(lang).endings)
+    return min((stem for stem in stems if len(stem) >= _STEM), key=len, default=bare)
+
+
+def _with_terms(texts: Sequence[str], lang: str) -> list[list[_Word]]:
+    """Each text's words, where those that mostly stand together are one: "Blue Harbor", "analysis engine"."""
+    sentences = [_words(text, lang) for text in texts]
+    counts = Counter(word.root for words in sentences for word in words)
+    neighbours = [
+        [(one.root, other.root) if text[one.end : other.start] == " " else None for one, other in pairwise(words)]
+        for text, words in zip(texts, sentences, strict=True)
+    ]
+    together = Counter(pair for own in neighbours for pair in own if pair)
+    terms = {pair for pair, count in together.items() if count >= max(_RECURRING, _ONE_TERM * counts[pair[1]])}
+    joined = []
+    for words, own in zip(sentences, neighbours, strict=True):
+        joined.append(words[:1])
+        for word, pair in zip(words[1:], own, strict=True):
+            if pair in terms:
+                first = joined[-1].pop()
+                word = _Word(first.start, word.end, f"{first.root} {word.root}")
+            joined[-1].append(word)
+    return joined
+
+
+def _is_cased_like(use: _Use, phrase: str) -> bool:
+    own = use.phrase
+    return own.isupper() == phrase.isupper() and (own[0].isupper() == phrase[0].isupper() or use.opens_sentence)
+
+
+def _may_be_noun(words: str, lang: str) -> bool:
+    return not (language(lang).capitalises_nouns and words.split()[-1][0].islower())
+
+
+def _is_term(phrase: str, uses: Sequence[_Use], lang: str, target_lang: str) -> bool:
+    """A name, or a noun that is no everyday word. Capitals on either side show a noun, or else an article does."""
+    is_everyday = frequency(min((use.phrase for use in uses), key=len), lang) > _EVERYDAY
+    inner = [use for use in uses if not use.opens_sentence]
+    if inner and all(use.phrase.istitle() for use in inner) and not language(lang).capitalises_nouns:
         return True
-    if " " not in uses[0].phrase and frequency(lemma(uses[0].phrase.lower(), lang), lang) > _EVERYDAY:
+    if is_everyday or not inner:
         return False
-    if not language(lang).has_tagger:
-        return True
-    tagged = ((tag(use.sentence, lang), use.span) for use in uses)
-    classes = [[words[at].word_class for at in words_within(words, *span)] for words, span in tagged]
-    return 2 * sum(each[-1] == "noun" and "verb" not in each for each in classes) > len(classes)
+    if language(lang).capitalises_nouns:
+        return any(_may_be_noun(use.phrase, lang) for use in inner)
+    if language(target_lang).capitalises_nouns:
+        return 2 * sum(bool(use.rendering) and _may_be_noun(use.rendering, target_lang) for use in uses) > len(uses)
+    article = language(lang).pattern(r"(?ir)\b(?&definite) ")
+    return not language(lang).has_words("definite") or any(article.match(u.source, 0, u.word.start) for u in inner)
 
 
-def _counted(renderings: Sequence[str], lang: str) -> tuple[tuple[str, int], ...]:
+def _counted(phrase: str, uses: Sequence[_Use], lang: str) -> tuple[tuple[str, int], ...]:
     """The forms of one translation count as one, which its shortest form stands for."""
-    groups: dict[str, list[str]] = {}
-    for each in sorted(renderings, key=len):
-        groups.setdefault(next((first for first in groups if _is_form_of(first, each, lang)), each), []).append(each)
-    return tuple(sorted(((first, len(forms)) for first, forms in groups.items()), key=lambda group: -group[1]))
+    groups: dict[str, list[_Use]] = {}
+    nouns = [use for use in uses if use.rendering and _may_be_noun(use.rendering, lang)]
+    for use in sorted(nouns, key=lambda use: len(use.rendering)):
+        first = next((first for first in groups if _is_form_of(first, use.rendering)), use.rendering)
+        groups.setdefault(first, []).append(use)
+    counts: Counter[str] = Counter()
+    left = list(uses)
+    # A sentence that has a commoner translation, also inside a compound, has no other, whatever is linked.
+    for first in sorted(groups, key=lambda first: -len(groups[first])):
+        own = [use for use in groups[first] if use in left]
+        is_compound = any(skeleton(other) in skeleton(first) for other in groups if other != first)
+        if own and (" " in phrase or not is_compound) and _is_believed(own, (phrase, *counts)):
+            roots = [_root(word, lang) for word in first.split()]
+            rest = [use for use in left if use not in own and not all(root in skeleton(use.target) for root in roots)]
+            counts[first], left = len(left) - len(rest), rest
+    return tuple(counts.most_common())
 
 
-def _is_form_of(one: str, other: str, lang: str) -> bool:
-    def is_same(ours: str, theirs: str) -> bool:
-        short, long = sorted(map(skeleton, (ours, theirs)), key=len)
-        has_ending = len(long) - len(short) <= 3 and long.startswith(short[: max(len(short) - 2, _STEM)])
-        return has_ending or skeleton(lemma(ours, lang)) == skeleton(lemma(theirs, lang))
+def _is_believed(uses: Sequence[_Use], known: Sequence[str]) -> bool:
+    """Whether the words that these uses are linked to are really their translation."""
+    first = uses[0]
+    if any(Indel.normalized_similarity(first.rendering.lower(), each.lower()) >= _RESPELLED for each in known):
+        return True
+    is_repeated = len({use.source for use in uses}) > 1
+    return len(uses) >= min(_ITS_OWN * first.seen, _ENOUGH) and (is_repeated or first.rivals <= _RIVALS)
 
-    words = one.split(), other.split()
-    return len(words[0]) == len(words[1]) and all(map(is_same, *words))
+
+def _is_form_of(one: str, other: str) -> bool:
+    """Whether they differ only in the endings of their words."""
+    ours, theirs = skeleton(one).split(), skeleton(other).split()
+    return len(ours) == len(theirs) and all(
+        Prefix.similarity(*words) >= max(_STEM - 1, *(len(word) - _ENDING for word in words))
+        for words in zip(ours, theirs, strict=True)
+    )

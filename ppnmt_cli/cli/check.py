@@ -97,11 +97,11 @@ def check(
     exports = Exports(None, report, None, Saver(notify, remembers=not no_cache))
     exports.start_file(name, work.profile, work.model_name or "no model")
     with Bar(display.progress_console(reads_stdin=False), file.name, work.total) as bar:
-        for reviewed in work.translations:
+        for number, reviewed in enumerate(work.translations, 1):
             summary.add(name, reviewed)
             exports.add(name, reviewed)
             if json:
-                display.show_review(name, reviewed, "\n")
+                display.show_review(name, reviewed, "\n", summary.job_terms.variants if number == work.total else None)
             elif reviewed.findings:
                 terminal.show_translation(display.console, reviewed)
             bar.advance()

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from rich.console import Console
 
+from ppnmt_cli.checks.variants import Variants
 from ppnmt_cli.cli.listing import write_stdout
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.identity import is_redirected
@@ -67,11 +68,13 @@ class Display:
         if named and self.view is View.REVIEW:
             terminal.show_file_name(self.console, name)
 
-    def show_review(self, name: str, translation: Translation, ending: str) -> None:
+    def show_review(
+        self, name: str, translation: Translation, ending: str, variants: Sequence[Variants] | None
+    ) -> None:
         if self.view is View.REVIEW:
             terminal.show_translation(self.console, translation)
         elif self.view is View.JSON:
-            self.write(json_line(name, translation))
+            self.write(json_line(name, translation, variants))
         elif self.view is View.MARKED:
             old = translation.target if translation.unadapted is None else translation.unadapted
             self.write(marked(old, translation.target) + ending)

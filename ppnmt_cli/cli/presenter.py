@@ -23,6 +23,8 @@ class Presenter(RunListener):
         self._display, self._exports, self._files = display, exports, files
         self._summary = Summary(job_terms=JobTerms(uses_cache))
         self._failed: list[str] = []
+        self._begun: set[str] = set()
+        self._segments_left = 0
         self._bar = Bar()
         self._is_document = False
         self.bar = ExitStack()
@@ -33,6 +35,8 @@ class Presenter(RunListener):
         self._summary.job_terms.start_file(task.name, pipeline.profile)
         self._display.start_file(task.name, named=self._files > 1)
         self._is_document = opened.document is not None
+        self._begun.add(task.name)
+        self._segments_left = opened.total or 0  # A stream has no end that is known in time.
         console = self._display.progress_console(reads_stdin=task.input == STDIN)
         label = task.name if task.input == STDIN else task.input.name
         self._bar = self.bar.enter_context(Bar(console, label, opened.total))
@@ -43,8 +47,12 @@ class Presenter(RunListener):
 
     def add(self, task: FileTask, translation: Translation, ending: str) -> None:
         self._summary.add(task.name, translation)
-        self._exports.add(task.name, translation)
-        self._display.show_review(task.name, translation, ending)
+        self._segments_left -= 1
+        is_last = not self._segments_left and len(self._begun) == self._files
+        is_json = self._exports.json or self._display.view is View.JSON
+        variants = self._summary.job_terms.variants if is_last and is_json else None
+        self._exports.add(task.name, translation, variants)
+        self._display.show_review(task.name, translation, ending, variants)
         self._bar.advance()
         if not self._is_document:
             self._display.show_line(translation.target + ending)
@@ -59,6 +67,7 @@ class Presenter(RunListener):
     def fail_file(self, task: FileTask, error: UserError) -> None:
         self.bar.close()
         self._failed.append(task.name)
+        self._begun.add(task.name)
         complain(error)
 
     def sum_up(self, strict: bool) -> ExitCode:

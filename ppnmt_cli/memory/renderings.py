@@ -100,17 +100,6 @@ def find_renderings(pairs: Sequence[PastPair], source_lang: str, target_lang: st
     return found
 
 
-def each_rendering(
-    pairs: Sequence[PastPair], source_lang: str, target_lang: str
-) -> Iterator[tuple[str, int, Range, Range | None]]:
-    """Every phrase of every pair: its key, the pair's number, its place, and that of the words linked to it alone."""
-    sources, targets, links = _with_links(pairs, source_lang, target_lang)
-    for number, (pair, words) in enumerate(zip(pairs, sources, strict=True)):
-        for key, (first, end) in _phrases(pair.source, words, source_lang):
-            linked = _linked(links[number], first, end, pair.target, targets[number])
-            yield key, number, _span(words[first:end]), _span(linked) if linked else None
-
-
 def _with_links(
     pairs: Sequence[PastPair], source_lang: str, target_lang: str
 ) -> tuple[list[list[_Word]], list[list[_Word]], list[list[Link]]]:

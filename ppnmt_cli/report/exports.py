@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ppnmt_cli.checks.variants import Variants
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.backups import Saver
 from ppnmt_cli.languages.codes import same_language
@@ -32,9 +33,9 @@ class Exports:
         self.profile = profile
         self.page.start_file(name, profile, model)
 
-    def add(self, name: str, translation: Translation) -> None:
+    def add(self, name: str, translation: Translation, variants: Sequence[Variants] | None = None) -> None:
         if self.json:
-            self.json_lines.append(json_line(name, translation))
+            self.json_lines.append(json_line(name, translation, variants))
         if self.report:
             self.page.add(translation, self.profile)
         if self.tmx:

@@ -1,14 +1,17 @@
 """`--json`: one object for each segment. Scripts depend on these fields: add, never rename."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from ppnmt_cli.checks.variants import Variants
 from ppnmt_cli.report.changes import changes
 from ppnmt_cli.report.escaping import escaped_json
 from ppnmt_cli.segments import Cause, SentenceResult, Translation
 
 
-def json_line(file: str, translation: Translation) -> str:
+def json_line(file: str, translation: Translation, variants: Sequence[Variants] | None = None) -> str:
+    """The last segment of a run has the whole job's `variants`."""
     sentences = [sentence_record(sentence) for sentence in translation.sentences]
     record = {
         "file": file,
@@ -23,6 +26,7 @@ def json_line(file: str, translation: Translation) -> str:
         "terms": [term for sentence in sentences for term in sentence["terms"]],
         "memory_match": translation.memory_match and asdict(translation.memory_match),
         "sentences": sentences,
+        "variants": variants and list(map(variants_record, variants)),
     }
     return escaped_json(record)
 
@@ -49,6 +53,11 @@ def sentence_record(sentence: SentenceResult) -> dict[str, Any]:
         "memory_matches": [asdict(cause.match) for cause in sentence.causes if cause.match],
         "prompt": [message._asdict() for message in sentence.prompt],
     }
+
+
+def variants_record(variants: Variants) -> dict[str, Any]:
+    translations = [{"translation": translation, "count": count} for translation, count in variants.counts]
+    return {"source": variants.source, "translations": translations}
 
 
 def cause_record(cause: Cause) -> dict[str, Any]:

@@ -1,8 +1,12 @@
 """The names and terms that a job translates in several ways."""
 
+import json
+
 import pytest
+from typer.testing import CliRunner
 
 from ppnmt_cli.checks.variants import JobTerms
+from ppnmt_cli.cli.app import app
 from ppnmt_cli.report.page import variant_list
 from ppnmt_cli.report.summary import Summary
 from ppnmt_cli.segments import Segment, SentenceResult, Translation
@@ -46,3 +50,21 @@ def test_variants_are_counted_across_a_jobs_files(uses_cache):
 
 def test_a_name_is_listed_whole_and_once():
     assert summary_of(HARBOUR).job_terms.variants == [("Blue Harbor", (("Blaue Hafen", 3), ("Blue Harbor", 1)))]
+
+
+def test_an_article_a_verb_or_a_compound_is_no_variant():
+    others = {
+        "Clean your gasket.": "Reinigen Sie Ihre Dichtung.",
+        "Order a gasket kit.": "Bestellen Sie einen Dichtungssatz.",
+        "The lid needs no gasket.": "Der Deckel muss nicht abgedichtet werden.",
+    }
+    assert summary_of(GASKETS, others).job_terms.variants == []
+
+
+def test_the_last_json_record_has_the_variants(tmp_path):
+    pairs = {"en": "de", **GASKETS, "Check the gasket.": "Prüfen Sie die Scheibe."}
+    (tmp_path / "a.tsv").write_text("".join(f"{source}\t{target}\n" for source, target in pairs.items()), "utf-8")
+    output = CliRunner().invoke(app, ["check", str(tmp_path / "a.tsv"), "--no-model", "--json"]).stdout
+    *others, last = (json.loads(line)["variants"] for line in output.splitlines())
+    counts = [{"translation": "Dichtung", "count": 3}, {"translation": "Scheibe", "count": 1}]
+    assert (others, last) == ([None] * 3, [{"source": "gasket", "translations": counts}])
