@@ -31,7 +31,8 @@ class ReadOptions:
     """Of the rules that find a file's segments. A job records it, so that `merge` finds the ones that its units have.
 
     Edition 1 takes each JSON value whole, includes hidden cells, slides and styles, leaves out the words of Word's
-    numbering, and reads every line of a subtitle with its dots.
+    numbering, reads a drop cap apart from its word, has one plural of a gettext message for all its forms, and reads
+    every line of a subtitle with its dots.
     """
 
 

@@ -18,6 +18,7 @@ from ppnmt_cli.segments import Segment, Translation
 _PAGES = ("application/xhtml+xml", "text/html")
 _NCX = "application/x-dtbncx+xml"
 _METADATA = ("{*}title", "{*}description", "{*}subject", "{*}rights")
+_PROPERTIES = ("belongs-to-collection", "schema:accessibilitySummary")
 
 
 class _PageText(NamedTuple):
@@ -57,10 +58,19 @@ class _Book:
         for metadata in self.root.iterchildren("{*}metadata"):
             # A subject with an authority is a code of that scheme.
             coded = {each.get("refines") for each in metadata.iterfind("{*}meta[@property='authority']")}
-            fields = (each for each in metadata.iter(*_METADATA) if f"#{each.get('id')}" not in coded)
+            fields = [each for each in metadata.iter(*_METADATA) if f"#{each.get('id')}" not in coded]
+            fields += (each for each in metadata.iter("{*}meta") if each.get("property") in _PROPERTIES)
             yield from text_labels(fields, "metadata", is_copy=True)
         for reference in self.root.iterfind("{*}guide/{*}reference"):
             yield from (replace(label, is_copy=True) for label in attribute_labels(reference, ["title"], "contents"))
+
+    def drop_sort_titles(self) -> None:
+        """A library would file the translation under the original's title."""
+        titles = {f"#{each.get('id')}" for each in self.root.iter("{*}title")}
+        for meta in list(self.root.iter("{*}meta")):
+            is_filed_as = meta.get("property") == "file-as" and meta.get("refines") in titles
+            if is_filed_as or meta.get("name") == "calibre:title_sort":
+                next(meta.iterancestors()).remove(meta)
 
     def set_language(self, lang: str) -> None:
         for stated in self.root.findall("{*}metadata//{*}language")[:1]:
@@ -109,6 +119,7 @@ class Epub(Document):
             book.package.replace(member, page.write(own, target_lang))
         for label, text in zip(list(book.labels()), texts, strict=True):
             label.store(label.segment.display(text))
+        book.drop_sort_titles()
         book.set_language(target_lang)
         return book.package.pack()
 

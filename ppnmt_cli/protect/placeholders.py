@@ -51,6 +51,7 @@ _WORD_PATTERNS = (
     rf"(?!(?<=\d)%\p{{L}}{{2}})%(?:L\d\d?|{_PRINTF_TAIL}|\d\d?)",
     rf"{_EDGE}(?:[A-Za-z]:[\\/]|\\\\|HK[A-Z_]{{2,20}}\\)(?:[\w ()]{{1,40}}\\(?=\w))*+{_ADDRESS_REST}",
     rf"(?<![\w/.~<)\]%}}-])(?:~|\.\.?|\$\w{{1,60}})?/(?=\.?[A-Za-z_])(?:{_NAME}|/){{1,300}}(?<!\.)",
+    r"(?<![\w*])\*\.[a-z0-9]{1,12}\b",
     r"\$\([^()\n]{1,100}\)|(?<![A-Za-z])\$[A-Za-z_][A-Za-z0-9_]*+\$?",
     r"(?<![\w:]):(?:[a-z_][a-z0-9_+-]{0,40}:|[+-]1:|100:|[a-z][a-z_]{1,40}\b)",
     r"&(?:[A-Za-z][\w.-]{0,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});",
@@ -69,6 +70,7 @@ _ITEM = regex.compile(
             r"(?<=[a-z])[a-z]++(*SKIP)(*FAIL)",
             r"(?P<newline>(?:\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029])[ \t]*+)",
             rf"(?P<separator>\t|(?<=\S) {{3,}}+(?=\S)|(?<= )[|•·¦](?= )|\\[nrt](?![a-z]{{2,30}}\{{)"
+            r"|<style\b[^<>]{0,200}+>[^<]{0,5000}+</style>"
             rf"|</?{_BLOCK_TAGS}{_ATTRIBUTES}/?>)",
             # Links of reStructuredText and Markdown: their text is translated, and their target stays.
             rf"(?P<link>:[\w:+-]{{1,40}}:`(?={_LINK_TEXT}{_LINK_TARGET})|(?<![\w`])`(?={_LINK_TEXT}{_LINK_TARGET}(?<=_))"

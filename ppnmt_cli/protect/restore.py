@@ -23,6 +23,7 @@ _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _ADDRESS = re.compile(r"[/\\]\S*[\w/]$|\w@\w|^www\.")
 _LIKE_A_MASK = re.compile(r"\b[XYZ]\d\b")
 _PLURAL = r" \p{Ll}+(?&plural_ending)\b"
+_INITIAL = re.compile(r"\W*\w")
 _QUOTE_BEFORE = re.compile(r"(?:« |[\"'“”„‘’‚«»])$")
 _QUOTE_AFTER = re.compile(r"^(?: »|[\"'“”‘’«»])")
 
@@ -87,6 +88,13 @@ class Sentence:
             None if span and _has_word(self.text, own) and not _has_word(output, span) else span
             for own, span in zip(self.spans, chain(spans, repeat(None)), strict=False)
         ]
+        # A drop cap belongs to the sentence's first letter, whatever word that begins.
+        if (old := _INITIAL.match(self.text)) and (new := _INITIAL.match(output)):
+            is_cut = is_in_word(self.text[old.end() : old.end() + 1])
+            given = [
+                new.span() if is_cut and own == old.span() else span
+                for own, span in zip(self.spans, given, strict=True)
+            ]
         ranges = [span or self._guess(own, output) for span, own in zip(given, self.spans, strict=True)]
 
         # One cell for each character of the output, so that positions hold through every change.

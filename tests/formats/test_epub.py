@@ -79,3 +79,18 @@ def test_a_book_in_arabic_turns_its_pages_the_other_way():
 def test_a_book_that_cannot_be_read_names_the_cause(others, message):
     with pytest.raises(UserError, match=message):
         opened(book(**others), "a.epub")
+
+
+def test_the_number_of_a_note_is_no_part_of_its_word():
+    text = page('<p>We sow<a epub:type="noteref" href="#n">1</a> early.</p>')
+    segment = opened(book(**{"OPS/text/b.xhtml": text}), "a.epub").segments[0]
+    assert "1" not in segment.text
+    assert [code.is_word for code in segment.codes] == [False]
+
+
+def test_the_series_is_translated_and_the_old_title_no_longer_files_the_book():
+    more = '<meta refines="#t" property="file-as">Garden, The</meta><meta property="belongs-to-collection">Years</meta>'
+    package = PACKAGE.replace("<dc:title>", f'{more}<dc:title id="t">')
+    after = members(translated(book(**{"OPS/book.opf": package}), "a.epub", str.upper))["OPS/book.opf"]
+    assert b"YEARS" in after
+    assert b"file-as" not in after

@@ -161,7 +161,9 @@ QT = qt(
 )
 
 
-@pytest.mark.parametrize(("lang", "forms"), [("pl", 3), ("ja", 1), ("pt-BR", 2), ("tr", 1)])
+@pytest.mark.parametrize(
+    ("lang", "forms"), [("pl", "FILE FILES FILES"), ("ja", "FILES"), ("pt-BR", "FILE FILES"), ("tr", "FILES")]
+)
 def test_qt_gets_its_language_and_its_number_of_forms(lang, forms):
     root = etree.fromstring(upper(QT, "a.ts", lang))
     assert root.get("language") == lang.replace("-", "_")
@@ -169,13 +171,13 @@ def test_qt_gets_its_language_and_its_number_of_forms(lang, forms):
         ("OPEN", "unfinished"),
         (None, "vanished"),
     ]
-    assert [each.text for each in root.iter("numerusform")] == ["%n FILE(S)"] * forms
+    assert [each.text for each in root.iter("numerusform")] == [f"%n {form}" for form in forms.split()]
 
 
 def test_redo_leaves_an_unfinished_translation_that_a_person_edited():
     drafted = upper(QT, "a.ts", "ja")
     assert not opened(drafted, "a.ts").segments
-    assert [each.text for each in opened(drafted.replace("OPEN", "開く"), "a.ts", redo=True).segments] == ["%n file(s)"]
+    assert [each.text for each in opened(drafted.replace("OPEN", "開く"), "a.ts", redo=True).segments] == ["%n files"]
     assert upper(drafted, "a.ts", "ja", redo=True) == drafted
 
 
@@ -263,3 +265,69 @@ def test_any_translation_is_read_back(name, text):
 @settings(max_examples=30, derandomize=True)
 def test_xml_text_is_read_as_lxml_reads_it(text):
     assert sources(resx(escape(text)), "a.resx") == [text]
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("DO NOT TRANSLATE: a preference's key", "get Acme now"),
+        ("The app's name. Don't translate it.", "get Acme now"),
+        ("Do not localize - brand name", "get Acme now"),
+        ("A slogan (not translatable)", "get Acme now"),
+        ("This string should not be translated", "get Acme now"),
+        ("@Invariant", "get Acme now"),
+        ('A title. Do not translate "Acme".', "GET Acme NOW"),
+        ("Do not translate: Acme", "GET Acme NOW"),
+        ("'Acme' is a brand and should not be translated", "GET Acme NOW"),
+        ('{Locked="Acme","now"}', "GET Acme now"),
+        ("Do not translate literally", "GET ACME NOW"),
+        ("Placeholders should not be translated.", "GET ACME NOW"),
+        ('Beside the button "now". Do not translate the variable', "GET ACME NOW"),
+    ],
+)
+def test_a_comment_keeps_a_string_or_some_of_its_words(note, expected):
+    assert expected in upper(resx("get Acme now", note), "a.resx")
+    assert expected in upper(f'/* {note} */ "a" = "get Acme now";', "a.strings")
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.xml", android('<string-array name="sort_values"><item>newest</item></string-array>')),
+        ("a.xml", android('<string name="pref_key_sort">order</string>')),
+        (
+            "a.properties",
+            "# START NON-TRANSLATABLE\na=b c\n# END NON-TRANSLATABLE\nopen.icon=open\nsave.stroke=control S",
+        ),
+        ("a.resx", '<root><data name="a.HorizontalAlignment"><value>Left</value></data></root>'),
+        ("a.yml", "direction: ltr"),
+    ],
+)
+def test_a_value_that_the_program_parses_stays(name, source):
+    assert not sources(source, name)
+
+
+def test_every_value_of_an_arb_file_is_a_message():
+    assert sources('{"type": "kind", "@type": {"type": "text"}}', "a.arb") == ["kind"]
+
+
+def test_a_link_in_cdata_keeps_its_quotation_marks():
+    source = android('<string name="a"><![CDATA[<a href="https://a.org">terms</a>]]></string>')
+    assert translated(source, "a.xml", lambda text: text.replace("terms", "AGB")) == source.replace("terms", "AGB")
+
+
+def test_new_plural_forms_stand_in_their_order():
+    source = android('<plurals name="a"><item quantity="one">%d a</item><item quantity="other">%d b</item></plurals>')
+    assert " ".join(re.findall(r'quantity="(\w+)', upper(source, "a.xml", "ar"))) == "zero one two few many other"
+
+
+def test_a_phrase_that_the_system_inflects_is_translated():
+    assert "^[%lld NOTE](inflect: true)" in upper('a = "see ^[%lld note](inflect: true)";', "a.strings")
+
+
+def test_the_phrases_of_a_shortcut_are_translated_once():
+    phrases = {"en": {"stringSet": {"state": "new", "values": ["open notes", "show notes"]}}}
+    after = upper(json.dumps({"sourceLanguage": "en", "strings": {"a": {"localizations": phrases}}}), "a.xcstrings")
+    german = json.loads(after)["strings"]["a"]["localizations"]["de"]
+    assert german == {"stringSet": {"state": "needs_review", "values": ["OPEN NOTES", "SHOW NOTES"]}}
+    assert not opened(after.replace('"OPEN NOTES",', ""), "a.xcstrings").segments

@@ -93,7 +93,7 @@ def test_a_clients_translation_is_kept_but_for_a_list_that_has_grown():
         "de:\n  a: Auf\n  comma: ','\n  list: [Ab]\n  n: {zero: Nichts, one: Eine, other: Viele}\n"
     )
     assert translate("en.yml", "de.yml") == ["list.0", "list.1"]
-    assert list(values("de.yml").values()) == ["Auf", ",", "Drucken", "Sichern", "Eine", "Nichts", "Viele"]
+    assert list(values("de.yml").values()) == ["Auf", ",", "Drucken", "Sichern", "Nichts", "Eine", "Viele"]
 
 
 def test_another_languages_translation_is_not_kept():

@@ -1,6 +1,7 @@
 """What a Word file holds besides plain prose."""
 
 import io
+import re
 
 import docx as python_docx
 import pytest
@@ -111,3 +112,10 @@ def test_index_and_contents_entries_are_translated_level_by_level():
         'XE "Pumpe"',
         'TC "Pflege: täglich" \\l 2',
     ]
+
+
+def test_a_drop_cap_is_translated_with_its_word():
+    source = docx(paragraph('<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>', run("O")) + paragraph(run("nce more.")))
+    assert sources(source, "a.docx") == ["Once more."]
+    body = members(translated(source, "a.docx", ["„Noch einmal.“"]))["word/document.xml"].decode()
+    assert re.findall(r">([^<>]+)</w:t>", body) == ["„N", "och einmal.“"]

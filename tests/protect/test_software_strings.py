@@ -327,3 +327,11 @@ def test_a_second_try_shows_a_label_as_a_sentence(given, write):
 )
 def test_checks_are_given_the_language_alone(source, target, expected):
     assert as_language(source, target, "en", "de") == expected
+
+
+def test_a_style_sheet_and_a_file_pattern_are_not_shown_to_the_model(given):
+    assert given("<style>p, li { margin: 0 }</style><p>Text files (*.text)</p>") == ["Text files (X1)"]
+
+
+def test_a_drop_cap_stays_on_the_first_letter(write):
+    assert write("<i>O</i>nce he came.", "Er kam ⟦einmal⟧.") == "<i>E</i>r kam einmal."

@@ -34,6 +34,8 @@ _ICON_CLASS = re.compile(r"(?:material|google)-(?:icons?|symbols)(?:-[a-z-]+)?")
 _CODE_CLASS = re.compile(r"code|(?:inline|source)-?code|code-?(?:block|inline)|hljs|verbatim|preformatted")
 _ANY_ICON_CLASS = re.compile(r"(?:[\w-]+[-_])?(?:icons?|ligature)")
 _LIGATURE = re.compile(r"[a-z][a-z\d_-]*")
+_NOTE_MARKS = {"noteref", "backlink"}
+_LONGEST_NOTE_MARK = 5
 _FONT_FAMILY = re.compile(r"font-family\s*:([^;]*)")
 _NOT_TEXT = re.compile(rf"{TEMPLATE_TAG.pattern}|{ENTITY.pattern}")
 
@@ -60,12 +62,13 @@ def tag_pieces(splicer: Splicer, excerpt: Excerpt, tags: Sequence[Tag]) -> Itera
         text = excerpt.text[tag.end : tags[index + 1].start].strip() if _holds_only_text(tags, index) else ""
         is_icon = _is_icon(tag, text)
         is_code = _has_code_class(tag) or (_looks_like_code(tag, text) and _follows_words(excerpt, tags, index))
-        is_whole = is_icon or is_code or tag.name in _NOT_PROSE or is_excluded(tag)
+        is_note_mark = not _NOTE_MARKS.isdisjoint(tag.get("epub:type").split()) and len(text) <= _LONGEST_NOTE_MARK
+        is_whole = is_icon or is_code or is_note_mark or tag.name in _NOT_PROSE or is_excluded(tag)
         if tag.kind == "start" and (is_whole or _is_in_third_language(splicer, excerpt, tags, index)):
             done = element_end(tags, index, len(excerpt.text))
             display = IMAGE if tag.name == "svg" or is_icon else ""
             is_word = tag.name not in ("rt", "rp") and not (is_icon and tag.get("aria-hidden") == "true")
-            is_word = is_word and not _has_page_numbers(tag)
+            is_word = is_word and not is_note_mark and not _has_page_numbers(tag)
             whole = excerpt.code(tag.start, done, display=display, is_word=is_word)
             yield whole if is_inline else Piece(tag.start, done, None)
         else:

@@ -19,6 +19,10 @@ from ppnmt_cli.segments import Code
 _SPACES = " \t\r\n"
 _TOKEN = re.compile(r'(?s)\\(u[0-9A-Fa-f]{4}|.?)|"|[ \t\r\n]+|[^\\" \t\r\n]+')
 _LETTERS = {"n": "\n", "t": "\t"}
+_HOLDS_NAMES = re.compile(r"(?:_v|V)alues$|^pref(?:erence)?s?_key_|_key$")
+_NAME = re.compile(r"[a-z][\w.-]*")
+"""Preferences are stored under such names, which developers often leave unmarked."""
+_QUOTING_TAG = re.compile(r'<\w[^<>\\"]*+(?:"[^<>\\"]*+"[^<>\\"]*+)++>')
 _ESCAPED = str.maketrans({"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\u000d"})
 
 
@@ -49,17 +53,19 @@ class AndroidResources(KeyedStrings):
         parts = _parts(node)
         is_marked = "false" in (resource.get("translatable"), node.get("translatable"), self._root.get("translatable"))
         is_typed = resource.name == "array" and bool(re.fullmatch(r"#\w+|[\d.]+[a-z]+|true|false", raw))
+        is_name = bool(_HOLDS_NAMES.search(resource.get("name")) and _NAME.fullmatch(raw))
         is_formatted = resource.get("formatted") != "false"
         return Entry(
             key,
             self._line(node.start),
             parts,
             node.inner,
-            partial(_spelled, is_cdata=raw.startswith("<![CDATA[")),
+            partial(_spelled, like=raw),
             note=node.comment or resource.comment or resource.get("description"),
             flags=printf_flags(displayed(parts), "java-printf-format") if is_formatted else frozenset(),
             is_fixed=is_marked
             or is_typed
+            or is_name
             or raw.startswith(("@", "?"))
             or Path(self._name).name.startswith("donottranslate"),
         )
@@ -108,7 +114,7 @@ def _content(node: Node) -> Iterator[Part]:
             yield Code(f"</{each.name}>", "close", each.source[each.inner_end : each.end])
 
 
-def _spelled(parts: Sequence[Part], is_cdata: bool) -> str:
+def _spelled(parts: Sequence[Part], like: str) -> str:
     escaped = [part.translate(_ESCAPED) if isinstance(part, str) else part for part in join_texts(parts)]
     for index, part in enumerate(escaped):
         if isinstance(part, str):
@@ -116,6 +122,9 @@ def _spelled(parts: Sequence[Part], is_cdata: bool) -> str:
             dropped = "(?<= ) " + "|^ " * (index == 0) + r"| \Z" * (index == len(escaped) - 1)
             part = re.sub(dropped, r"\\u0020", part)
             escaped[index] = re.sub("^[@?]", r"\\\g<0>", part) if index == 0 else part
-    if is_cdata and len(escaped) == 1 and isinstance(escaped[0], str) and "]]>" not in escaped[0]:
-        return f"<![CDATA[{legal_xml(escaped[0])}]]>"
+    if like.startswith("<![CDATA[") and len(escaped) == 1 and isinstance(text := escaped[0], str) and "]]>" not in text:
+        # The app never sees the bare quotation marks of <a href="...">, but its developer does.
+        for tag in _QUOTING_TAG.findall(like):
+            text = text.replace(tag.replace('"', ""), tag)
+        return f"<![CDATA[{legal_xml(text)}]]>"
     return spelled_xml(escaped)

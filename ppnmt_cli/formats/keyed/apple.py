@@ -7,9 +7,12 @@ from ppnmt_cli.formats.inline import Part, displayed
 from ppnmt_cli.formats.keyed.document import KeyedStrings
 from ppnmt_cli.formats.keyed.entries import Entry, printf_flags, with_codes
 from ppnmt_cli.formats.keyed.json import whole_characters
+from ppnmt_cli.segments import Code
 
-VARIABLE = re.compile(r"(%(?:\d+\$)?#@\w+@|%arg\b|\^\[[^\[\]]*\]\(inflect: ?true\))")
-"""A plural that is defined elsewhere, its count, and a phrase that the system inflects."""
+_VARIABLE = re.compile(r"(%(?:\d+\$)?#@\w+@|%arg\b)")
+"""A plural that is defined elsewhere, and its count."""
+_INFLECTED = re.compile(r"(\^\[)([^\[\]]*)(\]\(\w+: ?[^()]*\))")
+"""A phrase that the system inflects: ^[%lld note](inflect: true)."""
 _COMMENT = r"/\*(?s:.*?)\*/|//[^\r\n]*"
 _GAP = rf"(?:\s++|{_COMMENT})*+"
 _STRING = r'"(?:[^"\\]++|\\(?s:.))*+"|[\w$./:-]++'
@@ -39,12 +42,22 @@ class AppleStrings(KeyedStrings):
                 yield Entry(
                     _unescaped(found["key"]),
                     self._line(found.start()),
-                    with_codes(text, VARIABLE),
+                    apple_parts(text),
                     found.span("value"),
                     _spelled,
                     note=note.removeprefix(_NO_NOTE),
                     flags=printf_flags(text, "objc-format"),
                 )
+
+
+def apple_parts(text: str) -> list[Part]:
+    parts: list[Part] = []
+    for index, piece in enumerate(_INFLECTED.split(text)):
+        if index % 2:
+            parts.append(Code(piece, "open" if index % 4 == 1 else "close", piece))
+        else:
+            parts += with_codes(piece, _VARIABLE)
+    return parts
 
 
 def _unescaped(string: str) -> str:

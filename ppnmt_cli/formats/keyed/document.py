@@ -142,18 +142,22 @@ class KeyedStrings(KeyedFile):
                     yield replace(source, key=entry.stem + category, form=source.form._replace(category=category))
 
     def _plural_edits(self, stem: str, spellings: Mapping[str, str], lang: str) -> Iterator[Replacement]:
-        """The form "other" always stays. New forms are copies of it, and go before it."""
+        """The form "other" always stays. New forms are copies of it, and go where CLDR's order has them."""
         forms, needed = self._plurals[stem], self._categories(stem, lang)
         wanted = [each for each in CATEGORIES if each in needed or stem + each in self._kept]
         other = forms["other"]
         assert other.form
         (start, end), name_at, separator = other.form.item, other.form.name_at, other.form.separator
         added = ""
-        for category in (each for each in wanted if each not in forms):
+        for category in wanted:
+            if present := forms.get(category):
+                assert present.form
+                yield present.form.item[0], present.form.item[0], added
+                added = ""
+                continue
             value = spellings.get(stem + category, spellings.get(other.key, self.spelling(other)))
             edits = [(name_at, name_at + len("other"), category), (*other.span, value)]
             added += replaced(self.source[start:end], [(a - start, b - start, new) for a, b, new in edits]) + separator
-        yield start, start, added
         between = " \t\r\n" + separator
         for category, entry in forms.items():
             assert entry.form

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ppnmt_cli.formats.inline import Part, displayed, has_words, join_texts
+from ppnmt_cli.formats.keyed.notes import forbids_translation, length_limit, locked_words
 from ppnmt_cli.formats.po.messages import counted_singular
 from ppnmt_cli.languages.locale_data import cldr
 from ppnmt_cli.protect.counts import CATEGORIES, PLURAL, SINGULAR, category_of
@@ -14,8 +15,6 @@ from ppnmt_cli.segments import Code, Range, Segment, Translation
 Spell = Callable[[Sequence[Part]], str]
 """Writes a value as its file does, with quotes and escapes. A code's payload is its own spelling."""
 
-_DO_NOT_TRANSLATE = re.compile(r"(?i)^\W*(?:do not|don.t) (?:translate|locali[sz]e)\W*$|\bNOI18N\b|\{Locked\}")
-_MAX_LENGTH = re.compile(r"(?i)\b(?:char[ _]limit|max[ _-]?length)\s*[=:]\s*([0-9]{1,9})")
 _DIRECTIVE = re.compile(r"(?<!\d)%(?:\d+\$)?[-+#0-9.,]*(?:ll|l)?[dfisu@]")
 _BAR = re.compile(r"\{[^{}]*\}|\[\[[^\[\]]*\]\]|<[^<>]*>|\\\||\|\|+|(\|)")
 _RANGE = re.compile(r"\s*(?:\{[\d, ]+\}|[\[\]] ?-?(?:[\d.]+|\*|Inf) ?, ?\+?(?:[\d.]+|\*|Inf) ?[\[\]])")
@@ -58,7 +57,7 @@ class Entry:
 
     @property
     def is_translatable(self) -> bool:
-        return has_words(self.parts) and not self.is_fixed and not _DO_NOT_TRANSLATE.search(self.note)
+        return has_words(self.parts) and not self.is_fixed and not forbids_translation(self.note, self.text)
 
     @property
     def stem(self) -> str:
@@ -67,7 +66,7 @@ class Entry:
 
     def segments(self) -> list[Segment]:
         pieces = [piece for piece in self._pieces() if isinstance(piece, list)]
-        limit = self.max_length or (int(found[1]) if (found := _MAX_LENGTH.search(self.note)) else 0)
+        limit = self.max_length or length_limit(self.note)
         segments = []
         for index, parts in enumerate(pieces):
             flags = self.flags
@@ -92,7 +91,8 @@ class Entry:
 
     def _pieces(self) -> Iterator[str | list[Part]]:
         """Text to copy, and the parts of each segment."""
-        forms = _between_bars(self.parts) if self.has_bars else [list(self.parts)]
+        parts = _with_locked(self.parts, locked_words(self.note, self.text))
+        forms = _between_bars(parts) if self.has_bars else [parts]
         ranges = [found[0] if (found := _RANGE.match(displayed(form[:1]))) else "" for form in forms]
         # In "{0} file|{0} files", the braces are a placeholder.
         has_ranges = len({each.strip() for each in ranges if each}) > 1
@@ -102,6 +102,13 @@ class Entry:
                 yield ranges[index]
                 form = [displayed(form[:1]).removeprefix(ranges[index]), *form[1:]]
             yield form
+
+
+def _with_locked(parts: Sequence[Part], words: Sequence[str]) -> list[Part]:
+    if not words:
+        return list(parts)
+    locked = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})(?!\w)")
+    return [piece for part in parts for piece in (with_codes(part, locked) if isinstance(part, str) else [part])]
 
 
 def _between_bars(parts: Sequence[Part]) -> list[list[Part]]:

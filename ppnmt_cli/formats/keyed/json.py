@@ -47,7 +47,8 @@ class JsonStrings(KeyedStrings):
         parsed = parse_json(self.source, self._name)
         has_notes = _is_catalogue_with_notes(parsed)
         # ARB has its plurals in ICU messages.
-        is_whole = self._name.lower().endswith(".arb") or self._options.edition == 1
+        is_arb = self._name.lower().endswith(".arb") and self._options.edition > 1
+        is_whole = is_arb or self._options.edition == 1
         found = list(members(self.source))
         self._members = {member.path: member for member in found}
         strings = [member for member in found if member.text is not None]
@@ -60,7 +61,7 @@ class JsonStrings(KeyedStrings):
             path, text = member.path, member.text or ""
             if path == ("@@locale",):
                 continue
-            is_message = path[1] in _MESSAGE_KEYS if has_notes else _is_message(path, text)
+            is_message = path[1] in _MESSAGE_KEYS if has_notes else _is_message(path, text, is_arb)
             key = ".".join(map(str, path[:1] if has_notes and is_message else path[bool(self._root) :]))
             entry = Entry(key, self._line(member.start), with_codes(text, REFERENCE), (member.start, member.end), spell)
             form = forms.get(member)
@@ -147,9 +148,10 @@ def _is_catalogue_with_notes(parsed: object) -> bool:
     )
 
 
-def _is_message(path: KeyPath, text: str) -> bool:
-    # Flutter's notes stand under "@key".
-    return not any(str(key).startswith(("@", "$schema", "_comment", "//")) for key in path) and not is_name(path, text)
+def _is_message(path: KeyPath, text: str, is_arb: bool) -> bool:
+    """Flutter's notes stand under "@key", and all else in its files is a message."""
+    is_note = any(str(key).startswith(("@", "$schema", "_comment", "//")) for key in path)
+    return not is_note and (is_arb or not is_name(path, text))
 
 
 def is_name(path: KeyPath, text: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ppnmt_cli.formats.inline import Part, displayed
 from ppnmt_cli.formats.keyed.document import KeyedStrings
 from ppnmt_cli.formats.keyed.entries import Entry, printf_flags
-from ppnmt_cli.formats.keyed.json import whole_characters
+from ppnmt_cli.formats.keyed.json import is_name, whole_characters
 
 _CONTINUATION = r"\\(?:\r\n|\r|\n)[ \t\f]*+"
 _SPACE = rf"(?:[ \t\f]|{_CONTINUATION})*+"
@@ -16,6 +16,9 @@ _LINE = re.compile(
 )
 _ESCAPE = re.compile(rf"{_CONTINUATION}|\\(u[0-9A-Fa-f]{{4}}|.?)")
 _LETTERS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
+_ECLIPSE_MARKS = {"START NON-TRANSLATABLE": "_bskip", "END NON-TRANSLATABLE": "_eskip"}
+_SETTING = re.compile(r"true|false|(?:(?:control|ctrl|shift|alt|meta|pressed) )+[A-Z0-9_]+")
+"""A truth value, or a key stroke as Swing parses it."""
 _ESCAPED = str.maketrans({"\\": "\\\\"} | {char: f"\\{letter}" for letter, char in _LETTERS.items()})
 
 
@@ -26,6 +29,7 @@ class Properties(KeyedStrings):
         stretches, own = ["_text"], ""
         for line in _LINE.finditer(self.source):
             comment = (line["comment"] or "").strip()
+            comment = _ECLIPSE_MARKS.get(comment.strip("# "), comment)
             if comment in ("_skip", "_text"):
                 own = comment
             elif comment in ("_bskip", "_btext"):
@@ -38,6 +42,7 @@ class Properties(KeyedStrings):
                 comments = []
             else:
                 key, text = (self._unescaped(line[name], line.start()) for name in ("key", "value"))
+                is_setting = bool(_SETTING.fullmatch(text.strip())) or is_name(tuple(key.split(".")), text)
                 if text:
                     yield Entry(
                         key,
@@ -47,7 +52,7 @@ class Properties(KeyedStrings):
                         _spelled,
                         note=" ".join(comments).strip(),
                         flags=frozenset() if "{" in text else printf_flags(text, "java-printf-format"),
-                        is_fixed=(own or stretches[-1]) == "_skip" or text.strip() in ("true", "false"),
+                        is_fixed=(own or stretches[-1]) == "_skip" or is_setting,
                     )
                 comments, own = [], ""
 

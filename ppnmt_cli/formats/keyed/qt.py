@@ -17,6 +17,7 @@ from ppnmt_cli.segments import Translation
 
 _DRAFT = "extra-ppnmt-draft"
 """The checksum of a draft, which tells it from a person's unfinished work. Qt's tools keep such elements."""
+_OPTIONAL_ENDING = re.compile(r"(?<=\w)\((e?s)\)")
 _QT_FORMS = {
     **dict.fromkeys(("fa", "hu", "tr"), "other"),
     "cy": "zero one two many other",
@@ -92,10 +93,7 @@ class QtTranslations(KeyedFile, BilingualDocument):
         entry = message.entry
         if not message.is_plural:
             return {0: entry}
-        return {
-            slot: replace(entry, key=f"{entry.key}:{category}", flags=entry.flags | count_flags(category))
-            for slot, category in enumerate(self._forms)
-        }
+        return {slot: _in_form(entry, category) for slot, category in enumerate(self._forms)}
 
     def _kept(self, message: _Message, slot: int) -> list[Part]:
         target = message.targets[slot] if slot < len(message.targets) else []
@@ -146,6 +144,13 @@ class QtTranslations(KeyedFile, BilingualDocument):
                 elif entry.is_translatable:
                     untranslated.append((len(units), unit))
         return Bitext(units, self.source_lang, self.target_lang, untranslated)
+
+
+def _in_form(entry: Entry, category: str) -> Entry:
+    """Qt has one source for all forms, so "%n file(s)" is read as "%n file" or as "%n files"."""
+    ending = "" if category == "one" else r"\1"
+    parts = [_OPTIONAL_ENDING.sub(ending, part) if isinstance(part, str) else part for part in entry.parts]
+    return replace(entry, key=f"{entry.key}:{category}", parts=parts, flags=entry.flags | count_flags(category))
 
 
 def _forms(lang: str) -> list[str]:

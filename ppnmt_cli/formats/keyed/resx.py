@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ppnmt_cli.formats.inline import Part
 from ppnmt_cli.formats.keyed.document import KeyedStrings
-from ppnmt_cli.formats.keyed.entries import Entry, with_codes
+from ppnmt_cli.formats.keyed.entries import Entry
 from ppnmt_cli.formats.keyed.xml import read_root, spelled_xml, text_parts
 
-_DESIGNER_NAME = re.compile(r"^>>|\.(?:Name|FieldName|ImageKey|Mask|DataPropertyName|FontFamily)$")
+_DESIGNER_NAME = re.compile(
+    r"^>>|\.(?:Name|FieldName|ImageKey|Mask|DataPropertyName|DefaultExt|Font(?:Family|Weight|Style)|Visibility"
+    r"|(?:Horizontal|Vertical|Text)\w*Alignment|TextWrapping|Orientation|Width|Height|Key|Modifiers)$|FlowDirection$"
+)
+"""Properties of a control whose value a program parses."""
 
 
 class Resx(KeyedStrings):
@@ -23,19 +26,10 @@ class Resx(KeyedStrings):
                     yield Entry(
                         key,
                         self._line(value.start),
-                        _with_locked_words(parts, note),
+                        parts,
                         value.inner,
                         partial(spelled_xml, newline=self._newline),
                         note=note,
                         flags=frozenset(["csharp-format"]),
                         is_fixed=not is_text or bool(_DESIGNER_NAME.search(key)),
                     )
-
-
-def _with_locked_words(parts: list[Part], note: str) -> list[Part]:
-    """Microsoft's comment {Locked="Word","Excel"} keeps those words."""
-    words = [word for rule in re.findall(r"\{Locked=(.*?\")\}", note) for word in re.findall(r'"([^"]+)"', rule)]
-    if not words:
-        return parts
-    locked = re.compile(f"({'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})")
-    return [piece for part in parts for piece in (with_codes(part, locked) if isinstance(part, str) else [part])]

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from ppnmt_cli.formats.document import BilingualDocument, Bitext, ReadOptions, Unit, left_alone
 from ppnmt_cli.formats.inline import displayed
-from ppnmt_cli.formats.keyed.apple import VARIABLE
+from ppnmt_cli.formats.keyed.apple import apple_parts
 from ppnmt_cli.formats.keyed.document import KeyedFile
-from ppnmt_cli.formats.keyed.entries import Entry, plural_categories, plural_source, printf_flags, with_codes
+from ppnmt_cli.formats.keyed.entries import Entry, plural_categories, plural_source, printf_flags
 from ppnmt_cli.formats.keyed.json import KeyPath, members, parse_json, whole_characters
 from ppnmt_cli.formats.keyed.names import apple_code
 from ppnmt_cli.languages.codes import language_code
@@ -20,6 +20,8 @@ from ppnmt_cli.segments import Translation
 _Object = dict[str, Any]
 _Path = tuple[str, ...]
 _GROUPINGS = ("variations", "substitutions", "plural", "device")
+_PHRASES = "stringSet"
+"""The ways to ask Siri for a shortcut. Each is a slot, whose path ends in this and its number."""
 
 
 class _Slot(NamedTuple):
@@ -77,6 +79,9 @@ class StringCatalog(KeyedFile, BilingualDocument):
         # A translator may vary a string by number or device where the source does not.
         if units and not units.keys() & sources.keys():
             return
+        # And a language may have fewer phrases.
+        if any(_PHRASES in path for path in units):
+            sources = {path: entry for path, entry in sources.items() if path in units}
         for path, entry in sources.items() if any(each.is_translatable for each in sources.values()) else ():
             yield _Slot(
                 name,
@@ -103,10 +108,15 @@ class StringCatalog(KeyedFile, BilingualDocument):
         for (name, path, _, _), text, is_reviewed in values:
             node = localizations.setdefault(name, deepcopy(self._localization(name, code)))
             source = self._source_of(name)
+            state = "translated" if is_reviewed else "needs_review"
+            if path[:1] == (_PHRASES,):
+                phrases, at = node.get(_PHRASES, {}).get("values", []), int(path[1])
+                node[_PHRASES] = {"state": state, "values": [*phrases[:at], text, *phrases[at + 1 :]]}
+                continue
             for step in path:
                 node, source = node.setdefault(step, {}), source.get(step, {})
                 node |= {key: source[key] for key in ("argNum", "formatSpecifier") if key in source}
-            node["stringUnit"] = {"state": "translated" if is_reviewed else "needs_review", "value": text}
+            node["stringUnit"] = {"state": state, "value": text}
         edits = [
             self._put(("strings", name, "localizations"), self._strings[name]["localizations"], code, localization)
             if "localizations" in self._strings[name]
@@ -136,7 +146,7 @@ class StringCatalog(KeyedFile, BilingualDocument):
         units: list[Unit] = []
         untranslated = []
         for _, _, entry, stored in self._slots:
-            target = with_codes(str(stored.get("value", "")), VARIABLE)
+            target = apple_parts(str(stored.get("value", "")))
             unit = Unit(entry.parts, target, f"line {entry.line}", entry.key)
             if target:
                 units.append(replace(unit, is_machine=stored.get("state") != "translated"))
@@ -149,6 +159,9 @@ def _units(node: _Object, path: _Path) -> Iterator[tuple[_Path, _Object]]:
     for key, inner in node.items():
         if key == "stringUnit" and inner.get("value"):
             yield path, inner
+        elif key == _PHRASES:
+            for number, phrase in enumerate(inner["values"]):
+                yield (*path, key, str(number)), {"state": inner.get("state"), "value": phrase}
         elif isinstance(inner, dict):
             yield from _units(inner, (*path, key))
 
@@ -158,11 +171,13 @@ def _entries(node: _Object, path: _Path, model: Entry, lang: str | None) -> Iter
 
     def entry(unit: _Object) -> Entry:
         text = whole_characters(unit["value"])
-        return replace(model, parts=with_codes(text, VARIABLE), flags=printf_flags(text, "objc-format"))
+        return replace(model, parts=apple_parts(text), flags=printf_flags(text, "objc-format"))
 
     for key, inner in node.items():
         if key == "stringUnit":
             yield path, entry(inner)
+        elif key == _PHRASES:
+            yield from ((own, entry(unit)) for own, unit in _units({key: inner}, path))
         elif key == "plural" and "other" in inner and all("stringUnit" in form for form in inner.values()):
             forms = {category: entry(form["stringUnit"]) for category, form in inner.items()}
             for category in dict.fromkeys([*forms.keys() & {"zero"}, *(plural_categories(lang) if lang else forms)]):

@@ -20,8 +20,8 @@ from ppnmt_cli.formats.keyed.json import REFERENCE, KeyPath, is_name, whole_char
 from ppnmt_cli.replacements import Replacement
 
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s*(?:#.*\s*)*)*")
-_NO_WORD = re.compile(r"\A:\w+\Z|%[-_0^]?[A-Za-z]")
-"""A Ruby symbol, and a directive of a date's pattern."""
+_NO_WORD = re.compile(r"\A(?::\w+|ltr|rtl)\Z|%[-_0^]?[A-Za-z]")
+"""A Ruby symbol, a writing direction, and a directive of a date's pattern."""
 _SYMBOL = re.compile(r"(?<=[\[,\s]):[a-z]")
 _STRING = "tag:yaml.org,2002:str"
 _RESOLVER: Any = yaml.resolver.Resolver()

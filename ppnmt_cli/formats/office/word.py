@@ -9,6 +9,7 @@ from ppnmt_cli.formats.document import left_alone
 from ppnmt_cli.formats.office.atoms import holds_chosen_value
 from ppnmt_cli.formats.office.chart_sheets import embedded_chart, sheet_hints, update_sheets
 from ppnmt_cli.formats.office.charts import CHARTS
+from ppnmt_cli.formats.office.drop_caps import lend_drop_caps
 from ppnmt_cli.formats.office.index_entries import index_entries
 from ppnmt_cli.formats.office.package import Package, short_name
 from ppnmt_cli.formats.office.places import Finder, Label, Paragraph, Place, captions, numbering_label
@@ -32,6 +33,8 @@ class WordDocument(OfficeFile):
         return Roles(roots, styles, styles_hide=self._options.edition > 1)
 
     def _places(self, package: Package, finder: Finder) -> Iterator[Place]:
+        bodies = package.parts("main") if self._options.edition > 1 else []
+        self._drop_caps = [each for part in bodies for each in lend_drop_caps(package.root(part))]
         for part in package.parts(*_STORIES):
             story = "" if package.kind(part) == "main" else f"{short_name(part)}, "
             for number, element in enumerate(package.root(part).iter("{*}p"), 1):
@@ -56,6 +59,8 @@ class WordDocument(OfficeFile):
             yield "The document has tracked changes. Insertions are translated, and deletions are left as they are."
 
     def _finish(self, package: Package, rewritten: Sequence[Paragraph], target_lang: str) -> None:
+        for drop_cap in self._drop_caps:
+            drop_cap.take_back()
         for paragraph in rewritten:
             _unbind_controls(paragraph.element)
         for part in package.parts("styles"):
