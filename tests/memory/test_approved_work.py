@@ -185,6 +185,11 @@ def test_the_same_words_do_not_replace_a_target_whose_checksum_is_of_words_alone
     assert "25\xa0kg" in translate("tag-fix.xlf", "new.xlf", words, redo=True)
 
 
+def test_other_words_do_not_replace_a_tag_or_a_space_that_such_a_checksum_misses():
+    written = translate("tag-fix.xlf", "new.xlf", {"button": "Taste", "weighs": "wog"}, redo=True)
+    assert all(each in written for each in (">roten Knopf</g>", "25\xa0kg"))
+
+
 def test_a_typed_line_break_stays_in_a_subtitle():
     save("a.srt", "1\n00:00:01,000 --> 00:00:05,000\nThe pump\nis broken again today.\n")
     translate("a.srt", "job.xlf")

@@ -20,6 +20,7 @@ _ANNOTATIONS = ("mrk", "sm", "em")
 _TOKEN = re.compile(r"\w+|[^ \t\r\n]")
 _SPACE = re.compile(r"[ \t\r\n]*\n[ \t]+|[ \t\r]+")
 """A line end with no indentation after it has been typed."""
+_MOVABLE = re.compile(r"\0|[^\S \t\r\n]")
 
 etree.register_namespace("ppnmt", NAMESPACE)
 
@@ -56,10 +57,16 @@ def is_edited(unit: Element, target: Element) -> bool:
     return not any(_agree(checksum, other) for checksum in own for other in stored)
 
 
-def may_hide_an_edit(unit: Element, target: Element, draft: Iterable[Part]) -> bool:
-    """Whether a new draft has the target's words, of which alone the unit has a checksum: tags or spaces may differ."""
-    words = _words(draft)
-    return words in _stored(unit) and words == _words(read_inline(target))
+def may_hide_an_edit(unit: Element, target: Element, draft: Iterable[Part] = ()) -> bool:
+    """Whether the unit has a checksum of the target's words alone, and a person may have changed something else.
+
+    That is a tag among the words, a special space, or any space where a new `draft` has the same words.
+    """
+    parts = read_inline(target)
+    if (words := _words(parts)) not in _stored(unit):
+        return False
+    shape = "".join(part if isinstance(part, str) else "\0" * bool(_tag_name(part)) for part in parts)
+    return bool(_MOVABLE.search(shape.strip("\0 \t\r\n"))) or words == _words(draft)
 
 
 def _stored(unit: Element) -> list[str]:

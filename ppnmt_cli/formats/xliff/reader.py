@@ -22,6 +22,7 @@ from ppnmt_cli.segments import Code, Finding, Pair, Segment, Translation
 from ppnmt_cli.settings import MAX_CONTEXT
 
 _INDENTED_LINE_END = re.compile(r"(?<![ \t\n])[ \t\n]*\n[ \t]+")
+_UNSURE = "this job does not record whether tags or spaces were corrected. Empty a target to have it translated again"
 
 
 class Xliff(BilingualDocument):
@@ -34,10 +35,12 @@ class Xliff(BilingualDocument):
         self.source_lang, self.target_lang = (self._language(pending or self._slots[:1], side) for side in (0, 1))
         rest = [slot for slot in self._slots if has_words(slot.read(slot.source)) and not _is_open(slot, options.redo)]
         drafts = sum(_is_open(slot, redo=True) for slot in rest)
+        unsure = sum(map(_may_be_edited, rest)) if options.redo else 0
         subflows = sum(len(slot.source.findall(".//{*}sub")) for slot in pending)
         self.hints = [
-            *left_alone(len(rest) - drafts, "segment", "already translated, locked or not for translation"),
+            *left_alone(len(rest) - drafts - unsure, "segment", "already translated, locked or not for translation"),
             *left_alone(drafts, "segment", "unreviewed drafts or copies of the source, which --redo translates again"),
+            *left_alone(unsure, "segment", _UNSURE),
             *left_alone(subflows, "<sub> text", "inside inline codes"),
         ]
 
@@ -157,7 +160,11 @@ def _is_open(slot: Slot, redo: bool = False) -> bool:
     if is_copy and (slot.is_marked_outdated() or slot.is_marked_untranslated()):
         return True
     is_stale = slot.is_marked_unreviewed() or (is_copy and not slot.is_confirmed())
-    return (slot.is_marked_outdated() or (redo and is_stale)) and not slot.is_edited()
+    return (slot.is_marked_outdated() or (redo and is_stale)) and not (slot.is_edited() or _may_be_edited(slot))
+
+
+def _may_be_edited(slot: Slot) -> bool:
+    return (target := slot.target()) is not None and slot.is_unreviewed() and may_hide_an_edit(slot.unit, target)
 
 
 def _is_counterpart(slot: Slot, target: Element) -> bool:
