@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from ppnmt_cli.protect.icu import find_messages
+from ppnmt_cli.protect.icu import arguments, find_messages
 from ppnmt_cli.protect.masked_text import mask_items
 from ppnmt_cli.protect.placeholders import MASK_CHARACTER, UNNUMBERED, is_prose
 from ppnmt_cli.segments import Check, Finding, Segment
@@ -20,7 +20,6 @@ _BINDING = regex.compile(
 _TAG = regex.compile(r"(</?[\w:.-]+)[^<>]*>")
 _POSITION = regex.compile(r"(?<=^%)(\d+)\$")
 _BARE_WORD = regex.compile(r"<(\p{L}[\p{L}_ -]*)>")
-_ARGUMENT = regex.compile(r"\{\s*+([\w.]++)\s*+[,}]")
 _ACCESS_KEY = regex.compile(r"[&_~](?=\p{L})")
 _EMPTY_ELEMENTS = {"br", "hr", "img", "image"}
 _SHOWN = 5
@@ -61,7 +60,7 @@ def check_placeholders(source: str, target: str, before: Carried, after: Carried
     wanted, found = (Counter(map(_identity, side.items)) for side in (before, after))
     if any(find_messages(source)):
         # A language may have more plural branches, or fewer, and a branch of one word looks like a placeholder.
-        wanted, found = (Counter(_arguments(text)) for text in (source, target))
+        wanted, found = (Counter(arguments(text)) for text in (source, target))
     problems = [
         f"{label}: {' '.join(list(items)[:_SHOWN])}"
         for label, items in (("missing from the translation", wanted - found), ("not in the source", found - wanted))
@@ -87,17 +86,3 @@ def _filling_order(side: Carried) -> list[str]:
     if numbered:
         return [numbered[position] for position in sorted(numbered)]
     return [item for item in side.items if UNNUMBERED.match(item)]
-
-
-def _arguments(text: str) -> set[str]:
-    """The names that a text with ICU messages takes."""
-    names: set[str] = set()
-    pending = [text]
-    while pending:
-        part, done = pending.pop(), 0
-        for message in find_messages(part):
-            names.update(_ARGUMENT.findall(part, done, message.branches[0][0] - 1))
-            pending += (part[start:end] for start, end in message.branches)
-            done = message.end
-        names.update(_ARGUMENT.findall(part, done))
-    return {f"{{{name}}}" for name in names}

@@ -13,6 +13,9 @@ from ppnmt_cli.checks.signs import check_currency, check_signs
 from ppnmt_cli.checks.spelling import check_doubling, check_spelling
 from ppnmt_cli.checks.term_use import term_findings, term_uses, with_figures
 from ppnmt_cli.checks.wording import check_ending, check_length, check_repetition, check_untranslated
+from ppnmt_cli.formats.document import Unit
+from ppnmt_cli.formats.inline import plain_text
+from ppnmt_cli.formats.plural_forms import branch_units, without_implied_count
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.protect.comparable import as_language, has_marks
@@ -70,7 +73,14 @@ class Reviewer:
     def review_stored(self, source: str, target: str, segment: Segment) -> SentenceResult:
         """A memory's translation is never changed, but it may be wrong, or older than the glossary or the register."""
         matches = self.glossary.match(source, segment.terms)
-        return self.review(Candidate(source, target, source, target, matches))
+        result = self.review(Candidate(source, target, source, target, matches))
+        unit, lang = Unit([source], [target], context=segment.context), self.glossary.target_lang
+        seen = branch_units(unit, lang) or [without_implied_count(unit, lang)]
+        if seen == [unit]:
+            return result
+        sides = [(plain_text(each.source), plain_text(each.target)) for each in seen]
+        reviewed = (self.review(Candidate(*own, *own, self.glossary.match(own[0], segment.terms))) for own in sides)
+        return replace(result, findings=tuple(dict.fromkeys(finding for each in reviewed for finding in each.findings)))
 
     def compare(self, source: str, target: str) -> list[Finding]:
         return check_sentence(source, target, self.glossary.source_lang, self.glossary.target_lang)

@@ -14,6 +14,7 @@ from ppnmt_cli.formats.bitext import holds_pairs, is_bilingual, read_bitext
 from ppnmt_cli.formats.document import DEFAULT_READING, Bitext, Key, ReadOptions, Unit
 from ppnmt_cli.formats.inline import Part, pair_up, plain_text
 from ppnmt_cli.formats.pair_tables import WORKBOOKS
+from ppnmt_cli.formats.plural_forms import has_branches
 from ppnmt_cli.formats.registry import format_of, open_document
 from ppnmt_cli.formats.sentence_alignment import Bead, are_parallel, pair_sentences
 from ppnmt_cli.protect.sentences import sentence_pieces
@@ -68,7 +69,7 @@ def sentence_units(unit: Unit, source_lang: str, target_lang: str) -> list[Unit]
     """A unit cut into sentences. Where the translator merged or split one, a unit holds two."""
     sources = _sentences([Segment.build(unit.source)], source_lang)
     targets = _sentences([Segment.build(unit.target)], target_lang)
-    if len(sources) < 2 or len(targets) < 2:
+    if len(sources) < 2 or len(targets) < 2 or has_branches(unit):
         return [unit]
     return [
         replace(unit, source=_joined(sources, bead.sources), target=_joined(targets, bead.targets))
@@ -91,7 +92,11 @@ def _paired_by_key(
     unclaimed = dict(targets)
     for key, segments in sources.items():
         if partners := unclaimed.pop(Key(key.name, sheets.get(key.sheet, key.sheet)), None):
-            yield from _paired_in_order(segments, partners, source_lang, target_lang)
+            # The key pairs them, however unlike their lengths are.
+            if len(segments) == len(partners) == 1:
+                yield _unit(segments[0], partners[0].parts())
+            else:
+                yield from _paired_in_order(segments, partners, source_lang, target_lang)
         else:
             yield from (replace(_unit(segment, []), location=_with_key(segment)) for segment in segments)
     for segments in unclaimed.values():

@@ -17,6 +17,7 @@ from ppnmt_cli.files.xml import legal_xml
 from ppnmt_cli.formats.document import Bitext, ReadOptions, Unit
 from ppnmt_cli.formats.inline import has_words, plain_text
 from ppnmt_cli.formats.pairing import read_finished_work, sentence_units
+from ppnmt_cli.formats.plural_forms import has_branches
 from ppnmt_cli.formats.registry import format_of, is_bilingual_document
 from ppnmt_cli.formats.sentence_alignment import is_likely_pair, length_ratio
 from ppnmt_cli.formats.tmx.reader import Tmx
@@ -129,7 +130,8 @@ def _sentences(bitext: Bitext, pair: tuple[str, str], was_aligned: bool, additio
             is_copy = was_aligned and source == target and source.count(" ") > 3
             if not has_words([source, target]):
                 continue
-            if not (source and target) or is_copy or (was_aligned and not is_likely_pair(source, target, ratio)):
+            is_doubtful = was_aligned and not is_likely_pair(source, target, ratio) and not has_branches(unit)
+            if not (source and target) or is_copy or is_doubtful:
                 additions.unaligned.append(unit)
             elif any(normal(legal_xml(side)) != normal(side) for side in (source, target)):
                 additions.unstorable.append(unit)

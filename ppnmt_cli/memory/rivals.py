@@ -5,6 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ppnmt_cli.memory.stored_units import Entry, normal
+from ppnmt_cli.protect.counts import form_of
 
 
 class Place(NamedTuple):
@@ -45,7 +46,8 @@ class Winners:
 
 
 def _parts_of(place: Place) -> Iterator[Place]:
-    choices = {place.context, ""}, {normal(place.before), ""}, {normal(place.after), ""}
+    form = form_of(place.context)
+    choices = {place.context, form and f":{form}", ""}, {normal(place.before), ""}, {normal(place.after), ""}
     return (Place(*part) for part in product(*choices))
 
 
@@ -85,6 +87,9 @@ def _place_fit(entry: Entry, place: Place) -> int:
     """A unit that belongs to some other place ranks below one that belongs to none."""
     unit = entry.unit
     if unit.context and unit.context == place.context and is_key(unit.context):
+        return 5
+    # All the forms of a plural have one source.
+    if (form := form_of(place.context)) and form == form_of(unit.context):
         return 4
     sides = (unit.before, place.before), (unit.after, place.after)
     fit = sum(bool(own) and normal(own) == normal(new) for own, new in sides)

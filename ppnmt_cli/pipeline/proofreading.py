@@ -10,6 +10,7 @@ from ppnmt_cli.checks.risk import rated_by_length, shown_as
 from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, displayed, plain_text
 from ppnmt_cli.formats.pairing import sentence_units
+from ppnmt_cli.formats.plural_forms import branch_units, without_implied_count
 from ppnmt_cli.formats.transfer import twins
 from ppnmt_cli.models.model import Brief
 from ppnmt_cli.pipeline.context.people import sparing_people
@@ -50,6 +51,9 @@ class Proofreader:
                 yield self._assemble(unit, list(islice(results, len(own))))
 
     def _passages(self, unit: Unit) -> list[Unit]:
+        if branches := branch_units(unit, self.profile.target):
+            return branches
+        unit = without_implied_count(unit, self.profile.target)
         source, target = plain_text(unit.source), plain_text(unit.target)
         if len(source) <= _PASSAGE_CHARACTERS or not target:
             return [unit] if source or target else []
@@ -97,7 +101,8 @@ class Proofreader:
 
     def _assemble(self, unit: Unit, results: list[SentenceResult]) -> Translation:
         if results and plain_text(unit.source) and plain_text(unit.target):
-            results[0] = replace(results[0], findings=(*results[0].findings, *self._check_codes(unit)))
+            lost = self._check_codes(without_implied_count(unit, self.profile.target))
+            results[0] = replace(results[0], findings=(*results[0].findings, *lost))
         segment = replace(Segment.build(unit.source, unit.location), context=unit.context, speaker=unit.speaker)
         return Translation(segment, MARKER.sub("", displayed(unit.target)), tuple(results), "file")
 

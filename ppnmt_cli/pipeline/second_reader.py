@@ -18,6 +18,7 @@ from ppnmt_cli.languages.casing import normal_case
 from ppnmt_cli.languages.negators import affirmed
 from ppnmt_cli.models.model import Write
 from ppnmt_cli.pipeline.scorer import Scorer
+from ppnmt_cli.protect.icu import find_messages
 from ppnmt_cli.protect.placeholders import AS_WORD
 from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task, together
@@ -41,6 +42,8 @@ class SecondReader(Scorer):
         source, target = self._readable(result)
         if not (source and target) or max(map(weighted_length, (source, target))) < _LABEL:
             return result
+        if any(find_messages(result.source)):
+            return result  # Its length depends on how many branches its language needs.
         excess = coverage.excess_length(source, target, *self._langs)
         # The model's own drafts were read as they were written, and only a short one needs a closer look.
         if coverage.is_clearly_short(excess) if is_own else coverage.is_odd(excess):

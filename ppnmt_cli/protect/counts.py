@@ -23,6 +23,8 @@ _NUMERIC = regex.compile(
     r"|\{\w+(?:, ?number.*|:,?[dnN]0?)\}"
     r"|(?![\w-]*$)\W*(?:n|N|(?i:[a-z]+_)?(?i:count|num|number|total|qty|quantity)(?:_\w+|[A-Z]\w*)?|[a-z]+Count)\W*s?"
 )
+_PLACEHOLDER = regex.compile(r"%?\{+[\w:, ]+\}+|%(?:\d\d?\$|\(\w+\))?\w+")
+_FORM = regex.compile(rf"[:._]({'|'.join(CATEGORIES)}|=\d+)$")
 _VARIABLE = regex.compile(r"[%{$:]|<(?:x|ph)[\d /]|\[X\d")
 """Or a CAT tool's placeholder, which hides what it stands for."""
 _BEFORE_A_NOUN = regex.compile(
@@ -74,3 +76,21 @@ def category_of(number: int, lang: str) -> str:
     if locale := cldr(lang):
         return locale.plural_form(number)
     return "one" if number == 1 else "other"
+
+
+def find_counts(text: str) -> list[str]:
+    """The placeholders whose spelling shows that they are numbers."""
+    return [each for each in _PLACEHOLDER.findall(text) if _NUMERIC.fullmatch(each)]
+
+
+def form_of(key: str) -> str:
+    """The plural form that a key ends in, as "files:few" and "file_one" do. Otherwise nothing."""
+    return found[1] if (found := _FORM.search(key)) else ""
+
+
+def serves_one_number(form: str, lang: str) -> bool:
+    """A "zero" that the language itself lacks is a program's own form for 0."""
+    if not form or form.startswith("="):
+        return bool(form)
+    served = sum(category_of(number, lang) == form for number in range(200))
+    return served == 1 or (served == 0 and form == "zero")

@@ -1,7 +1,7 @@
 """ICU's plural and select messages, and Java's choice: finding them, and giving them the branches a target needs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from math import prod
 from typing import NamedTuple
@@ -14,10 +14,13 @@ from ppnmt_cli.segments import MARKER, Range
 _HEAD = re.compile(r"\{\s*+([\w.]++)\s*+,\s*+(plural|selectordinal|select|choice)\s*+,(\s*+offset:\s*+\d++)?")
 _SELECTOR = re.compile(r"\s*+(=?[\w.-]++)\s*+\{")
 _LIMIT = re.compile(r"\s*+(-?[\d.∞]++)\s*+([#<≤])")
+_ARGUMENT = re.compile(r"\{\s*+([\w.]++)\s*+[,}]")
 _TAIL = re.compile(r"\s*+\}")
 
 _MOST_BRACES = 400
 """A bound on the product of the braces in a sentence's messages, and so on the branches that hoisting makes."""
+COUNT = "{count}"
+"""A plural's number in a reading, however the message spells it."""
 _HASH = re.compile(r"(?<![&'])#")
 _ONE = r"\b(?i:(?&one))(?= \p{L})"
 
@@ -83,6 +86,41 @@ def _closing_braces(text: str) -> dict[int, int]:
         elif opened:
             closing[opened.pop()] = brace.start()
     return closing
+
+
+def arguments(text: str) -> set[str]:
+    """The names that a text with ICU messages takes."""
+    names: set[str] = set()
+    pending = [text]
+    while pending:
+        part, done = pending.pop(), 0
+        for message in find_messages(part):
+            names.update(_ARGUMENT.findall(part, done, message.branches[0][0] - 1))
+            pending += (part[start:end] for start, end in message.branches)
+            done = message.end
+        names.update(_ARGUMENT.findall(part, done))
+    return {f"{{{name}}}" for name in names}
+
+
+def readings(text: str, choices: Mapping[str, str] | None = None) -> Iterator[tuple[dict[str, str], str]]:
+    """Each text that a program can make of it, with the selector that it takes for each argument.
+
+    The `choices` are made already. Where a message lacks one, its nearest branch stands in.
+    """
+    choices = dict(choices or {})
+    message = next(find_messages(text), None) if text.count("{") <= _MOST_BRACES else None
+    if message is None:
+        yield choices, text
+        return
+    branches = dict(zip(message.selectors, message.branches, strict=True))
+    for selector in [choices[message.argument]] if message.argument in choices else branches:
+        twin = {"one": "=1", "=1": "one"}.get(selector, "other")
+        start, end = branches.get(selector) or branches.get(twin) or branches.get("other") or message.branches[-1]
+        branch = text[start:end]
+        if message.counts:
+            branch = _with_hashes_as(branch, COUNT).replace(f"{{{message.argument}}}", COUNT)
+        rest = text[: message.start] + branch + text[message.end :]
+        yield from readings(rest, choices | {message.argument: selector})
 
 
 def hoisted(text: str, sentence: Range, messages: Sequence[Message], count: str) -> str | None:

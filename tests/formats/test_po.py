@@ -138,7 +138,8 @@ def test_a_form_for_zero_is_not_taken_for_the_plural():
     forms = "nplurals=3; plural=n==0 ? 0 : n==1 ? 1 : 2;"
     header = f'msgid ""\nmsgstr "Language: lv\\nPlural-Forms: {forms}\\n"\n\n'
     entry = 'msgid "file"\nmsgid_plural "files"\nmsgstr[0] "none"\nmsgstr[1] "one"\nmsgstr[2] "many"\n'
-    assert [unit.target for unit in opened(header + entry, "lv.po").bitext().units] == [["one"], ["many"]]
+    units = opened(header + entry, "lv.po").bitext().units
+    assert [(unit.context, *unit.target) for unit in units] == [(":zero", "none"), ("", "one"), (":other", "many")]
 
 
 WORKED_ON = (
@@ -199,3 +200,14 @@ def test_redo_leaves_a_draft_that_a_person_edited_and_left_fuzzy():
     result = translated(drafted.replace("Offen", "Öffnen"), "a.po", ["Speichern"], redo=True)
     assert [entry.msgstr for entry in polib.pofile(result)] == ["Öffnen", "Speichern"]
     assert [each.text for each in opened(result, "a.po", redo=True).segments] == ["Save"]
+
+
+def test_each_plural_of_a_language_is_translated_for_its_own_form():
+    template = 'msgid "%d file"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    forms = ["%d plik", "%d pliki", "%d plików"]
+    segments = opened(template, "a.pot", target_lang="pl").segments
+    assert [each.flags - {"plural"} for each in segments] == [{"singular"}, {"few"}, {"many"}]
+    result = translated(template, "a.pot", forms, "pl", target_lang="pl")
+    assert list(polib.pofile(result)[0].msgstr_plural.values()) == forms
+    assert [unit.context for unit in opened(result, "a.po").bitext().units] == ["", ":few", ":many"]
+    assert len(opened(template, "a.pot", target_lang="pl", edition=1).segments) == 2

@@ -9,8 +9,8 @@ from ppnmt_cli.formats.inline import displayed
 from ppnmt_cli.formats.keyed.entries import Entry
 from ppnmt_cli.formats.keyed.qt import QtTranslations
 from ppnmt_cli.formats.keyed.xcstrings import StringCatalog
-from ppnmt_cli.formats.po.header import complete_header, parse_plurals
-from ppnmt_cli.formats.po.messages import segments_of, target_text
+from ppnmt_cli.formats.po.header import complete_header
+from ppnmt_cli.formats.po.messages import in_slot, segments_of, target_text
 from ppnmt_cli.formats.po.reader import Catalog
 from ppnmt_cli.replacements import Replacement, replaced
 from ppnmt_cli.segments import Segment, Translation
@@ -21,8 +21,7 @@ class EditableCatalog(Catalog, EditableFile):
         super().__init__(data, name, options)
         self.is_template = self._is_template or name.lower().endswith(".pot")
         lang = self.target_lang or options.target_lang or "en"
-        plurals = parse_plurals(complete_header(self._header, name, lang, self._is_template)["Plural-Forms"])
-        assert plurals is not None
+        plurals = self._plurals_in(lang)
         self.rows, self._owners = [], list[int]()
         for number, entry in enumerate(self._entries):
             segments = list(segments_of(entry, self._sources(entry) or entry.sources))
@@ -30,7 +29,7 @@ class EditableCatalog(Catalog, EditableFile):
             is_fuzzy, is_draft, is_match, is_edited = self._marks(entry)
             state = _state(is_fuzzy, is_draft and not is_edited, is_match and not is_edited, is_edited)
             own = [
-                _spelled_row(segments[0 if form == plurals.singular else -1], "".join(entry.targets[form:][:1]), state)
+                _spelled_row(in_slot(segments, form, plurals, lang), "".join(entry.targets[form:][:1]), state)
                 for form in range(forms)
             ]
             for form, row in enumerate(own if forms > 1 else ()):

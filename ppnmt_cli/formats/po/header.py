@@ -26,6 +26,8 @@ class Plurals(NamedTuple):
     """The slot for most numbers, which is not the second where zero or two has a form of its own."""
     singular_is_shared: bool
     """Whether other numbers use the slot for 1 too, as 0 does in French and 21 in Russian."""
+    examples: tuple[int | None, ...] = ()
+    """For each slot, the first number that it serves. One for fractions has none."""
 
 
 def declared_charset(data: bytes) -> str | None:
@@ -45,7 +47,8 @@ def parse_plurals(forms: str) -> Plurals | None:
         with suppress(ValueError, ZeroDivisionError):
             slots = list(map(gettext.c2py(found[2].strip()), _NUMBERS_TRIED))
             count = int(found[1])
-            return Plurals(count, slots[1] if count > 1 else None, mode(slots), slots.count(slots[1]) > 1)
+            examples = tuple(slots.index(slot) if slot in slots else None for slot in range(count))
+            return Plurals(count, slots[1] if count > 1 else None, mode(slots), slots.count(slots[1]) > 1, examples)
     return None
 
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Prefix
 
+from ppnmt_cli.formats.po.header import Plurals
 from ppnmt_cli.formats.po.syntax import Entry
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.protect.counts import PLURAL, SINGULAR
+from ppnmt_cli.protect.counts import PLURAL, SINGULAR, category_of
 from ppnmt_cli.segments import Code, Segment, Translation
 
 _UNNUMBERED = re.compile(
@@ -36,6 +37,18 @@ def segments_of(entry: Entry, sources: Sequence[str], key: str = "") -> Iterator
         segment = Segment.build(_with_directives(source) if flags & _CAN_NUMBER else [source], location)
         own_flags = flags | {number} if sources[1:] else flags
         yield replace(segment, context=context, is_software=True, flags=own_flags, note=note, max_length=limit)
+
+
+def in_slot(segments: Sequence[Segment], slot: int, plurals: Plurals, lang: str | None) -> Segment:
+    """What a slot is translated from. Where there are several plurals, each is marked with its form, as in Android."""
+    if len(segments) == 1 or slot == plurals.singular:
+        return segments[0]
+    plural = segments[1]
+    if not (lang and slot < plurals.count > 2):
+        return plural
+    number = plurals.examples[slot]
+    form = "other" if number is None else category_of(number, lang)
+    return replace(plural, context=f"{plural.context}:{form}", flags=plural.flags | {form})
 
 
 def _with_directives(source: str) -> Iterator[str | Code]:

@@ -7,10 +7,18 @@ from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import decode_text
 from ppnmt_cli.formats.document import BilingualDocument, Bitext, ReadOptions, Unit, checksum, left_alone
 from ppnmt_cli.formats.po.header import Plurals, complete_header, declared_charset, parse_header, parse_plurals
-from ppnmt_cli.formats.po.messages import counted_singular, has_keys, is_key, is_written_in, segments_of, target_text
+from ppnmt_cli.formats.po.messages import (
+    counted_singular,
+    has_keys,
+    in_slot,
+    is_key,
+    is_written_in,
+    segments_of,
+    target_text,
+)
 from ppnmt_cli.formats.po.syntax import Entry, read_entries, statement_lines
 from ppnmt_cli.languages.codes import language_code, same_language
-from ppnmt_cli.segments import Translation
+from ppnmt_cli.segments import Segment, Translation
 
 _Edit = tuple[int, int, list[str]]
 _TWO_FORMS = Plurals(2, singular=0, plural=1, singular_is_shared=False)
@@ -41,26 +49,35 @@ class Catalog(BilingualDocument):
             mend = "Translate the source language's catalogue, which has the text in msgstr."
             cause = f"the ids are keys, such as “{self._entries[0].sources[0]}”, and there is no text to translate"
             raise UserError(cause, mend=mend, file=name, line=self._entries[0].start + 1)
-        self.segments = [
-            segment
-            for entry in self._pending
-            for segment in segments_of(entry, self._sources(entry), entry.sources[0] if self._has_keys else "")
-        ]
+        self._lang = (self.target_lang or options.target_lang) if options.edition > 1 else None
+        self._plurals = self._plurals_in(self._lang) if self._lang else _TWO_FORMS
+        self._segments = [self._segments_of(entry) for entry in self._pending]
+        self.segments = [segment for own in self._segments for segment in own]
         self.hints = [
             *left_alone(len(self._entries) - len(unfinished), "message", self._why_finished()),
             *left_alone(len(unfinished) - len(self._pending), "message", _KEYS_WITHOUT_TEXT),
         ]
 
+    def _plurals_in(self, lang: str) -> Plurals:
+        plurals = parse_plurals(complete_header(self._header, self._name, lang, self._is_template)["Plural-Forms"])
+        assert plurals is not None
+        return plurals
+
+    def _segments_of(self, entry: Entry) -> list[Segment]:
+        """The message and its plural, or one for each slot where the language has more."""
+        segments = list(segments_of(entry, self._sources(entry), entry.sources[0] if self._has_keys else ""))
+        if len(segments) == 1 or self._plurals.count <= 2:
+            return segments
+        return [in_slot(segments, slot, self._plurals, self._lang) for slot in range(self._plurals.count)]
+
     def write(self, translations: Sequence[Translation], target_lang: str) -> bytes:
         if not self._pending:
             return self._data
         header = complete_header(self._header, self._name, target_lang, self._is_template)
-        plurals = parse_plurals(header["Plural-Forms"])
-        assert plurals is not None
-        remaining = iter(translations)
+        plurals, remaining = self._plurals_in(target_lang), iter(translations)
         edits = list(self._header_edits(header))
-        for entry in self._pending:
-            own = [next(remaining) for _ in entry.sources]
+        for entry, segments in zip(self._pending, self._segments, strict=True):
+            own = [next(remaining) for _ in segments]
             is_reviewed = all(translation.origin == "file" for translation in own)
             is_match = not is_reviewed and all(translation.origin in ("memory", "file") for translation in own)
             targets = self._targets(entry, list(map(target_text, own)), plurals)
@@ -100,13 +117,13 @@ class Catalog(BilingualDocument):
         untranslated = []
         for entry in self._entries:
             targets = dict(enumerate(self._kept_targets(entry)))
-            slots = [0] if len(entry.sources) == 1 else [plurals.singular, plurals.plural]
-            is_fuzzy = "fuzzy" in entry.flags
-            for segment, slot in zip(segments_of(entry, self._sources(entry)), slots, strict=False):
-                if slot is not None and (target := targets.get(slot)):
+            is_fuzzy, segments = "fuzzy" in entry.flags, list(segments_of(entry, self._sources(entry)))
+            for slot in range(plurals.count if segments[1:] else len(segments)):
+                segment = in_slot(segments, slot, plurals, self.target_lang)
+                if target := targets.get(slot):
                     source = segment.display()
                     units.append(Unit([source], [target], segment.location, segment.context, is_machine=is_fuzzy))
-                elif slot is not None and segment.text:
+                elif segment.text:
                     untranslated.append((len(units), Unit([segment.display()], [], segment.location, segment.context)))
         return Bitext(units, self.source_lang, self.target_lang, untranslated)
 
@@ -149,12 +166,13 @@ class Catalog(BilingualDocument):
     def _targets(self, entry: Entry, texts: list[str], plurals: Plurals) -> list[str]:
         if len(texts) == 1:
             return texts
-        singular, plural = texts
+        if len(texts) == 2:
+            texts = [texts[slot != plurals.singular] for slot in range(plurals.count)]
         # "One file" will not do for a slot that also serves 0 or 21.
-        if plurals.singular_is_shared:
-            singular = counted_singular(singular, plural)
+        if plurals.singular_is_shared and plurals.singular is not None:
+            texts[plurals.singular] = counted_singular(texts[plurals.singular], texts[plurals.plural])
         kept = dict(enumerate(self._kept_targets(entry)))
-        return [kept.get(slot) or (singular if slot == plurals.singular else plural) for slot in range(plurals.count)]
+        return [kept.get(slot) or text for slot, text in enumerate(texts)]
 
 
 def _target_edit(entry: Entry, targets: Sequence[str]) -> _Edit:
