@@ -10,7 +10,7 @@ from itertools import dropwhile
 import regex
 from rapidfuzz.distance import Indel
 
-from ppnmt_cli.languages.frequencies import frequency
+from ppnmt_cli.languages.frequencies import frequency, is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.locale_data import cldr, month_names, weekday_names
@@ -61,6 +61,8 @@ def _unanswered(text: str, other: str, *langs: str) -> list[str]:
     for run in _CAPITALISED_RUN.finditer(text) if gone else ():
         words = letter_runs(run[0])
         opens = bool(_SENTENCE_START.match(text, 0, run.start()))
+        if opens and language(langs[0]).capitalises_nouns and is_function_word(words[0], langs[0]):
+            words, opens = words[1:], False  # The "Das" of "Das Tier" is no first name.
         lost = (word for at, word in enumerate(words) if word in gone and _is_name(words, at, opens, *langs))
         if any(not _is_answered(word, other, *langs) for word in lost):
             names.append(" ".join(dropwhile(lambda word: not _stays(word, *langs), words)))

@@ -162,8 +162,8 @@ def _root(word: str, lang: str) -> str:
     if is_function_word(word, lang):
         return ""
     bare = skeleton(word)
-    stems = (bare.removesuffix(ending) for ending in language(lang).endings)
-    return min((stem for stem in stems if len(stem) >= _STEM), key=len, default=bare)
+    endings = language(lang).endings
+    return next((bare[:at] for at in range(max(_STEM, len(bare) - 4), len(bare)) if bare[at:] in endings), bare)
 
 
 def _with_terms(texts: Sequence[str], lang: str) -> list[list[_Word]]:

@@ -44,6 +44,7 @@ FAULTS = [
 SOUND = [
     ("de", "We spoke to Netanyahu in Vienna.", "Wir sprachen in Wien mit Netanjahu."),
     ("de", "The economy of France grows.", "Die französische Wirtschaft wächst."),
+    ("de", "As a child, he sang the song.", "Als Kind sang er das Lied."),
     ("de", "It is sold in the UK.", "Es wird in Großbritannien verkauft."),
     ("de", "Open Anna's Settings page.", "Öffnen Sie Annas Seite für Einstellungen."),
     ("de", "The steamship company's cap is blue.", "Die Dampfschifffahrtsgesellschaftsmütze ist blau."),
