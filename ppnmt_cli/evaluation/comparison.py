@@ -54,6 +54,9 @@ class Comparison:
         stock, model = self._stock_profile(profile, model)
         segments = [Segment.build([row.source], terms=row.terms if self.terms else ()) for row in self.rows]
         translations = self._translate(profile, model, segments)
+        if known := sum(translation.origin == "memory" for translation in translations):
+            share = f"{known:,} of {len(translations):,} rows"
+            self.workbench.notify(f"{profile.name}: its memories hold {share}, which says nothing of new text.")
         return self._result(profile, model, reference, translations, self._stock_translations(stock))
 
     def measure_unadapted(self, profile: Profile, reference: str, model: str | None = None) -> Result:

@@ -65,3 +65,8 @@ def test_bad_input_is_one_message(evaluate, args, message):
     result = evaluate(*args)
     assert result.exit_code == 1
     assert message in result.stderr
+
+
+def test_rows_that_a_memory_holds_are_pointed_out(evaluate):
+    Path("past.tsv").write_text("en\tde\nWhere is your dog?\tWo ist dein Hund?\n")
+    assert "hold 1 of 3 rows" in evaluate("test.jsonl", "-p", "informal-de", "--memory", "past.tsv").stderr
