@@ -207,10 +207,14 @@ class Sentence:
     ) -> list[Finding]:
         # Lines are broken again at the same shares of the length, which keeps them as even as they were.
         ranges = list(ranges)
-        for index, (tag, (start, _)) in enumerate(zip(self.tags, self.spans, strict=False)):
+        for index, (tag, (start, end)) in enumerate(zip(self.tags, self.spans, strict=False)):
             if tag.kind == "wrap":
                 position = start * len(output) // len(self.text)
                 ranges[index] = position, position
+            # A count stays inside the tags of the noun that it counts.
+            for mask in (mask for mask in self.masks if mask.is_count and _find_mask(mask, self.text[start:end])):
+                for found in _find_mask(mask, output[: ranges[index][0]])[-1:]:
+                    ranges[index] = found.start(), ranges[index][1]
         placed, empty = place_tags(self.tags, ranges, output)
         wraps = {tag.opening for tag in self.tags if tag.kind == "wrap"}
         cells.append("")

@@ -335,3 +335,7 @@ def test_a_style_sheet_and_a_file_pattern_are_not_shown_to_the_model(given):
 
 def test_a_drop_cap_stays_on_the_first_letter(write):
     assert write("<i>O</i>nce he came.", "Er kam ⟦einmal⟧.") == "<i>E</i>r kam einmal."
+
+
+def test_a_count_stays_inside_the_tags_of_its_noun(write):
+    assert write("You have <b>%d notes</b>.", "Sie haben 37 ⟦Notizen⟧.") == "Sie haben <b>%d Notizen</b>."
