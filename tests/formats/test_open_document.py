@@ -187,3 +187,13 @@ def test_any_text_comes_back_as_it_was_written(words, space):
 def test_a_file_that_cannot_be_read_names_the_cause(data, message):
     with pytest.raises(UserError, match=message):
         opened(data, "a.odt")
+
+
+def test_fields_that_show_text_are_translated_with_their_stored_values():
+    variable = '<text:user-field-decl office:value-type="string" office:string-value="the north" text:name="R"/>'
+    fields = '<text:title>Report</text:title> <text:user-field-get text:name="R">the north</text:user-field-get>'
+    meta = '<meta xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>Report</dc:title></meta>'
+    source = odf(variable + p(f"See {fields} <text:placeholder>name</text:placeholder>"), **{"meta.xml": meta})
+    parts = members(translated(source, "a.odt", str.upper))
+    assert all(each in parts["content.xml"] for each in (b">REPORT<", b">THE NORTH<", b'"THE NORTH"', b">NAME<"))
+    assert b">REPORT<" in parts["meta.xml"]

@@ -1,4 +1,5 @@
 import io
+import re
 
 import openpyxl
 import pytest
@@ -93,3 +94,12 @@ def test_any_translation_stays_text(pieces):
     assert sources(translated(saved(book_of("word")), "a.xlsx", lambda _: f"{text}word"), "a.xlsx") == [f"{text}word"]
     if "_x" not in text:
         assert unescape(str(read(result)["A1"].value)) == text
+
+
+def test_excel_recalculates_the_formulas_that_show_text():
+    book = book_of("Chair", "=A1")
+    book.calculation.fullCalcOnLoad = False
+    parts = members(saved(book))
+    stored = b'<c r="B1" t="str"><f>A1</f><v>Chair</v></c>'
+    parts["xl/worksheets/sheet1.xml"] = re.sub(b'<c r="B1".*?</c>', stored, parts["xl/worksheets/sheet1.xml"])
+    assert b'fullCalcOnLoad="1"' in members(translated(zipped(parts), "a.xlsx", str.upper))["xl/workbook.xml"]

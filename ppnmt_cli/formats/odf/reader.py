@@ -24,7 +24,10 @@ _TEXT_LABELS = {
     f"{TEXT}index-title-template": "index title",
     f"{PRESENTATION}header-decl": "header",
     f"{PRESENTATION}footer-decl": "footer",
+    f"{TEXT}placeholder": "field",
+    f"{TEXT}text-input": "field",
 }
+_PROPERTIES = "title", "subject"
 _INDEX_ENTRY = f"{TEXT}string-value", f"{TEXT}key1", f"{TEXT}key2"
 _ATTRIBUTE_LABELS = {
     **{f"{TEXT}{kind}-mark{end}": _INDEX_ENTRY for kind in ("toc", "alphabetical-index") for end in ("", "-start")},
@@ -77,6 +80,7 @@ class OpenDocument(ParagraphFile):
             yield from _copies(_within(root, finder, "page style"))
         for chart in _charts(package):
             yield from _copies(_within(chart, finder, "chart"))
+        yield from _copies(_stored_texts([content, *named], _roots(package, "meta.xml")))
         yield from _numbering([*named, content])
 
     def _cells(self, cells: Sequence[sheets.Cell], finder: Finder) -> Iterator[Place]:
@@ -141,6 +145,21 @@ def _within(root: Element, finder: Finder, location: str = "", done: set[Element
         else:
             found = _copies(attribute_labels(element, _ATTRIBUTE_LABELS[element.tag], place))
         yield from finder.unless(any(each.get(f"{TEXT}display") == "none" for each in ancestors), found)
+
+
+def _stored_texts(roots: Sequence[Element], meta: Sequence[Element]) -> Iterator[Place]:
+    """The fields that show a property or a text variable, with the values from which they are filled again."""
+    for name in _PROPERTIES:
+        if fields := [each for root in roots for each in root.iter(f"{TEXT}{name}")]:
+            yield from text_labels([*fields, *(each for root in meta for each in root.iter(f"{{*}}{name}"))], name)
+    shown = [each for root in roots for each in root.iter(f"{TEXT}user-field-get")]
+    conditions = " ".join(each.get(f"{TEXT}condition", "") for root in roots for each in root.iter("{*}*"))
+    for variable in (each for root in roots for each in root.iter(f"{TEXT}user-field-decl")):
+        name = variable.get(f"{TEXT}name", "")
+        fields = [each for each in shown if each.get(f"{TEXT}name") == name]
+        if fields and variable.get(f"{OFFICE}value-type") == "string" and name not in conditions:
+            yield from attribute_labels(variable, [f"{OFFICE}string-value"], f"field {name}")
+            yield from text_labels(fields, f"field {name}")
 
 
 def _is_left_alone(ancestors: Sequence[Element]) -> bool:

@@ -78,9 +78,7 @@ class Workbook(OfficeFile):
             yield from text_labels(names, short_name(part), is_copy=True)
 
     def _hints(self, package: Package) -> Iterator[str]:
-        cells = (cell for part in _sheets(package) for cell in package.root(part).iter("{*}c"))
-        computed = sum(cell.get("t") == "str" and has_words([cell.findtext("{*}v") or ""]) for cell in cells)
-        return self._formulas.hints(computed)
+        return self._formulas.hints(_computed_texts(package))
 
     def _finish(self, package: Package, rewritten: Sequence[Paragraph], target_lang: str) -> None:
         cells, changed = _Cells(package), {paragraph.element for paragraph in rewritten}
@@ -92,6 +90,15 @@ class Workbook(OfficeFile):
         for part in _sheets(package):
             for table in package.reached_from(part, "table"):
                 update_table(package.root(table), package.root(part), new_text)
+        if _computed_texts(package):
+            for settings in package.root(package.parts("main")[0]).iter("{*}calcPr"):
+                settings.set("fullCalcOnLoad", "1")
+
+
+def _computed_texts(package: Package) -> int:
+    """How many formulas show words. Their stored results are in the source language until they are recalculated."""
+    cells = (cell for part in _sheets(package) for cell in package.root(part).iter("{*}c"))
+    return sum(cell.get("t") == "str" and has_words([cell.findtext("{*}v") or ""]) for cell in cells)
 
 
 class _Cells:
