@@ -119,7 +119,8 @@ def random_t5(folder: Path, *, multilingual: bool = False) -> Path:
     family = transformers.MT5Config if multilingual else transformers.T5Config
     sizes = {"d_model": 32, "d_kv": 12, "d_ff": 48, "num_layers": 2, "num_decoder_layers": 3, "num_heads": 4}
     buckets = {"relative_attention_num_buckets": 8, "relative_attention_max_distance": 20}
-    config = family(vocab_size=len(pieces) + 8, decoder_start_token_id=0, **sizes, **buckets)
+    # Under dropout, a few steps of training can make so wild a model worse.
+    config = family(vocab_size=len(pieces) + 8, decoder_start_token_id=0, dropout_rate=0.0, **sizes, **buckets)
     torch.manual_seed(0)
     model = transformers.AutoModelForSeq2SeqLM.from_config(config)
     if multilingual:

@@ -169,8 +169,11 @@ def _load(checkpoint: Checkpoint) -> Any:
     architecture: Any = MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING[type(config)]
     # Given the folder, transformers would hand a pickled checkpoint to torch.load.
     model = architecture.from_pretrained(None, config=config, state_dict=state_dict(checkpoint), dtype=torch.float32)
-    if checkpoint.family != "t5":
-        encoder, decoder = model.get_encoder(), model.get_decoder()
+    encoder, decoder = model.get_encoder(), model.get_decoder()
+    if checkpoint.family == "t5":
+        # MADLAD stores its one table as the decoder's, and transformers 5.6 then gives the encoder the head.
+        model.shared.weight = encoder.embed_tokens.weight = decoder.embed_tokens.weight
+    else:
         if checkpoint.config.get("tie_word_embeddings", True):
             # Some checkpoints store a stale head, which transformers then leaves untied.
             model.lm_head.weight = decoder.embed_tokens.weight

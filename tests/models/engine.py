@@ -92,6 +92,8 @@ class Engine:
         banned = torch.zeros(len(model.lm_head.weight))
         banned[model.config.pad_token_id] = -1e9
         if self.checkpoint.family == "t5":
+            # transformers 5.6 gives MADLAD's encoder the head for its table.
+            model.encoder.embed_tokens.weight = model.decoder.embed_tokens.weight
             pieces = SentencePieceProcessor(model_file=str(self.checkpoint.path / "spiece.model"))
             banned[len(pieces) :] = -1e9
             banned[[index for index in pieces.piece_to_id(list(MADLAD_TAGS)) if index != pieces.unk_id()]] = -1e9

@@ -14,7 +14,7 @@ from ppnmt_cli.training.examples import encode
 from ppnmt_cli.training.loop import fit, mean_loss
 from ppnmt_cli.training.recipe import Method, Recipe
 from ppnmt_cli.training.trainee import Network
-from tests.tiny_models import random_marian, random_t5
+from tests.tiny_models import random_madlad, random_marian, random_t5
 
 TAGS = ("<def>", "</def>")
 MODELS = {
@@ -23,6 +23,7 @@ MODELS = {
     "marian-separate": partial(random_marian, separate=True),
     "t5": random_t5,
     "mt5": partial(random_t5, multilingual=True),
+    "madlad": random_madlad,
 }
 
 
@@ -36,7 +37,7 @@ def examples(vocabulary):
 
 
 def trained(checkpoint, method, adapter=None):
-    recipe = Recipe(method, max_steps=3, learning_rate=0.005)
+    recipe = Recipe(method, max_steps=3, learning_rate=0.001)
     network = Network(checkpoint, recipe, TAGS, adapter)
     own = examples(network.vocabulary)
     before = mean_loss(network, own)
