@@ -242,6 +242,13 @@ def test_a_profile_sets_its_bag_against_the_other(lang, own, other):
         ("formal-it", "You were kind.", "Sei stato gentile.", "Lei è stato gentile."),
         ("formal-it", "They will call you.", "Ti chiameranno.", "La chiameranno."),
         ("formal-es", "They want to see you.", "Quieren verte.", "Quieren verlo."),
+        ("formal-es", "Can I send your bill?", "¿Puedo proporcionarte tu factura?", "¿Puedo proporcionarle su factura?"),
+        ("formal-es", "We will check your place.", "Vamos a apuntarte.", "Vamos a apuntarlo."),
+        ("formal-es", "I ask that you sit.", "Te invito a sentarte.", "Lo invito a sentarse."),
+        ("formal-it", "Can I book your table?", "Posso prenotarti un tavolo?", "Posso prenotarLe un tavolo?"),
+        ("formal-es", "You too, hope so.", "También, esperas que sí.", "También, espera que sí."),
+        ("formal-es", "you know it get off me", "Lo sé, dejame.", "Lo sé, déjeme."),
+        ("formal-es", "You need salt, tomato.", "Falta sal, tomate.", "Falta sal, tomate."),
     ],
 )
 def test_the_source_tells_what_the_draft_leaves_open(bundled_bag, revisions, bag, source, draft, first):

@@ -5,6 +5,8 @@ from unicodedata import normalize
 
 import regex
 
+from ppnmt_cli.languages.frequencies import word_frequencies
+
 _JOINED = {
     "es": ("", "me", "te", "se", "nos"),
     "it": ("", "me", "te", "ce", "glie"),
@@ -34,10 +36,18 @@ def splits(word: str, lang: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def _spanish_spellings(verb: str, pronouns: list[str], word: str) -> list[str]:
-    """The accent must be the one that joining gives, or "clase" and "tomate" would be orders."""
+    """The accent must be the one that joining gives, or "clase" and "tomate" would be orders.
+
+    It may be missing where the word is commoner with it, as "déjame" is.
+    """
     plain = _without_accent(verb)
     spellings = dict.fromkeys((plain, verb, _with_accent(plain, -1)))
-    return [each for each in spellings if joined_in_spanish(each, pronouns) == word]
+    return [each for each in spellings if _is_spelled(joined_in_spanish(each, pronouns), word)]
+
+
+def _is_spelled(joined: str, word: str) -> bool:
+    shares = word_frequencies("es", "best")
+    return joined == word or (_without_accent(joined) == word and shares.get(joined, 0.0) > shares.get(word, 0.0))
 
 
 def joined_in_spanish(verb: str, pronouns: list[str]) -> str:
