@@ -84,11 +84,16 @@ class _RotatedOnFbgemm(RotatedInt8Linear):
         return multiply(x / peaks, 1 / 127, _ZERO, self._weight)
 
 
+def keeps_all_bits() -> bool:
+    """Whether the processor has VNNI. Without it, weights have 7 bits, and a batch is no faster than in float32."""
+    return _weight_levels() == 127
+
+
 def rotated_int8() -> type[RotatedInt8Linear]:
     """Without VNNI, oneDNN takes four times as long as FBGEMM for one row. A later torch may drop FBGEMM's kernels."""
     has_fbgemm = torch.backends.quantized.engine in ("x86", "fbgemm") and hasattr(torch.ops.quantized, "linear_prepack")
     has_fbgemm &= hasattr(torch, "_make_per_channel_quantized_tensor")
-    return _RotatedOnFbgemm if has_fbgemm and _weight_levels() < 127 else RotatedInt8Linear
+    return _RotatedOnFbgemm if has_fbgemm and not keeps_all_bits() else RotatedInt8Linear
 
 
 class _Int8Head(Int8Linear):

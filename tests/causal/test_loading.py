@@ -10,6 +10,7 @@ import pytest
 from safetensors.torch import load_file, save_file
 
 from ppnmt_cli.errors import UserError
+from ppnmt_cli.models.causal import planning
 from ppnmt_cli.models.model import Brief, Required, Write
 from ppnmt_cli.models.opening import open_model
 from ppnmt_cli.models.store import pull
@@ -91,3 +92,24 @@ def test_a_real_model_writes_a_binding_term_and_keeps_a_placeholder():
     segment = Segment.build(["The dog has {count} toys."], terms=(("dog", "chien"),))
     target = translate("HuggingFaceTB/SmolLM2-135M-Instruct", [segment], Profile("en", "fr")).target
     assert "chien" in target.lower() and "{count}" in target
+
+
+@pytest.mark.parametrize(
+    ("features", "gigabytes", "expected"),
+    [
+        ("avx2", 64, "float32"),
+        ("avx2", 32, "int8"),
+        ("avx2 vnni", 64, "int8"),
+        ("avx2 vnni bfloat16", 64, "bfloat16"),
+        ("avx2 vnni bfloat16", 16, "int8"),
+        ("", 64, "float32"),
+        ("", 16, "bfloat16"),
+    ],
+)
+def test_a_model_is_rounded_only_for_speed_or_room(folder, monkeypatch, features, gigabytes, expected):
+    configure(folder, **HY_MT_7B)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=gigabytes * 1e9))
+    monkeypatch.setattr(planning, "can_pack", lambda: "avx2" in features)
+    monkeypatch.setattr(planning, "keeps_all_bits", lambda: "vnni" in features)
+    monkeypatch.setattr(planning, "_has_bfloat16", lambda device: "bfloat16" in features)
+    assert planning.plan("large", folder, Hardware("cpu")).precision == expected

@@ -1,6 +1,5 @@
 """Where a model will run and in which precision, from its config.json alone, so that it is known before a download."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ import transformers
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.models.devices import choose_device, first_sentence
+from ppnmt_cli.models.int8 import keeps_all_bits
 from ppnmt_cli.models.linear import can_pack
 from ppnmt_cli.settings import Hardware
 
@@ -17,6 +17,8 @@ _BYTES = {"float32": 4, "bfloat16": 2, "int8": 1}
 _BESIDES_WEIGHTS = 1.5e9
 """Bytes for the program, and for the least keys and values that a batch needs."""
 _MOST_FOR_CACHE = 4e9
+_COMFORTABLE = 2 / 3
+"""Of the memory. A model that would take more runs in a smaller precision, if it has one."""
 _PLAIN_LAYERS = {"full_attention", "sliding_attention", "chunked_attention"}
 _ON_A_SERVER = "run a quantised copy on a local server (docs/models.md)"
 
@@ -39,11 +41,13 @@ def plan(name: str, folder: Path, hardware: Hardware) -> Plan:
     is_plain = _has_plain_attention(skeleton)
     can_replace = is_plain and all(weight.ndim <= 2 for weight in skeleton.get_decoder().parameters())
     weights, table = skeleton.num_parameters(), skeleton.get_input_embeddings().weight.numel()
-    for device, precision in _settings(hardware, can_replace):
-        needed = weights * _BYTES[precision] + table * (precision == "int8") + _BESIDES_WEIGHTS
-        if (spare := _memory(device) - needed) > 0:
-            cache_bytes = int(min(_MOST_FOR_CACHE, (spare + _BESIDES_WEIGHTS) / 4))
-            return Plan(type(skeleton), skeleton.config, device, precision, is_plain, can_replace, cache_bytes)
+    for device in _devices(hardware):
+        precisions = _precisions(hardware.precision, device, can_replace)
+        for precision in precisions:
+            needed = weights * _BYTES[precision] + table * (precision == "int8") + _BESIDES_WEIGHTS
+            if needed < _memory(device) * (1 if precision == precisions[-1] else _COMFORTABLE):
+                cache_bytes = int(min(_MOST_FOR_CACHE, (_memory(device) - needed + _BESIDES_WEIGHTS) / 4))
+                return Plan(type(skeleton), skeleton.config, device, precision, is_plain, can_replace, cache_bytes)
     holder = "this computer" if device.type == "cpu" else "the graphics card"
     cause = f"{name} needs {needed / 1e9:.0f} GB of memory in {precision}, and {holder} has {_memory(device) / 1e9:.0f}"
     raise UserError(cause, mend=f"Choose a smaller model, or {_ON_A_SERVER}.")
@@ -79,30 +83,36 @@ def _has_plain_attention(model: Any) -> bool:
     return model.is_backend_compatible() and kinds <= _PLAIN_LAYERS and not convolves
 
 
-def _settings(hardware: Hardware, can_replace_layers: bool) -> Iterator[tuple[torch.device, str]]:
+def _devices(hardware: Hardware) -> list[torch.device]:
     """Best first. A model too large for the graphics card may still fit the computer's memory."""
-    asked, cpu = hardware.precision, torch.device("cpu")
-    best = cpu if hardware.device == "auto" and asked == "int8" else choose_device(hardware.device, may_be_apple=True)
-    for device in dict.fromkeys([best, cpu] if hardware.device == "auto" else [best]):
-        has_int8 = device.type == "cpu" and can_pack() and can_replace_layers
-        if asked == "int8" and not has_int8:
-            cause = "int8 needs an Intel or AMD processor with AVX2, and a model with plain attention and no experts"
-            raise UserError(cause, mend="Leave out --precision.")
-        if asked != "auto" or has_int8:
-            yield device, "int8" if asked == "auto" else asked
-        elif _has_bfloat16(device):
-            yield device, "bfloat16"
-        else:
-            yield device, "float32"
-            if device.type == "cpu":
-                yield device, "bfloat16"  # Emulated and slow, but half the size.
+    cpu = torch.device("cpu")
+    if hardware.device != "auto":
+        return [choose_device(hardware.device, may_be_apple=True)]
+    return [cpu] if hardware.precision == "int8" else [*dict.fromkeys([choose_device("auto", may_be_apple=True), cpu])]
+
+
+def _precisions(asked: str, device: torch.device, can_replace_layers: bool) -> list[str]:
+    """The best, and then the smallest. Rounding changes wordings, so it must buy speed or room."""
+    has_int8 = device.type == "cpu" and can_pack() and can_replace_layers
+    if asked == "int8" and not has_int8:
+        cause = "int8 needs an Intel or AMD processor with AVX2, and a model with plain attention and no experts"
+        raise UserError(cause, mend="Leave out --precision.")
+    if asked != "auto":
+        return [asked]
+    best = "bfloat16" if _has_bfloat16(device) else "int8" if has_int8 and keeps_all_bits() else "float32"
+    if device.type != "cpu":
+        return [best]
+    return [best, "int8" if has_int8 else "bfloat16"]  # A processor that lacks bfloat16 emulates it, slowly.
 
 
 def _has_bfloat16(device: torch.device) -> bool:
+    """A processor needs instructions for it: oneDNN also counts those on which it is emulated."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported()
     if device.type == "mps":
         return torch.backends.mps.is_macos_or_newer(14, 0)
+    if can_pack():
+        return torch.cpu._is_avx512_bf16_supported()
     return torch.backends.mkldnn.is_available() and bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
