@@ -39,6 +39,7 @@ def first_answer(passes, sentence, alternatives=0):
 class Benchmark:
     def __init__(self, args):
         self.args, self.workbench = args, Workbench(threads=args.threads, precision=args.precision)
+        self.context_size = 0  # The rows are unrelated.
 
     def rows(self, name, most_words, keep=lambda row: True):
         """Single sentences. A set with no training split is halved, and its odd rows serve for tuning."""
@@ -46,10 +47,10 @@ class Benchmark:
         rows = [json.loads(line) for line in (lines if "{}" in name else lines[self.args.split == "train" :: 2])]
         rows = [row for row in rows if 3 < len(row["source"].split()) <= most_words and keep(row)]
         rows = [row for row in rows if not SEVERAL_SENTENCES.search(row["source"])]
-        return random.Random(0).sample(rows, len(rows))[: self.args.rows]
+        return random.Random(0).sample(rows, len(rows))[self.args.skip :][: self.args.rows]
 
     def translate(self, segments, profile):
-        profile = replace(profile, context=0)  # The rows are unrelated.
+        profile = replace(profile, context=self.context_size)
         # Finished segments are not to come from the cache, but the model's answers are.
         with mock.patch.object(Workbench, "_kept_results", return_value=None):
             return list(self.workbench.translate(segments, profile, Options(self.args.model)))
@@ -124,6 +125,14 @@ class Benchmark:
             figures = f"{len(lost)} rows lose an item, {unflagged(lost)} with no finding"
             report("placeholders", system, results, figures=figures)
 
+    def context(self):
+        """Unrelated sentences as one text, so that a reader sees at once which of them an answer translates."""
+        rows = self.rows(f"formality/{{}}.en-{self.args.lang}.jsonl", 15, lambda row: row["formal"] != row["informal"])
+        with mock.patch.object(self, "context_size", 2):
+            systems = self.both([row["source"] for row in rows], Profile("en", self.args.lang))
+        for system, results in systems.items():
+            report("context", system, results, [strip_marks(row["informal"]) for row in rows])
+
     def _with_memory(self):
         return replace(Profile("en", "de"), memories=(self.args.data / "memory/postgres.memory.en-de.jsonl",))
 
@@ -141,13 +150,14 @@ def report(part, system, results, references=(), figures=""):
 
 
 def main():
-    parts = "register", "terms", "memory", "leaks", "placeholders"
+    parts = "register", "terms", "memory", "leaks", "placeholders", "context"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=parts, help=f"{', '.join(parts)}; PART=N sets its rows")
     parser.add_argument("--split", choices=("train", "test"), default="test")
-    parser.add_argument("--lang", default="es", help="for register and placeholders")
+    parser.add_argument("--lang", default="es", help="for register, placeholders and context")
+    parser.add_argument("--skip", type=int, default=0, help="leave out a set's first rows")
     parser.add_argument("--precision", default="auto")
     parser.add_argument("--threads", type=int)
     args = parser.parse_args()

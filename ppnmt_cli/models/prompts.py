@@ -50,12 +50,17 @@ class Family:
     written_out: str = ""
 
     def prompt(self, request: Request) -> Prompt:
-        brief, examples = request.brief, _examples(request)
-        fields = self._fields(brief, request.source, () if self.turns else examples)
-        messages = [Message("system", system)] if (system := _filled(self.system, fields)) else []
+        brief, examples, turns = request.brief, _examples(request), list[Pair]()
+        if self.turns:
+            known = [pair for pair in brief.context if pair.target]
+            # Where the turns would leave a gap, the background has all of the sentences, in their order.
+            sources = () if len(known) == len(brief.context) else tuple(Pair(pair.source, "") for pair in brief.context)
+            brief, examples, turns = replace(brief, context=sources), [], examples + known
+        fields = self._fields(brief, request.source, examples)
+        messages = [Message("system", system)] if (system := _filled(self.system, fields).lstrip()) else []
         # An example's turn is that of a sentence with nothing of its own, so that it reads the same in every prompt.
         shared = Brief(brief.source_lang, brief.target_lang, brief.register, brief.instructions)
-        for source, target in examples if self.turns else ():
+        for source, target in turns:
             messages += Message("user", _filled(self.user, self._fields(shared, source))), Message("assistant", target)
         content = _filled(self.user, fields)
         end = len(content) - len(_filled(self.user, fields | {"text": "\0"}).rpartition("\0")[2])

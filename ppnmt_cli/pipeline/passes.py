@@ -9,6 +9,7 @@ from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.pipeline.bags.steering import BagSteering, under_bags
 from ppnmt_cli.pipeline.context.revision import Context
 from ppnmt_cli.pipeline.edits import is_of_like_length
+from ppnmt_cli.pipeline.leaked_context import LeakDetector
 from ppnmt_cli.pipeline.memory.retrieval import Retrieved, Retriever
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.prompting import Prompter, briefed, chatter
@@ -36,6 +37,7 @@ class Passes:
     retriever: Retriever | None = None
     styles: Styles = field(default_factory=Styles)
     context: Context = field(default_factory=Context)
+    detector: LeakDetector = field(default_factory=LeakDetector)
 
     def prepare(self, segment: Segment, cautious: bool = False, longest: int | None = None) -> Prepared:
         def spare(text: str) -> list[Range]:
@@ -111,7 +113,10 @@ class Passes:
         steering = BagSteering(terms, self.reviewer.bags)
         prompter = Prompter(terms.writer, self.reviewer, terms.matches)
 
-        plain = yield from prompter.ask_again(first or (yield from terms.draft()))
+        answer = first or (yield from terms.draft())
+        if (yield from self.detector.leaks(terms.writer, answer.text)):
+            return (yield from self._without_context(sentence, alternatives))
+        plain = yield from prompter.ask_again(answer)
         borrowed = yield from past.lend_wording(prompter, plain)
         first = yield from past.lend_terms(terms.writer, borrowed, terms.matches)
         advised = yield from terms.take_advice(first)
@@ -121,6 +126,8 @@ class Passes:
         revised = yield from steering.revise(preferred)
         draft = yield from steering.drive_out(revised)
         draft = yield from self.context.revise(terms, labelled, draft)
+        if draft.text != answer.text and (yield from self.detector.leaks(terms.writer, draft.text)):
+            return (yield from self._without_context(sentence, alternatives))
         outcome = yield from self._restore_and_review(terms, draft, [unit.target for unit in past.units])
 
         causes = (*terms.causes(first.text, with_terms.text), *steering.causes(draft), *past.causes())
@@ -132,6 +139,9 @@ class Passes:
         findings = tuple(replace(finding, message=sentence.unmasked(finding.message)) for finding in findings)
         result = replace(outcome.result, causes=causes, findings=findings, alternatives=others, prompt=draft.prompt)
         return Outcome(outcome.text, result)
+
+    def _without_context(self, sentence: Sentence, alternatives: int) -> Task[Outcome]:
+        return self.after(())._run(replace(sentence, segment=replace(sentence.segment, note="")), alternatives)
 
     def _terms_of(self, sentence: Sentence, past: Retrieved) -> Terms:
         glossary, bags = self.reviewer.glossary, self.reviewer.bags

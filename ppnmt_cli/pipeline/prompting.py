@@ -7,22 +7,14 @@ from typing import NamedTuple
 from ppnmt_cli.checks.chatter import check_chatter
 from ppnmt_cli.checks.review import Reviewer
 from ppnmt_cli.checks.term_use import term_uses, with_figures
-from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.languages.codes import full_language_name
-from ppnmt_cli.memory.likeness import word_likeness, words_of
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Pair
 
 _RETRIES = 2
 _LONGEST_NOTE = 500
-_USUAL_LENGTH = (0.8, 1.45)
-"""Of a translation, in times its source's."""
-_ROOT = 4
-"""The letters at its start that a word shares with its cognates."""
-_SAME_SENTENCE = 0.3
-"""The likeness that two translations of one sentence have at least."""
 
 _NO_TRANSLATION, _DAMAGE, _WISH = range(3)
 _ORDERS = {
@@ -81,10 +73,6 @@ class Prompter:
         if not self.writer.model.is_prompted:
             return draft
         writer, orders = self.writer, dict[str, None]()
-        if self._may_translate_context(draft.text):
-            alone = yield from self._write(_without_examples(writer), draft)
-            if word_likeness(alone.text, draft.text) < _SAME_SENTENCE and self._rank(alone) <= self._rank(draft):
-                writer, draft = _without_examples(writer), alone
         latest = draft
         for _ in range(_RETRIES):
             if not (faults := [fault for fault in self._faults(latest) if fault.order not in orders]):
@@ -112,13 +100,6 @@ class Prompter:
 
     def _write(self, writer: Writer, old: Draft) -> Task[Draft]:
         return next(iter((yield from writer.write(old.source))), old)
-
-    def _may_translate_context(self, text: str) -> bool:
-        """Whether the draft has an odd length, or a name or a cognate that only the sentences before it explain."""
-        source, before = self.writer.sentence.text, " ".join(pair.source for pair in self.writer.brief.context)
-        ratio = weighted_length(text) / max(weighted_length(source), 1)
-        borrowed = _roots(text) & _roots(before) - _roots(source)
-        return bool(before) and (bool(borrowed) or not _USUAL_LENGTH[0] <= ratio <= _USUAL_LENGTH[1])
 
     def _rank(self, draft: Draft) -> list[int]:
         gravities = [fault.gravity for fault in self._faults(draft)]
@@ -152,10 +133,6 @@ class Prompter:
         unwanted = (text[hit.start : hit.end] for _, hit in self.reviewer.bags.unwanted(sentence.text, text))
         for words in dict.fromkeys((*glossary.forbidden_in(text, self.matches), *unwanted)):
             yield _Fault(_WISH, f'Do not write "{words}".')
-
-
-def _roots(text: str) -> set[str]:
-    return {word[:_ROOT] for word in words_of(text) if len(word) >= _ROOT}
 
 
 def _without_examples(writer: Writer) -> Writer:

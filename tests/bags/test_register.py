@@ -242,7 +242,12 @@ def test_a_profile_sets_its_bag_against_the_other(lang, own, other):
         ("formal-it", "You were kind.", "Sei stato gentile.", "Lei è stato gentile."),
         ("formal-it", "They will call you.", "Ti chiameranno.", "La chiameranno."),
         ("formal-es", "They want to see you.", "Quieren verte.", "Quieren verlo."),
-        ("formal-es", "Can I send your bill?", "¿Puedo proporcionarte tu factura?", "¿Puedo proporcionarle su factura?"),
+        (
+            "formal-es",
+            "Can I send your bill?",
+            "¿Puedo proporcionarte tu factura?",
+            "¿Puedo proporcionarle su factura?",
+        ),
         ("formal-es", "We will check your place.", "Vamos a apuntarte.", "Vamos a apuntarlo."),
         ("formal-es", "I ask that you sit.", "Te invito a sentarte.", "Lo invito a sentarse."),
         ("formal-it", "Can I book your table?", "Posso prenotarti un tavolo?", "Posso prenotarLe un tavolo?"),

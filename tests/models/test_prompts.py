@@ -48,6 +48,15 @@ def test_a_prompt_carries_the_whole_brief(model):
     assert [each for each in told if each not in text] == []
 
 
+@pytest.mark.parametrize("model", INSTRUCTED[1:])
+def test_the_context_stays_out_of_the_message_that_has_the_text(model):
+    brief = Brief("en", "de", context=(Pair("It rains.", "Es regnet."), Pair("I wait.", "")), note="A label")
+    system, question, answer, last = prompt(model, "The cat.", brief).messages
+    assert "It rains.\nI wait." in system.content and "A label" in system.content
+    assert (question, answer.content) == (prompt(model, "It rains.").messages[-1], "Es regnet.")
+    assert last == prompt(model, "The cat.").messages[-1]
+
+
 def test_what_sentences_share_comes_first():
     shared = Brief("en", "de", "formal", "Be plain.", (Pair("Hi.", "Moin."),))
     one, other = (prompt("any", source, shared, (Example(source, "x"),)).messages for source in ("A cat.", "A dog."))

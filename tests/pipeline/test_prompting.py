@@ -51,7 +51,8 @@ def in_turn(*answers):
 
 
 def contexts_of(model):
-    return {request.source: [pair.source for pair in request.brief.context] for request in model.requests}
+    """Of each sentence's first request."""
+    return {request.source: [pair.source for pair in request.brief.context] for request in reversed(model.requests)}
 
 
 def checks_of(translation):
@@ -78,7 +79,7 @@ def test_a_text_in_parts_is_the_whole_text():
     history = History()
     for line in A, B, C:
         list(piped.pipeline(GERMAN, "scripted").translate([line], history=history))
-    assert in_parts.requests == at_once.requests
+    assert set(in_parts.requests) == set(at_once.requests)
 
 
 def test_segments_without_a_history_are_not_each_others_context():
@@ -92,7 +93,7 @@ def test_an_edit_is_translated_with_what_depends_on_it():
     list(bench_with(STORY, cache=True)[0].translate([A, E, f"{B} {C}", D], profile, SCRIPTED))
     bench, model = bench_with(STORY, cache=True)
     list(bench.translate([A, OTHER, f"{B} {C}", D], profile, SCRIPTED))
-    assert contexts_of(model) == {OTHER: [A], B: [OTHER]}
+    assert {source: before for source, before in contexts_of(model).items() if before} == {OTHER: [A], B: [OTHER]}
 
 
 def test_the_unadapted_draft_gets_none_of_the_profile(write):
@@ -100,7 +101,8 @@ def test_the_unadapted_draft_gets_none_of_the_profile(write):
     profile = replace(load_profile("formal-de"), brief="Be plain.", memories=(memory,), glossaries=(LexiconRef(terms),))
     bench, model = bench_with(STORY)
     list(bench.translate([A, C], profile, replace(SCRIPTED, unadapted=True)))
-    adapted, *_, unadapted = (request.brief for request in model.requests if request.source == C)
+    briefs = (request.brief for request in model.requests if request.source == C)
+    adapted, *_, unadapted = (brief for brief in briefs if brief.context)
     assert (adapted.register, adapted.instructions) == ("formal", "Be plain.")
     assert (adapted.terms, adapted.context) == ((("work", "Arbeit"),), ((A, "Anna ist Medizinerin."),))
     assert (unadapted.register, unadapted.instructions, unadapted.terms, unadapted.context) == ("", "", (), ((A, ""),))
@@ -145,7 +147,7 @@ def test_a_jobs_finished_units_are_context(write, tmp_path):
     <trans-unit id="2"><source>{B}</source></trans-unit>"""
     bench, model = bench_with(STORY)
     bench.translate_files([write("a.xlf", XLIFF.format(units))], GERMAN, tmp_path / "b.xlf", SCRIPTED)
-    assert [(request.brief.context, request.brief.key) for request in model.requests] == [(((A, STORY[A]),), "")]
+    assert (model.requests[0].brief.context, model.requests[0].brief.key) == (((A, STORY[A]),), "")
 
 
 def test_a_missing_term_is_named_and_the_prompt_is_shown(write):
@@ -204,14 +206,61 @@ def test_a_copied_example_is_written_again_without_it(write):
     assert (result.target, result.findings) == ("Ich sehe den jungen Hund im Garten.", ())
 
 
-def test_a_translation_of_the_context_is_not_taken():
-    table = STORY | {"He came.": "Er kam."}
+@pytest.mark.parametrize(
+    "leak",
+    [
+        lambda before, own: before[-1],
+        lambda before, own: before[0],
+        lambda before, own: f"{before[-1]} {own}",
+        lambda before, own: f"{before[-1][:-1]}, {own}",
+    ],
+    ids=["the last", "the first", "both", "both as one"],
+)
+def test_a_translation_of_the_context_is_not_taken(leak):
+    """Also of a sentence that is as long, and differs in one word."""
 
     def script(request):
-        return table[request.brief.context[-1].source if request.brief.context else request.source]
+        before = [STORY[pair.source] for pair in request.brief.context]
+        return leak(before, STORY[request.source]) if before else STORY[request.source]
 
-    results = bench_with(script)[0].translate([B, "He came."], GERMAN, SCRIPTED)
-    assert [result.target for result in results] == [STORY[B], "Er kam."]
+    results = list(bench_with(script)[0].translate(list(STORY), GERMAN, SCRIPTED))
+    assert [(result.target, result.findings) for result in results] == [(each, ()) for each in STORY.values()]
+
+
+def test_a_translation_of_a_note_is_not_taken():
+    (result,) = bench_with(lambda request: STORY[request.brief.note or request.source])[0].translate(
+        [Segment(C, note=D)], GERMAN, SCRIPTED
+    )
+    assert result.target == STORY[C]
+
+
+def test_a_leak_that_comes_with_a_second_answer_is_not_taken(write):
+    def script(request):
+        if request.brief.faults:
+            return "Der Köter bellt laut." if request.brief.context else "Ich sehe den Köter."
+        return {"It barks loudly.": "Er bellt laut.", "I see the dog.": "Ich sehe den Hund."}[request.source]
+
+    profile = replace(GERMAN, glossaries=(LexiconRef(write("terms.tsv", "dog\tKöter\n")),))
+    *_, result = bench_with(script)[0].translate(["It barks loudly.", "I see the dog."], profile, SCRIPTED)
+    assert result.target == "Ich sehe den Köter."
+
+
+@pytest.mark.parametrize(
+    ("source", "alone", "in_context"),
+    [("It is very old.", "Es ist sehr alt.", "Sie ist sehr alt."), ("Spring.", "Frühling.", "Feder.")],
+)
+def test_what_the_context_rightly_changes_stays(source, alone, in_context):
+    def script(request):
+        return in_context if request.brief.context else (STORY | {source: alone})[request.source]
+
+    *_, result = bench_with(script)[0].translate([E, source], GERMAN, SCRIPTED)
+    assert result.target == in_context
+
+
+def test_answers_that_are_unlike_those_before_are_asked_for_once():
+    bench, model = bench_with(STORY)
+    list(bench.translate([A, B, E, D], GERMAN, SCRIPTED))
+    assert [request.source for request in model.requests] == [A, B, E, D]
 
 
 @pytest.mark.parametrize(
