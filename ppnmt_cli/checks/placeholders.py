@@ -9,7 +9,7 @@ import regex
 
 from ppnmt_cli.protect.icu import arguments, find_messages
 from ppnmt_cli.protect.masked_text import mask_items
-from ppnmt_cli.protect.placeholders import MASK_CHARACTER, UNNUMBERED, is_prose
+from ppnmt_cli.protect.placeholders import MASK_CHARACTER, UNNUMBERED
 from ppnmt_cli.segments import Check, Finding, Segment
 
 # Of all that is kept from a model, these are what no human translator may change either.
@@ -17,6 +17,8 @@ _BINDING = regex.compile(
     r"(?!%%|\$\d)[$%{].+|[#@]\{.+|@\w+@|\[\[.+|<<.+|<[%?].+|</?[A-Za-z0-9].*>|\w+://.+|www\..+|.+@.+\..+",
     regex.DOTALL,
 )
+_MAY_BIND = regex.compile(r"[$%{@<]|\[\[|://|www\.")
+"""Each of them holds one of these, so that most sentences need no scan."""
 _TAG = regex.compile(r"(</?[\w:.-]+)[^<>]*>")
 _POSITION = regex.compile(r"(?<=^%)(\d+)\$")
 _BARE_WORD = regex.compile(r"<(\p{L}[\p{L}_ -]*)>")
@@ -33,8 +35,8 @@ class Carried(NamedTuple):
 
 @lru_cache(maxsize=64)
 def carried(text: str) -> Carried:
-    if is_prose(text):
-        return Carried([], text)
+    if not _MAY_BIND.search(text):
+        return Carried([], _ACCESS_KEY.sub("", text))
     segment = Segment.build([text])
     masked = mask_items(segment.text, segment)
     items: list[str] = []

@@ -111,11 +111,6 @@ class Item(NamedTuple):
     """A literal tag's name, with "/" before it for a closing one."""
 
 
-def is_prose(text: str) -> bool:
-    """Whether a quick look shows that it has no item."""
-    return bool(_PROSE.fullmatch(text))
-
-
 def find_items(
     text: str, segment: Segment, lang: str, patterns: Sequence[regex.Pattern[str]], whole: Iterable[Range]
 ) -> list[Item]:
