@@ -92,7 +92,8 @@ def _is_name(words: tuple[str, ...], at: int, opens: bool, lang: str, other_lang
     has_nouns = language(lang).capitalises_nouns
     judge, is_first = other_lang if has_nouns else lang, opens and not at
     if word.lower() not in word_forms(judge):
-        is_ordinary = is_first and (not frequency(word, lang, "best") or word.lower() in word_forms(lang))
+        is_known = any(word.lower() in word_forms(each) for each in (lang, other_lang))
+        is_ordinary = is_first and (is_known or not frequency(word, lang, "best"))
         return not is_ordinary and not (has_nouns and len(words) == 1 and _is_native(word, lang, other_lang))
     # It is an ordinary word too, and then is a name only among names, as "Berg" is after "Anna".
     if len(words) == 1:

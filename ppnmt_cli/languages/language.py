@@ -259,6 +259,10 @@ class Language:
         """
         return None
 
+    def in_gender(self, word: str, gender: str) -> str | None:
+        """A word that agrees with a pronoun from afar, such as a participle, in a gender. None if it is no such word."""
+        return None
+
     def opens_with_verb(self, label: str) -> bool:
         """Whether the first word of a source may be a verb as an order has it."""
         return False

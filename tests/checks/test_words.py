@@ -51,6 +51,7 @@ SOUND = [
     ("de", "The word recieve is wrong.", "Das Wort recieve ist falsch."),
     ("de-CH", "Close the street.", "Schliessen Sie die Strasse."),
     ("de", "People who read the news know it.", "Leute, die die Nachrichten lesen, wissen es."),
+    ("fr", "How did you get them?", "Comment les avez-vous reçus ?"),
     ("fr", "You get up.", "Vous vous levez."),
     ("de", "Open the lid and close it.", "Öffnen und schließen Sie den Deckel."),
     ("de", "It is not safe.", "Es ist unsicher."),

@@ -44,6 +44,8 @@ DRAFTS = {
     "Do not lose it.": "Verlieren Sie es nicht.",
     "We bought a pump.": "Wir kauften eine Pumpe.",
     "We bought a pump for the garden.": "Wir kauften eine Pumpe für den Garten.",
+    "They are all full.": "Ils sont tous pleins.",
+    "They come every day.": "Ils viennent tous les jours.",
     "It is loud.": "Es ist laut.",
     "It is raining.": "Es regnet.",
     "It is a gift.": "Es ist ein Geschenk.",
@@ -156,7 +158,13 @@ def test_a_pronoun_follows_the_glossary_and_a_known_translation(write):
 
 
 @pytest.mark.parametrize(
-    ("source", "expected"), [("They are full.", "Elles sont pleines."), ("I kept them.", "Je les ai gardées.")]
+    ("source", "expected"),
+    [
+        ("They are full.", "Elles sont pleines."),
+        ("I kept them.", "Je les ai gardées."),
+        ("They are all full.", "Elles sont toutes pleines."),
+        ("They come every day.", "Elles viennent tous les jours."),
+    ],
 )
 def test_french_words_agree_with_their_pronoun(source, expected):
     assert last(["We sold the houses.", source], FRENCH).target == expected

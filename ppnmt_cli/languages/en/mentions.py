@@ -14,6 +14,7 @@ _PREPOSITIONS = ("PRP", "PRF")
 _FINITE = "BDZN"
 """The last letters of a finite verb's tags. A past tense is often taken for a participle."""
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "ones": True, "one": None}
+_POSSESSIVES = ("mine", "yours", "hers", "ours", "theirs")
 
 
 def _is(word: Word, name: str) -> bool:
@@ -158,7 +159,11 @@ def things(text: str) -> list[Thing]:
         if (lower := word.text.lower()) in _PRONOUNS:
             counts = lower == "one" and following.startswith((*_MODIFIERS, "PRF"))
             if word.start not in empty and not counts:
-                found.append(Thing(word.start, word.end, _PRONOUNS[lower], is_pronoun=True, is_subject=at in subjects))
+                is_asked = at == 1 and words[0].tag.startswith("VB")  # "Is it ripe?"
+                is_subject = at in subjects or lower == "they" or is_asked
+                found.append(Thing(word.start, word.end, _PRONOUNS[lower], is_pronoun=True, is_subject=is_subject))
+        elif lower in _POSSESSIVES and not (at and words[at - 1].tag.startswith((*_DETERMINERS, "AJ"))):
+            found.append(Thing(word.start, word.end, None, is_pronoun=True))
         elif word.word_class == "noun" and not following.startswith(("NN", "NP", "POS")) and not _is(word, "no_thing"):
             is_plural, before = word.tag == "NN2", _before_phrase(words, at)
             if is_plural or not (word.tag == "NP0" or _gender(word) or _is(word, "person")):

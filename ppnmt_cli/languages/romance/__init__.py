@@ -92,6 +92,9 @@ class Romance(Language):
     def referring(self, text: str, word: Word, noun: str, pronoun: Thing) -> list[Edit] | None:
         return pronouns.referring(text, word, noun, pronoun, self.code)
 
+    def in_gender(self, word: str, gender: str) -> str | None:
+        return pronouns.in_gender(word, gender, self.code)
+
     def constructions(self, text: str, placing: Placing) -> list[Edit]:
         prepositions = () if placing.governs else ("", *self.object_prepositions)
         objects = verb_swaps.object_forms(text, placing, prepositions, 0.0, self.code)

@@ -1,6 +1,7 @@
 """A pronoun in the gender of its noun, with the participles and adjectives that agree with it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ppnmt_cli.edits import Edit
 from ppnmt_cli.languages.data_files import read_data
@@ -21,6 +22,8 @@ def referring(text: str, word: Word, noun: str, pronoun: Thing, lang: str) -> li
     if len(gender := term.genders()) != 1:
         return None
     data, at = read_data(lang, "pronoun_forms"), words.index(word)
+    if (owned := _possessive(words[max(at - 1, 0) : at + 1], (gender, term.is_plural), lang)) is not None:
+        return owned
     # A pronoun may be joined to its verb: "sont-ils", "prends-le".
     written = next((each for each in _endings(plain(word)) if _rows(data, each)), "")
     after = words[at + 1 :]
@@ -37,7 +40,30 @@ def referring(text: str, word: Word, noun: str, pronoun: Thing, lang: str) -> li
     verbs = _auxiliaries(words[max(at - 1, 0) :] if is_subject else after, slot, is_subject, lang)
     if is_subject and written != plain(word):
         verbs = _agreeing(after, slot, lang) if _is_copula(plain(word).split("-")[0], lang) else verbs
-    return [*([own] if form != written else []), *verbs]
+    floating = _floating(after[:4], slot, lang) if is_subject and plural else []
+    return sorted([*([own] if form != written else []), *verbs, *floating], key=lambda edit: edit.start)
+
+
+def in_gender(word: str, gender: str, lang: str) -> str | None:
+    forms = adjective_forms(word, lang) if is_adjective(word, lang) else {}
+    return next((forms.get((gender, plural)) for (_, plural), form in forms.items() if form == word), None)
+
+
+def _floating(words: Sequence[Word], slot: Slot, lang: str) -> list[Edit]:
+    """The "tous" of "ils sont tous là", but not that of "ils viennent tous les jours"."""
+    forms = read_data(lang, "pronoun_forms").get("floating", [])
+    found = (word for word, after in pairwise(words) if word.text in forms and not determiners_of(plain(after), lang))
+    return [Edit.fixed(each.start, each.end, form) for each in found if (form := forms[slot[0] == "f"]) != each.text]
+
+
+def _possessive(words: Sequence[Word], slot: Slot, lang: str) -> list[Edit] | None:
+    """For an article and the word after it, if they are a pronoun such as "la mienne"."""
+    written = " ".join(map(plain, words))
+    for row in read_data(lang, "pronoun_forms").get("possessives", ()):
+        if written in (forms := row.split(", ")):
+            form = forms[SLOTS.index(slot)]
+            return [Edit.fixed(words[0].start, words[-1].end, cased_like(words[0].text, form))] * (form != written)
+    return None
 
 
 def _endings(word: str) -> list[str]:
@@ -74,6 +100,7 @@ def _auxiliaries(words: Sequence[Word], slot: Slot, is_subject: bool, lang: str)
 def _agreeing(words: Sequence[Word], slot: Slot, lang: str) -> Iterator[Edit]:
     """The adjectives and participles up to the first word that is neither, nor an adverb."""
     between = read_data(lang, "verbs").get("adverbs", "").split()
+    between += read_data(lang, "pronoun_forms").get("floating", [])
     for at, word in enumerate(words):
         if word.text in between or word.text.endswith("ment"):
             continue

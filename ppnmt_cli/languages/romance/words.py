@@ -57,7 +57,7 @@ def singular_of(word: str, lang: str) -> str:
 def noun_genders(singular: str, lang: str) -> str:
     """ "m", "f", or both where it cannot be told."""
     word = singular.lower()
-    if lang == "fr" and (rows := word_table("fr", "nouns").get(word)) and len(rows[0][0]) == 1:
+    if lang == "fr" and (rows := word_table("fr", "nouns").get(word.replace("œ", "oe"))) and len(rows[0][0]) == 1:
         return rows[0][0]
     endings = _GENDER_ENDINGS[lang].items()
     return next((genders for each, genders in endings if word.endswith(tuple(each.split()))), "mf")

@@ -3,16 +3,18 @@
 The source shows which nouns may be meant, the alignment finds their translations, and the language gives the forms.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ppnmt_cli.edits import Edit, apply_cheapest
+from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.mentions import Thing
 from ppnmt_cli.languages.tagging import tag
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import judge, pick
+from ppnmt_cli.pipeline.forms import KeptWord, mend_kept_words
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.protect.sentences import split_sentences
@@ -73,13 +75,29 @@ class Pronouns:
             return draft, None
         edits = yield from pick(self._writer, draft.source, draft.text, best.edits)
         new = replace(draft, text=apply_cheapest(draft.text, edits))
+        new, doubts = yield from self._with_agreement(draft, new, best.noun)
         verdict = yield from judge(self._writer, draft, new)
         word = self._source[pronoun.start : pronoun.end]
-        is_taken = verdict.is_accepted and not verdict.is_doubtful and (yield from self._gain(before, draft, new)) >= 0
-        if not (is_taken and all(each and each.edits == best.edits for each in readings)):
+        gain = (yield from self._gain(before, draft, new)) if verdict.is_accepted else -math.inf
+        is_alone = all(each and each.edits == best.edits for each in readings)
+        # Where no other noun could be meant, the model must be sure to overrule that.
+        is_taken = not verdict.is_doubtful and gain >= (-THRESHOLDS.sure if is_alone else 0)
+        if doubts or not (is_taken and is_alone and gain >= 0):
             finding = Finding(Check.AGREEMENT, f"check whether “{word}” stands for “{best.noun}”")
             draft, new = (replace(each, findings=(*each.findings, finding)) for each in (draft, new))
         return (new, Cause("context", f"“{word}” is “{best.noun}”", ())) if is_taken else (draft, None)
+
+    def _with_agreement(self, old: Draft, new: Draft, noun: str) -> Task[tuple[Draft, list[str]]]:
+        """The model says which farther words depend on the pronoun. With those that it is unsure of."""
+        gender = self._into.genders(noun)[:1]
+
+        def forms_of(word: KeptWord, _: Draft) -> list[Wording]:
+            return [Wording(form)] if (form := self._into.in_gender(word.text, gender)) else []
+
+        def may_take(_: KeptWord, draft: Draft, mended: Draft) -> Task[bool]:
+            return (yield from judge(self._writer, draft, mended)).is_accepted
+
+        return (yield from mend_kept_words(self._writer, old, new, forms_of, may_take))
 
     def _reading(self, earlier: WordAlignment, noun: Thing, own: WordAlignment, pronoun: Thing) -> _Reading | None:
         words = (word for word in tag(earlier.target, self._into.code) if self._into.is_content(word))
