@@ -260,12 +260,12 @@ class Language:
         return None
 
     def in_gender(self, word: str, gender: str) -> str | None:
-        """A word that agrees with a pronoun from afar, such as a participle, in a gender. None if it is no such word."""
+        """A word that agrees with a pronoun from afar, such as a participle, in a gender. None for other words."""
         return None
 
-    def opens_with_verb(self, label: str) -> bool:
-        """Whether the first word of a source may be a verb as an order has it."""
-        return False
+    def verb_share(self, label: str) -> float:
+        """How often the first word of a source is a verb as an order has it, from 0 to 1."""
+        return 0.0
 
     def as_label(self, order: str) -> str | None:
         """An order as a button or a heading words it. One that is worded so stays. None if it is neither."""

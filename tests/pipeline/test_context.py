@@ -268,6 +268,7 @@ def test_a_sentence_with_no_pronoun_or_person_costs_nothing():
         ("informal-de", "Sign in", "Melden Sie sich an", "Anmelden"),
         ("informal-de", "Save and close", "Speichern Sie und schließen Sie", "Speichern und schließen"),
         ("informal-de", "Save changes", "Änderungen speichern", "Änderungen speichern"),
+        ("informal-de", "Copy link", "Kopieren Sie den Link", "Link kopieren"),
         ("informal-de", "Search results", "Suchergebnisse", "Suchergebnisse"),
         ("informal-de", "Add files.", "Fügen Sie Dateien hinzu.", "Füge Dateien hinzu."),
         ("informal-de", "Enter your name", "Geben Sie Ihren Namen ein", "Gib deinen Namen ein"),
@@ -288,6 +289,11 @@ def test_a_button_has_the_infinitive(profile, source, draft, expected):
         ("Share", "shareButton", "", "Teilen"),
         ("Share", "", "Button in the toolbar", "Teilen"),
         ("Help", "menu.help", "", "Hilfe"),
+        ("Cancel", "", "", "Abbrechen"),
+        ("Copy link", "", "", "Kopierlink"),
+        ("Copy link", "btn_link", "", "Link kopieren"),
+        ("Delete account", "", "", "Konto löschen"),
+        ("Print preview", "menu.preview", "", "Druckvorschau"),
     ],
 )
 def test_a_key_or_a_note_says_what_a_string_is(source, key, note, expected):
@@ -296,6 +302,13 @@ def test_a_key_or_a_note_says_what_a_string_is(source, key, note, expected):
         "Share": "Teilnahme",
         "Please share.": "Bitte teilen.",
         "Help": "Hilfe",
+        "Cancel": "Abbruch",
+        "Please cancel.": "Bitte abbrechen.",
+        "Copy link": "Kopierlink",
+        "Please copy link.": "Bitte kopieren Sie den Link.",
+        "Delete account": "Löschen des Kontos",
+        "Please delete account.": "Bitte löschen Sie das Konto.",
+        "Print preview": "Druckvorschau",
     }
     assert last([Segment(source, is_software=True, context=key, note=note)], script=script).target == expected
 

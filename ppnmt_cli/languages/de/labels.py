@@ -9,6 +9,10 @@ from ppnmt_cli.languages.tagging import tag
 from ppnmt_cli.languages.words import capitalised
 
 _JOINT = re.compile(r",? (?:und|oder) (?=[a-zäöü])|, (?=[a-zäöü]+n Sie\b)")
+_GENITIVE = re.compile(r" (?:de[sr]|eine[sr]|von|Ihre[sr]) ")
+"""It makes a noun of the infinitive before it: "Löschen des Kontos"."""
+_ARTICLE = re.compile(r"^D(?:er|ie|as|en) (?=[A-ZÄÖÜ][\w-]+ [a-zäöüß]+n\W*$)")
+"""A label has none before a noun by itself: "Link kopieren"."""
 _ADDRESS = re.compile(r"^(?: Sie)?(?: es(?= \w))?(?: sich| dich)?(?: bitte)?\b")
 
 
@@ -19,7 +23,7 @@ def as_label(order: str) -> str | None:
         if (one := _infinitive(first)) and (other := as_label(rest)):
             is_moved = other.split()[0] not in rest.split()
             return capitalised(one) + joint[0] + (other[0].lower() + other[1:] if is_moved else other)
-    return capitalised(_infinitive(order) or "") or None
+    return _ARTICLE.sub("", capitalised(_infinitive(order) or "")) or None
 
 
 def _infinitive(order: str) -> str | None:
@@ -28,8 +32,10 @@ def _infinitive(order: str) -> str | None:
     first, clause = words[0], clause_around(words, 0)
     if [word.text for word in words[1:2]] != ["Sie"]:
         last = next((word.text for word in reversed(words) if word.text.isalpha()), "")
-        if "verb" in word_classes(first.text.lower()) or (last.islower() and "verb" in word_classes(last)):
+        if last.islower() and "verb" in word_classes(last):
             return order
+        if "verb" in word_classes(first.text.lower()):
+            return None if _GENITIVE.match(order, first.end) else order
         if not first.tag.startswith(("VV(FIN)", "VV(IMP)")) or len(words) == 1:
             return None
     verb, last_word = whole_infinitive(words, 0, clause), words[bracket_end(words, clause)]

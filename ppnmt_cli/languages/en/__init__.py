@@ -1,5 +1,6 @@
 """English."""
 
+import math
 import re
 
 from ppnmt_cli.languages.en import mentions, subjects, usage
@@ -38,10 +39,13 @@ class English(Language):
     def fits_a_noun(self, inflected: str) -> bool:
         return bool(_PLURAL.search(inflected))
 
-    def opens_with_verb(self, label: str) -> bool:
+    def verb_share(self, label: str) -> float:
         first = re.match(r"[a-z]+", label.lower())
         tags = possible_tags(first[0], "en") if first and first[0] != self.please.lower() else {}
-        return bool(first and first[0] == "don") or not tags.keys().isdisjoint(("VVB", "VVI", "VDB"))
+        if first and first[0] == "don":
+            return 1.0
+        verbs = sum(math.exp(tags[each]) for each in ("VVB", "VVI", "VDB") if each in tags)
+        return verbs and verbs / sum(map(math.exp, tags.values()))
 
     def is_past_form(self, term: str) -> bool:
         return " " not in term and term.endswith("ed") and bool(base_forms(term, "en"))

@@ -14,6 +14,8 @@ from ppnmt_cli.runtime.tasks import Task
 
 _LONGEST = 8
 """Words. A longer string is a sentence, with or without its full stop."""
+_MOSTLY_VERB = 0.8
+"""The share of its uses from which a word is a verb with no key to say so: "Cancel", but not "Search"."""
 _SENTENCE_END = regex.compile(r"(?<!\.)[.!?](?: |$)")
 _KEY_WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{L}\p{Ll}*")
 _TITLE_CASE = regex.compile(r"\b\p{Lu}\p{Ll}+\b")
@@ -51,11 +53,7 @@ def _is_label(writer: Writer) -> bool:
     if not (segment.is_software or segment.is_label) or not language(writer.brief.target_lang).has_infinitive_labels:
         return False
     source = writer.sentence.text
-    if (
-        _SENTENCE_END.search(segment.text)
-        or len(WORD.findall(source)) > _LONGEST
-        or not grammar.opens_with_verb(source)
-    ):
+    if _SENTENCE_END.search(segment.text) or len(WORD.findall(source)) > _LONGEST or not grammar.verb_share(source):
         return False
     if segment.is_label or _is_said(writer, "about_action"):
         return True
@@ -63,11 +61,12 @@ def _is_label(writer: Writer) -> bool:
 
 
 def _names_action(writer: Writer) -> bool:
-    """Whether a button is to have a verb although the model wrote none. "Search results" may be a button too."""
+    """Whether a button is to have a verb although the model wrote none."""
     source, grammar = writer.sentence.text.rstrip(".…: ").lower(), language(writer.brief.source_lang)
-    if not _is_said(writer, "about_action") or grammar.pattern("(?&noun_label)").fullmatch(source):
-        return False
-    return " " not in source or 0 in grammar.address_starts(source, "order")
+    is_button = _is_said(writer, "about_action")
+    if grammar.verb_share(source) >= _MOSTLY_VERB:
+        return is_button or writer.sentence.segment.is_software
+    return is_button and not grammar.pattern("(?&noun_label)").fullmatch(source)
 
 
 def _is_said(writer: Writer, name: str) -> bool:
