@@ -1,6 +1,7 @@
 """Each kind of bilingual file takes one changed segment, with its state, and stays as it was elsewhere."""
 
 import json
+import zipfile
 
 import openpyxl
 import pytest
@@ -110,6 +111,30 @@ def test_a_table_changes_only_in_the_cell(tmp_path):
     session.type(session.rows[1], "Auf, jetzt")
     session.close()
     assert path.read_bytes() == b'en,de,note\r\n"Two\nlines","Zwei\nZeilen",a\r\n\r\n"Open, now","Auf, jetzt","b"\r\n'
+
+
+def test_a_workbook_changes_only_in_the_cell_and_keeps_a_formula(tmp_path):
+    workbook, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    for cells in ("en", "de", "note"), ("Open", None, "x"), (), ("Close", "Zu"), ("Save", "=B4"):
+        workbook.active.append(cells)
+    workbook.save(path)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("xl/media/logo.png", b"a picture")
+    session = open_session(path, PROFILE)
+    for row in session.rows:
+        session.type(row, "Neu ")
+    session.close()
+    assert zipfile.ZipFile(path).read("xl/media/logo.png") == b"a picture"
+    values = list(openpyxl.load_workbook(path).active.values)
+    assert [values[1], values[3][1], values[4][1]] == [("Open", "Neu ", "x"), "Neu ", "=B4"]
+
+
+def test_a_comment_on_a_changed_segment_is_kept_in_a_backup(tmp_path):
+    unit = '<trans-unit id="1"><source>Open</source><target><mrk mtype="x-comment">Auf</mrk></target></trans-unit>'
+    session = open_session(document(tmp_path, XLIFF_1.format("", unit), "a.xlf"), PROFILE)
+    session.type(session.rows[0], "Öffnen")
+    session.close()
+    assert "x-comment" in (tmp_path / "a.backup-1.xlf").read_text()
 
 
 def test_a_plural_is_fuzzy_until_all_its_forms_are_confirmed(tmp_path):

@@ -119,8 +119,8 @@ class EditableFile(ABC):
     """Whether ppnmt made it from a document."""
     has_states = True
     """Whether it can tell a draft from confirmed work."""
-    is_rewritten = False
-    """Whether writing it may lose something other than translations, so that it needs a backup first."""
+    drops_review_marks = False
+    """Whether `written` has replaced a target that had tracked changes or comments."""
 
     def done_rows(self) -> list[Row]:
         """Those that are confirmed or locked, before any is changed."""

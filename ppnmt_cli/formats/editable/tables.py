@@ -1,17 +1,19 @@
 """The rows of a table with a column of sources and one of targets. A table has no place for a state."""
 
 import codecs
-import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.files.text import byte_order_mark, decode_text
-from ppnmt_cli.files.xml import legal_xml
+from ppnmt_cli.files.xml import XML_SPACE, Element
 from ppnmt_cli.formats.document import ReadOptions
 from ppnmt_cli.formats.editable.rows import EditableFile, Row, State
+from ppnmt_cli.formats.jobs.elements import add
+from ppnmt_cli.formats.office.atoms import for_cell
+from ppnmt_cli.formats.office.package import Package, reference_id
 from ppnmt_cli.formats.pair_tables import Columns, columns_of, has_header, text_rows
 from ppnmt_cli.segments import Segment
 from ppnmt_cli.tables import cells
@@ -91,25 +93,63 @@ class EditableTable(_Table):
 
 
 class EditableWorkbook(_Table):
-    is_rewritten = True
+    """Only the changed cells are written anew, so charts, pictures and macros stay."""
 
     def __init__(self, data: bytes, name: str, options: ReadOptions) -> None:
-        self._data, self.rows = data, []
-        wanted = Wanted(name, options.source_lang, options.target_lang)
-        self._places = [
-            (title, place.line, columns.layout.targets[0] + 1)
-            for title, table in cells.workbook_sheets(data, name).items()
-            if has_header(table, wanted)
-            for place, columns in self._read(table, wanted)
-        ]
+        self.rows, self._places = [], list[tuple[Element, int]]()
+        sheets, wanted = cells.workbook_sheets(data, name), Wanted(name, options.source_lang, options.target_lang)
+        self._package = Package(data, name)
+        for title, sheet in self._sheets():
+            if not has_header(table := sheets.get(title, []), wanted):
+                continue
+            lines = dict(_numbered(sheet.iterfind("{*}sheetData/{*}row"), int))
+            for place, columns in self._read(table, wanted):
+                line, column = lines[place.line], columns.layout.targets[0] + 1
+                self._places.append((line, column))
+                cell = _cells(line).get(column)
+                # Other cells, and the workbook's order of calculation, may depend on a formula.
+                if cell is not None and cell.find("{*}f") is not None:
+                    self.rows[-1].state = State.LOCKED
+
+    def _sheets(self) -> Iterator[tuple[str, Element]]:
+        package = self._package
+        for main in package.parts("main"):
+            parts = package.related(main)
+            for sheet in package.root(main).iter("{*}sheet"):
+                if part := parts.get(reference_id(sheet)):
+                    yield sheet.get("name", ""), package.root(part)
 
     def written(self, changed: Collection[int], target_lang: str) -> bytes:
-        import openpyxl
-
-        workbook, result = openpyxl.load_workbook(io.BytesIO(self._data), rich_text=True), io.BytesIO()
         for index in changed:
-            (title, line, column), row = self._places[index], self.rows[index]
-            cell = workbook[title].cell(line, column, legal_xml(row.segment.display(row.target)))
-            cell.data_type = "s"  # Also what begins with "=".
-        workbook.save(result)
-        return result.getvalue()
+            cell, row = _cell_at(*self._places[index]), self.rows[index]
+            cell[:] = []
+            cell.set("t", "inlineStr")  # Also what begins with "=".
+            add(add(cell, "is"), "t", {XML_SPACE: "preserve"}, for_cell(row.segment.display(row.target)))
+        return self._package.pack()
+
+
+def _numbered(elements: Iterable[Element], number_of: Callable[[str], int]) -> Iterator[tuple[int, Element]]:
+    """A row or a cell that states no place follows the one before."""
+    number = 0
+    for element in elements:
+        number = number_of(place) if (place := element.get("r")) else number + 1
+        yield number, element
+
+
+def _cells(line: Element) -> dict[int, Element]:
+    from openpyxl.utils import coordinate_to_tuple
+
+    return dict(_numbered(line.iterfind("{*}c"), lambda place: coordinate_to_tuple(place)[1]))
+
+
+def _cell_at(line: Element, column: int) -> Element:
+    """It is made if need be."""
+    from openpyxl.utils import get_column_letter
+
+    if column not in (own := _cells(line)):
+        lines = _numbered(next(line.iterancestors()).iterfind("{*}row"), int)
+        number = line.get("r") or next(number for number, each in lines if each is line)
+        own[column] = add(line, "c", {"r": f"{get_column_letter(column)}{number}"})
+        line.insert(sum(each < column for each in own), own[column])
+        line.attrib.pop("spans", "")
+    return own[column]

@@ -14,9 +14,10 @@ from ppnmt_cli.formats.jobs.provenance import Provenance, read_provenance
 from ppnmt_cli.formats.trados_package import TradosPackage
 from ppnmt_cli.formats.xliff import Xliff
 from ppnmt_cli.formats.xliff.dialects import find_slots
-from ppnmt_cli.formats.xliff.drafts import forget_draft, has_drafts, remember_draft
+from ppnmt_cli.formats.xliff.drafts import forget_draft, has_drafts, may_hide_an_edit, remember_draft
 from ppnmt_cli.formats.xliff.notes import is_job, note_for_translator, replace_notes
 from ppnmt_cli.formats.xliff.reader import accepted
+from ppnmt_cli.formats.xliff.revisions import with_changes_accepted
 from ppnmt_cli.formats.xliff.sizes import max_length
 from ppnmt_cli.formats.xliff.slots import Slot
 from ppnmt_cli.formats.xml_inline import write_inline
@@ -58,6 +59,7 @@ class EditableXliff(Xliff, EditableFile):
             is_new = row.target != self._held[index][0]
             if (old := slot.target()) is not None and is_new:
                 forget_draft(slot.unit, old)
+                self.drops_review_marks |= with_changes_accepted(old) is not old
             if is_new or row.state is not State.CONFIRMED:
                 target = slot.open_target(target_lang, row.state is State.MATCH)
                 if is_new:
@@ -95,6 +97,7 @@ class EditablePackage(TradosPackage, EditableFile):
         for member, file in self._editable.items():
             if own := [index - start for index in changed if start <= index < start + len(file.rows)]:
                 members[member] = file.written(own, target_lang)
+                self.drops_review_marks |= file.drops_review_marks
             start += len(file.rows)
         return repacked(self._archive, members)
 
@@ -135,7 +138,7 @@ def _open_state(slot: Slot, source: list[Part], target: list[Part]) -> State:
         return State.EDITED
     if slot.is_marked_match():
         return State.MATCH
-    if has_drafts(slot.unit):
-        return State.DRAFT
+    if has_drafts(slot.unit) and (element := slot.target()) is not None:
+        return State.PREFILLED if may_hide_an_edit(slot.unit, element) else State.DRAFT
     is_unbegun = slot.is_marked_untranslated() or slot.is_marked_outdated()
     return State.DRAFT if is_unbegun and plain_text(source) == plain_text(target) else State.PREFILLED

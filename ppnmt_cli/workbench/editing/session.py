@@ -71,7 +71,7 @@ class Session:
         self._changed: set[Row] = set()
         self._is_file_due = self._is_journal_due = False
         self._journal_position = -1
-        self._needs_backup = self.file.is_rewritten
+        self._has_backup = False
         self._stamp: object = None
         self._index()
 
@@ -258,9 +258,10 @@ class Session:
         if not self.file.has_states:  # A draft would pass for a translation there.
             writable = [row for row in writable if row.state not in _MACHINE_MADE]
         data = self.file.written(sorted(map(self.number, writable)), self.profile.target)
-        if self._needs_backup and exists:
-            self.notify(f"Saving may lose charts and pictures, so the old file is kept as {copy_to_backup(self.path)}")
-            self._needs_backup = False
+        if self.file.drops_review_marks and exists and not self._has_backup:
+            kept = copy_to_backup(self.path)
+            self.notify(f"A segment that you change loses its tracked changes and comments. {kept} has them.")
+            self._has_backup = True
         write_atomically(self.path, data, replacing=self._data if exists else b"")
         self._data, self._is_file_due = data, False
         for row in writable:
