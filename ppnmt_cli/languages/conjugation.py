@@ -77,7 +77,7 @@ def in_number(form: str, plural: bool, lang: str) -> str | None:
 
 def other_auxiliary(form: str, auxiliaries: Sequence[str], lang: str) -> str | None:
     """The same form of the other one: "sind" for "haben". None if it is a form of neither."""
-    for own, other in permutations(auxiliaries):
+    for own, other in permutations(auxiliaries, 2):
         for cell in cells_of(form, own, lang):
             if Cell(cell.tense, 5) in verb_table(own, lang):
                 return verb_table(other, lang).get(cell)
