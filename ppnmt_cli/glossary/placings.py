@@ -29,16 +29,8 @@ def nouns_in(text: str, matches: Sequence[TermMatch], lang: str) -> Iterator[Pla
     """The nouns among the terms, as they are written."""
     required = [match for match in matches if match.is_required] if language(lang).has_grammar else []
     for match, found in zip(required, find_terms(required, text, lang), strict=True):
-        if found and match.word_class == "noun" and not _is_misread(found, term := target_in(found, match), lang):
-            yield _whole_noun(text, found, placing_of(match, found.start, found.end, term), lang)
-
-
-def _is_misread(found: Found, term: str, lang: str) -> bool:
-    """The plural of a noun that no table has may look like another noun: "Fakturas" does not end in "As"."""
-    if found.text == term or not language(lang).forms_compounds:
-        return False
-    plural = language(lang).in_number(term, True) or term + "s"
-    return found.text == plural and language(lang).in_number(plural, True) not in (plural, None)
+        if found and match.word_class == "noun":
+            yield _whole_noun(text, found, placing_of(match, found.start, found.end, target_in(found, match)), lang)
 
 
 def _whole_noun(text: str, found: Found, placing: Placing, lang: str) -> Placing:

@@ -63,6 +63,8 @@ class Language:
     participle_prefix = ""
     particles: frozenset[str] = frozenset()
     """They belong to a verb, and may stand apart from it: the "off" of "switch the device off"."""
+    ergative_verbs: frozenset[str] = frozenset()
+    """Their object may be their subject instead: "we increased prices", "prices increased". Most languages need two."""
     object_prepositions: tuple[str, ...] = ()
     """Those with which a verb may take its object."""
     auxiliaries: tuple[str, ...] = ()
@@ -241,6 +243,10 @@ class Language:
     def particles_after_object(self, text: str, verb_end: int) -> Iterable[str]:
         """The particles that may belong to the verb which ends there."""
         return ()
+
+    def is_used_without_object(self, text: str, start: int, end: int) -> bool:
+        """Whether one of the `ergative_verbs` says what happens to its subject."""
+        return False
 
     # What context decides
 

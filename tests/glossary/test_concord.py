@@ -5,9 +5,7 @@ import re
 
 import pytest
 
-from ppnmt_cli.checks.term_use import term_findings
 from ppnmt_cli.edits import apply_cheapest
-from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.languages.de.determiners import determiner_of
 from ppnmt_cli.languages.de.nouns import SLOTS, nouns_of
 from ppnmt_cli.languages.language import language
@@ -46,12 +44,10 @@ def test_a_phrase_that_does_not_agree_is_found_and_mended(marked, right):
         "Die dem Amt zur Verfügung gestellten [Mittel] reichen.",
         "Die Lizenzen und sonstigen [Papiere] liegen bei.",
         "Niemand muss der anderen [Vertrauliche Informationen] geben.",
-        "Prüfen Sie, ob das [Dateien] sind.",
         "Es geht um Kunden, die schwere [Probleme] haben.",
         "Im [Sinne] dieser Regel gilt das nicht.",
         "Das ist der Name des [Release].",
         "Wegen dem [Vertrag] bleibt er.",
-        "Was für ein guter [Vertrag]!",
         "Das war in den 1990er [Jahren].",
         "Öffnen Sie die [Server] Einstellungen.",
         "Er geht von [Kunde] zu Kunde.",
@@ -90,7 +86,9 @@ def test_a_french_article_of_the_wrong_gender_is_found_and_mended():
     assert not any(language("fr").discord(*placed(each)) for each in ("Voici mon [installation].", "Voici les [prix]."))
 
 
-@pytest.mark.parametrize(("term", "text"), [("Faktura", "Hier sind die Fakturen."), ("Faktura", "Es sind Fakturas.")])
-def test_a_plural_that_no_table_lists_is_not_taken_for_another_noun(term, text):
-    matches = Glossary().match("Here are the invoices.", [("invoice", term)])
-    assert term_findings(Glossary(), matches, text) == []
+@pytest.mark.parametrize(
+    ("lang", "text", "term"), [("es", "He [tenido] suerte.", "dar"), ("it", "L'ha [capito].", "fare")]
+)
+def test_a_participle_is_offered_no_other_auxiliary_where_none_is_listed(lang, text, term):
+    text, placing = placed(text, term)
+    assert language(lang).constructions(text, placing) == []

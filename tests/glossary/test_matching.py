@@ -9,6 +9,7 @@ from sacremoses import MosesTokenizer
 
 from ppnmt_cli.glossary import lexicon
 from ppnmt_cli.glossary.termbase import Glossary
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.paths import cache_dir
 from ppnmt_cli.protect.sentences import join_at_terms
@@ -269,3 +270,19 @@ def test_a_noun_that_ends_like_an_infinitive_is_not_for_a_participle(glossary_of
 def test_a_plural_in_es_finds_its_usual_singular(plural, singular):
     (match,) = Glossary().match(f"Check the {plural}.", [(singular, "Teil")])
     assert match.source == plural
+
+
+@pytest.mark.parametrize(
+    ("text", "lacks_object"),
+    [
+        ("The prices have [increased] sharply.", True),
+        ("The window [closes].", True),
+        ("We [increased] the prices.", False),
+        ("The prices were [increased].", False),
+        ("Save the file that you [open].", False),
+        ("The customers [wait].", False),
+    ],
+)
+def test_an_english_verb_may_have_its_object_for_a_subject(text, lacks_object):
+    start, end = text.index("["), text.index("]") - 1
+    assert language("en").is_used_without_object(text.replace("[", "").replace("]", ""), start, end) is lacks_object

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ppnmt_cli.segments import Check
 from ppnmt_cli.settings import LexiconRef, Profile
 from ppnmt_cli.translator import Translator
 
@@ -39,6 +40,8 @@ apply,sich bewerben
 office,Geschäftsstelle
 delivery,Versand
 answer,eingehen auf
+increase,anheben
+data provider,Datenprovider
 """
 CASES = {
     "The obligations of the Receiving Party continue for two years.": "der empfangenden Partei",
@@ -67,10 +70,13 @@ CASES = {
     "Our office is closed.": "Unsere Geschäftsstelle",
     "Our delivery times are shown in the table.": "Versandzeiten",
     "We must answer the question.": "auf die Frage eingehen",
+    "We increased the prices.": "angehoben",
+    "Create or Edit a Data Provider Profile": "Datenprovider-?[Pp]rofil",
     "Read the terms.": "AGB §5",
     "The label shows the net wt. of the box.": "die Nettofüllmenge de[rs] ",
 }
 OTHER_SENSES = ("The rules apply.", "We use Microsoft Office.")
+WITHOUT_OBJECT = "The prices increase every year."
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +84,7 @@ def translations(t5_small, tmp_path_factory):
     path = tmp_path_factory.mktemp("terms") / "terms.csv"
     path.write_text(GLOSSARY, encoding="utf-8")
     translator = Translator(Profile("en", "de", glossaries=(LexiconRef(path),)), model=t5_small, cache=False)
-    sources = [*CASES, *OTHER_SENSES, "Use low voltage only."]
+    sources = [*CASES, *OTHER_SENSES, WITHOUT_OBJECT, "Use low voltage only."]
     return dict(zip(sources, translator.translate(sources, unadapted=True), strict=True))
 
 
@@ -94,6 +100,10 @@ def test_a_term_in_another_sense_leaves_the_draft_and_is_reported(translations, 
     assert result.target == result.unadapted
     assert [use.is_withheld for use in result.sentences[0].terms] == [True]
     assert [finding.check for finding in result.findings] == ["term"]
+
+
+def test_a_verb_that_may_need_an_object_is_reported_where_it_has_none(translations):
+    assert Check.TERM in [finding.check for finding in translations[WITHOUT_OBJECT].findings]
 
 
 def test_a_term_keeps_a_sign_that_the_model_cannot_write(translations):

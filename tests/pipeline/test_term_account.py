@@ -71,3 +71,9 @@ def test_a_part_in_brackets_is_optional(translate, row, source, target):
 def test_a_finding_quotes_no_mask(translate):
     (finding,) = translate("dog\tHund", "%s, Senior Android Engineer").findings
     assert "%s, Senior" in finding.message
+
+
+def test_a_term_inside_a_long_name_that_the_model_copied_is_reported(translate):
+    translation = translate("center\tZentrum", "Open the Global Customer Service Center Portal.")
+    assert "Zentrum" in translation.target
+    assert any("among untranslated words" in finding.message for finding in translation.findings)

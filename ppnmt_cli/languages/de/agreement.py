@@ -68,7 +68,7 @@ class NounSwap:
     def _as_it_stands(self) -> tuple[Noun, ...]:
         """For a noun that no table knows, the model gives the gender. As a loan word, its plural is in -s."""
         head, written = self.term.head, self.text[self.placing.start : self.placing.end].split(" ")[-1]
-        takes_s = head.istitle() and head.isalpha() and not head.endswith(("s", "er", "en", "x", "z"))
+        takes_s = head.istitle() and head[-1].isalpha() and not head.endswith(("s", "er", "en", "x", "z"))
         plural = written if written.startswith(head) and written != head else head + "s" * takes_s
         genitive = written if written == head + "s" else head
         shown = [gender for gender in "mnf" if any(slot.gender == gender for slot in self.was)]
@@ -91,7 +91,11 @@ class NounSwap:
         shown = {slot.case for slot in self.was} or allowed
         costs = {case: _case_cost(self.phrase, case, shown) for case in shown}
         is_known = bool(nouns_of(self.placing.old.split(" ")[-1]))
-        return {case: costs.get(case, LIKELY) for case in CASES if case in (shown if is_known else allowed)}
+        return {
+            case: costs.get(case, LIKELY if self.placing.old else DOUBTFUL)
+            for case in CASES
+            if case in (shown if is_known else allowed)
+        }
 
     def own_phrase(self) -> Edit:
         """Its determiner, adjectives and noun in each case that they may be in."""
@@ -127,7 +131,7 @@ class NounSwap:
             joiner, second = following
             # "jede Datei oder Mappe" cannot become "jeder Ordner oder Mappe": the determiner is said again.
             yield dependent(self.text, joiner.end, second.start, [f" {self.phrase.written_determiner()} "], DOUBTFUL)
-        prior = PLAIN
+        prior = PLAIN if self.placing.old else DOUBTFUL  # Around a copy, the model may have guessed each word apart.
         for at, word in enumerate(words):
             if is_finite(word) and (now == "p" or was == {"p"}):
                 form = in_number(word.text, now == "p", "de")
@@ -223,11 +227,9 @@ def discord(text: str, placing: Placing) -> tuple[int, int] | None:
     phrase, following = Phrase(text, words, inside[0]), words[inside[-1] + 1 :][:1]
     may_be_modifier = any(word.text[0].isupper() or word.text in "-/" or word.tag == "ADJ(A)" for word in following)
     at = phrase.determiner_at
-    # As in "ob das Daten sind", "Kunden, die Probleme haben" and "der anderen Daten geben".
+    # As in "Kunden, die Probleme haben" and "der anderen Daten geben".
     opening = text[: placing.start][max(phrase.start - 4, 0) :]
     may_be_pronoun = bool(at) and not phrase.preposition and bool(_MAY_STAND_APART.search(opening))
-    may_be_pronoun |= phrase.written_determiner() == "das" and written.numbers() == {True}
-    may_be_pronoun |= text[: phrase.start].lower().endswith("was für ")
     if may_be_modifier or may_be_pronoun or (at is None and not phrase.preposition):
         return None
     nouns = [replace(noun, gender=placing.gender or noun.gender) for noun in written.nouns]

@@ -9,7 +9,6 @@ from ppnmt_cli.languages.words import Word
 _JOINERS = frozenset({"und", "oder", "aber", "sowie"})
 _SUBJECTS = frozenset({"ich", "du", "er", "wir", "man"})
 REFLEXIVES = {"ich": "mich", "du": "dich", "wir": "uns", "ihr": "euch"}
-_COPULAS = frozenset({"sein", "werden", "bleiben", "heißen"})
 
 
 def is_finite(word: Word) -> bool:
@@ -75,9 +74,9 @@ def subject_pronoun(words: Sequence[Word], clause: range) -> int | None:
 
 def has_copula(words: Sequence[Word], clause: range) -> bool:
     """Whether the clause can hold a second nominative, as in "Du bist ein Kunde"."""
-    verbs = [lemma_as(words[at].text, words[at].tag, "de") for at in clause if words[at].word_class == "verb"]
-    full = [at for at in clause if words[at].tag.startswith("VV")]
-    return not _COPULAS.isdisjoint(verbs) and (len(full) == 0 or "bleiben" in verbs or "heißen" in verbs)
+    verbs = [words[at] for at in clause if words[at].word_class == "verb"]
+    is_copula = (lemma_as(verb.text, verb.tag, "de") in ("sein", "werden") for verb in verbs)
+    return any(is_copula) and not any(verb.tag.startswith("VV") for verb in verbs)
 
 
 def is_relative_pronoun(words: Sequence[Word], index: int) -> bool:

@@ -17,7 +17,7 @@ from ppnmt_cli.languages.de.determiners import (
 )
 from ppnmt_cli.languages.de.nouns import CASES, SLOTS, Noun, Slot, listed, nouns_of
 from ppnmt_cli.languages.placings import cased_like, opens_sentence
-from ppnmt_cli.languages.tagging import lemma_as, possible_tags
+from ppnmt_cli.languages.tagging import possible_tags
 from ppnmt_cli.languages.words import Word, capitalised
 
 _QUOTES = frozenset("\"„“”'‚‘’»«")
@@ -78,21 +78,14 @@ def _is_modifier(word: str, following: str) -> bool:
 
 
 def _declined(word: str) -> tuple[str, str] | None:
-    """A declined adjective's stem and ending. "sicher" and "offen" only look like one."""
+    """A declined adjective's stem and ending."""
     parts = adjective_parts(word)
     if not parts or word.lower() in ("oder", *PREPOSITIONS):
         return None
     tags = possible_tags(word.lower(), "de")
     is_adjective = tags.get("ADJ(A)", -1000) > max(tags.values(), default=0) - 4
-    if not is_adjective or (
-        word.istitle() and any(noun.lemma == word and not noun.is_adjectival for noun in listed(word))
-    ):
-        return None
-    return (
-        None
-        if lemma_as(word.lower(), "ADJ(A)", "de") == word.lower() and parts[1] != "e" and "ADJ(D)" in tags
-        else parts
-    )
+    is_noun = word.istitle() and any(noun.lemma == word and not noun.is_adjectival for noun in listed(word))
+    return parts if is_adjective and not is_noun else None
 
 
 @dataclass

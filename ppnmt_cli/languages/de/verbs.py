@@ -161,9 +161,6 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
     ):
         return Cell("past_participle"), ""
     pronoun = subject_pronoun(words, clause)
-    is_after_conjunction = is_only_verb and words[clause.start].tag == "KOUS" and pronoun is None
-    if is_after_conjunction and "infinitive" in tenses and _has_singular_subject(words, clause):
-        return Cell("present", 2), ""
     precedes_modal = at + 2 in clause and words[at + 1].text == "zu" and words[at + 2].tag.startswith("VM")
     if "infinitive" in tenses and precedes_modal:
         return Cell("infinitive"), ""  # "um teilnehmen zu können"
@@ -184,12 +181,6 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
         if fitting := [cell for cell in cells if cell.person == person and cell.tense != "imperative"]:
             return fitting[0], ""
     return next(iter(cells), None), ""
-
-
-def _has_singular_subject(words: Sequence[Word], clause: range) -> bool:
-    """Only where the article after the conjunction leaves no doubt."""
-    is_joined = any(words[at].text == "und" for at in clause)
-    return len(clause) > 2 and words[clause.start + 1].text in ("der", "das", "ein", "eine") and not is_joined
 
 
 def _is_last(words: Sequence[Word], at: int, clause: range) -> bool:

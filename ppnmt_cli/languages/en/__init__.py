@@ -55,6 +55,7 @@ class English(Language):
     person_at = staticmethod(mentions.person_at)
     things = staticmethod(mentions.things)
     usage_at = staticmethod(usage.usage_at)
+    is_used_without_object = staticmethod(usage.is_used_without_object)
     particles_after_object = staticmethod(usage.particles_after_object)
 
 

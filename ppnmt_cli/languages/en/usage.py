@@ -7,7 +7,7 @@ from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.placings import Usage
-from ppnmt_cli.languages.tagging import possible_tags, tag, words_within
+from ppnmt_cli.languages.tagging import tag, words_within
 from ppnmt_cli.languages.words import Word, fold
 
 # HanTa's English tags, from the British National Corpus.
@@ -22,10 +22,9 @@ _OBJECT_OPENERS = frozenset({"the", "your", "its", "their", "our", "my", "a", "a
 _BEFORE_A_COMMAND = frozenset({"please", "then", "to", "not", "'t", "never", "always"})
 _IN_OBJECT = ("AT0", "DPS", "DT0", "AJ", "CRD", "ORD", "NN", "NP", "PNP", "PNI", "PNX", "POS", "UNC")
 _OPENS_PHRASE = (*_IN_OBJECT, "VVG", "VVN", "DTQ", "PUQ")
+_WITHIN_VERB = ("VH", "VD", "VM0", "XX0", "AV0")
 _SAY_WHEN = frozenset({"every", "each", "once", "twice", "first", "again", "now", "today", "tomorrow", "daily"})
 _LONGEST_OBJECT = 5
-_DOMINANT = 4.0
-"""Nats by which a tag must be less likely than a word's best before the word is taken never to have it."""
 
 
 def usage_at(text: str, start: int, end: int) -> Usage:
@@ -72,7 +71,7 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
         is_sure = (_follows_determiner(words, at) or is_before_verb or is_governed) and not is_label and not is_gerund
         return Usage("noun", is_sure, is_modifier, "verb" if may_be_verb and _is_verb_too(word) else None)
     if word.word_class == "adjective":
-        is_predicate = before.tag.startswith("VB") and not is_modifier and _may_be(word, "AJ0")
+        is_predicate = before.tag.startswith("VB") and not is_modifier
         is_sure = not is_label and (before.text.lower() in _DEGREES or is_predicate)
         return Usage("verb" if word.text.endswith(("ed", "ing")) else "adjective", is_sure)
     return Usage(word.word_class)
@@ -100,11 +99,6 @@ def _follows_determiner(words: Sequence[Word], at: int) -> bool:
 def _is_verb_too(word: Word) -> bool:
     bases = (word.text.lower(), *base_forms(word.text, "en"))
     return any(base + ending in word_forms("en") for base in bases for ending in ("d", "ed"))
-
-
-def _may_be(word: Word, wanted: str) -> bool:
-    tags = possible_tags(word.text.lower(), "en")
-    return wanted in tags and tags[wanted] > max(tags.values()) - _DOMINANT
 
 
 def _is_used_as_verb(words: Sequence[str], index: int) -> bool:
@@ -145,3 +139,16 @@ def _opens_phrase(words: list[Word]) -> bool:
     if following[0] in ("and", "or"):
         return next((word for word in following[1:] if word != "then"), "") in language("en").particles
     return words[0].tag.startswith(_OPENS_PHRASE) or following[0] in ("as", "more", "most", "too", "very")
+
+
+def is_used_without_object(text: str, start: int, end: int) -> bool:
+    """As in "the prices have increased". Not a passive or an order, nor "the file that you open"."""
+    words = tag(text, "en")
+    inside = words_within(words, start, end)
+    verb = words[inside[0]]
+    if language("en").ergative_verbs.isdisjoint((verb.text, *base_forms(verb.text, "en"))):
+        return False
+    earlier = (word for word in reversed(words[: inside[0]]) if not word.tag.startswith(_WITHIN_VERB))
+    subject = next(earlier, None)
+    has_subject = subject is not None and (subject.word_class == "noun" or subject.text.lower() == "it")
+    return has_subject and not _opens_phrase(list(words[inside[-1] + 1 :]))

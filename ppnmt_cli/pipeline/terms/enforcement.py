@@ -26,6 +26,7 @@ from ppnmt_cli.segments import Cause, Check, Finding, Range
 _BAN_ROUNDS = 3
 _NOT_APPLIED = "“{term}” is not used for “{source}”"
 _DOUBTFUL_SENSE = "check that “{source}” means “{term}” here"
+_NO_OBJECT = "check that “{term}” can stand without an object"
 _AMONG_COPIES = "check the wording around “{term}”, which stands among untranslated words"
 _WRITTEN_AGAIN = "check the wording around “{term}”, for which the sentence was translated again"
 
@@ -122,15 +123,18 @@ class Terms:
             is_evidence = match.word_class != "verb" or (match.may_be and not is_copy)
             return "the translation has a word of another class for it" if is_evidence else ""
         new = yield from replace_word(self.writer, draft, match, place, source)
-        if new and (lost := (yield from swallowed(self.writer, draft, new, place.rivals))):
-            new = yield from replace_part(self.writer, draft, match, place, source, lost)
+        if new and (yield from swallowed(self.writer, draft, new, place.rivals)):
+            new = yield from replace_part(self.writer, draft, match, place, source)
             if not new:
                 return ""
         if not new or len(self._missed(new.text)) >= len(self._missed(draft.text)):
             return "it does not fit the sentence, and may have another sense here"
         if match.lexicon and (yield from may_mean_otherwise(self.writer, draft, new, match, place)):
             new = _with_finding(new, _DOUBTFUL_SENSE, match)
-        if is_among_copies(self.writer, draft.text, match, place):
+        is_used_without_object = language(self.source_lang).is_used_without_object
+        if match.word_class == "verb" and is_used_without_object(self._source, match.start, match.end):
+            new = _with_finding(new, _NO_OBJECT, match)
+        if is_among_copies(self.writer, draft.text, match, place, self._binding):
             new = _with_finding(new, _AMONG_COPIES, match)
         return new
 

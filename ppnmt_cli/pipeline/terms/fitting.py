@@ -19,7 +19,7 @@ from ppnmt_cli.pipeline.edits import choose, judge, swallowed
 from ppnmt_cli.pipeline.terms.places import Place
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.segments import Check, Finding, Range
+from ppnmt_cli.segments import Check, Finding
 
 _GIVE_WAY: dict[WordClass | None, tuple[WordClass | None, ...]] = {
     "noun": ("noun", None),
@@ -65,16 +65,14 @@ def replace_word(writer: Writer, draft: Draft, match: TermMatch, place: Place, s
     return (yield from swap(writer, draft, placing, match.word_class or "noun", source, also))
 
 
-def replace_part(
-    writer: Writer, draft: Draft, match: TermMatch, place: Place, source: str, lost: Sequence[Range]
-) -> Task[Draft | None]:
-    """For a word that translates the `lost` words too. The model says which part of the compound must stay for them."""
+def replace_part(writer: Writer, draft: Draft, match: TermMatch, place: Place, source: str) -> Task[Draft | None]:
+    """For a word that translates its `rivals` too. The model says which part of the compound must stay for them."""
     word = draft.text[place.start : place.end]
     for cut in language(writer.brief.target_lang).compound_cuts(word) if " " not in word else ():
         for part in place._replace(before="", after=word[cut:]), place._replace(before=word[:cut], after=""):
             new = yield from replace_word(writer, draft, match, part, source)
             is_in_term = fold(part.before or part.after).strip("-") in fold(match.targets[0])
-            if new and (is_in_term or not (yield from swallowed(writer, draft, new, lost))):
+            if new and (is_in_term or not (yield from swallowed(writer, draft, new, place.rivals))):
                 return new
     return None
 

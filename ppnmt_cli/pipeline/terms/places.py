@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from ppnmt_cli.glossary.inject import places_in
@@ -126,13 +126,14 @@ class _Finder:
         edges = [0, *(self._language.compound_cuts(word.text) if is_compound else ()), len(word.text)]
         partners = [each for each in self._partners(span) if edges[2:] and not self._is_answered(each, word)]
         others = [other for other in self._source_words if not overlap(other, span)]
-        places = []
+        parts, places = list(pairwise(word.start + edge for edge in edges)), []
         for first, last in combinations(edges, 2):
             own = word.start + first, word.start + last
             outside = [part for part in ((word.start, own[0]), (own[1], word.end)) if part[0] < part[1]]
             is_more = (share(part, span) >= THRESHOLDS.keen * self._rival(part, partners) for part in outside)
             # A term of several words mostly became as many parts.
-            is_cut = " " in self._source[slice(*span)] and any(share(part, span) > THRESHOLDS.joins for part in outside)
+            left_out = (share(part, span) for part in parts if not overlap(part, own))
+            is_cut = " " in self._source[slice(*span)] and max(left_out, default=0.0) > THRESHOLDS.translates
             if not any(overlap(own, each) for each in taken) and not any(is_more) and not is_cut:
                 is_several = bool(edges[2:]) and not outside
                 is_clear = not is_several or self._rival(own, others) < THRESHOLDS.rival

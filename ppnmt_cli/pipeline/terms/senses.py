@@ -68,18 +68,19 @@ def is_in_name(writer: Writer, draft: Draft, match: TermMatch) -> bool:
     return len(words) <= THRESHOLDS.longest_name and any(is_proper)
 
 
-def is_among_copies(writer: Writer, text: str, match: TermMatch, place: Place) -> bool:
-    """Whether the model left the word and its neighbour untranslated, as it would a name: "Trigger-Based"."""
+def is_among_copies(writer: Writer, text: str, match: TermMatch, place: Place, matches: Sequence[TermMatch]) -> bool:
+    """Whether the model left the word untranslated, with a neighbour that is no term: "Trigger-Based", or a name."""
     source, langs = writer.sentence.text, (writer.brief.source_lang, writer.brief.target_lang)
     own, given = (
         {*WORD.findall(whole[:start])[-1:], *WORD.findall(whole[end:])[:1], *WORD.findall(whole[start:end])}
         for whole, start, end in ((text, place.start, place.end), (source, match.start, match.end))
     )
     copies = own & given
-    others = copies - set(WORD.findall(match.source))
+    others = copies - {word for each in matches for word in WORD.findall(each.source)}
     unknown = (word for word in others if word.islower() and not frequency(word, langs[1], "best"))
     is_left = any(unknown) or any(is_foreign(word, *langs) and not word.isupper() for word in others)
-    return others < copies and is_left and text != source
+    is_name = match.source.istitle() and any(word.istitle() for word in others)
+    return not copies.isdisjoint(WORD.findall(match.source)) and (is_left or is_name)
 
 
 def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch, place: Place) -> Task[bool]:
