@@ -25,7 +25,7 @@ log = partial(print, file=sys.stderr, flush=True)
 
 def common_options(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the data folder; docs/papers.md gives its layout")
+    parser.add_argument("data", type=Path, help="the data folder; docs/results.md gives its layout")
     parser.add_argument("--model", required=True, help="a Hugging Face model or a folder")
     parser.add_argument("--work", type=Path, required=True, help="for trained weights, which are reused, and results")
     parser.add_argument("--source", default="en")

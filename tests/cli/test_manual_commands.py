@@ -95,6 +95,7 @@ SAMPLES = {
     r".*\.(xlf|sdlxliff)": xliff,
     r".*\.tmx": (ROOT / "examples/past-work.tmx").read_bytes,
     r".*\.sdlppx": lambda: trados_package(SOURCES[0], "de-DE"),
+    r".*\.srt": lambda: f"1\n00:00:01,000 --> 00:00:04,000\n{SOURCES[0]}\n",
     r".*\.tbx": termbase,
     r"terms\.csv": lambda: "en,de\nvalve,Ventil\n",
     r".*\.tsv": lambda: "en\tde\n" + "".join(f"{source}\t{target}\n" for source, target in PAIRS),
