@@ -14,6 +14,7 @@ from ppnmt_cli.languages.frequencies import frequency, is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.locale_data import cldr, month_names, weekday_names
+from ppnmt_cli.languages.mentions import gender_of_name
 from ppnmt_cli.languages.words import letter_runs, skeleton
 from ppnmt_cli.segments import Check, Finding
 
@@ -30,6 +31,9 @@ _STEM = 3
 """The letters that a country's name shares with its adjective."""
 _SHOWN = 3
 _CAPITALISED_RUN = regex.compile(r"\p{Lu}[\p{L}\p{M}]*+(?:[ -]\p{Lu}[\p{L}\p{M}]*+)*+")
+_AFTER_TITLE = r"\b(?&title)\.? (\p{Lu}\p{Ll}+)\b"
+_SHORT_OR_CAPITALS = regex.compile(r"(?<![\w-]|\d\s)(?:\p{Lu}\p{Ll}{2}|\p{Lu}{3,5})(?![\w-]|\s\d)")
+"""Beside a number, it is a unit."""
 _SENTENCE_START = regex.compile(r"(?r)(?:^|[.!?:])\W*")
 
 
@@ -42,6 +46,12 @@ def check_names(
     settled = " ".join(terms)
     lost = _unanswered(source, f"{target} {settled}", source_lang, target_lang)
     added = _unanswered(target, f"{source} {settled}", target_lang, source_lang)
+    lost = lost or _lost_surnames(source, f"{target} {settled}", source_lang, target_lang)
+    if not (lost or added):
+        gone = _short_names(source, f"{target} {settled}", source_lang, target_lang)
+        new = _short_names(target, f"{source} {settled}", target_lang, source_lang) if gone else []
+        # Alone, such a word may have been spelled out, or be no name.
+        lost, added = next((([one], [other]) for one in gone for other in new if _are_rivals(one, other)), ([], []))
     if lost and added:
         yield Finding(Check.NAME, f"{_listed(lost)} has become {_listed(added)}")
     elif lost:
@@ -67,6 +77,31 @@ def _unanswered(text: str, other: str, *langs: str) -> list[str]:
         if any(not _is_answered(word, other, *langs) for word in lost):
             names.append(" ".join(dropwhile(lambda word: not _stays(word, *langs), words)))
     return list(dict.fromkeys(names))
+
+
+def _lost_surnames(source: str, target: str, lang: str, other_lang: str) -> list[str]:
+    """A title shows that even an everyday word is a name, unless it names an office: "Mr Brown", not "Mr President"."""
+    own, lost = language(lang), []
+    for name in own.pattern(_AFTER_TITLE).findall(source):
+        if skeleton(name) in skeleton(target) or own.pattern("(?&office)").fullmatch(name):
+            continue
+        # What looks like another spelling of an everyday word is its translation.
+        if name.lower() in word_forms(lang) or not _is_answered(name, target, lang, other_lang):
+            lost.append(name)
+    return lost
+
+
+def _short_names(text: str, other: str, lang: str, other_lang: str) -> list[str]:
+    """The first names of three letters, and the abbreviations that both languages use, which `other` lacks."""
+    words = (word for word in _SHORT_OR_CAPITALS.findall(text) if word.lower() not in other.lower())
+    shares = ((word, frequency(word, lang), frequency(word, other_lang)) for word in words if not text.isupper())
+    shared = (word for word, own, theirs in shares if 0 < own <= _ALIKE * theirs and theirs <= _ALIKE * own)
+    return [word for word in shared if word.isupper() or gender_of_name(word)]
+
+
+def _are_rivals(one: str, other: str) -> bool:
+    """Another language may put an abbreviation's letters in its own order."""
+    return one.isupper() == other.isupper() and sorted(one) != sorted(other)
 
 
 @lru_cache(maxsize=131072)

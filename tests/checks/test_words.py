@@ -13,6 +13,10 @@ FAULTS = [
     ("name", "de", "We thank Anna Berg for the tool.", "Wir danken Anna Burg für das Werkzeug."),
     ("name", "de", "Please ask Kowalski about the keys.", "Bitte fragen Sie nach den Schlüsseln."),
     ("name", "de", "The goods are made in France.", "Die Waren werden in Spanien hergestellt."),
+    ("name", "de", "Mr. Brown signed the lease.", "Herr Braun hat den Vertrag unterschrieben."),
+    ("name", "de", "Please ask Ms Lee about it.", "Bitte fragen Sie Frau Kim danach."),
+    ("name", "de", "Please ask Tom about it.", "Bitte fragen Sie Tim danach."),
+    ("name", "de", "Send it to IBM today.", "Senden Sie es heute an SAP."),
     ("name", "fr", "The report by Merkel is long.", "Le rapport de Macron est long."),
     ("spelling", "de", "The connection is encrypted.", "Die Verbindung ist verschlüselt."),
     ("spelling", "de", "The file encryption is old.", "Die Dateiverschlüselung ist alt."),
@@ -71,6 +75,10 @@ SOUND = [
     ("de", "The price is not known.", "Der Preis ist unbekannt."),
     ("de", "Show the results for", "Ergebnisse anzeigen für"),
     ("de", "GitHub", "GitHub"),
+    ("de", "Mr President, thank you.", "Herr Präsident, vielen Dank."),
+    ("de", "Mr. Netanyahu has spoken.", "Herr Netanjahu hat gesprochen."),
+    ("de", "The EEC has a low GDP.", "Die EWG hat ein niedriges BIP."),
+    ("fr", "He works for NATO today.", "Il travaille pour l’OTAN aujourd’hui."),
     ("de", "Download", "Download"),
 ]
 
