@@ -1,13 +1,14 @@
 """A model as the second reader of a finished translation, whoever made it.
 
 What it finds depends on nothing but the sentence, so that `translate` and `check` give one verdict. It reads closely
-only what has an odd length or odd negators, so most drafts and most of a memory's matches cost it nothing.
+only what has an odd length, odd negators or numbers in another order, so most drafts and matches cost it nothing.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.checks import coverage
+from ppnmt_cli.checks.amounts.places import in_source_order
 from ppnmt_cli.checks.chatter import check_chatter
 from ppnmt_cli.checks.model_view import Reading, usual_gain
 from ppnmt_cli.checks.negation import check_prefixes, has_odd_negators, unanswered
@@ -29,6 +30,8 @@ _LABEL = 20
 """With fewer letters than this on both sides, a label leaves no room for a lost or added clause."""
 _SPARE_NEGATOR = {"lost": -1.0, "added": 0.6}
 """An unanswered negator is a fault if taking it out changes the pair's likelihood by more than so many gains."""
+_EXCHANGED = 2.0
+"""Nats by which a translation must be likelier with two numbers exchanged. A right one loses 5 or more."""
 _PLAIN_MARKS = str.maketrans({AS_WORD: "X", "\xa0": " ", "\u202f": " ", "’": "'"} | dict.fromkeys("„“”«»", '"'))
 
 
@@ -44,6 +47,8 @@ class SecondReader(Scorer):
             return result
         if any(find_messages(result.source)):
             return result  # Its length depends on how many branches its language needs.
+        if self.model.can_score and self.model.fits(source, target):
+            result = _with(result, (yield from self._exchanged_numbers(source, target)))
         excess = coverage.excess_length(source, target, *self._langs)
         # The model's own drafts were read as they were written, and only a short one needs a closer look.
         if coverage.is_clearly_short(excess) if is_own else coverage.is_odd(excess):
@@ -103,6 +108,13 @@ class SecondReader(Scorer):
         sources = (" ".join(f"{source[:start]}{source[end:]}".split()) for start, end in phrases)
         scores = yield from together(self.score(shorter, target) for shorter in sources)
         return list(coverage.check_phrases(given, phrases, [each.log_probs for each in scores]))
+
+    def _exchanged_numbers(self, source: str, target: str) -> Task[list[Finding]]:
+        if not (trials := in_source_order(source, target, *self._langs)):
+            return []
+        given, *others = yield from together(self.score(source, text) for text in (target, *dict(trials)))
+        gains = (other.total - given.total for other in others)
+        return [finding for (_, finding), gain in zip(trials, gains, strict=True) if gain > _EXCHANGED]
 
     def _are_paraphrases(self, source: str, target: str) -> Task[bool]:
         """In "rare" as "nicht oft", the pair fits no better without its "nicht". With a true fault it does."""

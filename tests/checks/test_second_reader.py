@@ -40,6 +40,17 @@ def test_a_short_omission_has_one_verdict_alone_among_others_and_from_a_memory(t
     assert not whole.findings
 
 
+def test_the_model_tells_exchanged_numbers_from_another_word_order(table, t5_small):
+    source = "We found 3 files in 5 folders."
+    rows = table(
+        (source, "Wir fanden 5 Dateien in 3 Ordnern."),
+        (source.replace("We", "Then we"), "In 5 Ordnern fanden wir 3 Dateien."),
+    )
+    exchanged, reordered = Workbench().check(rows, PROFILE, options=Options(t5_small)).translations
+    assert exchanged.findings == (Finding(Check.NUMBER, "3 and 5 have changed places"),)
+    assert not reordered.findings
+
+
 def test_a_draft_has_the_same_risk_when_it_is_checked(table, toy_marian):
     bench, options = Workbench(), Options(str(toy_marian))
     (draft,) = bench.translate("Do you have the computer?", PROFILE, options)
