@@ -3,7 +3,7 @@
 No small model can tell a fluent error from a free translation, but it can rank sentences by how unsure it is of them.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ppnmt_cli.checks.coverage import recall
@@ -40,14 +40,15 @@ def rated_by_scores(
     log_probs: Sequence[float],
     lang: str,
     without_source: Sequence[float] = (),
+    wanted: Collection[str] = (),
 ) -> SentenceResult:
-    """`text` is the translation as the model read it.
+    """`text` is the translation as the model read it. The `wanted` words are a profile's, and above doubt.
 
     In another's work, a word may surprise the model only because it would have chosen a synonym. There, the
     log-probabilities `without_source` weigh each word by how odd it is in its own language.
     """
     doubts = {}
-    for word in _open_words(result, text):
+    for word in _open_words(result, text, wanted):
         own = [at for at, (start, end) in enumerate(pieces) if start < word[1] and word[0] < end]
         doubts[word] = min(-sum(log_probs[at] for at in own), _LOST) / _LOST
         if without_source:
@@ -64,10 +65,11 @@ def rated_by_comparison(result: SentenceResult, own: str, lang: str) -> Sentence
     return _rated(result, text, {word: 1 - recall(text[slice(*word)], own) for word in _open_words(result, text)}, lang)
 
 
-def _open_words(result: SentenceResult, text: str) -> list[Range]:
-    """Those that no glossary has settled."""
-    terms = {word for use in result.terms for word in WORD.findall(use.found or "")}
-    return [word.span() for word in WORD.finditer(text) if word[0].isalpha() and word[0] not in terms]
+def _open_words(result: SentenceResult, text: str, wanted: Collection[str] = ()) -> list[Range]:
+    """Those that no glossary or style has settled."""
+    styled = (word for cause in result.causes if cause.kind == "style" for word in cause.words)
+    settled = set(WORD.findall(" ".join((*wanted, *styled, *(use.found or "" for use in result.terms)))))
+    return [word.span() for word in WORD.finditer(text) if word[0].isalpha() and word[0] not in settled]
 
 
 def _rated(result: SentenceResult, text: str, doubts: Mapping[Range, float], lang: str) -> SentenceResult:

@@ -138,6 +138,9 @@ class Passes:
         others = yield from self._alternatives(terms, draft, outcome, alternatives)
         findings = tuple(replace(finding, message=sentence.unmasked(finding.message)) for finding in findings)
         result = replace(outcome.result, causes=causes, findings=findings, alternatives=others, prompt=draft.prompt)
+        # The model dislikes every form that a bag or the context asks for, so its doubt is taken from before them.
+        if not any(self.setup.typed):
+            result = yield from rated(terms.writer, result, labelled.source, labelled.text)
         return Outcome(outcome.text, result)
 
     def _without_context(self, sentence: Sentence, alternatives: int) -> Task[Outcome]:
@@ -172,7 +175,7 @@ class Passes:
             draft.is_finished,
             writer.known_words,
         )
-        return Outcome(text, (yield from rated(writer, self.reviewer.review(candidate), draft.source, draft.text)))
+        return Outcome(text, self.reviewer.review(candidate))
 
     def _alternatives(self, terms: Terms, draft: Draft, best: Outcome, count: int) -> Task[tuple[str, ...]]:
         """The search's runners-up, put through the same bags and checks."""

@@ -12,6 +12,8 @@ from ppnmt_cli.formats.inline import Part, displayed, plain_text
 from ppnmt_cli.formats.pairing import sentence_units
 from ppnmt_cli.formats.plural_forms import branch_units, without_implied_count
 from ppnmt_cli.formats.transfer import twins
+from ppnmt_cli.languages.persons import readings
+from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.model import Brief
 from ppnmt_cli.pipeline.context.people import sparing_people
 from ppnmt_cli.pipeline.second_reader import SecondReader
@@ -86,8 +88,16 @@ class Proofreader:
         assert self.engine
         reader = SecondReader(self.engine.model, Brief(self.profile.source, self.profile.target))
         styles = self.styles.get(speaker_key(passage.speaker)) or self.styles.get("", Styles())
-        result = yield from reader.rate((yield from reader.review(result)))
+        result = yield from reader.rate((yield from reader.review(result)), self._wanted_words(passage, result))
         return (yield from styles.review(reader, result))
+
+    def _wanted_words(self, passage: Unit, result: SentenceResult) -> list[str]:
+        """Those that the bags ask for, with the verbs of informal address."""
+        bags, text = self.speakers.get(speaker_key(passage.speaker), self.reviewer).bags, result.target
+        listed = [text[hit.start : hit.end] for _, hit in bags.hits(bags.all, result.source, text) if hit.weight > 0]
+        words = WORD.findall(text) if bags.with_pairs and self.profile.register == "informal" else []
+        forms = ((word, {form for _, form in readings(word.lower(), bags.lang)}) for word in words)
+        return [*listed, *(word for word, own in forms if "2sg" in own or ("order" in own and text.startswith(word)))]
 
     def _compare(self, passage: Unit, before: Sequence[Pair]) -> SentenceResult:
         source, target = plain_text(passage.source), plain_text(passage.target)

@@ -63,8 +63,8 @@ class SecondReader(Scorer):
             return _with(result, check_prefixes(source, target, (yield from self._translation(source)), *self._langs))
         return result
 
-    def rate(self, result: SentenceResult) -> Task[SentenceResult]:
-        """With its risk, for work that is neither a draft nor a memory's approved match."""
+    def rate(self, result: SentenceResult, wanted: Sequence[str] = ()) -> Task[SentenceResult]:
+        """With its risk, for work that is no draft and no approved match. The profile asks for the `wanted` words."""
         source, target = self._readable(result)
         if not (source and target) or not self.model.fits(source, target):
             return rated_by_length(result)
@@ -78,7 +78,8 @@ class SecondReader(Scorer):
             result = _with(result, coverage.check_own(reading))  # As it was, when the model wrote it.
         else:
             alone = (yield from self.score("", target)).log_probs
-        return rated_by_scores(result, target, reading.target.ranges, reading.log_probs, self.brief.target_lang, alone)
+        pieces, lang = reading.target.ranges, self.brief.target_lang
+        return rated_by_scores(result, target, pieces, reading.log_probs, lang, alone, wanted)
 
     @property
     def _langs(self) -> tuple[str, str]:

@@ -6,6 +6,8 @@ import pytest
 
 from ppnmt_cli.checks.risk import rated_by_parts, rated_by_scores, with_adapting
 from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.profiles import load_profile
+from ppnmt_cli.report.severity import RISKY
 from ppnmt_cli.segments import Cause, Check, Finding, MemoryMatch, SentenceResult, TermUse
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench import Options, Workbench
@@ -57,6 +59,16 @@ def test_a_draft_has_the_same_risk_when_it_is_checked(table, toy_marian):
     (checked,) = bench.check(table((draft.segment.text, draft.target)), PROFILE, options=options).translations
     assert checked.findings == draft.findings
     assert checked.risk == pytest.approx(draft.risk, abs=0.01)
+
+
+def test_the_words_that_a_profile_asks_for_are_not_doubtful(table, t5_small):
+    bench, options, profile = Workbench(), Options(t5_small), load_profile("informal-de")
+    (draft,) = bench.translate("Can you send me your address?", profile, options)
+    (checked,) = bench.check(table((draft.segment.text, draft.target)), profile, options=options).translations
+    assert "Kannst du" in draft.target
+    for result in draft, checked:
+        assert {each.word for each in result.doubtful_words}.isdisjoint({"Kannst", "du", "deine"})
+        assert result.risk < RISKY
 
 
 def test_a_model_that_only_writes_compares_with_its_own_translation(table):
