@@ -103,6 +103,8 @@ class Editor(App[bool]):
         review = desk.review(row)
         for box, own in zip((self.source, self.target), marks(desk.notes(row).review), strict=True):
             box.mark(own)
+        height = max(box.wrapped_document.height for box in (self.source, self.target))
+        self.source.styles.min_height = self.target.styles.min_height = min(max(height, 2), self.size.height // 4) + 2
         self.source.border_title = plain(f"{session.number(row) + 1} · {session.profile.source}")
         risk = f" · risk {review.risk:.0%}" if review and review.risk and not row.state.is_done else ""
         self.target.border_title = plain(f"{session.profile.target} · {row.state}{risk}")
@@ -302,11 +304,13 @@ class Editor(App[bool]):
         self.push_screen(question, lambda answer: self._do(partial(confirm, answer[0])) if answer else None)
 
     def _selected(self) -> Range:
-        """The selection, or else the word at the cursor."""
+        """The selection, or else the word at the cursor, or the last one."""
         self.take_typing()
         start, end = sorted(map(self.target.offset_of, self.target.selection))
-        words = (word.span() for word in WORD.finditer(self.desk.row.target) if word.end() >= start)
-        return (start, end) if start < end else next(words, (start, end))
+        words = [word.span() for word in WORD.finditer(self.desk.row.target)]
+        return (
+            (start, end) if start < end or not words else next((each for each in words if each[1] >= start), words[-1])
+        )
 
     def _choose(self, title: str) -> Callable[[list[tuple[Text, Edit]]], None]:
         """Opens a list at once, and returns what fills it."""

@@ -7,6 +7,8 @@ from rich.text import Text
 
 from ppnmt_cli.editor.boxes import Mark
 from ppnmt_cli.editor.labels import Labels, plain
+from ppnmt_cli.formats.editable.rows import with_codes_spelled
+from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.report.changes import edits
 from ppnmt_cli.report.highlights import source_pieces, target_pieces
 from ppnmt_cli.report.notes import Note, entries
@@ -52,9 +54,11 @@ def note_lines(desk: Desk) -> Iterator[Text]:
         yield Text.assemble(("§ terms: ", "cyan"), plain("; ".join(terms)))
     shown = (note for note in found if note.kind != "finding" and note.kind in _SIGNS and not note.is_detail)
     yield from map(_line, shown)
-    if notes.unadapted and row.target and notes.unadapted != (target := row.segment.display(row.target)):
+    spelled = with_codes_spelled(row.segment, notes.unadapted or "")
+    unadapted, target = (plain_text(row.segment.parts(each)) for each in (spelled, row.target))
+    if unadapted and target and unadapted != target:
         diff = Text.assemble(("± unadapted: ", "dim"))
-        for edit in edits(notes.unadapted, target):
+        for edit in edits(unadapted, target):
             if edit.old != edit.new:
                 diff.append_text(plain(edit.old + " " * bool(edit.old.strip() and edit.new.strip()), "strike red"))
             diff.append_text(plain(edit.new, "dim" if edit.old == edit.new else "green"))

@@ -163,6 +163,13 @@ def test_a_template_gets_a_job_and_a_catalogue_of_its_own(tmp_path):
     assert (session.path.name, clients_file(session).name) == ("app.pot.de.xlf", "app.de.po")
 
 
+def test_a_job_keeps_what_its_document_says_about_a_segment(tmp_path):
+    heading, text = open_session(document(tmp_path, "# Add files\n\nAdd files\n", "a.md"), PROFILE).rows
+    assert (heading.segment.is_label, heading.segment.is_software, text.segment.is_label) == (True, False, False)
+    (button,) = open_session(document(tmp_path, '#. A button\nmsgid "Share"\nmsgstr ""\n', "a.pot"), PROFILE).rows
+    assert button.segment.note == "A button"
+
+
 def test_locked_segments_and_other_peoples_drafts_stay(tmp_path):
     units = (
         '<trans-unit id="1" translate="no"><source>A</source></trans-unit>'

@@ -108,6 +108,7 @@ def _row(slot: Slot, has_limits: bool) -> Row:
         Segment.build(source, slot.location),
         context=slot.context if (is_software := slot.is_software) else "",
         is_software=is_software,
+        is_label=slot.is_label,
         note=note_for_translator(slot.unit),
         max_length=max_length(slot.unit) if has_limits else 0,
     )

@@ -69,7 +69,8 @@ def write_job(
         if not has_content(translation.segment.text):
             continue
         name = {"name" if is_version_2 else "resname": translation.segment.location}
-        group = add(body, "group", {"id": f"g{number}", **name})
+        kind = {"type": "ppnmt:heading"} if is_version_2 else {"restype": "heading"}
+        group = add(body, "group", {"id": f"g{number}", **name, **(kind if translation.segment.is_label else {})})
         for stretch in tiles(translation, languages[0]):
             units.append(_Unit(translation, stretch))
             add_unit(group, str(len(units)), units[-1])
@@ -121,6 +122,8 @@ def _add_unit_1(group: Element, number: str, unit: _Unit) -> None:
         group, "trans-unit", {"id": number, "resname": unit.translation.segment.context, XML_SPACE: "preserve"}
     )
     add(element, "source")
+    if note := unit.translation.segment.note:
+        add(element, "note", {"from": "developer"}, note)
     if match := unit.match:
         proposal = add(element, "alt-trans", {"match-quality": f"{match_percent(match)}%", "origin": match.memory})
         add(proposal, "source", text=match.source)
@@ -134,4 +137,6 @@ def _add_unit_2(group: Element, number: str, unit: _Unit) -> None:
         proposal = add(etree.SubElement(element, f"{{{_MATCHES}}}matches"), "match", attributes)
         for side, text in (("source", match.source), ("target", match.target)):
             etree.SubElement(proposal, sibling_tag(element, side)).text = legal_xml(text)
+    if note := unit.translation.segment.note:
+        add(add(element, "notes"), "note", {"category": "developer"}, note)
     add(add(element, "segment", {"id": "s1"}), "source")

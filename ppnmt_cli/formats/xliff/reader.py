@@ -184,6 +184,7 @@ def _segments(slots: Sequence[Slot], open_slots: set[int]) -> Iterator[Segment]:
             Segment.build(parts, slot.location),
             context=slot.context,
             is_software=slot.is_software,
+            is_label=slot.is_label,
             note=note_for_translator(slot.unit),
             max_length=max_length(slot.unit) if sizes[slot.unit] == 1 else 0,
             background=tuple(pair for pair in map(_as_context, finished[-MAX_CONTEXT:]) if has_words([pair.source])),

@@ -14,6 +14,7 @@ from ppnmt_cli.formats.xml_inline import read_inline
 _SOFTWARE = re.compile(
     r"po|resx|winres|plist|csharp|java\w*|mac|x-(?:android|ios|apple|gettext|qt|json|resx|strings|arb|yaml).*|ng2.template"
 )
+_LABELS = ("heading", "ppnmt:heading", "button", "pushbutton", "defpushbutton", "menuitem")
 MACHINE_ORIGINS = ("leveraged-mt", "mt-suggestion")
 MEMOQ = "{MQXliff}"
 
@@ -36,6 +37,12 @@ class Slot(ABC):
     def is_software(self) -> bool:
         datatype = inherited(self.unit, "datatype") or ""
         return bool(self.unit.get("resname") or self.unit.get("restype") or _SOFTWARE.fullmatch(datatype.lower()))
+
+    @property
+    def is_label(self) -> bool:
+        """Whether the unit or its group is a heading, a button or a menu item."""
+        kinds = (each.get("restype") or each.get("type") for each in (self.unit, *self.unit.iterancestors("{*}group")))
+        return any(kind in _LABELS for kind in kinds)
 
     def read(self, element: Element) -> list[Part]:
         """The content of the source or the target."""
