@@ -280,6 +280,8 @@ def test_xml_text_is_read_as_lxml_reads_it(text):
         ("Do not translate: Acme", "GET Acme NOW"),
         ("'Acme' is a brand and should not be translated", "GET Acme NOW"),
         ('{Locked="Acme","now"}', "GET Acme now"),
+        ("%s is a product, do not translate it.", "GET ACME NOW"),
+        ("Acme is our brand. Do not translate.", "GET ACME NOW"),
         ("Do not translate literally", "GET ACME NOW"),
         ("Placeholders should not be translated.", "GET ACME NOW"),
         ('Beside the button "now". Do not translate the variable', "GET ACME NOW"),

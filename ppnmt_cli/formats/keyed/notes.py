@@ -5,10 +5,12 @@ import re
 _FORBIDS = r"(?:do not|don.t|never|(?:should|must|is) not(?: to)? be) (?:translate|locali[sz]e)d?"
 _ITSELF = r"(?:it|th(?:is|e next|e following)(?: (?:string|text|value|entry|line|one))?)"
 _WHOLE = re.compile(
-    rf"(?i)(?:^|[.!;,(\[] ?| [-–—] )\W*(?:please |{_ITSELF} )?(?:{_FORBIDS}(?: {_ITSELF})?|no[nt][- ]translatable)"
+    rf"(?i)(?:^|[.!;,(\[] ?| [-–—] )\W{{0,8}}(?:please |{_ITSELF} )?"
+    rf"(?:{_FORBIDS}(?: {_ITSELF})?|no[nt][- ]translatable)"
     r"(?:\s*(?:[.!;,()\]]|\Z)|\s*(?::|[-–—] )\s*(?P<rest>[^.]*))"
-    r"|\bNOI18N\b|\{Locked\}|@Invariant\b"
 )
+_MARK = re.compile(r"\bNOI18N\b|\{Locked\}|@Invariant\b")
+_PLACEHOLDER = re.compile(r"(?i)[%{$<]|placeholder|variable|parameter|argument")
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|'([^']+)')(?!\w)""")
 _ABOUT_WORDS = re.compile(
     rf"(?i)(?:{_FORBIDS}(?: the \w+)?:?|\{{Locked=)(?:(?: |,|and|or)*{_QUOTED.pattern})+"
@@ -19,9 +21,19 @@ _LONGEST_NOTE = 2000
 
 
 def forbids_translation(note: str, text: str) -> bool:
-    """ "Do not translate: a brand name" does. "Do not translate: Acme" does not, if Acme is only a part of the text."""
+    """Whether the note is about the whole text. "Do not translate: Acme" is not, if Acme is only a part of it."""
     locked = locked_words(note, text)
-    return text.strip() in locked or (not locked and bool(_WHOLE.search(note[:_LONGEST_NOTE])))
+    if locked:
+        return text.strip() in locked
+    rule = _WHOLE.search(note[:_LONGEST_NOTE])
+    return bool(_MARK.search(note) or (rule and not _speaks_of_a_part(note[: rule.start()], text)))
+
+
+def _speaks_of_a_part(opening: str, text: str) -> bool:
+    """As in "%s is the product's name, do not translate it", or with "Acme" for the text "Welcome to Acme"."""
+    names = {word for word in re.findall(r"\w+", text) if word[0].isupper()}
+    is_named = not names.isdisjoint(re.findall(r"\w+", opening)) and text.strip() not in opening
+    return is_named or bool(_PLACEHOLDER.search(opening))
 
 
 def locked_words(note: str, text: str) -> list[str]:
