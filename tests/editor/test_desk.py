@@ -6,7 +6,13 @@ from ppnmt_cli.errors import ModelError
 from ppnmt_cli.formats.bitext import read_pairs
 from ppnmt_cli.formats.editable.rows import State
 from ppnmt_cli.settings import LexiconRef
-from tests.editor.desks import document, open_desk, script, targets
+from ppnmt_cli.workbench import Workbench
+from ppnmt_cli.workbench.editing.assistant import Assistant
+from ppnmt_cli.workbench.editing.background import Background
+from ppnmt_cli.workbench.editing.desk import Desk
+from ppnmt_cli.workbench.editing.opening import open_session
+from tests.editor.desks import PROFILE, document, open_desk, script, targets
+from tests.models.chat_servers import ChatServer
 
 
 @pytest.fixture
@@ -147,3 +153,20 @@ def test_more_typing_stops_the_model_and_the_same_typing_does_not(desk):
         desk.background.hurry()
         step()()
         assert desk.offer() == offer
+
+
+def test_a_served_model_drafts_and_goes_on_and_its_end_stops_nothing(tmp_path):
+    server = ChatServer(lambda line: "Die Pumpe ist rot." if "pump" in line else "Das Ventil ist alt.")
+    notices = []
+    session = open_session(document(tmp_path, "The pump is red.\nThe valve is old.\n"), PROFILE, notify=notices.append)
+    desk = Desk(session)
+    background = Background(desk, Assistant(Workbench(cache=False), session.profile, server.url))
+    background.work()
+    assert targets(session) == ["Die Pumpe ist rot.", "Das Ventil ist alt."]
+    desk.type("Unsere Pumpe ", len("Unsere Pumpe "))
+    background.work()
+    assert desk.take_all().target == "Unsere Pumpe ist rot."
+    server.stop()
+    desk.confirm()
+    background.work()
+    assert session.done == 1 and "without the model" in notices[-1]
