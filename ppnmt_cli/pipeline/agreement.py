@@ -1,23 +1,19 @@
 """Putting a word in another's place, for a term or a pair, so that the sentence agrees with it.
 
-The language lists the forms of the same words, and the model chooses. Where that leaves the clause unlikely, the model
-writes its rest again. What it stays unsure of becomes a finding.
+The language lists the forms of the same words, and the model chooses. What it stays unsure of becomes a finding.
 """
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ppnmt_cli.edits import Edit, apply_cheapest
-from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.languages.conjugation import other_auxiliary
-from ppnmt_cli.languages.frequencies import frequency, is_function_word
+from ppnmt_cli.languages.frequencies import frequency
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.placings import Placing
-from ppnmt_cli.languages.words import WORD, WordClass
-from ppnmt_cli.pipeline.edits import Verdict, changes, judge, pick
+from ppnmt_cli.languages.words import WordClass
+from ppnmt_cli.pipeline.edits import judge, pick
 from ppnmt_cli.pipeline.forms import dependence, ranked
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -66,9 +62,6 @@ def swap(
         unsure += [] if is_sure else [word.strip()]
     new = replace(draft, text=apply_cheapest(draft.text, edits), source=source)
     verdict = yield from judge(writer, draft, new, worth)
-    if verdict.harm > THRESHOLDS.doubts and (again := (yield from _clause_again(writer, new, verdict, placing.term))):
-        second = yield from judge(writer, draft, again, worth)
-        new, verdict = (again, second) if second.is_accepted and second.cost < verdict.cost else (new, verdict)
     if not verdict.is_accepted:
         return None
     messages = [f"check whether “{word}” agrees with “{placing.term}”" for word in unsure if word]
@@ -98,32 +91,6 @@ def has_plural(noun: str, lang: str) -> bool:
     grammar = language(lang)
     singular, plural = (frequency(grammar.in_number(noun, each) or "", lang, "best") for each in (False, True))
     return True in grammar.numbers_of(noun) or plural >= THRESHOLDS.plural_in_use * singular
-
-
-def _clause_again(writer: Writer, draft: Draft, verdict: Verdict, term: str) -> Task[Draft | None]:
-    """The model goes on from the most harmful change. Only its grammar is taken, since it may also reword."""
-    if not writer.model.can_steer:
-        return None
-    start = max(verdict.changes, key=lambda change: change.harm).new[1]
-    lang = writer.brief.target_lang
-    end = clause_at(draft.text, start, start, lang)[1]
-    for written in (yield from writer.write(draft.source, opening=draft.text[:start]))[:1]:
-        found = [change for change in changes(draft.text, written.text) if change.old[0] <= end]
-        if not found or found[0].old[0] < start:
-            continue
-        rest = draft.text[found[-1].old[1] :].lstrip()
-        head = written.text[: len(written.text) - len(written.text[found[-1].new[1] :].lstrip())]
-        before, after = (_lemmas(text, lang) for text in (draft.text, head + rest))
-        differing = (before - after) + (after - before)
-        if all(is_function_word(word, lang) for word in differing):
-            # Another preposition or auxiliary may be another meaning.
-            doubts = [Finding(Check.AGREEMENT, f"check the words around “{term}”")] if differing else []
-            return replace(draft, text=head + rest, findings=(*draft.findings, *doubts))
-    return None
-
-
-def _lemmas(text: str, lang: str) -> Counter[str]:
-    return Counter(lemma(word, lang) for word in WORD.findall(text))
 
 
 def _beyond_reach(writer: Writer, placing: Placing) -> list[str]:

@@ -30,12 +30,22 @@ FormsOf = Callable[[KeptWord, Draft], Sequence[Wording]]
 def ranked(scorer: Scorer, source: str, text: str, edit: Edit, also: Sequence[Edit] = ()) -> Task[dict[str, float]]:
     """An edit's wordings, best first, each with the log-probability that the text then has, less the wording's cost.
 
-    The edits in `also` are made too. The whole text is scored, since a verb far behind may decide a word's case.
+    The edits in `also` are made too.
     """
+    rest = apply_cheapest(text, [Edit.fixed(0, edit.end, ""), *(each for each in also if each.start >= edit.end)])
+    unread = _beyond_reach(rest, scorer.brief.target_lang)
     texts = (apply_cheapest(text, [edit._replace(wordings=(each,)), *also]) for each in edit.wordings)
-    scores = yield from together(scorer.score(source, each) for each in texts)
-    merits = {each.text: score.total - each.cost for each, score in zip(edit.wordings, scores, strict=True)}
+    scores = yield from together(scorer.score(source, each.removesuffix(unread)) for each in texts)
+    totals = (sum(score.log_probs) if unread else score.total for score in scores)
+    merits = {each.text: total - each.cost for each, total in zip(edit.wordings, totals, strict=True)}
     return dict(sorted(merits.items(), key=lambda pair: -pair[1]))
+
+
+def _beyond_reach(rest: str, lang: str) -> str:
+    """The clauses after a word that no longer bear on its form. A verb some way behind may still decide its case."""
+    at = len(" ".join(rest.split(" ")[: THRESHOLDS.form_reach + 1]))
+    unread = rest[clause_at(rest, at, at, lang)[1] :]
+    return unread if " " in unread else ""
 
 
 def dependence(

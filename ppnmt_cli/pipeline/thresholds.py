@@ -83,6 +83,8 @@ class Thresholds:
 
     familiar: float = 9.0
     """Nats that a word may cost which is commoner than the one it replaces. Rarity cannot explain more: sense does."""
+    everyday_compound: float = 7e-7
+    """The share of running text from which a compound has a sense of its own, which a term may not share."""
     other_sense: float = 14.0
     """Nats by which a sentence makes a term dearer than it is alone, from which its sense is doubted."""
 
@@ -133,6 +135,8 @@ class Thresholds:
 
     look_ahead: int = 2
     """Words after an edit whose scores still bear on its wording."""
+    form_reach: int = 8
+    """The same for a word's case, gender or number. The rest of the last one's clause is read too."""
     wordings: int = 4
     """How many wordings of one edit are scored. Each costs a pass over the sentence."""
 

@@ -12,12 +12,12 @@ from tests.scripted_model import ScriptedModel
 
 
 class OpinionatedModel(ScriptedModel):
-    """The word in which a pattern of `dislikes` ends costs that many nats. After an opening it writes `again`."""
+    """The word in which a pattern of `dislikes` ends costs that many nats."""
 
     can_score = can_steer = True
 
-    def __init__(self, draft, dislikes, again):
-        self.draft, self.dislikes, self.again = draft, dislikes, again
+    def __init__(self, draft, dislikes):
+        self.draft, self.dislikes = draft, dislikes
 
     def answer(self, requests, listener):
         for request in requests:
@@ -27,7 +27,7 @@ class OpinionatedModel(ScriptedModel):
             elif isinstance(request, Choose):
                 answer = (0,) * len(request.slots)
             else:
-                answer = [Written(self.again if request.opening and self.again else self.draft)]
+                answer = [Written(self.draft)]
             listener.answered(request, answer)
 
     def cost(self, text):
@@ -36,9 +36,9 @@ class OpinionatedModel(ScriptedModel):
 
 @pytest.fixture
 def revised(write):
-    def run(pair, source, draft, dislikes, again="", lang="de"):
+    def run(pair, source, draft, dislikes, lang="de"):
         workbench = Workbench(cache=False)
-        workbench.add_model(OpinionatedModel(draft, dislikes, again))
+        workbench.add_model(OpinionatedModel(draft, dislikes))
         profile = Profile("en", lang, bags=(BagRef(write("own.txt", pair)),))
         (translation,) = workbench.pipeline(profile, "scripted").translate(source)
         return translation.target, [finding.check for finding in translation.findings]
@@ -73,20 +73,10 @@ def test_what_the_source_may_contradict_gets_a_finding(revised, source, draft):
     assert Check.AGREEMENT in revised("Benutzer -> Nutzer*in", source, draft, {"Nutzer.* sein": 9})[1]
 
 
-@pytest.mark.parametrize(
-    ("again", "result", "findings"),
-    [
-        ("Wir harren des Zuges.", "Wir harren des Zuges.", []),
-        ("Wir harren der Bahn.", "Wir erwarten den Zug.", [Check.REGISTER]),
-    ],
-    ids=["other forms are taken", "other words are not"],
-)
-def test_the_rest_of_a_broken_clause_is_written_again(revised, again, result, findings):
+def test_a_word_that_breaks_its_clause_is_refused(revised):
     dislikes = {"harren den": 12, r"(harren|erwarten) (dem|an|am|auf|über|mit|vom|zum)": 30}
-    assert revised("erwarten -> harren", "We await the train.", "Wir erwarten den Zug.", dislikes, again) == (
-        result,
-        findings,
-    )
+    draft = "Wir erwarten den Zug."
+    assert revised("erwarten -> harren", "We await the train.", draft, dislikes) == (draft, [Check.REGISTER])
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,7 @@ office,Geschäftsstelle
 delivery,Versand
 answer,eingehen auf
 increase,anheben
+driver,Gerätetreiber
 data provider,Datenprovider
 """
 CASES = {
@@ -76,7 +77,7 @@ CASES = {
     "The label shows the net wt. of the box.": "die Nettofüllmenge de[rs] ",
 }
 OTHER_SENSES = ("The rules apply.", "We use Microsoft Office.")
-WITHOUT_OBJECT = "The prices increase every year."
+DOUBTFUL = ("The prices increase every year.", "The bus driver was late.")
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +85,7 @@ def translations(t5_small, tmp_path_factory):
     path = tmp_path_factory.mktemp("terms") / "terms.csv"
     path.write_text(GLOSSARY, encoding="utf-8")
     translator = Translator(Profile("en", "de", glossaries=(LexiconRef(path),)), model=t5_small, cache=False)
-    sources = [*CASES, *OTHER_SENSES, WITHOUT_OBJECT, "Use low voltage only."]
+    sources = [*CASES, *OTHER_SENSES, *DOUBTFUL, "Use low voltage only."]
     return dict(zip(sources, translator.translate(sources, unadapted=True), strict=True))
 
 
@@ -102,8 +103,9 @@ def test_a_term_in_another_sense_leaves_the_draft_and_is_reported(translations, 
     assert [finding.check for finding in result.findings] == ["term"]
 
 
-def test_a_verb_that_may_need_an_object_is_reported_where_it_has_none(translations):
-    assert Check.TERM in [finding.check for finding in translations[WITHOUT_OBJECT].findings]
+@pytest.mark.parametrize("source", DOUBTFUL)
+def test_a_verb_with_no_object_and_a_part_of_an_everyday_compound_are_reported(translations, source):
+    assert Check.TERM in [finding.check for finding in translations[source].findings]
 
 
 def test_a_term_keeps_a_sign_that_the_model_cannot_write(translations):

@@ -91,11 +91,7 @@ class NounSwap:
         shown = {slot.case for slot in self.was} or allowed
         costs = {case: _case_cost(self.phrase, case, shown) for case in shown}
         is_known = bool(nouns_of(self.placing.old.split(" ")[-1]))
-        return {
-            case: costs.get(case, LIKELY if self.placing.old else DOUBTFUL)
-            for case in CASES
-            if case in (shown if is_known else allowed)
-        }
+        return {case: costs.get(case, LIKELY) for case in CASES if case in (shown if is_known else allowed)}
 
     def own_phrase(self) -> Edit:
         """Its determiner, adjectives and noun in each case that they may be in."""

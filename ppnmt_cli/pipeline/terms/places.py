@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ppnmt_cli.glossary.inject import places_in
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.verify import Found, find_terms
+from ppnmt_cli.languages.conjugation import other_auxiliary
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.tagging import tag
@@ -77,7 +78,9 @@ class _Finder:
         places = {
             at: place
             for at, word in enumerate(self._words)
-            if self._is_content(word) and (place := self._in_word(word, span, taken))
+            if self._is_content(word)
+            and not (word_class == "verb" and self._is_auxiliary(word))
+            and (place := self._in_word(word, span, taken))
         }
 
         def merit(at: int) -> float:
@@ -127,13 +130,15 @@ class _Finder:
         partners = [each for each in self._partners(span) if edges[2:] and not self._is_answered(each, word)]
         others = [other for other in self._source_words if not overlap(other, span)]
         parts, places = list(pairwise(word.start + edge for edge in edges)), []
+        length = len(self._source[slice(*span)].split())
         for first, last in combinations(edges, 2):
             own = word.start + first, word.start + last
             outside = [part for part in ((word.start, own[0]), (own[1], word.end)) if part[0] < part[1]]
             is_more = (share(part, span) >= THRESHOLDS.keen * self._rival(part, partners) for part in outside)
+            left_out = [share(part, span) for part in parts if not overlap(part, own)]
             # A term of several words mostly became as many parts.
-            left_out = (share(part, span) for part in parts if not overlap(part, own))
-            is_cut = " " in self._source[slice(*span)] and max(left_out, default=0.0) > THRESHOLDS.translates
+            least = THRESHOLDS.translates if len(parts) - len(left_out) < length else THRESHOLDS.joins
+            is_cut = length > 1 and max(left_out, default=0.0) > least
             if not any(overlap(own, each) for each in taken) and not any(is_more) and not is_cut:
                 is_several = bool(edges[2:]) and not outside
                 is_clear = not is_several or self._rival(own, others) < THRESHOLDS.rival
@@ -163,6 +168,10 @@ class _Finder:
     def _rival(self, stretch: Range, others: Sequence[Range]) -> float:
         """The largest share of any of these words of the source."""
         return max((self._alignment.share(stretch, word) for word in others), default=0.0)
+
+    def _is_auxiliary(self, word: Word) -> bool:
+        """The "avons" of "avons visité" attends to the source's verb as much as its participle does."""
+        return bool(other_auxiliary(word.text, self._language.auxiliaries, self._language.code))
 
     def _is_content(self, word: Word) -> bool:
         return word.text[0].isalpha() and word.text not in self._masks and self._language.is_content(word)

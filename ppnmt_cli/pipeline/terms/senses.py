@@ -79,19 +79,28 @@ def is_among_copies(writer: Writer, text: str, match: TermMatch, place: Place, m
     others = copies - {word for each in matches for word in WORD.findall(each.source)}
     unknown = (word for word in others if word.islower() and not frequency(word, langs[1], "best"))
     is_left = any(unknown) or any(is_foreign(word, *langs) and not word.isupper() for word in others)
-    is_name = match.source.istitle() and any(word.istitle() for word in others)
+    is_name = match.source.istitle() and match.source in text and any(word.istitle() for word in others)
     return not copies.isdisjoint(WORD.findall(match.source)) and (is_left or is_name)
 
 
 def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch, place: Place) -> Task[bool]:
     """Whether it is the sentence that turns the model against the term. A term that is only rare is dear anywhere."""
-    own = old.text[place.start + len(place.before) : place.end - len(place.after)]
+    own, lang = old.text[place.start : place.end], writer.brief.target_lang
+    if place.before or place.after or not place.is_clear:
+        return _breaks_up_a_word(own, old, new, lang)
     is_sure = (yield from writer.score(old.source, old.text)).within(place.start, place.end) > -THRESHOLDS.sure
-    if not (writer.model.can_score and is_sure) or place.before or place.after or fold(own) == fold(match.source):
+    if not (writer.model.can_score and is_sure) or fold(own) == fold(match.source):
         return False
     price = sum(change.price for change in (yield from weigh(writer, old, replace(new, source=old.source))))
     if price < THRESHOLDS.other_sense / 2:
         return False
-    words = lemma(own, writer.brief.target_lang), match.targets[0]
+    words = lemma(own, lang), match.targets[0]
     usual, term = yield from together(writer.score(match.headword, word) for word in words)
     return price - (sum(usual.log_probs) - sum(term.log_probs)) > THRESHOLDS.other_sense
+
+
+def _breaks_up_a_word(compound: str, old: Draft, new: Draft, lang: str) -> bool:
+    """Whether an everyday compound has become an unheard-of one: "Busgerätetreiber". Scores do not show that."""
+    made = set(WORD.findall(new.text)) - set(WORD.findall(old.text))
+    is_everyday = frequency(compound, lang, "best") > THRESHOLDS.everyday_compound
+    return is_everyday and not all(frequency(word, lang, "best") for word in made)
