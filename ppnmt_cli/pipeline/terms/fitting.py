@@ -46,6 +46,9 @@ def replace_word(writer: Writer, draft: Draft, match: TermMatch, place: Place, s
     """`source` is what the result is read under. None if the term cannot stand there."""
     is_part = place.before or place.after
     old = draft.text[place.start : place.end]
+    if match.source.endswith(".") and draft.text.startswith(". ", place.end):
+        # The stop of an abbreviation goes with it.
+        draft = replace(draft, text=draft.text[: place.end] + draft.text[place.end + 1 :])
     placing = placing_of(match, place.start, place.end, match.targets[0], old)
     placing = replace(placing, before=place.before, after=place.after)
     if not match.word_class and not is_part:
