@@ -2,19 +2,20 @@
 
 import re
 
-_FORBIDS = r"(?:do not|don.t|never|(?:should|must|is) not(?: to)? be) (?:translate|locali[sz]e)d?"
-_ITSELF = r"(?:it|th(?:is|e next|e following)(?: (?:string|text|value|entry|line|one))?)"
-_WHOLE = re.compile(
-    rf"(?i)(?:^|[.!;,(\[] ?| [-–—] )\W{{0,8}}(?:please |{_ITSELF} )?"
-    rf"(?:{_FORBIDS}(?: {_ITSELF})?|no[nt][- ]translatable)"
+from ppnmt_cli.languages.language import language
+
+_NOTES_LANG = "en"
+"""Developers comment in English, whatever the language of their strings."""
+_WHOLE = (
+    r"(?i)(?:^|[.!;,(\[] ?| [-–—] )\W{0,8}(?:(?&whole_string) )?(?&do_not_translate)(?: (?&whole_string))?"
     r"(?:\s*(?:[.!;,()\]]|\Z)|\s*(?::|[-–—] )\s*(?P<rest>[^.]*))"
 )
 _MARK = re.compile(r"\bNOI18N\b|\{Locked\}|@Invariant\b")
 _PLACEHOLDER = re.compile(r"(?i)[%{$<]|placeholder|variable|parameter|argument")
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|'([^']+)')(?!\w)""")
-_ABOUT_WORDS = re.compile(
-    rf"(?i)(?:{_FORBIDS}(?: the \w+)?:?|\{{Locked=)(?:(?: |,|and|or)*{_QUOTED.pattern})+"
-    rf"|{_QUOTED.pattern}[^.;\"“]*{_FORBIDS}"
+_ABOUT_WORDS = (
+    rf"(?i)(?:(?&do_not_translate)(?: (?&before_name) \w+)?:?|\{{Locked=)(?:(?: |,|(?&and_or))*{_QUOTED.pattern})+"
+    rf"|{_QUOTED.pattern}[^.;\"“]*(?&do_not_translate)"
 )
 _MAX_LENGTH = re.compile(r"(?i)\b(?:char[ _]limit|max[ _-]?length)\s*[=:]\s*([0-9]{1,9})")
 _LONGEST_NOTE = 2000
@@ -25,7 +26,7 @@ def forbids_translation(note: str, text: str) -> bool:
     locked = locked_words(note, text)
     if locked:
         return text.strip() in locked
-    rule = _WHOLE.search(note[:_LONGEST_NOTE])
+    rule = language(_NOTES_LANG).pattern(_WHOLE).search(note[:_LONGEST_NOTE])
     return bool(_MARK.search(note) or (rule and not _speaks_of_a_part(note[: rule.start()], text)))
 
 
@@ -38,9 +39,9 @@ def _speaks_of_a_part(opening: str, text: str) -> bool:
 
 def locked_words(note: str, text: str) -> list[str]:
     """The words of the text that are to stay, as after 'Do not translate "Acme"' or Microsoft's {Locked="Acme"}."""
-    note = note[:_LONGEST_NOTE]
-    words = ["".join(quoted) for rule in _ABOUT_WORDS.finditer(note) for quoted in _QUOTED.findall(rule[0])]
-    words += (word.strip() for rule in _WHOLE.finditer(note) for word in (rule["rest"] or "").split(","))
+    note, pattern = note[:_LONGEST_NOTE], language(_NOTES_LANG).pattern
+    words = ["".join(quoted) for rule in pattern(_ABOUT_WORDS).finditer(note) for quoted in _QUOTED.findall(rule[0])]
+    words += (word.strip() for rule in pattern(_WHOLE).finditer(note) for word in (rule["rest"] or "").split(","))
     return [word for word in words if word and word in text]
 
 

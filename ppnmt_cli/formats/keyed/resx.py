@@ -9,7 +9,7 @@ from ppnmt_cli.formats.keyed.entries import Entry
 from ppnmt_cli.formats.keyed.xml import read_root, spelled_xml, text_parts
 
 _DESIGNER_NAME = re.compile(
-    r"^>>|\.(?:Name|FieldName|ImageKey|Mask|DataPropertyName|DefaultExt|Font(?:Family|Weight|Style)|Visibility"
+    r"^>>|\.(?:Name|FieldName|ImageKey|Mask|DataPropertyName|DefaultExt|FontFamily|FontWeight|Visibility"
     r"|(?:Horizontal|Vertical|Text)\w*Alignment|TextWrapping|Orientation|Width|Height|Key|Modifiers)$|FlowDirection$"
 )
 """Properties of a control whose value a program parses."""
