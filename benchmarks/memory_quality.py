@@ -7,12 +7,12 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import sacrebleu
 
 from benchmarks.memory_terms import missed_terms, term_cases
-from ppnmt_cli.files.cache import Cache
-from ppnmt_cli.memory.likeness import word_likeness
+from ppnmt_cli.pipeline.memory.borrowing import Borrowing
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench import Options, Workbench
 
@@ -22,6 +22,7 @@ SETS = {
     "medical": ("memory/medical.memory", "memory/medical.test"),
     "unrelated": ("memory/law.memory", "domain/news.test"),
 }
+TUNED = {"postgres": (22, 60, 80), "law": (26, 40, 0), "medical": (22, 45, 80)}
 PLAIN = Profile("en", "de")
 
 
@@ -29,35 +30,49 @@ def read_rows(path):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
+def untuned(rows, name):
+    """Without the first short rows of the even and of the odd ones, on which the rules were tuned."""
+    most_words, *counts = TUNED.get(name, (0, 0, 0))
+    halves = ([row for row in rows[at::2] if len(row["source"].split()) <= most_words] for at in (0, 1))
+    tuned = {row["source"] for half, count in zip(halves, counts, strict=True) for row in half[:count]}
+    return [row for row in rows if row["source"] not in tuned]
+
+
+def every_change(borrowing):
+    yield from ()
+    return borrowing.steered
+
+
+def timed(bench, sources, profile, args):
+    list(bench.translate("Good morning, and welcome to our new office.", PLAIN, Options(args.model)))
+    start = time.process_time()
+    return list(bench.translate(sources, profile, Options(args.model))), time.process_time() - start
+
+
 def measure_set(name, args):
     memory_file, test_file = (args.data / f"{stem}.en-de.jsonl" for stem in SETS[name])
-    rows = read_rows(test_file)[: args.rows]
+    rows = [row for row in untuned(read_rows(test_file), name) if len(row["source"].split()) <= args.most_words]
+    rows = rows[: args.rows]
     sources, references = [row["source"] for row in rows], [[row["reference"] for row in rows]]
     profile = replace(PLAIN, memories=(memory_file,), memory_strength=args.strength)
-    memory = Workbench().memory(profile)
-    best = [
-        max(memory.similar(text), key=lambda unit: word_likeness(unit.source, text), default=None) for text in sources
-    ]
-    cells = [name, len(rows), bleu([unit.target if unit else "" for unit in best], references)]
-    cases = term_cases(read_rows(memory_file), rows)
-    for each in PLAIN, profile, *[profile] * args.again:
-        Cache().remove()  # The memory's states lie in a file of their own, and stay.
-        bench = Workbench(threads=args.threads)
-        list(bench.translate("Good morning, and welcome to our new office.", PLAIN, Options(args.model)))
-        start = time.process_time()
-        translations = list(bench.translate(sources, each, Options(args.model)))
-        seconds = time.process_time() - start
-        flagged = sum(bool(translation.findings) for translation in translations)
+    runs = [timed(Workbench(threads=args.threads, cache=False), sources, PLAIN, args)]
+    bench = Workbench(threads=args.threads, cache=False)
+    runs.append(timed(bench, sources, profile, args))
+    with mock.patch.object(Borrowing, "sound_draft", every_change):
+        runs.append(timed(bench, sources, profile, args))
+    cases, cells = term_cases(read_rows(memory_file), rows), [name, len(rows)]
+    for translations, seconds in runs:
         outputs = [each.target for each in translations]
         terms = f"{len(cases) - len(missed_terms(cases, outputs))} of {len(cases)}"
-        cells += [bleu(outputs, references), terms, flagged, f"{seconds:.0f}"]
+        flagged = sum(bool(each.findings) for each in translations)
+        cells.append(f"{bleu(outputs, references)}, {terms}, {flagged}, {seconds:.0f}")
     print("|", " | ".join(map(str, cells)), "|", flush=True)
     if args.save:
-        lines = (
-            f"{row['source']}\n{row['reference']}\n{each.target}\n"
-            for row, each in zip(rows, translations, strict=True)
+        records = (
+            row | {"plain": plain.target, "steered": steered.target, "findings": [f.message for f in steered.findings]}
+            for row, plain, steered in zip(rows, runs[0][0], runs[1][0], strict=True)
         )
-        (args.save / f"{name}.txt").write_text("\n".join(lines), "utf-8")
+        (args.save / f"{name}.jsonl").write_text("".join(json.dumps(each) + "\n" for each in records), "utf-8")
 
 
 def measure_contract(args):
@@ -83,11 +98,12 @@ def main():
     parser.add_argument("--rows", type=int, default=250)
     parser.add_argument("--only", nargs="+", choices=[*SETS, "contract"], default=[*SETS, "contract"])
     parser.add_argument("--strength", type=float, default=1.0)
-    parser.add_argument("--again", action="store_true", help="time a second run, whose states are cached")
+    parser.add_argument("--most-words", type=int, default=40)
     parser.add_argument("--threads", type=int)
-    parser.add_argument("--save", type=Path, help="a folder for each source, reference and output, to read")
+    parser.add_argument("--save", type=Path, help="a folder for each row with its two translations, to read")
     args = parser.parse_args()
-    print("| memory | rows | best match copied | without | terms | flagged | CPU s | with | terms | flagged | CPU s |")
+    print("A cell has BLEU, terms used, flagged rows and CPU seconds. The last run reuses the searches.")
+    print("| memory | rows | without | with | with every change taken |")
     for name in args.only:
         with tempfile.TemporaryDirectory() as home:
             os.environ["PPNMT_HOME"] = home

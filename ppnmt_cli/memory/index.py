@@ -63,9 +63,12 @@ class UnitIndex:
 
     def holding(self, words: Sequence[str], limit: int) -> list[Entry]:
         """The units that have each word on either side, also inside a longer word."""
-        patterns = ["".join(f"\\x{{{ord(letter):x}}}" for letter in word[:_LONGEST_WORD]) for word in words]
-        queries = [(Occur.Must, Query.regex_query(_schema(), "words", f".*{pattern}.*")) for pattern in patterns]
-        return self._entries(Query.boolean_query(queries), limit)
+        return self._entries(_with_words(f".*{_escaped(word)}.*" for word in words), limit)
+
+    def count(self, words: Sequence[str], least_stem: int) -> int:
+        """How many units have each word on either side. One of `least_stem` letters or more may go on."""
+        patterns = (_escaped(word) + ".*" * (len(word) >= least_stem) for word in words)
+        return self._searcher.search(_with_words(patterns), 1).count or 0
 
     def spread(self, limit: int) -> list[Entry]:
         """Units from all over the file."""
@@ -82,6 +85,14 @@ class UnitIndex:
     def _entries(self, query: Query, limit: int, order_by_field: str | None = None) -> list[Entry]:
         hits = self._searcher.search(query, limit, count=False, order_by_field=order_by_field).hits
         return [Entry.unpack(self._searcher.doc(address)["entry"][0], self.name) for _, address in hits]
+
+
+def _with_words(patterns: Iterable[str]) -> Query:
+    return Query.boolean_query([(Occur.Must, Query.regex_query(_schema(), "words", each)) for each in patterns])
+
+
+def _escaped(word: str) -> str:
+    return "".join(f"\\x{{{ord(letter):x}}}" for letter in word[:_LONGEST_WORD])
 
 
 def build_index(entries: Iterable[Entry], folder: Path | None) -> tuple[tantivy.Index, Counts]:

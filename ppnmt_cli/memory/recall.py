@@ -15,6 +15,7 @@ from ppnmt_cli.formats.document import Unit
 from ppnmt_cli.formats.inline import Part, plain_text, split_margins
 from ppnmt_cli.formats.transfer import as_written, shape, with_codes_found, with_codes_of
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.memory.bonds import Bonds
 from ppnmt_cli.memory.likeness import differences, match_rate, stems_of, word_likeness, words_of
 from ppnmt_cli.memory.rivals import Place, ranked
 from ppnmt_cli.memory.stored_units import SMALL_MEMORY, Entry, entries_of, normal
@@ -45,7 +46,7 @@ class Memory:
         self, indexes: Sequence["UnitIndex"], vocabularies: Sequence["Vocabulary"], source_lang: str, target_lang: str
     ) -> None:
         self._indexes, self._source_lang, self._target_lang = indexes, source_lang, target_lang
-        self._vocabularies = vocabularies
+        self._vocabularies, self.bonds = vocabularies, Bonds(indexes)
 
     @classmethod
     def load(

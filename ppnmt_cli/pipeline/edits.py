@@ -6,7 +6,6 @@ take the draft's place. On a model that can only write, every score is 0, and th
 
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate, islice, product, takewhile
 from typing import NamedTuple
@@ -19,10 +18,7 @@ from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.words import WORD, ClauseWord, is_same_word
-from ppnmt_cli.memory.likeness import stems_of
-from ppnmt_cli.models.alignment import WordAlignment
+from ppnmt_cli.languages.words import WORD, ClauseWord
 from ppnmt_cli.models.model import Scores
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -85,7 +81,7 @@ def judge(writer: Writer, old: Draft, new: Draft, worth: float = math.inf, *, an
     """
     if new.text == old.text or writer.masks_missing(new.text) < writer.masks_missing(old.text):
         return Verdict()
-    if refusal := _damage(writer, old, new, anew):
+    if refusal := damage(writer, old, new, anew):
         return Verdict(refusal)
     verdict = Verdict("", (yield from weigh(writer, old, new)))
     if anew and (lost := (yield from lost_words(writer, old, new))):
@@ -93,115 +89,6 @@ def judge(writer: Writer, old: Draft, new: Draft, worth: float = math.inf, *, an
     if not anew and verdict.harm > THRESHOLDS.breaks:
         return verdict._replace(refusal="break the sentence")
     return verdict._replace(refusal="read much worse") if verdict.cost > worth else verdict
-
-
-def take_sound(writer: Writer, old: Draft, new: Draft, unsound: Iterable[Change], *, frame: bool) -> Task[Draft]:
-    """`old` with the other changes of a draft that was written anew. Without its `frame`, only words and phrases."""
-    if not (groups := (yield from _linked(writer, old, new))):
-        return new
-    barred = {(change.old, change.new) for change in unsound}
-    sound = [group for group in groups if not any((change.old, change.new) in barred for change in group)]
-    if len(sound) < len(groups):
-        sound = [group for group in sound if _is_exchange(writer, group, old.text, new.text)]
-    phrases = [group for group in sound if len(group) == 1 and _is_phrase(writer, group[0], old.text, new.text)]
-    for tried in [sound, phrases] if frame else [phrases]:
-        kept = [change for group in tried for change in group]
-        if len(tried) == len(groups):
-            if not _damage(writer, old, new, anew=True):
-                return _with_doubts(new, kept)
-        elif kept and writer.model.can_score:  # Only scores can tell whether a part reads well without the rest.
-            mixed = replace(new, text=with_only(kept, old.text, new.text))
-            verdict = yield from judge(writer, old, mixed, Verdict("", kept).cost + THRESHOLDS.apart, anew=True)
-            if verdict.is_accepted:
-                return _with_doubts(mixed, verdict.changes)
-    return old
-
-
-def take_back(writer: Writer, old: Draft, new: Draft, unsound: Iterable[Change]) -> Draft:
-    """`new`, with the old words again in place of the `unsound` changes, or with a finding where they would not fit.
-
-    It is for a draft that needs no defence, such as a language model's that has seen more than it had for `old`.
-    """
-    found, barred = changes(old.text, new.text), set(unsound)
-
-    def without(dropped: Container[Change]) -> Draft:
-        return replace(new, text=with_only((each for each in found if each not in dropped), old.text, new.text))
-
-    def is_short(change: Change) -> bool:
-        sides = WORD.findall(old.text, *change.old), WORD.findall(new.text, *change.new)
-        return max(map(len, sides)) <= THRESHOLDS.phrase
-
-    short = set(filter(is_short, barred))
-    doubts = [
-        Finding(Check.ADDITION, f"“{words}” may come from the memory, and not from the source")
-        if (words := new.text[slice(*change.new)])
-        else Finding(Check.OMISSION, f"the memory may have pushed out “{old.text[slice(*change.old)]}”")
-        for change in sorted(barred - short)
-    ]
-    tries = (without(dropped) for dropped in (short, *({*short, each} for each in filter(is_short, found))))
-    draft = next((each for each in tries if not _damage(writer, old, each, anew=True)), None)
-    return replace(draft, findings=(*draft.findings, *doubts)) if draft else old
-
-
-def _with_doubts(draft: Draft, taken: Iterable[Change]) -> Draft:
-    """With a finding for each change after which the model did not expect the old words to go on."""
-    doubts = []
-    for start, end in (change.new for change in taken if change.harm > THRESHOLDS.doubts):
-        place = draft.text[start:end] or "".join(draft.text[start:].split()[:1] or draft.text.split()[-1:])
-        doubts.append(Finding(Check.AGREEMENT, f"check the words around “{place}”"))
-    return replace(draft, findings=(*draft.findings, *doubts))
-
-
-def _linked(writer: Writer, old: Draft, new: Draft) -> Task[list[list[Change]]]:
-    """The changes, in groups that stand or fall together: one takes a word away, and another has it, or its like."""
-    before, after = yield from together(writer.align(each.source, each.text) for each in (old, new))
-    lang, spans = writer.brief.target_lang, before.source_words if old.source == new.source else []
-
-    def matter(alignment: WordAlignment, stretch: Range) -> set[object]:
-        """The stems of a stretch's content words, and the source words that they translate."""
-        words = [word for word in WORD.finditer(alignment.target, *stretch) if not is_function_word(word[0], lang)]
-        owed = {span for word in words for span in spans if alignment.share(word.span(), span) > THRESHOLDS.translates}
-        return {*owed, *(stem for word in words for stem in stems_of(word[0]))}
-
-    groups: list[tuple[list[Change], set[object], set[object]]] = []
-    for change in (yield from weigh(writer, old, new)):
-        went, came = matter(before, change.old), matter(after, change.new)
-        members, went, came = [change], went - came, came - went
-        for other in [other for other in groups if went & other[2] or came & other[1]]:
-            groups.remove(other)
-            members, went, came = members + other[0], went | other[1], came | other[2]
-        groups.append((members, went, came))
-    return [members for members, _, _ in groups]
-
-
-def _is_exchange(writer: Writer, group: Sequence[Change], old: str, new: str) -> bool:
-    """Whether words take the place of their like. One that only comes or goes may belong to a change elsewhere."""
-    went = [word for change in group for word in _WORD_OR_SYMBOL.findall(old, *change.old)]
-    came = [word for change in group for word in _WORD_OR_SYMBOL.findall(new, *change.new)]
-    return len(went) == len(came) or all(_content(writer, side) for side in (went, came))
-
-
-def _is_phrase(writer: Writer, change: Change, old: str, new: str) -> bool:
-    """Whether it only gives some words another wording, or an ending or a mark that the model prefers."""
-    sides = _WORD_OR_SYMBOL.findall(old, *change.old), _WORD_OR_SYMBOL.findall(new, *change.new)
-    went, came = (_content(writer, side) for side in sides)
-    if max(len(went), len(came)) > THRESHOLDS.phrase or change.harm > THRESHOLDS.seam:
-        return False
-    if not any(sides) or (came and all(_is_form_of(writer, word, sides[0]) for word in came)):
-        # The same words in another tense or number are the unit's grammar, and not its wording.
-        return change.price < -THRESHOLDS.sure
-    # A pronoun or an article that the model itself prefers has followed its noun.
-    is_form = len(sides[0]) == len(sides[1]) and (change.price < 0 or all(map(is_same_word, *sides)))
-    return is_form or bool(went and came)
-
-
-def _is_form_of(writer: Writer, word: str, others: Iterable[str]) -> bool:
-    lang = writer.brief.target_lang
-    return any(is_same_word(word, other) or lemma(word, lang) == lemma(other, lang) for other in others)
-
-
-def _content(writer: Writer, words: Iterable[str]) -> list[str]:
-    return [word for word in words if not is_function_word(word, writer.brief.target_lang)]
 
 
 def judge_steered(
@@ -238,7 +125,7 @@ def mends(old: Sequence[Finding], new: Sequence[Finding]) -> bool:
     return after < before
 
 
-def _damage(writer: Writer, old: Draft, new: Draft, anew: bool) -> str:
+def damage(writer: Writer, old: Draft, new: Draft, anew: bool) -> str:
     """What needs no model to be seen."""
     langs = writer.brief.source_lang, writer.brief.target_lang
     if old.text.startswith(typed := writer.setup.typed.opening) and not new.text.startswith(typed):

@@ -111,14 +111,24 @@ class Thresholds:
 
     close: float = 0.5
     """The likeness of two sources, by words, from which a unit may lend its frame, and not only terms and phrases."""
-    near: float = 0.7
+    near: float = 0.6
     """The likeness from which a sentence may be translated as freely as its unit is."""
+    bond: float = 0.2
+    """The share of the rarer word's units that must have both, if one word is to count as the other's rendering."""
+    firm: float = 0.5
+    """The cosine of two words' units from which one is taken to translate the other, whatever a model thinks."""
+    firmer: float = 1.5
+    """How many times more firmly a word must be tied to another source word, if it is to translate only that."""
+    outdone: float = 2.0
+    """The same, if it is not to be a word's rendering at all. A compound is tied to each of its parts."""
     phrase: int = 3
     """Words. A longer change is one of the frame."""
     seam: float = 3.5
     """Nats of harm from which a phrase does not fit into another draft's frame."""
-    apart: float = 2.0
+    apart: float = 3.5
     """Nats that some of a draft's changes may cost beyond their price in it. More shows that they need the others."""
+    unseen: int = 5
+    """Pairs of neighbouring words that neither the plain draft nor a unit has, from which a draft gets a finding."""
     grammar: float = 3.3e-3
     """The share of all text from which a word carries no sense of its own. Some thirty words of a language reach it."""
     glance: float = 0.15

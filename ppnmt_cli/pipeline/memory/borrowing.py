@@ -1,30 +1,42 @@
-"""Which changes of a steered draft go against its source. `edits.take_sound` leaves those out.
+"""Which changes of a steered draft go against its source. `splicing.py` leaves those out.
 
-A unit may reword what its source shares with the new sentence. The evidence is the unsteered draft: what it translates
-must stay translated, and what only the unit's own source calls for must not come in.
+A word may come in where the memory ties it to the source word that it replaces the translation of. A word may go where
+one comes that the memory ties to its source word. The model's scores are little help here: a client's rare wording
+costs as much as a wrong word does.
 """
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-import regex
-
+from ppnmt_cli.checks.wording import check_untranslated
 from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word
 from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.words import WORD, fold, is_same_word
+from ppnmt_cli.memory.bonds import Bonds, stem
 from ppnmt_cli.memory.likeness import word_likeness, words_of
 from ppnmt_cli.models.alignment import WordAlignment
-from ppnmt_cli.pipeline.edits import Change, changes, untranslated_by
+from ppnmt_cli.pipeline.edits import Change, changes
 from ppnmt_cli.pipeline.memory.examples import PastUnit
+from ppnmt_cli.pipeline.memory.splicing import Splicer
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Range
 
-_Word = tuple[Change, regex.Match[str]]
+_SHORTEST_PART = 4
+"""Letters of a word that counts as a part of a compound."""
+_WITNESSES = 2
+"""Units that a bond needs to speak against a word. In one unit alone, any word is tied to the rarest beside it."""
+
+
+class _Word(NamedTuple):
+    change: Change
+    text: str
+    span: Range
 
 
 @dataclass(frozen=True)
@@ -34,135 +46,198 @@ class Borrowing:
     plain: Draft
     steered: Draft
     units: Sequence[PastUnit]
+    bonds: Bonds
     terms: Collection[str]
     """The words of the renderings that the past work keeps to for this source."""
 
+    def sound_draft(self) -> Task[Draft]:
+        splicer = Splicer(self.writer, self.plain, self.steered, [unit.target for unit in self.units])
+        unsound = [*self._untranslated(), *self._renamed(), *(yield from self._leaked())]
+        if self._needs_no_ground():
+            return splicer.take_back([*unsound, *(yield from self._overwritten())])
+        drafts = self.plain, self.steered
+        before, after = yield from together(self.writer.align(each.source, each.text) for each in drafts)
+        unsound += [*self._lost(before), *self._groundless(before, after)]
+        return (yield from splicer.take_sound(unsound, frame=any(map(self._is_close, self.units))))
+
+    def _needs_no_ground(self) -> bool:
+        """Whether the steered draft stands unless it is proved wrong, since the plain one is no better witness.
+
+        A language model chose its words with more to go by, and a draft that copies its source has no sense to lose.
+        """
+        writer, plain = self.writer, self.plain
+        is_copy = any(check_untranslated(plain.source, plain.text, writer.brief.source_lang, writer.brief.target_lang))
+        return writer.model.is_prompted or is_copy or not writer.can_read(plain.source, self.steered.text)
+
+    def _is_close(self, unit: PastUnit, least: float = THRESHOLDS.close) -> bool:
+        return word_likeness(unit.source, self.plain.source) >= least
+
     @cached_property
-    def lender(self) -> PastUnit:
+    def _lender(self) -> PastUnit:
         """The unit that the steered draft owes most to."""
         return max(self.units, key=lambda unit: word_likeness(unit.target, self.steered.text))
-
-    @cached_property
-    def _is_close(self) -> bool:
-        return word_likeness(self.lender.source, self.plain.source) >= THRESHOLDS.close
-
-    def unsound(self) -> Task[list[Change]]:
-        can_read = self.writer.can_read(self.plain.source, self.steered.text)
-        found = yield from together([self._lost(), self._leaked()] if can_read else [self._by_analogy()])
-        return [*self._untranslated(), *self._renamed(), *(change for each in found for change in each)]
 
     def _untranslated(self) -> Iterator[Change]:
         langs = self.writer.brief.source_lang, self.writer.brief.target_lang
         # A loan takes the target language's capitals and endings, and an untranslated word does not.
         copied = {word for unit in self.units for word in {*WORD.findall(unit.source)} & {*WORD.findall(unit.target)}}
         copied = set(map(fold, copied)) - set(words_of(self.plain.text))
-        for change, word in self._come:
-            if fold(word[0]) in copied and is_foreign(word[0], *langs) and not _among(word[0], self.terms):
-                yield change
+        for word in self._come:
+            if fold(word.text) in copied and is_foreign(word.text, *langs) and not _among(word.text, self.terms):
+                yield word.change
 
     def _renamed(self) -> Iterator[Change]:
         """A name that the plain draft copies stays as it is, unless a unit has it too."""
         known = {word for unit in self.units for word in words_of(unit.source)} | set(words_of(self.steered.text))
         names = {word for word in WORD.findall(self.plain.source) if word[0].isupper() and fold(word) not in known}
         lang = self.writer.brief.source_lang
-        return (change for change, word in self._sides[0] if word[0] in names and not is_known(word[0].lower(), lang))
+        return (word.change for word in self._sides[0] if word.text in names and not is_known(word.text.lower(), lang))
 
-    def _lost(self) -> Task[list[Change]]:
+    def _lost(self, before: WordAlignment) -> Iterator[Change]:
         """The source words whose translation went, with nothing in its place."""
-        source, lang = self.plain.source, self.writer.brief.source_lang
-        if not self._gone:
-            return []
-        before, after = yield from together(self.writer.align(source, each.text) for each in (self.plain, self.steered))
-        suspects: dict[Range, Change] = {}
-        least: dict[Range, float] = {}
-        for span in before.source_words:
-            word = source[slice(*span)]
-            holders = [unit for unit in self.units if unit.holds(word)]
+        lang, is_close = self.writer.brief.source_lang, self._is_close(self._lender)
+        for word, old in self._uncovered(before):
             # Where a close unit differs from the sentence, even a function word is at risk.
-            is_new = self._is_close and not self.lender.holds(word)
-            if holders and self.writer.model.is_prompted:  # It has seen how the client renders this word.
+            if is_function_word(word, lang) and not negators(word, lang) and (self._lender.holds(word) or not is_close):
                 continue
-            if self._is_as_in_lender(word) or _is_grammar(word, lang) or (is_function_word(word, lang) and not is_new):
-                continue
-            owed, change = max((before.coverage(span, [old.span()]), change) for change, old in self._gone)
-            if owed < max(THRESHOLDS.glance, THRESHOLDS.mostly * before.coverage(span)):
-                continue
-            if is_new or not self._is_reworded(span, change, holders, after):
-                suspects[span] = change
-                least[span] = THRESHOLDS.needs_new_word if is_new or not holders else THRESHOLDS.needs_word
-        lost = yield from untranslated_by(self.writer, self.steered, least)
-        return [suspects[span] for span in lost]
+            if not self._is_still_there(word, old):
+                yield old.change
 
-    def _is_as_in_lender(self, word: str) -> bool:
-        """Whether a source word is translated as a near unit has it, however freely."""
-        theirs, ours = (words_of(each.source).count(fold(word)) for each in (self.lender, self.plain))
-        return theirs >= ours > 0 and not negators(word, self.writer.brief.source_lang) and self._follows_lender
+    def _is_still_there(self, word: str, old: _Word) -> bool:
+        """Whether a source word has another rendering, or is translated as freely as a near unit has it."""
+        come, lender = [each.text for each in self._come], self._lender
+        # Figures are the checks' business, and a compound may have taken the old word in.
+        if word.isdecimal() or any(stem(old.text) in fold(each) for each in come):
+            return True
+        theirs, ours = (words_of(each.source).count(fold(word)) for each in (lender, self.plain))
+        if self._is_close(lender) and theirs >= ours:
+            # Of the unit's words that were not taken, is one this word's rendering rather than a missing word's?
+            ties = [(self._closest([word], each), self._closest(self._only_in(lender), each)) for each in self._untaken]
+            firmest = max((self._closest([word], each) for each in come), default=0.0)
+            if any(own > max(other, THRESHOLDS.firmer * firmest, THRESHOLDS.bond) for own, other in ties):
+                return False
+            if self._is_close(lender, THRESHOLDS.near) and all(own < other for own, other in ties):
+                return True
+        return any(self._renders(word, each) for each in come)
 
     @cached_property
-    def _follows_lender(self) -> bool:
-        """Whether the steered draft lacks no more of a near unit's target than the sentence does of its source."""
-        lender, brief = self.lender, self.writer.brief
-        dropped = _lacking(lender.target, self.steered.text, brief.target_lang)
-        is_near = word_likeness(lender.source, self.plain.source) >= THRESHOLDS.near
-        return is_near and dropped <= _lacking(lender.source, self.plain.source, brief.source_lang)
+    def _untaken(self) -> list[str]:
+        lent = _senseful(self._lender.target, self.writer.brief.target_lang)
+        return [word for word in lent if stem(word) not in fold(self.steered.text)]
 
-    def _is_reworded(self, span: Range, change: Change, holders: Sequence[PastUnit], after: WordAlignment) -> bool:
-        """Whether the units that hold a source word have plainly given it another translation."""
-        lang, offered = self.writer.brief.target_lang, [word for unit in holders for word in words_of(unit.target)]
-        gone, come = (
-            [(at, word) for at, word in side if not is_function_word(word[0], lang)]
-            for side in (self._gone, self._come)
-        )
-        if holders and after.coverage(span, [word.span() for _, word in come]) >= THRESHOLDS.translated:
-            return True
-        old, new = ([word[0] for at, word in side if at == change] for side in (gone, come))
-        return len(old) == len(new) == 1 and _among(new[0], offered) and not _among(old[0], offered)
+    def _groundless(self, before: WordAlignment, after: WordAlignment) -> Iterator[Change]:
+        """The new words that translate nothing which was left to translate."""
+        source, spans = self.plain.source, self._senseful_spans(before)
+        free = [word for word, _ in self._uncovered(before)]
+        free += [source[slice(*span)] for span in spans if before.coverage(span) < THRESHOLDS.translated]
+        framed = words_of(self._lender.target) if self._is_close(self._lender, THRESHOLDS.near) else []
+        for word in self._come:
+            if is_function_word(word.text, self.writer.brief.target_lang) or fold(word.text) in framed:
+                continue
+            seen = [source[slice(*span)] for span in spans if after.share(word.span, span) > THRESHOLDS.translates]
+            is_part = any(len(word.text) >= _SHORTEST_PART and stem(word.text) in fold(old.text) for old in self._gone)
+            if not is_part and not any(self._renders(each, word.text) for each in (*free, *seen)):
+                yield word.change
 
     def _leaked(self) -> Task[list[Change]]:
-        """The words that the source of the unit which lent them explains better than the new one does."""
-        text, lang = self.steered.text, self.writer.brief.target_lang
-        now = yield from self.writer.score(self.steered.source, text)
-        forced = []
-        for change, word in self._come:
-            units = (self.lender,) if is_function_word(word[0], lang) else (self.lender, *self.units)
-            unit = next((unit for unit in units if fold(word[0]) in words_of(unit.target)), None)
-            is_at_risk = not _among(word[0], self.terms) and (self._is_close or not is_function_word(word[0], lang))
-            if unit and is_at_risk and now.within(*word.span()) < -THRESHOLDS.unforced:
-                forced.append((change, word.span(), unit.source))
-        thens = yield from together(self.writer.score(source, text) for _, _, source in forced)
-        return [
-            change
-            for (change, span, _), then in zip(forced, thens, strict=True)
-            if then.within(*span) - now.within(*span) > THRESHOLDS.leaks
-        ]
+        """The words that translate what only their unit's source has. Where counts leave that open, the model says."""
+        own = _senseful(self.plain.source, self.writer.brief.source_lang)
+        found, suspects = [], []
+        for word in self._come:
+            lenders = [unit for unit in (self._lender, *self.units) if fold(word.text) in words_of(unit.target)]
+            if not lenders or _among(word.text, self.terms):
+                continue
+            unit, ours = lenders[0], self._closest(own, word.text)
+            theirs = self._closest(self._only_in(unit), word.text, _WITNESSES)
+            if theirs > max(THRESHOLDS.firmer * ours, THRESHOLDS.firm) or self._is_its_negator(word, unit):
+                found.append(word.change)
+            elif self._is_close(unit) and self._only_in(unit) and self._closest(self._only_in(unit), word.text) >= ours:
+                suspects.append((word, unit))
+        verdicts = yield from together(self._is_called_for(*each) for each in suspects)
+        return [*found, *(word.change for (word, _), is_leak in zip(suspects, verdicts, strict=True) if is_leak)]
 
-    def _by_analogy(self) -> Task[list[Change]]:
-        """For a model that can only write. Its translation of the lender shows where the two sources differ."""
-        brief, lender = self.writer.brief, self.lender
-        has_more = _lacking(lender.source, self.plain.source, brief.source_lang)
-        has_less = _lacking(self.plain.source, lender.source, brief.source_lang)
-        gone, come = (
-            [(change, word[0]) for change, word in side if not _is_grammar(word[0], brief.target_lang)]
-            for side in (self._gone, self._come)
-        )
-        if not self._is_close or not ((has_more and come) or (has_less and gone)):
+    def _is_its_negator(self, word: _Word, unit: PastUnit) -> bool:
+        """Counts tie a negator to nothing firmly, since each language has several."""
+        brief = self.writer.brief
+        theirs, ours = (len(negators(each.source, brief.source_lang) or ()) for each in (unit, self.plain))
+        now, before = (len(negators(each.text, brief.target_lang) or ()) for each in (self.steered, self.plain))
+        is_plain = any(each.is_plain for each in negators(word.text, brief.target_lang) or ())
+        return is_plain and theirs > ours and now > before
+
+    def _is_called_for(self, word: _Word, unit: PastUnit) -> Task[bool]:
+        """Whether the model expects a word under the unit's source, and not under the new one."""
+        if not self.writer.model.can_score:
+            return _among(word.text, (yield from self._own_words(unit)))
+        sources = unit.source, self.steered.source
+        then, now = yield from together(self.writer.score(source, self.steered.text) for source in sources)
+        return then.within(*word.span) - now.within(*word.span) > THRESHOLDS.leaks
+
+    def _overwritten(self) -> Task[list[Change]]:
+        """A close unit was copied where the sentence has words of its own. This needs no alignment."""
+        brief, lender = self.writer.brief, self._lender
+        new, lent = _lacking(self.plain.source, lender.source, brief.source_lang), words_of(lender.target)
+        is_copy = all(_among(word.text, lent) for word in self._come)
+        is_short = _lacking(self.steered.text, lender.target, brief.target_lang) < new
+        if not (self._gone and is_copy and is_short and self._is_close(self._lender)):
             return []
-        own, lent = words_of((yield from self.writer.write(lender.source))[0].text), words_of(lender.target)
-        stale = [change for change, word in come if has_more and _among(word, own) and _among(word, lent)]
-        is_reworded = any(not _among(word, lent) for _, word in come)
-        is_all_there = _lacking(self.steered.text, lender.target, brief.target_lang) >= has_less
-        lost = [change for change, word in gone if not (is_reworded or is_all_there or _among(word, own))]
-        return [*stale, *lost]
+        own = yield from self._own_words(lender)
+        return [word.change for word in self._gone if not _among(word.text, own)]
 
-    @cached_property
-    def _changes(self) -> list[Change]:
-        return changes(self.plain.text, self.steered.text)
+    def _own_words(self, unit: PastUnit) -> Task[list[str]]:
+        """Those of the model's own translation of a unit, which shows where its source differs from the sentence."""
+        return [word for draft in (yield from self.writer.write(unit.source))[:1] for word in words_of(draft.text)]
+
+    def _renders(self, source_word: str, word: str) -> bool:
+        """Whether the memory has a word, or a part of it, for a source word. One correction is enough."""
+        for unit in self.units:
+            if unit.entry.unit.is_correction and unit.holds(source_word) and _among(word, words_of(unit.target)):
+                return True
+        rivals = _senseful(f"{self.plain.source} {self._lender.source}", self.writer.brief.source_lang)
+        for part in word, *self._parts(word):
+            share, cosine, _ = self.bonds.between(source_word, part)
+            firmest = max(self._closest(rivals, part, _WITNESSES), THRESHOLDS.bond)
+            is_tied = share >= THRESHOLDS.bond and THRESHOLDS.outdone * cosine >= firmest
+            if is_tied or is_same_word(source_word, part):
+                return True
+        return False
+
+    def _parts(self, word: str) -> list[str]:
+        """The units' words of which the search has made a new compound."""
+        lent = {each for unit in self.units for each in words_of(unit.target) if len(each) >= _SHORTEST_PART}
+        return [] if _among(word, lent) else [each for each in lent if stem(each) in fold(word)]
+
+    def _closest(self, source_words: Iterable[str], word: str, least_units: int = 1) -> float:
+        """The cosine of a target word's firmest bond with any of them."""
+        bonds = (self.bonds.between(each, word) for each in source_words)
+        return max((bond.cosine for bond in bonds if bond.units >= least_units), default=0.0)
+
+    def _only_in(self, unit: PastUnit) -> list[str]:
+        own = words_of(self.plain.source)
+        return [word for word in _senseful(unit.source, self.writer.brief.source_lang) if not _among(word, own)]
+
+    def _uncovered(self, before: WordAlignment) -> Iterator[tuple[str, _Word]]:
+        """The source words whose translation has mostly gone, each with the word that owed it most."""
+        for span in self._senseful_spans(before) if self._gone else ():
+            owed = before.coverage(span, [word.span for word in self._gone])
+            if owed >= max(THRESHOLDS.glance, THRESHOLDS.mostly * before.coverage(span)):
+                yield before.source[slice(*span)], max(self._gone, key=lambda word: before.coverage(span, [word.span]))
+
+    def _senseful_spans(self, alignment: WordAlignment) -> list[Range]:
+        source, lang = alignment.source, self.writer.brief.source_lang
+        return [span for span in alignment.source_words if not _is_grammar(source[slice(*span)], lang)]
 
     @cached_property
     def _sides(self) -> tuple[list[_Word], list[_Word]]:
-        old = [(each, word) for each in self._changes for word in WORD.finditer(self.plain.text, *each.old)]
-        new = [(each, word) for each in self._changes for word in WORD.finditer(self.steered.text, *each.new)]
-        return old, new
+        """The changed words that carry sense, in the plain draft and in the steered one."""
+        found, lang = changes(self.plain.text, self.steered.text), self.writer.brief.target_lang
+
+        def words(text: str, spans: Iterable[Range]) -> list[_Word]:
+            inside = ((change, WORD.finditer(text, *span)) for change, span in zip(found, spans, strict=True))
+            every = (_Word(change, word[0], word.span()) for change, own in inside for word in own)
+            return [word for word in every if not _is_grammar(word.text, lang)]
+
+        old = words(self.plain.text, (each.old for each in found))
+        return old, words(self.steered.text, (each.new for each in found))
 
     @cached_property
     def _gone(self) -> list[_Word]:
@@ -175,14 +250,16 @@ class Borrowing:
 
 
 def _without(words: Sequence[_Word], others: Sequence[_Word]) -> list[_Word]:
-    texts = [word[0] for _, word in others]
-    return [(change, word) for change, word in words if not _among(word[0], texts)]
+    return [word for word in words if not _among(word.text, (other.text for other in others))]
 
 
 def _lacking(text: str, other: str, lang: str) -> int:
     """How many words of `text` that carry sense are not in `other`."""
-    missing = Counter(words_of(text)) - Counter(words_of(other))
-    return sum(not _is_grammar(word, lang) for word in missing.elements())
+    return (Counter(_senseful(text, lang)) - Counter(words_of(other))).total()
+
+
+def _senseful(text: str, lang: str) -> list[str]:
+    return [word for word in words_of(text) if not _is_grammar(word, lang)]
 
 
 def _among(word: str, others: Iterable[str]) -> bool:

@@ -17,7 +17,8 @@ from ppnmt_cli.memory.headwords import headwords, may_be_term
 from ppnmt_cli.memory.renderings import CONSTANT, HABIT
 from ppnmt_cli.memory.stored_units import Entry as Unit
 from ppnmt_cli.memory.vocabulary import PastTerm
-from ppnmt_cli.pipeline.edits import changes, take_sound
+from ppnmt_cli.pipeline.edits import changes
+from ppnmt_cli.pipeline.memory.splicing import Splicer
 from ppnmt_cli.pipeline.prompting import briefed
 from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
@@ -43,11 +44,13 @@ def with_past_terms(
     lang = writer.brief.target_lang
     no_glossary = Glossary((), writer.brief.source_lang, lang)
     can_swap = writer.model.can_align and language(lang).has_grammar
+    elsewhere = [term for term in terms if not any(_overlap(term.span, each.span) for each in lacking.values())]
 
     def better(new: Draft) -> Draft:
-        """Half of a term may have been there already, in a compound."""
+        """Half of a term may have been there already, in a compound. And one term may not push another out."""
         is_doubled = len(_DOUBLED.findall(new.text)) > len(_DOUBLED.findall(draft.text))
-        return draft if is_doubled or new.text == draft.text else replace(new, source=draft.source)
+        is_poorer = any(_is_present(term, draft.text) and not _is_present(term, new.text) for term in elsewhere)
+        return draft if is_doubled or is_poorer or new.text == draft.text else replace(new, source=draft.source)
 
     for match, term in lacking.items() if can_swap else ():
         new = yield from Terms(writer, no_glossary, [match], appends=False).swap_in(draft)
@@ -66,7 +69,7 @@ def _only_terms(writer: Writer, old: Draft, new: Draft, matches: Sequence[TermMa
     """Of a sentence that was translated again, only the terms are taken: the rest has not seen the memory."""
     places = [(found.start, found.end) for found in find_terms(matches, new.text, writer.brief.target_lang) if found]
     others = [each for each in changes(old.text, new.text) if not any(_overlap(each.new, place) for place in places)]
-    return (yield from take_sound(writer, old, new, others, frame=True))
+    return (yield from Splicer(writer, old, new, [new.text]).take_sound(others, frame=True))
 
 
 def _lacking(

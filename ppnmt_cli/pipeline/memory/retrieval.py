@@ -9,11 +9,12 @@ from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.words import WORD, WORD_OR_SIGN, fold
+from ppnmt_cli.memory.bonds import Bonds
 from ppnmt_cli.memory.likeness import stems_of, word_likeness
 from ppnmt_cli.memory.recall import Memory, match_of
 from ppnmt_cli.memory.stored_units import Entry
 from ppnmt_cli.memory.vocabulary import PastTerm
-from ppnmt_cli.pipeline.edits import changes, take_back, take_sound
+from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.memory.borrowing import Borrowing
 from ppnmt_cli.pipeline.memory.examples import PastUnit, example, past_unit
 from ppnmt_cli.pipeline.memory.past_terms import with_past_terms
@@ -48,7 +49,7 @@ class Retriever:
         units = [unit for entry in entries if (unit := self._unit(entry.pack(), entry.memory, like))]
         standings = [self._memory.precedence(unit.entry) for unit in units]
         ranks = [sorted(set(standings)).index(each) for each in standings]
-        return Retrieved(sentence, list(zip(units, ranks, strict=True)), self._terms(sentence.text))
+        return Retrieved(sentence, list(zip(units, ranks, strict=True)), self._terms(sentence.text), self._memory.bonds)
 
     def _prepare(self, packed: bytes, memory: str, like: Segment) -> PastUnit | None:
         return past_unit(Entry.unpack(packed, memory), self._setup, like)
@@ -60,6 +61,7 @@ class Retrieved:
     ranked: Sequence[tuple[PastUnit, int]] = ()
     """The similar units, the nearest first, each with its precedence."""
     terms: Sequence[PastTerm] = ()
+    bonds: Bonds = field(default_factory=Bonds)
     _lent: list[tuple[Entry, str]] = field(default_factory=list)
 
     @property
@@ -89,12 +91,8 @@ class Retrieved:
             steered = replace(steered, text=_with_label_of(plain, steered.text))
         if steered.text == plain.text:
             return steered
-        borrowing = Borrowing(writer, plain, steered, [unit for unit, _ in ranked], self._habitual_words())
-        unsound = yield from borrowing.unsound()
-        if writer.model.is_prompted:
-            draft = take_back(writer, plain, steered, unsound)
-        else:
-            draft = yield from take_sound(writer, plain, steered, unsound, frame=bool(self.close_units))
+        borrowing = Borrowing(writer, plain, steered, self.units, self.bonds, self._habitual_words())
+        draft = yield from borrowing.sound_draft()
         self._note_lenders(plain.text, draft.text, ranked)
         return draft
 
