@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.models.model import Align, Alignment, Scores, Write
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.translator import Translator
 from ppnmt_cli.workbench import Options, Workbench
@@ -12,15 +14,31 @@ from tests.scripted_model import ScriptedModel
 GERMAN = Profile("en", "de")
 UNIT = "Close the old valve before the test."
 OWN, CLIENTS = "Schließen Sie das alte Ventil vor der Prüfung.", "Schließen Sie das alte Ventil vor dem Probelauf."
+SOURCES = {"übliche": "usual", "hohe": "high", "dosis": "dose", "menge": "dose", "schnell": "quickly"}
 
 
 class PromptedModel(ScriptedModel):
     is_prompted = True
 
 
-def scripted(write, units, source, script):
+class SearchingModel(ScriptedModel):
+    """It finds all wordings equally likely, and aligns by a word list."""
+
+    can_score = can_align = True
+
+    def answer(self, requests, listener):
+        super().answer([each for each in requests if isinstance(each, Write)], listener)
+        for request in (each for each in requests if not isinstance(each, Write)):
+            ours, theirs = (list(WORD.finditer(text)) for text in (request.source, request.target))
+            shares = [[float(SOURCES.get(word[0].lower(), word[0]) == own[0]) for own in ours] for word in theirs]
+            spans = [[word.span() for word in side] for side in (ours, theirs)]
+            answer = Alignment(*spans, shares) if isinstance(request, Align) else Scores(spans[1], [0.0] * len(theirs))
+            listener.answered(request, answer)
+
+
+def scripted(write, units, source, script, model=PromptedModel):
     bench = Workbench(cache=False)
-    bench.add_model(PromptedModel(script))
+    bench.add_model(model(script))
     memory = write("past.tsv", "en\tde\n" + "".join(f"{one}\t{other}\n" for one, other in units))
     (translation,) = bench.translate(source, replace(GERMAN, memories=(memory,)), Options("scripted"))
     return translation
@@ -108,6 +126,51 @@ def test_a_match_keeps_its_frame_where_only_the_number_before_it_is_skipped(writ
         return CLIENTS if request.examples else request.source.replace(UNIT, OWN)
 
     assert scripted(write, [(f"22 {UNIT}", f"22 {CLIENTS}")], f"82 {UNIT}", script).target == f"82 {CLIENTS}"
+
+
+DOSES = [
+    ("The usual dose works slowly.", "Die empfohlene Menge wirkt langsam."),
+    *((f"Take the usual tablet {n}.", f"Nehmen Sie die übliche Tablette {n}.") for n in range(8)),
+    *((f"Use the recommended needle {n}.", f"Verwenden Sie die empfohlene Nadel {n}.") for n in range(8)),
+]
+
+
+@pytest.mark.parametrize(
+    ("source", "plain", "steered", "wanted"),
+    [
+        pytest.param(
+            "Ask whether a usual dose is too much for the night.",
+            "Fragen Sie, ob eine übliche Dosis für die Nacht zu viel ist.",
+            "Fragen Sie, ob eine empfohlene Dosis für die Nacht zu viel ist.",
+            "Fragen Sie, ob eine übliche Dosis für die Nacht zu viel ist.",
+            id="one free unit is outvoted",
+        ),
+        pytest.param(
+            "The high dose works quickly.",
+            "Die hohe Dosis wirkt schnell.",
+            "Die hohe Menge wirkt rasant.",
+            "Die hohe Menge wirkt schnell.",
+            id="a word that no unit has is the search's own",
+        ),
+        pytest.param(
+            "The high dose works quickly.",
+            "Die hohe Dosis wirkt schnell.",
+            "Die Menge wirkt schnell.",
+            "Die hohe Dosis wirkt schnell.",
+            id="one word does not stand for two",
+        ),
+        pytest.param(
+            "The dose works in HIV patients.",
+            "Die Dosis wirkt bei HIV-Patienten.",
+            "Die Menge wirkt bei HIV Patienten.",
+            "Die Menge wirkt bei HIV-Patienten.",
+            id="a hyphen does not go for no reason",
+        ),
+    ],
+)
+def test_a_search_s_change_needs_ground_in_the_memory(write, source, plain, steered, wanted):
+    translation = scripted(write, DOSES, source, lambda request: steered if request.examples else plain, SearchingModel)
+    assert translation.target == wanted
 
 
 def real(model, write, rows, sources):
