@@ -33,6 +33,7 @@ from ppnmt_cli.workbench.editing.opening import own_glossary
 from ppnmt_cli.workbench.editing.session import TagError
 
 _TICK_SECONDS = 1.0
+_LISTED = 10
 _RANGE = re.compile(r"(\d{1,9})(?: *[-–] *(\d{1,9}))?")
 
 
@@ -294,8 +295,9 @@ class Editor(App[bool]):
             if not found or not 0 < int(found[1]) <= int(found[2] or found[1]) <= last:
                 raise UserError(f"“{typed}” is no range of segments", mend=f"Write one as 1-{last}.")
             confirmed, refused = self.desk.confirm_range(range(int(found[1]) - 1, int(found[2] or found[1])))
-            numbers = ", ".join(str(self.session.number(row) + 1) for row in refused)
-            left = f" Left open, for an empty target or a tag: {numbers}" * bool(refused)
+            numbers = ", ".join(str(self.session.number(row) + 1) for row in refused[:_LISTED])
+            more = f" and {len(refused) - _LISTED:,} more" * (len(refused) > _LISTED)
+            left = f" Left open, for an empty target or a tag: {numbers}{more}" * bool(refused)
             self._say(f"Confirmed {counted(len(confirmed), 'segment')}.{left}")
 
         first = next((number for number, row in enumerate(self.session.rows, 1) if not row.state.is_done), 1)

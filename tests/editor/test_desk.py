@@ -12,7 +12,7 @@ from ppnmt_cli.workbench.editing.background import Background
 from ppnmt_cli.workbench.editing.desk import Desk
 from ppnmt_cli.workbench.editing.opening import open_session
 from tests.editor.desks import PROFILE, document, open_desk, script, targets
-from tests.models.chat_servers import ChatServer
+from tests.models.chat_servers import ChatServer, Response
 
 
 @pytest.fixture
@@ -155,7 +155,7 @@ def test_more_typing_stops_the_model_and_the_same_typing_does_not(desk):
         assert desk.offer() == offer
 
 
-def test_a_served_model_drafts_and_goes_on_and_its_end_stops_nothing(tmp_path):
+def test_a_served_model_drafts_and_goes_on_and_its_failure_stops_nothing(tmp_path):
     server = ChatServer(lambda line: "Die Pumpe ist rot." if "pump" in line else "Das Ventil ist alt.")
     notices = []
     session = open_session(document(tmp_path, "The pump is red.\nThe valve is old.\n"), PROFILE, notify=notices.append)
@@ -166,7 +166,9 @@ def test_a_served_model_drafts_and_goes_on_and_its_end_stops_nothing(tmp_path):
     desk.type("Unsere Pumpe ", len("Unsere Pumpe "))
     background.work()
     assert desk.take_all().target == "Unsere Pumpe ist rot."
-    server.stop()
+    server.script = lambda line: Response(400)
     desk.confirm()
+    desk.type("Der ", 4)
     background.work()
+    server.stop()
     assert session.done == 1 and "without the model" in notices[-1]

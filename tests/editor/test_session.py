@@ -190,3 +190,12 @@ def test_a_damaged_journal_is_kept_and_told(start, notices):
     session.journal.write_text('{"changes": [["Zwei')
     start()
     assert "damaged" in notices[-1]
+
+
+def test_drafts_outlast_a_kill(start):
+    session = start()
+    session.draft(session.rows[1], "Das Ventil ist alt.")
+    for _ in range(10):
+        session.tick()
+    kill(session)
+    assert targets(start())[1] == "Das Ventil ist alt."

@@ -26,12 +26,13 @@ def as_label(terms: Terms, draft: Draft) -> Task[Draft]:
     if not _is_label(writer):
         return draft
     text = language(writer.brief.target_lang).as_label(draft.text)
-    if text is None and _names_action(writer) and not writer.model.is_prompted:
+    if is_new := text is None and _names_action(writer) and not writer.model.is_prompted:
         text = yield from _from_order(writer)
     if not text or terms.faults(text) > terms.faults(draft.text):
         return draft
     new = replace(draft, text=text)
-    return new if (yield from judge(writer, draft, new, anew=True)).is_accepted else draft
+    # The draft's own words in another order lose nothing, though the model may dislike the order.
+    return new if not is_new or (yield from judge(writer, draft, new, anew=True)).is_accepted else draft
 
 
 def with_infinitives(writer: Writer, label: Draft, revised: Draft) -> Draft:

@@ -26,6 +26,8 @@ from ppnmt_cli.workbench.overrides import profile_for_file
 
 _MACHINE_MADE = (State.EMPTY, State.DRAFT, State.MATCH)
 _ROWS_AT_ONCE = 100
+_DRAFT_TICKS = 10
+"""New drafts wait so long to be written, since writing a large file holds up a key."""
 
 
 class TagError(UserError):
@@ -71,6 +73,7 @@ class Session:
         self._changed: set[Row] = set()
         self._is_file_due = self._is_journal_due = False
         self._journal_position = -1
+        self._ticks_with_drafts = 0
         self._has_backup = False
         self._stamp: object = None
         self._index()
@@ -118,6 +121,7 @@ class Session:
             work.settled = row.target, row.state
         self._changed.add(row)
         self._is_file_due |= self.file.has_states
+        self._ticks_with_drafts = self._ticks_with_drafts or 1
         return True
 
     def confirm(self, row: Row) -> list[Row]:
@@ -152,16 +156,19 @@ class Session:
                 self._work[row].is_owed, self._is_journal_due = False, True
 
     def tick(self) -> None:
-        """To be called every second or so: keeps the typing, and notices another program's change."""
+        """To be called every second or so: keeps the typing and the drafts, and notices another program's change."""
         if self.read_on():  # The journal's keys would read all the rest at once.
             return
-        if self.trouble or (self._stamp != self._status() and self._is_changed_outside()):
+        self._ticks_with_drafts += bool(self._ticks_with_drafts)
+        is_due = self.trouble or self._ticks_with_drafts > _DRAFT_TICKS
+        if is_due or (self._stamp != self._status() and self._is_changed_outside()):
             self.save()
         elif self._is_journal_due or self._journal_position != self.position:
             self._write_journal()
 
     def save(self) -> None:
         """The journal comes first, since it is small and quick."""
+        self._ticks_with_drafts = 0
         self._write_journal()
         try:
             self._write_file()
