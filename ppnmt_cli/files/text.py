@@ -12,14 +12,6 @@ from ppnmt_cli.errors import UserError
 MAX_FILE_BYTES = 512 * 2**20
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le")
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1f]")
-_WINDOWS_LETTER = re.compile(rb"[A-Za-z][\xdf-\xff]|[\xe0\xe4\xf6-\xff]")
-_MAC_CHARACTER = re.compile(
-    rb"[\x81\x83\x87-\x8b\x8d-\x90\x98\x9a\x9d-\x9f]|(?<![A-Za-z])[\x80\x85\x86][a-z]|[a-z][\x91\x94\x95\x99][a-z]"
-    rb"|[a-z][\xa7\xaa\xc9\xca\xcf-\xd5]| [\xd0\xd1\xdb]\s|\xa4 ?\d"
-)
-"""Its letters where Windows has signs, as in "Grš§e", and its signs where Windows has capitals, as in "itÕs"."""
-_MAC_LETTER_OR_MARK = re.compile(rb"[A-Za-z][\x92\x93\x96\x97\x9b\x9c]|[\x92\x9c\xe7\xea\xee\xf2][a-z]")
-"""Its "í", "ñ" and "ó" are the apostrophe and the dashes of Windows, and its "Á" is a "ç"."""
 _NAME_THE_ENCODING = "Save it as UTF-8 text, or name its encoding with --encoding."
 
 
@@ -62,7 +54,7 @@ def decode_text(
     among Unicode and the encodings of the job's `languages`.
     """
     used = encoding or declared or _detect_encoding(data, languages)
-    if not (encoding or declared) and used and _may_be_mac_roman(data, used, languages):
+    if not (encoding or declared) and used and codecs.lookup(used).name == "mac-roman":
         raise UserError("it is not certain whether the text is in mac-roman or in cp1252", mend=mend, file=name)
     text = _decode_as(data, name, used, mend) if used else None
     if used is None and b"\0" not in data and (control := _CONTROL.search(data)):
@@ -114,22 +106,14 @@ def _encodings_of(languages: Sequence[str | None]) -> list[str]:
     from chardet import EncodingEra
     from chardet.registry import get_candidates
 
+    codes = {re.split("[-_]", lang or "")[0].lower() for lang in languages}
     # Every encoding holds English, so beside another language it rules nothing in.
-    codes = _codes(languages) - {"en"} or _codes(languages)
-    found = [each for each in get_candidates(EncodingEra.MODERN_WEB) if not codes.isdisjoint(each.languages)]
+    codes = codes - {"en"} or codes
+    # Excel for the Mac still saves text in Mac Roman. It is a candidate only so that the user can be asked, since
+    # Windows text may look the same. In English alone, every dash would raise the question.
+    mac = [each for each in get_candidates(EncodingEra.LEGACY_MAC) if each.name == "mac-roman" and codes != {"en"}]
+    found = [each for each in (*get_candidates(EncodingEra.MODERN_WEB), *mac) if not codes.isdisjoint(each.languages)]
     return [each.name for each in found] if codes <= {code for each in found for code in each.languages} else []
-
-
-def _codes(languages: Sequence[str | None]) -> set[str]:
-    return {re.split("[-_]", lang or "")[0].lower() for lang in languages}
-
-
-def _may_be_mac_roman(data: bytes, encoding: str, languages: Sequence[str | None]) -> bool:
-    """Excel for the Mac still saves it. A few accents are too few for the detector, so the user is asked."""
-    if codecs.lookup(encoding).name != "cp1252" or _WINDOWS_LETTER.search(data):
-        return False
-    has_accents = bool(_codes(languages) - {"en", ""})
-    return bool(_MAC_CHARACTER.search(data) or (has_accents and _MAC_LETTER_OR_MARK.search(data)))
 
 
 def _decode_as(data: bytes, name: str, encoding: str, mend: str) -> str:

@@ -212,14 +212,11 @@ def test_tables_as_excel_saves_them():
     assert "Größe" in read_text("macroman.tsv", "mac-roman")
 
 
-@pytest.mark.parametrize("word", ["Größe", "Öl", "Ämter", "Maß", "hôtes", "reçu", "à", "país", "año", "habló", "it’s"])
-def test_mac_roman_with_one_accent_is_not_taken_for_windows_text(word):
-    text = "en\tes\n" + "the table\tla mesa\n" * 20 + f"word\t{word}\n"
-    Path("a.tsv").write_text(text, "mac-roman")
+@pytest.mark.parametrize(("word", "encoding"), [("Größe", "mac-roman"), ("É", "cp1252"), ("a–b", "cp1252")])
+def test_text_that_may_be_mac_roman_is_not_guessed_at(word, encoding):
+    Path("a.tsv").write_text(f"en\tde\nsize\t{word}\n", encoding)
     with pytest.raises(UserError, match="mac-roman or in cp1252"):
-        read_text("a.tsv", languages=["en", "es"])
-    Path("a.tsv").write_text(text + "song\tcanción\n", "cp1252")
-    assert word in read_text("a.tsv", languages=["en", "es"])
+        read_text("a.tsv", languages=["en", "de"])
 
 
 def test_a_control_character_is_named_with_its_line():
