@@ -82,12 +82,18 @@ def _rated(result: SentenceResult, text: str, doubts: Mapping[Range, float], lan
 
 def rated_by_parts(result: SentenceResult, parts: Sequence[SentenceResult]) -> SentenceResult:
     """For a sentence that was translated in parts."""
-    words, text = [], ""
-    for part in parts:
-        words += [DoubtfulWord(word, len(text) + start, len(text) + end) for word, start, end in part.doubtful_words]
-        text += part.target + " "
     odds = sum(part.doubt / (1 - part.doubt) for part in parts)  # The words in doubt add up.
-    return replace(result, doubt=odds / (1 + odds), doubtful_words=_placed(words, text, result.target))
+    return replace(rated_by_sentences(result, parts), doubt=odds / (1 + odds))
+
+
+def rated_by_sentences(result: SentenceResult, sentences: Sequence[SentenceResult]) -> SentenceResult:
+    """A passage has the doubt of its most doubtful sentence."""
+    words, text = [], ""
+    for each in sentences:
+        words += [DoubtfulWord(word, len(text) + start, len(text) + end) for word, start, end in each.doubtful_words]
+        text += each.target + " "
+    doubt = max((each.doubt for each in sentences), default=0.0)
+    return replace(result, doubt=doubt, doubtful_words=_placed(words, text, result.target))
 
 
 def with_adapting(result: SentenceResult) -> SentenceResult:

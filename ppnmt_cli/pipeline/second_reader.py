@@ -13,7 +13,7 @@ from ppnmt_cli.checks.chatter import check_chatter
 from ppnmt_cli.checks.model_view import Reading, usual_gain
 from ppnmt_cli.checks.negation import check_prefixes, has_odd_negators, unanswered
 from ppnmt_cli.checks.placeholders import carried
-from ppnmt_cli.checks.risk import rated_by_comparison, rated_by_length, rated_by_scores
+from ppnmt_cli.checks.risk import rated_by_comparison, rated_by_length, rated_by_scores, rated_by_sentences
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.casing import normal_case
 from ppnmt_cli.languages.negators import affirmed
@@ -65,6 +65,18 @@ class SecondReader(Scorer):
 
     def rate(self, result: SentenceResult, wanted: Sequence[str] = ()) -> Task[SentenceResult]:
         """With its risk, for work that is no draft and no approved match. The profile asks for the `wanted` words."""
+        sides = zip((result.source, result.target), self._langs, strict=True)
+        sources, targets = (
+            [text[slice(*span)].strip() for span in split_sentences(text, lang)] for text, lang in sides
+        )
+        pairs = list(zip(sources, targets, strict=True)) if len(sources) == len(targets) > 1 else []
+        # A translator may have moved words from one sentence to the next.
+        if not pairs or any(coverage.is_clearly_odd(coverage.excess_length(*pair, *self._langs)) for pair in pairs):
+            return (yield from self._rate(result, wanted))
+        each = yield from together(self._rate(SentenceResult(*pair, terms=result.terms), wanted) for pair in pairs)
+        return rated_by_sentences(_with(result, (finding for one in each for finding in one.findings)), each)
+
+    def _rate(self, result: SentenceResult, wanted: Sequence[str]) -> Task[SentenceResult]:
         source, target = self._readable(result)
         if not (source and target) or not self.model.fits(source, target):
             return rated_by_length(result)

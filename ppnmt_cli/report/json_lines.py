@@ -26,7 +26,7 @@ def json_line(file: str, translation: Translation, variants: Sequence[Variants] 
         "terms": [term for sentence in sentences for term in sentence["terms"]],
         "memory_match": translation.memory_match and asdict(translation.memory_match),
         "sentences": sentences,
-        "variants": variants and list(map(variants_record, variants)),
+        "variants": None if variants is None else list(map(variants_record, variants)),
     }
     return escaped_json(record)
 

@@ -53,9 +53,10 @@ def test_the_model_tells_exchanged_numbers_from_another_word_order(table, t5_sma
     assert not reordered.findings
 
 
-def test_a_draft_has_the_same_risk_when_it_is_checked(table, toy_marian):
+@pytest.mark.parametrize("text", ["Do you have the computer?", "Do you have the computer? We need the printer."])
+def test_a_draft_has_the_same_risk_when_it_is_checked(table, toy_marian, text):
     bench, options = Workbench(), Options(str(toy_marian))
-    (draft,) = bench.translate("Do you have the computer?", PROFILE, options)
+    (draft,) = bench.translate(text, PROFILE, options)
     (checked,) = bench.check(table((draft.segment.text, draft.target)), PROFILE, options=options).translations
     assert checked.findings == draft.findings
     assert checked.risk == pytest.approx(draft.risk, abs=0.01)
