@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from ppnmt_cli.checks.amounts.places import in_source_order
 from ppnmt_cli.checks.risk import rated_by_parts, rated_by_scores, with_adapting
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.profiles import load_profile
@@ -70,6 +71,11 @@ def test_the_words_that_a_profile_asks_for_are_not_doubtful(table, t5_small):
     for result in draft, checked:
         assert {each.word for each in result.doubtful_words}.isdisjoint({"Kannst", "du", "deine"})
         assert result.risk < RISKY
+
+
+def test_a_date_in_the_other_order_is_not_put_to_the_model():
+    assert not in_source_order("Return it by 03/04/2026.", "Senden Sie es bis zum 04.03.2026 zurück.", "en", "de")
+    assert in_source_order("Put 3 files in 5 folders.", "Lege 5 Dateien in 3 Ordner.", "en", "de")
 
 
 def test_a_model_that_only_writes_compares_with_its_own_translation(table):

@@ -40,7 +40,8 @@ def in_source_order(source: str, target: str, source_lang: str, target_lang: str
     pairs = best_pairing(source, target, source_lang, target_lang).pairs
     trials = []
     for (one, new_one), (other, new_other) in pairwise(_distinct([pair for pair in pairs if pair[1].in_digits])):
-        if new_other.start < new_one.start and new_one.units == new_other.units:
+        is_date = target[new_other.end : new_one.start] in (".", "/") and source[one.end : other.start] in (".", "/")
+        if new_other.start < new_one.start and new_one.units == new_other.units and not is_date:
             exchange = [
                 (new_other.start, new_other.end, new_one.written),
                 (new_one.start, new_one.end, new_other.written),
