@@ -1,6 +1,6 @@
 """CPU seconds for the same prompts in ppnmt and in `generate`: python -m benchmarks.llms.speed MODEL DATA
 
-All engines are greedy, and stop at the same tokens and lengths. Loading is left out.
+All engines are greedy, and stop at the same tokens and lengths. They take turns, and loading is left out.
 """
 
 import argparse
@@ -12,6 +12,8 @@ import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
@@ -28,11 +30,15 @@ from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.settings import Decoding, Hardware
 
 SERVER_SLOTS = 4
+MOST_WORDS = 12
+PRECISIONS = "float32", "int8"
 
 
 def plain_requests(data, count):
     sources = [row["source"] for row in read_rows(data / "formality/test.en-es.jsonl")]
-    return [Write(source, Brief("en", "es"), Decoding()) for source in sources if len(source.split()) <= 20][:count]
+    return [Write(source, Brief("en", "es"), Decoding()) for source in sources if len(source.split()) <= MOST_WORDS][
+        :count
+    ]
 
 
 def requests_with_a_close_match(data, count):
@@ -117,32 +123,35 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("data", type=Path)
-    parser.add_argument("--rows", type=int, default=48)
-    parser.add_argument("--batch", type=int, default=16, help="for generate")
+    parser.add_argument("--rows", type=int, default=64)
+    parser.add_argument("--turns", type=int, default=2)
+    parser.add_argument("--limit", type=int, default=32, help="of tokens written, so that no model's loops decide")
+    parser.add_argument("--batch", type=int, nargs="+", default=[32], help="for generate; the turns take them in turn")
+    parser.add_argument("--matches", type=int, default=0, help="sentences to write with and without a draft")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--llama-server", nargs=2, metavar=("PROGRAM", "GGUF"))
     args = parser.parse_args()
     checkpoint = choose_model([args.model])
     maker = PromptJobMaker(checkpoint, 1)
-    tokenizer, jobs = maker.tokenizer, list(map(maker.job, plain_requests(args.data, args.rows)))
-    outputs = {}
-    for precision in "float32", "auto":
-        network = load_network(checkpoint, tokenizer, Hardware("cpu", args.threads, precision))
-        network.passes.heads = {0: range(8)}
-        outputs[precision] = timed(
-            f"ppnmt, {precision}", tokenizer, lambda own=network: searched(own, tokenizer, [jobs])
-        )
+    tokenizer = maker.tokenizer
+    jobs = [replace(maker.job(each), max_length=args.limit) for each in plain_requests(args.data, args.rows)]
+    exact, rounded = (load_network(checkpoint, tokenizer, Hardware("cpu", args.threads, each)) for each in PRECISIONS)
+    exact.passes.heads = rounded.passes.heads = {layer: [0] for layer in range(8)}
     model = transformers.AutoModelForCausalLM.from_pretrained(checkpoint.path, dtype=torch.float32)
-    theirs = timed("generate, float32", tokenizer, lambda: generated(model, tokenizer, jobs, args.batch))
-    for precision, ours in outputs.items():
-        print(f"{sum(map(str.__eq__, ours, theirs))} outputs in {precision} are the same as generate's")
-    matched = list(map(maker.job, requests_with_a_close_match(args.data, args.rows // 6)))
-    for name, own in ("with", matched), ("without", [replace(job, drafts=()) for job in matched]):
-        singly = [[job] for job in own]
-        timed(f"one at a time, {name} a draft", tokenizer, lambda each=singly: searched(network, tokenizer, each))
+    for size in islice(cycle(args.batch), args.turns):
+        ours = timed("ppnmt, float32", tokenizer, partial(searched, exact, tokenizer, [jobs]))
+        theirs = timed(f"generate, batches of {size}", tokenizer, partial(generated, model, tokenizer, jobs, size))
+    in_int8 = timed("ppnmt, int8", tokenizer, partial(searched, rounded, tokenizer, [jobs]))
+    for precision, own in zip(PRECISIONS, (ours, in_int8), strict=True):
+        print(f"{sum(map(str.__eq__, own, theirs))} outputs in {precision} are the same as generate's")
+    if args.matches:
+        matched = [[maker.job(each)] for each in requests_with_a_close_match(args.data, args.matches)]
+        for name, own in ("with", matched), ("without", [[replace(job, drafts=())] for (job,) in matched]):
+            timed(f"one at a time, {name} a draft", tokenizer, partial(searched, exact, tokenizer, own))
     if args.llama_server:
         with llama_server(*args.llama_server, args.threads) as (write, clock), ThreadPoolExecutor(SERVER_SLOTS) as pool:
-            timed("llama-server", tokenizer, lambda: list(pool.map(write, jobs)), clock)
+            served = timed("llama-server", tokenizer, lambda: list(pool.map(write, jobs)), clock)
+        print(f"{sum(map(str.__eq__, served, theirs))} of its outputs are the same as generate's")
 
 
 if __name__ == "__main__":

@@ -29,8 +29,8 @@ Heads = Mapping[int, Sequence[int]]
 
 _ATTENTION = "ppnmt"
 _TOKENS_AT_ONCE = 512
-_GATHERED_ON_CPU, _GATHERED_ON_GPU = 512, 16384
-"""Tokens whose keys and values are copied together. A processor's cache should hold the copy."""
+_GATHERED_ON_CPU, _GATHERED_ON_GPU = 2**20, 2**26
+"""How many numbers of a layer's keys and values are copied together. A processor's cache should hold the copy."""
 _KEPT_CACHES = 32
 _CACHE_NAMES = "cache", "past_key_values", "cache_params", "state"
 """The newest first."""
@@ -158,16 +158,16 @@ class _Block:
         self.queries, self.slots, self._distances = (
             torch.from_numpy(each).to(device) for each in (queries, slots, distances)
         )
-        self._masks: dict[int | None, Tensor] = {}
+        self._masks: dict[tuple[int | None, int], Tensor] = {}
         self.looks = [torch.zeros(len(sentences), 0, width, length, device=device)]
         """[S, heads, W, L], layer by layer."""
 
-    def hidden(self, window: int | None) -> Tensor:
-        """[S, 1, W, L]: what each query may not see."""
-        if window not in self._masks:
-            is_hidden = self._distances < 0
-            self._masks[window] = (is_hidden | (self._distances >= window) if window else is_hidden)[:, None]
-        return self._masks[window]
+    def mask(self, window: int | None, copies: int = 1) -> Tensor:
+        """[S, 1, copies * W, L]: 0 for what a query may see, and minus infinity for the rest."""
+        if (window, copies) not in self._masks:
+            is_hidden = (self._distances < 0) | (self._distances >= (window or torch.inf))
+            self._masks[window, copies] = torch.where(is_hidden, -torch.inf, 0.0)[:, None].repeat(1, 1, copies, 1)
+        return self._masks[window, copies]
 
 
 class PackedPass(Pass):
@@ -267,6 +267,7 @@ class PackedPass(Pass):
     def _grouped(self, sentences: Sequence[_Sentence]) -> Iterator[list[_Sentence]]:
         """Of like shape, so that a prompt's many queries pad no sentence that has one."""
         most = _GATHERED_ON_CPU if self.device.type == "cpu" else _GATHERED_ON_GPU
+        most //= self.pool[0].shape[1:].numel() if self.pool else 1
         group: list[_Sentence] = []
         for sentence in sorted(sentences, key=lambda each: (-len(each.queries), -len(each.slots))):
             is_full = (len(group) + 1) * len(sentence.slots) > most
@@ -292,16 +293,16 @@ class PackedPass(Pass):
             for block in blocks:
                 keys, values = gathered(layer, block).to(query.dtype).permute(2, 0, 3, 1, 4)  # [S, G, L, K]
                 asked = (query[block.queries] * scaling).transpose(1, 2)  # [S, H, W, K]
-                hidden, groups = block.hidden(window), asked.shape[1] // keys.shape[1]
+                groups = asked.shape[1] // keys.shape[1]
                 if heads := self._kept_heads(layer, asked.shape[1]):
                     shared = [head // groups for head in heads]
-                    block.looks.append(_weights(asked[:, heads], keys[:, shared], hidden, cap).detach())
+                    block.looks.append(_weights(asked[:, heads], keys[:, shared], block.mask(window), cap).detach())
                 # The heads that share keys meet them in one product.
-                folded, hidden = asked.reshape(*keys.shape[:2], -1, keys.shape[-1]), hidden.repeat(1, 1, groups, 1)
+                folded, mask = asked.reshape(*keys.shape[:2], -1, keys.shape[-1]), block.mask(window, groups)
                 if cap:
-                    own = _weights(folded, keys, hidden, cap).to(values.dtype) @ values
+                    own = _weights(folded, keys, mask, cap).to(values.dtype) @ values
                 else:
-                    own = functional.scaled_dot_product_attention(folded, keys, values, ~hidden, scale=1.0)
+                    own = functional.scaled_dot_product_attention(folded, keys, values, mask.to(keys), scale=1.0)
                 mixed[block.queries] = own.reshape(asked.shape).transpose(1, 2)
             return mixed
 
@@ -310,10 +311,10 @@ class PackedPass(Pass):
         return self._forward(nodes, position_ids=positions, use_cache=False, ppnmt_attend=attend)[0]
 
 
-def _weights(queries: Tensor, keys: Tensor, hidden: Tensor, cap: float | None) -> Tensor:
+def _weights(queries: Tensor, keys: Tensor, mask: Tensor, cap: float | None) -> Tensor:
     scores = queries @ keys.mT
     scores = (scores / cap).tanh() * cap if cap else scores
-    return scores.masked_fill(hidden, -torch.inf).softmax(-1, dtype=torch.float32)
+    return (scores + mask).softmax(-1, dtype=torch.float32)
 
 
 def _clipped(change: Tensor, held: Tensor) -> Tensor:
