@@ -1,14 +1,16 @@
 """Signs that a language model did not translate, but answered, chatted, or repeated its prompt."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 import regex
 
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.codes import base_language, language_name, script_of
-from ppnmt_cli.languages.frequencies import is_foreign, word_frequencies
+from ppnmt_cli.languages.frequencies import frequency, is_foreign, word_frequencies
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.words import WORD, fold
 from ppnmt_cli.segments import Check, Finding, Pair
 
@@ -21,12 +23,18 @@ _QUESTION = regex.compile(r"[?？؟;՞፧]")
 _ENDS_AS_QUESTION = regex.compile(r"[?？؟]\W*$")
 _ASIDE = regex.compile(r"[:：](?!\d)|[(（]|\p{STerm}\W*\s\W*\p{L}|[。！？]\W*\p{L}")
 """What sets a preamble or a remark apart from a sentence."""
+_RUNNING_WORD = regex.compile(r"(?<=^|\s)\p{Ll}{3,}(?=[.,;:?!]*(?:\s|$))")
+_QUOTATION = regex.compile(r"[\"“„«»‘`(\[].*?[\"”“«»’`)\]]")
+_EVERYDAY, _NO_LOAN = 1e-4, 10
+"""The share of running text that a word has if it is no jargon, and how many times rarer it is where it is no loan."""
 _PADDED, _SLACK = 1.4, 10
 """A translation is seldom longer than so many times its source, and so many letters."""
 
 
-def check_chatter(source: str, target: str, source_lang: str, lang: str, shown: Iterable[Pair] = ()) -> list[Finding]:
-    """One finding at most. `shown` are the examples and the context in the prompt."""
+def check_chatter(
+    source: str, target: str, source_lang: str, lang: str, shown: Sequence[Pair] = (), wanted: Iterable[str] = ()
+) -> list[Finding]:
+    """One finding at most. `shown` are the examples and the context in the prompt, and `wanted` the client's words."""
     signs = (
         *_wrong_script(source, target, lang),
         *_wrong_language(source, target, source_lang, lang),
@@ -34,6 +42,7 @@ def check_chatter(source: str, target: str, source_lang: str, lang: str, shown: 
         *_answered(source, target, source_lang, lang),
         *_names_the_language(source, target, source_lang, lang),
         *_padded(source, target),
+        *_stray_words(source, target, source_lang, lang, (*wanted, *(pair.target for pair in shown))),
     )
     return [Finding(Check.CHATTER, message) for message in signs[:1]]
 
@@ -69,6 +78,19 @@ def _wrong_language(source: str, target: str, source_lang: str, lang: str) -> It
         if len(foreign) > max(len(native), 0 if is_chatty else 1) or (is_chatty and len(new) > 1):
             yield f"the model wrote {language_name(other)}: “{' '.join(foreign[:5])}”"
             return
+
+
+def _stray_words(source: str, target: str, source_lang: str, lang: str, wanted: Iterable[str]) -> Iterator[str]:
+    """A lone everyday word of the source in the translation. Titles, codes, quotations and loans may stay."""
+    given, written = (_RUNNING_WORD.findall(_QUOTATION.sub(" ", text)) for text in (source, target))
+    if not (word_frequencies(lang) and (copied := [word for word in written if word in given])):
+        return
+    titles = set(pairwise(WORD.findall(source))) & set(pairwise(WORD.findall(target)))
+    allowed = set(WORD.findall(fold(" ".join(wanted)))).union(*titles)
+    for word in copied:
+        is_everyday = word not in allowed and frequency(word, source_lang) > _EVERYDAY
+        if is_everyday and is_foreign(word, source_lang, lang, _NO_LOAN) and word not in word_forms(lang):
+            yield f"the model left “{word}” in {language_name(source_lang)}"
 
 
 def _copied(source: str, target: str, shown: Iterable[Pair]) -> Iterator[str]:

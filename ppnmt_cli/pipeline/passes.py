@@ -162,7 +162,7 @@ class Passes:
         if any(self.setup.typed):  # An offer is checked once it has been taken.
             return Outcome(text, SentenceResult(sentence.source, sentence.segment.display(text)))
         findings = [*lost, *(yield from gaps(writer, draft, taught))]
-        findings += chatter(writer, draft.text)
+        findings += chatter(writer, draft.text, taught)
         findings += yield from style_findings(self.styles.learned, writer, draft.source, draft.text)
         target = sentence.segment.display(text)
         candidate = Candidate(

@@ -52,13 +52,14 @@ def briefed(writer: Writer, matches: Sequence[TermMatch]) -> Writer:
     return replace(writer, brief=brief)
 
 
-def chatter(writer: Writer, text: str) -> list[Finding]:
+def chatter(writer: Writer, text: str, taught: Sequence[str] = ()) -> list[Finding]:
+    """`taught` are the memory's targets."""
     if not writer.model.is_prompted:
         return []
     brief, source = writer.brief, writer.sentence.text
     units = (Pair(unit.source, unit.target) for unit in (writer.examples(source) if writer.examples else ()))
     shown = *brief.context, *brief.style_examples, *units
-    return check_chatter(source, text, brief.source_lang, brief.target_lang, shown)
+    return check_chatter(source, text, brief.source_lang, brief.target_lang, shown, (*writer.known_words, *taught))
 
 
 @dataclass(frozen=True)

@@ -177,6 +177,7 @@ def test_a_lost_placeholder_is_named():
         ("What is the capital of France?", "Die Hauptstadt ist Paris.", "Was ist die Hauptstadt von Frankreich?"),
         ("Open the valve now.", "I'm sorry, but I can't help with that.", "Öffne jetzt das Ventil."),
         ("The house is very old.", "La maison est très vieille.", "Das Haus ist sehr alt."),
+        ("The house is very young.", "Das Haus ist sehr young.", "Das Haus ist sehr jung."),
         ("The house is very old.", "这所房子很旧。", "Das Haus ist sehr alt."),
         ("The house is very old.", "Übersetzt heißt das so:", "Das Haus ist sehr alt."),
         ("The house is very old.", "Das sagt man so auf Deutsch.", "Das Haus ist sehr alt."),
@@ -187,6 +188,18 @@ def test_what_is_no_translation_is_asked_for_again_or_flagged(source, fault, rig
     mended = translate(source, in_turn(fault, right))
     assert (mended.target, mended.findings) == (right, ())
     assert Check.CHATTER in checks_of(translate(source, in_turn(fault)))
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ('Set the size to "small" there.', "Stelle die Größe dort auf „small“."),
+        ("We saw Gone with the Wind there.", "Wir sahen dort Gone with the Wind."),
+        ("The shop is online now.", "Der Laden ist jetzt online."),
+    ],
+)
+def test_a_quotation_a_title_and_a_loan_may_stay_in_english(source, target):
+    assert Check.CHATTER not in checks_of(translate(source, in_turn(target)))
 
 
 def test_a_source_that_chats_is_translated_without_a_finding():
