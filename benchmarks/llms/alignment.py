@@ -1,28 +1,39 @@
-"""Whether a language model's chosen heads find a word's source: python -m benchmarks.llms.alignment MODEL"""
+"""Whether a tag lands on the right word: python -m benchmarks.llms.alignment MODEL
+
+Each linked word of a source is taken as tagged, and the tag is placed in the given translation.
+"""
 
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
-from ppnmt_cli.models.causal.alignment_heads import attention_at_links, find_alignment_heads
-from ppnmt_cli.models.causal.jobs import PromptJobMaker
-from ppnmt_cli.models.causal.loading import load_network
+from ppnmt_cli.models.causal.alignment_heads import linked_sentences
+from ppnmt_cli.models.opening import open_model
 from ppnmt_cli.models.store import choose_model
-from ppnmt_cli.settings import Hardware
+from ppnmt_cli.pipeline.tag_projection import project_tags
+from ppnmt_cli.pipeline.writer import Writer
+from ppnmt_cli.runtime.engine import Engine
+from ppnmt_cli.runtime.tasks import together
 
 
-def compare(network, maker, chosen):
-    network.tree.clear()
-    network.passes.heads = None
-    links = list(attention_at_links(network, maker, Path(__file__).with_name("aligned_sentences.tsv")))
-    every = network.passes.every_head()
-    for name, heads in ("all heads", every), ("chosen heads", [(layer, h) for layer in chosen for h in chosen[layer]]):
-        rows = list(map(every.index, heads))
-        right = sum(attention[rows].sum(0).argmax() in pieces for attention, pieces in links)
-        print(f"| {name} | {right} of {len(links)} words |")
+def judged(model, brief, source, target):
+    (source, source_words), (target, target_words) = source, target
+    speller = SimpleNamespace(lang=brief.target_lang)
+    sentence = SimpleNamespace(text=source, spans=list(source_words.values()), tags=(), speller=speller)
+    places = yield from project_tags(Writer(model, brief, None, sentence), target)
+    verdicts = []
+    for link, place in zip(source_words, places, strict=True):
+        start, end = target_words[link]
+        overlaps = place and place[0] < end and start < place[1]
+        verdict = "right" if place == (start, end) else "too wide" if overlaps else "wrong" if place else "flagged"
+        if verdict != "right":
+            print(f"{verdict}: {source[slice(*source_words[link])]} → {place and target[slice(*place)]}")
+        verdicts.append(verdict)
+    return verdicts
 
 
 if __name__ == "__main__":
-    checkpoint = choose_model(sys.argv[1:])
-    maker = PromptJobMaker(checkpoint, 1)
-    network = load_network(checkpoint, maker.tokenizer, Hardware())
-    compare(network, maker, find_alignment_heads(network, maker))
+    model = open_model(choose_model(sys.argv[1:]))
+    rows = linked_sentences(Path(__file__).with_name("aligned_sentences.tsv"))
+    verdicts = [each for own in Engine(model).complete(together(judged(model, *row) for row in rows)) for each in own]
+    print({verdict: verdicts.count(verdict) for verdict in sorted(set(verdicts))})

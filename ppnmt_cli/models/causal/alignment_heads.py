@@ -19,11 +19,14 @@ _MOST_HEADS = 8
 _GOOD_ENOUGH = 0.5
 """Of the best head's share on the right words."""
 
+_Linked = tuple[str, dict[str, Range]]
+"""A plain text, and where the words of each link lie in it."""
+
 
 def find_alignment_heads(network: CausalNetwork, jobs: JobMaker) -> Heads:
     passes = network.passes
     passes.heads = None
-    shares = np.mean([looks[:, right].sum(1) for looks, right in attention_at_links(network, jobs, _SENTENCES)], 0)
+    shares = np.mean([looks[:, right].sum(1) for looks, right in _attention_at_links(network, jobs)], 0)
     network.tree.clear()
     every = passes.every_head()
     heads: dict[int, list[int]] = {}
@@ -33,10 +36,14 @@ def find_alignment_heads(network: CausalNetwork, jobs: JobMaker) -> Heads:
     return heads
 
 
-def attention_at_links(network: CausalNetwork, jobs: JobMaker, file: Path) -> Iterator[tuple[np.ndarray, list[int]]]:
-    """As each linked word is about to be written: [heads, source pieces], and the pieces that it translates."""
+def linked_sentences(file: Path) -> list[tuple[Brief, _Linked, _Linked]]:
     rows = [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
-    marked = [(Brief(read, written), _unmarked(source), _unmarked(target)) for read, written, source, target in rows]
+    return [(Brief(read, written), _unmarked(source), _unmarked(target)) for read, written, source, target in rows]
+
+
+def _attention_at_links(network: CausalNetwork, jobs: JobMaker) -> Iterator[tuple[np.ndarray, list[int]]]:
+    """As each linked word is about to be written: [heads, source pieces], and the pieces that it translates."""
+    marked = linked_sentences(_SENTENCES)
     inputs = [jobs.input(Score(source, target, brief)) for brief, (source, _), (target, _) in marked]
     targets = [jobs.target_ids(target) for _, _, (target, _) in marked]
     paths = network.read_paths([(given.ids, ids) for given, ids in zip(inputs, targets, strict=True)])
@@ -47,8 +54,7 @@ def attention_at_links(network: CausalNetwork, jobs: JobMaker, file: Path) -> It
             yield before.attention[:, given.content], touched(given.pieces, source_words[link])
 
 
-def _unmarked(text: str) -> tuple[str, dict[str, Range]]:
-    """The plain text, and where the words of each link lie in it."""
+def _unmarked(text: str) -> _Linked:
     spans = {}
     while link := _LINKED.search(text):
         spans[link[1]] = link.start(), link.start() + len(link[2])

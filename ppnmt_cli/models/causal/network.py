@@ -118,7 +118,7 @@ class CausalNetwork:
         return max(tokens / self.tree.room, sum(job.beam + 1 for job in jobs) / (2 * self.max_rows))
 
     def expect_few_rows(self) -> None:
-        """The weights are as small as they get."""
+        """A second copy of the weights would not fit beside the first."""
 
     def forget(self) -> None:
         """The tree has a room of its own, and the next sentence will begin as these did."""
