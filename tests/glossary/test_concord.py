@@ -92,3 +92,11 @@ def test_a_french_article_of_the_wrong_gender_is_found_and_mended():
 def test_a_participle_is_offered_no_other_auxiliary_where_none_is_listed(lang, text, term):
     text, placing = placed(text, term)
     assert language(lang).constructions(text, placing) == []
+
+
+@pytest.mark.parametrize(
+    ("term", "plural"), [("long métrage", "longs métrages"), ("grande surface", "grandes surfaces")]
+)
+def test_a_french_term_may_open_with_an_adjective(term, plural):
+    assert language("fr").in_number(term, True) == plural
+    assert language("fr").in_number(plural, False) == term

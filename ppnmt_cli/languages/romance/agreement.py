@@ -46,13 +46,22 @@ class RomanceTerm:
     is_plural: bool
     adjectives: tuple[str, ...]
     rest: tuple[str, ...]
+    leading: str = ""
+    """An adjective before the head: the "long" of "long métrage"."""
 
     @classmethod
     def of(cls, term: str, lang: str) -> "RomanceTerm":
-        head, *others = term.split(" ")
+        leading, (head, *others) = "", term.split(" ")
+        if (
+            lang == "fr"
+            and others
+            and precedes_its_noun(head)
+            and singular_of(others[0], lang) in word_table("fr", "nouns")
+        ):
+            leading, (head, *others) = head, others
         count = next((at for at, word in enumerate(others) if not is_adjective(word, lang)), len(others))
         singular = singular_of(head, lang)
-        return cls(lang, singular, singular != head, tuple(others[:count]), tuple(others[count:]))
+        return cls(lang, singular, singular != head, tuple(others[:count]), tuple(others[count:]), leading)
 
     def genders(self) -> str:
         genders = noun_genders(self.singular, self.lang)
@@ -67,7 +76,8 @@ class RomanceTerm:
         head = plural_of(self.singular, self.lang) if slot[1] else self.singular
         keeps = slot[1] == self.is_plural
         adjectives = (word if keeps else adjective_forms(word, self.lang)[slot] for word in self.adjectives)
-        return " ".join([head, *adjectives, *self.rest])
+        leading = self.leading if keeps or not self.leading else adjective_before(self.leading, head, slot, self.lang)
+        return " ".join([leading, head, *adjectives, *self.rest]).lstrip()
 
 
 @dataclass

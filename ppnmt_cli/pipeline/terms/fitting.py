@@ -36,8 +36,11 @@ def can_replace(match: TermMatch, place: Place, text: str, lang: str) -> bool:
     old = text[place.start : place.end]
     if match.word_class == "verb" and (place.before or place.after or old == match.source):
         return False
+    classes = language(lang).word_classes(old)
+    if match.word_class == "noun" and not place.word_class and classes == {"adjective"} and old != match.source:
+        return False  # Where there is no tagger, the word's form must tell.
     # The tagger errs too, but a first word's capital shows nothing.
-    is_listed = language(lang).word_classes(old) == {match.word_class} and not opens_sentence(text, place.start)
+    is_listed = classes == {match.word_class} and not opens_sentence(text, place.start)
     is_of_its_class = old == match.source or is_listed
     return bool(place.before or place.after) or place.word_class in _GIVE_WAY[match.word_class] or is_of_its_class
 
@@ -127,6 +130,8 @@ def _joined_to_neighbours(writer: Writer, draft: Draft, match: TermMatch, placin
     while (
         (own := _word_before(given, edge)) and (left := _word_before(written, placing.start)) and text[left.end] == " "
     ):
+        if writer.sentence.text[: own.start].rstrip()[-1:].isdigit():
+            break  # The noun of "12 months treatment" belongs to its number.
         text, edge = f"{text[: left.end]}-{text[left.end + 1 :]}", own.start
         placing = replace(placing, start=left.start, before=f"{left.text}-{placing.before}")
     return replace(draft, text=text), placing

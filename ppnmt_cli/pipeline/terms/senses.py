@@ -80,7 +80,9 @@ def is_among_copies(writer: Writer, text: str, match: TermMatch, place: Place, m
     unknown = (word for word in others if word.islower() and not frequency(word, langs[1], "best"))
     is_left = any(unknown) or any(is_foreign(word, *langs) and not word.isupper() for word in others)
     is_name = match.source.istitle() and match.source in text and any(word.istitle() for word in others)
-    return not copies.isdisjoint(WORD.findall(match.source)) and (is_left or is_name)
+    return not copies.isdisjoint(WORD.findall(match.source)) and (
+        is_left or is_name or (bool(others) and text == source)
+    )
 
 
 def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch, place: Place) -> Task[bool]:
