@@ -231,6 +231,10 @@ class Language:
         """The term, then all its other forms. A verb's are given with the particle joined: "anmeldet"."""
         return (term,)
 
+    def in_front_of(self, word: str, following: str) -> str:
+        """A word as it is written before another, in a language where that depends on the other's first sound."""
+        return word
+
     def split_forms(self, term: str) -> tuple[tuple[str, str], ...]:
         """The forms of a verb whose particle stands apart: ("melden", "an")."""
         return ()

@@ -27,16 +27,18 @@ FormsOf = Callable[[KeptWord, Draft], Sequence[Wording]]
 """Gives a word's other forms, each with the nats by which it starts behind. The draft is the revised one."""
 
 
-def ranked(scorer: Scorer, source: str, text: str, edit: Edit, also: Sequence[Edit] = ()) -> Task[dict[str, float]]:
+def ranked(
+    scorer: Scorer, source: str, text: str, edit: Edit, also: Sequence[Edit] = (), *, is_cut: bool = False
+) -> Task[dict[str, float]]:
     """An edit's wordings, best first, each with the log-probability that the text then has, less the wording's cost.
 
-    The edits in `also` are made too.
+    The edits in `also` are made too. A text that `is_cut` goes on, so its end is not scored.
     """
     rest = apply_cheapest(text, [Edit.fixed(0, edit.end, ""), *(each for each in also if each.start >= edit.end)])
     unread = _beyond_reach(rest, scorer.brief.target_lang)
     texts = (apply_cheapest(text, [edit._replace(wordings=(each,)), *also]) for each in edit.wordings)
     scores = yield from together(scorer.score(source, each.removesuffix(unread)) for each in texts)
-    totals = (sum(score.log_probs) if unread else score.total for score in scores)
+    totals = (sum(score.log_probs) if unread or is_cut else score.total for score in scores)
     merits = {each.text: total - each.cost for each, total in zip(edit.wordings, totals, strict=True)}
     return dict(sorted(merits.items(), key=lambda pair: -pair[1]))
 

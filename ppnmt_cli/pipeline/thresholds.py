@@ -95,19 +95,20 @@ class Thresholds:
 
     objection: float = 0.5
     """The log-odds that a word is unwanted from which a style acts, unless held-back examples ask for less."""
-    suspicion: float = 2.0
-    """Log-odds below that, down to which the sentence's other words may change freely too."""
-    style_tries: tuple[tuple[float, int, float], ...] = ((1.0, 1, 6.0), (0.8, 4, 12.0))
-    """Each search for a sentence that a style objects to: times its weight, how many results it asks for, and the
-    nats that it pays to change any other word, which are more than its side effects and less than bad grammar costs."""
-    style_forms: int = 6
-    """How many forms of a word that a style has changed are scored."""
+    suspicion: float = 3.0
+    """Log-odds below that, down to which the sentence's other words are offered in other forms too."""
     by_examples: float = 1.5
-    """What the rarity of a verb's ending in a style's examples counts for, beside the model's score."""
-    unshown: float = 6.0
-    """Nats by which a form starts behind if it is like none in the style's examples."""
-    style_doubts: float = 3.0
-    """Nats of harm from which a style's change gets a finding. No grammar table vouches for it."""
+    """What a style's classifier and its examples' counts count for, beside the model's score."""
+    wary: float = 6.0
+    """What takes the place of `sure` for a style that often chose a wrong form in the examples that were held back."""
+    habit: float = 3.0
+    """Nats by which a model prefers its own word for no better reason, even when it is perturbed."""
+    ungrammatical: float = 6.0
+    """Nats against a wording for each fault that the language's grammar sees in it."""
+    within_reach: float = 5.0
+    """Nats by which a wording may start behind the likeliest, if it is to be scored."""
+    departure: float = 6.0
+    """Nats that a perturbed search pays to change a word that is not suspect: more than its side effects gain."""
 
     close: float = 0.5
     """The likeness of two sources, by words, from which a unit may lend its frame, and not only terms and phrases."""

@@ -171,6 +171,11 @@ def test_a_french_possessive_has_its_nouns_gender_or_the_model_chooses(bundled_b
     assert revisions(bundled_bag("informal-fr"), draft, "Enter your word.", "fr") == offered
 
 
+def test_a_german_order_with_a_made_up_verb_loses_its_pronoun(bundled_bag, revisions):
+    bag = bundled_bag("informal-de")
+    assert revisions(bag, "Rinsen Sie ihn gut.", "Rinse it well.", "de") == ["Rinse ihn gut."]
+
+
 def test_french_adjectives_follow_tu_into_the_singular(bundled_bag, revisions):
     assert revisions(bundled_bag("informal-fr"), "Êtes-vous prêts ?", "Are you ready?", "fr") == ["Es-tu prêt ?"]
 

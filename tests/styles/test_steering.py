@@ -29,10 +29,7 @@ def test_the_model_writes_the_wanted_side_and_leaves_the_rest_alone(translate, r
     assert [each.target for each in results[:3]] == list(INFORMAL.values())
     assert all(each.target != each.unadapted for each in results[:3])
     assert all(each.target == each.unadapted and not each.sentences[0].causes for each in results[3:])
-    assert not [finding for each in results[3:] for finding in each.findings]
-    # The toy language model finds its own informal words unlikely, which is worth a look.
-    allowed = {Check.AGREEMENT} if model == "toy_llm" else set()
-    assert {finding.check for each in results for finding in each.findings} <= allowed
+    assert not [finding for each in results for finding in each.findings]
 
 
 @pytest.mark.parametrize("model", ["toy_marian", "toy_llm"])

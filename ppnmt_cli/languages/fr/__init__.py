@@ -25,6 +25,12 @@ class French(Romance):
         first = re.sub(r"(?i)^(ne (pas|plus|jamais) )?(se |s['’])?", "", label).split(" ")[0].lower()
         return capitalised(label) if "verb" in self.word_classes(first.rstrip(".…:")) else None
 
+    def in_front_of(self, word: str, following: str) -> str:
+        """As in "t'aider" and "ton époque", and "ne vas" for "n'allez"."""
+        if opens_with_vowel(following, "fr") or following == "y":
+            return re.sub(r"(?i)^([mts])a$", r"\1on", re.sub(r"(?i)^([djlmnts]|qu)e$", r"\1'", word))
+        return re.sub(r"(?i)^([djmnt]|qu)'$", r"\1e", word)
+
     def follows_subject(self, before: Sequence[str]) -> bool:
         """As in "il produit" and "l'usine produit", but not "le produit" or "un bon produit"."""
         if not before or determiners_of(before[-1], "fr"):

@@ -16,6 +16,8 @@ from ppnmt_cli.decoding.network import Network
 from ppnmt_cli.models.styles.examples import Example
 
 _TOKENS_AT_ONCE = 512
+_MOST_WANTED = 100
+"""Wanted translations. They repeat the unwanted ones but for a few words, which are soon learned."""
 _STEPS, _MOMENTUM = 50, 0.8
 _DECAY = 1e-5
 """Of the weights, for each feature."""
@@ -37,7 +39,7 @@ def features(network: Network, jobs: Sequence[Job], places: Sequence[Sequence[in
     """Each job's number with [N, F], for the words that end at its `places`, in any order of the jobs.
 
     A third of the way up the decoder, the states of a word's tokens still say which word it is. At two thirds, the last
-    says in which sense.
+    says in which sense. The next word counts too, since a verb may come before its subject: "Haben Sie", "Haben wir".
     """
     layers = sorted({max(network.layers // 3, min(1, network.layers - 1)), 2 * network.layers // 3})
     for group in batches([len(job.prefix) for job in jobs], _TOKENS_AT_ONCE):
@@ -45,12 +47,14 @@ def features(network: Network, jobs: Sequence[Job], places: Sequence[Sequence[in
             read = functional.rms_norm(states[1:].float(), states.shape[-1:])  # [P, layers, D]
             ends = torch.tensor(places[number], dtype=torch.long, device=read.device)
             sums = functional.pad(read[:, 0].cumsum(0)[ends], (0, 0, 1, 0)).diff(dim=0)
-            yield number, torch.cat([functional.rms_norm(sums, sums.shape[-1:]), read[ends, -1]], dim=1)
+            own = functional.rms_norm(sums, sums.shape[-1:])
+            yield number, torch.cat([own, read[ends, -1], functional.pad(own, (0, 0, 0, 1))[1:]], dim=1)
 
 
 @torch.no_grad()
 def learn_classifier(network: Network, examples: Sequence[Example]) -> Classifier:
-    sides = [each.unwanted for each in examples] + [each.wanted for each in examples if each.wanted.own_tokens]
+    wanted = [each.wanted for each in examples if each.wanted.own_tokens]
+    sides = [each.unwanted for each in examples] + wanted[:_MOST_WANTED]
     found = dict(features(network, [side.job for side in sides], [side.word_ends for side in sides]))
     x = torch.cat([found.pop(number) for number in range(len(sides))])
     labels = [at < len(examples) and end in side.own_words for at, side in enumerate(sides) for end in side.word_ends]

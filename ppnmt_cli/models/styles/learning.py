@@ -26,7 +26,9 @@ class Recipe:
     depth: float = 0.66
     """The share of the decoder's layers, from the top, that is perturbed. Those below are computed once."""
     rank: int = 4
-    steps: int = 100
+    steps: int = 64
+    batches: int = 32
+    """Examples beyond them would cost more time to read than they teach."""
     batch_tokens: int = 112
     rate: float = 0.24
     """Of the vectors and of what the maps write, in typical values of a layer, shared out among the layers."""
@@ -64,7 +66,7 @@ def learn_perturbation(
         return x
 
     groups = list(batches([len(side.job.prefix) for side in wanted], RECIPE.batch_tokens))
-    groups = random.Random(0).sample(groups, min(len(groups), RECIPE.steps))
+    groups = random.Random(0).sample(groups, min(len(groups), RECIPE.batches))
     prepared = []
     for group in groups:
         prepared.append(_batch(network, [wanted[at] for at in group], layers[0], measure))

@@ -56,7 +56,7 @@ class StyleStore:
 
     def _make(self, style: Style, brief: Brief, progress: Callable[[float], None]) -> bytes:
         examples = [tokenised(each, self._jobs, Brief(brief.source_lang, brief.target_lang)) for each in style.examples]
-        wanted = [each.wanted for each in examples]
+        wanted = [each.wanted for each in examples if each.wanted.own_tokens]
         perturbation = learn_perturbation(self._network, wanted, lambda share: progress(_PERTURBATION_SHARE * share))
         tensors = vars(perturbation) | vars(learn_classifier(self._network, examples))
         progress(1.0)

@@ -12,16 +12,21 @@ from ppnmt_cli.models.model import Brief, Contrast, Style
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.second_reader import readable
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle, objections
+from ppnmt_cli.pipeline.styles.offers import Offers
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
+from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.progress import LearningProgress
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.settings import StyleRef
 from ppnmt_cli.styles.examples import check_examples, sample, split
-from ppnmt_cli.styles.forms import ShownForms, leading_words
-from ppnmt_cli.styles.replacements import replaceable_words
+from ppnmt_cli.styles.exchanges import Exchanges, counterparts
+from ppnmt_cli.styles.forms import plain_letters
+from ppnmt_cli.styles.scope import Scope
 
 _WELL_LEARNED = 0.7
+_RELIABLE = 0.12
+"""The share of the words that a style changes in the held-back examples, which may come out wrong."""
 _LEAST_ODDS, _SURE_ODDS = -1.0, 1.5
 
 
@@ -31,20 +36,11 @@ class Measured(NamedTuple):
     examples: Sequence[Contrast]
     acts_from: float
     flags_from: float
-    replaceable: Sequence[str]
-    irregular: Sequence[str]
-    held_back: int
-    preferred_before: int
-    preferred: int
-    """In how many of those the model prefers the wanted translation, without the style and with it."""
-
-
-class _Trial(NamedTuple):
-    is_preferred_before: bool
-    is_preferred: bool
-    wanted_odds: float
-    unwanted_odds: float
-    """The strongest objection to each translation."""
+    held_back: int = 0
+    """The words that differ between the two sides of the examples that were held back."""
+    right: int = 0
+    wrong: int = 0
+    """How many of those the style changes as the example does, and how many words it changes in another way."""
 
 
 @dataclass(frozen=True)
@@ -70,11 +66,15 @@ class StyleLearner:
         measured = Measured([Contrast(*each) for each in examples], *figures)
         if is_new or _is_poor(measured):
             self.notify(_report(ref.name, measured))
-        style = self._style(measured.examples)
-        words = frozenset(measured.replaceable), frozenset(measured.irregular)
-        forms = ShownForms(measured.examples, self.brief.target_lang)
-        leading = leading_words(measured.examples, words[0])
-        return LearnedStyle(ref.name, style, measured.acts_from, measured.flags_from, *words, forms, leading)
+        return self._assembled(ref.name, measured)
+
+    def _assembled(self, name: str, measured: Measured) -> LearnedStyle:
+        langs = self.brief.source_lang, self.brief.target_lang
+        style, exchanges = self._style(measured.examples), Exchanges(measured.examples, *langs)
+        is_reliable = measured.wrong <= _RELIABLE * (measured.right + measured.wrong)
+        sure = THRESHOLDS.sure if is_reliable else THRESHOLDS.wary
+        scope = Scope(exchanges.changed, *langs)
+        return LearnedStyle(name, style, measured.acts_from, measured.flags_from, exchanges, scope, sure)
 
     def _style(self, examples: Sequence[Contrast]) -> Style:
         return Style(digest((self.brief, list(examples))).hex(), tuple(examples))
@@ -87,36 +87,50 @@ class StyleLearner:
         examples, held_back = split(rows, *langs)
         style = self._style(examples)
         model.learn(style, self.brief, progress)
-        trials = self.engine.complete(together(self._try(style, each) for each in held_back))
-        before, after = (sum(each.is_preferred_before for each in trials), sum(each.is_preferred for each in trials))
-        words = sorted(replaceable_words(rows, langs[1])), sorted(replaceable_words(rows))
-        return Measured(examples, *_thresholds(trials), *words, len(trials), before, after)
+        odds = self.engine.complete(together(self._strongest_objections(style, each) for each in held_back))
+        measured = Measured(examples, *_thresholds(odds))
+        learned = self._assembled(ref.name, measured)
+        counts = self.engine.complete(together(self._try(learned, each) for each in held_back))
+        return Measured(*measured[:3], *map(sum, zip(*counts, strict=True)))
 
-    def _try(self, style: Style, example: Contrast) -> Task[_Trial]:
+    def _strongest_objections(self, style: Style, example: Contrast) -> Task[list[float]]:
+        """To the wanted translation, and to the unwanted one."""
         plain, targets = Scorer(self.engine.model, self.brief), (example.wanted, example.unwanted)
         found = yield from together(objections(plain, style, example.source, target) for target in targets)
-        preferred = []
-        for scorer in plain, replace(plain, brief=replace(self.brief, styles=(style,))):
-            wanted, unwanted = yield from together(scorer.score(example.source, target) for target in targets)
-            preferred.append(wanted.total > unwanted.total)
-        return _Trial(preferred[0], preferred[1], *(max((each.odds for each in own), default=0.0) for own in found))
+        return [max((each.odds for each in own), default=0.0) for own in found]
+
+    def _try(self, style: LearnedStyle, example: Contrast) -> Task[tuple[int, int, int]]:
+        """The last three figures of a `Measured`, for the unwanted side as a draft."""
+        plain, lang = Scorer(self.engine.model, self.brief), self.brief.target_lang
+        perturbed = replace(plain, brief=replace(self.brief, styles=(style.style,)))
+        if style.exchanges.moves_words:  # Then the example counts whole, if the model now prefers its wanted side.
+            targets = example.wanted, example.unwanted
+            better, worse = yield from together(perturbed.score(example.source, target) for target in targets)
+            return 1, int(better.total > worse.total), 0
+        offers = yield from Offers.of(plain, style, Draft(example.unwanted, example.source, 0.0))
+        text = (yield from offers.rewording({}).chosen(perturbed, plain))[0] if offers.objected else example.unwanted
+        wanted, made = (
+            {(word, plain_letters(new, lang)) for word, new in counterparts(example.unwanted, each, lang).items()}
+            for each in (example.wanted, text)
+        )
+        return len(wanted), len(made & wanted), len(made - wanted)
 
 
-def _thresholds(trials: Sequence[_Trial]) -> tuple[float, float]:
+def _thresholds(odds: Sequence[Sequence[float]]) -> tuple[float, float]:
     """To act on nine in ten of the unwanted translations, and to flag one in ten of the wanted ones at most."""
-    unwanted, wanted = sorted(each.unwanted_odds for each in trials), sorted(each.wanted_odds for each in trials)
-    tenth = len(trials) // 10
+    wanted, unwanted = map(sorted, zip(*odds, strict=True))
+    tenth = len(odds) // 10
     return max(min(unwanted[tenth] - 0.5, THRESHOLDS.objection), _LEAST_ODDS), max(wanted[-1 - tenth], _SURE_ODDS)
 
 
 def _is_poor(measured: Measured) -> bool:
-    return measured.preferred < _WELL_LEARNED * measured.held_back
+    return measured.right < _WELL_LEARNED * measured.held_back
 
 
 def _report(name: str, measured: Measured) -> str:
     figures = (
-        f"the model now prefers the wanted translation in {measured.preferred} of {measured.held_back} examples "
-        f"that were held back, against {measured.preferred_before} before"
+        f"in the examples that were held back, it makes {measured.right} of the {measured.held_back} changes, "
+        f"and {measured.wrong} that they do not have"
     )
     if _is_poor(measured):
         return f"warning: the style {name} was learned poorly: {figures}. Add examples that differ only in the style."

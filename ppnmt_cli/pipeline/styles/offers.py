@@ -1,0 +1,78 @@
+"""What a style offers for the words of one draft: their other forms, and a price for staying as they are."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ppnmt_cli.edits import Wording
+from ppnmt_cli.languages.clauses import clause_at
+from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.pipeline.scorer import Scorer
+from ppnmt_cli.pipeline.styles.objections import LearnedStyle, objections
+from ppnmt_cli.pipeline.styles.rewording import Rewording
+from ppnmt_cli.pipeline.thresholds import THRESHOLDS
+from ppnmt_cli.pipeline.writer import Draft
+from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.styles.exchanges import whole_words
+from ppnmt_cli.styles.forms import in_letters_of
+
+_CLEAR = 1.0
+"""The excess of a clear objection."""
+
+
+@dataclass(frozen=True)
+class Offers:
+    style: LearnedStyle
+    draft: Draft
+    lang: str
+    excesses: Mapping[ClauseWord, float]
+    """For each word, by how much the odds against it pass those from which the style acts."""
+    barred: frozenset[str]
+    """Words that must not be brought in."""
+
+    @classmethod
+    def of(
+        cls, scorer: Scorer, style: LearnedStyle, draft: Draft, settled: int = 0, barred: frozenset[str] = frozenset()
+    ) -> Task["Offers"]:
+        """The first `settled` characters were given or typed, and stay as they are."""
+        found = yield from objections(scorer, style.style, draft.source, draft.text)
+        excesses = {}
+        for word in whole_words(draft.text):
+            own = [odds - style.acts_from for span, odds in found if settled <= word.start <= span[0] < word.end]
+            if own and style.exchanges.always_change(word.text):
+                own.append(_CLEAR)
+            if not word.start and draft.source[:1].islower():  # Then the capital of "Sie" is its own.
+                word = word._replace(opens_sentence=False)
+            excesses[word] = max(own, default=-math.inf)
+        return cls(style, draft, scorer.brief.target_lang, excesses, barred)
+
+    @property
+    def objected(self) -> list[ClauseWord]:
+        return [word for word, excess in self.excesses.items() if excess > 0]
+
+    @property
+    def suspects(self) -> list[ClauseWord]:
+        return [word for word, excess in self.excesses.items() if excess > -THRESHOLDS.suspicion]
+
+    def forms(self, word: ClauseWord) -> list[Wording]:
+        return [
+            Wording(in_letters_of(self.draft.text, text, self.lang), THRESHOLDS.by_examples * cost)
+            for text, cost, _ in self.style.exchanges.wordings(word, self.draft.source)
+            if text not in self.barred
+        ]
+
+    def rewording(self, unshown: Mapping[ClauseWord, str]) -> Rewording:
+        """`unshown` has a wording for some of the words that have no forms."""
+        forms = {word: [Wording(unshown[word])] if word in unshown else self.forms(word) for word in self.suspects}
+        offered = {word: [*own, self._staying(word)] for word, own in forms.items() if own}
+        leading = frozenset(word for word in offered if self.style.exchanges.replaces(word.text))
+        return Rewording(self.draft, list(self.excesses), offered, leading, self.lang, self.style.sure)
+
+    def _staying(self, word: ClauseWord) -> Wording:
+        """The word as it is, at the price of the objection. One objection vouches for another in its clause."""
+        start, end = clause_at(self.draft.text, word.start, word.end, self.lang)
+        objected, excess = [other for other in self.objected if start <= other.start < end], self.excesses[word]
+        is_vouched_for = len(objected) > 1 or self.style.exchanges.always_change(word.text)
+        is_sure = excess > 0 and (is_vouched_for or self.style.exchanges.replaces(word.text))
+        nats = THRESHOLDS.by_examples * excess + (THRESHOLDS.habit * min(excess / _CLEAR, 1.0) if is_sure else 0.0)
+        return Wording(word.text, nats * self.style.style.weight)

@@ -1,0 +1,229 @@
+"""What a style's examples make of each unwanted word, and so what may become of a word that they do not have."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+
+import regex
+
+from ppnmt_cli.edits import Edit, Wording
+from ppnmt_cli.languages.clauses import clause_words
+from ppnmt_cli.languages.frequencies import is_function_word
+from ppnmt_cli.languages.words import WORD, ClauseWord, capitalised, skeleton
+from ppnmt_cli.models.model import Contrast
+from ppnmt_cli.styles.forms import are_forms, is_in_use, look_alike, plain_letters
+from ppnmt_cli.styles.inflections import Inflections
+from ppnmt_cli.styles.scope import cue_of
+
+_BY_COUNT = 0.5
+"""What the examples' preference among a word's wordings counts for. The perturbation has learned much of it too."""
+_DROPPED = 2.0
+"""Nats, since a shorter text is likelier for that alone."""
+_BY_ANALOGY = 0.5
+"""Nats by which a form starts behind, if the examples have this very word and make something else of it."""
+_OTHER_SOURCES = 3.0
+"""Nats by which it does, if only examples with another kind of source show it."""
+_MANY = 30
+"""Among so many examples of a word, a wording that only one of them has is a slip, or a rewording."""
+_BORROWED = 1.0
+"""Nats by which a wording starts behind that the examples show only for a word with the same part to play."""
+_ENDING = 3
+"""Letters."""
+_ALWAYS, _OFTEN_ENOUGH = 0.9, 4
+"""The share of its uses in which the examples must change a word or an ending, and how many those must be."""
+_MOVING = 0.25
+"""The share of examples that must move a word, before the style is taken to."""
+_GOES_ON = regex.compile(r"\.(?:[,;:?!]| \p{Ll})")
+_SPARE_SPACE = regex.compile(r" (?=[-,.])|(?<=[-']) ")
+
+
+class _Table:
+    """What some examples make of words."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]], lang: str) -> None:
+        self._lang = lang
+        self.made: dict[str, Counter[str]] = defaultdict(Counter)
+        """For each unwanted word, what stands in its place. That is empty where the word is dropped."""
+        for old, new in pairs:
+            self.made[_key(old, lang)][new] += 1
+        for old, made in self.made.items():
+            if made.total() >= _MANY:
+                self.made[old] = Counter({new: count for new, count in made.items() if count > 1}) or made
+
+    @cached_property
+    def _inflections(self) -> Inflections:
+        changed = {(old, _key(new, self._lang)) for old, made in self.made.items() for new in made if new.isalpha()}
+        return Inflections(sorted(changed), self._lang)
+
+    def wordings(self, word: ClauseWord) -> list[Wording]:
+        made = self.made.get(_key(word.text, self._lang), Counter())
+        wordings = [
+            Wording(_cased(new, word), _BY_COUNT * math.log(max(made.values()) / count) + _DROPPED * (not new))
+            for new, count in made.items()
+        ]
+        is_replaced = bool(made) and not any(look_alike(word.text, new) for new in made if new)
+        if is_replaced and made.total() < _MANY:
+            # Few examples of "dvs." show "ta", and those of "dumneavoastră" show "tău" as well.
+            kin = (other for other in self.made.values() if (other.keys() & made.keys()) - {""})
+            wordings += [Wording(_cased(new, word), _BORROWED + _DROPPED * (not new)) for other in kin for new in other]
+        # Articles and pronouns are so common that the examples show all their ways.
+        if not (is_replaced or (made and is_function_word(word.text, self._lang))):
+            inflected = self._inflections.of(word.text)
+            wordings += [each._replace(cost=each.cost + _BY_ANALOGY * bool(made)) for each in inflected]
+        return wordings
+
+
+class Exchanges:
+    def __init__(self, examples: Sequence[Contrast], source_lang: str, lang: str) -> None:
+        contrasts = [each for each in examples if each.wanted != each.unwanted]
+        inner = {word.text for each in contrasts for word in clause_words(each.wanted) if not word.opens_sentence}
+        pairs = {each: list(_pairs(each, inner, lang)) for each in contrasts}
+        self._lang, self._cue = lang, cue_of(contrasts, source_lang)
+        self._all = _Table((pair for own in pairs.values() for pair in own), lang)
+        self._uncued = _Table((pair for each in pairs if self._lacks_cue(each.source) for pair in pairs[each]), lang)
+        """From the examples whose source lacks the cue. An order has no "you", and drops its "Sie"."""
+        self.changed = sorted({(old, new) for own in pairs.values() for old, new in own if new.isalpha()})
+        """Each unwanted word with each wanted word that stands for it."""
+        come = ((old, word) for own in pairs.values() for old, new in own for word in WORD.findall(new))
+        self._brought = {_key(word, lang) for old, word in come if not look_alike(old, word)}
+        """The words that are no form of the one whose place they take."""
+        uses = Counter(
+            mark for each in examples for word in whole_words(each.unwanted) for mark in self._marks(word.text)
+        )
+        changes = Counter(mark for own in pairs.values() for old, _ in own for mark in self._marks(old))
+        # An ending must be that of several words: "votre" says nothing about "notre".
+        words = Counter(mark for old in self._all.made for mark in self._marks(old)[1:])
+        often = (mark for mark, count in changes.items() if words.get(mark, count) >= _OFTEN_ENOUGH)
+        self._always = {mark for mark in often if changes[mark] >= _ALWAYS * uses[mark]}
+        self.moves_words = sum(map(_moves_a_word, contrasts)) > _MOVING * len(contrasts)
+        """Whether it changes the order of words, so that it cannot be applied word by word."""
+
+    def _marks(self, word: str) -> list[str]:
+        """The word, and a long one's ending."""
+        key = _key(word, self._lang)
+        return [key, f"-{key[-_ENDING:]}"] if len(key) > _ENDING + 1 else [key]
+
+    def always_change(self, word: str) -> bool:
+        """Whether the examples hardly ever leave this word as it is, or a word that ends so."""
+        return not self._always.isdisjoint(self._marks(word))
+
+    def _lacks_cue(self, source: str) -> bool:
+        return bool(self._cue) and self._cue not in WORD.findall(source.lower())
+
+    def wordings(self, word: ClauseWord, source: str) -> list[Wording]:
+        """What a word may become, the likeliest first: what the examples make of it, and of words like it."""
+        wordings = self._all.wordings(word)
+        if self._lacks_cue(source) and (own := self._uncued.wordings(word)):
+            least = min(each.cost for each in own)
+            wordings = [each._replace(cost=each.cost + _OTHER_SOURCES) for each in wordings]
+            wordings += [each._replace(cost=each.cost - least) for each in own]
+        return list(Edit.of(word.start, word.end, wordings).wordings)
+
+    def replaces(self, old: str) -> bool:
+        """Whether they give this word, or one like it, a wording that begins otherwise: "Sie", "sind", "Ihrem"."""
+        key, made = _key(old, self._lang), self._all.made
+        alike = [key] if key in made else [other for other in made if look_alike(key, other)]
+        return any(skeleton(new)[:1] != skeleton(other)[:1] for other in alike for new, _ in made[other].most_common(1))
+
+    def allows(self, old: str, new: str) -> bool:
+        """Whether `new` has only forms of `old` and of the words that the examples bring in.
+
+        A perturbation also favours the verbs of its examples, and would turn "Sie verstehen" into "du weißt".
+        """
+        words = [word.text for word in clause_words(new) if word.text[0].isalpha()]
+        own = [word for word in words if are_forms(old, word, self._lang)]
+        if not own and not (self.replaces(old) and words):
+            return False
+        is_new_word = not is_in_use(old, self._lang)
+        return all(
+            (is_new_word or is_in_use(word, self._lang))
+            and (word in own or any(look_alike(word, other) for other in self._brought))
+            for word in words
+        )
+
+    def keeps_words(self, old: str, new: str) -> bool:
+        """Whether two sentences have the same words in some form, but for those that the examples drop or bring in."""
+        before, after = (Counter(WORD.findall(text.lower())) for text in (old, new))
+        gone, come = before - after, after - before
+        lost = (word for word in gone if not any(are_forms(word, other, self._lang) for other in come))
+        added = (word for word in come if not any(are_forms(word, other, self._lang) for other in gone))
+        return all(map(self.replaces, lost)) and all(_key(word, self._lang) in self._brought for word in added)
+
+
+def _pairs(example: Contrast, inner: Container[str], lang: str) -> Iterator[tuple[str, str]]:
+    """Its changed words with their new wordings. `inner` are the words that wanted sentences have after their first."""
+    for word, new in counterparts(example.unwanted, example.wanted, lang).items():
+        if word.opens_sentence and (new not in inner or _lowered(new) in inner):
+            new = _lowered(new)
+        if _key(new, lang) != _key(word.text, lang):
+            yield word.text, new
+
+
+def _key(text: str, lang: str) -> str:
+    return plain_letters(text.removesuffix(".") or text, lang)
+
+
+def _cased(new: str, word: ClauseWord) -> str:
+    """Another form of the word keeps its case. Another word has its own, unless it opens the sentence."""
+    if new and look_alike(word.text, new):
+        return capitalised(new) if word.text[0].isupper() else _lowered(new)
+    return capitalised(new) if word.opens_sentence and word.text[0].isupper() else new
+
+
+def whole_words(text: str) -> list[ClauseWord]:
+    """Words and signs. An abbreviation within the sentence has its full stop."""
+    words: list[ClauseWord] = []
+    for word in clause_words(text):
+        if words and words[-1].end == word.start and _GOES_ON.match(text, word.start):
+            words[-1] = words[-1]._replace(text=words[-1].text + ".", end=word.end)
+        else:
+            is_inner = bool(words) and len(words[-1].text) > 1 and words[-1].text.endswith(".")
+            words.append(word._replace(opens_sentence=word.opens_sentence and not is_inner))
+    return words
+
+
+def counterparts(old: str, new: str, lang: str) -> dict[ClauseWord, str]:
+    """The words of `old` that `new` changes, each with what stands in its place, where that is clear.
+
+    A word that is added goes with the one after it.
+    """
+    before, after = whole_words(old), whole_words(new)
+    texts = [word.text for word in before], [word.text for word in after]
+    found: dict[ClauseWord, str] = {}
+    for kind, first, last, start, end in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+        if kind == "insert" and first < len(before):
+            last, end = last + 1, end + 1
+        if kind != "equal":
+            found |= _paired(before[first:last], texts[1][start:end], lang)
+    return found
+
+
+def _paired(old: Sequence[ClauseWord], new: Sequence[str], lang: str) -> Iterator[tuple[ClauseWord, str]]:
+    """In their order if they are equally many, and otherwise by their forms first."""
+    if len(old) == len(new):
+        yield from zip(old, new, strict=True)
+        return
+    if len(old) == 1:
+        yield old[0], _SPARE_SPACE.sub("", " ".join(new))
+        return
+    left, others = [], list(new)
+    for word in old:
+        if form := next((each for each in others if are_forms(word.text, each, lang)), None):
+            others.remove(form)
+            yield word, form
+        else:
+            left.append(word)
+    if len(left) == len(others) or not others:
+        yield from zip(left, others or [""] * len(left), strict=True)
+
+
+def _moves_a_word(example: Contrast) -> bool:
+    old, new = ([word.text.lower() for word in clause_words(text)] for text in (example.unwanted, example.wanted))
+    in_place = sum(block.size for block in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks())
+    return (Counter(old) & Counter(new)).total() > in_place
+
+
+def _lowered(text: str) -> str:
+    return text[:1].lower() + text[1:]

@@ -1,0 +1,135 @@
+"""What a style's examples say that a word may become. No model is asked."""
+
+import pytest
+
+from ppnmt_cli.models.model import Contrast
+from ppnmt_cli.styles.exchanges import Exchanges, counterparts, whole_words
+from ppnmt_cli.styles.forms import in_letters_of, spelled_like
+from ppnmt_cli.styles.scope import Scope
+
+INFORMAL = (
+    ("Are you going?", "Gehst du?", "Gehen Sie?"),
+    ("Do you know that?", "Weißt du das?", "Wissen Sie das?"),
+    ("You are here.", "Du bist da.", "Sie sind da."),
+    ("Your dog barks.", "Dein Hund bellt.", "Ihr Hund bellt."),
+    ("Ask Anna.", "Frag Anna.", "Fragen Sie Anna."),
+)
+FEMININE = (
+    ("The teacher is here.", "Die Lehrerin ist da.", "Der Lehrer ist da."),
+    ("Kim was a painter.", "Kim war Malerin.", "Kim war Maler."),
+)
+ROMANIAN = (
+    ("Do you sing?", "Cânți?", "Cântați?"),
+    ("You work.", "Lucrezi.", "Lucrați."),
+    ("You read.", "Citești.", "Citiți."),
+)
+
+
+def exchanges(rows, lang="de"):
+    return Exchanges([Contrast(*row) for row in rows], "en", lang)
+
+
+def offered(rows, text, source="Do you?", lang="de"):
+    """For the last word of the text."""
+    return [each.text for each in exchanges(rows, lang).wordings(whole_words(text)[-1], source)]
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [("wo sind", "bist"), ("Ihr", "Dein"), ("ist Ihr", "dein"), ("Wissen", "Weißt"), ("Sie geben", "gibst")],
+)
+def test_a_word_takes_the_form_that_the_examples_show_for_it_or_for_its_like(text, form):
+    assert offered(INFORMAL, text)[0] == form
+
+
+def test_a_verb_keeps_its_tense():
+    assert offered(INFORMAL, "Sie wussten")[0] == "wusstest"
+
+
+def test_a_source_without_the_usual_cue_follows_the_examples_that_lack_it():
+    assert [offered(INFORMAL, text, "Do you say it?")[0] for text in ("Sagen", "Sagen Sie")] == ["Sagst", "du"]
+    assert [offered(INFORMAL, text, "Say it.")[0] for text in ("Sagen", "Sagen Sie")] == ["Sag", ""]
+
+
+@pytest.mark.parametrize(
+    ("word", "forms"), [("Fahrer", ["Fahrerin"]), ("Zeppelinfahrer", ["Zeppelinfahrerin"]), ("Tisch", [])]
+)
+def test_an_ending_must_make_a_word_in_use(word, forms):
+    assert offered(FEMININE, word) == forms
+
+
+def test_a_language_with_no_tables_goes_by_endings():
+    assert offered(ROMANIAN, "vorbiți", lang="ro")[0] == "vorbești"
+    assert offered([("You go.", "Wena uhamba.", "Nina nihamba.")], "Nina", lang="zu") == ["Wena"]
+
+
+def test_a_form_is_spelled_as_its_word_and_its_draft_are():
+    assert spelled_like("Große", "grosser", "de") == "Großer"
+    assert spelled_like("έχετε", "έχεισ", "el") == "έχεις"
+    assert in_letters_of("Aveţi timp?", "poți", "ro") == "poţi"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_allowed"),
+    [
+        ("verstehen", "verstehst", True),
+        ("Ihrem", "deinem", True),
+        ("verstehen", "weißt", False),
+        ("nehmen", "nehmsst", False),
+        ("Hund", "", False),
+    ],
+)
+def test_the_model_may_write_only_a_form_of_the_word_or_of_one_that_the_examples_bring_in(old, new, is_allowed):
+    assert exchanges(INFORMAL).allows(old, new) == is_allowed
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "paired"),
+    [
+        ("Sie gehen heute.", "Du gehst heute.", {"Sie": "Du", "gehen": "gehst"}),
+        ("Gehen Sie heute.", "Geh heute.", {"Gehen": "Geh", "Sie": ""}),
+        ("Warten Sie hier.", "Warten Sie bitte hier.", {"hier": "bitte hier"}),
+        ("Casa dvs. este mare.", "Casa ta este mare.", {"dvs.": "ta"}),
+        ("Sagen Sie Ihrem Sohn", "Sag deinem Sohn", {"Sagen": "Sag"}),
+    ],
+)
+def test_changed_words_are_paired_where_that_is_clear(old, new, paired):
+    assert {word.text: text for word, text in counterparts(old, new, "de").items()} == paired
+
+
+def test_a_style_that_moves_words_may_still_lose_none():
+    moving = exchanges([("Open the file.", "Die Datei öffnen.", "Öffnen Sie die Datei.")])
+    assert moving.moves_words and not exchanges(INFORMAL).moves_words
+    assert moving.keeps_words("Schließen Sie die Tür.", "Die Tür schließen.")
+    assert not moving.keeps_words("Schließen Sie die Tür.", "Die Datei schließen.")
+
+
+@pytest.mark.parametrize(
+    ("source", "is_open"),
+    [
+        ("The driver stopped.", True),
+        ("She is a driver.", True),
+        ("He is a driver.", False),
+        ("My brother drives.", False),
+        ("Steven Miller is a driver.", False),
+    ],
+)
+def test_only_a_style_of_gender_spares_people_whose_gender_is_stated(source, is_open):
+    assert Scope(exchanges(FEMININE).changed, "en", "de").includes(source) == is_open
+    assert Scope(exchanges(INFORMAL).changed, "en", "de").includes(source)
+
+
+def test_an_ending_that_the_examples_always_change_marks_other_words():
+    rows = [
+        ("You do.", f"Tu {stem}es chez Anne.", f"Vous {stem}ez chez Anne.") for stem in ("parl", "vol", "coll", "fil")
+    ]
+    assert [exchanges(rows, "fr").always_change(word) for word in ("roulez", "Vous", "chez")] == [True, True, False]
+
+
+def test_words_with_one_part_to_play_share_their_wordings():
+    rows = (
+        ("Your house.", "Casa ta e aici.", "Casa dvs. e aici."),
+        ("Your mother.", "Mama ta e aici.", "Mama voastră e aici."),
+        ("For you.", "Pentru tine.", "Pentru voastră."),
+    )
+    assert offered(rows, "pentru dvs", "Your turn.", "ro") == ["ta", "tine"]
