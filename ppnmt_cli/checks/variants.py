@@ -16,7 +16,7 @@ from rapidfuzz.distance import Indel, Prefix
 from ppnmt_cli.files.cache import CacheEntry
 from ppnmt_cli.languages.frequencies import frequency, is_function_word
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import skeleton
+from ppnmt_cli.languages.words import is_unspaced, skeleton
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
 
@@ -27,8 +27,8 @@ _EVERYDAY = 1.5e-4
 """A word's share of running text, from which it has too many senses to be a term: "way", but not "engine"."""
 _ONE_TERM = 0.6
 """The share of a word's uses in which another must stand before it for the two to be one term."""
-_STEM, _ENDING = 4, 2
-"""Letters: the fewest that an ending leaves of a word, and the most that one has."""
+_STEM = 4
+"""The fewest letters that an ending leaves of a word."""
 _ITS_OWN, _ENOUGH = 0.25, 6
 """The share, or else the number, of a translation's uses that must be for this term. Fewer may be another word's."""
 _RIVALS = 1
@@ -152,7 +152,8 @@ def _uses(pairs: Sequence[tuple[str, str]], source_lang: str, target_lang: str) 
 
 
 def _words(text: str, lang: str) -> list[_Word]:
-    words = [_Word(*word.span(), root) for word in _WORD.finditer(text) if (root := _root(word[0], lang))]
+    spaced = (word for word in _WORD.finditer(text) if not is_unspaced(word[0][-1]))
+    words = [_Word(*word.span(), root) for word in spaced if (root := _root(word[0], lang))]
     return words[:_SENTENCE_WORDS]
 
 
@@ -199,7 +200,7 @@ def _may_be_noun(words: str, lang: str) -> bool:
 def _is_term(phrase: str, uses: Sequence[_Use], lang: str, target_lang: str) -> bool:
     """A name, or a noun that is no everyday word. Capitals on either side show a noun, or else an article does."""
     is_everyday = frequency(min((use.phrase for use in uses), key=len), lang) > _EVERYDAY
-    inner = [use for use in uses if not use.opens_sentence]
+    inner = [use for use in uses if " " in phrase or not use.opens_sentence]
     if inner and all(use.phrase.istitle() for use in inner) and not language(lang).capitalises_nouns:
         return True
     if is_everyday or not inner:
@@ -220,15 +221,15 @@ def _counted(phrase: str, uses: Sequence[_Use], lang: str) -> tuple[tuple[str, i
         first = next((first for first in groups if _is_form_of(first, use.rendering)), use.rendering)
         groups.setdefault(first, []).append(use)
     counts: Counter[str] = Counter()
-    left = list(uses)
+    left = set(uses)
     # A sentence that has a commoner translation, also inside a compound, has no other, whatever is linked.
     for first in sorted(groups, key=lambda first: -len(groups[first])):
         own = [use for use in groups[first] if use in left]
         is_compound = any(skeleton(other) in skeleton(first) for other in groups if other != first)
         if own and (" " in phrase or not is_compound) and _is_believed(own, (phrase, *counts)):
             roots = [_root(word, lang) for word in first.split()]
-            rest = [use for use in left if use not in own and not all(root in skeleton(use.target) for root in roots)]
-            counts[first], left = len(left) - len(rest), rest
+            left -= {*own, *(use for use in left if all(root in skeleton(use.target) for root in roots))}
+            counts[first] = sum(use not in left for use in uses) - counts.total()
     return tuple(counts.most_common())
 
 
@@ -245,6 +246,11 @@ def _is_form_of(one: str, other: str) -> bool:
     """Whether they differ only in the endings of their words."""
     ours, theirs = skeleton(one).split(), skeleton(other).split()
     return len(ours) == len(theirs) and all(
-        Prefix.similarity(*words) >= max(_STEM - 1, *(len(word) - _ENDING for word in words))
+        Prefix.similarity(*words) >= max(_STEM - 1, *(len(word) - _ending(word) for word in words))
         for words in zip(ours, theirs, strict=True)
     )
+
+
+def _ending(word: str) -> int:
+    """The most letters that its ending may have."""
+    return 2 if len(word) < 2 * _STEM else 3

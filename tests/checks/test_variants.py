@@ -68,3 +68,19 @@ def test_the_last_json_record_has_the_variants(tmp_path):
     *others, last = (json.loads(line)["variants"] for line in output.splitlines())
     counts = [{"translation": "Dichtung", "count": 3}, {"translation": "Scheibe", "count": 1}]
     assert (others, last) == ([None] * 3, [{"source": "gasket", "translations": counts}])
+
+
+@pytest.mark.parametrize(
+    ("lang", "targets"),
+    [
+        ("ja", ["ガスケットは乾いていること。", "古いガスケットは漏れます。", "ガスケットを交換します。"]),
+        ("ru", ["Прокладка должна быть сухой.", "Течь вызвана прокладками.", "Замените прокладку."]),
+        ("fr", ["Le joint doit être sec.", "Les joints usés causent des fuites.", "Remplacez le joint."]),
+    ],
+)
+def test_one_translation_is_one_in_any_language(lang, targets):
+    terms = JobTerms()
+    terms.start_file("a", Profile("en", lang))
+    for source, target in zip(GASKETS, targets, strict=True):
+        terms.add(Translation(Segment(source), target, (SentenceResult(source, target),)))
+    assert terms.variants == []
