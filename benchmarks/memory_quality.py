@@ -44,7 +44,6 @@ def every_change(borrowing):
 
 
 def timed(bench, sources, profile, args):
-    list(bench.translate("Good morning, and welcome to our new office.", PLAIN, Options(args.model)))
     start = time.process_time()
     return list(bench.translate(sources, profile, Options(args.model))), time.process_time() - start
 
@@ -55,9 +54,9 @@ def measure_set(name, args):
     rows = rows[: args.rows]
     sources, references = [row["source"] for row in rows], [[row["reference"] for row in rows]]
     profile = replace(PLAIN, memories=(memory_file,), memory_strength=args.strength)
-    runs = [timed(Workbench(threads=args.threads, cache=False), sources, PLAIN, args)]
     bench = Workbench(threads=args.threads, cache=False)
-    runs.append(timed(bench, sources, profile, args))
+    list(bench.translate("Good morning, and welcome to our new office.", PLAIN, Options(args.model)))
+    runs = [timed(bench, sources, each, args) for each in (PLAIN, profile)]
     with mock.patch.object(Borrowing, "sound_draft", every_change):
         runs.append(timed(bench, sources, profile, args))
     cases, cells = term_cases(read_rows(memory_file), rows), [name, len(rows)]
@@ -102,7 +101,7 @@ def main():
     parser.add_argument("--threads", type=int)
     parser.add_argument("--save", type=Path, help="a folder for each row with its two translations, to read")
     args = parser.parse_args()
-    print("A cell has BLEU, terms used, flagged rows and CPU seconds. The last run reuses the searches.")
+    print("A cell has BLEU, terms used, flagged rows and CPU seconds. Each run reuses the searches before it.")
     print("| memory | rows | without | with | with every change taken |")
     for name in args.only:
         with tempfile.TemporaryDirectory() as home:

@@ -49,6 +49,10 @@ class Word(NamedTuple):
     def word_class(self) -> WordClass | None:
         return word_class_of_tag(self.tag)
 
+    @property
+    def is_name(self) -> bool:
+        return self.tag.startswith(("NE", "NP"))
+
 
 class ClauseWord(NamedTuple):
     """A word or a sign, with its part in the sentence's punctuation."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
+from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.tagging import lemma_as, tag
 from ppnmt_cli.languages.words import Word, WordClass, fold
 from ppnmt_cli.segments import Pair, Range
@@ -22,6 +23,10 @@ def headwords(pair: Pair, source: Range, target: Range, source_lang: str, target
     if None in classes or len(classes) > 1 or is_clause:
         return None
     phrase, rendering = _in_own_case(pair.source, source, ours, source_lang), pair.target[slice(*target)]
+    # "unterstützt" is not the word for "unsupported", since the unit has its "nicht" elsewhere.
+    says_no = any(each.is_plain for each in negators(pair.target, target_lang) or ())
+    if says_no and negators(phrase, source_lang) and not negators(rendering, target_lang):
+        return None
     if "verb" in classes:
         # "geben" is not the verb of "geben Sie den Namen an".
         is_split = not language(target_lang).particles.isdisjoint(_CLAUSE_END.findall(pair.target, target[1]))
@@ -31,6 +36,8 @@ def headwords(pair: Pair, source: Range, target: Range, source_lang: str, target
         plain = lemma_as(rendering, theirs[0].tag, target_lang) if theirs[0].tag else lemma(rendering, target_lang)
         return Pair(phrase, plain.lower())
     rendering = _in_own_case(pair.target, target, theirs, target_lang)
+    if ours[-1].is_name or theirs[-1].is_name or rendering.isupper():  # "Polen" is no plural here.
+        return Pair(phrase, rendering)
     numbers = language(target_lang).numbers_of(rendering)
     is_plural = True in numbers and (False not in numbers or bool(base_forms(ours[-1].text, source_lang)))
     return Pair(phrase, language(target_lang).in_number(rendering, is_plural) or rendering)

@@ -57,6 +57,15 @@ def test_a_term_with_no_constant_rendering_is_not_proposed():
     assert "fastener" not in {each.source for each in propose_terms(PAIRS + varied, "en", "de")}
 
 
+def test_a_name_keeps_its_form_and_a_word_its_negation():
+    frames = {"We sell to {}.": "Wir verkaufen nach {}.", "Goods from {} are cheap.": "Waren aus {} sind billig."}
+    frames |= {"She lives in {}.": "Sie wohnt in {}.", "{} has agreed.": "{} hat zugestimmt."}
+    names = [(source.format("Norway"), target.format("Norwegen")) for source, target in frames.items()]
+    denials = [(f"The {term} is unsupported.", f"Die {TERMS[term]} wird nicht unterstützt.") for term in TERMS]
+    proposed = {each.source: each.target for each in propose_terms(PAIRS + names + denials, "en", "de")}
+    assert (proposed["Norway"], proposed.get("unsupported")) == ("Norwegen", None)
+
+
 def test_a_term_is_found_in_another_form_and_in_an_unlike_sentence(write):
     found = renderings([write("past.tsv", table(PAIRS))], "Nobody sells such nozzles or an onion address.")
     assert (found["nozzles"], found["onion address"]) == ("Düse", "Onion-Adresse")

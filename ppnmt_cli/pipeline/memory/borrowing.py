@@ -11,13 +11,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import regex
+
 from ppnmt_cli.checks.wording import check_untranslated
 from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word
 from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.words import WORD, fold, is_same_word
 from ppnmt_cli.memory.bonds import Bonds, stem
-from ppnmt_cli.memory.likeness import word_likeness, words_of
+from ppnmt_cli.memory.likeness import differences, word_likeness, words_of
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import Change, changes
 from ppnmt_cli.pipeline.memory.examples import PastUnit
@@ -29,6 +31,8 @@ from ppnmt_cli.segments import Range
 
 _SHORTEST_PART = 4
 """Letters of a word that counts as a part of a compound."""
+_JOINT = 3
+"""Letters after a part's stem that may be its ending, or join it to the next."""
 _WITNESSES = 2
 """Units that a bond needs to speak against a word. In one unit alone, any word is tied to the rarest beside it."""
 
@@ -95,13 +99,21 @@ class Borrowing:
 
     def _lost(self, before: WordAlignment) -> Iterator[Change]:
         """The source words whose translation went, with nothing in its place."""
-        lang, is_close = self.writer.brief.source_lang, self._is_close(self._lender)
-        for word, old in self._uncovered(before):
-            # Where a close unit differs from the sentence, even a function word is at risk.
-            if is_function_word(word, lang) and not negators(word, lang) and (self._lender.holds(word) or not is_close):
-                continue
-            if not self._is_still_there(word, old):
+        lang, source = self.writer.brief.source_lang, self.plain.source
+        for word, old in self._uncovered(before, self._senseful_spans(before), self._gone):
+            is_at_risk = not is_function_word(word, lang) or negators(word, lang)
+            if (is_at_risk or self._is_new(word)) and not self._is_still_there(word, old):
                 yield old.change
+        # Where the sentence has one word for a close unit's other, as "off" for "on", even the smallest carries sense.
+        swapped = {ours for theirs, ours in differences(self._lender.source, source) if WORD.fullmatch(theirs)}
+        spans = [span for span in before.source_words if source[slice(*span)] in swapped]
+        for word, old in self._uncovered(before, spans, _without(*self._sides)):
+            if self._is_new(word) and not self._is_still_there(word, old):
+                yield old.change
+
+    def _is_new(self, word: str) -> bool:
+        """Whether a source word is one by which the sentence differs from a close lender."""
+        return self._is_close(self._lender) and not self._lender.holds(word)
 
     def _is_still_there(self, word: str, old: _Word) -> bool:
         """Whether a source word has another rendering, or is translated as freely as a near unit has it."""
@@ -128,7 +140,7 @@ class Borrowing:
     def _groundless(self, before: WordAlignment, after: WordAlignment) -> Iterator[Change]:
         """The new words that translate nothing which was left to translate."""
         source, spans = self.plain.source, self._senseful_spans(before)
-        free = [word for word, _ in self._uncovered(before)]
+        free = [word for word, _ in self._uncovered(before, spans, self._gone)]
         free += [source[slice(*span)] for span in spans if before.coverage(span) < THRESHOLDS.translated]
         framed = words_of(self._lender.target) if self._is_close(self._lender, THRESHOLDS.near) else []
         for word in self._come:
@@ -202,9 +214,12 @@ class Borrowing:
         return False
 
     def _parts(self, word: str) -> list[str]:
-        """The units' words of which the search has made a new compound."""
+        """The units' words of which the search has made a new compound, if it has invented no other part."""
         lent = {each for unit in self.units for each in words_of(unit.target) if len(each) >= _SHORTEST_PART}
-        return [] if _among(word, lent) else [each for each in lent if stem(each) in fold(word)]
+        parts = [] if _among(word, lent) else sorted(each for each in lent if stem(each) in fold(word))
+        rests = regex.split("|".join(rf"{regex.escape(stem(part))}.{{0,{_JOINT}}}" for part in parts), fold(word))
+        known = fold(" ".join([self.plain.text, *lent]))
+        return parts if all(len(rest) < _SHORTEST_PART or stem(rest) in known for rest in rests) else []
 
     def _closest(self, source_words: Iterable[str], word: str, least_units: int = 1) -> float:
         """The cosine of a target word's firmest bond with any of them."""
@@ -215,12 +230,13 @@ class Borrowing:
         own = words_of(self.plain.source)
         return [word for word in _senseful(unit.source, self.writer.brief.source_lang) if not _among(word, own)]
 
-    def _uncovered(self, before: WordAlignment) -> Iterator[tuple[str, _Word]]:
+    @staticmethod
+    def _uncovered(before: WordAlignment, spans: Sequence[Range], gone: Sequence[_Word]) -> Iterator[tuple[str, _Word]]:
         """The source words whose translation has mostly gone, each with the word that owed it most."""
-        for span in self._senseful_spans(before) if self._gone else ():
-            owed = before.coverage(span, [word.span for word in self._gone])
+        for span in spans if gone else ():
+            owed = before.coverage(span, [word.span for word in gone])
             if owed >= max(THRESHOLDS.glance, THRESHOLDS.mostly * before.coverage(span)):
-                yield before.source[slice(*span)], max(self._gone, key=lambda word: before.coverage(span, [word.span]))
+                yield before.source[slice(*span)], max(gone, key=lambda word: before.coverage(span, [word.span]))
 
     def _senseful_spans(self, alignment: WordAlignment) -> list[Range]:
         source, lang = alignment.source, self.writer.brief.source_lang
@@ -228,25 +244,21 @@ class Borrowing:
 
     @cached_property
     def _sides(self) -> tuple[list[_Word], list[_Word]]:
-        """The changed words that carry sense, in the plain draft and in the steered one."""
-        found, lang = changes(self.plain.text, self.steered.text), self.writer.brief.target_lang
-
-        def words(text: str, spans: Iterable[Range]) -> list[_Word]:
-            inside = ((change, WORD.finditer(text, *span)) for change, span in zip(found, spans, strict=True))
-            every = (_Word(change, word[0], word.span()) for change, own in inside for word in own)
-            return [word for word in every if not _is_grammar(word.text, lang)]
-
-        old = words(self.plain.text, (each.old for each in found))
-        return old, words(self.steered.text, (each.new for each in found))
+        """The changed words, in the plain draft and in the steered one."""
+        old, new = self.plain.text, self.steered.text
+        found = changes(old, new)
+        went = [_Word(each, word[0], word.span()) for each in found for word in WORD.finditer(old, *each.old)]
+        return went, [_Word(each, word[0], word.span()) for each in found for word in WORD.finditer(new, *each.new)]
 
     @cached_property
     def _gone(self) -> list[_Word]:
-        """The plain draft's words that did not merely move or take another ending."""
-        return _without(*self._sides)
+        """The plain draft's words that carry sense, and did not merely move or take another ending."""
+        return [word for word in _without(*self._sides) if not _is_grammar(word.text, self.writer.brief.target_lang)]
 
     @cached_property
     def _come(self) -> list[_Word]:
-        return _without(*reversed(self._sides))
+        words = _without(*reversed(self._sides))
+        return [word for word in words if not _is_grammar(word.text, self.writer.brief.target_lang)]
 
 
 def _without(words: Sequence[_Word], others: Sequence[_Word]) -> list[_Word]:

@@ -7,8 +7,10 @@ from itertools import chain, pairwise, product
 
 import regex
 
+from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.tagging import tag
 from ppnmt_cli.languages.words import WORD, WORD_OR_SIGN, is_same_word
 from ppnmt_cli.memory.likeness import stems_of
 from ppnmt_cli.models.alignment import WordAlignment
@@ -113,29 +115,42 @@ class Splicer:
         return {pair for text in self.lent for pair in _pairs(text)}
 
     def _linked(self) -> Task[list[_Group]]:
-        """One change takes a word away and another brings it or its like, or both translate one source word."""
+        """One change takes a word away and another brings it or its like, or both change the verbs of one clause."""
         writer, old, new = self.writer, self.old, self.new
         before, after = yield from together(writer.align(each.source, each.text) for each in (old, new))
-        lang, spans = writer.brief.target_lang, set(before.source_words if old.source == new.source else ())
+        lang, spans = writer.brief.target_lang, before.source_words if old.source == new.source else []
 
         def matter(alignment: WordAlignment, stretch: Range) -> set[object]:
-            """The stems of a stretch's words, and the source words that they translate."""
-            words, owed = list(WORD.finditer(alignment.target, *stretch)), set[object]()
-            for word in words:
-                # A small word that ends a clause is a verb's particle, as in "geben Sie es an".
-                if not is_function_word(word[0], lang) or _CLAUSE_END.match(alignment.target, word.end()):
-                    owed.update(span for span in spans if alignment.share(word.span(), span) > THRESHOLDS.translates)
-            return owed | {stem for word in words for stem in stems_of(word[0])}
+            """The stems of a stretch's words, and the source words that its content words translate."""
+            words = list(WORD.finditer(alignment.target, *stretch))
+            content = [word.span() for word in words if not is_function_word(word[0], lang)]
+            owed = {span for word in content for span in spans if alignment.share(word, span) > THRESHOLDS.translates}
+            return {*owed, *(stem for word in words for stem in stems_of(word[0]))}
 
+        found = yield from weigh(writer, old, new)
         groups: list[tuple[_Group, set[object], set[object]]] = []
-        for change in (yield from weigh(writer, old, new)):
-            came = matter(after, change.new)
-            members, went = [change], matter(before, change.old) - came
-            for other in [other for other in groups if went & other[2] or came & (other[1] | (other[2] & spans))]:
+        for change in found:
+            went, came = matter(before, change.old), matter(after, change.new)
+            members, went, came = [change], went - came, came - went
+            if len(found) > 1 and self._is_verbal(change):
+                verbs = "verbs", clause_at(old.text, change.old[0], change.old[0], lang)
+                went, came = {*went, verbs}, {*came, verbs}
+            for other in [other for other in groups if went & other[2] or came & other[1]]:
                 groups.remove(other)
                 members, went, came = members + other[0], went | other[1], came | other[2]
             groups.append((members, went, came))
         return [members for members, _, _ in groups]
+
+    def _is_verbal(self, change: Change) -> bool:
+        """Whether it has a verb, or what may be part of one: a particle, or the "in touch" of "get in touch"."""
+        if not change.is_swap and any(map(self._content, self._words([change]))):
+            return True
+        return any(
+            word.word_class == "verb" or (not word.word_class and _CLAUSE_END.match(text, word.end))
+            for text, (start, end) in ((self.old.text, change.old), (self.new.text, change.new))
+            for word in tag(text, self.writer.brief.target_lang)
+            if start <= word.start < end and word.text.isalpha()
+        )
 
     def _by_neighbours(self, groups: Iterable[_Group]) -> list[_Group]:
         """Those with only one word between them are joined, as in "ist nicht vom" and "hat nicht den"."""
