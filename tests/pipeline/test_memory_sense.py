@@ -15,6 +15,7 @@ GERMAN = Profile("en", "de")
 UNIT = "Close the old valve before the test."
 OWN, CLIENTS = "Schließen Sie das alte Ventil vor der Prüfung.", "Schließen Sie das alte Ventil vor dem Probelauf."
 SOURCES = {"übliche": "usual", "hohe": "high", "dosis": "dose", "menge": "dose", "schnell": "quickly"}
+SOURCES |= {"schalten": "Turn", "starten": "Turn", "aus": "off"}
 
 
 class PromptedModel(ScriptedModel):
@@ -129,6 +130,7 @@ def test_a_match_keeps_its_frame_where_only_the_number_before_it_is_skipped(writ
 
 
 DOSES = [
+    ("Turn on the pump at night.", "Starten Sie die Pumpe nachts."),
     ("The usual dose works slowly.", "Die empfohlene Menge wirkt langsam."),
     *((f"Take the usual tablet {n}.", f"Nehmen Sie die übliche Tablette {n}.") for n in range(8)),
     *((f"Use the recommended needle {n}.", f"Verwenden Sie die empfohlene Nadel {n}.") for n in range(8)),
@@ -158,6 +160,20 @@ DOSES = [
             "Die Menge wirkt schnell.",
             "Die hohe Dosis wirkt schnell.",
             id="one word does not stand for two",
+        ),
+        pytest.param(
+            "The high dose works quickly.",
+            "Die hohe Dosis wirkt schnell.",
+            "Die hohe Mengentafel wirkt schnell.",
+            "Die hohe Dosis wirkt schnell.",
+            id="a compound has no invented part",
+        ),
+        pytest.param(
+            "Turn off the pump at night.",
+            "Schalten Sie die Pumpe nachts aus.",
+            "Starten Sie die Pumpe nachts.",
+            "Schalten Sie die Pumpe nachts aus.",
+            id="a verb does not change without its particle",
         ),
         pytest.param(
             "The dose works in HIV patients.",
