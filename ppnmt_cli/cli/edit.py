@@ -68,6 +68,8 @@ def edit(
     client's file. Each confirmation is saved at once, and teaches the drafts that follow. F1 lists the keys.
     """
     from ppnmt_cli.editor.app import Editor
+    from ppnmt_cli.files.backups import Saver
+    from ppnmt_cli.formats.editable.xliff import EditablePackage
     from ppnmt_cli.workbench import Workbench
     from ppnmt_cli.workbench.editing.assistant import Assistant, Interruption
     from ppnmt_cli.workbench.editing.background import Background
@@ -108,7 +110,10 @@ def edit(
         _sum_up(session)
         for thread in editor.busy.values():  # Python aborts if it ends while a thread is inside torch.
             thread.join(_PATIENCE_SECONDS)
-    if is_delivered and delivery:
+    if is_delivered and delivery and isinstance(session.file, EditablePackage):
+        Saver(notify).save(delivery, session.file.return_package(session.profile.target), session.path)
+        notify(f"Wrote the return package {delivery}")
+    elif is_delivered and delivery:
         merge(session.path, str(delivery))
     raise typer.Exit(editor.return_code or bool(session.trouble and session.unsaved))
 

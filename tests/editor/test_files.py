@@ -1,5 +1,6 @@
 """Each kind of bilingual file takes one changed segment, with its state, and stays as it was elsewhere."""
 
+import io
 import json
 import zipfile
 
@@ -93,6 +94,9 @@ def test_a_trados_package_is_edited_in_each_of_its_files(tmp_path):
     again = open_session(path, PROFILE)
     assert (targets(again), again.done) == (["Ja", "Ja"], 1)
     assert [row.state for row in again.rows] == [State.MATCH, State.CONFIRMED]
+    returned = zipfile.ZipFile(io.BytesIO(session.file.return_package("de-DE")))
+    assert clients_file(session) == tmp_path / "a.sdlrpx"
+    assert b"ReturnPackage" in returned.read("p.sdlproj") and b">Ja<" in returned.read("de-DE/b.sdlxliff")
 
 
 def test_a_repetition_is_filled_before_a_long_job_has_been_read(tmp_path):

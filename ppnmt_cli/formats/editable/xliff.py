@@ -101,6 +101,11 @@ class EditablePackage(TradosPackage, EditableFile):
             start += len(file.rows)
         return repacked(self._archive, members)
 
+    def return_package(self, target_lang: str) -> bytes:
+        """With the rows as they were last `written`."""
+        members = {member: file.written((), target_lang) for member, file in self._editable.items()}
+        return repacked(self._archive, members | {self._project: self._returned_project()})
+
 
 def _row(slot: Slot, has_limits: bool) -> Row:
     source, element = accepted(slot, slot.source), slot.target()

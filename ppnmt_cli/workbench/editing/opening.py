@@ -8,7 +8,7 @@ from ppnmt_cli.files.atomic import write_atomically
 from ppnmt_cli.files.safeguards import check_outputs
 from ppnmt_cli.formats.document import DEFAULT_READING, ReadOptions
 from ppnmt_cli.formats.editable.registry import can_be_edited
-from ppnmt_cli.formats.editable.xliff import EditableXliff
+from ppnmt_cli.formats.editable.xliff import EditablePackage, EditableXliff
 from ppnmt_cli.formats.jobs.cuts import has_content, sentence_ranges
 from ppnmt_cli.formats.keyed.names import in_language
 from ppnmt_cli.formats.registry import format_of
@@ -51,7 +51,13 @@ def own_glossary(job: Path) -> Path:
 
 
 def clients_file(session: Session, output: Path | None = None) -> Path | None:
-    """Where a job's document is delivered: beside the original, under its name with the language. None for no job."""
+    """Where a job's document is delivered: beside the original, under its name with the language. None for no job.
+
+    That of a Trados package is its return package.
+    """
+    if isinstance(session.file, EditablePackage) and session.path.suffix.lower() == ".sdlppx":
+        check_outputs([output := output or session.path.with_suffix(".sdlrpx")], [session.path])
+        return output
     if not (isinstance(session.file, EditableXliff) and session.file.is_job):
         if output:
             cause = "it is edited in place, and is no job that ppnmt made from a document"
