@@ -16,6 +16,9 @@ CHAT_ML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
+THINKING = CHAT_ML + (
+    "{% if add_generation_prompt %}<think>\n{% if enable_thinking is false %}\n</think>\n\n{% endif %}{% endif %}"
+)
 HUNYUAN = (
     "{{ bos_token }}{% for m in messages %}{% if m.role == 'user' %}<｜hy_User｜>{{ m.content }}<｜hy_Assistant｜>"
     "{% else %}{{ m.content }}{{ eos_token }}{% endif %}{% endfor %}"
@@ -112,6 +115,9 @@ _CONFIGS = {
     ),
     "gemma2": lambda folder: transformers.Gemma2Config(
         **_GROUPED, **_chat_ids(folder), sliding_window=9, attn_logit_softcapping=1.0, final_logit_softcapping=4.0
+    ),
+    "qwen3": lambda folder: transformers.Qwen3Config(
+        **_GROUPED, **_ids(_byte_level(folder, THINKING, "<|im_start|>", "<|im_end|>", "<think>", "</think>"))
     ),
     "granite": lambda folder: transformers.GraniteConfig(**_LAYERS, **_chat_ids(folder), logits_scaling=2.0),
     "gpt2": lambda folder: transformers.GPT2Config(**_LAYERS, **_ids(_byte_level(folder, None, "<s>", "</s>"))),

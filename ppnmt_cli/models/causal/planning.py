@@ -20,7 +20,7 @@ _MOST_FOR_CACHE = 4e9
 _COMFORTABLE = 2 / 3
 """Of the memory. A model that would take more runs in a smaller precision, if it has one."""
 _PLAIN_LAYERS = {"full_attention", "sliding_attention", "chunked_attention"}
-_ON_A_SERVER = "run a quantised copy on a local server (docs/models.md)"
+_ON_A_SERVER = "run a quantised copy on a local server (docs/language-models.md)"
 
 
 class Plan(NamedTuple):
