@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from ppnmt_cli.memory.likeness import words_of
 from ppnmt_cli.models.prompts import prompt_family
 from ppnmt_cli.pipeline.context.history import History
 from ppnmt_cli.profiles import load_profile
@@ -217,6 +218,17 @@ def test_a_copied_example_is_written_again_without_it(write):
 
     result = translate("I see the young dog in the garden.", script, replace(GERMAN, memories=(memory,)))
     assert (result.target, result.findings) == ("Ich sehe den jungen Hund im Garten.", ())
+
+
+def test_a_units_negation_is_taken_back_without_doubling_a_word(write):
+    memory = write("past.tsv", "The file exists but is empty.\tDie Datei existiert, ist aber leer.\n")
+    plain = "Das Verzeichnis existiert aber ist nicht leer."
+
+    def script(request):
+        return "Das Verzeichnis existiert, ist aber leer." if request.examples else plain
+
+    result = translate("The directory exists but is not empty.", script, replace(GERMAN, memories=(memory,)))
+    assert sorted(words_of(result.target)) == sorted(words_of(plain))
 
 
 @pytest.mark.parametrize(

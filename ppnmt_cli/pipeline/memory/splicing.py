@@ -1,5 +1,6 @@
 """Making one draft of two: the plain one, and what is sound in one that a memory steered."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.tagging import tag
 from ppnmt_cli.languages.words import WORD, WORD_OR_SIGN, is_same_word
-from ppnmt_cli.memory.likeness import stems_of
+from ppnmt_cli.memory.likeness import stems_of, words_of
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import Change, Verdict, changes, damage, judge, weigh, with_only
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
@@ -72,9 +73,14 @@ class Splicer:
         # A check does not say which change it objects to, so each is tried.
         for also in None, *short:
             draft = self._with([[each for each in found if each != also and not (each in barred and each in short)]])
-            if not damage(self.writer, self.old, draft, anew=True):
+            if self._keeps_counts(draft.text) and not damage(self.writer, self.old, draft, anew=True):
                 return replace(draft, findings=(*draft.findings, *doubts))
         return self.old
+
+    def _keeps_counts(self, text: str) -> bool:
+        """A word that has only moved makes two changes. With one of them taken back, it is doubled or lost."""
+        old, new, spliced = (Counter(words_of(each)) for each in (self.old.text, self.new.text, text))
+        return old & new <= spliced <= old | new
 
     def _with(self, groups: Iterable[_Group]) -> Draft:
         return replace(self.new, text=with_only(chain(*groups), self.old.text, self.new.text))
