@@ -59,6 +59,8 @@ def revised(scripted):
         ("ausschalten -> stoppen", "Schalten Sie es aus und wieder ein.", "Schalten Sie es aus und wieder ein."),
         ("helfen -> stützen\nKunde -> Gast", "Wir helfen dem Kunden.", "Wir stützen den Gast."),
         ("Kunde -> liebe Kund*in", "Der Kunde zahlt.", "Die liebe Kund*in zahlt."),
+        ("Patient -> Erkrankter", "Das hilft allen Patienten.", "Das hilft allen Erkrankten."),
+        ("enthalten -> aufweisen", "Es enthält Salz (NaCl) und Wasser.", "Es weist Salz (NaCl) und Wasser auf."),
         ("beginnt -> startet", "Es beginnt.", "Es startet."),
     ],
 )

@@ -39,12 +39,14 @@ def _breaks(words: Sequence[Word], at: int) -> bool:
 def bracket_end(words: Sequence[Word], clause: range) -> int:
     """The word after which a particle goes. The clause runs on through a list: "Geben Sie Name, Ort und Land an"."""
     last = stop = clause[-1]
-    while stop + 2 < len(words) and words[stop + 1].text == "," and words[stop].word_class == "noun":
+    while stop + 2 < len(words) and words[stop + 1].text in ",()" and words[stop].word_class == "noun":
         item = clause_around(words, stop + 2)
-        if any(words[at].word_class == "verb" for at in item) or words[item.start].tag.startswith(("KO", "ADV")):
+        opens_clause = words[stop + 1].text == "," and words[item.start].tag.startswith(("KO", "ADV"))
+        if opens_clause or any(words[at].word_class == "verb" for at in item):
             break
         stop = item[-1]
-        if any(words[at].text in _JOINERS or words[at].tag == "PTKVZ" for at in item):
+        is_aside = words[item.start - 1].text == "("
+        if not is_aside and any(words[at].text in _JOINERS or words[at].tag == "PTKVZ" for at in item):
             last = stop
     return last
 

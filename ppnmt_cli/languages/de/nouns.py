@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ppnmt_cli.languages.conjugation import Cell, verb_table
 from ppnmt_cli.languages.data_files import word_table
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
@@ -124,7 +125,7 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
         return tuple(noun.after(word[:cut]) for noun in nouns_of(word[cut:]))
     if _is_infinitive(word):
         return (Noun(word, "n", word + "s", word, "", "s"),)
-    if people := _from_participle(word):
+    if people := _from_participle(word) or _from_past_participle(word):
         return people
     splits = [(start, head) for start, head in _splits(word) if listed(head)[0].lemma not in _NO_HEADS]
     if doer := _from_verb(word, len(splits[0][0]) if splits else len(word)):
@@ -192,7 +193,19 @@ def _from_participle(word: str) -> tuple[Noun, ...]:
     may_be_an_end = bool(listed(found[1].removesuffix("end")))
     if may_be_an_end and not (declined and is_person(found[1].removesuffix("nd") + "r")):
         return ()  # A "Drucker" is no person, so "Druckende" is the end of printing.
-    return Noun(found[1] + "er", "m", "*", "", "", "n"), Noun(found[1] + "e", "f", "*", "", "", "n")
+    return _adjectival(found[1])
+
+
+def _from_past_participle(word: str) -> tuple[Noun, ...]:
+    """An "Erkrankter" declines as the adjective that he is."""
+    stem = re.sub("e[mnr]?$", "", word)
+    infinitives = (word_forms("de").get(stem.lower() + ending, "") for ending in ("", "e"))
+    participles = (verb_table(each, "de").get(Cell("past_participle")) for each in infinitives)
+    return _adjectival(stem) if stem != word and stem.lower() in participles else ()
+
+
+def _adjectival(stem: str) -> tuple[Noun, ...]:
+    return Noun(stem + "er", "m", "*", "", "", "n"), Noun(stem + "e", "f", "*", "", "", "n")
 
 
 def _is_plausible(split: tuple[str, str]) -> tuple[bool, bool]:

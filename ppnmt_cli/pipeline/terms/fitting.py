@@ -37,7 +37,13 @@ def can_replace(match: TermMatch, place: Place, text: str, lang: str) -> bool:
     if match.word_class == "verb" and (place.before or place.after or old == match.source):
         return False
     classes = language(lang).word_classes(old)
-    if match.word_class == "noun" and not place.word_class and classes == {"adjective"} and old != match.source:
+    if (
+        match.word_class == "noun"
+        and not place.word_class
+        and classes
+        and "noun" not in classes
+        and old != match.source
+    ):
         return False  # Where there is no tagger, the word's form must tell.
     # The tagger errs too, but a first word's capital shows nothing.
     is_listed = classes == {match.word_class} and not opens_sentence(text, place.start)
