@@ -208,6 +208,10 @@ class Language:
         """Whether a noun is written as a plural. "Benutzer" may be either, and an unknown word is neither."""
         return set()
 
+    def is_only_plural(self, noun: str) -> bool:
+        """Whether it is a plural in whatever case it stands. "Kunden" may be one customer."""
+        return self.numbers_of(noun) == {True}
+
     def in_number(self, noun: str, plural: bool) -> str | None:
         """A noun or a noun phrase as a glossary would list it in that number. None if it has no such form."""
         return None

@@ -61,6 +61,7 @@ def revised(scripted):
         ("Kunde -> liebe Kund*in", "Der Kunde zahlt.", "Die liebe Kund*in zahlt."),
         ("Patient -> Erkrankter", "Das hilft allen Patienten.", "Das hilft allen Erkrankten."),
         ("enthalten -> aufweisen", "Es enthält Salz (NaCl) und Wasser.", "Es weist Salz (NaCl) und Wasser auf."),
+        ("Kind -> Minderjähriger", "Der Kind-Tarif gilt.", "Der Minderjährigen-Tarif gilt."),
         ("beginnt -> startet", "Es beginnt.", "Es startet."),
     ],
 )
@@ -89,6 +90,8 @@ def test_german(revised, pairs, draft, result):
         ("fr", "produit -> article", "Une erreur s'est produite.", "Une erreur s'est produite."),
         ("fr", "aider -> guider", "Il vous aide sans aide.", "Il vous guide sans aide."),
         ("fr", "annuler -> honorer", "Il faut l'annuler.", "Il faut l'honorer."),
+        ("fr", "aimer -> savourer", "Nous aimons parler.", "Nous aimons parler."),
+        ("fr", "aimer -> savourer", "Nous aimons encore le vin.", "Nous savourons encore le vin."),
         ("fr", "aider -> guider", "Il vous aide à choisir.", "Il vous aide à choisir."),
         ("es", "ordenador -> computadora", "El ordenador nuevo funciona.", "La computadora nueva funciona."),
         ("nl", "auto -> wagen", "De auto rijdt.", "De wagen rijdt."),

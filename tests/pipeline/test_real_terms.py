@@ -41,6 +41,7 @@ office,Geschäftsstelle
 delivery,Versand
 answer,eingehen auf
 increase,anheben
+name,Bezeichnung
 treatment,Therapie
 driver,Gerätetreiber
 data provider,Datenprovider
@@ -75,6 +76,7 @@ CASES = {
     "We increased the prices.": "angehoben",
     "Create or Edit a Data Provider Profile": "Datenprovider-?[Pp]rofil",
     "After 12 months treatment, the pain was gone.": "Monaten Therapie",
+    "Enter the name.": "die Bezeichnung ",
     "Read the terms.": "AGB §5",
     "The label shows the net wt. of the box.": "die Nettofüllmenge de[rs] ",
 }

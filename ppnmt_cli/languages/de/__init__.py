@@ -6,7 +6,7 @@ from dataclasses import replace
 from ppnmt_cli.edits import Edit
 from ppnmt_cli.languages.conjugation import Cell, verb_table
 from ppnmt_cli.languages.de import agreement, clauses, compounds, forms, government, labels, verbs
-from ppnmt_cli.languages.de.nouns import listed
+from ppnmt_cli.languages.de.nouns import listed, nouns_of
 from ppnmt_cli.languages.de.pronouns import pronouns_without_verb, referring
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.placings import Placing, Usage
@@ -38,6 +38,10 @@ class German(Language):
 
     def is_listed_noun(self, word: str) -> bool:
         return any(noun.lemma == word for noun in listed(word))
+
+    def is_only_plural(self, noun: str) -> bool:
+        genders = {slot.gender for each in nouns_of(noun) for slot in each.slots_of(noun)}
+        return super().is_only_plural(noun) and genders <= {"p"}
 
     def stems(self, noun: str) -> set[str]:
         return {noun, _LAST_BACK_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], noun)}

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ppnmt_cli.languages.de.determiners import PREPOSITIONS
-from ppnmt_cli.languages.de.nouns import listed, nouns_of
+from ppnmt_cli.languages.de.nouns import Slot, listed, nouns_of
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.words import HYPHENS, capitalised
@@ -75,6 +75,8 @@ def linked(first: str) -> str:
     if not nouns:
         return first
     noun = nouns[0]
+    if noun.is_adjectival:
+        return noun.forms(Slot("gen", "p"), "en")[0]
     if noun.link != "?":
         return noun.lemma + noun.link
     if noun.lemma.endswith(_TAKE_S):

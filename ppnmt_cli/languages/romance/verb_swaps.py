@@ -94,13 +94,16 @@ def _participles(infinitive: str, lang: str) -> dict[Slot, str]:
 
 
 def _has_own_construction(verb: str, later: Sequence[str], lang: str) -> bool:
-    """Another verb cannot simply stand in "mettre fin" or in "aider à choisir"."""
+    """Another verb cannot simply stand in "mettre fin", "aider à choisir" or "aimer parler"."""
     if lang != "fr" or not later:
         return False
     is_bare_noun = later[0] in word_table("fr", "nouns") and not is_function_word(later[0], lang)
     if is_bare_noun and _LIGHT_VERB.fullmatch(verb):
         return True
-    return later[0] in ("à", "de", "d'") and any(_is_infinitive(word) for word in later[1:2])
+    if later[0] in ("à", "de", "d'"):
+        return any(_is_infinitive(word) for word in later[1:2])
+    # "encore" and "entre" only end as infinitives do.
+    return any(lemma(form, lang) == later[0] != form for form in verb_table(later[0], lang).values())
 
 
 def _is_infinitive(word: str) -> bool:

@@ -112,7 +112,7 @@ def _like_old_word(placing: Placing, lang: str) -> Placing:
     grammar = language(lang)
     if feminine := not placing.gender and grammar.for_a_woman(placing.term, placing.old):
         return replace(placing, term=feminine)
-    was_plural = is_known(placing.old, lang) and grammar.numbers_of(placing.old) == {True}
+    was_plural = is_known(placing.old, lang) and grammar.is_only_plural(placing.old)
     if was_plural and not grammar.is_collective(placing.term) and has_plural(placing.term, lang):
         return replace(placing, plural=True)
     return placing
