@@ -169,6 +169,13 @@ DOSES = [
             id="a compound has no invented part",
         ),
         pytest.param(
+            "The needle dose works slowly.",
+            "Die Nadelmenge wirkt langsam.",
+            "Die Nadel Menge wirkt langsam.",
+            "Die Nadelmenge wirkt langsam.",
+            id="a compound does not fall apart",
+        ),
+        pytest.param(
             "Turn off the pump at night.",
             "Schalten Sie die Pumpe nachts aus.",
             "Starten Sie die Pumpe nachts.",

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -23,7 +24,7 @@ from ppnmt_cli.memory.likeness import differences, word_likeness, words_of
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import Change, changes
 from ppnmt_cli.pipeline.memory.examples import PastUnit
-from ppnmt_cli.pipeline.memory.splicing import Splicer
+from ppnmt_cli.pipeline.memory.splicing import Splicer, with_doubts
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
@@ -55,23 +56,24 @@ class Borrowing:
     """The words of the renderings that the past work keeps to for this source."""
 
     def sound_draft(self) -> Task[Draft]:
-        splicer = Splicer(self.writer, self.plain, self.steered, [unit.target for unit in self.units])
+        """A search's changes must show their ground. Where the plain draft is no better witness, they stand."""
+        writer, plain, steered = self.writer, self.plain, self.steered
+        splicer = Splicer(writer, plain, steered, [unit.target for unit in self.units])
         unsound = [*self._untranslated(), *self._renamed(), *(yield from self._leaked())]
-        if self._needs_no_ground():
+        # A language model chose its words with more to go by than it had for the plain draft.
+        if writer.model.is_prompted or not writer.can_read(plain.source, steered.text):
             return splicer.take_back([*unsound, *(yield from self._overwritten())])
-        drafts = self.plain, self.steered
-        before, after = yield from together(self.writer.align(each.source, each.text) for each in drafts)
-        unsound += [*self._lost(before), *self._groundless(before, after)]
+        if any(check_untranslated(plain.source, plain.text, writer.brief.source_lang, writer.brief.target_lang)):
+            return self._with_own_word_doubted(splicer.take_back([*unsound, *(yield from self._overwritten())]))
+        before, after = yield from together(writer.align(each.source, each.text) for each in (plain, steered))
+        unsound += [*self._lost(before), *self._groundless(before, after), *self._split()]
         return (yield from splicer.take_sound(unsound, frame=any(map(self._is_close, self.units))))
 
-    def _needs_no_ground(self) -> bool:
-        """Whether the steered draft stands unless it is proved wrong, since the plain one is no better witness.
-
-        A language model chose its words with more to go by, and a draft that copies its source has no sense to lose.
-        """
-        writer, plain = self.writer, self.plain
-        is_copy = any(check_untranslated(plain.source, plain.text, writer.brief.source_lang, writer.brief.target_lang))
-        return writer.model.is_prompted or is_copy or not writer.can_read(plain.source, self.steered.text)
+    def _with_own_word_doubted(self, draft: Draft) -> Draft:
+        """A plain draft that only copies its source vouches for nothing, so a word that no unit has is unchecked."""
+        lent = [word for unit in self.units for word in words_of(unit.target)]
+        own = [word.text for word in self._come if word.text in draft.text and not _among(word.text, lent)]
+        return with_doubts(draft, own[:1]) if not draft.findings else draft
 
     def _is_close(self, unit: PastUnit, least: float = THRESHOLDS.close) -> bool:
         return word_likeness(unit.source, self.plain.source) >= least
@@ -96,6 +98,14 @@ class Borrowing:
         names = {word for word in WORD.findall(self.plain.source) if word[0].isupper() and fold(word) not in known}
         lang = self.writer.brief.source_lang
         return (word.change for word in self._sides[0] if word.text in names and not is_known(word.text.lower(), lang))
+
+    def _split(self) -> Iterator[Change]:
+        """A compound stays one word, unless a unit has its parts side by side."""
+        for one, other in pairwise(self._sides[1]):
+            pair = self.steered.text[one.span[0] : other.span[1]]
+            if pair == f"{one.text} {other.text}" and not any(pair in unit.target for unit in self.units):
+                compound = f"{regex.escape(fold(one.text))}.{{0,{_JOINT}}}{regex.escape(fold(other.text))}"
+                yield from (one.change for old in self._gone if regex.fullmatch(compound, fold(old.text)))
 
     def _lost(self, before: WordAlignment) -> Iterator[Change]:
         """The source words whose translation went, with nothing in its place."""

@@ -152,10 +152,23 @@ def _confirmed(writer: Writer, term: PastTerm) -> Task[Range | None]:
         )
         if rendering.linked > 1 and span:
             span = rendering.target if rendering.target and _overlap(span, rendering.target) else None
+    if span and (yield from _takes_in_next_word(writer, term, span)):
+        return None
     if span and (is_everyday or rendering.linked < HABIT):
         surprise = -(yield from writer.score(source, target)).within(*span)
         return span if surprise > THRESHOLDS.unforced else None
     return span
+
+
+def _takes_in_next_word(writer: Writer, term: PastTerm, span: Range) -> Task[bool]:
+    """In a memory that has "statistics" only before "file", counts take "Statistikdatei" for its rendering."""
+    source, end = term.entry.source, term.rendering.source[1]
+    word = WORD.match(source, end + 1) if source[end : end + 1] == " " else None
+    if not word or is_function_word(word[0], writer.brief.source_lang) or word[0] in writer.sentence.text:
+        return False
+    alignment = yield from writer.align(source, term.entry.target)
+    own, whole = alignment.coverage(word.span(), [span]), alignment.coverage(word.span())
+    return own >= max(THRESHOLDS.translated, THRESHOLDS.mostly * whole)
 
 
 def _aligned(text: str, shares: Sequence[float], writer: Writer) -> Range | None:

@@ -51,12 +51,12 @@ class Splicer:
             draft = self._with(kept)
             if is_framed and len(sound) == len(groups):
                 if not damage(self.writer, self.old, draft, anew=True):
-                    return self._with_doubts(draft, (yield from weigh(self.writer, self.old, draft)))
+                    return self._doubted(draft, (yield from weigh(self.writer, self.old, draft)))
             elif kept and self.writer.model.can_score:  # Only scores can tell whether a part reads well alone.
                 worth = Verdict("", [*chain(*kept)]).cost + THRESHOLDS.apart
                 verdict = yield from judge(self.writer, self.old, draft, worth, anew=True)
                 if verdict.is_accepted:
-                    return self._with_doubts(draft, verdict.changes)
+                    return self._doubted(draft, verdict.changes)
         return self.old
 
     def take_back(self, unsound: Iterable[Change]) -> Draft:
@@ -85,16 +85,14 @@ class Splicer:
     def _with(self, groups: Iterable[_Group]) -> Draft:
         return replace(self.new, text=with_only(chain(*groups), self.old.text, self.new.text))
 
-    def _with_doubts(self, draft: Draft, taken: Sequence[Change]) -> Draft:
+    def _doubted(self, draft: Draft, taken: Sequence[Change]) -> Draft:
         """With a finding where the model did not expect the old words to go on, or where much is the search's own."""
         doubted = [change for change in taken if change.harm > THRESHOLDS.doubts]
         if not doubted and len(_pairs(draft.text) - _pairs(self.old.text) - self._lent_pairs) >= THRESHOLDS.unseen:
             doubted = [max(taken, key=lambda change: change.price + change.harm)]
-        doubts = []
-        for start, end in (change.new for change in doubted):
-            place = draft.text[start:end] or "".join(draft.text[start:].split()[:1] or draft.text.split()[-1:])
-            doubts.append(Finding(Check.AGREEMENT, f"check the words around “{place}”"))
-        return replace(draft, findings=(*draft.findings, *doubts))
+        text, spans = draft.text, (change.new for change in doubted)
+        places = (text[start:end] or "".join(text[start:].split()[:1] or text.split()[-1:]) for start, end in spans)
+        return with_doubts(draft, places)
 
     def _fitting(self, taken: Sequence[_Group], grammar: Sequence[_Group], is_framed: bool) -> Task[list[_Group]]:
         """The changes of grammar that the model wants beside the `taken`, or that a frame has between like words.
@@ -105,8 +103,10 @@ class Splicer:
 
         def fits(group: _Group) -> Task[bool]:
             without = self._with([*taken, *(other for other in grammar if other is not group)]).text
-            fresh = _pairs(whole) - _pairs(without)
-            if is_framed and len(fresh & self._lent_pairs) >= len(fresh - self._lent_pairs):
+            fresh, (went, came) = _pairs(whole) - _pairs(without), self._words(group)
+            # An ending must suit the words on both sides. A small word often stands beside one that no unit has.
+            is_ending = bool(came) and len(went) == len(came) and all(map(is_same_word, went, came))
+            if is_framed and len(fresh - self._lent_pairs) <= (0 if is_ending else len(fresh & self._lent_pairs)):
                 return True
             ours, theirs = yield from together(self.writer.score(self.new.source, text) for text in (whole, without))
             # Beside a new word, the form that was written with it has the benefit of the doubt.
@@ -201,6 +201,11 @@ class Splicer:
 
     def _content(self, words: Iterable[str]) -> list[str]:
         return [word for word in words if not is_function_word(word, self.writer.brief.target_lang)]
+
+
+def with_doubts(draft: Draft, places: Iterable[str]) -> Draft:
+    doubts = (Finding(Check.AGREEMENT, f"check the words around “{place}”") for place in places)
+    return replace(draft, findings=(*draft.findings, *doubts))
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:
