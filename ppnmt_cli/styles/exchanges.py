@@ -15,6 +15,7 @@ from ppnmt_cli.languages.words import WORD, ClauseWord, capitalised, skeleton
 from ppnmt_cli.models.model import Contrast
 from ppnmt_cli.styles.forms import are_forms, is_in_use, look_alike, plain_letters
 from ppnmt_cli.styles.inflections import Inflections
+from ppnmt_cli.styles.markers import Markers
 from ppnmt_cli.styles.scope import cue_of
 
 _BY_COUNT = 0.5
@@ -29,10 +30,6 @@ _MANY = 30
 """Among so many examples of a word, a wording that only one of them has is a slip, or a rewording."""
 _BORROWED = 1.0
 """Nats by which a wording starts behind that the examples show only for a word with the same part to play."""
-_ENDING = 3
-"""Letters."""
-_ALWAYS, _OFTEN_ENOUGH = 0.9, 4
-"""The share of its uses in which the examples must change a word or an ending, and how many those must be."""
 _MOVING = 0.25
 """The share of examples that must move a word, before the style is taken to."""
 _GOES_ON = regex.compile(r"\.(?:[,;:?!]| \p{Ll})")
@@ -55,7 +52,7 @@ class _Table:
     @cached_property
     def _inflections(self) -> Inflections:
         changed = {(old, _key(new, self._lang)) for old, made in self.made.items() for new in made if new.isalpha()}
-        return Inflections(sorted(changed), self._lang)
+        return Inflections(sorted((old, new) for old, new in changed if old != new), self._lang)
 
     def wordings(self, word: ClauseWord) -> list[Wording]:
         made = self.made.get(_key(word.text, self._lang), Counter())
@@ -79,7 +76,8 @@ class Exchanges:
     def __init__(self, examples: Sequence[Contrast], source_lang: str, lang: str) -> None:
         contrasts = [each for each in examples if each.wanted != each.unwanted]
         inner = {word.text for each in contrasts for word in clause_words(each.wanted) if not word.opens_sentence}
-        pairs = {each: list(_pairs(each, inner, lang)) for each in contrasts}
+        changes = {each: dict(_changes(each, inner, lang)) for each in contrasts}
+        pairs = {each: [(word.text, new) for word, new in own.items()] for each, own in changes.items()}
         self._lang, self._cue = lang, cue_of(contrasts, source_lang)
         self._all = _Table((pair for own in pairs.values() for pair in own), lang)
         self._uncued = _Table((pair for each in pairs if self._lacks_cue(each.source) for pair in pairs[each]), lang)
@@ -89,25 +87,10 @@ class Exchanges:
         come = ((old, word) for own in pairs.values() for old, new in own for word in WORD.findall(new))
         self._brought = {_key(word, lang) for old, word in come if not look_alike(old, word)}
         """The words that are no form of the one whose place they take."""
-        uses = Counter(
-            mark for each in examples for word in whole_words(each.unwanted) for mark in self._marks(word.text)
-        )
-        changes = Counter(mark for own in pairs.values() for old, _ in own for mark in self._marks(old))
-        # An ending must be that of several words: "votre" says nothing about "notre".
-        words = Counter(mark for old in self._all.made for mark in self._marks(old)[1:])
-        often = (mark for mark, count in changes.items() if words.get(mark, count) >= _OFTEN_ENOUGH)
-        self._always = {mark for mark in often if changes[mark] >= _ALWAYS * uses[mark]}
+        used = (word for each in examples for word in whole_words(each.unwanted))
+        self.markers = Markers(used, (word for each in contrasts for word in changes[each]), lang)
         self.moves_words = sum(map(_moves_a_word, contrasts)) > _MOVING * len(contrasts)
         """Whether it changes the order of words, so that it cannot be applied word by word."""
-
-    def _marks(self, word: str) -> list[str]:
-        """The word, and a long one's ending."""
-        key = _key(word, self._lang)
-        return [key, f"-{key[-_ENDING:]}"] if len(key) > _ENDING + 1 else [key]
-
-    def always_change(self, word: str) -> bool:
-        """Whether the examples hardly ever leave this word as it is, or a word that ends so."""
-        return not self._always.isdisjoint(self._marks(word))
 
     def _lacks_cue(self, source: str) -> bool:
         return bool(self._cue) and self._cue not in WORD.findall(source.lower())
@@ -152,13 +135,14 @@ class Exchanges:
         return all(map(self.replaces, lost)) and all(_key(word, self._lang) in self._brought for word in added)
 
 
-def _pairs(example: Contrast, inner: Container[str], lang: str) -> Iterator[tuple[str, str]]:
+def _changes(example: Contrast, inner: Container[str], lang: str) -> Iterator[tuple[ClauseWord, str]]:
     """Its changed words with their new wordings. `inner` are the words that wanted sentences have after their first."""
     for word, new in counterparts(example.unwanted, example.wanted, lang).items():
         if word.opens_sentence and (new not in inner or _lowered(new) in inner):
             new = _lowered(new)
-        if _key(new, lang) != _key(word.text, lang):
-            yield word.text, new
+        is_recased = not word.opens_sentence and new[:1].isupper() != word.text[0].isupper()
+        if is_recased or _key(new, lang) != _key(word.text, lang):
+            yield word, new
 
 
 def _key(text: str, lang: str) -> str:
@@ -167,7 +151,7 @@ def _key(text: str, lang: str) -> str:
 
 def _cased(new: str, word: ClauseWord) -> str:
     """Another form of the word keeps its case. Another word has its own, unless it opens the sentence."""
-    if new and look_alike(word.text, new):
+    if new and look_alike(word.text, new) and new.lower() != word.text.lower():
         return capitalised(new) if word.text[0].isupper() else _lowered(new)
     return capitalised(new) if word.opens_sentence and word.text[0].isupper() else new
 

@@ -123,7 +123,19 @@ def test_an_ending_that_the_examples_always_change_marks_other_words():
     rows = [
         ("You do.", f"Tu {stem}es chez Anne.", f"Vous {stem}ez chez Anne.") for stem in ("parl", "vol", "coll", "fil")
     ]
-    assert [exchanges(rows, "fr").always_change(word) for word in ("roulez", "Vous", "chez")] == [True, True, False]
+    markers = exchanges(rows, "fr").markers
+    assert [markers.has_ending_of(word) for word in whole_words("roulez chez nous")] == [True, False, False]
+
+
+def test_a_word_that_the_examples_always_change_is_marked_with_its_capital():
+    rows = [("Your things.", f"Sind das deine {noun}?", f"Sind das Ihre {noun}?") for noun in "ABCD"]
+    markers = exchanges(rows).markers
+    assert [markers.has(word) for word in whole_words("Ihre ihre Ihre")] == [False, False, True]
+
+
+def test_a_style_may_change_only_a_capital():
+    rows = [("Do you come?", "Kommst Du?", "Kommst du?")]
+    assert offered(rows, "Gehst du")[0] == "Du"
 
 
 def test_words_with_one_part_to_play_share_their_wordings():

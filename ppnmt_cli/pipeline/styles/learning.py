@@ -97,7 +97,7 @@ class StyleLearner:
         """To the wanted translation, and to the unwanted one."""
         plain, targets = Scorer(self.engine.model, self.brief), (example.wanted, example.unwanted)
         found = yield from together(objections(plain, style, example.source, target) for target in targets)
-        return [max((each.odds for each in own), default=0.0) for own in found]
+        return [max(own.values(), default=0.0) for own in found]
 
     def _try(self, style: LearnedStyle, example: Contrast) -> Task[tuple[int, int, int]]:
         """The last three figures of a `Measured`, for the unwanted side as a draft."""

@@ -1,24 +1,19 @@
 """The one test of a translation against a style: which of its words are on the unwanted side?"""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+from ppnmt_cli.languages.words import ClauseWord
 from ppnmt_cli.models.model import Brief, Classify, Style
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Check, Finding, Range
-from ppnmt_cli.styles.exchanges import Exchanges
+from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.styles.exchanges import Exchanges, whole_words
 from ppnmt_cli.styles.scope import Scope
 
 _NAMED_WORDS = 4
-
-
-class Objection(NamedTuple):
-    span: Range
-    odds: float
-    """That the word is on the unwanted side, as a logarithm."""
 
 
 @dataclass(frozen=True)
@@ -35,18 +30,19 @@ class LearnedStyle:
     sure: float = THRESHOLDS.sure
     """Nats by which one form of a word must lead another, if the choice is to get no finding."""
 
-    def flags(self, word: str, odds: float) -> bool:
-        is_suspect = odds > self.acts_from - THRESHOLDS.suspicion
-        return odds >= self.flags_from or (is_suspect and self.exchanges.always_change(word))
+    def flags(self, word: ClauseWord, odds: float) -> bool:
+        markers, is_suspect = self.exchanges.markers, odds > self.acts_from - THRESHOLDS.suspicion
+        return odds >= self.flags_from or markers.has(word) or (is_suspect and markers.has_ending_of(word))
 
 
-def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[list[Objection]]:
-    """One for each word, however slight."""
+def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[dict[ClauseWord, float]]:
+    """For each word, the log-odds that it is on the unwanted side. Empty for a text that is too long to be read."""
     if not scorer.model.fits(source, target):
-        return []
+        return {}
     brief = Brief(scorer.brief.source_lang, scorer.brief.target_lang)
     (scores,) = yield [Classify(source, target, brief, replace(style, weight=1.0))]
-    return list(map(Objection, scores.pieces, scores.log_probs))
+    odds = {start: each for (start, _), each in zip(scores.pieces, scores.log_probs, strict=True)}
+    return {word: max(odds.get(at, -math.inf) for at in range(word.start, word.end)) for word in whole_words(target)}
 
 
 def style_findings(styles: Sequence[LearnedStyle], scorer: Scorer, source: str, target: str) -> Task[list[Finding]]:
@@ -54,7 +50,7 @@ def style_findings(styles: Sequence[LearnedStyle], scorer: Scorer, source: str, 
     found = yield from together(objections(scorer, each.style, source, target) for each in styles)
     findings = []
     for style, own in zip(styles, found, strict=True):
-        words = [target[slice(*span)] for span, odds in own if style.flags(target[slice(*span)], odds)]
+        words = [word.text for word, odds in own.items() if style.flags(word, odds)]
         if words := list(dict.fromkeys(words)):
             named = ", ".join(f"“{word}”" for word in words[:_NAMED_WORDS])
             findings.append(Finding(Check.STYLE, f"on the unwanted side of the style {style.name}: {named}"))

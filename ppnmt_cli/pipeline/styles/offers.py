@@ -13,7 +13,6 @@ from ppnmt_cli.pipeline.styles.rewording import Rewording
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
-from ppnmt_cli.styles.exchanges import whole_words
 from ppnmt_cli.styles.forms import in_letters_of
 
 _CLEAR = 1.0
@@ -37,13 +36,11 @@ class Offers:
         """The first `settled` characters were given or typed, and stay as they are."""
         found = yield from objections(scorer, style.style, draft.source, draft.text)
         excesses = {}
-        for word in whole_words(draft.text):
-            own = [odds - style.acts_from for span, odds in found if settled <= word.start <= span[0] < word.end]
-            if own and style.exchanges.always_change(word.text):
-                own.append(_CLEAR)
-            if not word.start and draft.source[:1].islower():  # Then the capital of "Sie" is its own.
-                word = word._replace(opens_sentence=False)
-            excesses[word] = max(own, default=-math.inf)
+        for word, odds in found.items():
+            excess = max(odds - style.acts_from, _CLEAR) if _is_marked(style, word) else odds - style.acts_from
+            # Where the source opens without a capital, that of a first "Sie" is its own.
+            key = word._replace(opens_sentence=False) if not word.start and draft.source[:1].islower() else word
+            excesses[key] = excess if word.start >= settled else -math.inf
         return cls(style, draft, scorer.brief.target_lang, excesses, barred)
 
     @property
@@ -72,7 +69,11 @@ class Offers:
         """The word as it is, at the price of the objection. One objection vouches for another in its clause."""
         start, end = clause_at(self.draft.text, word.start, word.end, self.lang)
         objected, excess = [other for other in self.objected if start <= other.start < end], self.excesses[word]
-        is_vouched_for = len(objected) > 1 or self.style.exchanges.always_change(word.text)
+        is_vouched_for = len(objected) > 1 or _is_marked(self.style, word)
         is_sure = excess > 0 and (is_vouched_for or self.style.exchanges.replaces(word.text))
         nats = THRESHOLDS.by_examples * excess + (THRESHOLDS.habit * min(excess / _CLEAR, 1.0) if is_sure else 0.0)
         return Wording(word.text, nats * self.style.style.weight)
+
+
+def _is_marked(style: LearnedStyle, word: ClauseWord) -> bool:
+    return style.exchanges.markers.has(word) or style.exchanges.markers.has_ending_of(word)

@@ -1,0 +1,39 @@
+"""The words and endings that a style's examples hardly ever leave as they are. They back the classifier up."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.styles.forms import plain_letters
+
+_ENDING = 3
+"""Letters."""
+_ALWAYS, _OFTEN_ENOUGH = 0.9, 4
+"""The share of its uses in which a word or an ending must change, and how many changes or words must show that."""
+
+
+class Markers:
+    def __init__(self, used: Iterable[ClauseWord], changed: Iterable[ClauseWord], lang: str) -> None:
+        """Both have words of the unwanted translations. One that opens a sentence does not show "Ihr" from "ihr"."""
+        self._lang, used, changed = lang, list(used), list(changed)
+        uses, changes = (Counter(self._spelling(w) for w in own if not w.opens_sentence) for own in (used, changed))
+        self._words = {word for word, count in changes.items() if count >= max(_ALWAYS * uses[word], _OFTEN_ENOUGH)}
+        uses, changes = (Counter(self._ending(word.text) for word in own) for own in (used, changed))
+        # An ending must be that of several words: "votre" says nothing about "notre".
+        words = Counter(map(self._ending, {word.text.lower() for word in changed}))
+        shared = (ending for ending, count in words.items() if ending and count >= _OFTEN_ENOUGH)
+        self._endings = {ending for ending in shared if changes[ending] >= _ALWAYS * uses[ending]}
+
+    def has(self, word: ClauseWord) -> bool:
+        return self._spelling(word) in self._words
+
+    def has_ending_of(self, word: ClauseWord) -> bool:
+        return self._ending(word.text) in self._endings
+
+    def _spelling(self, word: ClauseWord) -> tuple[str, bool]:
+        """With whether it has a capital of its own."""
+        return plain_letters(word.text.rstrip("."), self._lang), word.text[0].isupper() and not word.opens_sentence
+
+    def _ending(self, word: str) -> str:
+        """Empty for a short word."""
+        return plain_letters(word[-_ENDING:], self._lang) if len(word) > _ENDING + 1 else ""
