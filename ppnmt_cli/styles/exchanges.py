@@ -80,7 +80,7 @@ class Exchanges:
         pairs = {each: [(word.text, new) for word, new in own.items()] for each, own in changes.items()}
         self._lang, self._cue = lang, cue_of(contrasts, source_lang)
         self._all = _Table((pair for own in pairs.values() for pair in own), lang)
-        self._uncued = _Table((pair for each in pairs if self._lacks_cue(each.source) for pair in pairs[each]), lang)
+        self._uncued = _Table((pair for each in pairs if self.lacks_cue(each.source) for pair in pairs[each]), lang)
         """From the examples whose source lacks the cue. An order has no "you", and drops its "Sie"."""
         self.changed = sorted({(old, new) for own in pairs.values() for old, new in own if new.isalpha()})
         """Each unwanted word with each wanted word that stands for it."""
@@ -92,13 +92,14 @@ class Exchanges:
         self.moves_words = sum(map(_moves_a_word, contrasts)) > _MOVING * len(contrasts)
         """Whether it changes the order of words, so that it cannot be applied word by word."""
 
-    def _lacks_cue(self, source: str) -> bool:
+    def lacks_cue(self, source: str) -> bool:
+        """Whether a source is without the word that most of the examples' sources have."""
         return bool(self._cue) and self._cue not in WORD.findall(source.lower())
 
     def wordings(self, word: ClauseWord, source: str) -> list[Wording]:
         """What a word may become, the likeliest first: what the examples make of it, and of words like it."""
         wordings = self._all.wordings(word)
-        if self._lacks_cue(source) and (own := self._uncued.wordings(word)):
+        if self.lacks_cue(source) and (own := self._uncued.wordings(word)):
             least = min(each.cost for each in own)
             wordings = [each._replace(cost=each.cost + _OTHER_SOURCES) for each in wordings]
             wordings += [each._replace(cost=each.cost - least) for each in own]

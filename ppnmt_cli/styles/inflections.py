@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from rapidfuzz.distance import Indel, Prefix
 
@@ -80,12 +81,13 @@ class Inflections:
         return found
 
     def _is_form(self, old: str, new: str, stem: int) -> bool:
-        """Whether an ending makes a word in use of the word, or of its last part if no dictionary has the whole."""
+        """Whether an ending makes a word in use of the word, or of the last part of a long one."""
+        starts = range(1, min(stem, len(old) - _SHORTEST_PART + 1)) if len(old) > _LONG else ()
+        parts = (at for at in starts if is_in_use(old[at:], self._lang))
+        return any(self._is_listed_form(old[at:], new[at:]) for at in chain([0], parts))
+
+    def _is_listed_form(self, old: str, new: str) -> bool:
         lang = self._lang
-        if not is_in_use(old, lang):
-            starts = range(1, min(stem, len(old) - _SHORTEST_PART + 1))
-            start = next((at for at in starts if is_in_use(old[at:], lang)), 0)
-            old, new = old[start:], new[start:]
         if not (look_alike(old, new) and is_in_use(new, lang)):
             return False
         # "Lehrerin" has its own entry in a dictionary. So has "Lehre".

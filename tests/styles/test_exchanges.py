@@ -52,7 +52,13 @@ def test_a_source_without_the_usual_cue_follows_the_examples_that_lack_it():
 
 
 @pytest.mark.parametrize(
-    ("word", "forms"), [("Fahrer", ["Fahrerin"]), ("Zeppelinfahrer", ["Zeppelinfahrerin"]), ("Tisch", [])]
+    ("word", "forms"),
+    [
+        ("Fahrer", ["Fahrerin"]),
+        ("Zeppelinfahrer", ["Zeppelinfahrerin"]),
+        ("Autosammler", ["Autosammlerin"]),
+        ("Tisch", []),
+    ],
 )
 def test_an_ending_must_make_a_word_in_use(word, forms):
     assert offered(FEMININE, word) == forms

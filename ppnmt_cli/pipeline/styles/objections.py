@@ -1,7 +1,7 @@
 """The one test of a translation against a style: which of its words are on the unwanted side?"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ppnmt_cli.languages.words import ClauseWord
@@ -30,9 +30,14 @@ class LearnedStyle:
     sure: float = THRESHOLDS.sure
     """Nats by which one form of a word must lead another, if the choice is to get no finding."""
 
-    def flags(self, word: ClauseWord, odds: float) -> bool:
-        markers, is_suspect = self.exchanges.markers, odds > self.acts_from - THRESHOLDS.suspicion
-        return odds >= self.flags_from or markers.has(word) or (is_suspect and markers.has_ending_of(word))
+    def flagged(self, source: str, odds: Mapping[ClauseWord, float]) -> list[str]:
+        """The words of a translation that deserve a finding."""
+        markers, least = self.exchanges.markers, self.acts_from - THRESHOLDS.suspicion
+        marked = [word for word in odds if markers.has(word) or (odds[word] > least and markers.has_ending_of(word))]
+        words = [word.text for word in odds if odds[word] >= self.flags_from or word in marked]
+        # With neither a "you" in the source nor a "Sie" here, a "haben" is somebody else's.
+        is_stray = self.exchanges.lacks_cue(source) and not marked and not any(map(self.exchanges.replaces, words))
+        return [] if is_stray else list(dict.fromkeys(words))
 
 
 def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[dict[ClauseWord, float]]:
@@ -50,8 +55,7 @@ def style_findings(styles: Sequence[LearnedStyle], scorer: Scorer, source: str, 
     found = yield from together(objections(scorer, each.style, source, target) for each in styles)
     findings = []
     for style, own in zip(styles, found, strict=True):
-        words = [word.text for word, odds in own.items() if style.flags(word, odds)]
-        if words := list(dict.fromkeys(words)):
+        if words := style.flagged(source, own):
             named = ", ".join(f"“{word}”" for word in words[:_NAMED_WORDS])
             findings.append(Finding(Check.STYLE, f"on the unwanted side of the style {style.name}: {named}"))
     return findings
