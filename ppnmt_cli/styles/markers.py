@@ -18,11 +18,11 @@ class Markers:
         self._lang, used, changed = lang, list(used), list(changed)
         uses, changes = (Counter(self._spelling(w) for w in own if not w.opens_sentence) for own in (used, changed))
         self._words = {word for word, count in changes.items() if count >= max(_ALWAYS * uses[word], _OFTEN_ENOUGH)}
-        uses, changes = (Counter(self._ending(word.text) for word in own) for own in (used, changed))
+        endings, changed_endings = (Counter(self._ending(word.text) for word in own) for own in (used, changed))
         # An ending must be that of several words: "votre" says nothing about "notre".
         words = Counter(map(self._ending, {word.text.lower() for word in changed}))
         shared = (ending for ending, count in words.items() if ending and count >= _OFTEN_ENOUGH)
-        self._endings = {ending for ending in shared if changes[ending] >= _ALWAYS * uses[ending]}
+        self._endings = {ending for ending in shared if changed_endings[ending] >= _ALWAYS * endings[ending]}
 
     def has(self, word: ClauseWord) -> bool:
         return self._spelling(word) in self._words

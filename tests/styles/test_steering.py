@@ -5,6 +5,7 @@ import pytest
 from ppnmt_cli.report.changes import changes
 from ppnmt_cli.segments import Check
 from ppnmt_cli.settings import BagRef, Decoding, LexiconRef, Profile, StyleRef
+from ppnmt_cli.styles.exchanges import Exchanges
 from ppnmt_cli.workbench.bench import Workbench
 from ppnmt_cli.workbench.runs import Options
 from tests.scripted_model import ScriptedModel
@@ -106,3 +107,14 @@ def test_a_model_that_cannot_learn_is_shown_some_examples(informal, informal_row
     shown = model.requests[0].brief.style_examples
     assert len(shown) == 4 and set(shown) <= {row[:2] for row in informal_rows if row[1] != row[2]}
     assert [(cause.kind, cause.name) for cause in result.sentences[0].causes] == [("style", "house")]
+
+
+@pytest.mark.parametrize("lacking", ["order", "forms"])
+def test_where_the_examples_show_no_way_the_perturbed_model_writes_it_for_a_finding(translate, monkeypatch, lacking):
+    translate("Good morning.")
+    if lacking == "order":
+        monkeypatch.setattr(Exchanges, "moves_words", property(lambda self: True), raising=False)
+    else:
+        monkeypatch.setattr(Exchanges, "wordings", lambda *_: [])
+    (result,) = translate("Do you have the printer?")
+    assert (result.target, [each.check for each in result.findings]) == ("Hast du den Drucker?", [Check.AGREEMENT])
