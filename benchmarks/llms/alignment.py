@@ -1,18 +1,15 @@
-"""Whether a tag lands on the right word: python -m benchmarks.llms.alignment MODEL
+"""Whether a tag lands on the right word.
 
 Each linked word of a source is taken as tagged, and the tag is placed in the given translation.
 """
 
-import sys
+from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
 
 from ppnmt_cli.models.causal.alignment_heads import linked_sentences
-from ppnmt_cli.models.opening import open_model
-from ppnmt_cli.models.store import choose_model
 from ppnmt_cli.pipeline.tag_projection import project_tags
 from ppnmt_cli.pipeline.writer import Writer
-from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.tasks import together
 
 
@@ -32,8 +29,8 @@ def judged(model, brief, source, target):
     return verdicts
 
 
-if __name__ == "__main__":
-    model = open_model(choose_model(sys.argv[1:]))
+def tag_verdicts(engine):
     rows = linked_sentences(Path(__file__).with_name("aligned_sentences.tsv"))
-    verdicts = [each for own in Engine(model).complete(together(judged(model, *row) for row in rows)) for each in own]
-    print({verdict: verdicts.count(verdict) for verdict in sorted(set(verdicts))})
+    return Counter(
+        each for own in engine.complete(together(judged(engine.model, *row) for row in rows)) for each in own
+    )
