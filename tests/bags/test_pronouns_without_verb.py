@@ -18,6 +18,9 @@ from ppnmt_cli.languages.language import language
         ("fr", "Si tu ai pris.", 1),
         ("fr", "Tu ne peux pas.", 0),
         ("fr", "Veux-tu partir ?", 0),
+        ("fr", "D'où êtes-tu ?", 1),
+        ("fr", "Imagine-tu cela.", 1),
+        ("fr", "Tu faites cela.", 1),
         ("es", "Es tu casa.", 0),
     ],
 )

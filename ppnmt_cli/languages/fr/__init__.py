@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ppnmt_cli.languages.data_files import word_list, word_table
-from ppnmt_cli.languages.persons import in_other_form
+from ppnmt_cli.languages.persons import in_other_form, readings
 from ppnmt_cli.languages.romance import Romance
 from ppnmt_cli.languages.romance.determiners import determiners_of, opens_with_vowel
 from ppnmt_cli.languages.romance.words import precedes_its_noun
@@ -39,14 +39,23 @@ class French(Romance):
         return before[-1] in word_list("fr", "verbs", "before") or bool(is_noun and not precedes_its_noun(before[-1]))
 
     def pronouns_without_verb(self, words: Sequence[ClauseWord]) -> list[ClauseWord]:
-        """Every form for "tu" ends in s or x."""
+        """Every form for "tu" ends in s or x, but so do "êtes" and "sommes"."""
         found, clitics = [], word_list("fr", "verbs", "clitics")
         for at, word in enumerate(words):
-            if word.text.lower() == "tu" and not (at and words[at - 1].text == "-"):
+            if word.text.lower() != "tu":
+                continue
+            if at > 1 and words[at - 1].text == "-":
+                verb = words[at - 2].text.lower()
+            else:
                 verb = next((each.text for each in words[at + 1 :] if each.text not in clitics), "")
-                if verb.islower() and not verb.endswith(("s", "x")):
-                    found.append(word)
+            if verb.islower() and not _may_be_for_tu(verb):
+                found.append(word)
         return found
+
+
+def _may_be_for_tu(verb: str) -> bool:
+    persons = {person for _, person in readings(verb, "fr")}
+    return verb.endswith(("s", "x")) and ("2sg" in persons or not persons & {"1pl", "2pl"})
 
 
 def _reflexive(verb: str) -> str:

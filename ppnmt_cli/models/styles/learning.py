@@ -27,6 +27,8 @@ class Recipe:
     """The share of the decoder's layers, from the top, that is perturbed. Those below are computed once."""
     rank: int = 4
     steps: int = 64
+    epochs: int = 8
+    """Few examples are learned by heart in so many passes, and further steps would only cost time."""
     batches: int = 32
     """Examples beyond them would cost more time to read than they teach."""
     batch_tokens: int = 112
@@ -84,7 +86,7 @@ def _train(
     head, shift = network.part_of_head(columns), WeightedSum([(learned, 1.0)])
     rate = RECIPE.rate / max(len(learned.layers), 4)
     optimisers = _Adam(learned.vectors, rate), _Adam(learned.writes, rate), _Adam(learned.reads, RECIPE.read_rate)
-    steps = RECIPE.steps
+    steps = min(RECIPE.steps, RECIPE.epochs * len(prepared))
     raised = max(sum(int(batch.is_raised.sum()) for batch in prepared) / len(prepared), 1)
     for step, batch in enumerate(islice(_epochs(prepared), steps)):
         before, after = (head(states).log_softmax(-1) for states in (batch.frozen, batch.rehearsal(shift)))

@@ -38,8 +38,9 @@ class Offers:
         excesses = {}
         for word, odds in found.items():
             excess = max(odds - style.acts_from, _CLEAR) if _is_marked(style, word) else odds - style.acts_from
-            # Where the source opens without a capital, that of a first "Sie" is its own.
-            key = word._replace(opens_sentence=False) if not word.start and draft.source[:1].islower() else word
+            # Where the source opens without a capital, that of a first "Sie" is its own. That of a "Vous" is not.
+            inner = word._replace(opens_sentence=False)
+            key = inner if not word.start and draft.source[:1].islower() and _is_marked(style, inner) else word
             excesses[key] = excess if word.start >= settled else -math.inf
         return cls(style, draft, scorer.brief.target_lang, excesses, barred)
 

@@ -7,7 +7,7 @@ from ppnmt_cli.edits import Wording
 from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.languages.words import WORD, ClauseWord
 from ppnmt_cli.models.model import Revised
-from ppnmt_cli.pipeline.edits import changed_words, judge
+from ppnmt_cli.pipeline.edits import changed_words, damage, judge, lost_words, weigh
 from ppnmt_cli.pipeline.forms import KeptWord, mend_kept_words
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle
 from ppnmt_cli.pipeline.styles.offers import Offers
@@ -37,10 +37,10 @@ class Reviser:
             return old
         revise = self._as_a_whole if self.style.exchanges.moves_words else self._word_by_word
         new, doubts = yield from revise(offers)
-        verdict = yield from judge(self.plain, old, new, anew=True)
-        if new.text == old.text or not verdict.is_accepted:
+        if new.text == old.text or damage(self.plain, old, new, anew=True):
             return old
-        for change in verdict.changes:
+        # The plain model dislikes what follows a word of the style even where it is right, so harm refuses nothing.
+        for change in (yield from weigh(self.plain, old, new)):
             if change.harm > THRESHOLDS.doubts:
                 doubts += WORD.findall(new.text, *change.new)[-1:] or WORD.findall(new.text, change.new[0])[:1]
         named = ", ".join(f"“{word}”" for word in list(dict.fromkeys(doubts))[:_NAMED_WORDS])
@@ -87,6 +87,8 @@ class Reviser:
         old, new = offers.draft, (yield from self._written_again(offers))
         left = (yield from self._offers(new)).objected
         if len(left) >= len(offers.objected) or not self.style.exchanges.keeps_words(old.text, new.text):
+            return old, []
+        if (yield from lost_words(self.plain, old, new)):
             return old, []
         return new, [word for word in changed_words(old, new) if word in new.text]
 
