@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import pairwise
 
 import regex
 
@@ -193,13 +194,17 @@ def _paired(old: Sequence[ClauseWord], new: Sequence[str], lang: str) -> Iterato
     if len(old) == 1:
         yield old[0], _SPARE_SPACE.sub("", " ".join(new))
         return
-    left, others = [], list(new)
+    left, others, forms = [], list(new), {}
     for word in old:
         if form := next((each for each in others if are_forms(word.text, each, lang)), None):
             others.remove(form)
-            yield word, form
+            forms[word] = form
         else:
             left.append(word)
+    for word, form in forms.items():
+        # A contraction comes apart: "vom" is "von der" before a woman.
+        is_split = not left and is_function_word(word.text, lang) and (form, *others) in pairwise(new)
+        yield word, " ".join([form, *others]) if is_split else form
     if len(left) == len(others) or not others:
         yield from zip(left, others or [""] * len(left), strict=True)
 

@@ -27,6 +27,10 @@ class Markers:
     def has(self, word: ClauseWord) -> bool:
         return self._spelling(word) in self._words
 
+    def has_only_with_a_capital(self, word: ClauseWord) -> bool:
+        """Whether it is another word than the marker that it is spelled like, as "ihrem" is beside "Ihrem"."""
+        return word.text.islower() and not self.has(word) and (self._spelling(word)[0], True) in self._words
+
     def has_ending_of(self, word: ClauseWord) -> bool:
         return self._ending(word.text) in self._endings
 

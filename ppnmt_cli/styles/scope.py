@@ -40,6 +40,15 @@ class Scope:
         stated = stated or set(filter(None, map(gender_of_name, _FIRST_NAME.findall(source))))
         return not stated or self._unwanted_gender not in stated
 
+    def is_about_a_thing(self, source: str, words: Sequence[str]) -> bool:
+        """Whether the words that a style of gender objects to are only what the source's "it" or "its" has become."""
+        if not self._unwanted_gender or any(map(self._is_noun, words)):
+            return False
+        return any(thing.is_pronoun and not thing.is_plural for thing in self._source.things(source))
+
+    def _is_noun(self, word: str) -> bool:
+        return word[0].isupper() if self._target.capitalises_nouns else bool(self._target.genders(word))
+
     @cached_property
     def _unwanted_gender(self) -> str:
         """Empty for a style of another kind, and in a language whose genders are not known."""

@@ -96,6 +96,7 @@ def test_the_model_may_write_only_a_form_of_the_word_or_of_one_that_the_examples
         ("Gehen Sie heute.", "Geh heute.", {"Gehen": "Geh", "Sie": ""}),
         ("Warten Sie hier.", "Warten Sie bitte hier.", {"hier": "bitte hier"}),
         ("Casa dvs. este mare.", "Casa ta este mare.", {"dvs.": "ta"}),
+        ("Es kam vom Lehrer.", "Es kam von der Lehrerin.", {"vom": "von der", "Lehrer": "Lehrerin"}),
         ("Sagen Sie Ihrem Sohn", "Sag deinem Sohn", {"Sagen": "Sag"}),
     ],
 )
@@ -125,6 +126,19 @@ def test_only_a_style_of_gender_spares_people_whose_gender_is_stated(source, is_
     assert Scope(exchanges(INFORMAL).changed, "en", "de").includes(source)
 
 
+@pytest.mark.parametrize(
+    ("source", "words", "is_thing"),
+    [
+        ("Greece has its own province.", ["seine"], True),
+        ("The driver lost it.", ["Der", "Fahrer"], False),
+        ("Kim studied before starting work.", ["er"], False),
+    ],
+)
+def test_a_style_of_gender_leaves_the_pronouns_of_things(source, words, is_thing):
+    assert Scope(exchanges(FEMININE).changed, "en", "de").is_about_a_thing(source, words) == is_thing
+    assert not Scope(exchanges(INFORMAL).changed, "en", "de").is_about_a_thing(source, words)
+
+
 def test_an_ending_that_the_examples_always_change_marks_other_words():
     rows = [
         ("You do.", f"Tu {stem}es chez Anne.", f"Vous {stem}ez chez Anne.") for stem in ("parl", "vol", "coll", "fil")
@@ -137,6 +151,7 @@ def test_a_word_that_the_examples_always_change_is_marked_with_its_capital():
     rows = [("Your things.", f"Sind das deine {noun}?", f"Sind das Ihre {noun}?") for noun in "ABCD"]
     markers = exchanges(rows).markers
     assert [markers.has(word) for word in whole_words("Ihre ihre Ihre")] == [False, False, True]
+    assert [markers.has_only_with_a_capital(word) for word in whole_words("Ihre ihre seine")] == [False, True, False]
 
 
 def test_a_style_may_change_only_a_capital():

@@ -37,7 +37,7 @@ class LearnedStyle:
         words = [word.text for word in odds if odds[word] >= self.flags_from or word in marked]
         # With neither a "you" in the source nor a "Sie" here, a "haben" is somebody else's.
         is_stray = self.exchanges.lacks_cue(source) and not marked and not any(map(self.exchanges.replaces, words))
-        return [] if is_stray else list(dict.fromkeys(words))
+        return [] if is_stray or (words and self.scope.is_about_a_thing(source, words)) else list(dict.fromkeys(words))
 
 
 def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[dict[ClauseWord, float]]:

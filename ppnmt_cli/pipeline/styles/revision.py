@@ -35,6 +35,8 @@ class Reviser:
     def revised(self, old: Draft) -> Task[Draft]:
         if not self.style.scope.includes(old.source) or not (offers := (yield from self._offers(old))).objected:
             return old
+        if self.style.scope.is_about_a_thing(old.source, [word.text for word in offers.objected]):
+            return old
         revise = self._as_a_whole if self.style.exchanges.moves_words else self._word_by_word
         new, doubts = yield from revise(offers)
         if new.text == old.text or damage(self.plain, old, new, anew=True):
