@@ -15,6 +15,7 @@ class Person(NamedTuple):
     """ "m" or "f", where a pronoun, a title or a word such as "sister" states it."""
     is_known: bool = False
     """Whether the sentence takes the reader to know who it is, as with a name or "the author"."""
+    is_subject: bool = False
 
 
 class Thing(NamedTuple):

@@ -54,10 +54,21 @@ DRAFTS = {
     "The sky is blue.": "Der Himmel ist blau.",
     "They are full.": "Ils sont pleins.",
     "I kept them.": "Je les ai gardés.",
+    "Anna is new here.": "Anna ist neu hier.",
+    "We went to Florence.": "Wir fuhren nach Florenz.",
+    "My aunt is new here.": "Meine Tante ist neu hier.",
+    "We met a female author.": "Wir trafen eine Autorin.",
+    "A letter from the author came.": "Ein Brief des Autors kam.",
+    "The author is a teacher.": "Der Autor ist ein Lehrer.",
+    "Download the app.": "Laden Sie die App herunter.",
+    "It has a garden.": "Es gibt einen Garten.",
+    "It surprised us.": "Es überraschte uns.",
+    "I read the information.": "Ich las die Informationen.",
     "We sold the houses.": "Nous avons vendu les maisons.",
 }
 WORDS = """director Direktor, author Autor, teacher Lehrer Lehrerin, engineer Ingenieur, key Schlüssel,
 pump Pumpe Verdichter,
+author Autors, app App, information Informationen, password mot passe, pump pompe, cable câble, It Il Elle, it il elle,
 garden Garten, cover Abdeckung, house Haus, houses maisons, it es Es, It es Es, They Ils, them les"""
 LINKS = {(source, target) for source, *targets in map(str.split, WORDS.split(",")) for target in targets}
 
@@ -102,6 +113,10 @@ def last(lines, profile=GERMAN, script=DRAFTS, **options):
         ("Remove the key.", "It is loud.", "Er ist laut."),
         ("Remove the key.", "Do not lose it.", "Verlieren Sie ihn nicht."),
         ("We bought a pump.", "It is loud.", "Sie ist laut."),
+        ("Download the app.", "It is loud.", "Sie ist laut."),
+        ("Anna is new here.", "The author lives here.", "Die Autorin lebt hier."),
+        ("We met a female author.", "The author lives here.", "Die Autorin lebt hier."),
+        ("She leads the lab.", "The author is a teacher.", "Die Autorin ist eine Lehrerin."),
     ],
 )
 def test_a_person_or_pronoun_takes_the_gender_of_the_sentence_before(before, source, expected):
@@ -122,6 +137,10 @@ def test_a_person_or_pronoun_takes_the_gender_of_the_sentence_before(before, sou
         ("She leads the lab.", "A teacher came."),
         ("She leads the lab.", "Her teacher came."),
         ("She leads the lab.", "He is the director."),
+        ("We went to Florence.", "The author lives here."),
+        ("My aunt is new here.", "A letter from the author came."),
+        ("We bought a pump.", "It has a garden."),
+        ("We bought a pump.", "It surprised us."),
         ("We bought a pump.", "It is raining."),
         ("We bought a pump.", "It is a gift."),
         ("We bought a pump.", "It is hard to say."),
@@ -138,6 +157,8 @@ def test_a_guess_has_a_finding_and_a_certainty_has_none():
         (["She leads the lab.", "The director signs every report."], True),
         (["Maria Keller joined us.", "Keller is a teacher."], False),
         (["We bought a pump for the garden.", "It is loud."], True),
+        (["She leads the lab.", "The author is a teacher."], True),
+        (["I read the information.", "It is loud."], True),
         (["We bought a pump.", "It is loud."], False),
     ]:
         assert [finding.check for finding in last(lines).findings] == [Check.AGREEMENT] * is_guess
@@ -168,6 +189,25 @@ def test_a_pronoun_follows_the_glossary_and_a_known_translation(write):
 )
 def test_french_words_agree_with_their_pronoun(source, expected):
     assert last(["We sold the houses.", source], FRENCH).target == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "source", "draft", "expected"),
+    [
+        ("Check the pump.", "Stop if it is full.", "Arrêtez s'il est plein.", "Arrêtez si elle est pleine."),
+        ("Check the cable.", "Stop if it is full.", "Arrêtez si elle est pleine.", "Arrêtez s'il est plein."),
+        ("Check the pump.", "It was cheap.", "Il était bon marché.", "Elle était bon marché."),
+        ("Check the pump.", "It will take an hour.", "Il faudra une heure.", "Il faudra une heure."),
+        ("Check the password.", "It is long.", "Elle est longue.", "Il est long."),
+    ],
+)
+def test_a_french_pronoun_leaves_good_french(before, source, draft, expected):
+    script = {
+        "Check the pump.": "Vérifiez la pompe.",
+        "Check the cable.": "Vérifiez le câble.",
+        "Check the password.": "Vérifiez le mot de passe.",
+    }
+    assert last([before, source], FRENCH, script | {source: draft}).target == expected
 
 
 @pytest.mark.parametrize("kind", [AligningModel, ScriptedModel])

@@ -14,6 +14,7 @@ _PREPOSITIONS = ("PRP", "PRF")
 _FINITE = "BDZN"
 """The last letters of a finite verb's tags. A past tense is often taken for a participle."""
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "ones": True, "one": None}
+_SEXES = {"female": "f", "woman": "f", "male": "m"}
 _POSSESSIVES = ("mine", "yours", "hers", "ours", "theirs")
 
 
@@ -23,6 +24,10 @@ def _is(word: Word, name: str) -> bool:
 
 def _gender(word: Word) -> str:
     return "f" if _is(word, "she") or _is(word, "woman") else "m" if _is(word, "he") or _is(word, "man") else ""
+
+
+def _next_tag(words: Sequence[Word], at: int) -> str:
+    return words[at + 1].tag if at + 1 < len(words) else ""
 
 
 def _is_name(words: Sequence[Word], at: int) -> bool:
@@ -102,7 +107,7 @@ def _is_predicate(words: Sequence[Word], at: int) -> bool:
     before = _before_phrase(words, at)
     while before >= 0 and words[before].tag in ("AV0", "XX0"):
         before -= 1
-    if before < 0:
+    if before < 0 or _next_tag(words, at) == "POS":
         return False
     if before > 1 and words[before].tag == "PRF" and _is(words[before - 1], "post"):
         return True
@@ -134,7 +139,9 @@ def _person(words: Sequence[Word], at: int, may_be_predicate: bool = True) -> Pe
     before = _before_phrase(words, at)
     if before > 0 and words[before].text == "," and _is_name(words, before - 1) and at not in _subjects(words):
         return _named(words, before - 1)._replace(role=role)
-    return Person(role, is_known=bool(start) and _is(words[start - 1], "definite"))
+    gender = next((_SEXES[each.text.lower()] for each in words[start:at] if each.text.lower() in _SEXES), "")
+    is_known = bool(start) and _is(words[start - 1], "definite")
+    return Person(role, gender=gender, is_known=is_known, is_subject=at in _subjects(words))
 
 
 def person_at(text: str, offset: int) -> Person:
@@ -146,6 +153,9 @@ def person_at(text: str, offset: int) -> Person:
     while head + 1 < len(words) and words[head].tag.startswith(("AT0", "AJ")):
         head += 1
     if words[head].word_class == "noun":
+        # A word for "costume designer" may be traced to either noun.
+        while words[head].tag == _next_tag(words, head) == "NN1" and words[head + 1].text.islower():
+            head += 1
         return _person(words, head)
     return _person(words, at) if words[at].tag in ("PNP", "DPS") else _subject(words, at)
 
@@ -155,7 +165,9 @@ def things(text: str) -> list[Thing]:
     subjects = set(_subjects(words))
     empty = {each.start() for each in language("en").pattern(r"(?i)\b(?&empty_pronoun)\b").finditer(text)}
     for at, word in enumerate(words):
-        following = words[at + 1].tag if at + 1 < len(words) else ""
+        following = _next_tag(words, at)
+        if not at and following in ("AT0", "DPS", "DT0"):
+            continue  # The tagger takes the verb of "Download the app" for a noun.
         if (lower := word.text.lower()) in _PRONOUNS:
             counts = lower == "one" and following.startswith((*_MODIFIERS, "PRF"))
             if word.start not in empty and not counts:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ppnmt_cli.edits import Edit
-from ppnmt_cli.languages.data_files import read_data
+from ppnmt_cli.languages.data_files import read_data, word_table
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.mentions import Thing
@@ -12,7 +12,7 @@ from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.placings import cased_like
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
 from ppnmt_cli.languages.romance.determiners import SLOTS, Slot, determiners_of
-from ppnmt_cli.languages.romance.words import COPULAS, adjective_forms, is_adjective, plain
+from ppnmt_cli.languages.romance.words import COPULAS, adjective_forms, is_adjective, plain, precedes_its_noun
 from ppnmt_cli.languages.tagging import tag
 from ppnmt_cli.languages.words import Word
 
@@ -37,6 +37,9 @@ def referring(text: str, word: Word, noun: str, pronoun: Thing, lang: str) -> li
     slot = gender, plural
     form = row[SLOTS.index(slot)]
     own = Edit.fixed(word.end - len(written), word.end, cased_like(word.text[-len(written) :], form))
+    if at and plain(before := words[at - 1]) in ("si", "s'") and form.startswith(("il", "elle")):
+        joined = f"s'{form}" if form.startswith("il") else f"si {form}"
+        own = Edit.fixed(before.start, word.end, cased_like(before.text, joined))
     verbs = _auxiliaries(words[max(at - 1, 0) :] if is_subject else after, slot, is_subject, lang)
     if is_subject and written != plain(word):
         verbs = _agreeing(after, slot, lang) if _is_copula(plain(word).split("-")[0], lang) else verbs
@@ -81,6 +84,10 @@ def _opens_noun(word: Word, lang: str) -> bool:
     return word.text.isalpha() and not is_verb and not is_function_word(word.text, lang)
 
 
+def _is_noun(word: Word, lang: str) -> bool:
+    return word.text in word_table(lang, "nouns") and not is_function_word(word.text, lang)
+
+
 def _is_copula(word: str, lang: str) -> bool:
     return word in read_data(lang, "verbs").get("be", "").split() or lemma(word, lang) in COPULAS
 
@@ -105,8 +112,10 @@ def _agreeing(words: Sequence[Word], slot: Slot, lang: str) -> Iterator[Edit]:
         if word.text in between or word.text.endswith("ment"):
             continue
         is_before_verb = any(each.text.endswith(("er", "ir")) for each in words[at + 1 : at + 2] if word.text == "fait")
-        forms = adjective_forms(word.text, lang) if is_adjective(word.text, lang) and not is_before_verb else {}
-        if not forms:
+        # The "bon" of "bon marché" belongs to its own noun.
+        has_noun = precedes_its_noun(word.text) and any(_is_noun(each, lang) for each in words[at + 1 : at + 2])
+        forms = adjective_forms(word.text, lang) if is_adjective(word.text, lang) else {}
+        if not forms or is_before_verb or has_noun:
             return
         if forms[slot] != word.text:
             yield Edit.fixed(word.start, word.end, forms[slot])

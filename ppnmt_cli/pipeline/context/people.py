@@ -35,7 +35,7 @@ from ppnmt_cli.settings import Profile
 _FORMS = {"f": "feminine", "m": "masculine"}
 _PEOPLE = {"f": "a woman", "m": "a man"}
 _PRONOUN = r"(?i)\b(?:(?P<f>(?&she))|(?P<m>(?&he)))\b"
-_GENDERED = r"(?i)\b(?:(?P<f>(?&she)|(?&woman))|(?P<m>(?&he)|(?&man)))\b"
+_GENDERED = r"(?i)\b(?:(?P<f>(?&she)|(?&woman)|female)|(?P<m>(?&he)|(?&man)|male))\b"
 _NAME = regex.compile(r"\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*")
 
 
@@ -117,6 +117,8 @@ class People:
         spans = [matches.words[max(offer.places)][1:3] for offer in offers]
         people = yield from self._people_at(terms, draft, spans)
         roles = {person.role for person in people if person.is_known and not person.name}
+        # A predicate's role opens with its subject's: "the scientist is a professor" has one person.
+        roles = {role for role in roles if not any(role.startswith(f"{other} ") for other in roles)}
         taken: dict[int, tuple[Person, _Known]] = {}
         for at, person in enumerate(people):
             known = self._known(person)
@@ -132,14 +134,16 @@ class People:
         findings: list[str] = []
         facts: list[str] = []
         for at, (person, known) in taken.items():
-            who, word = person.name or person.role or "the subject", draft.text[slice(*spans[at])]
+            role = next((role for role in roles if person.role.startswith(f"{role} ")), person.role)
+            who, word = person.name or role or "the subject", draft.text[slice(*spans[at])]
             if offers[at] in refused:
                 findings.append(f"“{word}” should be {_FORMS[gender]}, but the change would break the sentence")
             elif known.is_presumed and not own:
                 findings.append(f"“{who}” is taken to be {_PEOPLE[gender]}, as the text speaks of one")
             facts.append(f"“{who}” is {_PEOPLE[gender]}")
         cause = Cause("bag", bag.name, ()) if own else Cause("context", ", ".join(dict.fromkeys(facts)), ())
-        return replace(new, findings=(*new.findings, *(Finding(Check.AGREEMENT, each) for each in findings))), cause
+        found = (Finding(Check.AGREEMENT, each) for each in dict.fromkeys(findings))
+        return replace(new, findings=(*new.findings, *found)), cause
 
     def _unmarked(self, text: str) -> tuple[str, str]:
         """A bag spares whoever a pronoun or a first name seems to mark, but the profile's word outranks that."""
@@ -204,10 +208,18 @@ class People:
             # The latest pronouns are about the text's subject, whoever else it names.
             pronouns = [self._genders(_PRONOUN, text) for text in reversed(texts)]
             return _Known(_only(next((each for each in pronouns if each), set())))
-        said = {gender for text in texts for gender in self._genders(_GENDERED, text)}
-        names = [name for text in self._before for name in _NAME.findall(text)]
-        named = {self._listed_name(name) or (self._by_first_name(name) if " " in name else "") for name in names}
+        # "My aunt" or "Anna" is seldom called "the tenant" next, unless she is still the one who acts.
+        cues = _GENDERED if person.is_subject else _PRONOUN
+        said = {gender for text in texts for gender in self._genders(cues, text)}
+        named = {self._named(text, name, person) for text in self._before for name in _NAME.finditer(text)}
         return _Known(_only(said or named - {""}), is_presumed=True)
+
+    def _named(self, text: str, name: regex.Match[str], role: Person) -> str:
+        """The gender of an earlier name. A first name alone must be a subject, since "Florence" is a city too."""
+        earlier = self._grammar.person_at(text, name.start())
+        if gender := self._listed_name(name[0]) or (earlier.gender if earlier.name else ""):
+            return gender
+        return self._by_first_name(name[0]) if " " in name[0] or (earlier.is_known and role.is_subject) else ""
 
     def _is_other(self, word: str) -> bool:
         """Whether a sentence sets the person against a pronoun, as "She thanked the director" does."""

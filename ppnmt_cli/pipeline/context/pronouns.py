@@ -8,10 +8,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import regex
+
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.mentions import Thing
 from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.languages.words import Word
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import judge, pick
 from ppnmt_cli.pipeline.forms import KeptWord, mend_kept_words
@@ -21,6 +24,8 @@ from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Pair
 
+_LINK = regex.compile(r" (?:de |di |à |da |d['’])")
+
 
 class _Reading(NamedTuple):
     """A noun that a pronoun may stand for, and what must change if it does."""
@@ -28,6 +33,8 @@ class _Reading(NamedTuple):
     noun: str
     prominence: int
     edits: list[Edit]
+    has_other_number: bool = False
+    """As "the data" and "die Daten". The verb would have to change too, which is left to the translator."""
 
 
 class Pronouns:
@@ -71,19 +78,21 @@ class Pronouns:
         own = yield from self._writer.align(self._source, draft.text)
         readings = [self._reading(earlier, noun, own, pronoun) for noun in nouns]
         best = max(zip(nouns, readings, strict=True), key=lambda pair: pair[0].prominence)[1]
-        if not best or not best.edits:
+        if not best or not (best.edits or best.has_other_number):
             return draft, None
+        word = self._source[pronoun.start : pronoun.end]
+        finding = Finding(Check.AGREEMENT, f"check whether “{word}” stands for “{best.noun}”")
+        if best.has_other_number:
+            return replace(draft, findings=(*draft.findings, finding)), None
         edits = yield from pick(self._writer, draft.source, draft.text, best.edits)
         new = replace(draft, text=apply_cheapest(draft.text, edits))
         new, doubts = yield from self._with_agreement(draft, new, best.noun)
         verdict = yield from judge(self._writer, draft, new)
-        word = self._source[pronoun.start : pronoun.end]
         gain = (yield from self._gain(before, draft, new)) if verdict.is_accepted else -math.inf
         is_alone = all(each and each.edits == best.edits for each in readings)
         # Where no other noun could be meant, the model must be sure to overrule that.
         is_taken = not verdict.is_doubtful and gain >= (-THRESHOLDS.sure if is_alone else 0)
         if doubts or not (is_taken and is_alone and gain >= 0):
-            finding = Finding(Check.AGREEMENT, f"check whether “{word}” stands for “{best.noun}”")
             draft, new = (replace(each, findings=(*each.findings, finding)) for each in (draft, new))
         return (new, Cause("context", f"“{word}” is “{best.noun}”", ())) if is_taken else (draft, None)
 
@@ -100,21 +109,38 @@ class Pronouns:
         return (yield from mend_kept_words(self._writer, old, new, forms_of, may_take))
 
     def _reading(self, earlier: WordAlignment, noun: Thing, own: WordAlignment, pronoun: Thing) -> _Reading | None:
-        words = (word for word in tag(earlier.target, self._into.code) if self._into.is_content(word))
-        shares = {
-            word.text: earlier.share((word.start, word.end), (noun.start, noun.end))
-            for word in words
-            if (word.word_class == "noun" if word.tag else "noun" in self._into.word_classes(word.text))
-        }
-        if not shares or shares[translation := max(shares, key=shares.__getitem__)] < THRESHOLDS.refers:
+        if not (translation := self._translation(earlier, noun)):
             return None
+        numbers = self._into.numbers_of(translation)
+        if pronoun.is_subject and numbers == {not pronoun.is_plural}:
+            return _Reading(translation, noun.prominence, [], has_other_number=True)
         options = [
             (own.share((word.start, word.end), (pronoun.start, pronoun.end)), edits)
             for word in tag(own.target, self._into.code)
-            if (edits := self._into.referring(own.target, word, translation, pronoun)) is not None
+            if not self._is_impersonal(own.target, word)
+            and (edits := self._into.referring(own.target, word, translation, pronoun)) is not None
         ]
         share, edits = max(options, key=lambda option: option[0], default=(0.0, []))
         return _Reading(translation, noun.prominence, edits) if share >= THRESHOLDS.refers else None
+
+    def _translation(self, earlier: WordAlignment, noun: Thing) -> str:
+        """The word that has a noun's gender in the sentence before. Empty if there is none."""
+        words = (word for word in tag(earlier.target, self._into.code) if self._into.is_content(word))
+        shares = {
+            word: earlier.share((word.start, word.end), (noun.start, noun.end))
+            for word in words
+            if (word.word_class == "noun" if word.tag else "noun" in self._into.word_classes(word.text))
+        }
+        if not (found := [word for word in shares if shares[word] >= THRESHOLDS.refers]):
+            return ""
+        best = max(found, key=shares.__getitem__)
+        # "Mot de passe" has the gender of "mot".
+        heads = (word for word in found if _LINK.fullmatch(earlier.target[word.end : best.start]))
+        return next(heads, best).text
+
+    def _is_impersonal(self, text: str, word: Word) -> bool:
+        """The model may have reworded "it will take" as "il faudra", whose pronoun stands for nothing."""
+        return bool(self._into.pattern(r"(?i) (?&impersonal_verb)\b").match(text, word.end))
 
     def _gain(self, before: Pair, old: Draft, new: Draft) -> Task[float]:
         """How much better the model likes the new wording behind the sentence before than alone, in nats."""
