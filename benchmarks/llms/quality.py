@@ -18,6 +18,7 @@ import sacrebleu
 from benchmarks import memory_leaks, protection
 from benchmarks.llms.alignment import tag_verdicts
 from ppnmt_cli.evaluation.measures import contrast, register_label, strip_marks, term_rate
+from ppnmt_cli.pipeline.loaded_profile import LoadedProfile
 from ppnmt_cli.pipeline.outcome import Outcome
 from ppnmt_cli.pipeline.passes import Passes
 from ppnmt_cli.profiles import load_profile
@@ -46,6 +47,11 @@ def first_answer(passes, sentence, alternatives=0):
     return Outcome(text, SentenceResult(sentence.source, sentence.segment.display(text), findings=tuple(lost)))
 
 
+def unreviewed(profile, outcome):
+    yield from ()
+    return outcome
+
+
 class Benchmark:
     def __init__(self, args):
         self.args, self.workbench = args, Workbench(threads=args.threads, precision=args.precision)
@@ -66,7 +72,10 @@ class Benchmark:
             return list(self.workbench.translate(segments, profile, Options(self.args.model)))
 
     def first_answers(self, segments, profile):
-        with mock.patch.object(Passes, "translate", first_answer):
+        with (
+            mock.patch.object(Passes, "translate", first_answer),
+            mock.patch.object(LoadedProfile, "review_draft", unreviewed),
+        ):
             return self.translate(segments, profile)
 
     def both(self, segments, profile):

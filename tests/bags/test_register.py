@@ -261,6 +261,12 @@ def test_a_profile_sets_its_bag_against_the_other(lang, own, other):
         ("formal-it", "Can I book your table?", "Posso prenotarti un tavolo?", "Posso prenotarLe un tavolo?"),
         ("formal-es", "You too, hope so.", "También, esperas que sí.", "También, espera que sí."),
         ("formal-es", "you know it get off me", "Lo sé, dejame.", "Lo sé, déjeme."),
+        ("formal-es", "Do you all have your pass?", "¿Tenéis vuestro pase?", "¿Tienen su pase?"),
+        ("formal-es", "Go to your files.", "Ve a tus archivos.", "Vaya a sus archivos."),
+        ("informal-es", "You yourself said so.", "Usted mismo lo dijo.", "Tú mismo lo dijiste."),
+        ("informal-es", "Your pass must be shown.", "Debe mostrar su pase.", "Debes mostrar tu pase."),
+        ("informal-es", "It must show your pass.", "Debe mostrar su pase.", "Debe mostrar tu pase."),
+        ("informal-it", "What is your name?", "Come si chiama?", "Come ti chiami?"),
         ("formal-es", "You need salt, tomato.", "Falta sal, tomate.", "Falta sal, tomate."),
     ],
 )

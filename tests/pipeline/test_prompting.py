@@ -167,6 +167,19 @@ def test_the_wrong_register_is_named():
     assert translate("Do you have it?", script, load_profile("informal-de")).target == "Hast du ihn dabei?"
 
 
+def test_a_verb_that_a_new_register_may_have_left_behind_is_flagged():
+    draft = "Es mejor que actualice su navegador."
+    translation = translate("It is best to update your browser.", lambda _: draft, load_profile("informal-es"))
+    assert "tu navegador" in translation.target
+    assert any("actualice" in finding.message for finding in translation.findings)
+
+
+def test_nothing_agrees_with_a_swapped_pronoun_as_with_a_noun():
+    draft = "Le dije que era vegetariano."
+    translation = translate("I told you that I was vegetarian.", lambda _: draft, load_profile("informal-es"))
+    assert (translation.target, checks_of(translation)) == ("Te dije que era vegetariano.", set())
+
+
 def test_a_lost_placeholder_is_named():
     result = translate("Hello {name}, welcome.", in_turn("Hallo und willkommen.", "Hallo X1, willkommen."))
     assert (result.target, result.findings) == ("Hallo {name}, willkommen.", ())

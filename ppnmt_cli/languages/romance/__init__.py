@@ -12,6 +12,7 @@ from ppnmt_cli.languages.predicates import Predicate, Subject
 from ppnmt_cli.languages.romance import agreement, pronouns, subjects, verb_swaps
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
 from ppnmt_cli.languages.romance.determiners import determiners_of
+from ppnmt_cli.languages.romance.verbs import NEIGHBOURS
 from ppnmt_cli.languages.romance.words import adjective_forms, precedes_its_noun
 from ppnmt_cli.languages.tagging import tag, words_within
 from ppnmt_cli.languages.words import ClauseWord, Word, WordClass
@@ -23,7 +24,8 @@ class Romance(Language):
 
     def may_be_noun(self, term: str) -> bool:
         """`term` is in lower case."""
-        return not self.is_infinitive(term)
+        is_pronoun = self.code in NEIGHBOURS and term in NEIGHBOURS[self.code].personal_pronouns
+        return not (is_pronoun or self.is_infinitive(term))
 
     @lru_cache(maxsize=16384)  # noqa: B019 (a language lives as long as the program)
     def word_classes(self, term: str) -> frozenset[WordClass]:

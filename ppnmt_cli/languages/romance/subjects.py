@@ -53,7 +53,7 @@ class _Verb(NamedTuple):
 def subjects_of(
     words: tuple[ClauseWord, ...], source: str, predicates: tuple[Predicate, ...], lang: str
 ) -> dict[int, Subject]:
-    """By the verb's place. A verb that answers to none of the source's is left out."""
+    """By the verb's place. One whose subject neither text shows is "unsaid"."""
     lang, text = base_language(lang), text_of(words)
     if lang not in NEIGHBOURS:
         return {}
@@ -69,7 +69,18 @@ def subjects_of(
                 options.append((best[count][0] + worth, best[count][1] | {verb.place: subject}))
             row.append(max(options, key=lambda option: option[0]))
         best = row
-    return best[-1][1]
+    unsaid: dict[int, Subject] = {verb.place: "unsaid" for verb in verbs if _has_no_subject(verb, words, lang)}
+    return unsaid | {place: subject for place, subject in best[-1][1].items() if subject != "unsaid"}
+
+
+def _has_no_subject(verb: _Verb, words: Sequence[ClauseWord], lang: str) -> bool:
+    """It opens its clause. A copula's subject is mostly "it", and that of a verb like "gusta" comes after it."""
+    known, at = NEIGHBOURS[lang], verb.place
+    if verb.is_impersonal or any(infinitive in COPULAS for infinitive, _ in verb.readings):
+        return False
+    while at and words[at - 1].text.lower() in ("no", "non", known.reflexive):
+        at -= 1
+    return not at or words[at - 1].breaks_clause or words[at - 1].text.lower() in known.conjunctions
 
 
 def _readings(word: str, lang: str) -> set[tuple[str, str]]:

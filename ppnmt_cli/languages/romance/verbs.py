@@ -15,6 +15,8 @@ class Neighbours(NamedTuple):
     before_verb: frozenset[str]
     look_alikes: frozenset[str]
     """Common words that some verb has among its forms."""
+    conjunctions: frozenset[str]
+    personal_pronouns: frozenset[str]
 
 
 def _neighbours(reflexive: str, *lists: str) -> Neighbours:
@@ -28,6 +30,8 @@ NEIGHBOURS = {
         " muchas alguna algunas nuestra buena gran muy a de en con por para sin sobre entre",
         "no me te se le les lo nos yo tú usted él ella ya nunca si cuando que qué cómo",
         "como para sobre entre una unas nada la las los lo le les se de te este casa cosa cosas",
+        "y o pero que si cuando mientras porque aunque",
+        "me te se le les lo nos os tú ti usted ud vd contigo vosotros vosotras ustedes",
     ),
     "it": _neighbours(
         "si",
@@ -36,6 +40,8 @@ NEIGHBOURS = {
         " dell' all' nell' dall' sull' quest' quell' propria buona buon",
         "non mi ti si ci ne lo io tu lei lui se quando che cosa",
         "di da cosa cose come ora ancora prima una sopra casa parte volta volte tutti anni quali",
+        "e o ma che se quando mentre perché",
+        "mi ti si ci vi me te ne lo la le tu lei glielo gliela gliene",
     ),
 }
 COPULAS = frozenset({"ser", "estar", "essere", "stare"})

@@ -15,9 +15,11 @@ from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.pipeline.edits import judge
 from ppnmt_cli.pipeline.forms import KeptWord, mend_kept_words
 from ppnmt_cli.pipeline.terms.enforcement import Terms
-from ppnmt_cli.pipeline.writer import Draft
+from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Check, Finding
+
+_UNOWNED = "if “{}” addresses the reader, it is still in the other register"
 
 
 def mend_leftovers(terms: Terms, bag: Bag, matches: Matches, old: Draft, new: Draft) -> Task[Draft]:
@@ -37,8 +39,20 @@ def mend_leftovers(terms: Terms, bag: Bag, matches: Matches, old: Draft, new: Dr
     if not bag.replacements:
         return new
     new, doubts = yield from mend_kept_words(writer, old, new, forms_of, may_take)
+    unowned = _verbs_of_unknown_subject(writer, bag, matches) if new.text != old.text else []
+    left = [verb for verb in unowned if verb in WORD.findall(new.text) and verb not in doubts]
+    new = replace(new, findings=(*new.findings, *(Finding(Check.AGREEMENT, _UNOWNED.format(verb)) for verb in left)))
     findings = (Finding(Check.AGREEMENT, f"check whether “{word}” agrees with the words before it") for word in doubts)
     return replace(new, findings=(*new.findings, *findings))
+
+
+def _verbs_of_unknown_subject(writer: Writer, bag: Bag, matches: Matches) -> list[str]:
+    """Those that the bag would have changed, had it known them for the reader's."""
+    source, words, lang = writer.sentence.text, matches.words, writer.brief.target_lang
+    predicates = language(writer.brief.source_lang).predicates(source)
+    subjects = language(lang).verb_subjects(tuple(words), source, predicates)
+    places = {at for at, subject in subjects.items() if subject == "unsaid"} - {*matches.spared, *matches.claimed}
+    return [words[at].text for at in sorted(places) if forms_in_bag(bag, source, words, at, lang)]
 
 
 def _parts_from_its_noun(text: str, word: KeptWord, form: str, lang: str) -> bool:
