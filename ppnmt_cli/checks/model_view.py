@@ -65,6 +65,11 @@ class Reading:
         pairs = zip(self.log_probs, unsupported, strict=True)
         return [max(own, _LOWEST_LOG_PROB) - max(other, _LOWEST_LOG_PROB) for own, other in pairs]
 
+    def within(self, start: int, end: int) -> float:
+        """The log-probability of the target's tokens that touch a range."""
+        pieces = zip(self.target.ranges, self.log_probs, strict=True)
+        return sum(log_prob for (first, last), log_prob in pieces if first < end and start < last)
+
     def change(self, log_probs: Sequence[float]) -> float:
         """By how many nats another translation, or this one under another source, is likelier."""
         new, old = (sum(max(each, _LOWEST_LOG_PROB) for each in side) for side in (log_probs, self.log_probs))

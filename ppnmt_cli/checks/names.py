@@ -56,7 +56,7 @@ def check_names(
         yield Finding(Check.NAME, f"{_listed(lost)} has become {_listed(added)}")
     elif lost:
         yield Finding(Check.NAME, f"{_listed(lost)} is missing from the translation")
-    elif added and not _has_translated_name(source, target, source_lang):
+    elif added and not _has_translated_name(source, target, source_lang, target_lang):
         yield Finding(Check.NAME, f"{_listed(added)} is not in the source")
 
 
@@ -174,9 +174,11 @@ def _is_cognate(word: str, name: str) -> bool:
     return word.islower() and skeleton(word)[:_STEM] == skeleton(name)[:_STEM]
 
 
-def _has_translated_name(source: str, target: str, lang: str) -> bool:
+def _has_translated_name(source: str, target: str, lang: str, other_lang: str) -> bool:
     """Such a one, an adjective or an abbreviation may be what a new name stands for: "Großbritannien" for "UK"."""
     gone = (word for word in letter_runs(source) if word[0].isupper() and word not in target)
+    # An everyday word that both languages have is a brand, which nobody translates: "Apple".
+    gone = (word for word in gone if _is_proper(word, lang) or not _stays(word, lang, other_lang))
     return any(word != letter_runs(source)[0] or _is_proper(word, lang) for word in gone if len(word) > 1)
 
 

@@ -7,7 +7,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ppnmt_cli.checks.coverage import recall
+from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.frequencies import is_function_word
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.segments import DoubtfulWord, Range, SentenceResult
 
@@ -23,6 +25,8 @@ _DOUBTFUL, _MOST_MARKED = 0.5, 3
 """The doubt from which a word is marked, and how many are."""
 _BY_LENGTH, _USUAL_WORDS = 0.45, 20
 """The most that length alone makes of a risk, and the length that makes half of that."""
+_LENGTH_SLACK = 10
+"""Letters added to both lengths, since that of a label says little."""
 _ADAPTED = 0.4
 """The risk that adapting adds if it rewrites the whole sentence."""
 
@@ -94,6 +98,14 @@ def rated_by_sentences(result: SentenceResult, sentences: Sequence[SentenceResul
         text += each.target + " "
     doubt = max((each.doubt for each in sentences), default=0.0)
     return replace(result, doubt=doubt, doubtful_words=_placed(words, text, result.target))
+
+
+def with_shortness(result: SentenceResult, source: str, target: str, lang: str, target_lang: str) -> SentenceResult:
+    """A translation that is shorter than usual has more often lost something, or gone word for word."""
+    expected = weighted_length(source) * language(target_lang).length / language(lang).length
+    ratio = (expected + _LENGTH_SLACK) / (weighted_length(target) + _LENGTH_SLACK)
+    odds = result.doubt / (1 - result.doubt) * min(max(ratio**2, 0.5), 2)
+    return replace(result, doubt=odds / (1 + odds))
 
 
 def with_adapting(result: SentenceResult) -> SentenceResult:

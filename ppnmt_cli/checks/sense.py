@@ -25,7 +25,7 @@ def check_opposites(source: str, target: str, source_lang: str, target_lang: str
             continue
         # The new word may answer to another one, as "höher" does to "higher" where the source has "lower" too.
         is_explained = any(after.get(pole) == new for pole in before)
-        is_near = abs(source.find(word) - target.find(new) * len(source) / len(target)) <= _REACH
+        is_near = abs(source.find(word.split()[0]) - target.find(new.split()[0]) * len(source) / len(target)) <= _REACH
         if (
             is_near
             and not is_explained

@@ -13,6 +13,7 @@ from ppnmt_cli.segments import Check, Finding
 
 _SHOWN = 3
 _SHORT = 5
+_DOUBLED_LETTER = regex.compile(r"(.)\1")
 _WHOLE_WORD = regex.compile(
     r"(?<![\w\ufffc\ufffd\xad/\\.*:·)-])\p{L}++(?![\w\ufffc\ufffd\xad/\\(*'’·-]|\.\w|\. \p{Ll})"
     r"|(?<=\w-)\p{Lu}\p{L}++(?![\w-])"
@@ -31,8 +32,20 @@ def check_spelling(
         return
     own = {word.lower() for text in (source, *known) for word in letter_runs(text)}
     whole = [word for word in dict.fromkeys(_WHOLE_WORD.findall(target)) if word in slips]
-    for word in [word for word in whole if not _is_own(word.lower(), own, source_lang, lang)][:_SHOWN]:
+    wrong = [
+        word
+        for word in whole
+        if _has_source_doubling(word.lower(), slips[word].lower(), source)
+        or not _is_own(word.lower(), own, source_lang, lang)
+    ]
+    for word in wrong[:_SHOWN]:
         yield Finding(Check.SPELLING, f"“{word}” is in no dictionary; the nearest word is “{slips[word]}”")
+
+
+def _has_source_doubling(word: str, mended: str, source: str) -> bool:
+    """ "Addresse" looks like the source's "address" with an ending, and is the commonest kind of slip."""
+    is_doubling = _DOUBLED_LETTER.sub(r"\1", word) == _DOUBLED_LETTER.sub(r"\1", mended)
+    return is_doubling and word not in source.lower() and word[:-1] in source
 
 
 def _is_own(word: str, own: set[str], source_lang: str, lang: str) -> bool:

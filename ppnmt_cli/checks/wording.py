@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import regex
 
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.frequencies import frequency, is_foreign, word_frequencies
+from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word, word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known, word_forms
 from ppnmt_cli.languages.words import WORD, is_unspaced, letter_runs
@@ -45,14 +45,18 @@ def check_ending(source: str, target: str, source_lang: str, target_lang: str) -
     before, after = source.split(), target.split()
     if len(before) < _SHORTEST_HEADING or not after:
         return
-    if after[-1].removesuffix(".") not in language(target_lang).dangling_words and not after[-1].endswith(","):
+    last, own = after[-1].removesuffix("."), language(target_lang)
+    ends_in_determiner = after[-1] in own.before_nouns
+    if not (last in own.dangling_words or ends_in_determiner or last.endswith(",")):
         return
     if before[-1][-1].isalpha():
         # A label may end in the open, as "Sort the list by" does, but then nothing else of it is missing.
         old, new = (
             sum(len(word) for word in own if word not in other) for own, other in ((before, after), (after, before))
         )
-        breaks_off = new < _HEADING_SHARE * old
+        breaks_off = new < _HEADING_SHARE * old or (
+            ends_in_determiner and not is_function_word(before[-1], source_lang)
+        )
     else:
         is_sentence = len(before) >= _SHORTEST_CUT and before[-1].endswith(".") and not before[-1].endswith("..")
         breaks_off = is_sentence and before[-1].removesuffix(".") not in language(source_lang).dangling_words

@@ -97,6 +97,8 @@ class Language:
     """They are no words of their own, and change a word's sense: "ungültig" is not a compound of "gültig"."""
     has_prepositions_in_terms = False
 
+    before_nouns: frozenset[str] = frozenset()
+    """Articles and possessives that no heading ends in."""
     dangling_words: frozenset[str] = frozenset()
     """No sentence ends with them: conjunctions, and articles and prepositions that are nothing else. Case counts."""
     has_negative_concord = False

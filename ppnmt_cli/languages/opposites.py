@@ -5,10 +5,12 @@ from functools import cache, lru_cache
 
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.data_files import read_data
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import letter_runs
 
 Pole = tuple[str, bool]
 """The key of a pair in `CODE/opposites.toml`, and whether it is the second of the two."""
+_CLAUSE_BREAK = re.compile(r"[,;.!?]")
 
 
 def has_opposites(lang: str) -> bool:
@@ -19,7 +21,14 @@ def poles(text: str, lang: str) -> dict[Pole, str]:
     """Each pole that the text names, with a word that does."""
     lowered = text.lower()
     phrases = [phrase for phrase in _phrases(lang) if phrase in lowered and re.search(rf"\b{phrase}\b", lowered)]
-    return {pole: word for word in (*letter_runs(text), *phrases) for pole in _poles_of(word, lang)}
+    found = {pole: word for word in (*letter_runs(text), *phrases) for pole in _poles_of(word, lang)}
+    # The verb of "lehnten das Angebot ab" is "ablehnten".
+    for clause in _CLAUSE_BREAK.split(text) if language(lang).forms_compounds else ():
+        *words, last = letter_runs(clause) or [""]
+        if last in language(lang).particles:
+            joined = ((word, pole) for word in words for pole in _poles_of(last + word, lang))
+            found |= {pole: f"{word} … {last}" for word, pole in joined}
+    return found
 
 
 @lru_cache(maxsize=131072)

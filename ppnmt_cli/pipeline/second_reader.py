@@ -13,7 +13,13 @@ from ppnmt_cli.checks.chatter import check_chatter
 from ppnmt_cli.checks.model_view import Reading, usual_gain
 from ppnmt_cli.checks.negation import check_prefixes, has_odd_negators, unanswered
 from ppnmt_cli.checks.placeholders import carried
-from ppnmt_cli.checks.risk import rated_by_comparison, rated_by_length, rated_by_scores, rated_by_sentences
+from ppnmt_cli.checks.risk import (
+    rated_by_comparison,
+    rated_by_length,
+    rated_by_scores,
+    rated_by_sentences,
+    with_shortness,
+)
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.casing import normal_case
 from ppnmt_cli.languages.negators import affirmed
@@ -91,7 +97,8 @@ class SecondReader(Scorer):
         else:
             alone = (yield from self.score("", target)).log_probs
         pieces, lang = reading.target.ranges, self.brief.target_lang
-        return rated_by_scores(result, target, pieces, reading.log_probs, lang, alone, wanted)
+        result = rated_by_scores(result, target, pieces, reading.log_probs, lang, alone, wanted)
+        return with_shortness(result, source, target, *self._langs)
 
     @property
     def _langs(self) -> tuple[str, str]:
@@ -140,12 +147,14 @@ class SecondReader(Scorer):
             return False  # The model cannot judge a fault that it makes too.
         given = yield from self.read(source, target)
         gain = usual_gain((yield from self._gains(given)))
-        trials = [("lost", affirmed(source, word, self._langs[0]), target) for word in lost]
-        trials += [("added", source, affirmed(target, word, self._langs[1])) for word in added]
+        trials = [(_SPARE_NEGATOR["lost"], affirmed(source, word, self._langs[0]), target) for word in lost]
+        for word in added:
+            # A paraphrase has other surprising words, so a negator that is the only surprise gets no slack.
+            is_alone = given.within(word.start, word.start + len(word.word)) < sum(given.log_probs) / 2
+            trials.append((0 if is_alone else _SPARE_NEGATOR["added"], source, affirmed(target, word, self._langs[1])))
         scores = yield from together(self.score(one, other) for _, one, other in trials)
         return all(
-            given.change(scored.log_probs) < _SPARE_NEGATOR[kind] * gain
-            for (kind, _, _), scored in zip(trials, scores, strict=True)
+            given.change(scored.log_probs) < slack * gain for (slack, _, _), scored in zip(trials, scores, strict=True)
         )
 
 
@@ -154,7 +163,8 @@ def rated(scorer: Scorer, result: SentenceResult, source: str, text: str) -> Tas
     if not (scorer.model.can_score and scorer.model.fits(source, text)):
         return rated_by_length(result)
     scores = yield from scorer.score(source, text)
-    return rated_by_scores(result, text, scores.pieces, scores.log_probs, scorer.brief.target_lang)
+    result = rated_by_scores(result, text, scores.pieces, scores.log_probs, scorer.brief.target_lang)
+    return with_shortness(result, source, text, scorer.brief.source_lang, scorer.brief.target_lang)
 
 
 def readable(text: str, lang: str) -> str:

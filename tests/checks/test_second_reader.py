@@ -43,6 +43,15 @@ def test_a_short_omission_has_one_verdict_alone_among_others_and_from_a_memory(t
     assert not whole.findings
 
 
+def test_the_model_takes_no_bare_negator_for_a_paraphrase(table, t5_small):
+    rows = table(
+        ("My uncle came.", "Mein Onkel kam nicht."), ("Stay away from the edge.", "Gehen Sie nicht an den Rand.")
+    )
+    added, paraphrased = Workbench().check(rows, PROFILE, options=Options(t5_small)).translations
+    assert [finding.check for finding in added.findings] == [Check.NEGATION]
+    assert not paraphrased.findings
+
+
 def test_the_model_tells_exchanged_numbers_from_another_word_order(table, t5_small):
     source = "We found 3 files in 5 folders."
     rows = table(
