@@ -166,7 +166,9 @@ def test_a_busy_server_is_asked_again_but_not_for_ever(start):
 def test_a_silent_server_is_given_up(start, monkeypatch):
     monkeypatch.setenv("PPNMT_MODEL_TIMEOUT", "0.5")
     ended = threading.Event()
-    assert "no answer in 0.5 seconds" in refusal(translate(start(lambda source: ended.wait() and HANG_UP).url))
+    server = start(lambda source: ended.wait() and HANG_UP)
+    assert "no answer in 0.5 seconds" in refusal(translate(server.url))
+    assert len(server.sources) == len(set(server.sources))
     ended.set()
 
 

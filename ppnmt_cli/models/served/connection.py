@@ -6,7 +6,7 @@ import os
 from collections.abc import Collection
 from contextlib import suppress
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Self
 from urllib.parse import unquote
 
 import urllib3
@@ -20,8 +20,20 @@ KEY_VARIABLE, SECONDS_VARIABLE = "PPNMT_MODEL_KEY", "PPNMT_MODEL_TIMEOUT"
 RESUME = "then run the same command again: what is in the cache is not translated twice."
 
 _SECONDS, _CONNECT_SECONDS = 300.0, 5.0
+_SHOWN_CHARACTERS = 300
+
+
+class _Retry(urllib3.Retry):
+    """A dropped connection is tried again, but not one that has used up its time limit."""
+
+    def increment(self, *args: Any, error: Exception | None = None, **others: Any) -> Self:  # type: ignore[override]
+        if isinstance(error, ReadTimeoutError):
+            raise error
+        return super().increment(*args, error=error, **others)
+
+
 # The pauses double, and come to 15 seconds for a server that is busy or still loads its model.
-RETRY = urllib3.Retry(
+RETRY = _Retry(
     connect=2,
     read=1,
     status=5,
@@ -32,7 +44,6 @@ RETRY = urllib3.Retry(
     raise_on_status=False,
     respect_retry_after_header=False,
 )
-_SHOWN_CHARACTERS = 300
 
 
 class Connection:
