@@ -73,6 +73,12 @@ class RotatedInt8Linear(Int8Linear):
 
 
 class _RotatedOnFbgemm(RotatedInt8Linear):
+    def __call__(self, x: Tensor) -> Tensor:
+        """Its kernels take any number of rows, so none is added."""
+        if x.requires_grad:
+            return super().__call__(x)
+        return self._multiply(x.reshape(-1, x.shape[-1]), self._bias).view(*x.shape[:-1], -1)
+
     def _pack_rounded(self, weight: Tensor, scales: Tensor) -> Tensor:
         zeros = torch.zeros(len(weight), dtype=torch.long)
         with warnings.catch_warnings(action="ignore"):
@@ -85,7 +91,7 @@ class _RotatedOnFbgemm(RotatedInt8Linear):
 
 
 def keeps_all_bits() -> bool:
-    """Whether the processor has VNNI. Without it, weights have 7 bits, and a batch is no faster than in float32."""
+    """Whether the processor has VNNI. Without it, weights have 7 bits."""
     return _weight_levels() == 127
 
 

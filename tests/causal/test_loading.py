@@ -97,8 +97,7 @@ def test_a_real_model_writes_a_binding_term_and_keeps_a_placeholder():
 @pytest.mark.parametrize(
     ("features", "gigabytes", "expected"),
     [
-        ("avx2", 64, "float32"),
-        ("avx2", 32, "int8"),
+        ("avx2", 64, "int8"),
         ("avx2 vnni", 64, "int8"),
         ("avx2 vnni bfloat16", 64, "bfloat16"),
         ("avx2 vnni bfloat16", 16, "int8"),
@@ -113,3 +112,9 @@ def test_a_model_is_rounded_only_for_speed_or_room(folder, monkeypatch, features
     monkeypatch.setattr(planning, "keeps_all_bits", lambda: "vnni" in features)
     monkeypatch.setattr(planning, "_has_bfloat16", lambda device: "bfloat16" in features)
     assert planning.plan("large", folder, Hardware("cpu")).precision == expected
+
+
+def test_a_small_model_is_not_rounded_to_seven_bits(folder, monkeypatch):
+    monkeypatch.setattr(planning, "keeps_all_bits", lambda: False)
+    monkeypatch.setattr(planning, "_has_bfloat16", lambda device: False)
+    assert planning.plan("small", folder, Hardware("cpu")).precision == "float32"

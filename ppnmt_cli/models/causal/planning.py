@@ -19,6 +19,8 @@ _BESIDES_WEIGHTS = 1.5e9
 _MOST_FOR_CACHE = 4e9
 _COMFORTABLE = 2 / 3
 """Of the memory. A model that would take more runs in a smaller precision, if it has one."""
+_LARGE = 1e9
+"""Weights. From here on, int8 halves the time even without VNNI. A small model gains less, and suffers more by it."""
 _PLAIN_LAYERS = {"full_attention", "sliding_attention", "chunked_attention"}
 _ON_A_SERVER = "run a quantised copy on a local server (docs/language-models.md)"
 
@@ -42,7 +44,7 @@ def plan(name: str, folder: Path, hardware: Hardware) -> Plan:
     can_replace = is_plain and all(weight.ndim <= 2 for weight in skeleton.get_decoder().parameters())
     weights, table = skeleton.num_parameters(), skeleton.get_input_embeddings().weight.numel()
     for device in _devices(hardware):
-        precisions = _precisions(hardware.precision, device, can_replace)
+        precisions = _precisions(hardware.precision, device, can_replace, weights)
         for precision in precisions:
             needed = weights * _BYTES[precision] + table * (precision == "int8") + _BESIDES_WEIGHTS
             if needed < _memory(device) * (1 if precision == precisions[-1] else _COMFORTABLE):
@@ -91,7 +93,7 @@ def _devices(hardware: Hardware) -> list[torch.device]:
     return [cpu] if hardware.precision == "int8" else [*dict.fromkeys([choose_device("auto", may_be_apple=True), cpu])]
 
 
-def _precisions(asked: str, device: torch.device, can_replace_layers: bool) -> list[str]:
+def _precisions(asked: str, device: torch.device, can_replace_layers: bool, weights: int) -> list[str]:
     """The best, and then the smallest. Rounding changes wordings, so it must buy speed or room."""
     has_int8 = device.type == "cpu" and can_pack() and can_replace_layers
     if asked == "int8" and not has_int8:
@@ -99,7 +101,8 @@ def _precisions(asked: str, device: torch.device, can_replace_layers: bool) -> l
         raise UserError(cause, mend="Leave out --precision.")
     if asked != "auto":
         return [asked]
-    best = "bfloat16" if _has_bfloat16(device) else "int8" if has_int8 and keeps_all_bits() else "float32"
+    gains_by_int8 = has_int8 and (weights >= _LARGE or keeps_all_bits())
+    best = "bfloat16" if _has_bfloat16(device) else "int8" if gains_by_int8 else "float32"
     if device.type != "cpu":
         return [best]
     return [best, "int8" if has_int8 else "bfloat16"]  # A processor that lacks bfloat16 emulates it, slowly.
