@@ -86,8 +86,13 @@ class Benchmark:
             print("".join(f"  ! {each.check}: {each.message}\n" for each in after.findings), end="", flush=True)
         return dict(zip(SYSTEMS, (alone, steered), strict=True))
 
-    def register(self):
-        lang = self.args.lang
+    def spanish(self):
+        self._register("es")
+
+    def italian(self):
+        self._register("it")
+
+    def _register(self, lang):
         rows = self.rows(f"formality/{{}}.en-{lang}.jsonl", 15, lambda row: row["formal"] != row["informal"])
         sources = [row["source"] for row in rows]
         unadapted = self.first_answers(sources, Profile("en", lang))
@@ -178,13 +183,13 @@ def report(part, system, results, references=(), figures=""):
 
 
 def main():
-    parts = "register", "terms", "memory", "leaks", "placeholders", "tags", "bait", "context"
+    parts = "spanish", "italian", "terms", "memory", "leaks", "placeholders", "tags", "bait", "context"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=parts, help=f"{', '.join(parts)}; PART=N sets its rows")
     parser.add_argument("--split", choices=("train", "test"), default="test")
-    parser.add_argument("--lang", default="es", help="for register, placeholders, bait and context")
+    parser.add_argument("--lang", default="es", help="for placeholders, bait and context")
     parser.add_argument("--skip", type=int, default=0, help="leave out a set's first rows")
     parser.add_argument("--precision", default="auto")
     parser.add_argument("--threads", type=int)
