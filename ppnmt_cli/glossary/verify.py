@@ -67,6 +67,9 @@ def _spans(match: TermMatch, output: str, lang: str, is_verbatim: bool) -> Itera
                 continue
             if match.word_class == "verb" and _makes_other_verb(output[left:start].lower(), lang):
                 continue
+            is_plain_word = left == start and right - end <= LONGEST_ENDING
+            if match.word_class == "noun" and is_plain_word and _lacks_capital(output[left:right], target, lang):
+                continue
             if is_verbatim or match.word_class != "noun" or not _is_only_verb_form(output[left:right], target, lang):
                 yield start, end
 
@@ -74,6 +77,11 @@ def _spans(match: TermMatch, output: str, lang: str, is_verbatim: bool) -> Itera
 def _makes_other_verb(prefix: str, lang: str) -> bool:
     own = language(lang)
     return not (own.particles | own.verb_prefixes).isdisjoint((prefix, own.pattern("(?&infix)$").sub("", prefix)))
+
+
+def _lacks_capital(word: str, noun: str, lang: str) -> bool:
+    """Where nouns have capitals, "anzeigen" is no form of "Anzeige"."""
+    return language(lang).capitalises_nouns and noun.istitle() and word.islower() and word != noun.lower()
 
 
 def _is_only_verb_form(word: str, noun: str, lang: str) -> bool:

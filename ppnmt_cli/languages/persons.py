@@ -44,13 +44,16 @@ def readings(word: str, lang: str) -> set[tuple[str, str]]:
     return {(row["infinitive"], name) for row in rows for name in (*PERSONS, *ORDERS) if row.get(name) == word}
 
 
-@lru_cache(maxsize=16384)
-def _rows_with(word: str, lang: str) -> list[Row]:
-    """A lemmatiser will not do: it lists "cuenta" as a noun alone. So every verb that begins alike is conjugated."""
+def verbs_like(word: str, lang: str) -> list[str]:
+    """The verbs that it may be a form of, commonest first. A lemmatiser will not do: it lists "cuenta" as a noun."""
     verbs, consonants = _verbs_by_root(lang), _consonants(word)
     roots = {_ANY_ROOT, *(consonants[:length] for length in range(len(consonants) + 1))}
-    ranked = sorted(verb for root in roots for verb in verbs.get(root, ()))
-    rows = (row for _, verb in ranked for row in _rows_by_form(verb, lang).get(word, ()))
+    return [verb for _, verb in sorted(verb for root in roots for verb in verbs.get(root, ()))]
+
+
+@lru_cache(maxsize=16384)
+def _rows_with(word: str, lang: str) -> list[Row]:
+    rows = (row for verb in verbs_like(word, lang) for row in _rows_by_form(verb, lang).get(word, ()))
     return sorted(rows, key=lambda row: row["tense"] in _LITERARY_TENSES)
 
 

@@ -14,7 +14,7 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.pipeline.edits import judge, pick
-from ppnmt_cli.pipeline.forms import dependence, ranked
+from ppnmt_cli.pipeline.forms import dependence, misfits, ranked
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
@@ -54,7 +54,7 @@ def swap(
         low, high = THRESHOLDS.unsure_of_frame if dependent in asked else (-THRESHOLDS.sure, THRESHOLDS.sure)
         form, evidence = yield from dependence(writer, draft, source, edits, dependent, high)
         word, is_sure = dependent.wordings[-1].text, writer.model.can_score and not low < evidence < high
-        if evidence > 0:
+        if evidence > (high if dependent in asked else 0.0):
             edits.append(Edit.fixed(dependent.start, dependent.end, form))
             # A verb that needs the other auxiliary is of another kind, and may need more.
             is_other_kind = dependent in asked and other_auxiliary(word, grammar.auxiliaries, lang)
@@ -67,6 +67,8 @@ def swap(
     messages = [f"check whether “{word}” agrees with “{placing.term}”" for word in unsure if word]
     is_doubtful = verdict.is_doubtful or "" in unsure or is_close
     messages += [f"check the words around “{placing.term}”"] if is_doubtful else []
+    if word_class == "verb" and not messages and (yield from misfits(writer, draft, new)):
+        messages.append(f"check whether “{placing.term}” fits the words after it")
     messages += _beyond_reach(writer, placing) if word_class == "noun" else []
     return replace(new, findings=(*new.findings, *(Finding(Check.AGREEMENT, message) for message in messages)))
 

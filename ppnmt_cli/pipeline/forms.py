@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.clauses import clause_at, clause_words
+from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
@@ -68,6 +69,22 @@ def dependence(
     both = dependent._replace(wordings=(Wording(form), Wording(kept.text)))
     before = yield from ranked(scorer, old.source, old.text, both)
     return form, evidence + THRESHOLDS.own_leaning * max(before[kept.text] - before[form], 0.0)
+
+
+def misfits(scorer: Scorer, old: Draft, new: Draft) -> Task[bool]:
+    """Whether a word of grammar that the old verb called for has fallen after the new one, as in "insérer que".
+
+    The source keeps asking for such a word, so the nearest are also read with no source, for the grammar alone.
+    """
+    first = min((change.old for change in changes(old.text, new.text)), default=(len(old.text), 0))
+    later = [word for word in _kept_words(old.text, new.text) if word.text.isalpha() and word.old >= first]
+    readings = (old.source, later, THRESHOLDS.suspect), ("", later[: THRESHOLDS.look_ahead], THRESHOLDS.misfit)
+    for source, words, enough in readings:
+        if words := [word for word in words if is_function_word(word.text, scorer.brief.target_lang)]:
+            before, after = yield from together(scorer.score(source, each.text) for each in (old, new))
+            if any(before.within(*word.old) - after.within(*word.new) > enough for word in words):
+                return True
+    return False
 
 
 def mend_kept_words(

@@ -28,12 +28,14 @@ class Thresholds:
 
     sure: float = 1.5
     """Nats between two forms of a word, from which the model is taken to know. Closer ones get a finding."""
-    unsure_of_frame: tuple[float, float] = (-0.7, 3.0)
-    """The nats for a verb's other frame between which it is unsure. Of so many on offer, one may win by chance."""
+    unsure_of_frame: tuple[float, float] = (0.7, 3.0)
+    """The nats for a verb's other frame between which the draft's stays, with a finding. One may win by chance."""
     tie: float = 0.7
     """Nats between two cases of a term's own phrase, below which it gets a finding. Its place has had its say too."""
     suspect: float = 1.0
     """Nats by which a change must lower an unchanged word's score, before that word's other forms are tried."""
+    misfit: float = 2.0
+    """The same for a word of grammar just after a new verb, read with no source. Such a reading is less steady."""
     unsuspected: float = 3.0
     """Nats by which those forms start behind, if the word only leads up to a change."""
     own_leaning: float = 0.5
@@ -87,6 +89,8 @@ class Thresholds:
     """The share of running text from which a compound has a sense of its own, which a term may not share."""
     other_sense: float = 14.0
     """Nats by which a sentence makes a term dearer than it is alone, from which its sense is doubted."""
+    other_verb: float = 9.0
+    """The same for a verb, with the harm that it does. Its objects may stand before it, and make it dear."""
 
     advice: float = 1.0
     """Nats that a dictionary's word may cost: it is taken where it is about as good as the model's own."""

@@ -7,7 +7,7 @@ import pytest
 
 from ppnmt_cli.edits import apply_cheapest
 from ppnmt_cli.languages.conjugation import verb_forms
-from ppnmt_cli.languages.de.compounds import compound_cuts, joined
+from ppnmt_cli.languages.de.compounds import attached, compound_cuts, first_parts
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.placings import Placing
 
@@ -325,4 +325,4 @@ def test_a_link_goes_with_the_first_part(word, cuts):
 @pytest.mark.parametrize("compound", ["Fachbereichs|leiter", "Zugriffs|leiter", "Besuchs|leiter", "Fahrzeug|leiter"])
 def test_a_noun_takes_the_link_that_running_text_gives_it(compound):
     first = compound.partition("|")[0].removesuffix("s")
-    assert joined(first, "Leiter") == compound.replace("|", "")
+    assert attached(first_parts(first)[0], "Leiter") == compound.replace("|", "")

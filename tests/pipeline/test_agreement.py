@@ -97,9 +97,28 @@ def test_the_model_says_how_a_new_verb_takes_its_object(revised, lang, pair, dra
     assert revised(pair, "You must do that now.", draft, {dislikes: 7}, lang=lang) == (result, [])
 
 
-def test_a_passive_that_the_new_verb_may_not_have_gets_a_finding(revised):
+def test_a_passive_that_the_new_verb_may_not_have_stays_with_a_finding(revised):
     result = revised("billigen -> zustimmen", "The plan was approved.", "Der Plan wurde gebilligt.", {"sein|hatte": 9})
-    assert result[1] == [Check.AGREEMENT]
+    assert result == ("Der Plan wurde gebilligt.", [Check.REGISTER])
+
+
+@pytest.mark.parametrize(
+    ("dislikes", "result"),
+    [
+        ({}, ("Il a inséré que tout va bien.", [])),
+        ({"inséré que": 2}, ("Il a ajouté que tout va bien.", [Check.REGISTER])),
+    ],
+    ids=["the clause fits", "the clause was the old verb's"],
+)
+def test_a_verb_stays_if_the_words_after_it_do_not_fit_the_new_one(revised, dislikes, result):
+    source, draft = "He added that all is well.", "Il a ajouté que tout va bien."
+    assert revised("ajouter -> insérer", source, draft, {"Il est": 9} | dislikes, "fr") == result
+
+
+def test_a_reflexive_pronoun_goes_with_the_old_verb(revised):
+    dislikes = {"se survient": 5, "survenu": 5}
+    result = revised("produire -> survenir", "It happens often.", "Cela se produit souvent.", dislikes, "fr")
+    assert result == ("Cela survient souvent.", [])
 
 
 def test_an_object_that_the_new_verb_has_no_place_for_gets_a_finding(revised):

@@ -32,6 +32,7 @@ def revised(scripted):
         ("kaufen -> erwerben", "Der Kauf ist gültig.", "Der Kauf ist gültig."),
         ("schnell -> rasch", "Wir danken für die schnelle Antwort.", "Wir danken für die rasche Antwort."),
         ("Team -> Mannschaft", "Das Team-Treffen beginnt.", "Das Mannschafts-Treffen beginnt."),
+        ("Feld -> Spalte", "Das Feld-Symbol fehlt.", "Das Spalten-Symbol fehlt."),
         ("Team -> Gruppe\nTeams -> Teams", "Die Teams spielen.", "Die Teams spielen."),
         (
             "schnell -> rasch\nAntwort -> Bescheid",

@@ -12,7 +12,7 @@ from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.conjugation import in_number
 from ppnmt_cli.languages.data_files import read_data
 from ppnmt_cli.languages.de.clauses import clause_around, has_copula, is_finite, is_relative_pronoun, subject_pronoun
-from ppnmt_cli.languages.de.compounds import attached, joined, linked
+from ppnmt_cli.languages.de.compounds import attached, first_parts
 from ppnmt_cli.languages.de.determiners import Determiner, adjective_parts, declined_adjective, determiner_of
 from ppnmt_cli.languages.de.nouns import CASES, SLOTS, Noun, Slot, nouns_of
 from ppnmt_cli.languages.de.phrases import NounTerm, Phrase
@@ -129,7 +129,7 @@ class NounSwap:
             yield dependent(self.text, joiner.end, second.start, [f" {self.phrase.written_determiner()} "], DOUBTFUL)
         prior = PLAIN if self.placing.old else DOUBTFUL  # Around a copy, the model may have guessed each word apart.
         for at, word in enumerate(words):
-            if is_finite(word) and (now == "p" or was == {"p"}):
+            if is_finite(word) and (now == "p" or "p" in was):
                 form = in_number(word.text, now == "p", "de")
                 if form and form != word.text.lower() and not self.phrase.preposition:
                     is_next = at in (self.last + 1, self.phrase.first - 1)
@@ -202,16 +202,15 @@ def noun_edits(text: str, placing: Placing) -> list[Edit]:
         placing = replace(placing, before=f"{placing.before}-")
     if swap := NounSwap.of(text, placing):
         return [swap.own_phrase()]
+    # As in "Einsatz- und Fehlerstatus".
+    is_first_part = placing.after or placing.old.endswith("-") or text[placing.end :].startswith(tuple(HYPHENS))
+    starts = first_parts(placing.term) if is_first_part and not placing.is_loan else [placing.term]
     if placing.after:
-        start = (
-            f"{placing.term}-{capitalised(placing.after)}" if placing.is_loan else joined(placing.term, placing.after)
-        )
+        starts = [attached(start + "-" * placing.is_loan, placing.after) for start in starts]
     else:
-        # As in "Einsatz- und Fehlerstatus".
-        is_first_part = placing.old.endswith("-") or text[placing.end :].startswith(tuple(HYPHENS))
-        first_part = placing.term if placing.is_loan else linked(placing.term)
-        start = first_part + "-" * placing.old.endswith("-") if is_first_part else placing.term
-    return [Edit.fixed(placing.start, placing.end, attached(placing.before, start) if placing.before else start)]
+        starts = [start.removesuffix("-") + "-" * placing.old.endswith("-") for start in starts]
+    words = (attached(placing.before, start) if placing.before else start for start in starts)
+    return [Edit.of(placing.start, placing.end, (Wording(word, DOUBTFUL * at) for at, word in enumerate(words)))]
 
 
 def discord(text: str, placing: Placing) -> tuple[int, int] | None:

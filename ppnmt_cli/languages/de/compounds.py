@@ -31,7 +31,7 @@ def compound_cuts(word: str) -> list[int]:
 def _is_link(word: str, cut: int) -> bool:
     """ "Geschäftseinsicht" could be spelled with "sein", but "Geschäft" takes an s."""
     first = capitalised(word[:cut])
-    return word[cut] == "s" and linked(first) == first + "s"
+    return word[cut] == "s" and first_parts(first)[0] == first + "s"
 
 
 @lru_cache(maxsize=16384)
@@ -41,7 +41,7 @@ def _best_parts(word: str) -> tuple[float, tuple[int, ...]]:
     for cut in range(3, len(word) - 2):
         if first := _as_first_part(word[:cut]):
             share, cuts = _best_parts(word[cut:])
-            is_ending = word[cut:] in ("ern", "ens", "ers", "ung")
+            is_ending = len(word[cut:]) == 3 and (word[cut:] == "ung" or _frequency(word[cut:]) < _COMMON)
             whole = _frequency(word[cut:]) if _is_noun(word[cut:]) and not is_ending else 0.0
             inner = cuts if share and len(word) - cut > 8 else ()
             best = max(best, (first * max(share, whole), (cut, *(cut + each for each in inner))))
@@ -69,29 +69,25 @@ def _frequency(word: str) -> float:
     return word_frequencies("de").get(word.casefold(), _RARE)
 
 
-def linked(first: str) -> str:
-    """A noun as it begins a compound: "Sicherheits"."""
-    nouns = nouns_of(first)
-    if not nouns:
-        return first
-    noun = nouns[0]
-    if noun.is_adjectival:
-        return noun.forms(Slot("gen", "p"), "en")[0]
-    if noun.link != "?":
-        return noun.lemma + noun.link
-    if noun.lemma.endswith(_TAKE_S):
-        return noun.lemma + "s"
-    return noun.plural if noun.plural == noun.lemma + "en" or noun.accusative == noun.plural != "" else noun.lemma
-
-
-def joined(first: str, second: str) -> str:
-    """ "Sicherheit" and "Ventil" give "Sicherheitsventil". Names and abbreviations take a hyphen."""
-    return attached(linked(first), second) if nouns_of(first) else f"{first}-{capitalised(second)}"
+def first_parts(noun: str) -> list[str]:
+    """The ways in which a noun may begin a compound, likeliest first: "Sicherheits". An unknown one takes a hyphen."""
+    if not (found := next(iter(nouns_of(noun)), None)):
+        return [f"{noun}-"]
+    if found.is_adjectival:
+        return [found.forms(Slot("gen", "p"), "en")[0]]
+    if found.link != "?":
+        return [found.lemma + found.link]
+    if found.lemma.endswith(_TAKE_S):
+        return [found.lemma + "s"]
+    if found.gender == "f" and found.plural == found.lemma + "n" and found.lemma.endswith("e"):
+        return [found.plural, found.lemma[:-1]]  # "Spaltenbreite", but "Schulweg".
+    is_weak = found.plural == found.lemma + "en" or found.accusative == found.plural != ""
+    return [found.plural if is_weak else found.lemma]
 
 
 def attached(start: str, noun: str) -> str:
     """`start` has its link already."""
     if start[-1] in HYPHENS:
-        return start + noun
+        return start + capitalised(noun)
     is_plain = len(start) <= _LONGEST_START and all(part.isalpha() and part[1:].islower() for part in (start, noun))
     return start + noun.lower() if is_plain and nouns_of(capitalised(noun)) else f"{start}-{capitalised(noun)}"

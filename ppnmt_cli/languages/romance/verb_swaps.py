@@ -9,6 +9,7 @@ from ppnmt_cli.languages.data_files import word_table
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
+from ppnmt_cli.languages.persons import verbs_like
 from ppnmt_cli.languages.placings import Placing, cased_like, dependent
 from ppnmt_cli.languages.romance.determiners import (
     SLOTS,
@@ -40,7 +41,7 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Edit]:
     before = next((word for word in reversed(words) if word.end <= placing.start), None)
     verb, _, rest = _REFLEXIVE.sub("", placing.term).partition(" ")
     is_reflexive = before is not None and plain(before) in ("se", "s'", "me", "m'", "te", "t'", "vous", "nous")
-    table, infinitive = verb_table(verb.lower(), lang), infinitive_of(old, lang)
+    table, infinitive = verb_table(verb.lower(), lang), _infinitive(old, lang)
     if placing.old and _has_own_construction(old, [plain(word) for word in words if word.start >= placing.end], lang):
         return []
     participles = _participles(infinitive, lang)
@@ -54,7 +55,9 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Edit]:
     elided = before and lang == "fr" and re.fullmatch(r"(?i)(?:[djlmnts]|qu)[e'’]|la", before.text)
     start = placing.start
     if before and elided and text[before.end : placing.start] in ("", " "):
-        start, forms = before.start, [each for form in forms for each in _after_clitic(before.text, form)]
+        # The "se" may have belonged to the old verb alone.
+        bare = forms if plain(before) in ("se", "s'") and placing.term.startswith(verb) else []
+        start, forms = before.start, [*(each for form in forms for each in _after_clitic(before.text, form)), *bare]
     return [Edit.of(start, placing.end, map(Wording, forms))] if forms else []
 
 
@@ -78,10 +81,11 @@ def object_forms(text: str, placing: Placing, prepositions: Sequence[str], prior
 
 def auxiliary_forms(text: str, placing: Placing, lang: str) -> list[Edit]:
     """For a participle in the masculine singular, which either auxiliary may have before it."""
-    is_participle = placing.old == _participles(infinitive_of(placing.old, lang), lang).get(("m", False))
+    is_participle = placing.old == _participles(_infinitive(placing.old, lang), lang).get(("m", False))
     for word in [word for word in tag(text, lang) if word.end <= placing.start][-3:] if is_participle else ():
         if other := other_auxiliary(word.text, language(lang).auxiliaries, lang):
-            return [dependent(text, word.start, word.end, [cased_like(word.text, other)], 0.0)]
+            start = word.start - 2 * bool(re.fullmatch(r"(?i)s['’]", text[word.start - 2 : word.start]))
+            return [dependent(text, start, word.end, [cased_like(text[start:], other)], 0.0)]
     return []
 
 
@@ -91,6 +95,16 @@ def _participles(infinitive: str, lang: str) -> dict[Slot, str]:
         return adjective_forms(bare or "?", lang)
     regular = bare, bare + "e", bare.removesuffix("s") + "s", bare + "es"
     return adjective_forms(bare, lang) or dict(zip(SLOTS, regular, strict=True))
+
+
+def _infinitive(form: str, lang: str) -> str:
+    """The lemmatiser takes "produit" and "atteinte" for nouns."""
+
+    def has_form(verb: str) -> bool:
+        return bool(cells_of(form, verb, lang)) or form in _participles(verb, lang).values()
+
+    known = infinitive_of(form, lang)
+    return known if has_form(known) else next(filter(has_form, verbs_like(form.lower(), lang)), known)
 
 
 def _has_own_construction(verb: str, later: Sequence[str], lang: str) -> bool:

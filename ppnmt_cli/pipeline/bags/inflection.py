@@ -86,7 +86,10 @@ def _fitted(writer: Writer, draft: Draft, placing: Placing, listed: str, word_cl
     if word_class and grammar.agreeing(text, placing, word_class):
         is_familiar = frequency(placing.term, grammar.code) >= frequency(listed, grammar.code)
         worth = THRESHOLDS.familiar if is_familiar else math.inf
-        return (yield from swap(writer, draft, placing, word_class, worth=worth)) or draft
+        new = yield from swap(writer, draft, placing, word_class, worth=worth)
+        # A verb that the model is unsure of mostly needs another sentence.
+        is_unsure = new and word_class == "verb" and writer.model.can_score and new.findings != draft.findings
+        return new if new and not is_unsure else draft
     # Where grammar has nothing to say, only the very form that the bag names is replaced.
     is_refused = word_class == "adjective" and "adjective" in grammar.word_classes(placing.term)
     if is_refused or placing.old.lower() != listed.lower():

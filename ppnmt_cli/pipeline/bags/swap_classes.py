@@ -22,7 +22,7 @@ def class_of_swap(text: str, placing: Placing, listed: str, lang: str) -> WordCl
         old |= {"noun"}
     if not new and placing.term[0].isupper():  # A loan word or a name, which no table has.
         new |= {"noun"}
-    shared = [each for each in INFLECTING if each in old & new]
+    shared = [each for each in INFLECTING if each in (old or new) & new]
     if not grammar.has_tagger:
         before = "".join(word.text.lower() for word in clause_words(text[: placing.start])[-1:])
         is_adjective = "adjective" in shared and not grammar.stands_as_noun(listed, before)

@@ -17,7 +17,7 @@ from ppnmt_cli.pipeline.edits import judge, swallowed
 from ppnmt_cli.pipeline.terms.advice import take_advice
 from ppnmt_cli.pipeline.terms.fitting import can_replace, decline_copy, replace_part, replace_word
 from ppnmt_cli.pipeline.terms.places import Place, locate
-from ppnmt_cli.pipeline.terms.senses import is_among_copies, is_in_name, may_mean_otherwise, reconsidered
+from ppnmt_cli.pipeline.terms.senses import is_among_copies, is_in_name, is_stray_verb, may_mean_otherwise, reconsidered
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
@@ -154,9 +154,10 @@ class Terms:
                 attempt = yield from self._swap_in(_Attempt((yield from self._declined(new, injected)), injected))
                 if self.faults(attempt.draft.text) >= self.faults(best.draft.text):
                     continue
-                verdict = yield from judge(self.writer, old.draft, attempt.draft, anew=True)
-                if verdict.is_accepted:
-                    gained = (match for match in missed if match not in self._missed(attempt.draft.text))
+                gained = [match for match in missed if match not in self._missed(attempt.draft.text)]
+                if any(is_stray_verb(self.writer, old.draft.text, attempt.draft.text, match) for match in gained):
+                    continue
+                if (yield from judge(self.writer, old.draft, attempt.draft, anew=True)).is_accepted:
                     again = replace(attempt.draft, findings=(*old.draft.findings, *attempt.draft.findings))
                     best = _Attempt(_with_finding(again, _WRITTEN_AGAIN, *gained), injected)
         return best

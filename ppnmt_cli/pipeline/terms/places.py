@@ -155,7 +155,8 @@ class _Finder:
             edge = span
             for word in side:
                 gap = self._source[min(edge[1], word[1]) : max(edge[0], word[0])]
-                if not _WITHIN_PHRASE.fullmatch(gap) or (WORD.search(gap) and word not in self._source_nouns):
+                must_be_noun = WORD.search(gap) or (side is after and gap == " ")
+                if not _WITHIN_PHRASE.fullmatch(gap) or (must_be_noun and word not in self._source_nouns):
                     break
                 partners.append(edge := word)
         return partners

@@ -7,15 +7,17 @@ import regex
 
 from ppnmt_cli.glossary.matches import TermMatch, used_as
 from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found, find_terms
+from ppnmt_cli.languages.conjugation import cells_of, infinitive_of
 from ppnmt_cli.languages.frequencies import frequency, is_foreign
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.words import WORD, fold
-from ppnmt_cli.pipeline.edits import weigh
+from ppnmt_cli.pipeline.edits import changes, weigh
 from ppnmt_cli.pipeline.terms.places import Place, locate
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.segments import overlap
 
 _NAME = regex.compile(r"\p{Lu}\w*(?: \p{Lu}\w*)+")
 
@@ -85,20 +87,35 @@ def is_among_copies(writer: Writer, text: str, match: TermMatch, place: Place, m
     )
 
 
+def is_stray_verb(writer: Writer, old: str, new: str, match: TermMatch) -> bool:
+    """Whether a glossary's verb stands where the draft had none. A model that can only copy it breaks the sentence."""
+    lang = writer.brief.target_lang
+    if match.word_class != "verb" or not match.lexicon or writer.model.is_prompted or not language(lang).has_grammar:
+        return False
+    (found,) = find_terms([match], new, lang)
+    replaced = (old[slice(*change.old)] for change in changes(old, new) if found and overlap(change.new, found.core))
+    return not any(cells_of(word, infinitive_of(word, lang), lang) for word in WORD.findall(" ".join(replaced)))
+
+
 def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch, place: Place) -> Task[bool]:
     """Whether it is the sentence that turns the model against the term. A term that is only rare is dear anywhere."""
     own, lang = old.text[place.start : place.end], writer.brief.target_lang
     if place.before or place.after or not place.is_clear:
         return _breaks_up_a_word(own, old, new, lang)
+    is_verb = match.word_class == "verb"
     is_sure = (yield from writer.score(old.source, old.text)).within(place.start, place.end) > -THRESHOLDS.sure
-    if not (writer.model.can_score and is_sure) or fold(own) == fold(match.source):
+    if fold(own) == fold(match.source):
+        return match.may_be == "adjective"  # A copy cannot clear the tagger's doubt.
+    if not (writer.model.can_score and (is_sure or is_verb)):
         return False
-    price = sum(change.price for change in (yield from weigh(writer, old, replace(new, source=old.source))))
-    if price < THRESHOLDS.other_sense / 2:
+    weighed = yield from weigh(writer, old, replace(new, source=old.source))
+    price = sum(change.price + change.harm * is_verb for change in weighed)
+    limit = THRESHOLDS.other_verb if is_verb else THRESHOLDS.other_sense
+    if price < limit / 2:
         return False
     words = lemma(own, lang), match.targets[0]
     usual, term = yield from together(writer.score(match.headword, word) for word in words)
-    return price - (sum(usual.log_probs) - sum(term.log_probs)) > THRESHOLDS.other_sense
+    return price - (sum(usual.log_probs) - sum(term.log_probs)) > limit
 
 
 def _breaks_up_a_word(compound: str, old: Draft, new: Draft, lang: str) -> bool:
