@@ -39,9 +39,9 @@ Writer = Callable[[Sequence[Part], Spell], str]
 
 _BEFORE_LABEL = re.compile(
     r"""(?i)(?:<(?:h[1-6]|button|option|summary|legend)\b[^<>]*>(?:\s*</?(?:a|span|i|b|em|strong|img)\b[^<>]*>)*\s*"""
-    r"""|<input\b[^<>]*\bvalue=["']?|(?m:^) {0,3}#{1,6}[ \t]+[*_\[]*)\Z"""
+    r"""|<a\b[^<>]*>\s*|<input\b[^<>]*\bvalue=["']?|(?m:^) {0,3}#{1,6}[ \t]+[*_\[]*)\Z"""
 )
-"""What opens a heading or a button in HTML and Markdown."""
+"""What opens a heading, a button or a link by itself in HTML and Markdown."""
 _LONGEST_TAGS = 400
 
 

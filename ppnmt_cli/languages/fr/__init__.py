@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ppnmt_cli.languages.data_files import word_list, word_table
+from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.persons import in_other_form, readings
 from ppnmt_cli.languages.romance import Romance
 from ppnmt_cli.languages.romance.determiners import determiners_of, opens_with_vowel
@@ -67,7 +68,10 @@ def _without_please(found: re.Match[str]) -> str:
 
 
 def _infinitive(order: re.Match[str]) -> str:
-    verb = in_other_form(order["verb"].lower(), "polite-order", "infinitive", "fr")
+    written = order["verb"].lower()
+    # The table lacks newer verbs such as "télécharger", and those are all regular.
+    regular = written[:-1] + "r"
+    verb = in_other_form(written, "polite-order", "infinitive", "fr") or (regular if is_known(regular, "fr") else "")
     if not verb or order["joined"] not in (None, "-vous"):
         return order[0]
     negation = f"ne {order['pas']} " if order["ne"] else ""

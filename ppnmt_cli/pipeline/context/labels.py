@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import regex
 
+from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.persons import ORDERS, readings
 from ppnmt_cli.languages.words import WORD
@@ -25,7 +26,7 @@ def as_label(terms: Terms, draft: Draft) -> Task[Draft]:
     writer = terms.writer
     if not _is_label(writer):
         return draft
-    text = language(writer.brief.target_lang).as_label(draft.text)
+    text = _worded(writer, draft.text)
     if is_new := text is None and _names_action(writer) and not writer.model.is_prompted:
         text = yield from _from_order(writer)
     if not text or terms.faults(text) > terms.faults(draft.text):
@@ -33,6 +34,17 @@ def as_label(terms: Terms, draft: Draft) -> Task[Draft]:
     new = replace(draft, text=text)
     # The draft's own words in another order lose nothing, though the model may dislike the order.
     return new if not is_new or (yield from judge(writer, draft, new, anew=True)).is_accepted else draft
+
+
+def _worded(writer: Writer, order: str) -> str | None:
+    """The "mit" of "Öffnen Sie mit…" stays last, and is no part of the verb."""
+    grammar, source = language(writer.brief.target_lang), writer.sentence.text.rstrip(".…: ")
+    head, _, last = order.rstrip(".…: ").rpartition(" ")
+    is_open = language(writer.brief.source_lang).pattern(r"(?i) (?&open_ending)$").search(source)
+    if is_open and head and is_function_word(last, grammar.code):
+        label = grammar.as_label(head)
+        return label and label + order[len(head) :]
+    return grammar.as_label(order)
 
 
 def with_infinitives(writer: Writer, label: Draft, revised: Draft) -> Draft:
@@ -82,6 +94,6 @@ def _from_order(writer: Writer) -> Task[str | None]:
     words = writer.sentence.text.rstrip(".…: ")
     order = _TITLE_CASE.sub(lambda word: word[0].lower(), words, count=1)
     for written in (yield from writer.write(f"{language(writer.brief.source_lang).please} {order}."))[:1]:
-        if label := language(writer.brief.target_lang).as_label(written.text.rstrip(".! ")):
+        if label := _worded(writer, written.text.rstrip(".! ")):
             return label + writer.sentence.text[len(words) :]
     return None
