@@ -104,7 +104,8 @@ class _Finder:
     def rivals(self, place: Place, span: Range) -> tuple[Range, ...]:
         own = place.start + len(place.before), place.end - len(place.after)
         others = (word for word in self._source_words if not overlap(word, span))
-        return tuple(word for word in others if self._alignment.share(own, word) > THRESHOLDS.shared)
+        shared = (word for word in others if self._alignment.share(own, word) > THRESHOLDS.shared)
+        return tuple(word for word in shared if not self._is_answered(word, (place.start, place.end)))
 
     def _widened(self, at: int, step: int, places: dict[int, Place], room: int) -> int:
         """A term of several words may have become several, with an article or a preposition among them."""
@@ -122,12 +123,12 @@ class _Finder:
 
     def _in_word(self, word: Word, span: Range, taken: Sequence[Range]) -> Place | None:
         """The word, less the parts of a compound that attend to other words."""
-        share = self._alignment.share
-        if share((word.start, word.end), span) < THRESHOLDS.translates / 5:
+        share, whole = self._alignment.share, (word.start, word.end)
+        if share(whole, span) < THRESHOLDS.translates / 5:
             return None
         is_compound = word.word_class == "noun" or "-" in word.text
         edges = [0, *(self._language.compound_cuts(word.text) if is_compound else ()), len(word.text)]
-        partners = [each for each in self._partners(span) if edges[2:] and not self._is_answered(each, word)]
+        partners = [each for each in self._partners(span) if edges[2:] and not self._is_answered(each, whole)]
         others = [other for other in self._source_words if not overlap(other, span)]
         parts, places = list(pairwise(word.start + edge for edge in edges)), []
         length = len(self._source[slice(*span)].split())
@@ -161,9 +162,9 @@ class _Finder:
                 partners.append(edge := word)
         return partners
 
-    def _is_answered(self, source_word: Range, compound: Word) -> bool:
-        """Whether another word than the compound translates it."""
-        others = (word for word in self._words if word != compound and self._is_content(word))
+    def _is_answered(self, source_word: Range, own: Range) -> bool:
+        """Whether a word beside those in `own` translates it."""
+        others = (word for word in self._words if not overlap((word.start, word.end), own) and self._is_content(word))
         return any(self._alignment.share((word.start, word.end), source_word) > THRESHOLDS.joins for word in others)
 
     def _rival(self, stretch: Range, others: Sequence[Range]) -> float:

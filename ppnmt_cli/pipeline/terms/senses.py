@@ -12,7 +12,7 @@ from ppnmt_cli.languages.frequencies import frequency, is_foreign
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.words import WORD, fold
-from ppnmt_cli.pipeline.edits import changes, weigh
+from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.terms.places import Place, locate
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -108,8 +108,11 @@ def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch,
         return match.may_be == "adjective"  # A copy cannot clear the tagger's doubt.
     if not (writer.model.can_score and (is_sure or is_verb)):
         return False
-    weighed = yield from weigh(writer, old, replace(new, source=old.source))
-    price = sum(change.price + change.harm * is_verb for change in weighed)
+    made = changes(old.text, new.text)
+    read = new.text if is_verb else new.text[: made[-1].new[1]]  # What follows a noun is not weighed, so not read.
+    before, after = yield from together(writer.score(old.source, text) for text in (old.text, read))
+    price = sum(before.within(*change.old) - after.within(*change.new) for change in made)
+    price = before.total - after.total if is_verb else price
     limit = THRESHOLDS.other_verb if is_verb else THRESHOLDS.other_sense
     if price < limit / 2:
         return False
