@@ -72,7 +72,7 @@ def main(model, data, count="12"):
     exact = log_probs("float32")
     report("int8", log_probs("int8"))
     for name, roundings in SIMULATED.items():
-        with mock.patch.object(loading, "rotated_int8", return_value=partial(Simulated, *roundings)):
+        with mock.patch.object(loading, "RotatedInt8Linear", partial(Simulated, *roundings)):
             report(name, log_probs("int8"))
 
 

@@ -31,7 +31,8 @@ class Comparison(NamedTuple):
 
 
 COMPARISONS = {
-    "float32": Comparison(CHAT, "unadapted", "ct2-float32"),
+    "default": Comparison(CHAT, "unadapted", "ct2-float32"),
+    "float32": Comparison(CHAT, "float32", "ct2-float32"),
     "int8": Comparison(CHAT, "int8", "ct2-int8"),
     "informal-de": Comparison(CHAT, "informal-de", "ct2-float32"),
     "glossary": Comparison("contract", "adapted", "unadapted"),
@@ -48,7 +49,7 @@ def parse_arguments() -> argparse.Namespace:
     option = parser.add_argument
     option("data", type=Path, help="a folder that holds formality/ (CoCoA-MT), memory/ and contract/")
     option("--models", nargs="+", default=["google-t5/t5-small"], help=f"ids, or {random_marian.NAME}")
-    usual = ["float32", "int8", "informal-de", "glossary", "memory-postgres"]
+    usual = ["default", "float32", "int8", "informal-de", "glossary", "memory-postgres"]
     option("--compare", nargs="*", choices=COMPARISONS, default=usual, help="margin is against a beam with no margin")
     option("--turns", type=int, default=3, help="how often each engine runs")
     option("--sentences", type=int, default=48, help="of chat: at least this many, in whole rows")
@@ -111,7 +112,7 @@ def median_and_range(values: Sequence[float], digits: int) -> str:
 
 def compare(name: str, setup: Setup, options: argparse.Namespace) -> None:
     # A random model has no words for a bag, a glossary or a memory to steer.
-    chosen = [each for each in options.compare if not setup.forced_length or each in ("float32", "int8")]
+    chosen = [each for each in options.compare if not setup.forced_length or each in ("default", "float32", "int8")]
     comparisons = {each: COMPARISONS[each] for each in chosen}
     workloads = {text: read_workload(text, options) for text, _, _ in comparisons.values()}
     runs: dict[tuple[str, str], list[Measurement]] = {

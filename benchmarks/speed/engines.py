@@ -35,7 +35,7 @@ class Setup:
 
     @property
     def precision(self) -> str:
-        return "int8" if self.engine.endswith("int8") else "float32"
+        return next((each for each in ("int8", "float32") if self.engine.endswith(each)), "auto")
 
     def length_limit(self, source_length: int) -> int:
         return self.forced_length or 3 * source_length + 10
@@ -164,6 +164,7 @@ def _ctranslate2(setup: Setup) -> Translate:
 LOADERS: dict[str, Callable[[Setup], Translate]] = {
     "unadapted": _ppnmt,
     "adapted": _ppnmt,
+    "float32": _ppnmt,
     "int8": _ppnmt,
     "informal-de": _ppnmt,
     "unpruned": _ppnmt,

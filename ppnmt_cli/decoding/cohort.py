@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-import torch
 from numpy import ndarray
 from torch import Tensor
 
@@ -11,9 +10,8 @@ from ppnmt_cli.decoding.guide import Hypothesis, Job, Stake, View
 from ppnmt_cli.decoding.network import Decoder, Network
 from ppnmt_cli.decoding.open_loop import OpenLoopSteering
 from ppnmt_cli.decoding.perturbation import perturb
+from ppnmt_cli.decoding.top_k import top_k
 from ppnmt_cli.decoding.word_guides import OpenLoop
-
-_TOP_K_BLOCK = 64
 
 
 class Cohort:
@@ -77,7 +75,7 @@ class Cohort:
             views = _views(guided, log_probs, decoder, attention)
             for beam in guided:
                 beam.is_perturbed |= any(hypothesis.row in stakes for hypothesis in beam.alive)
-        scores, tokens = _top_k(log_probs, max(beam.job.breadth for beam in beams))
+        scores, tokens = (each.tolist() for each in top_k(log_probs, max(beam.job.breadth for beam in beams)))
         for beam in beams:
             if beam.job.is_plain:
                 beam.extend_freely(tokens, scores, attention)
@@ -112,17 +110,3 @@ def _keep_in_place(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
         if hypothesis.row >= len(hypotheses) or staying.setdefault(hypothesis.row, hypothesis) is not hypothesis:
             moving.append(hypothesis)
     return [staying.get(row) or moving.pop() for row in range(len(hypotheses))]
-
-
-def _top_k(log_probs: Tensor, k: int) -> tuple[list[list[float]], list[list[int]]]:
-    """torch.topk, several times faster on a large vocabulary: the k best lie in the k blocks with the best maxima."""
-    rows, size = log_probs.shape
-    whole = size // _TOP_K_BLOCK * _TOP_K_BLOCK
-    columns = torch.arange(size, device=log_probs.device)
-    if whole > k * _TOP_K_BLOCK:
-        blocks = log_probs[:, :whole].unflatten(1, (-1, _TOP_K_BLOCK)).amax(-1).topk(k).indices
-        in_blocks = columns[:whole].view(-1, _TOP_K_BLOCK)[blocks].flatten(1)
-        columns = torch.cat([in_blocks, columns[whole:].expand(rows, -1)], dim=1)
-    columns = columns.expand(rows, -1)
-    scores, places = log_probs.gather(1, columns).topk(min(k, size))
-    return scores.tolist(), columns.gather(1, places).tolist()

@@ -104,8 +104,5 @@ class Network(Protocol[OwnDecoder]):
     def memory_share(self, jobs: Sequence[Job]) -> float:
         """What one decoder for these jobs takes of the memory that all decoders may have."""
 
-    def expect_few_rows(self) -> None:
-        """Spend time and memory now, to decode single sentences faster."""
-
     def forget(self) -> None:
         """Drop what was kept for later passes over the same sentences."""

@@ -1,4 +1,4 @@
-"""A linear layer in 8-bit integers, on oneDNN's kernels.
+"""A linear layer in 8-bit integers, on oneDNN's or FBGEMM's kernels.
 
 Each row of the weight and each row of the input has a scale of its own. torch's dynamic quantisation gives a whole
 batch one scale, which T5's few huge activations ruin, and which makes a sentence depend on its neighbours.
@@ -26,9 +26,6 @@ class Int8Linear(Linear):
     def before_softmax(cls, weight: Tensor, bias: Tensor) -> Linear:
         return _Int8Head(weight, bias)
 
-    def expect_few_rows(self) -> None:
-        """The weights are as small as they get."""
-
     def _pack(self, weight: Tensor) -> Tensor:
         levels, scales, whole = _weight_levels(), [], torch.empty(weight.shape, dtype=torch.int8)
         for rows, rounded in zip(weight.split(_ROWS_AT_ONCE), whole.split(_ROWS_AT_ONCE), strict=True):
@@ -39,7 +36,11 @@ class Int8Linear(Linear):
 
     def _pack_rounded(self, weight: Tensor, scales: Tensor) -> Tensor:
         self._scales, self._zeros = scales / 127, torch.zeros(len(weight), dtype=torch.long)
-        return _packed(weight)
+        if not _is_fbgemm_faster():
+            return _packed(weight)
+        with warnings.catch_warnings(action="ignore"):
+            quantised = torch._make_per_channel_quantized_tensor(weight, scales.double(), self._zeros, 0)
+        return torch.ops.quantized.linear_prepack(quantised, None)
 
     def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
         peaks = _peaks(x)
@@ -47,6 +48,9 @@ class Int8Linear(Linear):
         return product.mul_(peaks) if bias is None else torch.addcmul(bias, product, peaks, out=product)
 
     def _multiply_rounded(self, x: Tensor, peaks: Tensor) -> Tensor:
+        if _is_fbgemm_faster():
+            multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+            return multiply(x / peaks, 1 / 127, _ZERO, self._weight)
         rounded = torch.addcdiv(_ROUNDED_ZERO, x, peaks, value=127).to(torch.uint8)
         return _product(rounded, self._weight, self._scales, self._zeros)
 
@@ -72,34 +76,9 @@ class RotatedInt8Linear(Int8Linear):
         return super()._multiply(self._evened(x), bias)
 
 
-class _RotatedOnFbgemm(RotatedInt8Linear):
-    def __call__(self, x: Tensor) -> Tensor:
-        """Its kernels take any number of rows, so none is added."""
-        if x.requires_grad:
-            return super().__call__(x)
-        return self._multiply(x.reshape(-1, x.shape[-1]), self._bias).view(*x.shape[:-1], -1)
-
-    def _pack_rounded(self, weight: Tensor, scales: Tensor) -> Tensor:
-        zeros = torch.zeros(len(weight), dtype=torch.long)
-        with warnings.catch_warnings(action="ignore"):
-            quantised = torch._make_per_channel_quantized_tensor(weight, scales.double(), zeros, 0)
-        return torch.ops.quantized.linear_prepack(quantised, None)
-
-    def _multiply_rounded(self, x: Tensor, peaks: Tensor) -> Tensor:
-        multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
-        return multiply(x / peaks, 1 / 127, _ZERO, self._weight)
-
-
 def keeps_all_bits() -> bool:
     """Whether the processor has VNNI. Without it, weights have 7 bits."""
     return _weight_levels() == 127
-
-
-def rotated_int8() -> type[RotatedInt8Linear]:
-    """Without VNNI, oneDNN takes four times as long as FBGEMM for one row. A later torch may drop FBGEMM's kernels."""
-    has_fbgemm = torch.backends.quantized.engine in ("x86", "fbgemm") and hasattr(torch.ops.quantized, "linear_prepack")
-    has_fbgemm &= hasattr(torch, "_make_per_channel_quantized_tensor")
-    return _RotatedOnFbgemm if has_fbgemm and not keeps_all_bits() else RotatedInt8Linear
 
 
 class _Int8Head(Int8Linear):
@@ -139,6 +118,13 @@ def _packed(weight: Tensor) -> Tensor:
 def _product(x: Tensor, weight: Tensor, scales: Tensor, zeros: Tensor) -> Tensor:
     multiply = torch.ops.onednn.qlinear_pointwise.default
     return multiply(x, 1.0, _ZERO, weight, scales, zeros, None, 1.0, 0, torch.float32, "none", [], "")
+
+
+@cache
+def _is_fbgemm_faster() -> bool:
+    """Without VNNI, oneDNN takes four times as long for one row. A later torch may drop FBGEMM's kernels."""
+    has_fbgemm = torch.backends.quantized.engine in ("x86", "fbgemm") and hasattr(torch.ops.quantized, "linear_prepack")
+    return has_fbgemm and hasattr(torch, "_make_per_channel_quantized_tensor") and not keeps_all_bits()
 
 
 @cache

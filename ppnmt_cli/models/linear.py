@@ -10,9 +10,6 @@ import torch
 from torch import Tensor
 
 TYPICAL_ROWS = 128
-_FEW_ROWS = 48
-_NEGLIGIBLE = 1e-6
-"""Of the largest weight. Only weights that are themselves about as small can lose that much in 16 bits."""
 
 
 class Linear:
@@ -20,7 +17,6 @@ class Linear:
         self._bias, self._inputs = bias, weight.shape[1]
         self._is_packed = weight.device.type == "cpu" and can_pack()
         self._weight = self._pack(weight) if self._is_packed else weight
-        self._halved: Any = None
 
     @classmethod
     def before_softmax(cls, weight: Tensor, bias: Tensor) -> "Linear":
@@ -32,26 +28,12 @@ class Linear:
             return torch.nn.functional.linear(x, self._weight, self._bias)
         if x.requires_grad:
             return _ThroughPacked.apply(x, self)
-        if self._halved is not None and x.numel() <= _FEW_ROWS * self._inputs:
-            return torch.ops.quantized.linear_dynamic_fp16.default(x, self._halved)
         if x.ndim > 2:
             return self(x.flatten(0, -2)).unflatten(0, x.shape[:-1])
         rows = x.shape[0]
         if spare := rounded_up(rows) - rows:
             return self._multiply(torch.nn.functional.pad(x, (0, 0, 0, spare)), self._bias)[:rows]
         return self._multiply(x, self._bias)
-
-    def expect_few_rows(self) -> None:
-        """With few rows, a product waits for memory. Many models' weights have no more than 16 bits to them, as they
-        were trained or published so. A copy in 16 bits then gives the same float32 product from half the bytes.
-
-        Making it takes seconds for a model, which only a server wins back.
-        """
-        if self._halved is not None or not (self._is_packed and _can_halve()):
-            return
-        weight = self._unpacked().T.contiguous()
-        if (weight.half() - weight).abs_().max() <= _NEGLIGIBLE * weight.abs().max():
-            self._halved = torch.ops.quantized.linear_prepack_fp16(weight, self._bias)
 
     def _pack(self, weight: Tensor) -> Tensor:
         return torch.ops.mkldnn._reorder_linear_weight(weight.float().contiguous(), TYPICAL_ROWS)
@@ -98,10 +80,3 @@ def rounded_up(rows: int) -> int:
 
 def can_pack() -> bool:
     return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-
-
-def _can_halve() -> bool:
-    """FBGEMM's kernels are in a part of torch that a later version may drop."""
-    return "fbgemm" in torch.backends.quantized.supported_engines and hasattr(
-        torch.ops.quantized, "linear_prepack_fp16"
-    )

@@ -274,8 +274,8 @@ class Model(ABC):
     def learn(self, style: Style, brief: Brief, progress: Callable[[float], None]) -> None:  # noqa: B027
         """Learn now what a first request with this style would. `progress` is told the share that is done."""
 
-    def prepare_for_single_sentences(self) -> None:  # noqa: B027
-        """Load now, and spend memory to answer few requests at a time faster."""
+    def load(self) -> None:  # noqa: B027
+        """Now, and not for the first request."""
 
     def forget(self) -> None:  # noqa: B027
         """Drop what was kept for further requests about the same sentences."""

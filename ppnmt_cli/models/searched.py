@@ -73,8 +73,8 @@ class SearchedModel(Model):
     def learn(self, style: Style, brief: Brief, progress: Callable[[float], None]) -> None:
         self._styles.learn(style, brief, progress)
 
-    def prepare_for_single_sentences(self) -> None:
-        self._network.expect_few_rows()
+    def load(self) -> None:
+        self._network  # noqa: B018
 
     def forget(self) -> None:
         if "_network" in vars(self):

@@ -38,7 +38,7 @@ class ReloadingWorkbench(Workbench):
         for selection in selections:
             list(self.pipeline_for(selection).translate([_WARM_UP]))
         for engine in self._engines.values():
-            engine.model.prepare_for_single_sentences()  # It also loads a model whose warm-up the cache answered.
+            engine.model.load()  # The cache may have answered its warm-up.
         self._may_download = False
 
     def pipeline_for(self, selection: Selection) -> Pipeline:

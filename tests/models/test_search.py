@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ppnmt_cli.decoding.batching import batches
-from ppnmt_cli.decoding.cohort import _top_k
 from ppnmt_cli.decoding.guide import Guide, Job
+from ppnmt_cli.decoding.top_k import top_k
 from tests.models.engine import TEXTS
 from tests.toy_grammar import corpus
 
@@ -117,4 +117,4 @@ def test_batches_cover_everything_within_the_budget(lengths, budget):
 def test_top_k_equals_torch(size, k):
     table = torch.randn(3, size, generator=torch.Generator().manual_seed(size))
     expected = table.topk(min(k, size))
-    assert _top_k(table, k) == (expected.values.tolist(), expected.indices.tolist())
+    assert all(map(torch.equal, top_k(table, k), expected))

@@ -17,7 +17,7 @@ from ppnmt_cli.models.causal.tokenizer import ChatTokenizer
 from ppnmt_cli.models.causal.tree import PrefixTree
 from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.devices import first_sentence
-from ppnmt_cli.models.int8 import rotated_int8
+from ppnmt_cli.models.int8 import RotatedInt8Linear
 from ppnmt_cli.models.linear import Linear, can_pack
 from ppnmt_cli.models.weights import state_dict
 from ppnmt_cli.settings import Hardware
@@ -87,7 +87,7 @@ def _load(checkpoint: Checkpoint, planned: Plan) -> tuple[Any, Callable[[Tensor]
     head, table = model.get_output_embeddings(), model.get_input_embeddings()
     if not is_packed:
         return model, lambda states: nn.functional.linear(states, head.weight, head.bias)
-    kind = rotated_int8() if planned.precision == "int8" else Linear
+    kind = RotatedInt8Linear if planned.precision == "int8" else Linear
     for parent in list(model.get_decoder().modules()):
         for name, layer in list(parent.named_children()):
             if type(layer) is nn.Linear:

@@ -117,9 +117,6 @@ class CausalNetwork:
         tokens = sum(len(job.source) + job.beam * self.max_length(job) // 3 for job in jobs)
         return max(tokens / self.tree.room, sum(job.beam + 1 for job in jobs) / (2 * self.max_rows))
 
-    def expect_few_rows(self) -> None:
-        """A second copy of the weights would not fit beside the first."""
-
     def forget(self) -> None:
         """The tree has a room of its own, and the next sentence will begin as these did."""
 

@@ -8,6 +8,7 @@ from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.devices import choose_device, first_sentence
 from ppnmt_cli.models.int8 import Int8Linear
 from ppnmt_cli.models.linear import Linear, can_pack
+from ppnmt_cli.models.mixed import HalvingLinear, MixedLinear
 from ppnmt_cli.models.seq2seq.m2m100 import M2M100
 from ppnmt_cli.models.seq2seq.marian import Marian
 from ppnmt_cli.models.seq2seq.network import Seq2SeqNetwork
@@ -16,6 +17,7 @@ from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 
 _FAMILIES: dict[str, type[Marian] | type[T5]] = {"marian": Marian, "m2m100": M2M100, "t5": T5}
+_X86_LAYERS: dict[str, type[Linear]] = {"auto": MixedLinear, "float32": HalvingLinear, "int8": Int8Linear}
 
 
 def load_network(
@@ -32,10 +34,11 @@ def load_network(
         raise UserError(f"{checkpoint.name} does not run in bfloat16", mend="Use --precision int8, or leave it out.")
     is_int8 = precision == "int8"
     place = choose_device("cpu" if is_int8 and device == "auto" else device)
-    if is_int8 and not (place.type == "cpu" and can_pack()):
+    is_x86 = place.type == "cpu" and can_pack()
+    if is_int8 and not is_x86:
         raise UserError("int8 runs only on an Intel or AMD processor with AVX2", mend="Leave out --precision.")
     try:
-        weights = Weights(checkpoint, adapter, place, Int8Linear if is_int8 else Linear)
+        weights = Weights(checkpoint, adapter, place, _X86_LAYERS[precision] if is_x86 else Linear)
         transformer = _FAMILIES[checkpoint.family](checkpoint.config, weights, vocabulary)
     except (KeyError, TypeError) as error:
         file = checkpoint.path / "config.json"

@@ -87,9 +87,6 @@ class Seq2SeqNetwork:
         """Sources are padded to the longest, and each row's translation grows about as long."""
         return max(len(job.source) for job in jobs) * sum(1 + job.beam for job in jobs) / self._room
 
-    def expect_few_rows(self) -> None:
-        self.transformer.expect_few_rows()
-
     def forget(self) -> None:
         self._encoded.clear()
         self._scored.clear()

@@ -142,14 +142,6 @@ class Transformer(ABC):
         self.head_bias[[*also_banned, *vocabulary.never_written(len(self.head_weight))]] = -1e9
         self.head = weights.linear.before_softmax(weights.get(*names), self.head_bias)
 
-    def expect_few_rows(self) -> None:
-        """Spend time and memory now, to decode single sentences faster."""
-        for layer in self.decoder_layers:
-            for sublayer in layer.attention, layer.cross_attention, layer.feed_forward:
-                sublayer.project_in.expect_few_rows()
-                sublayer.project_out.expect_few_rows()
-        self.head.expect_few_rows()
-
     @cached_property
     def alignment_layers(self) -> range:
         depth = len(self.decoder_layers)

@@ -72,7 +72,7 @@ class Assistant:
     def load_model(self) -> None:
         self._pipeline  # noqa: B018
         engine = self._workbench.engine(self.profile, self._model)
-        engine.model.prepare_for_single_sentences()
+        engine.model.load()
         self.engine = engine
 
     def learn(self, units: Sequence[Unit], glossary: LexiconRef | None = None) -> None:
