@@ -36,7 +36,8 @@ class Int8Linear(Linear):
 
     def _pack_rounded(self, weight: Tensor, scales: Tensor) -> Tensor:
         self._scales, self._zeros = scales / 127, torch.zeros(len(weight), dtype=torch.long)
-        if not _is_fbgemm_faster():
+        self._is_on_fbgemm = _is_fbgemm_faster()
+        if not self._is_on_fbgemm:
             return _packed(weight)
         with warnings.catch_warnings(action="ignore"):
             quantised = torch._make_per_channel_quantized_tensor(weight, scales.double(), self._zeros, 0)
@@ -48,7 +49,7 @@ class Int8Linear(Linear):
         return product.mul_(peaks) if bias is None else torch.addcmul(bias, product, peaks, out=product)
 
     def _multiply_rounded(self, x: Tensor, peaks: Tensor) -> Tensor:
-        if _is_fbgemm_faster():
+        if self._is_on_fbgemm:
             multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
             return multiply(x / peaks, 1 / 127, _ZERO, self._weight)
         rounded = torch.addcdiv(_ROUNDED_ZERO, x, peaks, value=127).to(torch.uint8)

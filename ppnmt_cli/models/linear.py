@@ -13,6 +13,9 @@ TYPICAL_ROWS = 128
 
 
 class Linear:
+    _is_on_fbgemm = False
+    """Those kernels take any number of rows."""
+
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         self._bias, self._inputs = bias, weight.shape[1]
         self._is_packed = weight.device.type == "cpu" and can_pack()
@@ -31,7 +34,7 @@ class Linear:
         if x.ndim > 2:
             return self(x.flatten(0, -2)).unflatten(0, x.shape[:-1])
         rows = x.shape[0]
-        if spare := rounded_up(rows) - rows:
+        if not self._is_on_fbgemm and (spare := rounded_up(rows) - rows):
             return self._multiply(torch.nn.functional.pad(x, (0, 0, 0, spare)), self._bias)[:rows]
         return self._multiply(x, self._bias)
 

@@ -1,7 +1,5 @@
 """Linear layers that give float32's results from fewer bytes. A step of a decoder mostly waits for its weights."""
 
-from typing import Any
-
 import torch
 from torch import Tensor
 
@@ -9,10 +7,6 @@ from ppnmt_cli.decoding.top_k import top_k
 from ppnmt_cli.models.int8 import Int8Linear
 from ppnmt_cli.models.linear import Linear
 
-_FEW_ROWS = 64
-"""With more, arithmetic takes longer than reading, and oneDNN is as fast."""
-_PATIENCE = 30
-"""So many products with few rows lose the time that making the copy takes."""
 _NEGLIGIBLE, _ROUNDING = 1e-6, 2**-11
 """Of the largest weight: what one of 16 bits or fewer loses in float16, and what any loses that is within its range."""
 _LARGE = 1 << 18
@@ -20,40 +14,35 @@ _LARGE = 1 << 18
 _EXACT_TOKENS = 16
 
 
-class HalvingLinear(Linear):
-    """Many models' weights have no more than 16 bits to them, as they were trained or published so.
+class HalvedLinear(Linear):
+    """Holds its weights in 16 bits where that loses nothing, and multiplies in float32.
 
-    A copy in 16 bits then gives the same float32 product. It is made once a run has shown that it needs one.
+    Many models' weights have no more bits to them, as they were trained or published so.
     """
 
-    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        super().__init__(weight, bias)
-        self._halved: Any = None
-        self._patience = _PATIENCE if weight.numel() >= _LARGE and _can_halve() else 0
+    tolerance = _NEGLIGIBLE
+
+    def _pack(self, weight: Tensor) -> Tensor:
+        self._is_on_fbgemm = weight.numel() >= _LARGE and _can_halve() and _loss(weight) <= self.tolerance
+        if self._is_on_fbgemm:
+            return torch.ops.quantized.linear_prepack_fp16(weight.contiguous(), None)
+        return super()._pack(weight)
 
     def _multiply(self, x: Tensor, bias: Tensor | None) -> Tensor:
-        if len(x) <= _FEW_ROWS and self._patience:
-            self._patience -= 1
-            if not self._patience and _loss(weight := self._weight.to_dense()) <= _NEGLIGIBLE:
-                self._halved = torch.ops.quantized.linear_prepack_fp16(weight, self._bias)
-        if len(x) <= _FEW_ROWS and self._halved is not None:
-            return torch.ops.quantized.linear_dynamic_fp16.default(x, self._halved)
-        return super()._multiply(x, bias)
-
-    def _unpacked(self) -> Tensor:
-        return self._weight.to_dense().T
+        if not self._is_on_fbgemm:
+            return super()._multiply(x, bias)
+        product = torch.ops.quantized.linear_dynamic_fp16.default(x, self._weight)
+        return product if bias is None else product.add_(bias)
 
 
-class MixedLinear(HalvingLinear):
-    """Its weights are rounded to 16 bits from the start, so that a result does not depend on when the copy is made."""
+class MixedLinear(HalvedLinear):
+    """Rounds any weights that 16 bits have the range for, and screens the output layer."""
+
+    tolerance = _ROUNDING
 
     @classmethod
     def before_softmax(cls, weight: Tensor, bias: Tensor) -> Linear:
         return _ScreenedHead(weight, bias) if weight.numel() >= _LARGE else Linear(weight, bias)
-
-    def _pack(self, weight: Tensor) -> Tensor:
-        is_rounded = weight.numel() >= _LARGE and _NEGLIGIBLE < _loss(weight) <= _ROUNDING
-        return super()._pack(weight.half() if is_rounded else weight)
 
 
 class _ScreenedHead(Linear):

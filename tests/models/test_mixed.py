@@ -5,14 +5,13 @@ import torch
 from torch.nn.functional import linear
 
 from ppnmt_cli.models.linear import can_pack
-from ppnmt_cli.models.mixed import HalvingLinear, MixedLinear
+from ppnmt_cli.models.mixed import HalvedLinear, MixedLinear
 
 pytestmark = pytest.mark.skipif(not can_pack(), reason="they need an x86 processor")
 
 
 def inputs():
-    """So many that a layer makes its copy on the way."""
-    return [torch.randn(1, 500), torch.randn(2, 9, 500), torch.randn(500, 5).T, torch.randn(100, 500)] * 12
+    return [torch.randn(1, 500), torch.randn(2, 9, 500), torch.randn(500, 5).T, torch.randn(100, 500)]
 
 
 @pytest.mark.parametrize(
@@ -21,20 +20,18 @@ def inputs():
 def test_float32_loses_nothing_however_the_weights_were_stored(stored_as, scale):
     torch.manual_seed(0)
     weight, bias = (scale * torch.randn(601, 500)).to(stored_as).float(), torch.randn(601)
-    layer = HalvingLinear(weight, bias)
+    layer = HalvedLinear(weight, bias)
     for x in inputs():
         torch.testing.assert_close(layer(x), linear(x, weight, bias), atol=3e-4 * scale, rtol=0)
 
 
 @pytest.mark.parametrize("scale", [1, 1e-7, 1e5], ids=["ordinary", "too-small-for-16-bits", "too-large"])
-def test_a_mixed_layer_is_near_float32_and_the_same_early_and_late(scale):
+def test_a_mixed_layer_is_near_float32_with_its_gradient(scale):
     torch.manual_seed(0)
     weight, probe = scale * torch.randn(601, 500), torch.randn(3, 500, requires_grad=True)
     layer = MixedLinear(weight)
-    early = layer(probe)
     for x in inputs():
         torch.testing.assert_close(layer(x), linear(x, weight), atol=0.03 * scale, rtol=0)
-    torch.testing.assert_close(layer(probe), early, atol=3e-4 * scale, rtol=0)
     (gradient,) = torch.autograd.grad(layer(probe).sum(), probe)
     torch.testing.assert_close(gradient, weight.sum(0).expand(3, -1), atol=0.03 * scale, rtol=0)
 

@@ -8,7 +8,7 @@ from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.devices import choose_device, first_sentence
 from ppnmt_cli.models.int8 import Int8Linear
 from ppnmt_cli.models.linear import Linear, can_pack
-from ppnmt_cli.models.mixed import HalvingLinear, MixedLinear
+from ppnmt_cli.models.mixed import HalvedLinear, MixedLinear
 from ppnmt_cli.models.seq2seq.m2m100 import M2M100
 from ppnmt_cli.models.seq2seq.marian import Marian
 from ppnmt_cli.models.seq2seq.network import Seq2SeqNetwork
@@ -17,7 +17,7 @@ from ppnmt_cli.models.seq2seq.vocabulary import Vocabulary
 from ppnmt_cli.models.weights import Weights
 
 _FAMILIES: dict[str, type[Marian] | type[T5]] = {"marian": Marian, "m2m100": M2M100, "t5": T5}
-_X86_LAYERS: dict[str, type[Linear]] = {"auto": MixedLinear, "float32": HalvingLinear, "int8": Int8Linear}
+_X86_LAYERS: dict[str, type[Linear]] = {"auto": MixedLinear, "float32": HalvedLinear, "int8": Int8Linear}
 
 
 def load_network(
