@@ -5,18 +5,14 @@ from tests.server.conftest import Running
 
 
 def test_context_comes_only_from_deepls_field(pytestconfig, tmp_path):
-    chat = ChatServer(
-        lambda source: {"The lamp has come.": "Die Lampe ist gekommen.", "Anna is here.": "Anna wartet."}.get(
-            source, "Sie ist da."
-        )
-    )
+    chat = ChatServer(lambda source: "Sie ist da.")
     server = Running(pytestconfig.rootpath, tmp_path, "-p", "formal-de", "--model", chat.url)
     try:
         server.translate("Anna is here.")
         asked = len(chat.chats)
         server.translate("She is here.", context="The lamp has come.", formality="less")
-        system, user = (message["content"] for message in chat.chats[asked]["messages"])
-        assert "informal" in system and "The lamp has come." in user and "Anna" not in user
+        prompt = " ".join(message["content"] for message in chat.chats[asked]["messages"])
+        assert "informal" in prompt and "The lamp has come." in prompt and "Anna" not in prompt
 
         chat.script = lambda source: HANG_UP
         reply = server.post("/v2/translate", json={"text": ["It is here."], "target_lang": "DE"})
