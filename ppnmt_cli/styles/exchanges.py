@@ -14,7 +14,7 @@ from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.words import WORD, ClauseWord, capitalised, skeleton
 from ppnmt_cli.models.model import Contrast
-from ppnmt_cli.styles.forms import are_forms, is_in_use, look_alike, plain_letters
+from ppnmt_cli.styles.forms import are_forms, is_in_use, is_one_word, look_alike, plain_letters
 from ppnmt_cli.styles.inflections import Inflections
 from ppnmt_cli.styles.markers import Markers
 from ppnmt_cli.styles.scope import cue_of
@@ -51,8 +51,8 @@ class _Table:
                 self.made[old] = Counter({new: count for new, count in made.items() if count > 1}) or made
 
     @cached_property
-    def _inflections(self) -> Inflections:
-        changed = {(old, _key(new, self._lang)) for old, made in self.made.items() for new in made if new.isalpha()}
+    def inflections(self) -> Inflections:
+        changed = {(old, _key(new, self._lang)) for old, made in self.made.items() for new in made if is_one_word(new)}
         return Inflections(sorted((old, new) for old, new in changed if old != new), self._lang)
 
     def wordings(self, word: ClauseWord) -> list[Wording]:
@@ -68,7 +68,7 @@ class _Table:
             wordings += [Wording(_cased(new, word), _BORROWED + _DROPPED * (not new)) for other in kin for new in other]
         # Articles and pronouns are so common that the examples show all their ways.
         if not (is_replaced or (made and is_function_word(word.text, self._lang))):
-            inflected = self._inflections.of(word.text)
+            inflected = self.inflections.of(word.text)
             wordings += [each._replace(cost=each.cost + _BY_ANALOGY * bool(made)) for each in inflected]
         return wordings
 
@@ -83,7 +83,7 @@ class Exchanges:
         self._all = _Table((pair for own in pairs.values() for pair in own), lang)
         self._uncued = _Table((pair for each in pairs if self.lacks_cue(each.source) for pair in pairs[each]), lang)
         """From the examples whose source lacks the cue. An order has no "you", and drops its "Sie"."""
-        self.changed = sorted({(old, new) for own in pairs.values() for old, new in own if new.isalpha()})
+        self.changed = sorted({(old, new) for own in pairs.values() for old, new in own if is_one_word(new)})
         """Each unwanted word with each wanted word that stands for it."""
         come = ((old, word) for own in pairs.values() for old, new in own for word in WORD.findall(new))
         self._brought = {_key(word, lang) for old, word in come if not look_alike(old, word)}
@@ -96,6 +96,18 @@ class Exchanges:
     def lacks_cue(self, source: str) -> bool:
         """Whether a source is without the word that most of the examples' sources have."""
         return bool(self._cue) and self._cue not in WORD.findall(source.lower())
+
+    def lacks_all_forms_of_cue(self, source: str) -> bool:
+        """Whether it has no "your" either."""
+        return bool(self._cue) and not any(word.startswith(self._cue) for word in WORD.findall(source.lower()))
+
+    def guesses(self, old: str, new: str) -> bool:
+        """Whether only an ending made the new form, where the examples' verbs are in the language's tables."""
+        return not self.shows(old) and self._all.inflections.is_guess(old, new)
+
+    def shows(self, word: str) -> bool:
+        """Whether the examples change this very word."""
+        return _key(word, self._lang) in self._all.made
 
     def wordings(self, word: ClauseWord, source: str) -> list[Wording]:
         """What a word may become, the likeliest first: what the examples make of it, and of words like it."""

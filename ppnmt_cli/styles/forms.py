@@ -15,6 +15,12 @@ from ppnmt_cli.languages.words import capitalised, skeleton
 LAST_LETTERS = 2
 _ALIKE = 0.5
 """The share of their letters that two forms of one word have in common."""
+_GENDER_SIGNS = str.maketrans("", "", ":*_")
+"""As in "Kund:innen"."""
+
+
+def is_one_word(text: str) -> bool:
+    return text.translate(_GENDER_SIGNS).isalpha()
 
 
 def are_forms(one: str, other: str, lang: str) -> bool:
@@ -42,6 +48,7 @@ def forms_ending_in(word: str, last_letters: str, lang: str) -> list[str]:
 
 def is_in_use(word: str, lang: str) -> bool:
     """Whether it is common, or the dictionary has it. In a language with no word list, every word is."""
+    word = word.translate(_GENDER_SIGNS)
     own = listed(word, lang)
     return (
         own in word_frequencies(lang)

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, product
 
 from rapidfuzz.distance import Indel, Prefix
 
@@ -54,6 +54,10 @@ class Inflections:
         forms = sorted(weights, key=lambda form: -weights[form])
         return [Wording(spelled_like(word, form, self._lang), math.log(most / weights[form])) for form in forms]
 
+    def is_guess(self, word: str, form: str) -> bool:
+        has_verbs = sum(self._persons.values()) >= _MANY
+        return has_verbs and not self._conjugated(word) and form.lower() in self._by_endings(word)
+
     def _conjugated(self, word: str) -> dict[str, float]:
         """Empty for a word that is in no table of verbs."""
         found: dict[str, float] = {}
@@ -97,13 +101,16 @@ class Inflections:
 
 def _changes_of_person(changed: Sequence[tuple[str, str]], lang: str) -> dict[tuple[str, str], int]:
     """The fewest that explain the changed verbs, each with its count of them. "Sais" alone may be a first person."""
-    left = [
-        {(before, after) for verb, before in readings(old, lang) for same, after in readings(new, lang) if verb == same}
-        for old, new in changed
-    ]
+    left = [_explanations(old, new, lang) for old, new in changed]
     found = {}
     while counts := Counter(change for own in left for change in own):
         change = max(counts, key=lambda each: (counts[each], (each[0] in ORDERS) == (each[1] in ORDERS), each))
         found[change] = counts[change]
         left = [own for own in left if change not in own]
     return found
+
+
+def _explanations(old: str, new: str, lang: str) -> set[tuple[str, str]]:
+    """The changes of person that make one form of the other. "Schalte" is a third person only in a rare tense."""
+    persons = product({person for _, person in readings(old, lang)}, {person for _, person in readings(new, lang)})
+    return {change for change in persons if in_other_form(old, *change, lang) == new}

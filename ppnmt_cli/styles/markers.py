@@ -18,6 +18,11 @@ class Markers:
         self._lang, used, changed = lang, list(used), list(changed)
         uses, changes = (Counter(self._spelling(w) for w in own if not w.opens_sentence) for own in (used, changed))
         self._words = {word for word, count in changes.items() if count >= max(_ALWAYS * uses[word], _OFTEN_ENOUGH)}
+        self._capitalised = {
+            letters
+            for letters, has_capital in changes
+            if has_capital and changes[letters, True] > changes[letters, False]
+        }
         endings, changed_endings = (Counter(self._ending(word.text) for word in own) for own in (used, changed))
         # An ending must be that of several words: "votre" says nothing about "notre".
         words = Counter(map(self._ending, {word.text.lower() for word in changed}))
@@ -27,9 +32,9 @@ class Markers:
     def has(self, word: ClauseWord) -> bool:
         return self._spelling(word) in self._words
 
-    def has_only_with_a_capital(self, word: ClauseWord) -> bool:
-        """Whether it is another word than the marker that it is spelled like, as "ihrem" is beside "Ihrem"."""
-        return word.text.islower() and not self.has(word) and (self._spelling(word)[0], True) in self._words
+    def needs_capital(self, word: ClauseWord) -> bool:
+        """Whether the examples change its letters where they have a capital: "Ihrem" is not "ihrem"."""
+        return self._spelling(word)[0] in self._capitalised
 
     def has_ending_of(self, word: ClauseWord) -> bool:
         return self._ending(word.text) in self._endings

@@ -13,6 +13,7 @@ from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.model import Contrast
 
 _MENTIONS = {"m": r"(?i)\b(?:(?&he)|(?&man))\b", "f": r"(?i)\b(?:(?&she)|(?&woman))\b"}
+_OTHERS = r"(?i)\b(?:(?&she)|(?&they)|(?&thing_pronoun))\b"
 _FIRST_NAME = regex.compile(r"\b\p{Lu}\p{Ll}+(?= \p{Lu})")
 _OF_GENDER = 0.25
 """The share of its changed words that must be nouns which change their gender, if a style is one of gender."""
@@ -25,7 +26,11 @@ def cue_of(examples: Sequence[Contrast], lang: str) -> str:
     total = sum(map(len, sources))
     beyond_chance = {word: count - total * frequency(word, lang) for word, count in sorted(having.items())}
     cue = max(beyond_chance, key=beyond_chance.__getitem__, default="")
-    return cue if 3 * beyond_chance.get(cue, 0) > len(sources) else ""
+    if 3 * beyond_chance.get(cue, 0) <= len(sources):
+        return ""
+    # In chat, where "you" is common anyway, "your" stands out more.
+    stem = cue[:-1]
+    return stem if 3 * having[stem] > len(sources) else cue
 
 
 class Scope:
@@ -39,6 +44,10 @@ class Scope:
         stated = {gender for gender, words in _MENTIONS.items() if self._source.pattern(words).search(source)}
         stated = stated or set(filter(None, map(gender_of_name, _FIRST_NAME.findall(source))))
         return not stated or self._unwanted_gender not in stated
+
+    def speaks_of_others(self, source: str) -> bool:
+        """Whether it has a pronoun that some languages spell like their polite "you"."""
+        return bool(self._source.pattern(_OTHERS).search(source))
 
     def is_about_a_thing(self, source: str, words: Sequence[str]) -> bool:
         """Whether the words that a style of gender objects to are only what the source's "it" or "its" has become."""

@@ -3,6 +3,7 @@
 import pytest
 
 from ppnmt_cli.models.model import Contrast
+from ppnmt_cli.pipeline.styles.objections import LearnedStyle
 from ppnmt_cli.styles.exchanges import Exchanges, counterparts, whole_words
 from ppnmt_cli.styles.forms import in_letters_of, spelled_like
 from ppnmt_cli.styles.scope import Scope
@@ -151,7 +152,7 @@ def test_a_word_that_the_examples_always_change_is_marked_with_its_capital():
     rows = [("Your things.", f"Sind das deine {noun}?", f"Sind das Ihre {noun}?") for noun in "ABCD"]
     markers = exchanges(rows).markers
     assert [markers.has(word) for word in whole_words("Ihre ihre Ihre")] == [False, False, True]
-    assert [markers.has_only_with_a_capital(word) for word in whole_words("Ihre ihre seine")] == [False, True, False]
+    assert [markers.needs_capital(word) for word in whole_words("Ihre ihre seine")] == [True, True, False]
 
 
 def test_a_style_may_change_only_a_capital():
@@ -166,3 +167,28 @@ def test_words_with_one_part_to_play_share_their_wordings():
         ("For you.", "Pentru tine.", "Pentru voastră."),
     )
     assert offered(rows, "pentru dvs", "Your turn.", "ro") == ["ta", "tine"]
+
+
+def test_an_order_in_e_teaches_no_third_person():
+    rows = (*INFORMAL, ("Switch it on.", "Schalte es ein.", "Schalten Sie es ein."))
+    assert "loggt" not in offered(rows, "Bitte loggen", "Please log in.")
+
+
+def test_an_ending_may_have_a_gender_sign():
+    rows = [("Teachers help.", "Lehrer:innen helfen.", "Lehrer helfen.")]
+    assert offered(rows, "die Forscher") == ["Forscher:innen"]
+
+
+@pytest.mark.parametrize(
+    ("source", "draft", "is_mistaken"),
+    [
+        ("They have time.", "Sie haben Zeit.", True),
+        ("You know them.", "Sie kennen sie.", False),
+        ("Your friends like it.", "Ihre Freunde mögen es.", False),
+        ("Take it.", "Nehmen Sie es.", False),
+    ],
+)
+def test_a_first_word_may_owe_its_capital_to_its_place(source, draft, is_mistaken):
+    own = exchanges(INFORMAL)
+    style = LearnedStyle("du", None, 0.0, 0.0, own, Scope(own.changed, "en", "de"))
+    assert style.mistakes(source, whole_words(draft)[:2]) == is_mistaken

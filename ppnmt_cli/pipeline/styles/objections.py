@@ -34,10 +34,22 @@ class LearnedStyle:
         """The words of a translation that deserve a finding."""
         markers, least = self.exchanges.markers, self.acts_from - THRESHOLDS.suspicion
         marked = [word for word in odds if markers.has(word) or (odds[word] > least and markers.has_ending_of(word))]
-        words = [word.text for word in odds if odds[word] >= self.flags_from or word in marked]
+        found = [word for word in odds if odds[word] >= self.flags_from or word in marked]
+        if not found or self.mistakes(source, found):
+            return []
+        words = [word.text for word in found]
         # With neither a "you" in the source nor a "Sie" here, a "haben" is somebody else's.
         is_stray = self.exchanges.lacks_cue(source) and not marked and not any(map(self.exchanges.replaces, words))
-        return [] if is_stray or (words and self.scope.is_about_a_thing(source, words)) else list(dict.fromkeys(words))
+        return [] if is_stray else list(dict.fromkeys(words))
+
+    def mistakes(self, source: str, objected: Sequence[ClauseWord]) -> bool:
+        """Whether the source shows that these words only look unwanted, as a first "Sie" for "they" does."""
+        exchanges = self.exchanges
+        alike = [word for word in objected if exchanges.markers.needs_capital(word) and exchanges.replaces(word.text)]
+        is_ambiguous = bool(alike) and all(word.opens_sentence for word in alike)
+        if is_ambiguous and exchanges.lacks_all_forms_of_cue(source) and self.scope.speaks_of_others(source):
+            return True
+        return self.scope.is_about_a_thing(source, [word.text for word in objected])
 
 
 def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[dict[ClauseWord, float]]:

@@ -41,7 +41,7 @@ class Offers:
             # Where the source opens without a capital, that of a first "Sie" is its own. That of a "Vous" is not.
             inner = word._replace(opens_sentence=False)
             key = inner if not word.start and draft.source[:1].islower() and _is_marked(style, inner) else word
-            stays = word.start < settled or style.exchanges.markers.has_only_with_a_capital(word)
+            stays = word.start < settled or (word.text.islower() and style.exchanges.markers.needs_capital(word))
             excesses[key] = -math.inf if stays else excess
         return cls(style, draft, scorer.brief.target_lang, excesses, barred)
 

@@ -1,5 +1,6 @@
 """Revising a draft under one style, and deciding whether the result may stand."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -35,7 +36,7 @@ class Reviser:
     def revised(self, old: Draft) -> Task[Draft]:
         if not self.style.scope.includes(old.source) or not (offers := (yield from self._offers(old))).objected:
             return old
-        if self.style.scope.is_about_a_thing(old.source, [word.text for word in offers.objected]):
+        if self.style.mistakes(old.source, offers.objected):
             return old
         revise = self._as_a_whole if self.style.exchanges.moves_words else self._word_by_word
         new, doubts = yield from revise(offers)
@@ -58,7 +59,9 @@ class Reviser:
         unshown = (yield from self._written_for(offers, formless)) if formless else {}
         text, doubts = yield from offers.rewording(unshown).chosen(self.perturbed, self.plain)
         new, left_behind = yield from self._followed(offers, replace(offers.draft, text=text))
-        return new, [*doubts, *(each for each in unshown.values() if each in text), *left_behind]
+        made = counterparts(offers.draft.text, text, offers.lang).items()
+        guessed = (form for word, form in made if self.style.exchanges.guesses(word.text, form))
+        return new, [*doubts, *(each for each in unshown.values() if each in text), *guessed, *left_behind]
 
     def _written_for(self, offers: Offers, words: Sequence[ClauseWord]) -> Task[dict[ClauseWord, str]]:
         """What the perturbed model writes for words of which the examples show no other form."""
@@ -71,9 +74,11 @@ class Reviser:
         return new.lower() != old.lower() and new not in self.barred and self.style.exchanges.allows(old, new)
 
     def _followed(self, offers: Offers, new: Draft) -> Task[_Revision]:
-        """A word that the classifier nearly suspected may still have depended on one that is gone."""
+        """A word that was nearly suspect, or that some examples change, may have depended on one that is gone."""
         least, most = -2 * THRESHOLDS.suspicion, -THRESHOLDS.suspicion
-        words = {word.start: word for word, excess in offers.excesses.items() if least < excess <= most}
+        unsuspected = ((word, excess) for word, excess in offers.excesses.items() if -math.inf < excess <= most)
+        shows = self.style.exchanges.shows
+        words = {word.start: word for word, excess in unsuspected if excess > least or shows(word.text)}
 
         def forms_of(kept: KeptWord, _: Draft) -> list[Wording]:
             word = words.get(kept.old[0])

@@ -16,6 +16,7 @@ from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.styles.forms import is_one_word
 
 _COMBINATIONS, _SCORED = 16, 5
 """How many of a phrase's wordings are built, and how many of them the model is asked about."""
@@ -134,7 +135,7 @@ def _own_words(text: str, other: str) -> list[str]:
 def _faults(text: str, start: int, end: int, lang: str) -> int:
     """Pronouns with no verb, and nouns that their phrase does not agree with, in a stretch and the word after it."""
     grammar, words = language(lang), clause_words(text, lang)
-    near = [word for word in words if start <= word.start <= end + 1 and word.text.isalpha()]
+    near = [word for word in words if start <= word.start <= end + 1 and is_one_word(word.text)]
     verbless = [word for word in grammar.pronouns_without_verb(words) if word in near]
     nouns = [word for word in near[1:] if word.text[0].isupper() or not grammar.capitalises_nouns]
     nouns = [word for word in nouns if not text.startswith("-", word.end)]  # A compound has the gender of its end.
