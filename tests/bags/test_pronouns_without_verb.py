@@ -14,6 +14,7 @@ from ppnmt_cli.languages.language import language
         ("de", "Das kannst nur du sehen.", 0),
         ("de", "Du und Ann können gehen.", 0),
         ("de", "Und du?", 0),
+        ("de", "Versuchen du, es zu öffnen.", 1),
         ("fr", "Si tu ne l'avez pas.", 1),
         ("fr", "Si tu ai pris.", 1),
         ("fr", "Tu ne peux pas.", 0),

@@ -10,6 +10,7 @@ from ppnmt_cli.languages.data_files import read_data
 from ppnmt_cli.languages.de.determiners import determiner_of
 from ppnmt_cli.languages.de.forms import genders, numbers_of
 from ppnmt_cli.languages.mentions import Thing
+from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.placings import DOUBTFUL, cased_like, opens_sentence
 from ppnmt_cli.languages.words import ClauseWord, Word
 
@@ -41,7 +42,10 @@ def pronouns_without_verb(words: Sequence[ClauseWord]) -> list[ClauseWord]:
 
 def _lacks_verb(words: Sequence[ClauseWord], at: int) -> bool:
     before, after = words[max(at - 3, 0) : at], words[at + 1 :]
-    if not after or after[0].breaks_clause or after[0].text in _JOINS_SUBJECTS:
+    if not after or after[0].breaks_clause:
+        # "Und du?" needs no verb, but "versuchen du," has the wrong one.
+        return bool(before) and any(person == "3pl" for _, person in readings(before[-1].text.lower(), "de"))
+    if after[0].text in _JOINS_SUBJECTS:
         return False
     if before and before[-1].text in _JOINS_SUBJECTS:
         return False
