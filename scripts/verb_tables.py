@@ -1,4 +1,4 @@
-"""Rebuild ppnmt_cli/languages/verbs from ablaut's conjugations. languages/paradigms.py describes the tables.
+"""Rebuild ppnmt_cli/languages/verbs from ablaut's conjugations. languages/conjugation.py describes the tables.
 
 pip install ablaut==0.11.0
 python scripts/verb_tables.py
@@ -15,8 +15,8 @@ from pathlib import Path
 import ablaut
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
+from ppnmt_cli.languages.conjugation import OTHER_FORMS, TENSES, Paradigm
 from ppnmt_cli.languages.frequencies import word_frequencies
-from ppnmt_cli.languages.paradigms import OTHER_FORMS, TENSES, Paradigm
 
 DATA = Path(__file__).parents[1] / "ppnmt_cli/languages/verbs"
 COMMON_WORDS = 100_000

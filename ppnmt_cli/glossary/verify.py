@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 import regex
@@ -11,11 +12,11 @@ from ppnmt_cli.languages.compounds import compound_part, holds_term
 from ppnmt_cli.languages.conjugation import verb_table
 from ppnmt_cli.languages.inflection import is_form_of
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import IN_TERM, UNSPACED, skeleton
+from ppnmt_cli.languages.tokens import Token, tokenize
+from ppnmt_cli.languages.words import IN_TERM, skeleton
 from ppnmt_cli.segments import Range, overlap
 
 LONGEST_ENDING = 3
-_WORD = regex.compile(rf"(?V1){IN_TERM}+|[{UNSPACED}]|[+#&%]")
 _WORD_START = regex.compile(rf"(?V1r){IN_TERM}*")
 _WORD_END = regex.compile(rf"(?V1){IN_TERM}*")
 _SIGN = regex.compile(r"[\p{S}\p{No}§]")
@@ -104,7 +105,7 @@ def find_forbidden(forbidden: Sequence[str], wanted: Sequence[str], output: str,
 
 def _root(term: str, lang: str) -> str:
     """Letters that a term keeps when it inflects. Looking for them first keeps long lists of bans quick."""
-    word = max(_WORD.findall(term), key=len, default=term)
+    word = max((token.text for token in _words(term, lang)), key=len, default=term)
     return skeleton(min((verb for _, verb in language(lang).particle_verbs(word)), key=len, default=word))[:3]
 
 
@@ -140,34 +141,39 @@ def _verbatim(term: str, output: str, lang: str, strict: bool = False) -> Iterat
             yield start, end
 
 
+@lru_cache(maxsize=256)
+def _words(text: str, lang: str) -> list[Token]:
+    return [token for token in tokenize(text, lang) if token.text in "+#&%" or any(map(str.isalnum, token.text))]
+
+
 def _inflected(term: str, output: str, lang: str, strict: bool = False) -> Iterator[Range]:
-    parts, words = _WORD.findall(term), list(_WORD.finditer(output))
+    parts, words = [token.text for token in _words(term, lang)], _words(output, lang)
     if not parts:
         return
     for first in range(len(words) - len(parts) + 1):
         run = words[first : first + len(parts)]
-        if all(is_form_of(word[0], part, lang) for word, part in zip(run, parts, strict=True)):
+        if all(is_form_of(word.text, part, lang) for word, part in zip(run, parts, strict=True)):
             has_signs = all(sign in output for sign in _SIGN.findall(term))
-            if has_signs and _PUNCTUATION.intersection(output[run[0].end() : run[-1].start()]) <= set(term):
-                yield run[0].start(), run[-1].end()
-        elif len(parts) == 1 and (part := compound_part(run[0][0], parts[0], lang, strict=strict)):
-            yield run[0].start() + part[0], run[0].start() + part[1]
+            if has_signs and _PUNCTUATION.intersection(output[run[0].end : run[-1].start]) <= set(term):
+                yield run[0].start, run[-1].end
+        elif len(parts) == 1 and (part := compound_part(run[0].text, parts[0], lang, strict=strict)):
+            yield run[0].start + part[0], run[0].start + part[1]
     if language(lang).has_grammar:
         yield from _listed_forms(term, words, output, lang)
 
 
-def _listed_forms(term: str, words: list[regex.Match[str]], output: str, lang: str) -> Iterator[Range]:
+def _listed_forms(term: str, words: list[Token], output: str, lang: str) -> Iterator[Range]:
     """What the grammar knows and the lemmatiser may not: "Modi", "angemeldet", and "Melden Sie sich an"."""
     for form in language(lang).forms_of(term)[1:]:
         if form.lower() in output.lower():
             yield from (found.span() for found in regex.finditer(rf"(?i)\b{regex.escape(form)}\b", output))
     for verb, particle in language(lang).split_forms(term):
         closing = language(lang).pattern(rf"\b{regex.escape(particle)}(?:\W*$|\s*[^\w\s]| (?&and_or)\b)")
-        copies = [word for word in words if word[0].lower() == verb]
+        copies = [word for word in words if word.text.lower() == verb]
         # In "nimm den Deckel ab, und nimm es in Betrieb", each particle belongs to the verb nearest before it.
-        for word, end in zip(copies, [*(each.start() for each in copies[1:]), len(output)], strict=False):
-            if closing.search(output, pos=word.end(), endpos=end):
-                yield word.span()
+        for word, end in zip(copies, [*(each.start for each in copies[1:]), len(output)], strict=False):
+            if closing.search(output, pos=word.end, endpos=end):
+                yield word.start, word.end
 
 
 def _whole_words(text: str, span: Range) -> Range:

@@ -28,7 +28,6 @@ def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=
     ("marked", "term", "right"),
     [
         ("Hast du dein [Telefon] geladen?", "Apparat", "Hast du deinen Apparat geladen?"),
-        ("Das [Treffen] war das letzte im Jahr.", "Termin", "Der Termin war der letzte im Jahr."),
         ("Er zeigt, welche [Datei] zu groß ist.", "Ordner", "Er zeigt, welcher Ordner zu groß ist."),
         ("Die zu zahlende [Summe] steigt.", "Betrag", "Der zu zahlende Betrag steigt."),
         ("Das ist eine zu hohe [Summe].", "Entgelt", "Das ist ein zu hohes Entgelt."),
@@ -157,7 +156,6 @@ def test_a_german_adjective_is_declined_before_its_noun(marked, right):
         ("fr", "La [police] est lue ici et est signée.", "bail", "Le bail est lu ici et est signé."),
         ("fr", "Voici vos trois dernières [sommes].", "bulletins", "Voici vos trois derniers bulletins."),
         ("fr", "Le [pays] reste sous-équipé.", "nation", "La nation reste sous-équipée."),
-        ("fr", "Le [bac] est le dernier.", "cuve", "La cuve est la dernière."),
         ("fr", "Videz le [bac] s'il est plein.", "cuve", "Videz la cuve si elle est pleine."),
         ("fr", "Voici l'un ou l'autre des [bacs].", "cuves", "Voici l'une ou l'autre des cuves."),
         ("fr", "Un bel [outil].", "machine", "Une belle machine."),

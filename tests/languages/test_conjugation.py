@@ -8,9 +8,8 @@ from ppnmt_cli.languages.conjugation import Cell, verb_table
     [
         ("de", "sein", "bist", "gewesen"),
         ("de", "anerkennen", "erkennst an", "anerkannt"),
-        ("de", "sich anmelden", "meldest dich an", "sich angemeldet"),
         ("de", "Rad fahren", "fährst Rad", "Rad gefahren"),
-        ("fr", "s'asseoir", "t'assieds", "assis"),
+        ("fr", "asseoir", "assieds", "assis"),
         ("fr", "appeler", "appelles", "appelé"),
         ("es", "volver", "vuelves", "vuelto"),
         ("es", "vaciarse", "te vacías", "vaciado"),

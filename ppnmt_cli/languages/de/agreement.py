@@ -13,7 +13,7 @@ from ppnmt_cli.languages.conjugation import in_number
 from ppnmt_cli.languages.data_files import read_data
 from ppnmt_cli.languages.de.clauses import clause_around, has_copula, is_finite, is_relative_pronoun, subject_pronoun
 from ppnmt_cli.languages.de.compounds import attached, first_parts
-from ppnmt_cli.languages.de.determiners import Determiner, adjective_parts, declined_adjective, determiner_of
+from ppnmt_cli.languages.de.determiners import adjective_parts, declined_adjective, determiner_of
 from ppnmt_cli.languages.de.nouns import CASES, SLOTS, Noun, Slot, nouns_of
 from ppnmt_cli.languages.de.phrases import NounTerm, Phrase
 from ppnmt_cli.languages.frequencies import frequency
@@ -25,7 +25,6 @@ from ppnmt_cli.languages.words import HYPHENS, Word, capitalised, fold
 _COMMON = 1e-6
 """A share of running text."""
 _PRONOUN_TAGS = ("PPER", "PREL", "PDS", "PIS", "PWS")
-_ALONE = ("ADJ(A)", "NNA", "PIS")
 _MAY_BE_EMPTY = ("es", "das")
 """These often stand for no noun: "es regnet"."""
 _MAY_STAND_APART = re.compile(r", d|\b(?:ihr|anderen?) $")
@@ -118,7 +117,6 @@ class NounSwap:
         was, now = {slot.gender for slot in self.was}, "p" if self.is_plural else gender
         if self.is_plural and self.phrase.first and (own := {noun.gender for noun in old_nouns}):
             yield from self._pronoun(self.phrase.first - 1, own, gender, PLAIN, "partitives")
-        yield from self._without_noun({noun.gender for noun in old_nouns}, gender)
         if now in was or not (self.term.nouns or self.placing.gender):
             return
         following = words[self.last + 1 : self.last + 3]
@@ -146,23 +144,6 @@ class NounSwap:
                 yield from self._pronoun(at, was, now, own_prior, "pronouns")
             elif word.tag == "PPOSAT" and (found := determiner_of(word.text)):
                 yield from self._pronoun(at, was, now, min(prior, DOUBTFUL), "possessives", found.stem)
-
-    def _without_noun(self, was: set[str], now: str) -> Iterator[Edit]:
-        """The later phrases that leave the noun out: "zwei Berichte, den ersten im Mai"."""
-        words = self.phrase.words
-        for at in range(self.last + 1, len(words) - 1) if now and now not in was else ():
-            determiner, parts = determiner_of(words[at].text), adjective_parts(words[at + 1].text)
-            has_noun = any(word.text[0].isupper() or word.tag == "ADJ(A)" for word in words[at + 1 : at + 3][1:])
-            if not (determiner and parts and words[at + 1].text.islower() and words[at + 1].tag in _ALONE) or has_noun:
-                continue
-
-            def wording(slot: Slot, determiner: Determiner = determiner, stem: str = parts[0]) -> str:
-                return f"{determiner.form(slot)} {stem}{determiner.adjective_ending(slot)}"
-
-            start, end = words[at].start, words[at + 1].end
-            cases = [slot.case for slot in SLOTS if slot.gender in was and wording(slot) == self.text[start:end]]
-            if forms := [wording(Slot(case, now)) for case in cases]:
-                yield dependent(self.text, start, end, forms, LIKELY)
 
     def _pronoun(self, at: int, was: set[str], now: str, prior: float, kind: str, stem: str = "") -> Iterator[Edit]:
         word = self.phrase.words[at]

@@ -50,7 +50,7 @@ class Romance(Language):
         return term.form((term.genders()[0], plural))
 
     def participle_of(self, verb: str) -> str | None:
-        return verb_table(verb.lower(), self.code).get(Cell("past_participle"))
+        return verb_table(verb_swaps.REFLEXIVE.sub("", verb.lower()), self.code).get(Cell("past_participle"))
 
     @lru_cache(maxsize=4096)  # noqa: B019
     def forms_of(self, term: str) -> tuple[str, ...]:

@@ -175,34 +175,10 @@ class NounSwap:
         before = self.words[max(self.opening.first - 1, 0) : self.opening.first + 1]
         prior = 0.0 if any(PREPOSITIONS.fullmatch(word.text) for word in before) else DOUBTFUL
         for at in range(last + 1, len(self.words)):
-            if self._leaves_noun_out(at):
-                yield from self._without_noun(at, singulars, now[0], max(prior, DOUBTFUL))
-            elif self._leaves_noun_out(at - 1):
-                continue
-            elif self._is_noun(at):
+            if self._is_noun(at):
                 prior = 0.0 if self.was & _slots_of(self.words[at].text, self.lang) else prior
             elif at + 1 == len(self.words) or not self._is_noun(at + 1):
                 yield from self._other_forms(at, self.was, now, prior + LIKELY * (at == last + 1), "pronouns")
-
-    def _leaves_noun_out(self, at: int) -> bool:
-        """Whether a phrase such as "le premier" opens there."""
-        if at <= self.inside[-1] or at + 1 >= len(self.words) or not _determiners(self.words, at, self.lang)[1]:
-            return False
-        following = [singular_of(plain(word), self.lang) for word in self.words[at + 2 : at + 3]]
-        has_noun = any(word in word_table("fr", "nouns") and not is_function_word(word, "fr") for word in following)
-        return self.lang == "fr" and precedes_its_noun(self.words[at + 1].text) and not has_noun
-
-    def _without_noun(self, at: int, singulars: set[Slot], gender: str, prior: float) -> Iterator[Edit]:
-        adjective = self.words[at + 1]
-        opening, forms = (
-            _Opening.before(self.text, self.words, at + 1, self.lang),
-            adjective_forms(adjective.text, self.lang),
-        )
-        for was, plural in sorted(opening.slots):
-            if (was, False) in singulars and was != gender and forms.get((was, plural)) == adjective.text:
-                wordings = opening.wordings(forms[gender, plural], (gender, plural), self.lang, self.apostrophe)
-                yield dependent(self.text, opening.start, adjective.end, wordings, prior)
-                return
 
     def _has_noun(self, at: int) -> bool:
         """Whether one stands between a word and the phrase."""

@@ -32,14 +32,14 @@ _CONTRACTIONS = {
 _ADVERBS = r"(?:-[\w-]+)?(?: (?:pas|plus|jamais|bien|toujours|aussi|\w+mente?)\b)*"
 """What may stand between a verb and its object."""
 _LIGHT_VERB = re.compile(r"(?i)met(?:s|t\w*)?|mis|pren\w+|pris|fai(?:t|s|re|tes|s\w+)|font|tenir|tient|tenu")
-_REFLEXIVE = re.compile(r"^(?:se |s['’])")
+REFLEXIVE = re.compile(r"^(?:se |s['’])")
 
 
 def verb_choices(text: str, placing: Placing, lang: str) -> list[Edit]:
     """Empty if the word in the place is no form of a verb, or the term is reflexive and the sentence is not."""
     old, words = text[placing.start : placing.end], tag(text, lang)
     before = next((word for word in reversed(words) if word.end <= placing.start), None)
-    verb, _, rest = _REFLEXIVE.sub("", placing.term).partition(" ")
+    verb, _, rest = REFLEXIVE.sub("", placing.term).partition(" ")
     is_reflexive = before is not None and plain(before) in ("se", "s'", "me", "m'", "te", "t'", "vous", "nous")
     table, infinitive = verb_table(verb.lower(), lang), _infinitive(old, lang)
     if placing.old and _has_own_construction(old, [plain(word) for word in words if word.start >= placing.end], lang):
@@ -135,7 +135,7 @@ def _after_clitic(clitic: str, verb: str) -> list[str]:
 
 
 def verb_term_forms(term: str, lang: str) -> list[str]:
-    verb, _, rest = _REFLEXIVE.sub("", term.lower()).partition(" ")
+    verb, _, rest = REFLEXIVE.sub("", term.lower()).partition(" ")
     table = verb_table(verb, lang)
     participles = _participles(verb.lower(), lang)
     return [f"{form} {rest}".strip() for form in (*table.values(), *participles.values())]
