@@ -1,7 +1,7 @@
 """What `ppnmt edit` saves a simulated translator who types the reference, and how fast it answers.
 
     python benchmarks/editing.py keystrokes DATA [--sets contract law medical postgres] [--rows 20] [--skip 0]
-    python benchmarks/editing.py size [--segments 10000]
+    python benchmarks/editing.py size [--segments 10000] [--po]
 
 Times are CPU seconds on one thread.
 """
@@ -161,6 +161,12 @@ def size(options):
         f"Before step {number}, open the **main valve** and wait for the pump.\n\n"
         for number in range(options.segments)
     )
+    if options.po:
+        entry = '#, fuzzy, c-format\nmsgid "{0} %s"\nmsgstr "Nun {0} %s"\n\n'
+        entries = "".join(entry.format(line.strip()) for line in lines)
+        (folder / "de.po").write_text(f'msgid ""\nmsgstr "Language: de\\n"\n\n{entries}', encoding="utf-8")
+        subprocess.run([sys.executable, __file__, "screen", folder / "de.po"], check=True)
+        return
     (folder / "manual.md").write_text("".join(lines), encoding="utf-8")
     began = time.process_time()
     session = open_session(folder / "manual.md", Profile("en", "de"))
@@ -207,6 +213,7 @@ if __name__ == "__main__":
     typing.set_defaults(run=keystrokes)
     large = commands.add_parser("size")
     large.add_argument("--segments", type=int, default=10_000)
+    large.add_argument("--po", action="store_true", help="a PO file, and not an XLIFF job")
     large.set_defaults(run=size)
     opened = commands.add_parser("screen")
     opened.add_argument("job", type=Path)

@@ -114,8 +114,24 @@ def edit(
         Saver(notify).save(delivery, session.file.return_package(session.profile.target), session.path)
         notify(f"Wrote the return package {delivery}")
     elif is_delivered and delivery:
-        merge(session.path, str(delivery))
+        deliver(session.path, delivery)
     raise typer.Exit(editor.return_code or bool(session.trouble and session.unsaved))
+
+
+def deliver(job: Path, output: Path) -> None:
+    """The translator was told of the empty segments. Any other problem stops it, as it stops `ppnmt merge`."""
+    from ppnmt_cli.workbench import delivery
+
+    result = delivery.merge(job, str(output), None, notify=notify)
+    problems = [problem for problem in result.problems if problem.kind != "note"]
+    if any(problem.kind != "empty" for problem in problems):
+        merge(job, str(output))
+    if problems:
+        delivery.merge(job, str(output), None, force=True, notify=notify)
+    for note in (problem for problem in result.problems if problem.kind == "note"):
+        notify(f"{note.place}: {note.message}")
+    gaps = f", with the source's text in {counted(len(problems), 'empty segment')}" * bool(problems)
+    notify(f"Wrote {output}{gaps}.")
 
 
 def _sum_up(session: "Session") -> None:

@@ -398,7 +398,9 @@ class Editor(App[bool]):
         elif self._delivery:
             left = sum(not row.state.is_done for row in session.rows)
             title = f"The job is saved. Not confirmed: {counted(left, 'segment')}." if left else "All is confirmed."
-            options = [f"Write {self._delivery}, and leave", "Only leave"][:: -1 if left else 1]
+            empty = sum(not row.target and not row.state.is_done for row in session.rows)
+            gaps = f" with the source's text in {counted(empty, 'empty segment')}" * bool(empty)
+            options = [f"Write {self._delivery}{gaps}, and leave", "Only leave"][:: -1 if left else 1]
             self.push_screen(
                 Choice(title, options), lambda index: None if index is None else self.exit(index == bool(left))
             )

@@ -12,7 +12,7 @@ from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.report.changes import edits
 from ppnmt_cli.report.highlights import source_pieces, target_pieces
 from ppnmt_cli.report.notes import Note, entries
-from ppnmt_cli.segments import Translation
+from ppnmt_cli.segments import Check, Translation
 from ppnmt_cli.workbench.editing.desk import Desk
 
 STYLES = {"term": "bold cyan", "flag": "bold red", "doubt": "underline yellow"}
@@ -41,12 +41,15 @@ def note_lines(desk: Desk) -> Iterator[Text]:
     labels, notes = Labels(row), desk.notes(row)
     if row in desk.session.rivals:
         yield Text.assemble(("! another program wrote: ", "red"), labels.styled(desk.session.rivals[row]))
-    for problem, markers in (("missing (^T puts it in)", row.lost_tags()), ("out of place", row.misplaced_tags())):
-        if markers and row.target:
-            yield Text.assemble((f"! tag {problem}: ", "red"), labels.styled(" ".join(markers)))
+    lost = row.lost_tags()
+    if (markers := lost or row.misplaced_tags()) and row.target and not desk.is_half_typed:
+        problem = "missing (^T puts it in)" if lost else "out of place"
+        yield Text.assemble((f"! tag {problem}: ", "red"), labels.styled(" ".join(markers)))
     found = [note for entry in entries(notes.review) for note in entry.notes] if notes.review else []
     is_current = desk.review(row) is not None
-    yield from (_line(note, is_current) for note in found if note.kind == "finding")
+    # The check would name a lost tag again, and as the file spells it.
+    findings = (note for note in found if note.kind == "finding" and not (lost and note.label == Check.PLACEHOLDER))
+    yield from (_line(note, is_current) for note in findings if not desk.is_half_typed)
     if row.segment.note or row.segment.context:
         yield plain(f"i {' · '.join(filter(None, (row.segment.context, row.segment.note)))}", "italic")
     sentences = notes.review.sentences if notes.review else ()
@@ -56,7 +59,7 @@ def note_lines(desk: Desk) -> Iterator[Text]:
     yield from map(_line, shown)
     spelled = with_codes_spelled(row.segment, notes.unadapted or "")
     unadapted, target = (plain_text(row.segment.parts(each)) for each in (spelled, row.target))
-    if unadapted and target and unadapted != target:
+    if unadapted and target and unadapted != target and not desk.is_half_typed:
         diff = Text.assemble(("± unadapted: ", "dim"))
         for edit in edits(unadapted, target):
             if edit.old != edit.new:

@@ -10,7 +10,9 @@ import pytest
 from ppnmt_cli.formats.bitext import read_bitext
 from ppnmt_cli.formats.editable.rows import State
 from ppnmt_cli.formats.inline import plain_text
+from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench.editing.opening import clients_file, open_session
+from ppnmt_cli.workbench.overrides import UNDETERMINED
 from tests.editor.desks import PROFILE, document, targets
 from tests.formats.packages import trados_package
 
@@ -121,14 +123,18 @@ def test_a_workbook_changes_only_in_the_cell_and_keeps_a_formula(tmp_path):
     workbook, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
     for cells in ("en", "de", "note"), ("Open", None, "x"), (), ("Close", "Zu"), ("Save", "=B4"):
         workbook.active.append(cells)
+    workbook.active.add_chart(openpyxl.chart.BarChart(), "E1")
     workbook.save(path)
     with zipfile.ZipFile(path, "a") as archive:
         archive.writestr("xl/media/logo.png", b"a picture")
+        chart = archive.read("xl/charts/chart1.xml")
     session = open_session(path, PROFILE)
     for row in session.rows:
         session.type(row, "Neu ")
     session.close()
     assert zipfile.ZipFile(path).read("xl/media/logo.png") == b"a picture"
+    assert zipfile.ZipFile(path).read("xl/charts/chart1.xml") == chart
+    assert b"<drawing " in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
     values = list(openpyxl.load_workbook(path).active.values)
     assert [values[1], values[3][1], values[4][1]] == [("Open", "Neu ", "x"), "Neu ", "=B4"]
 
@@ -190,3 +196,10 @@ def test_one_target_for_several_segments_cannot_be_typed_over(tmp_path):
     unit = f'<trans-unit id="1"><source/><seg-source>{marks}</seg-source><target>Alles in einem</target></trans-unit>'
     session = open_session(document(tmp_path, XLIFF_1.format("", unit), "a.xlf"), PROFILE)
     assert {row.state for row in session.rows} == {State.LOCKED}
+
+
+def test_a_catalogue_that_names_only_its_target_is_from_english(tmp_path):
+    path = tmp_path / "de.po"
+    path.write_text('msgid ""\nmsgstr "Language: de\\n"\n\nmsgid "Open"\nmsgstr "Öffnen"\n', encoding="utf-8")
+    session = open_session(path, Profile(UNDETERMINED, UNDETERMINED))
+    assert (session.profile.source, session.profile.target) == ("en", "de")

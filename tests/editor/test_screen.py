@@ -7,6 +7,7 @@ import threading
 from rich.cells import cell_len
 from textual.events import Key
 
+from ppnmt_cli.cli.edit import deliver
 from ppnmt_cli.editor.app import Editor
 from ppnmt_cli.formats.editable.rows import State
 from ppnmt_cli.workbench.editing.opening import clients_file
@@ -133,3 +134,26 @@ async def test_any_text_stays_text_and_in_its_column(tmp_path):
         assert "[red]a.tsv" in shown[0] and shown[1].count(texts[0]) == 2
         assert len({cell_len(line[: line.index("✓")]) for line in shown[1:5]}) == 1
     assert path.read_text() == table
+
+
+@piloted
+async def test_a_half_typed_target_has_no_findings_yet(tmp_path):
+    app = editor(document(tmp_path, "The pump is red since 1999.\n"))
+    async with app.run_test() as pilot:
+        await press(pilot)
+        await press(pilot, "ctrl+k", *"Der ")
+        assert not any("! number" in line for line in lines(app))
+        await press(pilot, "enter")
+        assert any("1999" in line and "confirmed, but" in line for line in lines(app))
+
+
+@piloted
+async def test_leaving_says_what_becomes_of_empty_segments(tmp_path, capsys):
+    app = editor(document(tmp_path, "One.\n\nTwo.\n"), uses_model=False)
+    async with app.run_test(size=(200, 24)) as pilot:
+        await press(pilot, *"Eins.", "enter", "ctrl+q")
+        assert "1 empty segment" in " ".join(" ".join(lines(app)).replace("│", "").split())
+    app.background.close()
+    deliver(app.session.path, tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text().split() == ["Eins.", "Two."]
+    assert "1 empty segment" in capsys.readouterr().err

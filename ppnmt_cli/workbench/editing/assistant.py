@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ppnmt_cli.formats.document import Unit, too_long
 from ppnmt_cli.formats.editable.rows import with_codes_spelled
 from ppnmt_cli.formats.inline import plain_text
+from ppnmt_cli.languages.frequencies import frequency
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.memory.recall import Memory
 from ppnmt_cli.models.model import Brief
@@ -147,7 +148,9 @@ class Assistant:
             if not (first := WORD.search(rest)) or first[0] in avoided:
                 break
             avoided.append(first[0])
-            found.append(rest)
+            # A model that may not write its word gives it an ending that does not exist.
+            if not any(map(first[0].startswith, avoided[:-1])) or frequency(first[0], self.profile.target):
+                found.append(rest)
         return found
 
     def other_sentences(self, segment: Segment) -> list[str]:

@@ -113,13 +113,11 @@ class Background:
         row, later = self._desk.row, self._desk.following()
         if self._needs_draft(row):
             return self._drafting([row])
-        for each in (*(each for each in self._desk.taught if self._desk.notes(each).is_check_due), row):
-            if (
-                self._session.has(each)
-                and each.target
-                and (self._desk.notes(each).is_check_due or not self._desk.review(each))
-            ):
+        for each in self._desk.taught:
+            if self._desk.notes(each).is_check_due and self._session.has(each) and each.target:
                 return self._reviewing(each)
+        if self._needs_review(row) and not self._desk.is_half_typed:
+            return self._reviewing(row)
         if self._desk.notes(row).unadapted is None:
             keep = partial(setattr, self._desk.notes(row), "unadapted")
             return self._step(partial(self._assistant.unadapted, self._in_context(row)), keep, lambda _: keep(""))

@@ -201,6 +201,11 @@ class Desk:
         typed = self.row.target[: self.cursor]
         return self._wants_offer and not self._rest() and self.notes(self.row).asked != typed
 
+    @property
+    def is_half_typed(self) -> bool:
+        """Whether the translator is at the end of a target that goes on. Its findings would only say so."""
+        return self.row.state is State.EDITED and self.cursor == len(self.row.target) and bool(self.offer().strip())
+
     # Teaching
 
     def confirm(self) -> list[Row]:

@@ -15,6 +15,7 @@ from ppnmt_cli.files.atomic import copy_to_backup, write_atomically
 from ppnmt_cli.files.safeguards import check_writable
 from ppnmt_cli.files.text import read_bytes
 from ppnmt_cli.formats.document import ReadOptions, Unit
+from ppnmt_cli.formats.editable.catalogues import EditableCatalog
 from ppnmt_cli.formats.editable.registry import open_editable
 from ppnmt_cli.formats.editable.rows import EditableFile, Row, State
 from ppnmt_cli.formats.inline import plain_text
@@ -85,7 +86,9 @@ class Session:
         file = open_editable(data, path, reading)
         if not file or not file.rows:
             raise UserError("there is no segment to edit", mend="Give a job, or a bilingual file.", file=path)
-        profile = profile_for_file(profile, str(path), file.source_lang, file.target_lang)
+        # gettext takes its message ids to be English, and few catalogues say so.
+        usual = "en" if isinstance(file, EditableCatalog) and not reading.source_lang else None
+        profile = profile_for_file(profile, str(path), file.source_lang or usual, file.target_lang)
         session = cls(path, profile, reading, notify, file, data)
         session._recover()
         return session
