@@ -7,6 +7,7 @@ from dataclasses import replace
 import regex
 
 from ppnmt_cli.glossary.matches import TermMatch
+from ppnmt_cli.glossary.matching import add_longest_first
 from ppnmt_cli.glossary.placings import nouns_in, target_in
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.glossary.verify import Found, find_terms
@@ -16,6 +17,8 @@ from ppnmt_cli.segments import MISSING_TERM, Check, Finding, TermUse
 
 _CODE = regex.compile(r"[{%$@/_=]|<\w+>")
 """A variable, an address or a tag, whose name is no word."""
+_INNER_DOT = regex.compile(r"(?<=\p{L})\.(?=\p{L})")
+"""It makes one word of "Doc.Layout", in which no sentence finds a term."""
 _FIGURE = regex.compile(r"[\p{N}\p{S}%§&]")
 
 
@@ -40,7 +43,10 @@ def _use(match: TermMatch, found: Found | None) -> TermUse:
 def unseen_uses(glossary: Glossary, source: str, seen: Iterable[TermUse]) -> Iterator[TermUse]:
     """The binding entries in those parts of a source that are carried over untranslated."""
     counted = Counter(fold(use.source) for use in seen)
-    for match in glossary.match(source) if glossary.lexicons else ():
+    matches = glossary.match(source) if glossary.lexicons else []
+    if glossary.lexicons and _INNER_DOT.search(source):
+        add_longest_first(matches, glossary.match(_INNER_DOT.sub(" ", source)))
+    for match in matches:
         word = source[source.rfind(" ", 0, match.start) + 1 :].partition(" ")[0]
         if not (match.binding and match.targets) or (_CODE.search(word) and not counted[fold(match.source)]):
             continue
