@@ -17,9 +17,9 @@ def read_data(folder: str, name: str) -> dict[str, Any]:
 
 
 @cache
-def word_list(folder: str, name: str, key: str) -> frozenset[str]:
-    """The words under `key` in that file: a string of words between spaces, or an array if an entry holds a space."""
-    return frozenset(entries(read_data(folder, name)[key]))
+def word_list(folder: str, key: str) -> frozenset[str]:
+    """The words under `key` in `grammar.toml`. Empty if the language has no such words."""
+    return frozenset(entries(read_data(folder, "grammar").get(key, "")))
 
 
 def entries(value: str | list[str]) -> list[str]:

@@ -33,6 +33,7 @@ def uses(translation):
     ("rows", "source", "listed"),
     [
         ("book\treservieren\t\tverb", "She reads a good book.", ("book", None, "it is a noun here")),
+        ("layout\tAnordnung", "Doc.Layout", ("Layout", None, "it stands in protected text")),
         ("layout\tAnordnung", "<name of the layout>", ("layout", None, "it stands in protected text")),
     ],
 )

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from ppnmt_cli.languages.clauses import clause_breaks, text_of
+from ppnmt_cli.languages.data_files import word_list
 from ppnmt_cli.languages.tagging import lemma_as
 from ppnmt_cli.languages.words import Word
 
-_JOINERS = frozenset({"und", "oder", "aber", "sowie"})
-_SUBJECTS = frozenset({"ich", "du", "er", "wir", "man"})
+_JOINERS = word_list("de", "joiners")
+_SUBJECTS = word_list("de", "subjects")
 REFLEXIVES = {"ich": "mich", "du": "dich", "wir": "uns", "ihr": "euch"}
 
 

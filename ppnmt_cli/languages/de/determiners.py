@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ppnmt_cli.languages.data_files import read_data
 from ppnmt_cli.languages.de.nouns import STRONG, WEAK, Slot, by_slot
 from ppnmt_cli.languages.placings import cased_like
 
@@ -13,15 +14,8 @@ _LIKE_DIESER = re.compile(r"(dies|jed|jen|jeglich|welch|solch|manch|all|sämtlic
 _LIKE_EIN = re.compile(r"((?:irgend|k|m|d|s)?ein|ihr|unser|euer|eur)(?:e[mnrs]?)?")
 _ADJECTIVE = re.compile(r"(.{2,}?)(e[mnrs]?)")
 
-CONTRACTIONS = {"im": "in dem", "am": "an dem", "vom": "von dem", "beim": "bei dem", "zum": "zu dem", "zur": "zu der"}
-CONTRACTIONS |= {"ins": "in das", "ans": "an das", "aufs": "auf das", "fürs": "für das"}
-_GOVERNED = {
-    "acc": "für durch gegen ohne um wider per pro",
-    "dat": "aus außer bei mit nach seit von zu gemäß gegenüber entgegen samt nebst ab",
-    "acc dat": "an auf hinter in neben über unter vor zwischen",
-    "gen": "während wegen trotz statt anstatt aufgrund innerhalb außerhalb oberhalb unterhalb anhand mithilfe"
-    " hinsichtlich bezüglich infolge mittels zugunsten anstelle einschließlich seitens vorbehaltlich ungeachtet",
-}
+CONTRACTIONS: dict[str, str] = read_data("de", "grammar")["contractions"]
+_GOVERNED: dict[str, str] = read_data("de", "grammar")["prepositions"]
 PREPOSITIONS = {word: frozenset(cases.split()) for cases, words in _GOVERNED.items() for word in words.split()}
 
 

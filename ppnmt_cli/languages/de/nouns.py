@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ppnmt_cli.languages.conjugation import Cell, verb_table
-from ppnmt_cli.languages.data_files import word_table
+from ppnmt_cli.languages.data_files import read_data, word_table
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known, word_forms
@@ -26,12 +26,6 @@ _DECLINED = 0.1
 _PEOPLE = ("person", "personal", "mensch", "frau", "mann", "kind", "mitglied", "leute", "kundschaft", "belegschaft")
 _FEMININE_FORM = 0.01
 """A noun whose form in -in has this share of its uses names a person: "Kundin", but not "Druckerin"."""
-# Suffixes that fix gender and declension, each with a noun that has it.
-_LIKE = {"ung": "Zeitung", "heit": "Einheit", "keit": "Fähigkeit", "schaft": "Landschaft", "tion": "Aktion"}
-_LIKE |= {"tät": "Qualität", "erin": "Lehrerin", "ator": "Generator", "ismus": "Mechanismus", "ler": "Fehler"}
-_LIKE |= {"rer": "Lehrer", "ner": "Rechner", "ger": "Träger", "ker": "Drucker", "enz": "Lizenz", "ie": "Strategie"}
-_LIKE |= {"ist": "Journalist", "anz": "Toleranz", "ik": "Technik", "sion": "Version", "ase": "Phase"}
-_LIKE |= {"nehmer": "Abnehmer"}
 
 
 class Slot(NamedTuple):
@@ -134,7 +128,7 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
         rivals = [(start, head) for start, head in splits if len(start) <= len(splits[0][0]) + 1]
         start, head = max(rivals, key=_is_plausible)
         return tuple(noun.after(start) for noun in listed(head))
-    for suffix, model in _LIKE.items():
+    for suffix, model in read_data("de", "grammar")["suffixes"].items():
         for noun in listed(model):
             stem, ending, _ = word.rpartition(suffix)
             if ending and (like := noun.respelled(model.removesuffix(suffix), stem)).slots_of(word):

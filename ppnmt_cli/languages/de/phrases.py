@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from ppnmt_cli.edits import Edit, apply_cheapest
+from ppnmt_cli.languages.data_files import word_list
 from ppnmt_cli.languages.de.clauses import clause_around, is_relative_pronoun
 from ppnmt_cli.languages.de.determiners import (
     CONTRACTIONS,
@@ -24,7 +25,7 @@ _QUOTES = frozenset("\"„“”'‚‘’»«")
 _CONTRACTED = {long: short for short, long in CONTRACTIONS.items()}
 _ALWAYS_CONTRACTED = ("im", "am", "vom", "beim", "zum", "zur")
 _DECADE = re.compile(r"\d+er")
-_COUNTS = frozenset({"mehrere", "mehreren", "mehrerer", "zwei", "drei", "vier", "fünf", "sechs", "zehn"})
+_COUNTS = word_list("de", "counts")
 
 
 @dataclass(frozen=True)

@@ -4,20 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ppnmt_cli.languages.clauses import classes_of, clause_words
+from ppnmt_cli.languages.data_files import word_list
 from ppnmt_cli.languages.tagging import possible_tags
 from ppnmt_cli.languages.words import ClauseWord
 
-_FILLERS = frozenset(
-    {"and", "but", "or", "so", "then", "now", "just", "also", "always", "never", "first", "simply"}
-    | {"well", "oh", "ok", "okay", "yeah", "yes", "hey", "lol"}
-)
-_SHOWS_NO_ORDER = frozenset({"you", "i", "we", "they", "he", "she", "is", "are", "was", "were", "has", "of"})
-_OPENS_OBJECT = frozenset({"the", "a", "an", "your", "my", "our", "me", "us", "it", "them", "all", "yourself"})
-_ORDERS_BEFORE_A_CLAUSE = frozenset({"pretend", "imagine", "suppose", "remember", "ensure", "say"})
-_GIVES_NO_ORDER = frozenset(
-    {"like", "hope", "guess", "bet", "love", "wish", "thank", "mean", "wonder", "want", "can", "will", "must", "do"}
-)
-"""People drop the subject before these, or ask with them."""
+_FILLERS = word_list("en", "fillers")
+_SHOWS_NO_ORDER = word_list("en", "shows_no_order")
+_OPENS_OBJECT = word_list("en", "opens_object")
+_ORDERS_BEFORE_A_CLAUSE = word_list("en", "orders_before_a_clause")
+_GIVES_NO_ORDER = word_list("en", "gives_no_order")
 _CONNECTIVES = frozenset({"CJS", "PRP"})
 """A word that is mostly a conjunction or a preposition, such as "while", is no verb at a clause's head."""
 _BASE_FORMS = frozenset({"VVB", "VVI", "VBI", "VHB"})

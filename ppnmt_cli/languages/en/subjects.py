@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
+from ppnmt_cli.languages.data_files import word_list
 from ppnmt_cli.languages.en.orders import order_starts
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.predicates import AddressRole, Predicate, Subject
@@ -13,11 +14,11 @@ from ppnmt_cli.languages.words import Word
 _PRONOUNS: dict[str, Subject] = {"i": "I", "im": "I", "we": "we", "they": "third", "he": "third", "she": "third"}
 _YOU = ("you", "u", "ya", "youre")
 _JOINERS = ("and", "or", "nor")
-_ASKS = frozenset({"do", "did", "dont", "didnt", "are", "were"})
-_TAKES_OBJECT = frozenset({"help", "helps", "helped", "let", "lets", "make", "makes", "made", "thank", "told"})
-_TAKES_CLAUSE = frozenset({"think", "hope", "know", "say", "guess", "bet", "mean", "believe", "suppose"})
-_ALSO_CONJUNCTIONS = frozenset({"like", "as", "before", "after", "until", "since", "once"})
-_SPOKEN_VERBS = frozenset({"gotta", "wanna", "gonna", "dont", "didnt", "cant", "like", "need", "better"})
+_ASKS = word_list("en", "asks")
+_TAKES_OBJECT = word_list("en", "takes_object")
+_TAKES_CLAUSE = word_list("en", "takes_clause")
+_ALSO_CONJUNCTIONS = word_list("en", "also_conjunctions")
+_SPOKEN_VERBS = word_list("en", "spoken_verbs")
 # Tags of the C5 set.
 _FINITE = frozenset({"VM0", *(f"V{verb}{form}" for verb in "BDHV" for form in "BDZ")})
 _AUXILIARIES = ("VB", "VD", "VH", "VM")

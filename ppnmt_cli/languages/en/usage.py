@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from ppnmt_cli.languages.data_files import word_list
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
@@ -13,17 +14,17 @@ from ppnmt_cli.languages.words import Word, fold
 # HanTa's English tags, from the British National Corpus.
 _DETERMINERS = ("AT0", "DPS", "POS")
 _AUXILIARIES = ("VBB", "VBD", "VHB", "VM0")
-_SUBJECTS = frozenset({"i", "we", "they", "he", "she", "you"})
-_DEGREES = frozenset({"very", "too", "so", "quite", "rather", "extremely", "fairly", "really", "how"})
-_BEFORE_VERBS_TOO = frozenset({"to", "but", "except", "than"})
-_MODALS = frozenset({"can", "cannot", "could", "may", "might", "must", "shall", "should", "will", "would"})
-_QUESTION_WORDS = frozenset({"how", "what", "when", "where", "which", "why", "nor", "only"})
-_OBJECT_OPENERS = frozenset({"the", "your", "its", "their", "our", "my", "a", "an"})
-_BEFORE_A_COMMAND = frozenset({"please", "then", "to", "not", "'t", "never", "always"})
+_SUBJECTS = word_list("en", "subjects")
+_DEGREES = word_list("en", "degrees")
+_BEFORE_VERBS_TOO = word_list("en", "before_verbs_too")
+_MODALS = word_list("en", "modals")
+_QUESTION_WORDS = word_list("en", "question_words")
+_OBJECT_OPENERS = word_list("en", "object_openers")
+_BEFORE_A_COMMAND = word_list("en", "before_a_command")
 _IN_OBJECT = ("AT0", "DPS", "DT0", "AJ", "CRD", "ORD", "NN", "NP", "PNP", "PNI", "PNX", "POS", "UNC")
 _OPENS_PHRASE = (*_IN_OBJECT, "VVG", "VVN", "DTQ", "PUQ")
 _WITHIN_VERB = ("VH", "VD", "VM0", "XX0", "AV0")
-_SAY_WHEN = frozenset({"every", "each", "once", "twice", "first", "again", "now", "today", "tomorrow", "daily"})
+_SAY_WHEN = word_list("en", "say_when")
 _LONGEST_OBJECT = 5
 
 

@@ -3,7 +3,7 @@
 from ppnmt_cli.languages.persons import in_other_form, readings
 from ppnmt_cli.languages.romance import Romance
 from ppnmt_cli.languages.romance.clitics import joined_in_spanish, splits
-from ppnmt_cli.languages.romance.verbs import may_be_reflexive
+from ppnmt_cli.languages.romance.subjects import may_be_reflexive
 
 
 class Spanish(Romance):

@@ -37,11 +37,11 @@ class French(Romance):
         if not before or determiners_of(before[-1], "fr"):
             return False
         is_noun = len(before) == 2 and determiners_of(before[0], "fr") and "noun" in self.word_classes(before[1])
-        return before[-1] in word_list("fr", "verbs", "before") or bool(is_noun and not precedes_its_noun(before[-1]))
+        return before[-1] in word_list("fr", "before") or bool(is_noun and not precedes_its_noun(before[-1]))
 
     def pronouns_without_verb(self, words: Sequence[ClauseWord]) -> list[ClauseWord]:
         """Every form for "tu" ends in s or x, but so do "êtes" and "sommes"."""
-        found, clitics = [], word_list("fr", "verbs", "clitics")
+        found, clitics = [], word_list("fr", "clitics")
         for at, word in enumerate(words):
             if word.text.lower() != "tu":
                 continue

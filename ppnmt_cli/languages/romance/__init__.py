@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from ppnmt_cli.edits import Edit
 from ppnmt_cli.languages.conjugation import Cell, verb_table
+from ppnmt_cli.languages.data_files import word_list
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.mentions import Thing
@@ -12,7 +13,6 @@ from ppnmt_cli.languages.predicates import Predicate, Subject
 from ppnmt_cli.languages.romance import agreement, pronouns, subjects, verb_swaps
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
 from ppnmt_cli.languages.romance.determiners import determiners_of
-from ppnmt_cli.languages.romance.verbs import NEIGHBOURS
 from ppnmt_cli.languages.romance.words import adjective_forms, precedes_its_noun
 from ppnmt_cli.languages.tagging import tag, words_within
 from ppnmt_cli.languages.words import ClauseWord, Word, WordClass
@@ -24,8 +24,7 @@ class Romance(Language):
 
     def may_be_noun(self, term: str) -> bool:
         """`term` is in lower case."""
-        is_pronoun = self.code in NEIGHBOURS and term in NEIGHBOURS[self.code].personal_pronouns
-        return not (is_pronoun or self.is_infinitive(term))
+        return not (term in word_list(self.code, "personal_pronouns") or self.is_infinitive(term))
 
     @lru_cache(maxsize=16384)  # noqa: B019 (a language lives as long as the program)
     def word_classes(self, term: str) -> frozenset[WordClass]:

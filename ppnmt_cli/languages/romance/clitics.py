@@ -5,16 +5,9 @@ from unicodedata import normalize
 
 import regex
 
+from ppnmt_cli.languages.data_files import word_list
 from ppnmt_cli.languages.frequencies import word_frequencies
 
-_JOINED = {
-    "es": ("", "me", "te", "se", "nos"),
-    "it": ("", "me", "te", "ce", "glie"),
-}
-_LAST = {
-    "es": ("me", "te", "se", "nos", "lo", "la", "los", "las", "le", "les"),
-    "it": ("mi", "ti", "ci", "lo", "la", "li", "le", "ne", "gli"),
-}
 _ITALIAN_SHORT_ORDERS = {"di": "di'", "da": "dai", "fa": "fai", "sta": "stai", "va": "vai"}
 """They double the pronoun's consonant, as in "dimmi"."""
 _SYLLABLE_CORE = regex.compile(r"[iu]?[aeo][iu]?|[iu]{1,2}")
@@ -23,8 +16,8 @@ _ACUTE = "\u0301"
 
 def splits(word: str, lang: str) -> Iterator[tuple[str, list[str]]]:
     """Each way to read a word as a verb and its pronouns. The verb is spelled as it is alone."""
-    for first in _JOINED.get(lang, ()):
-        for last in _LAST[lang]:
+    for first in ("", *sorted(word_list(lang, "first_clitics"))):
+        for last in sorted(word_list(lang, "last_clitics")):
             if (verb := word.removesuffix(first + last)) != word and len(verb) > 1:
                 pronouns = [first, last] if first else [last]
                 if lang == "it" and verb[-1] == pronouns[0][0] and verb[:-1] in _ITALIAN_SHORT_ORDERS:

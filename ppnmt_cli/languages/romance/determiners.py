@@ -4,34 +4,12 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from ppnmt_cli.languages.data_files import read_data, word_list
 from ppnmt_cli.languages.romance.words import BEFORE_VOWELS, adjective_forms
 
-_ITALIAN = "{}l/{}ll'/{}llo {}lla/{}ll' {}i/{}gli/{}gli {}lle"
-# Masculine and feminine singular, then plural. After slashes: the forms before a vowel, and before Italian "st" or "z".
-_ROWS = {
-    "fr": (
-        "le/l' la/l' les les, un une des des, du/de_l' de_la/de_l' des des, au/à_l' à_la/à_l' aux aux,"
-        " ce/cet cette ces ces, mon ma/mon mes mes, ton ta/ton tes tes, son sa/son ses ses, notre notre nos nos,"
-        " votre votre vos vos, leur leur leurs leurs, quel quelle quels quelles, aucun aucune aucuns aucunes,"
-        " tout toute tous toutes, de/d' de/d' de/d' de/d'"
-    ),
-    "es": (
-        "el la los las, un una unos unas, del de_la de_los de_las, al a_la a_los a_las, este esta estos estas,"
-        " ese esa esos esas, aquel aquella aquellos aquellas, mi mi mis mis, tu tu tus tus, su su sus sus,"
-        " nuestro nuestra nuestros nuestras, vuestro vuestra vuestros vuestras, algún alguna algunos algunas,"
-        " ningún ninguna ningunos ningunas, todo toda todos todas, otro otra otros otras"
-    ),
-    "it": (
-        "il/l'/lo la/l' i/gli/gli le, un/un/uno una/un' dei/degli/degli delle, questo questa questi queste,"
-        " nessun/nessun/nessuno nessuna/nessun' nessuni nessune, tutto tutta tutti tutte, mio mia miei mie,"
-        " tuo tua tuoi tue, suo sua suoi sue, nostro nostra nostri nostre, vostro vostra vostri vostre, "
-        + ", ".join(_ITALIAN.replace("{}", start) for start in ("de", "a", "da", "ne", "su", "que"))
-    ),
-}
 _VOWEL = re.compile(r"(?i)h?[aeiouàâéèêëîïôœùû]")
 _IMPURE = re.compile(r"(?i)s[^aeiouàèéìòù]|[zxy]|gn|ps|pn")
 _ASPIRATED = re.compile(r"(?i)h(?:a[cilmnru]|as[ah]|âte|éros|o[luc]|on[gt]|ors|ub|uit|iérarch)")
-_STRESSED_A = frozenset({"agua", "área", "aula", "arma", "alma", "acta", "águila", "hambre", "ala", "alta", "habla"})
 
 Slot = tuple[str, bool]
 """A gender, and whether it is plural."""
@@ -47,7 +25,7 @@ class Determiner(NamedTuple):
 
     def before(self, word: str, slot: Slot) -> str:
         """Its form, with the space that follows unless it is elided."""
-        if self.lang == "es" and slot == ("f", False) and word.lower() in _STRESSED_A:
+        if slot == ("f", False) and word.lower() in word_list(self.lang, "stressed_a"):
             slot = ("m", False) if self.cells[0][0] in ("el", "un", "del", "al") else slot
         forms = self.cells[SLOTS.index(slot)]
         index = 1 if opens_with_vowel(word, self.lang) else 2 if self.lang == "it" and _IMPURE.match(word) else 0
@@ -77,5 +55,5 @@ def determiners_of(written: str, lang: str) -> list[Determiner]:
 
 @cache
 def _determiners(lang: str) -> list[Determiner]:
-    rows = (row.split() for row in _ROWS.get(lang, "").split(",") if row)
+    rows = (row.split() for row in read_data(lang, "grammar").get("determiners", ()))
     return [Determiner(lang, tuple(tuple(cell.replace("_", " ").split("/")) for cell in row)) for row in rows]

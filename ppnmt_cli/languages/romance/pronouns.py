@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ppnmt_cli.edits import Edit
-from ppnmt_cli.languages.data_files import read_data, word_table
+from ppnmt_cli.languages.data_files import read_data, word_list, word_table
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.mentions import Thing
@@ -12,7 +12,7 @@ from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.placings import cased_like
 from ppnmt_cli.languages.romance.agreement import RomanceTerm
 from ppnmt_cli.languages.romance.determiners import SLOTS, Slot, determiners_of
-from ppnmt_cli.languages.romance.words import COPULAS, adjective_forms, is_adjective, plain, precedes_its_noun
+from ppnmt_cli.languages.romance.words import adjective_forms, is_adjective, plain, precedes_its_noun
 from ppnmt_cli.languages.tagging import tag
 from ppnmt_cli.languages.words import Word
 
@@ -89,12 +89,12 @@ def _is_noun(word: Word, lang: str) -> bool:
 
 
 def _is_copula(word: str, lang: str) -> bool:
-    return word in read_data(lang, "verbs").get("be", "").split() or lemma(word, lang) in COPULAS
+    return word in word_list(lang, "be") or lemma(word, lang) in word_list(lang, "copulas")
 
 
 def _auxiliaries(words: Sequence[Word], slot: Slot, is_subject: bool, lang: str) -> Iterator[Edit]:
     """A subject's words follow a copula, and an object's participle follows "avoir"."""
-    have = read_data(lang, "verbs").get("have", "").split()
+    have = word_list(lang, "have")
     for at, word in enumerate(words):
         if _is_copula(plain(word), lang) if is_subject else plain(word).split("-")[0] in have:
             yield from _agreeing(words[at + 1 :], slot, lang)
@@ -106,7 +106,7 @@ def _auxiliaries(words: Sequence[Word], slot: Slot, is_subject: bool, lang: str)
 
 def _agreeing(words: Sequence[Word], slot: Slot, lang: str) -> Iterator[Edit]:
     """The adjectives and participles up to the first word that is neither, nor an adverb."""
-    between = read_data(lang, "verbs").get("adverbs", "").split()
+    between = word_list(lang, "adverbs")
     between += read_data(lang, "pronoun_forms").get("floating", [])
     for at, word in enumerate(words):
         if word.text in between or word.text.endswith("ment"):

@@ -11,13 +11,14 @@ from typing import NamedTuple
 from ppnmt_cli.languages.anchors import place_in_translation
 from ppnmt_cli.languages.clauses import text_of
 from ppnmt_cli.languages.codes import base_language
+from ppnmt_cli.languages.data_files import read_data, word_list
+from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.persons import ORDERS, readings
 from ppnmt_cli.languages.predicates import Predicate, Subject
 from ppnmt_cli.languages.romance.clitics import splits
-from ppnmt_cli.languages.romance.verbs import COPULAS, NEIGHBOURS, may_be_reflexive, translates
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.words import ClauseWord, skeleton
 
 _FORMS: dict[Subject, set[str]] = {
     "I": {"1sg"},
@@ -38,6 +39,9 @@ _LIKE_MEANING = 25.0
 _LONE_COPULA = 15.0
 _OTHER_SENTENCE = 25.0
 
+_SHARED_LETTERS = 4
+_OFTEN_REFLEXIVE = 0.03
+
 
 class _Verb(NamedTuple):
     place: int
@@ -55,7 +59,7 @@ def subjects_of(
 ) -> dict[int, Subject]:
     """By the verb's place. One whose subject neither text shows is "unsaid"."""
     lang, text = base_language(lang), text_of(words)
-    if lang not in NEIGHBOURS:
+    if not word_list(lang, "before_verb"):
         return {}
     verbs = [verb for place in range(len(words)) if (verb := _verb_at(words, place, lang))]
     # best[n] is the best matching of the predicates so far with the first n verbs.
@@ -75,12 +79,12 @@ def subjects_of(
 
 def _has_no_subject(verb: _Verb, words: Sequence[ClauseWord], lang: str) -> bool:
     """It opens its clause. A copula's subject is mostly "it", and that of a verb like "gusta" comes after it."""
-    known, at = NEIGHBOURS[lang], verb.place
-    if verb.is_impersonal or any(infinitive in COPULAS for infinitive, _ in verb.readings):
+    at = verb.place
+    if verb.is_impersonal or any(infinitive in word_list(lang, "bare_copulas") for infinitive, _ in verb.readings):
         return False
-    while at and words[at - 1].text.lower() in ("no", "non", known.reflexive):
+    while at and words[at - 1].text.lower() in ("no", "non", *word_list(lang, "reflexive")):
         at -= 1
-    return not at or words[at - 1].breaks_clause or words[at - 1].text.lower() in known.conjunctions
+    return not at or words[at - 1].breaks_clause or words[at - 1].text.lower() in word_list(lang, "conjunctions")
 
 
 def _readings(word: str, lang: str) -> set[tuple[str, str]]:
@@ -90,17 +94,18 @@ def _readings(word: str, lang: str) -> set[tuple[str, str]]:
 
 def _verb_at(words: Sequence[ClauseWord], place: int, lang: str) -> _Verb | None:
     is_infinitive = language(lang).is_infinitive
-    known, word = NEIGHBOURS[lang], words[place].spellings(False)[0]
+    word = words[place].spellings(False)[0]
     before = words[place - 1].text.lower() if place else ""
-    if not word.islower() or word in known.look_alikes or before in known.before_noun:
+    if not word.islower() or word in word_list(lang, "look_alikes") or before in word_list(lang, "before_noun"):
         return None
     if not (found := _readings(word, lang)):
         return None
     opens_clause = not place or words[place - 1].breaks_clause or words[place].opens_sentence
-    is_led_in = opens_clause or before in known.before_verb
+    is_led_in = opens_clause or before in word_list(lang, "before_verb")
     # A noun after an infinitive, as in "prendersi cura", may be listed under a verb.
     is_sure = is_led_in or (is_infinitive(lemma(word, lang)) and not is_infinitive(before))
-    is_impersonal = before == known.reflexive and not any(may_be_reflexive(verb, lang) for verb, _ in found)
+    follows_reflexive = before in word_list(lang, "reflexive")
+    is_impersonal = follows_reflexive and not any(may_be_reflexive(verb, lang) for verb, _ in found)
     return _Verb(place, found, _SURE_VERB if is_sure else _DOUBTFUL_VERB, is_led_in, is_impersonal)
 
 
@@ -121,8 +126,22 @@ def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[ClauseW
     worth = verb.worth - abs(start - at)
     if any(word.text in ".?!" and min(start, at) < word.start < max(start, at) - 2 for word in words):
         worth -= _OTHER_SENTENCE
-    if any(translates(infinitive, english, lang) for infinitive in infinitives for english in predicate.verbs):
+    if any(_translates(infinitive, english, lang) for infinitive in infinitives for english in predicate.verbs):
         return worth + _LIKE_MEANING
     if predicate.subject == "order" and not verb.is_led_in:
         return 0.0
-    return worth - _LONE_COPULA if infinitives & COPULAS else worth
+    return worth - _LONE_COPULA if infinitives & word_list(lang, "bare_copulas") else worth
+
+
+def may_be_reflexive(infinitive: str, lang: str) -> bool:
+    """By how often its infinitive has the pronoun joined on: "sentirse" is common, and "entrarse" is not."""
+    shares = word_frequencies(lang, "best")
+    reflexive = infinitive.removesuffix("e") + read_data(lang, "grammar")["reflexive"]
+    is_common = shares.get(reflexive, 0.0) > _OFTEN_REFLEXIVE * shares.get(infinitive, 0.0)
+    return is_common or infinitive in word_list(lang, "helpers")
+
+
+def _translates(infinitive: str, english: str, lang: str) -> bool:
+    looks_alike = len(english) >= _SHARED_LETTERS and skeleton(infinitive).startswith(english[:_SHARED_LETTERS])
+    listed = read_data(lang, "grammar")["translations"].items()
+    return looks_alike or any(english in given.split() and infinitive in own.split() for given, own in listed)

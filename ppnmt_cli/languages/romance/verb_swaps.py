@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.conjugation import Cell, cells_of, infinitive_of, other_auxiliary, verb_table
-from ppnmt_cli.languages.data_files import word_table
+from ppnmt_cli.languages.data_files import read_data, word_list, word_table
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma
@@ -18,17 +18,12 @@ from ppnmt_cli.languages.romance.determiners import (
     opens_with_vowel,
 )
 from ppnmt_cli.languages.romance.words import (
-    COPULAS,
     adjective_forms,
     is_adjective,
     plain,
 )
 from ppnmt_cli.languages.tagging import tag
 
-_CONTRACTIONS = {
-    "fr": {"au": "à le", "aux": "à les", "du": "de le", "des": "de les"},
-    "es": {"al": "a el", "del": "de el"},
-}
 _ADVERBS = r"(?:-[\w-]+)?(?: (?:pas|plus|jamais|bien|toujours|aussi|\w+mente?)\b)*"
 """What may stand between a verb and its object."""
 _LIGHT_VERB = re.compile(r"(?i)met(?:s|t\w*)?|mis|pren\w+|pris|fai(?:t|s|re|tes|s\w+)|font|tenir|tient|tenu")
@@ -49,7 +44,7 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Edit]:
     forms = [own[slot] for slot, form in participles.items() if form == old and own]
     if placing.term.startswith(verb) or is_reflexive:
         forms = [table[cell] for cell in cells_of(old, infinitive, lang) if cell in table] + forms
-    elif not before or lemma(before.text, lang) not in COPULAS:
+    elif not before or lemma(before.text, lang) not in word_list(lang, "copulas"):
         return []  # Only the participle of "sont identifiés" does without its pronoun.
     forms = [f"{cased_like(old, form)} {rest}".strip() for form in forms]
     elided = before and lang == "fr" and re.fullmatch(r"(?i)(?:[djlmnts]|qu)[e'’]|la", before.text)
@@ -63,7 +58,7 @@ def verb_choices(text: str, placing: Placing, lang: str) -> list[Edit]:
 
 def object_forms(text: str, placing: Placing, prepositions: Sequence[str], prior: float, lang: str) -> list[Edit]:
     """The opening of the verb's object, with each of the `prepositions` for its own. An empty one stands for none."""
-    contractions = _CONTRACTIONS.get(lang, {})
+    contractions = read_data(lang, "grammar").get("contractions", {})
     own = "|".join([*language(lang).object_prepositions, "d['’]"])
     found = re.compile(rf"{_ADVERBS} (?P<opening>(?:(?:{own}) ?\b)?(?P<word>\w+['’]?))").match(text, placing.end)
     if not found or not determiners_of(word := found["word"].replace("’", "'"), lang) or word in ("de", "d'"):

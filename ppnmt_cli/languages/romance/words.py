@@ -3,32 +3,16 @@
 import re
 from functools import cache, lru_cache
 
-from ppnmt_cli.languages.data_files import word_table
+from ppnmt_cli.languages.data_files import read_data, word_list, word_table
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.words import Word
 
-COPULAS = frozenset({"être", "rester", "devenir", "ser", "estar", "quedar", "essere", "restare", "venire"})
 _COMMON_ADJECTIVES = ("même", "mêmes", "autre", "autres")
 PREPOSITIONS = re.compile(r"d[eu'’]|des|à|au|en|sur|pour|par|del?|al?|con|por|para|di|da|per|in|su|del+[aeo'’]|dei")
-# Where no table has a noun. Endings with many exceptions, such as the -ma of "problema", leave both genders open.
-_GENDER_ENDINGS = {
-    "fr": {"tion sion té ance ence ure ette": "f", "ment isme age eau eur": "m"},
-    "es": {"ma ista día mapa mano foto moto radio": "mf", "a ción sión dad tad tud umbre": "f", "o aje or": "m"},
-    "it": {"ma ista mano foto moto auto radio": "mf", "a zione sione tà tù trice": "f", "o ore": "m"},
-}
 BEFORE_VOWELS = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil", "fou": "fol", "mou": "mol"}
 _PARTICIPLE_ENDINGS = ("é", "i", "u", "û", "s", "t")
 _SHORT_PARTICIPLES = ("né", "lu", "vu")
-_PRECEDING = (
-    "ancien autre beau bon bref court dernier excellent grand gros haut jeune joli léger long mauvais meilleur même"
-    " nombreux nouveau petit premier principal prochain propre second seul véritable vieux vrai"
-)
-_FEMININES = {
-    "fr": (("eau", "elle"), ("el", "elle"), ("if", "ive"), ("eux", "euse"), ("er", "ère"), ("", "e")),
-    "es": (("o", "a"), ("or", "ora"), ("és", "esa")),
-    "it": (("o", "a"),),
-}
 
 
 def plural_of(word: str, lang: str) -> str:
@@ -59,8 +43,8 @@ def noun_genders(singular: str, lang: str) -> str:
     word = singular.lower()
     if lang == "fr" and (rows := word_table("fr", "nouns").get(word.replace("œ", "oe"))) and len(rows[0][0]) == 1:
         return rows[0][0]
-    endings = _GENDER_ENDINGS[lang].items()
-    return next((genders for each, genders in endings if word.endswith(tuple(each.split()))), "mf")
+    endings = read_data(lang, "grammar")["gender_endings"].items()
+    return next((genders for genders, each in endings if word.endswith(tuple(each.split()))), "mf")
 
 
 @lru_cache(maxsize=16384)
@@ -92,7 +76,7 @@ def _french_masculines() -> dict[str, str]:
 
 def precedes_its_noun(adjective: str) -> bool:
     masculine = adjective_forms(adjective.lower(), "fr").get(("m", False), adjective.lower())
-    return masculine in _PRECEDING.split() or masculine in BEFORE_VOWELS.values()
+    return masculine in word_list("fr", "preceding") or masculine in BEFORE_VOWELS.values()
 
 
 def _feminine(masculine: str, lang: str) -> str | None:
@@ -105,7 +89,7 @@ def _feminine(masculine: str, lang: str) -> str | None:
         return rows[0][0]
     if lang == "fr" and not rows and not _is_french_participle(masculine):
         return None
-    for old, new in _FEMININES[lang]:
+    for old, new in read_data(lang, "grammar")["feminines"]:
         feminine = masculine.removesuffix(old) + new
         if masculine.endswith(old) and feminine in known:
             return feminine
