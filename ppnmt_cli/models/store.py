@@ -68,6 +68,9 @@ def pull(name: str, again: bool = False, hardware: Hardware = _ANY_HARDWARE) -> 
     if is_url(name):
         mend = "It is neither downloaded nor trained. Give a folder or a Hugging Face model id."
         raise UserError(f"{name} is a model on a server", mend=mend)
+    if name.lower().endswith("gguf"):
+        mend = "Start llama-server or Ollama with it, and give that address (docs/language-models.md)."
+        raise UserError(f"{name} is in the GGUF format, which needs a server", mend=mend)
     if not _HUB_ID.fullmatch(name):
         mend = "Give a folder, a Hugging Face model id, or a server's address such as http://localhost:8080."
         raise UserError(f"there is no model folder '{name}'", mend=mend)

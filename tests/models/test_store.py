@@ -81,7 +81,10 @@ def test_falls_back_to_the_first_that_downloads(hub):
     assert "ppnmt model pull org/absent" in messages[-1]
 
 
-@pytest.mark.parametrize(("name", "cause"), [("org/absent", "cannot download"), ("./absent", "no model folder")])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("org/absent", "cannot download"), ("./absent", "no model folder"), ("org/big-GGUF", "needs a server")],
+)
 def test_a_single_name_never_falls_back(hub, name, cause):
     pull("org/t5")
     with pytest.raises(UserError, match=cause):
