@@ -33,6 +33,15 @@ def project_tags(writer: Writer, text: str) -> Task[list[Range | None]]:
     return places
 
 
+def _has_letters(word: str) -> bool:
+    return any(map(str.isalnum, word))
+
+
+def _level(peak: float) -> float:
+    """The share above which a word counts for a stretch, given that of the keenest."""
+    return min(0.5, peak * 0.6)
+
+
 class _Projection:
     def __init__(self, writer: Writer, text: str, alignment: WordAlignment) -> None:
         self._writer, self._source, self._text = writer, writer.sentence.text, text
@@ -42,9 +51,17 @@ class _Projection:
     def stretch(self, span: Range) -> Range | None:
         """The run of words that attend to `span` more than to the rest."""
         shares = [self._alignment.share(word, span) for word in self._words]
+        if all(map(_has_letters, WORD_OR_SIGN.findall(self._source, *span))):
+            # A full stop looks at whatever might still be missing, so a sign never outweighs the words.
+            texts = [self._text[start:end] for start, end in self._words]
+            peak = max((share for share, text in zip(shares, texts, strict=True) if _has_letters(text)), default=0.0)
+            shares = [
+                share if _has_letters(text) else min(share, _level(peak))
+                for share, text in zip(shares, texts, strict=True)
+            ]
         if max(shares) < THRESHOLDS.has_place:
             return None
-        level = min(0.5, max(shares) * 0.6)
+        level = _level(max(shares))
         best, total, first = (0.0, 0, 0), 0.0, 0
         for index, share in enumerate(shares):
             total, first = (total, first) if total > 0 else (0.0, index)
@@ -79,7 +96,7 @@ class _Projection:
     def _with_punctuation(self, span: Range, start: int, end: int) -> Range:
         """Punctuation at an edge is inside only if it was inside in the source."""
         source, text = self._source[span[0] : span[1]].strip(), self._text
-        if not any(map(str.isalnum, source)) or not any(map(str.isalnum, text[start:end])):
+        if not (_has_letters(source) and _has_letters(text[start:end])):
             return start, end
         while is_alphanumeric(source[0]) and not is_alphanumeric(text[start]):
             start += 1
