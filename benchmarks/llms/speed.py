@@ -10,11 +10,11 @@ import subprocess
 import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 
 import psutil
 import torch
@@ -31,7 +31,6 @@ from ppnmt_cli.settings import Decoding, Hardware
 
 SERVER_SLOTS = 4
 MOST_WORDS = 12
-PRECISIONS = "float32", "int8"
 
 
 def plain_requests(data, count):
@@ -54,12 +53,20 @@ def requests_with_a_close_match(data, count):
     return requests
 
 
-def timed(name, tokenizer, run, clock=time.process_time):
-    start = clock()
-    outputs = [tokenizer.decode(tokens) for tokens in run()]
-    seconds, tokens = clock() - start, sum(len(tokenizer.encode_target(text)) for text in outputs)
-    print(f"| {name} | {len(outputs)} sentences | {tokens} tokens written | {seconds:.1f} CPU s |", flush=True)
-    return outputs
+def race(engines, turns, tokenizer):
+    """`engines` has a function and a clock for each name. Outputs are compared with the first one's."""
+    seconds, outputs = {name: [] for name in engines}, {}
+    for _ in range(turns):
+        for name, (run, clock) in engines.items():
+            start = clock()
+            outputs[name] = [tokenizer.decode(tokens) for tokens in run()]
+            seconds[name].append(clock() - start)
+            print(f"{name}: {seconds[name][-1]:.1f}", flush=True)
+    for name, own in seconds.items():
+        same = sum(map(str.__eq__, outputs[name], next(iter(outputs.values()))))
+        tokens = sum(len(tokenizer.encode_target(text)) for text in outputs[name])
+        spread = f"{median(own):.1f} ({min(own):.1f} to {max(own):.1f}) CPU s"
+        print(f"| {name} | {spread} | {tokens} tokens | {same} of {len(outputs[name])} the same |", flush=True)
 
 
 def searched(network, tokenizer, batches):
@@ -124,9 +131,10 @@ def main():
     parser.add_argument("model")
     parser.add_argument("data", type=Path)
     parser.add_argument("--rows", type=int, default=64)
-    parser.add_argument("--turns", type=int, default=2)
+    parser.add_argument("--turns", type=int, default=3)
     parser.add_argument("--limit", type=int, default=32, help="of tokens written, so that no model's loops decide")
-    parser.add_argument("--batch", type=int, nargs="+", default=[32], help="for generate; the turns take them in turn")
+    parser.add_argument("--batch", type=int, nargs="+", default=[64], help="for generate")
+    parser.add_argument("--precision", nargs="+", default=["float32", "int8"], help="for ppnmt; drafts take the first")
     parser.add_argument("--matches", type=int, default=0, help="sentences to write with and without a draft")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--llama-server", nargs=2, metavar=("PROGRAM", "GGUF"))
@@ -135,23 +143,29 @@ def main():
     maker = PromptJobMaker(checkpoint, 1)
     tokenizer = maker.tokenizer
     jobs = [replace(maker.job(each), max_length=args.limit) for each in plain_requests(args.data, args.rows)]
-    exact, rounded = (load_network(checkpoint, tokenizer, Hardware("cpu", args.threads, each)) for each in PRECISIONS)
-    exact.passes.heads = rounded.passes.heads = {layer: [0] for layer in range(8)}
+    networks = [load_network(checkpoint, tokenizer, Hardware("cpu", args.threads, each)) for each in args.precision]
     model = transformers.AutoModelForCausalLM.from_pretrained(checkpoint.path, dtype=torch.float32)
-    for size in islice(cycle(args.batch), args.turns):
-        ours = timed("ppnmt, float32", tokenizer, partial(searched, exact, tokenizer, [jobs]))
-        theirs = timed(f"generate, batches of {size}", tokenizer, partial(generated, model, tokenizer, jobs, size))
-    in_int8 = timed("ppnmt, int8", tokenizer, partial(searched, rounded, tokenizer, [jobs]))
-    for precision, own in zip(PRECISIONS, (ours, in_int8), strict=True):
-        print(f"{sum(map(str.__eq__, own, theirs))} outputs in {precision} are the same as generate's")
+    engines = {
+        f"generate, batches of {size}": (partial(generated, model, tokenizer, jobs, size), time.process_time)
+        for size in args.batch
+    }
+    for precision, network in zip(args.precision, networks, strict=True):
+        network.passes.heads = {layer: [0] for layer in range(8)}
+        engines[f"ppnmt, {precision}"] = partial(searched, network, tokenizer, [jobs]), time.process_time
+    with ExitStack() as stack:
+        if args.llama_server:
+            write, clock = stack.enter_context(llama_server(*args.llama_server, args.threads))
+            pool = stack.enter_context(ThreadPoolExecutor(SERVER_SLOTS))
+            engines["llama-server"] = partial(pool.map, write, jobs), clock
+        race(engines, args.turns, tokenizer)
     if args.matches:
         matched = [[maker.job(each)] for each in requests_with_a_close_match(args.data, args.matches)]
-        for name, own in ("with", matched), ("without", [[replace(job, drafts=())] for (job,) in matched]):
-            timed(f"one at a time, {name} a draft", tokenizer, partial(searched, exact, tokenizer, own))
-    if args.llama_server:
-        with llama_server(*args.llama_server, args.threads) as (write, clock), ThreadPoolExecutor(SERVER_SLOTS) as pool:
-            served = timed("llama-server", tokenizer, lambda: list(pool.map(write, jobs)), clock)
-        print(f"{sum(map(str.__eq__, served, theirs))} of its outputs are the same as generate's")
+        kinds = {"without": [[replace(job, drafts=())] for (job,) in matched], "with": matched}
+        engines = {
+            f"one at a time, {name} a draft": (partial(searched, networks[0], tokenizer, own), time.process_time)
+            for name, own in kinds.items()
+        }
+        race(engines, args.turns, tokenizer)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,11 @@ _QUESTION = regex.compile(r"[?？؟;՞፧]")
 _ENDS_AS_QUESTION = regex.compile(r"[?？؟]\W*$")
 _ASIDE = regex.compile(r"[:：](?!\d)|[(（]|\p{STerm}\W*\s\W*\p{L}|[。！？]\W*\p{L}")
 """What sets a preamble or a remark apart from a sentence."""
+_STEMS = "translat|tradu[ciçtz]|übersetz|vertal|vertaal|перев[еёо]д|перевест"
+"""Of "translate", in each of the languages above."""
+_TRANSLATING = regex.compile(rf"(?i)(?<!\bs[ei] (?:\w+ )?)\b(?:{_STEMS})")
+"""But not the "se traduce en" that means "results in"."""
+_MAY_BE_TRANSLATING = regex.compile(rf"(?i){_STEMS}|traduj|tradott|interpret|render|locali[sz]|compil|version|subtit")
 _RUNNING_WORD = regex.compile(r"(?<=^|\s)\p{Ll}{3,}(?=[.,;:?!]*(?:\s|$))")
 _QUOTATION = regex.compile(r"[\"“„«»‘`(\[].*?[\"”“«»’`)\]]")
 _EVERYDAY, _NO_LOAN = 1e-4, 10
@@ -41,7 +46,9 @@ def check_chatter(
         *_copied(source, target, shown),
         *_answered(source, target, source_lang, lang),
         *_names_the_language(source, target, source_lang, lang),
+        *_names_the_task(source, target, source_lang),
         *_padded(source, target),
+        *_copied_order(source, target, source_lang, lang),
         *_stray_words(source, target, source_lang, lang, (*wanted, *(pair.target for pair in shown))),
     )
     return [Finding(Check.CHATTER, message) for message in signs[:1]]
@@ -93,6 +100,17 @@ def _stray_words(source: str, target: str, source_lang: str, lang: str, wanted: 
             yield f"the model left “{word}” in {language_name(source_lang)}"
 
 
+def _copied_order(source: str, target: str, source_lang: str, lang: str) -> Iterator[str]:
+    """A first word's capital does not make it a name, if it is the verb of an order."""
+    given, written = (WORD.findall(text)[:2] for text in (source, target))
+    if len(given) < 2 or given[:1] != written[:1] or given == written or not given[0].istitle():
+        return
+    verb = given[0].lower()
+    is_alien = word_frequencies(lang) and is_foreign(verb, source_lang, lang, _CLEARLY) and verb not in word_forms(lang)
+    if is_alien and 0 in language(source_lang).address_starts(source, "order"):
+        yield f"the model left “{given[0]}” in {language_name(source_lang)}"
+
+
 def _copied(source: str, target: str, shown: Iterable[Pair]) -> Iterator[str]:
     said, words = (WORD.findall(fold(text)) for text in (source, target))
     for pair in shown:
@@ -113,6 +131,12 @@ def _names_the_language(source: str, target: str, source_lang: str, lang: str) -
     is_in_source = regex.search(r"\b\L<starts>", fold(source), starts=(own[:3], given[:3]))
     if own in WORD.findall(fold(target)) and not is_in_source:
         yield f"the model speaks of {language_name(lang)}, and the source does not"
+
+
+def _names_the_task(source: str, target: str, source_lang: str) -> Iterator[str]:
+    is_known = base_language(source_lang) in _FLUENT_IN
+    if is_known and _TRANSLATING.search(target) and not _MAY_BE_TRANSLATING.search(source):
+        yield "the model speaks of translating, and the source does not"
 
 
 def _padded(source: str, target: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ _FENCE = regex.compile(r"(?m)^```\w*$")
 _COLON = regex.compile(r"[:：]")
 _PREAMBLE = regex.compile(r"(?:.*\n+)??.*[:：]\** *\n\s*")
 _REMARK = regex.compile(r"\n\s*\n|\n\s*[(（\[*]")
-_QUOTED = regex.compile(r"[\p{Quotation_Mark}*`]+([^\p{Quotation_Mark}*`]+)[\p{Quotation_Mark}*`]+")
+_QUOTED = regex.compile(r"[\p{Quotation_Mark}*`]+([^\p{Quotation_Mark}*`]+)[\p{Quotation_Mark}*`]+([.。]?)")
 _BEGINS_QUOTED = regex.compile(r"\W*[\p{Quotation_Mark}*`]")
 
 
@@ -27,8 +27,10 @@ def clean_answer(answer: str, source: str, brief: Brief) -> str:
         answer = rest if len(_COLON.findall(_REMARK.split(rest)[0])) >= len(_COLON.findall(source)) else answer
     # Lines that run on are kept, so that the checks see a poem or a list for what it is.
     text = _without_label(" ".join(_REMARK.split(answer)[0].split()), source, brief)
-    quoted = _QUOTED.fullmatch(text)
-    return quoted[1].strip() if quoted and not _BEGINS_QUOTED.match(source) else text
+    if not (quoted := _QUOTED.fullmatch(text)) or _BEGINS_QUOTED.match(source):
+        return text
+    inside = quoted[1].strip()
+    return inside + quoted[2] * inside[-1:].isalnum()
 
 
 def may_go_on(paragraph: str, source: str) -> bool:

@@ -75,6 +75,8 @@ def test_translategemma_gets_language_codes():
         ("It is old.", "<think>Let me see", ""),
         ("It is old.", "Sure!\nHere it is:\n\nEs ist alt.\n\nAnything else?", "Es ist alt."),
         ("It is old.", '**German translation:** "Es ist alt."', "Es ist alt."),
+        ("It is old.", '"Es ist alt".', "Es ist alt."),
+        ("Is it old?", '"Ist es alt?".', "Ist es alt?"),
         ("It is old.", "```\nEs ist alt.\n```", "Es ist alt."),
         ("It is old.", "Es ist alt.\n(Literally: it is old.)", "Es ist alt."),
         ("Note: it is old.", "Here is the translation:\n\nHinweis: Es ist alt.", "Hinweis: Es ist alt."),

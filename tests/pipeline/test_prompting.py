@@ -195,6 +195,8 @@ def test_a_lost_placeholder_is_named():
         ("The house is very old.", "这所房子很旧。", "Das Haus ist sehr alt."),
         ("The house is very old.", "Übersetzt heißt das so:", "Das Haus ist sehr alt."),
         ("The house is very old.", "Das sagt man so auf Deutsch.", "Das Haus ist sehr alt."),
+        ("The house is very old.", "Das übersetze ich gerne.", "Das Haus ist sehr alt."),
+        ("Choose the old house.", "Choose das alte Haus.", "Wähle das alte Haus."),
         ("It is old.", "Gerne, hier ist mein Vorschlag: Es ist alt.", "Es ist alt."),
     ],
 )
