@@ -88,7 +88,13 @@ class UnitIndex:
 
 
 def _with_words(patterns: Iterable[str]) -> Query:
-    return Query.boolean_query([(Occur.Must, Query.regex_query(_schema(), "words", each)) for each in patterns])
+    return Query.boolean_query([(Occur.Must, _with_word(each)) for each in patterns])
+
+
+@lru_cache(maxsize=512)
+def _with_word(pattern: str) -> Query:
+    """Compiling the pattern is most of a count's cost."""
+    return Query.regex_query(_schema(), "words", pattern)
 
 
 def _escaped(word: str) -> str:

@@ -67,6 +67,7 @@ class Borrowing:
             return self._with_own_word_doubted(splicer.take_back([*unsound, *(yield from self._overwritten())]))
         before, after = yield from together(writer.align(each.source, each.text) for each in (plain, steered))
         unsound += [*self._lost(before), *self._groundless(before, after), *self._split()]
+        unsound += yield from self._levelled(before)
         return (yield from splicer.take_sound(unsound, frame=any(map(self._is_close, self.units))))
 
     def _with_own_word_doubted(self, draft: Draft) -> Draft:
@@ -178,6 +179,35 @@ class Borrowing:
         verdicts = yield from together(self._is_called_for(*each) for each in suspects)
         return [*found, *(word.change for (word, _), is_leak in zip(suspects, verdicts, strict=True) if is_leak)]
 
+    def _levelled(self, before: WordAlignment) -> Task[list[Change]]:
+        """The changes whose old words told the sentence from a close unit's source, and whose new ones do not.
+
+        This shows what no count of words does: a plural, a tense, the "off" of "turn off".
+        """
+        lender, source, lang = self._lender, self.plain.source, self.writer.brief.source_lang
+        own = {fold(word) for _, ours in differences(fold(lender.source), fold(source)) for word in words_of(ours)}
+        spans = [span for span in before.source_words if fold(source[slice(*span)]) in own]
+        # Attention does not show which words a small one bears on.
+        is_diffuse = any(is_function_word(word, lang) for word in own)
+        found = [each for each in changes(self.plain.text, self.steered.text) if each.is_swap]
+        if not is_diffuse:
+            found = [
+                each for each in found if any(before.coverage(at, [each.old]) > THRESHOLDS.translated for at in spans)
+            ]
+        if not found or not self._is_close(lender):
+            return []
+        texts = self.plain.text, self.steered.text
+        old, old_there, new, new_there = yield from together(
+            self.writer.score(each, text) for text in texts for each in (source, lender.source)
+        )
+
+        def is_levelled(change: Change) -> bool:
+            was = old.within(*change.old) - old_there.within(*change.old)
+            now = new.within(*change.new) - new_there.within(*change.new)
+            return now < THRESHOLDS.needs_word < was and was - now > THRESHOLDS.leaks
+
+        return list(filter(is_levelled, found))
+
     def _is_its_negator(self, word: _Word, unit: PastUnit) -> bool:
         """Counts tie a negator to nothing firmly, since each language has several."""
         brief = self.writer.brief
@@ -214,7 +244,9 @@ class Borrowing:
         for unit in self.units:
             if unit.entry.unit.is_correction and unit.holds(source_word) and _among(word, words_of(unit.target)):
                 return True
-        rivals = _senseful(f"{self.plain.source} {self._lender.source}", self.writer.brief.source_lang)
+        holders = [unit for unit in self.units if fold(word) in words_of(unit.target)][:_WITNESSES]
+        sources = " ".join(each.source for each in (self.plain, self._lender, *holders))
+        rivals = _senseful(sources, self.writer.brief.source_lang)
         for part in word, *self._parts(word):
             share, cosine, _ = self.bonds.between(source_word, part)
             firmest = max(self._closest(rivals, part, _WITNESSES), THRESHOLDS.bond)

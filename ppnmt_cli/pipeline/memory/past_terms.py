@@ -12,11 +12,13 @@ from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.glossary.verify import find_terms
 from ppnmt_cli.languages.frequencies import frequency, is_function_word
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import WORD, fold, skeleton
+from ppnmt_cli.languages.words import WORD, fold, is_same_word, skeleton
 from ppnmt_cli.memory.headwords import headwords, may_be_term
 from ppnmt_cli.memory.renderings import CONSTANT, HABIT
 from ppnmt_cli.memory.stored_units import Entry as Unit
 from ppnmt_cli.memory.vocabulary import PastTerm
+from ppnmt_cli.models.alignment import WordAlignment
+from ppnmt_cli.models.model import Brief
 from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.memory.splicing import Splicer
 from ppnmt_cli.pipeline.prompting import briefed
@@ -24,7 +26,7 @@ from ppnmt_cli.pipeline.terms.enforcement import Terms
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
-from ppnmt_cli.segments import Pair, Range
+from ppnmt_cli.segments import Pair, Range, overlap
 
 _EVERYDAY = 3e-5
 """The share of all text from which a word is likely to have several senses."""
@@ -44,7 +46,7 @@ def with_past_terms(
     lang = writer.brief.target_lang
     no_glossary = Glossary((), writer.brief.source_lang, lang)
     can_swap = writer.model.can_align and language(lang).has_grammar
-    elsewhere = [term for term in terms if not any(_overlap(term.span, each.span) for each in lacking.values())]
+    elsewhere = [term for term in terms if not any(overlap(term.span, each.span) for each in lacking.values())]
 
     def better(new: Draft) -> Draft:
         """Half of a term may have been there already, in a compound. And one term may not push another out."""
@@ -54,7 +56,7 @@ def with_past_terms(
 
     for match, term in lacking.items() if can_swap else ():
         new = yield from Terms(writer, no_glossary, [match], appends=False).swap_in(draft)
-        if new.findings == draft.findings or term.rendering.is_correction:
+        if term.rendering.is_correction or (new.findings == draft.findings and not _coins(draft, new, match, lang)):
             draft = better(new)
     pressing = [match for match, term in lacking.items() if term.rendering.is_correction or not can_swap]
     if not all(find_terms(pressing, draft.text, lang)):
@@ -65,10 +67,19 @@ def with_past_terms(
     return draft, [(term.entry, found.text) for term, found in copies if found]
 
 
+def _coins(old: Draft, new: Draft, match: TermMatch, lang: str) -> bool:
+    """Whether a swap made an unknown compound, in which the term may have another sense: "Vergrößerungsländer"."""
+    term = WORD.findall(match.targets[0])
+    come = set(WORD.findall(new.text)) - set(WORD.findall(old.text))
+    return any(
+        not frequency(word, lang, "best") and not any(is_same_word(word, each) for each in term) for word in come
+    )
+
+
 def _only_terms(writer: Writer, old: Draft, new: Draft, matches: Sequence[TermMatch]) -> Task[Draft]:
     """Of a sentence that was translated again, only the terms are taken: the rest has not seen the memory."""
     places = [(found.start, found.end) for found in find_terms(matches, new.text, writer.brief.target_lang) if found]
-    others = [each for each in changes(old.text, new.text) if not any(_overlap(each.new, place) for place in places)]
+    others = [each for each in changes(old.text, new.text) if not any(overlap(each.new, place) for place in places)]
     return (yield from Splicer(writer, old, new, [new.text]).take_sound(others, frame=True))
 
 
@@ -147,11 +158,15 @@ def _confirmed(writer: Writer, term: PastTerm) -> Task[Range | None]:
     span = rendering.target
     if rendering.linked < HABIT:
         alignment = yield from writer.align(source, target)
-        span = _aligned(
-            target, [alignment.share(word.span(), rendering.source) for word in WORD.finditer(target)], writer
-        )
-        if rendering.linked > 1 and span:
-            span = rendering.target if rendering.target and _overlap(span, rendering.target) else None
+        span = _aligned(alignment, rendering.source, writer.brief)
+        if (
+            not span
+            and rendering.target
+            and alignment.share(rendering.target, rendering.source) > THRESHOLDS.translates
+        ):
+            span = rendering.target
+        elif rendering.linked > 1 and span:
+            span = rendering.target if rendering.target and overlap(span, rendering.target) else None
     if span and (yield from _takes_in_next_word(writer, term, span)):
         return None
     if span and (is_everyday or rendering.linked < HABIT):
@@ -171,16 +186,17 @@ def _takes_in_next_word(writer: Writer, term: PastTerm, span: Range) -> Task[boo
     return own >= max(THRESHOLDS.translated, THRESHOLDS.mostly * whole)
 
 
-def _aligned(text: str, shares: Sequence[float], writer: Writer) -> Range | None:
+def _aligned(alignment: WordAlignment, phrase: Range, brief: Brief) -> Range | None:
     """The content words that owe most of their attention to a phrase, if no other content word stands among them."""
-    words = zip(WORD.finditer(text), shares, strict=True)
-    content = [(word.span(), share) for word, share in words if not is_function_word(word[0], writer.brief.target_lang)]
-    own = [at for at, (_, share) in enumerate(content) if share > THRESHOLDS.joins]
+    text = alignment.target
+    content = [word.span() for word in WORD.finditer(text) if not is_function_word(word[0], brief.target_lang)]
+    own = [at for at, word in enumerate(content) if alignment.share(word, phrase) > THRESHOLDS.joins]
+    # A rare word draws the attention of its neighbour too, which is still the best that another source word has.
+    for other in WORD.finditer(alignment.source):
+        if len(own) > 1 and not overlap(other.span(), phrase) and not is_function_word(other[0], brief.source_lang):
+            best = max(content, key=lambda word: alignment.coverage(other.span(), [word]))
+            own = [at for at in own if content[at] != best]
     if not own or own[-1] - own[0] >= len(own):
         return None
-    start, end = content[own[0]][0][0], content[own[-1]][0][1]
+    start, end = content[own[0]][0], content[own[-1]][1]
     return None if "-" in (text[start - 1 : start], text[end : end + 1]) else (start, end)
-
-
-def _overlap(one: Range, other: Range) -> bool:
-    return one[0] < other[1] and other[0] < one[1]

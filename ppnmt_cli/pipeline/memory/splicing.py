@@ -40,11 +40,18 @@ class Splicer:
         """The old draft with the new one's other changes. Without its `frame`, only words and phrases."""
         groups, barred = (yield from self._linked()), {(change.old, change.new) for change in unsound}
         sound = [group for group in groups if not any((change.old, change.new) in barred for change in group)]
+        # An article or a pronoun was written for the word beside it.
+        left_out = [group for group in groups if group not in sound]
+        sound = [
+            group
+            for group in sound
+            if self._content(self._words(group)[1]) or not any(self._are_within(1, group, each) for each in left_out)
+        ]
         grammar = list(filter(self._is_grammar, sound))
         wording = [group for group in sound if group not in grammar]
         phrases = list(filter(self._is_phrase, wording))
         # A frame survives another phrase in one of its places, and nothing else.
-        frame = frame and all(self._is_phrase(group) for group in groups if group not in sound)
+        frame = frame and all(self._is_phrase(group) for group in left_out)
         for tried in [wording, phrases] if frame else [phrases]:
             is_framed = frame and tried is wording
             kept = [*tried, *(yield from self._fitting(tried, self._by_neighbours(grammar), is_framed))]
