@@ -152,12 +152,12 @@ class Borrowing:
         """The new words that translate nothing which was left to translate."""
         source, spans = self.plain.source, self._senseful_spans(before)
         free = [word for word, _ in self._uncovered(before, spans, self._gone)]
-        free += [source[slice(*span)] for span in spans if before.coverage(span) < THRESHOLDS.translated]
+        skipped = [span for span in spans if before.coverage(span) < THRESHOLDS.translated]
         framed = words_of(self._lender.target) if self._is_close(self._lender, THRESHOLDS.near) else []
         for word in self._come:
             if is_function_word(word.text, self.writer.brief.target_lang) or fold(word.text) in framed:
                 continue
-            seen = [source[slice(*span)] for span in spans if after.share(word.span, span) > THRESHOLDS.translates]
+            seen = [source[slice(*span)] for span in skipped if after.share(word.span, span) > THRESHOLDS.translates]
             is_part = any(len(word.text) >= _SHORTEST_PART and stem(word.text) in fold(old.text) for old in self._gone)
             if not is_part and not any(self._renders(each, word.text) for each in (*free, *seen)):
                 yield word.change
