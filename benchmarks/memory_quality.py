@@ -7,12 +7,10 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
-from unittest import mock
 
 import sacrebleu
 
 from benchmarks.memory_terms import missed_terms, term_cases
-from ppnmt_cli.pipeline.memory.borrowing import Borrowing
 from ppnmt_cli.settings import Profile
 from ppnmt_cli.workbench import Options, Workbench
 
@@ -38,11 +36,6 @@ def untuned(rows, name):
     return [row for row in rows if row["source"] not in tuned]
 
 
-def every_change(borrowing):
-    yield from ()
-    return borrowing.steered
-
-
 def timed(bench, sources, profile, args):
     start = time.process_time()
     return list(bench.translate(sources, profile, Options(args.model))), time.process_time() - start
@@ -57,8 +50,6 @@ def measure_set(name, args):
     bench = Workbench(threads=args.threads, cache=False)
     list(bench.translate("Good morning, and welcome to our new office.", PLAIN, Options(args.model)))
     runs = [timed(bench, sources, each, args) for each in (PLAIN, profile)]
-    with mock.patch.object(Borrowing, "sound_draft", every_change):
-        runs.append(timed(bench, sources, profile, args))
     cases, cells = term_cases(read_rows(memory_file), rows), [name, len(rows)]
     for translations, seconds in runs:
         outputs = [each.target for each in translations]
@@ -94,15 +85,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("data", type=Path)
-    parser.add_argument("--rows", type=int, default=250)
+    parser.add_argument("--rows", type=int, default=100)
     parser.add_argument("--only", nargs="+", choices=[*SETS, "contract"], default=[*SETS, "contract"])
     parser.add_argument("--strength", type=float, default=1.0)
     parser.add_argument("--most-words", type=int, default=40)
     parser.add_argument("--threads", type=int)
     parser.add_argument("--save", type=Path, help="a folder for each row with its two translations, to read")
     args = parser.parse_args()
-    print("A cell has BLEU, terms used, flagged rows and CPU seconds. Each run reuses the searches before it.")
-    print("| memory | rows | without | with | with every change taken |")
+    print("A cell has BLEU, terms used, flagged rows and CPU seconds. The second run reuses the first's drafts.")
+    print("| memory | rows | without | with |")
     for name in args.only:
         with tempfile.TemporaryDirectory() as home:
             os.environ["PPNMT_HOME"] = home

@@ -8,7 +8,7 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.tagging import lemma_as, tag
-from ppnmt_cli.languages.words import Word, WordClass, fold
+from ppnmt_cli.languages.words import WORD, Word, WordClass, fold
 from ppnmt_cli.segments import Pair, Range
 
 _CLAUSE_END = re.compile(r"\w+(?=\s*(?:[^\w\s]|$))")
@@ -45,6 +45,18 @@ def headwords(pair: Pair, source: Range, target: Range, source_lang: str, target
 
 def may_be_term(text: str, span: Range, lang: str) -> bool:
     return _class_of(_tagged(text, span, lang), lang) is not None
+
+
+def particle_of(text: str, span: Range, lang: str) -> str:
+    """The "off" of "switch the alarm off", which a translation may have taken into its verb. Only verbs have one."""
+    grammar, following = language(lang), WORD.match(text, span[1] + 1)
+    if grammar.particles.isdisjoint(WORD.findall(text.lower(), span[1])):
+        return ""
+    if span[0] not in grammar.address_starts(text, "order") and _class_of(_tagged(text, span, lang), lang) != "verb":
+        return ""
+    if following and following[0].lower() in grammar.particles:
+        return following[0].lower()
+    return next(iter(grammar.particles_after_object(text, span[1])), "")
 
 
 def _tagged(text: str, span: Range, lang: str) -> list[Word]:

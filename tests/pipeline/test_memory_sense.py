@@ -196,8 +196,8 @@ def test_a_search_s_change_needs_ground_in_the_memory(write, source, plain, stee
     assert translation.target == wanted
 
 
-def real(model, write, rows, sources):
-    profile = replace(GERMAN, memories=(write("past.tsv", f"en\tde\n{rows}"),))
+def real(model, write, rows, sources, lang="de"):
+    profile = Profile("en", lang, memories=(write("past.tsv", f"en\t{lang}\n{rows}"),))
     return list(Translator(profile, model=model, cache=False).translate(sources, unadapted=True))
 
 
@@ -231,6 +231,24 @@ def test_a_real_model_uses_the_client_s_terms_in_unlike_sentences(t5_small, writ
     first, second = real(t5_small, write, rows, sources)
     assert "Lauscher" in first.target
     assert "Onion-Dienst" in second.target
+
+
+def test_a_near_match_in_the_singular_leaves_a_plural(t5_small, write):
+    rows = "The owner pays the fee.\tDer Inhaber zahlt die Gebühr.\n"
+    (translation,) = real(t5_small, write, rows, ["The owners pay the fee."])
+    assert translation.target.startswith("Die Inhaber ")
+
+
+def test_a_word_for_a_verb_with_its_particle_is_lent_only_to_both(t5_small, write):
+    rows = "Switch the alarm on at night.\tAktivieren Sie nachts den Alarm.\n"
+    off, on = real(t5_small, write, rows, ["Switch the alarm off at night.", "Switch the camera on at night."])
+    assert (off.target, on.target.split()[0]) == (off.unadapted, "Aktivieren")
+
+
+def test_a_rare_word_s_correction_does_not_take_in_its_neighbour(t5_small, write):
+    rows = "The eavesdropper reads the message.\tL'espion lit le message.\n"
+    (translation,) = real(t5_small, write, rows, ["Nobody knew that the baker was an eavesdropper."], "fr")
+    assert translation.target.endswith(" espion.")
 
 
 def test_a_negator_is_not_lost_beside_a_word_that_half_negates(t5_small, write):

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import regex
@@ -20,6 +20,7 @@ from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.negators import negators
 from ppnmt_cli.languages.words import WORD, fold, is_same_word
 from ppnmt_cli.memory.bonds import Bonds, stem
+from ppnmt_cli.memory.headwords import particle_of
 from ppnmt_cli.memory.likeness import differences, word_likeness, words_of
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import Change, changes
@@ -66,7 +67,7 @@ class Borrowing:
         if any(check_untranslated(plain.source, plain.text, writer.brief.source_lang, writer.brief.target_lang)):
             return self._with_own_word_doubted(splicer.take_back([*unsound, *(yield from self._overwritten())]))
         before, after = yield from together(writer.align(each.source, each.text) for each in (plain, steered))
-        unsound += [*self._lost(before), *self._groundless(before, after), *self._split()]
+        unsound += [*self._lost(before), *self._groundless(before, after), *self._split(), *self._turned(after)]
         unsound += yield from self._levelled(before)
         return (yield from splicer.take_sound(unsound, frame=any(map(self._is_close, self.units))))
 
@@ -107,6 +108,21 @@ class Borrowing:
             if pair == f"{one.text} {other.text}" and not any(pair in unit.target for unit in self.units):
                 compound = f"{regex.escape(fold(one.text))}.{{0,{_JOINT}}}{regex.escape(fold(other.text))}"
                 yield from (one.change for old in self._gone if regex.fullmatch(compound, fold(old.text)))
+
+    def _turned(self, after: WordAlignment) -> Iterator[Change]:
+        """A word for "switch on" is none for "switch off", though a model may find it as likely."""
+        source, lang = self.plain.source, self.writer.brief.source_lang
+        for word, span in product(self._come, after.source_words):
+            if after.share(word.span, span) > THRESHOLDS.translates:
+                theirs = {
+                    particle_of(unit.source, each.span(), lang)
+                    for unit in self.units
+                    if _among(word.text, words_of(unit.target))
+                    for each in WORD.finditer(unit.source)
+                    if is_same_word(each[0], source[slice(*span)])
+                }
+                if theirs and particle_of(source, span, lang) not in theirs:
+                    yield word.change
 
     def _lost(self, before: WordAlignment) -> Iterator[Change]:
         """The source words whose translation went, with nothing in its place."""

@@ -13,7 +13,7 @@ from ppnmt_cli.glossary.verify import find_terms
 from ppnmt_cli.languages.frequencies import frequency, is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD, fold, is_same_word, skeleton
-from ppnmt_cli.memory.headwords import headwords, may_be_term
+from ppnmt_cli.memory.headwords import headwords, may_be_term, particle_of
 from ppnmt_cli.memory.renderings import CONSTANT, HABIT
 from ppnmt_cli.memory.stored_units import Entry as Unit
 from ppnmt_cli.memory.vocabulary import PastTerm
@@ -98,6 +98,7 @@ def _lacking(
         and not any(start < term.span[1] and term.span[0] < end for start, end in covered)
         and not any(_is_inside(other.span, term.span) and _overrules(other, term) for other in terms)
         and may_be_term(source, term.span, lang)
+        and particle_of(source, term.span, lang) == particle_of(term.entry.source, term.rendering.source, lang)
     ]
     matches = yield from together(_match(writer, term) for term in wanted)
     found = {match: term for match, term in zip(matches, wanted, strict=True) if match}
