@@ -8,7 +8,7 @@ import regex
 from ppnmt_cli.languages.frequencies import is_foreign
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.spelling import correction
-from ppnmt_cli.languages.words import letter_runs
+from ppnmt_cli.languages.words import WordFilter, letter_runs
 from ppnmt_cli.segments import Check, Finding
 
 _SHOWN = 3
@@ -19,6 +19,7 @@ _WHOLE_WORD = regex.compile(
     r"|(?<=\w-)\p{Lu}\p{L}++(?![\w-])"
 )
 """No part of an identifier, no abbreviation, and not cut by a hyphen, an apostrophe or a mark of gender."""
+_misspelt = WordFilter(lambda word, lang: word[1:].islower() and correction(word, lang))
 
 
 def check_spelling(
@@ -27,7 +28,7 @@ def check_spelling(
     """The words of the source and of the `known` texts, such as terms, are the job's own."""
     if not language(lang).is_spell_checked:
         return
-    slips = {word: mended for word in letter_runs(target) if word[1:].islower() and (mended := correction(word, lang))}
+    slips = {word: correction(word, lang) for word in _misspelt(target, lang)}
     if not slips:
         return
     own = {word.lower() for text in (source, *known) for word in letter_runs(text)}

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import groupby, pairwise
 
 import regex
@@ -11,13 +10,14 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word, word_frequencies
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known, word_forms
-from ppnmt_cli.languages.words import WORD, is_unspaced, letter_runs
+from ppnmt_cli.languages.words import WORD, WordFilter, is_unspaced, letter_runs
 from ppnmt_cli.segments import Check, Finding
 
 _MARKUP = regex.compile(r"</?\w[^<>]*>|\{[^{}]*\}|`[^`]*`|(?<!\S)(?=\S*?(?:[@_\\]|://))[!-~]++|[%$&:][\w(]\w*")
 _MARKUP_SIGN = regex.compile(r"[<{`@_\\%$&:]")
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _STUTTER = regex.compile(r"(\p{L}{2,12}?)\1{3}")
+_stuttered = WordFilter(_STUTTER.search)
 _SPEECH = regex.compile(r"(?<!\w)[\"“]([^\s\"“”][^\"“”]{0,200})[.!?][\"”]")
 """A quotation that ends as a sentence does. Titles and labels, which may well stay, do not."""
 _SHORTEST_CUT, _SHORTEST_HEADING = 8, 3
@@ -76,8 +76,8 @@ def _without_markup(text: str, stand_in: str) -> str:
 
 def check_repetition(source: str, target: str) -> Iterator[Finding]:
     words = WORD.findall(target.lower())
-    if (stutter := next(filter(None, map(_stutter, letter_runs(target))), "")) and not _STUTTER.search(source):
-        yield Finding(Check.REPETITION, f"“{stutter}” is repeated")
+    if _stuttered(target) and (stutter := _STUTTER.search(target)) and not _STUTTER.search(source):
+        yield Finding(Check.REPETITION, f"“{stutter[1]}” is repeated")
     elif len(set(words)) < len(words) - 1:
         source_words = WORD.findall(source.lower())
         if len(set(pairwise(words))) == len(words) - 1:
@@ -91,12 +91,6 @@ def check_repetition(source: str, target: str) -> Iterator[Finding]:
         for phrase, count in Counter(_runs(words, 3)).most_common(1):
             if count >= 3 and count > max(Counter(source_words).values(), default=0):
                 yield Finding(Check.REPETITION, f"“{' '.join(phrase)}” comes {count} times")
-
-
-@lru_cache(maxsize=131072)
-def _stutter(word: str) -> str:
-    found = _STUTTER.search(word)
-    return found[1] if found else ""
 
 
 def _longest_loop(words: Sequence[str]) -> tuple[int, Sequence[str]]:
@@ -115,7 +109,7 @@ def _longest_loop(words: Sequence[str]) -> tuple[int, Sequence[str]]:
 def check_untranslated(source: str, target: str, source_lang: str, target_lang: str) -> Iterator[Finding]:
     if base_language(source_lang) == base_language(target_lang):
         return
-    if letter_runs(source) and set(letter_runs(source.lower())).isdisjoint(letter_runs(target.lower())):
+    if letter_runs(source) and set(map(str.lower, letter_runs(source))).isdisjoint(map(str.lower, letter_runs(target))):
         return
     before, after = (WORD.findall(_without_markup(text, " ")) for text in (source, target))
 
@@ -139,8 +133,8 @@ def check_untranslated(source: str, target: str, source_lang: str, target_lang: 
             yield _left_as_it_is(speech)
             return
     runs = set(_runs(before, _COPIED_RUN))
-    for run in _runs(after, _COPIED_RUN):
-        is_copied = run in runs and all(is_ordinary(word) or word.isdigit() for word in run)
+    for run in filter(runs.__contains__, _runs(after, _COPIED_RUN)):
+        is_copied = all(is_ordinary(word) or word.isdigit() for word in run)
         if is_copied and sum(map(stands_out, _spelled(run))) >= _COPIED_RUN - 1:
             yield _left_as_it_is(" ".join(run))
             return
@@ -158,7 +152,7 @@ def _needs_translating(word: str, source_lang: str, lang: str) -> bool:
 
 
 def _runs(words: Sequence[str], length: int) -> list[tuple[str, ...]]:
-    return [tuple(words[start : start + length]) for start in range(len(words) - length + 1)]
+    return list(zip(*(words[start:] for start in range(length)), strict=False))
 
 
 def _left_as_it_is(text: str) -> Finding:

@@ -10,6 +10,7 @@ from ppnmt_cli.segments import Code, Segment
 Part = str | Code
 CodeTest = Callable[[Code], bool]
 _LETTER = re.compile(r"[^\W\d_]")
+_ODD_SPACE = re.compile(r" [ \t\r\n]+|[\t\r\n][ \t\r\n]*")
 _LONGEST_DISPLAY = 32
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:[ ,'’-]|[.!?]?$)")
 
@@ -49,7 +50,7 @@ def has_words(parts: Iterable[Part]) -> bool:
 def plain_text(parts: Iterable[Part]) -> str:
     """The words alone, on one line."""
     pieces = (part if isinstance(part, str) else _plain_code(part) for part in _unbundled(parts))
-    return re.sub(r"[ \t\r\n]+", " ", "".join(pieces)).strip()
+    return _ODD_SPACE.sub(" ", "".join(pieces)).strip()
 
 
 def prose(parts: Iterable[Part]) -> str:

@@ -12,7 +12,7 @@ import regex
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import scale_words
-from ppnmt_cli.languages.words import LETTERS, letter_runs, places_of, skeleton
+from ppnmt_cli.languages.words import LETTERS, WordFilter, places_of, skeleton
 
 _TEXT2NUM = {"da", "de", "en", "es", "fr", "it", "nl", "pt"}
 _TOKEN = regex.compile(rf"{LETTERS.pattern}|\s++|.", regex.DOTALL)
@@ -32,20 +32,19 @@ class Numeral(NamedTuple):
 
 def numerals(text: str, lang: str) -> Iterator[Numeral]:
     lang = base_language(lang)
-    words = letter_runs(text)
     read: list[Numeral] = []
     if lang not in _TEXT2NUM:
         read += _looked_up(list(_TOKEN.finditer(text)), lang)
-    elif parts := {word for word in words if _is_number_part(word, lang)}:
+    elif parts := _number_parts(text, lang):
         # Reading is slow, so it is kept to the stretch that has number words, with a word on either side.
         spans = [span for _, span in places_of(parts, text)]
         start, end = text.rfind(" ", 0, max(spans[0][0] - 1, 0)) + 1, (text + "  ").find(" ", spans[-1][1] + 1)
         read += _parsed(list(_TOKEN.finditer(text, start, end)), lang)
     yield from read
-    for word, (start, end) in places_of({word for word in words if _hinted(word, lang)}, text):
+    for word, (start, end) in places_of(_hinting_words(text, lang), text):
         if not any(numeral.start <= start < numeral.end for numeral in read):
             yield Numeral(start, end, _hinted(word, lang), False)
-    for found in _HAN.finditer(text):
+    for found in () if text.isascii() else _HAN.finditer(text):
         yield Numeral(*found.span(), frozenset([_han_value(found[0])]), False)
 
 
@@ -72,11 +71,13 @@ class _Token(NamedTuple):
         return False
 
 
-@lru_cache(maxsize=131072)
 def _is_number_part(word: str, lang: str) -> bool:
     from text_to_num import find_numbers
 
     return word.lower() in scale_words(lang) or bool(find_numbers([_Token(word)], lang, 0))
+
+
+_number_parts = WordFilter(_is_number_part)
 
 
 def _parsed(tokens: list[regex.Match[str]], lang: str) -> Iterator[Numeral]:
@@ -155,7 +156,7 @@ def _stem_starts(lang: str) -> frozenset[str]:
     return frozenset(stem[:_SHORTEST_STEM] for stem in _stems(lang))
 
 
-@lru_cache(maxsize=131072)
+@lru_cache(maxsize=1024)
 def _hinted(word: str, lang: str) -> frozenset[Decimal]:
     word = word.lower()
     stems, bare = _stems(lang), skeleton(word)[:40]
@@ -165,6 +166,9 @@ def _hinted(word: str, lang: str) -> frozenset[Decimal]:
     starts = [Decimal(stems[bare[:end]]) for end in range(len(bare) + 1) if bare[:end] in stems]
     halves = [start + Decimal("0.5") for start in starts if language(lang).pattern("(?&half)").search(word)]
     return frozenset([*values, *starts[-2:], *halves])
+
+
+_hinting_words = WordFilter(_hinted)
 
 
 def _han_value(text: str) -> Decimal:

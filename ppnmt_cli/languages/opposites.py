@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.data_files import read_data
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import letter_runs
+from ppnmt_cli.languages.words import WordFilter, letter_runs
 
 Pole = tuple[str, bool]
 """The key of a pair in `CODE/opposites.toml`, and whether it is the second of the two."""
@@ -21,12 +21,13 @@ def poles(text: str, lang: str) -> dict[Pole, str]:
     """Each pole that the text names, with a word that does."""
     lowered = text.lower()
     phrases = [phrase for phrase in _phrases(lang) if phrase in lowered and re.search(rf"\b{phrase}\b", lowered)]
-    found = {pole: word for word in (*letter_runs(text), *phrases) for pole in _poles_of(word, lang)}
+    words = filter(_with_poles(text, lang).__contains__, letter_runs(text))
+    found = {pole: word for word in (*words, *phrases) for pole in _poles_of(word, lang)}
     # The verb of "lehnten das Angebot ab" is "ablehnten".
     for clause in _CLAUSE_BREAK.split(text) if language(lang).forms_compounds else ():
-        *words, last = letter_runs(clause) or [""]
+        *verbs, last = letter_runs(clause) or [""]
         if last in language(lang).particles:
-            joined = ((word, pole) for word in words for pole in _poles_of(last + word, lang))
+            joined = ((word, pole) for word in verbs for pole in _poles_of(last + word, lang))
             found |= {pole: f"{word} … {last}" for word, pole in joined}
     return found
 
@@ -36,6 +37,9 @@ def _poles_of(word: str, lang: str) -> tuple[Pole, ...]:
     if not _any_pole(lang).fullmatch(word := word.lower()):
         return ()
     return tuple(pole for pole, pattern in _patterns(lang).items() if re.fullmatch(pattern, word))
+
+
+_with_poles = WordFilter(_poles_of)
 
 
 @cache

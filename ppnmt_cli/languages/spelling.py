@@ -16,10 +16,12 @@ _COMMON = 3e-6
 """A share of running text that no misspelling reaches."""
 _LIKELIER = 100
 """How many times commoner a word is than its misspellings."""
+_EARLY = 3
+"""Among so many first letters, almost any other would begin a word too."""
 _LAST_CHARACTER = chr(0x10FFFF)
 
 
-@lru_cache(maxsize=131072)
+@lru_cache(maxsize=1024)
 def correction(word: str, lang: str) -> str:
     """The common word that a misspelling is one slip away from. Empty for any other word.
 
@@ -98,8 +100,11 @@ def _is_inflected(word: str, known: str, lang: str) -> bool:
 
 
 def _slips(word: str, lang: str) -> Iterator[str]:
-    """With a letter lost, moved, changed or added. Only what begins as some listed word does is tried."""
+    """With a letter lost, moved, changed or added. Only what begins and ends as some listed word does is tried."""
+    may_slip_early = word[_EARLY + 1 :] in _tails(lang)
     for start, rest in splits(word, 0, 0):
+        if len(start) < _EARLY and not may_slip_early:
+            continue
         yield start + rest[1:]
         yield start + rest[1:2] + rest[:1] + rest[2:]
         if not (letters := _next_letters(start, lang)):
@@ -117,6 +122,12 @@ def _next_letters(start: str, lang: str) -> list[str]:
         letters.append(words[at][len(start)])
         at = bisect_right(words, start + letters[-1] + _LAST_CHARACTER)
     return letters
+
+
+@cache
+def _tails(lang: str) -> set[str]:
+    """What an early slip leaves whole of each word."""
+    return {word[cut:] for word in _in_order(lang) for cut in range(_EARLY, _EARLY + 3)}
 
 
 @cache

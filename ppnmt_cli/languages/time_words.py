@@ -1,11 +1,10 @@
 """How a language says how often, and the halves and quarters of the clock. CLDR has neither."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import letter_runs, places_of
+from ppnmt_cli.languages.words import WordFilter, places_of
 
 
 class SpokenTime(NamedTuple):
@@ -16,14 +15,16 @@ class SpokenTime(NamedTuple):
 
 def periods_named(text: str, lang: str) -> Iterator[tuple[int, int, str]]:
     """Each word such as "daily", with its unit."""
-    for word, (start, end) in places_of({word for word in letter_runs(text) if _period(word, lang)}, text):
+    for word, (start, end) in places_of(_period_words(text, lang), text):
         yield start, end, _period(word, lang)
 
 
-@lru_cache(maxsize=131072)
 def _period(word: str, lang: str) -> str:
     found = language(lang).pattern("(?i)(?&period)").fullmatch(word)
     return (found and found.lastgroup) or ""
+
+
+_period_words = WordFilter(_period)
 
 
 def counts_times(text: str, start: int, end: int, lang: str) -> bool:

@@ -78,6 +78,7 @@ for _, (_name, _, *_symbols) in _rows():
 
 
 @lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def units_named(words: str, lang: str) -> frozenset[str]:
     """What "mg", "Tagen" or "pounds" may stand for."""
     if words in _SYMBOLS:

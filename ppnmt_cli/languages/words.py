@@ -1,7 +1,7 @@
 """What a word is, in any script."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -24,6 +24,7 @@ HYPHENS = "-\u2010\u2011"
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _SHORTEST_STEM, _ENDING = 4, 2
+_REMEMBERED_WORDS = 200_000
 _EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"
 _SAME = str.maketrans({"’": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
 
@@ -80,6 +81,29 @@ def word_class_of_tag(tag: str) -> WordClass | None:
 def letter_runs(text: str) -> tuple[str, ...]:
     """Kept, since each check of a sentence asks for them."""
     return tuple(LETTERS.findall(text))
+
+
+@lru_cache(maxsize=64)
+def _distinct_words(text: str) -> frozenset[str]:
+    return frozenset(letter_runs(text))
+
+
+class WordFilter:
+    """Finds those of a text's `letter_runs` that pass a test. Each word is tested once, and then costs no call."""
+
+    def __init__(self, test: Callable[..., object]) -> None:
+        """`test` takes a word and the languages."""
+        self._test = test
+        self._known: dict[tuple[str, ...], tuple[set[str], set[str]]] = {}
+
+    def __call__(self, text: str, *langs: str) -> frozenset[str]:
+        if langs not in self._known or len(self._known[langs][0]) > _REMEMBERED_WORDS:
+            self._known[langs] = set(), set()
+        (tested, passed), words = self._known[langs], _distinct_words(text)
+        if new := words - tested:
+            passed.update([word for word in new if self._test(word, *langs)])
+            tested.update(new)
+        return words & passed
 
 
 def places_of(words: Collection[str], text: str) -> list[tuple[str, tuple[int, int]]]:

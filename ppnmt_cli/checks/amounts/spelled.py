@@ -1,9 +1,7 @@
 """The amounts that a text writes in words: numerals, months, weekdays and Roman numbers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
 
 from ppnmt_cli.checks.amounts.amount import Amount
 from ppnmt_cli.checks.amounts.clock import possible_hours
@@ -11,7 +9,7 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.locale_data import day_periods, month_names, weekday_names
 from ppnmt_cli.languages.numerals import numerals
 from ppnmt_cli.languages.time_words import periods_named
-from ppnmt_cli.languages.words import letter_runs, places_of
+from ppnmt_cli.languages.words import WordFilter, places_of
 
 _ROMAN = r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?&ordinal_ending)?\b"
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
@@ -37,12 +35,12 @@ def _numerals(text: str, lang: str) -> Iterator[Amount]:
 
 
 def _calendar_words(text: str, lang: str) -> Iterator[Amount]:
-    for word, (start, end) in places_of({word for word in letter_runs(text) if _calendar_word(word, lang)}, text):
+    for word, (start, end) in places_of(_of_the_calendar(text, lang), text):
         if amount := _calendar_word(word, lang):
-            yield replace(amount, start=start, end=end, values={*amount.values})
+            amount.start, amount.end = start, end
+            yield amount
 
 
-@lru_cache(maxsize=131072)
 def _calendar_word(word: str, lang: str) -> Amount | None:
     months, lowered = month_names(lang), word.lower()
     for name in word, lowered, word.capitalize() if word.isupper() else "", word.replace("Sept", "Sep"):
@@ -56,8 +54,12 @@ def _calendar_word(word: str, lang: str) -> Amount | None:
     return None
 
 
+_of_the_calendar = WordFilter(_calendar_word)
+_roman_words = WordFilter(lambda word, lang: word[0] in "IVX" and language(lang).pattern(_ROMAN).match(word))
+
+
 def _roman_numbers(text: str, lang: str) -> Iterator[Amount]:
-    if not any(letter in text for letter in "IVX"):
+    if not _roman_words(text, lang):
         return
     for found in language(lang).pattern(_ROMAN).finditer(text):
         if value := 10 * len(found[1]) + _ROMAN_UNITS.index(found[2]):
