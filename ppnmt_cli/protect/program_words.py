@@ -34,6 +34,7 @@ _EMPHASIS = r"(?:(?&emphasis)\b ?)++"
 _NAMED_AS_CODE = r"(?<=\b(?&code_noun) ['\"“‘]?)"
 _NAMED_AFTERWARDS = r"['\"”’]? (?:(?&code_noun)(?&plural_ending)?|(?&after_code))\b"
 _AS_A_VALUE = r"(?<=\b(?i:(?&before_value)):? .)"
+_AS_A_WORDING = r"(?<=\b(?i:(?&before_wording)) .)"
 _QUOTED = regex.compile(
     rf"(?<![\w{AS_WORD}])(?:\"(?P<value>{{0}})\"|'(?P<value>{{0}})'|“(?P<value>{{0}})”|‘(?P<value>{{0}})’)(?!\w)".replace(
         "{0}", rf"(?! )(?:[ !#-&(-~{AS_WORD}]){{1,80}}(?<! )"
@@ -142,9 +143,11 @@ def _is_value(found: regex.Match[str], lang: str, is_message: bool) -> bool:
         text, found.start("value")
     ):
         return len(value.split()) <= (4 if is_message else 2)
-    return is_console_message(text, lang) or (
-        is_one_word and (is_message or bool(language(lang).pattern(_LISTS_VALUES).search(text)))
-    )
+    if is_console_message(text, lang):
+        return True
+    if not is_one_word or language(lang).pattern(_AS_A_WORDING).match(text, found.start("value")):
+        return False
+    return is_message or bool(language(lang).pattern(_LISTS_VALUES).search(text))
 
 
 def is_date_pattern(text: str) -> bool:

@@ -263,6 +263,11 @@ def test_prose_is_not_masked(given, text):
     assert not re.search(r"[XF]\d", given(text, flags=None)[0])
 
 
+@pytest.mark.parametrize("text", ['It is a "good" day.', 'This plan is very "green".', "Say “hello” to the team."])
+def test_a_manner_of_speaking_is_prose_in_a_program_too(given, text):
+    assert not re.search(r"X\d", given(text)[0])
+
+
 def test_a_command_needs_no_quotation_marks(given):
     assert given("Run npm install, then git push.", flags=None) == ["Run X1, then X2."]
 
