@@ -35,7 +35,7 @@ _RIVALS = 1
 """The most other words that a translation which is seen only once may be mistaken for."""
 _RESPELLED = 0.7
 """A translation that is this much like the source, or like a commoner one, needs no other evidence."""
-_WORD = regex.compile(r"(?<![\w%\\{<-])\p{L}[\p{L}\p{M}]++(?:-\p{L}[\p{L}\p{M}]*+)*+(?![\w}>])")
+_WORD = regex.compile(r"(?<![\w%\\{<@-])\p{L}[\p{L}\p{M}]++(?:-\p{L}[\p{L}\p{M}]*+)*+(?![\w}>])")
 _SENTENCE_START = regex.compile(r"(?r)(?:^|[.!?:])\W*")
 
 

@@ -51,6 +51,7 @@ def upper(source, name, lang="de", **options):
         ("a.xml", android('<string name="a" translatable="false">b</string><string name="c"/>'), ">b<"),
         ("a.xml", '<!DOCTYPE r [<!ENTITY n "<b>x</b>">]>' + android('<string name="a">a &n;</string>'), "A &n;"),
         ("a.xml", '<?xml version="1.0" encoding="latin1"?>' + android('<string name="a">a</string>'), '"UTF-8"'),
+        ("a.strings", '"a b";\n"12";', '"a b" = "A B";\n"12";'),
         ("a.strings", '/* c; */ "a" = "b \\"c\\";"; // d\ne = f;', '/* c; */ "a" = "B \\"C\\";"; // d\ne = "F";'),
         ("a.properties", "# c\r\na\\ b : c \\\r\n  \\u00e9\r\n", "# c\r\na\\ b : C \\u00c9\r\n"),
         ("a.properties", "a=é\n#_skip\nb=c\n# NOI18N\nd=e\nf=true", "a=É\n#_skip\nb=c\n# NOI18N\nd=e\nf=true"),

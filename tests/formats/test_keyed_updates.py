@@ -155,6 +155,20 @@ def test_added_plural_forms_have_partners():
     assert "No findings" in ppnmt("check", "en.json", "--translation", "pl.json", "--no-model", "-s", "en", "-t", "pl")
 
 
+def test_a_folder_is_a_languages_only_beside_the_original():
+    for name in (
+        "in/Strings.resx",
+        "in/cs/Menu.resx",
+        "in/locales/en/a.yml",
+        "in/locales/fr/a.yml",
+        "in/fr/Strings.resx",
+    ):
+        save(name, a="Open")
+    translate("in", "out")
+    written = {path.relative_to("out").as_posix() for path in Path("out").rglob("[!.]*.*")}
+    assert written == {"Strings.de.resx", "cs/Menu.de.resx", "locales/en/a.yml"}
+
+
 def test_a_project_gets_its_translations_where_each_platform_looks_for_them():
     expected = {
         "res/values/strings.xml": "res/values-pt-rBR/strings.xml",

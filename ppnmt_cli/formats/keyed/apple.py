@@ -35,19 +35,18 @@ class AppleStrings(KeyedStrings):
                 mend = 'An entry reads "key" = "text"; with a backslash before each quotation mark in the text.'
                 raise self._error("not a valid .strings file", mend, gap.end())
             position = found.end()
-            if found["value"]:
-                comments = [*re.findall(_COMMENT, gap[0])[-1:], found["after"] or ""]
-                note = " ".join(word for comment in comments for word in comment.strip("/*").split())
-                text = _unescaped(found["value"])
-                yield Entry(
-                    _unescaped(found["key"]),
-                    self._line(found.start()),
-                    apple_parts(text),
-                    found.span("value"),
-                    _spelled,
-                    note=note.removeprefix(_NO_NOTE),
-                    flags=printf_flags(text, "objc-format"),
-                )
+            comments = [*re.findall(_COMMENT, gap[0])[-1:], found["after"] or ""]
+            note = " ".join(word for comment in comments for word in comment.strip("/*").split())
+            text = _unescaped(found["value"] or found["key"])  # A key that stands alone is its own text.
+            yield Entry(
+                _unescaped(found["key"]),
+                self._line(found.start()),
+                apple_parts(text),
+                found.span("value") if found["value"] else (found.end("key"), found.end("key")),
+                _spelled if found["value"] else lambda parts: f" = {_spelled(parts)}",
+                note=note.removeprefix(_NO_NOTE),
+                flags=printf_flags(text, "objc-format"),
+            )
 
 
 def apple_parts(text: str) -> list[Part]:

@@ -38,7 +38,7 @@ def holds_source_strings(path: Path, format_name: str | None, lang: str | None) 
     if format_name in ("android", "strings"):
         stated = folder and (folder[1] or folder[2])
     else:
-        stated = _language_of(path.stem) or (_language_of(path.parent.name) if format_name != "qt" else None)
+        stated = _language_of(path.stem) or (_language_of_folder(path, lang) if format_name != "qt" else None)
     is_source = not stated or not lang or same_language(stated, lang)
     if format_name == "android":
         return is_source and bool(folder) and bool(re.search(rb"<string|<plurals", _head(path)))
@@ -56,6 +56,15 @@ def apple_code(lang: str) -> str:
 
 def _language_of(stem: str) -> str | None:
     return language_code(found[1]) if (found := _MARKED.search(stem)) else None
+
+
+def _language_of_folder(file: Path, source_lang: str | None) -> str | None:
+    """Folders such as "in" and "cs" only look like a language's. That of a translation lies beside its original."""
+    stated, above = _language_of(file.parent.name), file.parent.parent
+    if not (stated and source_lang) or same_language(stated, source_lang) or (above / file.name).exists():
+        return stated
+    neighbours = filter(None, (_language_of(each.name) for each in above.glob("*/")))
+    return stated if any(same_language(each, source_lang) for each in neighbours) else None
 
 
 def _qualifier(lang: str) -> str:
