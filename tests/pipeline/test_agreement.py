@@ -115,6 +115,12 @@ def test_a_verb_stays_if_the_words_after_it_do_not_fit_the_new_one(revised, disl
     assert revised("ajouter -> insérer", source, draft, {"Il est": 9} | dislikes, "fr") == result
 
 
+def test_the_model_gives_the_gender_of_a_noun_that_only_ends_like_a_rare_one(revised):
+    dislikes = {"[Dd](ie|as) Abgleich": 6}
+    result = revised("Anpassung -> Abgleich", "The adjustment is missing.", "Die Anpassung fehlt.", dislikes)
+    assert result[0] == "Der Abgleich fehlt."
+
+
 def test_a_reflexive_pronoun_goes_with_the_old_verb(revised):
     dislikes = {"se survient": 5, "survenu": 5}
     result = revised("produire -> survenir", "It happens often.", "Cela se produit souvent.", dislikes, "fr")

@@ -74,6 +74,7 @@ def test_german(revised, pairs, draft, result):
     ("lang", "pairs", "draft", "result"),
     [
         ("fr", "voiture -> camion", "Ma vieille voiture est là.", "Mon vieux camion est là."),
+        ("fr", "infirmière -> soignant", "Il voit l'infirmière.", "Il voit le soignant."),
         ("fr", "voiture -> camion", "Les voitures sont là.", "Les camions sont là."),
         ("fr", "acheter -> acquérir", "Nous achetons du pain.", "Nous acquérons du pain."),
         ("fr", "important -> essentiel", "Ces mesures sont importantes.", "Ces mesures sont essentielles."),

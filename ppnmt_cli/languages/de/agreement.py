@@ -164,7 +164,8 @@ def _case_cost(phrase: Phrase, case: str, shown: Collection[str]) -> float:
         return 0.0
     if not phrase.first and not any(word.word_class == "verb" for word in phrase.words):
         return 2 * PLAIN * (case != "nom")  # A label.
-    if case == "nom" and subject_pronoun(phrase.words, clause) is not None and not has_copula(phrase.words, clause):
+    is_linked, has_subject = has_copula(phrase.words, clause), subject_pronoun(phrase.words, clause) is not None
+    if (case == "acc" and is_linked) or (case == "nom" and has_subject and not is_linked):
         return PLAIN
     if phrase.follows_noun and "gen" in shown and phrase.determiner.stem:
         return DOUBTFUL * (case != "gen")

@@ -212,8 +212,9 @@ def _splits(word: str) -> Iterator[tuple[str, str]]:
     """Longest head first."""
     for cut in range(2, len(word) - 2) if word.isalpha() and len(word) < 80 else ():
         start, head = word[:cut], word[cut:].capitalize()
+        is_rare = word_frequencies("de").get(head.casefold(), 0.0) < _COMMON  # An "Abgleich" is no "Leich".
         if (nouns := listed(head)) and (
-            (cut > 2 and len(nouns[0].lemma) >= _SHORTEST_HEAD)
+            (cut > 2 and len(nouns[0].lemma) >= _SHORTEST_HEAD + is_rare)
             or _is_first_part(start, len(head) > 3 or _is_verb_stem(start))
         ):
             yield start, head

@@ -24,7 +24,7 @@ def class_of_swap(text: str, placing: Placing, listed: str, lang: str) -> WordCl
         new |= {"noun"}
     shared = [each for each in INFLECTING if each in (old or new) & new]
     if not grammar.has_tagger:
-        before = "".join(word.text.lower() for word in clause_words(text[: placing.start])[-1:])
+        before = next((word.text.lower() for word in reversed(words) if word.end <= placing.start), "")
         is_adjective = "adjective" in shared and not grammar.stands_as_noun(listed, before)
         return "adjective" if is_adjective else next(iter(shared), None)
     if "verb" in new and any(verb == placing.old.lower() for verb, _ in grammar.split_forms(listed)):
