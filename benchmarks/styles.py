@@ -45,7 +45,8 @@ class Comparison:
         self.folder, self.unwanted = SIDES[self.wanted]
         rows = read(arguments.data / self.folder / f"test.en-{self.lang}.jsonl")
         rows = sorted(rows, key=lambda row: bool(re.search(r"[.?!] +\w", row["source"])))[arguments.skip :]
-        unrelated = read(arguments.data / UNRELATED[self.lang])[arguments.skip :]
+        unrelated = read(arguments.data / UNRELATED[self.lang])[::-1]  # The first ones were tuned on.
+        unrelated = [row for row in unrelated if not re.search(r"(?i)\byour?\b", row["source"])]
         self.rows, self.unrelated = rows[: arguments.rows], unrelated[: arguments.unrelated]
         self.timed = {"test": rows[arguments.rows :], "unrelated": unrelated[arguments.unrelated :]}
         self.plain = Profile("en", self.lang, decoding=Decoding(arguments.beam), context=0)
@@ -135,7 +136,7 @@ def main() -> None:
     parser.add_argument("--own-drafts", action="store_true", help="take the model's drafts for the unwanted side")
     parser.add_argument("--timed", type=int, default=0, help="how many further rows of each kind to time")
     parser.add_argument("--rows", type=int, default=150)
-    parser.add_argument("--skip", type=int, default=0, help="how many rows of each kind to pass over first")
+    parser.add_argument("--skip", type=int, default=0, help="how many test rows to pass over first")
     parser.add_argument("--unrelated", type=int, default=64, help="how many rows of other text to translate")
     parser.add_argument("--beam", type=int)
     parser.add_argument("--threads", type=int, default=1)
