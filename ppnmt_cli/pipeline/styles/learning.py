@@ -25,7 +25,7 @@ from ppnmt_cli.styles.forms import plain_letters
 from ppnmt_cli.styles.scope import Scope
 
 _WELL_LEARNED = 0.7
-_RELIABLE = 0.12
+_RELIABLE = 0.2
 """The share of the words that a style changes in the held-back examples, which may come out wrong."""
 _LEAST_ODDS, _SURE_ODDS = -1.0, 1.5
 
@@ -71,7 +71,8 @@ class StyleLearner:
     def _assembled(self, name: str, measured: Measured) -> LearnedStyle:
         langs = self.brief.source_lang, self.brief.target_lang
         style, exchanges = self._style(measured.examples), Exchanges(measured.examples, *langs)
-        is_reliable = measured.wrong <= _RELIABLE * (measured.right + measured.wrong)
+        # By Laplace's rule of succession, since two right changes prove little.
+        is_reliable = measured.wrong + 1 <= _RELIABLE * (measured.right + measured.wrong + 2)
         sure = THRESHOLDS.sure if is_reliable else THRESHOLDS.wary
         scope = Scope(exchanges.changed, *langs)
         return LearnedStyle(name, style, measured.acts_from, measured.flags_from, exchanges, scope, sure)
