@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 import regex
@@ -12,10 +12,12 @@ import regex
 from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import is_function_word
+from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD, ClauseWord, capitalised, skeleton
 from ppnmt_cli.models.model import Contrast
 from ppnmt_cli.styles.forms import are_forms, is_in_use, is_one_word, look_alike, plain_letters
 from ppnmt_cli.styles.inflections import Inflections
+from ppnmt_cli.styles.leaders import Leaders
 from ppnmt_cli.styles.markers import Markers
 from ppnmt_cli.styles.scope import cue_of
 
@@ -81,8 +83,8 @@ class Exchanges:
         pairs = {each: [(word.text, new) for word, new in own.items()] for each, own in changes.items()}
         self._lang, self._cue = lang, cue_of(contrasts, source_lang)
         self._all = _Table((pair for own in pairs.values() for pair in own), lang)
-        self._uncued = _Table((pair for each in pairs if self.lacks_cue(each.source) for pair in pairs[each]), lang)
-        """From the examples whose source lacks the cue. An order has no "you", and drops its "Sie"."""
+        self._source, self._pairs = language(source_lang), pairs
+        self._uncued = self._table_of(self.lacks_cue)
         self.changed = sorted({(old, new) for own in pairs.values() for old, new in own if is_one_word(new)})
         """Each unwanted word with each wanted word that stands for it."""
         come = ((old, word) for own in pairs.values() for old, new in own for word in WORD.findall(new))
@@ -90,8 +92,23 @@ class Exchanges:
         """The words that are no form of the one whose place they take."""
         used = (word for each in examples for word in whole_words(each.unwanted))
         self.markers = Markers(used, (word for each in contrasts for word in changes[each]), lang)
+        self._leaders = Leaders({each.unwanted: own for each, own in changes.items()}, cache(self.replaces), lang)
         self.moves_words = sum(map(_moves_a_word, contrasts)) > _MOVING * len(contrasts)
         """Whether it changes the order of words, so that it cannot be applied word by word."""
+
+    def _table_of(self, is_of_kind: Callable[[str], bool]) -> _Table:
+        """From the examples with one kind of source."""
+        return _Table(
+            (pair for each, own in self._pairs.items() if is_of_kind(each.source) for pair in own), self._lang
+        )
+
+    @cached_property
+    def _orders(self) -> _Table:
+        return self._table_of(self._is_order)
+
+    def _is_order(self, source: str) -> bool:
+        """An order has no "you", and drops its "Sie"."""
+        return self.lacks_cue(source) and bool(self._source.address_starts(source, "order"))
 
     def lacks_cue(self, source: str) -> bool:
         """Whether a source is without the word that most of the examples' sources have."""
@@ -105,6 +122,10 @@ class Exchanges:
         """Whether only an ending made the new form, where the examples' verbs are in the language's tables."""
         return not self.shows(old) and self._all.inflections.is_guess(old, new)
 
+    def has_no_leader(self, text: str, word: ClauseWord) -> bool:
+        """Whether a word could only follow another, which its clause lacks: the verb of "die es brauchen"."""
+        return self._leaders.are_missing(text, word) and not self.replaces(word.text)
+
     def shows(self, word: str) -> bool:
         """Whether the examples change this very word."""
         return _key(word, self._lang) in self._all.made
@@ -112,7 +133,8 @@ class Exchanges:
     def wordings(self, word: ClauseWord, source: str) -> list[Wording]:
         """What a word may become, the likeliest first: what the examples make of it, and of words like it."""
         wordings = self._all.wordings(word)
-        if self.lacks_cue(source) and (own := self._uncued.wordings(word)):
+        own = self._orders.wordings(word) if wordings and self._is_order(source) else []
+        if own := own or (self._uncued.wordings(word) if self.lacks_cue(source) else []):
             least = min(each.cost for each in own)
             wordings = [each._replace(cost=each.cost + _OTHER_SOURCES) for each in wordings]
             wordings += [each._replace(cost=each.cost - least) for each in own]

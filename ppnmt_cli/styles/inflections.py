@@ -111,6 +111,8 @@ def _changes_of_person(changed: Sequence[tuple[str, str]], lang: str) -> dict[tu
 
 
 def _explanations(old: str, new: str, lang: str) -> set[tuple[str, str]]:
-    """The changes of person that make one form of the other. "Schalte" is a third person only in a rare tense."""
+    """The changes of person that make one form of the other. The tables have one order of "erzähl" and "erzähle"."""
     persons = product({person for _, person in readings(old, lang)}, {person for _, person in readings(new, lang)})
-    return {change for change in persons if in_other_form(old, *change, lang) == new}
+    found = {change for change in persons if in_other_form(old, *change, lang) == new}
+    order = "polite-order", "order"
+    return found | {order} if in_other_form(old, *order, lang) == new[:-1] else found

@@ -192,3 +192,18 @@ def test_a_first_word_may_owe_its_capital_to_its_place(source, draft, is_mistake
     own = exchanges(INFORMAL)
     style = LearnedStyle("du", None, 0.0, 0.0, own, Scope(own.changed, "en", "de"))
     assert style.mistakes(source, whole_words(draft)[:2]) == is_mistaken
+
+
+def test_a_verb_follows_only_where_its_clause_has_the_word_that_led_it_in_the_examples():
+    stems = "geh", "komm", "spiel", "sing", "lach", "wohn", "such", "kauf", "frag", "zahl"
+    own = exchanges([("Do you?", f"Ob du {stem}st?", f"Ob Sie {stem}en?") for stem in stems])
+    text = "Sie kennen Leute, die Hilfe brauchen"
+    words = whole_words(text)
+    assert [own.has_no_leader(text, words[at]) for at in (1, -1)] == [False, True]
+    assert not exchanges(FEMININE).has_no_leader(text, words[-1])
+
+
+def test_an_order_follows_the_examples_that_are_orders():
+    chat = [("Any idea?", f"Weißt du {what}?", f"Wissen Sie {what}?") for what in ("das", "was", "es")]
+    rows = (*INFORMAL * 3, *chat, *((f"Do you {n}?", f"Du hast {n}.", f"Sie haben {n}.") for n in range(9)))
+    assert offered(rows, "Sagen Sie", "Tell Anna.")[0] == ""

@@ -73,3 +73,8 @@ def test_grammar_that_the_language_knows_outweighs_a_slight_liking():
 
 def test_a_fault_that_no_wording_mends_is_named():
     assert reworded("si vous passez ici", "fr", {"vous": ["tu"]}) == ("si tu passez ici", ["tu"])
+
+
+def test_of_two_verbs_side_by_side_only_one_follows_the_subject():
+    forms = {"Sie": ["du"], "gehen": ["gehst", "gehen"], "sollten": ["solltest"]}
+    assert reworded("ob Sie gehen sollten", "de", forms, "gehst")[0] == "ob du gehen solltest"

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from statistics import mean
 
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.words import WORD, ClauseWord, capitalised
 from ppnmt_cli.pipeline.forms import ranked
@@ -83,8 +84,15 @@ class Rewording:
             options = self.offers.get(word) or [Wording(word.text)]
             combined = [(cost + each.cost, (*made, each.text)) for cost, made in combined for each in options]
             combined = sorted(combined)[:_COMBINATIONS]
-        wordings = (Wording(self._joined(phrase, made), cost) for cost, made in combined)
+        sound = [(cost, made) for cost, made in combined if not self._doubles_a_verb(phrase, made)] or combined
+        wordings = (Wording(self._joined(phrase, made), cost) for cost, made in sound)
         return Edit.of(phrase[0].start, phrase[-1].end, wordings)
+
+    def _doubles_a_verb(self, phrase: Sequence[ClauseWord], made: Sequence[str]) -> bool:
+        """Of two verbs side by side, only one follows the subject: "gehen solltest", and not "gehst solltest"."""
+        words = zip(phrase, made, strict=True)
+        forms = (new.lower() if new != word.text and word not in self.leading else "" for word, new in words)
+        return any(map(all, pairwise(bool(form and readings(form, self.lang)) for form in forms)))
 
     def _joined(self, phrase: Sequence[ClauseWord], made: Sequence[str]) -> str:
         """The words' new wordings, with the draft's spacing and the language's elisions."""
