@@ -19,12 +19,18 @@ from pathlib import Path
 import sacrebleu
 
 from ppnmt_cli.evaluation.measures import Label, contrast, gender_label, register_label, strip_marks
+from ppnmt_cli.profiles import load_profile
 from ppnmt_cli.profiles.catalogue import find
 from ppnmt_cli.segments import Translation
-from ppnmt_cli.settings import BagRef, Decoding, Profile, StyleRef
+from ppnmt_cli.settings import Decoding, Profile, StyleRef
 from ppnmt_cli.workbench import Workbench
 
-SIDES = {"informal": ("formality", "formal"), "formal": ("formality", "informal"), "feminine": ("gender", "masculine")}
+SIDES = {
+    "informal": ("formality", "formal"),
+    "formal": ("formality", "informal"),
+    "feminine": ("gender", "masculine"),
+    "masculine": ("gender", "feminine"),
+}
 UNRELATED = {"de": "domain/news.test.en-de.jsonl", "fr": "terms/tico19.en-fr.jsonl"}
 FLAGS = "style", "register", "agreement"
 COLUMNS = "| setting | accuracy | coverage | BLEU | flagged | unrelated: BLEU | changed | learning |"
@@ -55,10 +61,12 @@ class Comparison:
         return list(self.bench.pipeline(profile, self.arguments.model).translate([row["source"] for row in rows]))
 
     def settings(self, folder: Path) -> Iterator[tuple[str, Profile]]:
-        if self.arguments.bundled:
-            bags = BagRef(find("bags", self.task)), BagRef(find("bags", f"{self.unwanted}-{self.lang}"), -1)
-            style = StyleRef(find("styles", f"informal-{self.lang}"), 1 if self.wanted == "informal" else -1)
+        if self.arguments.rules or self.arguments.bundled:
+            bags = load_profile(self.task).bags
             yield "rules", replace(self.plain, bags=bags)
+            if not self.arguments.bundled:
+                return
+            style = StyleRef(find("styles", f"informal-{self.lang}"), 1 if self.wanted == "informal" else -1)
             yield "style", replace(self.plain, styles=(style,))
             yield "style and rules", replace(self.plain, styles=(style,), bags=bags)
             return
@@ -133,6 +141,7 @@ def main() -> None:
     parser.add_argument("tasks", nargs="+", help="such as informal-de, formal-fr or feminine-de")
     parser.add_argument("--examples", type=int, nargs="+", default=[200], help="how many rows to learn from")
     parser.add_argument("--bundled", action="store_true", help="compare the bundled rules, examples, and both")
+    parser.add_argument("--rules", action="store_true", help="measure only the bundled profile's rules")
     parser.add_argument("--own-drafts", action="store_true", help="take the model's drafts for the unwanted side")
     parser.add_argument("--timed", type=int, default=0, help="how many further rows of each kind to time")
     parser.add_argument("--rows", type=int, default=150)
