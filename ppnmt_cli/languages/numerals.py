@@ -94,8 +94,14 @@ def _parsed(tokens: list[regex.Match[str]], lang: str) -> Iterator[Numeral]:
             and value > 1 + found.is_ordinal
             and written.rstrip("s") not in language(lang).number_homonyms
         )
-        is_sure &= first is not last or written not in scale_words(lang)
+        is_sure &= first is not last or not (written in scale_words(lang) or _is_noun(first, lang))
         yield Numeral(first.start(), last.end(), frozenset([value]), is_sure, found.is_ordinal)
+
+
+def _is_noun(word: regex.Match[str], lang: str) -> bool:
+    """Within a sentence, a capital makes another word of it: "außer Acht lassen", "die Elf"."""
+    is_within = word.string[: word.start()].rstrip()[-1:].isalpha()
+    return language(lang).capitalises_nouns and word[0].istitle() and is_within
 
 
 def _looked_up(tokens: list[regex.Match[str]], lang: str) -> Iterator[Numeral]:

@@ -27,6 +27,8 @@ def names(source, target, lang="de"):
         ("Wait two weeks.", "Attendez quinze jours.", "fr"),
         ("Wait 30 working days.", "Warte 30 Werktage.", "de"),
         ("The two men left.", "Die beiden Männer gingen.", "de"),
+        ("He will disregard the vote.", "Er wird die Wahl außer Acht lassen.", "de"),
+        ("Read Part Three.", "Lies Teil Drei.", "de"),
         ("It is the third door.", "Es ist die 3. Tür.", "de"),
         ("It is 900 feet high.", "Er ist 274 Meter hoch.", "de"),
         ("It is 900 feet high.", "Er ist 900 Fuß (274 m) hoch.", "de"),
