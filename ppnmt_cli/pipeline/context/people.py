@@ -224,6 +224,8 @@ class People:
     def _is_other(self, word: str) -> bool:
         """Whether a sentence sets the person against a pronoun, as "She thanked the director" does."""
         for text, at in self._mentions(word, with_own=True):
+            if self._grammar.pattern(r" (?&acts_on_another)\b").match(text, at + len(word)):
+                return True
             subject = self._grammar.pattern(r"(?i)\b(?&subject_pronoun)\b").search(text, endpos=at)
             if subject and not self._grammar.person_at(text, at).gender:
                 return True

@@ -52,7 +52,14 @@ class Pronouns:
         if not self._from.pattern(r"(?i)\b(?&thing_pronoun)\b").search(self._source):
             return []
         things = self._from.things(self._source)
-        return [each for at, each in enumerate(things) if each.is_pronoun and not _nouns_for(each, things[:at])]
+        found: list[Thing] = []
+        for at, each in enumerate(things):
+            nouns = _nouns_for(each, things[:at])
+            # In "rinse it with water and dry it", both stand for one thing.
+            goes_on = any(other.is_plural == each.is_plural for other in found)
+            if each.is_pronoun and (not nouns or (goes_on and not any(noun.prominence for noun in nouns))):
+                found.append(each)
+        return found
 
     def _antecedents(self, pronoun: Thing) -> tuple[Pair, list[Thing]] | None:
         """The latest sentence with a noun for it. One that has the same pronoun first carries on an earlier noun."""
