@@ -106,8 +106,7 @@ def _auxiliaries(words: Sequence[Word], slot: Slot, is_subject: bool, lang: str)
 
 def _agreeing(words: Sequence[Word], slot: Slot, lang: str) -> Iterator[Edit]:
     """The adjectives and participles up to the first word that is neither, nor an adverb."""
-    between = word_list(lang, "adverbs")
-    between += read_data(lang, "pronoun_forms").get("floating", [])
+    between = {*word_list(lang, "adverbs"), *read_data(lang, "pronoun_forms").get("floating", [])}
     for at, word in enumerate(words):
         if word.text in between or word.text.endswith("ment"):
             continue
