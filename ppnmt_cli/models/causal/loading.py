@@ -19,6 +19,7 @@ from ppnmt_cli.models.checkpoint import Checkpoint
 from ppnmt_cli.models.devices import first_sentence
 from ppnmt_cli.models.int8 import RotatedInt8Linear
 from ppnmt_cli.models.linear import Linear, can_pack
+from ppnmt_cli.models.mixed import HalvedLinear
 from ppnmt_cli.models.weights import state_dict
 from ppnmt_cli.settings import Hardware
 
@@ -54,7 +55,7 @@ class _Packed(nn.Module):
     def __init__(self, layer: nn.Linear, kind: type[Linear]) -> None:
         super().__init__()
         self._stored, self._kind = [layer.weight.data], kind
-        self._linear = kind(layer.weight.data, None if layer.bias is None else layer.bias.data.float())
+        self._linear = kind(layer.weight.data.float(), None if layer.bias is None else layer.bias.data.float())
 
     def forward(self, x: Tensor) -> Tensor:
         if x.requires_grad:
@@ -63,7 +64,7 @@ class _Packed(nn.Module):
 
     @cached_property
     def _transposed(self) -> Linear:
-        return self._kind(self._stored.pop().T)
+        return self._kind(self._stored.pop().T.float())
 
 
 def _load(checkpoint: Checkpoint, planned: Plan) -> tuple[Any, Callable[[Tensor], Tensor]]:
@@ -87,7 +88,7 @@ def _load(checkpoint: Checkpoint, planned: Plan) -> tuple[Any, Callable[[Tensor]
     head, table = model.get_output_embeddings(), model.get_input_embeddings()
     if not is_packed:
         return model, lambda states: nn.functional.linear(states, head.weight, head.bias)
-    kind = RotatedInt8Linear if planned.precision == "int8" else Linear
+    kind = RotatedInt8Linear if planned.precision == "int8" else HalvedLinear
     for parent in list(model.get_decoder().modules()):
         for name, layer in list(parent.named_children()):
             if type(layer) is nn.Linear:
