@@ -13,6 +13,7 @@ from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.words import WORD, ClauseWord, capitalised, skeleton
 from ppnmt_cli.models.model import Contrast
 from ppnmt_cli.styles.forms import are_forms, is_in_use, is_one_word, look_alike, plain_letters
@@ -124,7 +125,9 @@ class Exchanges:
 
     def has_no_leader(self, text: str, word: ClauseWord) -> bool:
         """Whether a word could only follow another, which its clause lacks: the verb of "die es brauchen"."""
-        return self._leaders.are_missing(text, word) and not self.replaces(word.text)
+        if not self._leaders.are_missing(text, word):
+            return False
+        return not self.replaces(word.text) or bool(readings(word.text.lower(), self._lang))  # "Sind" is a verb too.
 
     def shows(self, word: str) -> bool:
         """Whether the examples change this very word."""

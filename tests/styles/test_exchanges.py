@@ -196,7 +196,8 @@ def test_a_first_word_may_owe_its_capital_to_its_place(source, draft, is_mistake
 
 def test_a_verb_follows_only_where_its_clause_has_the_word_that_led_it_in_the_examples():
     stems = "geh", "komm", "spiel", "sing", "lach", "wohn", "such", "kauf", "frag", "zahl"
-    own = exchanges([("Do you?", f"Ob du {stem}st?", f"Ob Sie {stem}en?") for stem in stems])
+    own = exchanges([*INFORMAL, *(("Do you?", f"Ob du {stem}st?", f"Ob Sie {stem}en?") for stem in stems)])
+    assert [own.has_no_leader("Was sind Ihr", word) for word in whole_words("Was sind Ihr")[1:]] == [True, False]
     text = "Sie kennen Leute, die Hilfe brauchen"
     words = whole_words(text)
     assert [own.has_no_leader(text, words[at]) for at in (1, -1)] == [False, True]

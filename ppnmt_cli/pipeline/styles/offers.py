@@ -37,10 +37,9 @@ class Offers:
         found = yield from objections(scorer, style.style, draft.source, draft.text)
         excesses = {}
         for word, odds in found.items():
-            excess = odds - style.acts_from
-            if _is_marked(style, word):
-                excess = max(excess, _CLEAR)
-            elif excess > -THRESHOLDS.suspicion and style.exchanges.has_no_leader(draft.text, word):
+            excess = max(odds - style.acts_from, _CLEAR) if _is_marked(style, word) else odds - style.acts_from
+            may_follow = excess > -THRESHOLDS.suspicion and not style.exchanges.markers.has_ending_of(word)
+            if may_follow and style.exchanges.has_no_leader(draft.text, word):
                 excess = -THRESHOLDS.suspicion  # It may still follow a change from afar.
             # Where the source opens without a capital, that of a first "Sie" is its own. That of a "Vous" is not.
             inner = word._replace(opens_sentence=False)
