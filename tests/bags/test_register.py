@@ -212,6 +212,7 @@ def test_a_profile_sets_its_bag_against_the_other(lang, own, other):
         ("informal-de", "Then restart it.", "Danach starten Sie ihn neu.", "Danach starte ihn neu."),
         ("informal-de", "See the manual.", "Im Handbuch finden Sie mehr.", "Im Handbuch findest du mehr."),
         ("informal-de", "In the menu you pick one.", "Im Menü wählen Sie eins.", "Im Menü wählst du eins."),
+        ("informal-de", "How about yourself?", "Wie ist es mit sich selbst?", "Wie ist es mit dir selbst?"),
         ("informal-de", "Log in.", "Loggen Sie sich ein.", "Logge dich ein."),
         ("informal-de", "Log in to go on.", "Loggen Sie sich ein um fortzufahren.", "Logge dich ein um fortzufahren."),
         ("informal-de", "Sign up this week.", "Melden Sie sich diese Woche an.", "Melde dich diese Woche an."),
