@@ -13,10 +13,9 @@ from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.words import WORD, ClauseWord, capitalised, skeleton
 from ppnmt_cli.models.model import Contrast
-from ppnmt_cli.styles.forms import are_forms, is_in_use, is_one_word, look_alike, plain_letters
+from ppnmt_cli.styles.forms import are_forms, is_in_use, is_one_word, look_alike, plain_letters, share_a_lemma
 from ppnmt_cli.styles.inflections import Inflections
 from ppnmt_cli.styles.leaders import Leaders
 from ppnmt_cli.styles.markers import Markers
@@ -127,7 +126,9 @@ class Exchanges:
         """Whether a word could only follow another, which its clause lacks: the verb of "die es brauchen"."""
         if not self._leaders.are_missing(text, word):
             return False
-        return not self.replaces(word.text) or bool(readings(word.text.lower(), self._lang))  # "Sind" is a verb too.
+        made = self._all.made.get(_key(word.text, self._lang), ())
+        is_irregular = any(share_a_lemma(word.text, new, self._lang) for new in made if new)  # "Sind" and "bist".
+        return is_irregular or not self.replaces(word.text)
 
     def shows(self, word: str) -> bool:
         """Whether the examples change this very word."""
