@@ -105,6 +105,8 @@ def test_a_term_that_the_model_copied_is_declined(marked, term, plural, right):
         ("Es ist Zeit, die Datei [anzulegen].", "erstellen", "Es ist Zeit, die Datei zu erstellen."),
         ("Er bat, es offen zu [legen].", "offenlegen", "Er bat, es offenzulegen."),
         ("[Erstellen] Sie eine Datei und gehen Sie.", "anlegen", "Legen Sie eine Datei an und gehen Sie."),
+        ("Klicken Sie auf Bedarf [erstellen].", "anlegen", "Klicken Sie auf Bedarf anlegen."),
+        ("Das sind Schlüssel, die Sie [teilen] können.", "freigeben", "Das sind Schlüssel, die Sie freigeben können."),
         ("Es ist wichtig, ihn [ausschalten].", "abschalten", "Es ist wichtig, ihn abzuschalten."),
         ("Es wird täglich [verwendet].", "nutzen", "Es wird täglich genutzt."),
         ("Wir [helfen] Ihnen gern.", "unterstützen", "Wir unterstützen Sie gern."),

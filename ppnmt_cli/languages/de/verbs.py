@@ -156,14 +156,13 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
     has_verb = any(map(is_finite, others))
     is_only_verb = _is_subordinate(words, clause) and not any(other.word_class == "verb" for other in others)
     looks_past = word.tag.endswith(("(PP)", "(D)")) or (has_auxiliary and "infinitive" not in tenses)
-    if tenses == {"past_participle"} or (
-        looks_past and not is_only_verb and (not cells or has_verb or "past_participle" in tenses)
-    ):
+    may_be_past = not cells or "past_participle" in tenses or (has_verb and "infinitive" not in tenses)
+    if tenses == {"past_participle"} or (looks_past and may_be_past and not is_only_verb):
         return Cell("past_participle"), ""
     pronoun = subject_pronoun(words, clause)
-    precedes_modal = at + 2 in clause and words[at + 1].text == "zu" and words[at + 2].tag.startswith("VM")
-    if "infinitive" in tenses and precedes_modal:
-        return Cell("infinitive"), ""  # "um teilnehmen zu können"
+    following = [words[index] for index in clause if index > at and words[index].text != "zu"]
+    if "infinitive" in tenses and following and following[0].tag.startswith("VM"):
+        return Cell("infinitive"), ""  # "die Sie teilen können", "um teilnehmen zu können"
     is_before_subject = pronoun == at + 1
     if (
         "infinitive" in tenses

@@ -8,6 +8,7 @@ from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.placings import placing_of, target_in
 from ppnmt_cli.glossary.verify import LONGEST_ENDING, Found
 from ppnmt_cli.languages.compounds import common_forms
+from ppnmt_cli.languages.inflection import is_form_of
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.negators import negators
@@ -54,6 +55,7 @@ def can_replace(match: TermMatch, place: Place, text: str, lang: str) -> bool:
 def replace_word(writer: Writer, draft: Draft, match: TermMatch, place: Place, source: str) -> Task[Draft | None]:
     """`source` is what the result is read under. None if the term cannot stand there."""
     is_part = place.before or place.after
+    place = place if is_part else _with_opening(place, draft.text, match.targets[0], writer.brief.target_lang)
     old = draft.text[place.start : place.end]
     if match.source.endswith(".") and draft.text.startswith(". ", place.end):
         # The stop of an abbreviation goes with it.
@@ -105,6 +107,13 @@ def decline_copy(writer: Writer, draft: Draft, match: TermMatch, found: Found) -
     else:
         return draft
     return replace(draft, text=(yield from choose(writer, draft.source, draft.text, edits)))
+
+
+def _with_opening(place: Place, text: str, term: str, lang: str) -> Place:
+    """The draft may have the term's first word already, which must not be doubled."""
+    first, _, rest = term.partition(" ")
+    before = _word_before(tag(text, lang), place.start)
+    return place._replace(start=before.start) if rest and before and is_form_of(before.text, first, lang) else place
 
 
 def _like_old_word(placing: Placing, lang: str) -> Placing:
