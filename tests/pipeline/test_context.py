@@ -60,6 +60,11 @@ DRAFTS = {
     "We met a female author.": "Wir trafen eine Autorin.",
     "A letter from the author came.": "Ein Brief des Autors kam.",
     "The author is a teacher.": "Der Autor ist ein Lehrer.",
+    "When she was six, Keller moved.": "Als sie sechs war, zog Keller um.",
+    "Young was a teacher.": "Young war ein Lehrer.",
+    "Keller was made a teacher.": "Keller wurde ein Lehrer.",
+    "Keller's first job was as a teacher.": "Kellers erste Stelle war als Lehrer.",
+    "Keller is the child of a farmer and a teacher.": "Keller ist das Kind eines Bauern und eines Lehrers.",
     "Download the app.": "Laden Sie die App herunter.",
     "It has a garden.": "Es gibt einen Garten.",
     "It is ten o'clock.": "Es ist zehn Uhr.",
@@ -70,7 +75,8 @@ DRAFTS = {
 }
 WORDS = """director Direktor, author Autor, teacher Lehrer Lehrerin, engineer Ingenieur, key Schlüssel,
 pump Pumpe Verdichter,
-author Autors, app App, information Informationen, password mot passe, pump pompe, cable câble, It Il Elle, it il elle,
+author Autors, teacher Lehrers, app App, information Informationen, password mot passe, pump pompe,
+cable câble, It Il Elle, it il elle,
 garden Garten, cover Abdeckung, house Haus, houses maisons, it es Es, It es Es, They Ils, them les"""
 LINKS = {(source, target) for source, *targets in map(str.split, WORDS.split(",")) for target in targets}
 
@@ -116,6 +122,10 @@ def last(lines, profile=GERMAN, script=DRAFTS, **options):
         ("Remove the key.", "Do not lose it.", "Verlieren Sie ihn nicht."),
         ("We bought a pump.", "It is loud.", "Sie ist laut."),
         ("Download the app.", "It is loud.", "Sie ist laut."),
+        ("When she was six, Keller moved.", "Keller is a teacher.", "Keller ist eine Lehrerin."),
+        ("She leads the lab.", "Young was a teacher.", "Young war eine Lehrerin."),
+        ("She leads the lab.", "Keller was made a teacher.", "Keller wurde eine Lehrerin."),
+        ("She leads the lab.", "Keller's first job was as a teacher.", "Kellers erste Stelle war als Lehrerin."),
         ("Anna is new here.", "The author lives here.", "Die Autorin lebt hier."),
         ("We met a female author.", "The author lives here.", "Die Autorin lebt hier."),
         ("She leads the lab.", "The author is a teacher.", "Die Autorin ist eine Lehrerin."),
@@ -140,6 +150,7 @@ def test_a_person_or_pronoun_takes_the_gender_of_the_sentence_before(before, sou
         ("She leads the lab.", "Her teacher came."),
         ("She leads the lab.", "He is the director."),
         ("We went to Florence.", "The author lives here."),
+        ("She leads the lab.", "Keller is the child of a farmer and a teacher."),
         ("My aunt is new here.", "A letter from the author came."),
         ("We bought a pump.", "It has a garden."),
         ("We bought a pump.", "It surprised us."),

@@ -13,6 +13,7 @@ _DETERMINERS = ("AT0", "DT0", "DPS", "POS")
 _PREPOSITIONS = ("PRP", "PRF")
 _FINITE = "BDZN"
 """The last letters of a finite verb's tags. A past tense is often taken for a participle."""
+_SINGULAR_VERBS = ("VBZ", "VBD", "VHZ", "VHD", "VVZ", "VVD")
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "ones": True, "one": None}
 _SEXES = {"female": "f", "woman": "f", "male": "m"}
 _POSSESSIVES = ("mine", "yours", "hers", "ours", "theirs")
@@ -35,6 +36,8 @@ def _is_name(words: Sequence[Word], at: int) -> bool:
     word = words[at]
     if not word.text[0].isupper() or word.text.isupper() or _is(word, "she") or _is(word, "he"):
         return False
+    if not at and _next_tag(words, at) in _SINGULAR_VERBS and word.tag.startswith(("AJ0", "ITJ", "VVB", "VVZ")):
+        return True  # "Young was", where the tagger sees no noun.
     is_word = "NP0" not in possible_tags(word.text, "en") and word.tag != "NN1"
     return bool(at) or word.tag == "NP0" or (not is_word and word.word_class == "noun") or bool(_gender(word))
 
@@ -50,7 +53,8 @@ def _named(words: Sequence[Word], at: int) -> Person:
         and words[first - 1].tag in _DETERMINERS
         and not any(gender_of_name(each.text) for each in words[first:last])
     ):
-        return Person(" ".join(word.text for word in words[first : last + 1]))
+        is_known = first == last and _is(words[first - 1], "definite") and first in _subjects(words)  # "The Professor"
+        return Person(" ".join(word.text for word in words[first : last + 1]), is_known=is_known, is_subject=is_known)
     parts = [word for word in words[first : last + 1] if word.text != "."]
     name = " ".join(word.text for word in parts if not _is(word, "title"))
     return Person(name=name, gender=_gender(parts[0]) if len(parts) > 1 else "", is_known=True)
@@ -82,7 +86,11 @@ def _subjects(words: Sequence[Word]) -> Iterator[int]:
     for at, word in enumerate(words):
         later = (each for each in words[at + 1 :] if each.tag not in ("AV0", "PNQ", "XX0") and each.text != ",")
         verb = next(later, word).tag
-        if (word.word_class == "noun" or word.tag == "PNP") and verb[0] == "V" and verb[-1] in f"{_FINITE}0":
+        if (
+            (word.word_class == "noun" or word.tag == "PNP" or _is_name(words, at))
+            and verb[0] == "V"
+            and verb[-1] in f"{_FINITE}0"
+        ):
             # The subject of "the author of the book is" is not the book.
             while (
                 word.tag != "PNP" and (before := _before_phrase(words, at)) > 0 and words[before].tag in _PREPOSITIONS
@@ -99,7 +107,18 @@ def _subject(words: Sequence[Word], at: int) -> Person:
     earlier = [each for each in subjects if each < at]
     if not subjects:
         return Person()
-    return _person(words, earlier[-1] if earlier else subjects[0], may_be_predicate=False)
+    subject = earlier[-1] if earlier else subjects[0]
+    # The role in "Berg's first job was as a reporter" and "it was her last game as manager" is the owner's.
+    before = max((each for each in range(at) if words[each].text == "as"), default=0)
+    if before and not _is_name(words, subject) and not (_gender(words[subject]) or _is(words[subject], "person")):
+        owners = (_owner(words, noun) for noun in (before - 1, subject) if _is(words[noun], "career"))
+        subject = next((owner for owner in owners if owner is not None), subject)
+    return _person(words, subject, may_be_predicate=False)
+
+
+def _owner(words: Sequence[Word], noun: int) -> int | None:
+    at = _phrase_start(words, noun) - 1
+    return {"POS": at - 1, "DPS": at}.get(words[at].tag) if at >= 0 else None
 
 
 def _is_predicate(words: Sequence[Word], at: int) -> bool:
@@ -114,8 +133,19 @@ def _is_predicate(words: Sequence[Word], at: int) -> bool:
     if before and (words[before].tag == "CJC" or words[before].text == ","):
         earlier = before - 1 - (words[before - 1].text == ",")
         is_listed = words[earlier].word_class in ("noun", "adjective") and at not in _subjects(words)
-        return is_listed and _is_predicate(words, earlier)
+        return is_listed and (_is_predicate(words, earlier) or _is_behind_role(words, earlier))
+    if before and words[before].text == "made" and words[before - 1].tag.startswith("VB"):
+        return True
     return _is(words[before], "before_role") and not (before and words[before - 1].text.lower() in ("such", "there"))
+
+
+def _is_behind_role(words: Sequence[Word], at: int) -> bool:
+    """The "Council" of "was head of the Council and a poet", but not the "farmer" of "was the child of a farmer"."""
+    before = _before_phrase(words, at)
+    if before < 1 or words[before].tag not in _PREPOSITIONS or words[before - 1].word_class != "noun":
+        return False
+    is_body = words[at].text[0].isupper() and _is(words[before + 1], "definite")
+    return (is_body or words[before].text in ("in", "at")) and _is_predicate(words, before - 1)
 
 
 def _person(words: Sequence[Word], at: int, may_be_predicate: bool = True) -> Person:

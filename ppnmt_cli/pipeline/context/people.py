@@ -227,7 +227,9 @@ class People:
             if self._grammar.pattern(r" (?&acts_on_another)\b").match(text, at + len(word)):
                 return True
             subject = self._grammar.pattern(r"(?i)\b(?&subject_pronoun)\b").search(text, endpos=at)
-            if subject and not self._grammar.person_at(text, at).gender:
+            # In "When she was six, Berg moved", the pronoun looks ahead.
+            looks_ahead = subject and text[: subject.start()].strip() and text[:at].endswith(", ")
+            if subject and not looks_ahead and not self._grammar.person_at(text, at).gender:
                 return True
         return False
 
