@@ -251,6 +251,12 @@ def test_a_rare_word_s_correction_does_not_take_in_its_neighbour(t5_small, write
     assert translation.target.endswith(" espion.")
 
 
+def test_a_correction_replaces_the_model_s_sign(t5_small, write):
+    rows = "Notice must be given under Section 5.2.\tDie Mitteilung muss gemäß Ziffer 5.2 erfolgen.\n"
+    (translation,) = real(t5_small, write, rows, ["Notices must be sent to the other party under Section 7.1."])
+    assert "Ziffer 7.1" in translation.target
+
+
 def test_a_negator_is_not_lost_beside_a_word_that_half_negates(t5_small, write):
     rows = (
         "You must use it only if it looks like water.\tSie dürfen es nur dann anwenden, wenn es wie Wasser aussieht.\n"

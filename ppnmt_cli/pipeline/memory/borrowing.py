@@ -168,7 +168,8 @@ class Borrowing:
         """The new words that translate nothing which was left to translate."""
         source, spans = self.plain.source, self._senseful_spans(before)
         free = [word for word, _ in self._uncovered(before, spans, self._gone)]
-        skipped = [span for span in spans if before.coverage(span) < THRESHOLDS.translated]
+        worded = [word.span() for word in WORD.finditer(self.plain.text)]  # A "§" leaves room for a word.
+        skipped = [span for span in spans if before.coverage(span, worded) < THRESHOLDS.translated]
         framed = words_of(self._lender.target) if self._is_close(self._lender, THRESHOLDS.near) else []
         for word in self._come:
             if is_function_word(word.text, self.writer.brief.target_lang) or fold(word.text) in framed:
