@@ -126,9 +126,12 @@ class Exchanges:
         """Whether a word could only follow another, which its clause lacks: the verb of "die es brauchen"."""
         if not self._leaders.are_missing(text, word):
             return False
+        if not self.replaces(word.text):
+            return True
+        # "Sind" follows as other verbs do. "Vos" has the lemma of "tes", and needs no "vous".
         made = self._all.made.get(_key(word.text, self._lang), ())
-        is_irregular = any(share_a_lemma(word.text, new, self._lang) for new in made if new)  # "Sind" and "bist".
-        return is_irregular or not self.replaces(word.text)
+        is_irregular = any(share_a_lemma(word.text, new, self._lang) for new in made if new)
+        return is_irregular and word.text.lower() not in self._leaders.unled
 
     def shows(self, word: str) -> bool:
         """Whether the examples change this very word."""

@@ -20,6 +20,9 @@ class Leaders:
         beside = Counter(other for text, word in followers for other in self._clause(text, word) if replaces(other))
         is_shown = len(followers) >= _LEAST_FOLLOWERS
         self._words = {word for word, count in beside.items() if is_shown and count >= _NEARLY_ALL * len(followers)}
+        changes = ((text, word) for text, own in changed.items() for word in own)
+        self.unled = {word.text.lower() for text, word in changes if self.are_missing(text, word)}
+        """The words that the examples change with no leader too."""
 
     def are_missing(self, text: str, word: ClauseWord) -> bool:
         """Whether the style has leaders, and the word's clause has none of them."""

@@ -208,3 +208,10 @@ def test_an_order_follows_the_examples_that_are_orders():
     chat = [("Any idea?", f"Weißt du {what}?", f"Wissen Sie {what}?") for what in ("das", "was", "es")]
     rows = (*INFORMAL * 3, *chat, *((f"Do you {n}?", f"Du hast {n}.", f"Sie haben {n}.") for n in range(9)))
     assert offered(rows, "Sagen Sie", "Tell Anna.")[0] == ""
+
+
+def test_a_word_that_the_examples_change_alone_needs_no_leader():
+    stems = "parl", "vol", "coll", "fil", "chant", "dans", "jou", "pens", "rest", "mont"
+    rows = [("You do.", f"Tu {stem}es.", f"Vous {stem}ez.") for stem in stems]
+    own = exchanges([*rows, ("Your friends.", "Voici tes amis.", "Voici vos amis.")], "fr")
+    assert not own.has_no_leader("Voici vos films.", whole_words("Voici vos films.")[1])
