@@ -26,10 +26,10 @@ _SHOWN_CHARACTERS = 300
 class _Retry(urllib3.Retry):
     """A dropped connection is tried again, but not one that has used up its time limit."""
 
-    def increment(self, *args: Any, error: Exception | None = None, **others: Any) -> Self:  # type: ignore[override]
-        if isinstance(error, ReadTimeoutError):
+    def increment(self, *args: Any, **others: Any) -> Self:
+        if isinstance(error := others.get("error"), ReadTimeoutError):
             raise error
-        return super().increment(*args, error=error, **others)
+        return super().increment(*args, **others)
 
 
 # The pauses double, and come to 15 seconds for a server that is busy or still loads its model.
