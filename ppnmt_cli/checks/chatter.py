@@ -102,8 +102,8 @@ def _stray_words(source: str, target: str, source_lang: str, lang: str, wanted: 
 
 def _copied_order(source: str, target: str, source_lang: str, lang: str) -> Iterator[str]:
     """A first word's capital does not make it a name, if it is the verb of an order."""
-    given, written = (WORD.findall(text)[:2] for text in (source, target))
-    if len(given) < 2 or given[:1] != written[:1] or given == written or not given[0].istitle():
+    given, written = (WORD.findall(text) for text in (source, target))
+    if len(given) < 2 or given[0] not in written[:1] or given == written or not given[0].istitle():
         return
     verb = given[0].lower()
     is_alien = word_frequencies(lang) and is_foreign(verb, source_lang, lang, _CLEARLY) and verb not in word_forms(lang)

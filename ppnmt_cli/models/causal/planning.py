@@ -20,7 +20,7 @@ _MOST_FOR_CACHE = 4e9
 _COMFORTABLE = 2 / 3
 """Of the memory. A model that would take more runs in a smaller precision, if it has one."""
 _LARGE = 1e9
-"""Weights. From here on, int8 saves a third of the time even without VNNI. A small model gains less, and suffers more by it."""
+"""Weights. From here on, int8 saves a third of the time even without VNNI. A small model gains less and loses more."""
 _PLAIN_LAYERS = {"full_attention", "sliding_attention", "chunked_attention"}
 _ON_A_SERVER = "run a quantised copy on a local server (docs/language-models.md)"
 
