@@ -68,7 +68,8 @@ class UnitIndex:
     def count(self, words: Sequence[str], least_stem: int) -> int:
         """How many units have each word on either side. One of `least_stem` letters or more may go on."""
         patterns = (_escaped(word) + ".*" * (len(word) >= least_stem) for word in words)
-        return self._searcher.search(_with_words(patterns), 1).count or 0
+        found: int = self._searcher.search(_with_words(patterns), 1).count  # type: ignore[attr-defined]
+        return found
 
     def spread(self, limit: int) -> list[Entry]:
         """Units from all over the file."""

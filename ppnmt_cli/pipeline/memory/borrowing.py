@@ -262,7 +262,7 @@ class Borrowing:
             if unit.entry.unit.is_correction and unit.holds(source_word) and _among(word, words_of(unit.target)):
                 return True
         holders = [unit for unit in self.units if fold(word) in words_of(unit.target)][:_WITNESSES]
-        sources = " ".join(each.source for each in (self.plain, self._lender, *holders))
+        sources = " ".join([self.plain.source, *(unit.source for unit in (self._lender, *holders))])
         rivals = _senseful(sources, self.writer.brief.source_lang)
         for part in word, *self._parts(word):
             share, cosine, _ = self.bonds.between(source_word, part)
