@@ -76,7 +76,7 @@ DRAFTS = {
 WORDS = """director Direktor, author Autor, teacher Lehrer Lehrerin, engineer Ingenieur, key Schlüssel,
 pump Pumpe Verdichter,
 author Autors, teacher Lehrers, app App, information Informationen, password mot passe, pump pompe,
-cable câble, It Il Elle, it il elle,
+farmer Bauern, cable câble, It Il Elle, it il elle,
 garden Garten, cover Abdeckung, house Haus, houses maisons, it es Es, It es Es, They Ils, them les"""
 LINKS = {(source, target) for source, *targets in map(str.split, WORDS.split(",")) for target in targets}
 

@@ -15,7 +15,6 @@ _FINITE = "BDZN"
 """The last letters of a finite verb's tags. A past tense is often taken for a participle."""
 _SINGULAR_VERBS = ("VBZ", "VBD", "VHZ", "VHD", "VVZ", "VVD")
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "ones": True, "one": None}
-_SEXES = {"female": "f", "woman": "f", "male": "m"}
 _POSSESSIVES = ("mine", "yours", "hers", "ours", "theirs")
 
 
@@ -169,7 +168,7 @@ def _person(words: Sequence[Word], at: int, may_be_predicate: bool = True) -> Pe
     before = _before_phrase(words, at)
     if before > 0 and words[before].text == "," and _is_name(words, before - 1) and at not in _subjects(words):
         return _named(words, before - 1)._replace(role=role)
-    gender = next((_SEXES[each.text.lower()] for each in words[start:at] if each.text.lower() in _SEXES), "")
+    gender = next((sex[0] for each in words[start:at] for sex in ("female", "male") if _is(each, sex)), "")
     is_known = bool(start) and _is(words[start - 1], "definite")
     return Person(role, gender=gender, is_known=is_known, is_subject=at in _subjects(words))
 

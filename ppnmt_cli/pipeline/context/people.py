@@ -35,7 +35,7 @@ from ppnmt_cli.settings import Profile
 _FORMS = {"f": "feminine", "m": "masculine"}
 _PEOPLE = {"f": "a woman", "m": "a man"}
 _PRONOUN = r"(?i)\b(?:(?P<f>(?&she))|(?P<m>(?&he)))\b"
-_GENDERED = r"(?i)\b(?:(?P<f>(?&she)|(?&woman)|female)|(?P<m>(?&he)|(?&man)|male))\b"
+_GENDERED = r"(?i)\b(?:(?P<f>(?&she)|(?&woman)|(?&female))|(?P<m>(?&he)|(?&man)|(?&male)))\b"
 _NAME = regex.compile(r"\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*")
 
 

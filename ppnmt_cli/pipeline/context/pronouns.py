@@ -8,8 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import regex
-
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.mentions import Thing
@@ -23,8 +21,6 @@ from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Pair
-
-_LINK = regex.compile(r" (?:de |di |à |da |d['’])")
 
 
 class _Reading(NamedTuple):
@@ -142,7 +138,8 @@ class Pronouns:
             return ""
         best = max(found, key=shares.__getitem__)
         # "Mot de passe" has the gender of "mot".
-        heads = (word for word in found if _LINK.fullmatch(earlier.target[word.end : best.start]))
+        link = self._into.pattern("(?&noun_link)")
+        heads = (word for word in found if link.fullmatch(earlier.target[word.end : best.start]))
         return next(heads, best).text
 
     def _is_impersonal(self, text: str, word: Word) -> bool:
