@@ -44,7 +44,8 @@ def sentences_of(words):
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(sentences_of("you your he do is want to ever For help not and ? ,"), sentences_of("es se quiere que no y ? ,"))
 def test_any_words_are_matched_with_no_subject_used_twice(source, draft):
-    assert len(subjects_of(tuple(clause_words(draft)), source, predicates(source), "es")) <= len(predicates(source))
+    subjects = subjects_of(tuple(clause_words(draft)), source, predicates(source), "es")
+    assert sum(subject != "unsaid" for subject in subjects.values()) <= len(predicates(source))
 
 
 @pytest.mark.parametrize(
