@@ -244,7 +244,8 @@ def _paired(old: Sequence[ClauseWord], new: Sequence[str], lang: str) -> Iterato
             left.append(word)
     for word, form in forms.items():
         # A contraction comes apart: "vom" is "von der" before a woman.
-        is_split = not left and is_function_word(word.text, lang) and (form, *others) in pairwise(new)
+        is_added_to = not left and len(others) == 1 and (form, others[0]) in pairwise(new)
+        is_split = is_added_to and is_function_word(word.text, lang)
         yield word, " ".join([form, *others]) if is_split else form
     if len(left) == len(others) or not others:
         yield from zip(left, others or [""] * len(left), strict=True)
