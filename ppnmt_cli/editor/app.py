@@ -24,6 +24,7 @@ from ppnmt_cli.editor.notes import marks, note_lines
 from ppnmt_cli.editor.table import SegmentTable
 from ppnmt_cli.errors import UserError, counted
 from ppnmt_cli.formats.editable.rows import Row, State
+from ppnmt_cli.formats.editable.xliff import EditablePackage
 from ppnmt_cli.formats.inline import plain_text
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.segments import Range
@@ -399,7 +400,8 @@ class Editor(App[bool]):
             left = sum(not row.state.is_done for row in session.rows)
             title = f"The job is saved. Not confirmed: {counted(left, 'segment')}." if left else "All is confirmed."
             empty = sum(not row.target and not row.state.is_done for row in session.rows)
-            gaps = f" with the source's text in {counted(empty, 'empty segment')}" * bool(empty)
+            filling = "" if isinstance(session.file, EditablePackage) else "the source's text in "
+            gaps = f" with {filling}{counted(empty, 'empty segment')}" * bool(empty)
             options = [f"Write {self._delivery}{gaps}, and leave", "Only leave"][:: -1 if left else 1]
             self.push_screen(
                 Choice(title, options), lambda index: None if index is None else self.exit(index == bool(left))
