@@ -23,11 +23,6 @@ _QUESTION = regex.compile(r"[?？؟;՞፧]")
 _ENDS_AS_QUESTION = regex.compile(r"[?？؟]\W*$")
 _ASIDE = regex.compile(r"[:：](?!\d)|[(（]|\p{STerm}\W*\s\W*\p{L}|[。！？]\W*\p{L}")
 """What sets a preamble or a remark apart from a sentence."""
-_STEMS = "translat|tradu[ciçtz]|übersetz|vertal|vertaal|перев[еёо]д|перевест"
-"""Of "translate", in each of the languages above."""
-_TRANSLATING = regex.compile(rf"(?i)(?<!\bs[ei] (?:\w+ )?)\b(?:{_STEMS})")
-"""But not the "se traduce en" that means "results in"."""
-_MAY_BE_TRANSLATING = regex.compile(rf"(?i){_STEMS}|traduj|tradott|interpret|render|locali[sz]|compil|version|subtit")
 _RUNNING_WORD = regex.compile(r"(?<=^|\s)\p{Ll}{3,}(?=[.,;:?!]*(?:\s|$))")
 _QUOTATION = regex.compile(r"[\"“„«»‘`(\[].*?[\"”“«»’`)\]]")
 _EVERYDAY, _NO_LOAN = 1e-4, 10
@@ -134,8 +129,10 @@ def _names_the_language(source: str, target: str, source_lang: str, lang: str) -
 
 
 def _names_the_task(source: str, target: str, source_lang: str) -> Iterator[str]:
-    is_known = base_language(source_lang) in _FLUENT_IN
-    if is_known and _TRANSLATING.search(target) and not _MAY_BE_TRANSLATING.search(source):
+    own = language(source_lang)
+    if not own.has_words("translating") or own.pattern("(?i)(?&translating)|(?&like_translating)").search(source):
+        return
+    if any(language(each).pattern(r"(?i)\b(?&translating)").search(target) for each in _FLUENT_IN):
         yield "the model speaks of translating, and the source does not"
 
 
