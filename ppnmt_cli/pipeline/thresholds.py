@@ -99,8 +99,18 @@ class Thresholds:
 
     objection: float = 0.5
     """The log-odds that a word is unwanted from which a style acts, unless held-back examples ask for less."""
+    least_objection: float = -1.0
+    """The least that they may ask for."""
+    sure_objection: float = 1.5
+    """The log-odds from which a word gets a finding, unless the examples' wanted words reach more."""
+    clear_objection: float = 1.0
+    """Log-odds beyond those from which a style acts, that leave no doubt."""
+    well_learned: float = 0.7
+    """The share of the held-back examples' changes that a style must make, or be reported as learned poorly."""
+    reliable: float = 0.2
+    """The share of the words that a style changes in those examples, which may come out wrong."""
     suspicion: float = 3.0
-    """Log-odds below that, down to which the sentence's other words are offered in other forms too."""
+    """Log-odds below `objection`, down to which the sentence's other words are offered in other forms too."""
     by_examples: float = 1.5
     """What a style's classifier and its examples' counts count for, beside the model's score."""
     wary: float = 6.0
@@ -136,6 +146,8 @@ class Thresholds:
     """Pairs of neighbouring words that neither the plain draft nor a unit has, from which a draft gets a finding."""
     grammar: float = 3.3e-3
     """The share of all text from which a word carries no sense of its own. Some thirty words of a language reach it."""
+    everyday: float = 3e-5
+    """The share of all text from which a word is likely to have several senses."""
     glance: float = 0.15
     mostly: float = 0.6
     """A word's coverage, and the share of its whole coverage, that must have gone before it is looked for."""
@@ -147,6 +159,9 @@ class Thresholds:
     """Nats. A word that surprises the model less needed no memory."""
     leaks: float = 2.0
     """Nats by which a unit's own source makes a word likelier than the new source does, if it belongs only there."""
+
+    mostly_verb: float = 0.8
+    """The share of its uses from which a label is a verb with no key to say so: "Cancel", but not "Search"."""
 
     look_ahead: int = 2
     """Words after an edit whose scores still bear on its wording."""

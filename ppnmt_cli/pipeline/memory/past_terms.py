@@ -28,8 +28,6 @@ from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Pair, Range, overlap
 
-_EVERYDAY = 3e-5
-"""The share of all text from which a word is likely to have several senses."""
 _ENDING = 2
 _DOUBLED = re.compile(r"(?i)(\w{4,})s?\W?\1")
 
@@ -152,7 +150,7 @@ def _confirmed(writer: Writer, term: PastTerm) -> Task[Range | None]:
     """
     source, target, rendering = term.entry.source, term.entry.target, term.rendering
     phrase = source[slice(*rendering.source)]
-    is_everyday = frequency(phrase, writer.brief.source_lang) > _EVERYDAY
+    is_everyday = frequency(phrase, writer.brief.source_lang) > THRESHOLDS.everyday
     if not writer.can_read(source, target):
         is_label = WORD.findall(source) == WORD.findall(phrase)
         return rendering.target if rendering.linked > 1 or is_label else None

@@ -24,11 +24,6 @@ from ppnmt_cli.styles.exchanges import Exchanges, counterparts
 from ppnmt_cli.styles.forms import plain_letters
 from ppnmt_cli.styles.scope import Scope
 
-_WELL_LEARNED = 0.7
-_RELIABLE = 0.2
-"""The share of the words that a style changes in the held-back examples, which may come out wrong."""
-_LEAST_ODDS, _SURE_ODDS = -1.0, 1.5
-
 
 class Measured(NamedTuple):
     """What the cache keeps of a style besides the model's perturbation."""
@@ -72,7 +67,7 @@ class StyleLearner:
         langs = self.brief.source_lang, self.brief.target_lang
         style, exchanges = self._style(measured.examples), Exchanges(measured.examples, *langs)
         # By Laplace's rule of succession, since two right changes prove little.
-        is_reliable = measured.wrong + 1 <= _RELIABLE * (measured.right + measured.wrong + 2)
+        is_reliable = measured.wrong + 1 <= THRESHOLDS.reliable * (measured.right + measured.wrong + 2)
         sure = THRESHOLDS.sure if is_reliable else THRESHOLDS.wary
         scope = Scope(exchanges.changed, *langs)
         return LearnedStyle(name, style, measured.acts_from, measured.flags_from, exchanges, scope, sure)
@@ -121,11 +116,12 @@ def _thresholds(odds: Sequence[Sequence[float]]) -> tuple[float, float]:
     """To act on nine in ten of the unwanted translations, and to flag one in ten of the wanted ones at most."""
     wanted, unwanted = map(sorted, zip(*odds, strict=True))
     tenth = len(odds) // 10
-    return max(min(unwanted[tenth] - 0.5, THRESHOLDS.objection), _LEAST_ODDS), max(wanted[-1 - tenth], _SURE_ODDS)
+    acts_from = max(min(unwanted[tenth] - 0.5, THRESHOLDS.objection), THRESHOLDS.least_objection)
+    return acts_from, max(wanted[-1 - tenth], THRESHOLDS.sure_objection)
 
 
 def _is_poor(measured: Measured) -> bool:
-    return measured.right < _WELL_LEARNED * measured.held_back
+    return measured.right < THRESHOLDS.well_learned * measured.held_back
 
 
 def _report(name: str, measured: Measured) -> str:

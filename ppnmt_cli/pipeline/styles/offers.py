@@ -15,9 +15,6 @@ from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.styles.forms import in_letters_of
 
-_CLEAR = 1.0
-"""The excess of a clear objection."""
-
 
 @dataclass(frozen=True)
 class Offers:
@@ -37,7 +34,9 @@ class Offers:
         found = yield from objections(scorer, style.style, draft.source, draft.text)
         excesses = {}
         for word, odds in found.items():
-            excess = max(odds - style.acts_from, _CLEAR) if _is_marked(style, word) else odds - style.acts_from
+            excess = odds - style.acts_from
+            if _is_marked(style, word):
+                excess = max(excess, THRESHOLDS.clear_objection)
             may_follow = excess > -THRESHOLDS.suspicion and not style.exchanges.markers.has_ending_of(word)
             if may_follow and style.exchanges.has_no_leader(draft.text, word):
                 excess = -THRESHOLDS.suspicion  # It may still follow a change from afar.
@@ -76,7 +75,8 @@ class Offers:
         objected, excess = [other for other in self.objected if start <= other.start < end], self.excesses[word]
         is_vouched_for = len(objected) > 1 or _is_marked(self.style, word)
         is_sure = excess > 0 and (is_vouched_for or self.style.exchanges.replaces(word.text))
-        nats = THRESHOLDS.by_examples * excess + (THRESHOLDS.habit * min(excess / _CLEAR, 1.0) if is_sure else 0.0)
+        habit = THRESHOLDS.habit * min(excess / THRESHOLDS.clear_objection, 1.0) if is_sure else 0.0
+        nats = THRESHOLDS.by_examples * excess + habit
         return Wording(word.text, nats * self.style.style.weight)
 
 
