@@ -3,7 +3,7 @@
     python benchmarks/editing.py keystrokes DATA [--sets contract law medical postgres] [--rows 20] [--skip 0]
     python benchmarks/editing.py size [--segments 10000] [--po]
 
-Times are CPU seconds on one thread.
+Waits are on the clock, so the machine must be idle. The times of a large job are CPU seconds.
 """
 
 import argparse
@@ -66,16 +66,16 @@ def type_reference(desk, background, reference, waits):
         if at == len(reference):
             desk.type(reference, at)
             break
-        began, was_empty = time.process_time(), desk.is_offer_due and not desk.offer()
+        began, was_empty = time.perf_counter(), desk.is_offer_due and not desk.offer()
         while desk.is_offer_due and not desk.offer():
             background.next_step()()()
         if was_empty:
-            waits["first"].append(time.process_time() - began)
+            waits["first"].append(time.perf_counter() - began)
         # Next words that are wrong are typed over at once. If they are right, the rest is worth waiting for.
         if desk.is_offer_due and reference.startswith(desk.offer().rstrip(", "), at):
             background.next_step()()()
         if desk.notes(desk.row).asked == target[:at]:
-            waits["rest"].append(time.process_time() - began)
+            waits["rest"].append(time.perf_counter() - began)
         offer = desk.offer()
         word = "".join(words(offer)[: 2 if offer.startswith(" ") else 1])
         if offer == reference[at:] and not desk.is_offer_due:
@@ -108,7 +108,7 @@ def rows_of(data, name, options):
 
 
 def keystrokes(options):
-    workbench = Workbench(threads=1)
+    workbench = Workbench()
     totals, all_waits = [0, 0, 0], {"first": [], "rest": []}
     print(
         "set\trows\tletters\tfixed draft\teditor\tsaved\toffers\tmedian ms\t90% ms\twhole rests\tmedian ms\t90% ms",

@@ -19,7 +19,7 @@ def no_gaps(*_):
     return []
 
 
-def no_mending(_mender, _sentence, outcome):
+def no_mending(_repairer, _sentence, outcome):
     yield from ()
     return outcome
 
@@ -40,9 +40,9 @@ def measure(name, bench, args):
     rows = list(map(json.loads, lines))[: args.rows]
     sources, references = [row["source"] for row in rows], [[row["reference"] for row in rows]]
     with (
-        patch("ppnmt_cli.decoding.search.Search.forget", lambda _: None),
+        patch("ppnmt_cli.models.searched.SearchedModel.forget", lambda _: None),
         patch("ppnmt_cli.pipeline.passes.gaps", no_gaps),
-        patch("ppnmt_cli.pipeline.passes.Repairer.mend", no_mending),
+        patch("ppnmt_cli.pipeline.passes.Repairer.repair", no_mending),
         patch("ppnmt_cli.checks.review._check_content", lambda *_: []),
     ):
         drafts, drafting = timed(bench, sources, args.model)

@@ -90,6 +90,7 @@ class Engine:
                 self.checkpoint.path, dtype=torch.float32, attn_implementation="eager"
             )
         banned = torch.zeros(len(model.lm_head.weight))
+        model.config.vocab_size = len(banned)  # The beam search of transformers 5.6 overlooks a target's own table.
         banned[model.config.pad_token_id] = -1e9
         if self.checkpoint.family == "t5":
             # transformers 5.6 gives MADLAD's encoder the head for its table.
