@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.alignment import WordAlignment
-from ppnmt_cli.models.model import Alignment
+from ppnmt_cli.models.model import Alignment, touched
 from ppnmt_cli.segments import Range
 
 FAINT = 0.01
@@ -67,8 +67,7 @@ class Reading:
 
     def within(self, start: int, end: int) -> float:
         """The log-probability of the target's tokens that touch a range."""
-        pieces = zip(self.target.ranges, self.log_probs, strict=True)
-        return sum(log_prob for (first, last), log_prob in pieces if first < end and start < last)
+        return sum(self.log_probs[at] for at in touched(self.target.ranges, (start, end)))
 
     def change(self, log_probs: Sequence[float]) -> float:
         """By how many nats another translation, or this one under another source, is likelier."""

@@ -11,6 +11,7 @@ from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD
+from ppnmt_cli.models.model import touched
 from ppnmt_cli.segments import DoubtfulWord, Range, SentenceResult
 
 _LOST = 3.0
@@ -53,7 +54,7 @@ def rated_by_scores(
     """
     doubts = {}
     for word in _open_words(result, text, wanted):
-        own = [at for at, (start, end) in enumerate(pieces) if start < word[1] and word[0] < end]
+        own = touched(pieces, word)
         doubts[word] = min(-sum(log_probs[at] for at in own), _LOST) / _LOST
         if without_source:
             oddness = min(-sum(without_source[at] for at in own), _ODDEST) / _USUALLY_ODD

@@ -1,4 +1,4 @@
-"""Linear layers that give float32's results from fewer bytes. A step of a decoder mostly waits for its weights."""
+"""Linear layers that give float32's results, or nearly, from fewer bytes. A decoder mostly waits for its weights."""
 
 import torch
 from torch import Tensor

@@ -93,7 +93,7 @@ def _lacking(
         term
         for term in terms
         if not any(_is_inside(term.span, other.span) and not _overrules(term, other) for other in present)
-        and not any(start < term.span[1] and term.span[0] < end for start, end in covered)
+        and not any(overlap(span, term.span) for span in covered)
         and not any(_is_inside(other.span, term.span) and _overrules(other, term) for other in terms)
         and may_be_term(source, term.span, lang)
         and particle_of(source, term.span, lang) == particle_of(term.entry.source, term.rendering.source, lang)
