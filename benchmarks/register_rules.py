@@ -15,7 +15,7 @@ from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.edits import apply_cheapest
 from ppnmt_cli.evaluation.measures import Label, register_label, strip_marks
 from ppnmt_cli.evaluation.testsets import OPPOSITES, PLAIN, read_rows
-from ppnmt_cli.languages.clauses import plain_spelling
+from ppnmt_cli.languages.tokens import plain_spelling
 from ppnmt_cli.paths import bundled_dir
 
 LANGUAGES = ("de", "fr", "es", "it", "hi")

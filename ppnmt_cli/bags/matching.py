@@ -10,9 +10,9 @@ from ppnmt_cli.bags.conditions import Condition, holds, starts
 from ppnmt_cli.bags.patterns import GAP, Counterpart, Matcher, Replacement, Rule
 from ppnmt_cli.bags.syntax import Bag, Entry
 from ppnmt_cli.edits import Wording
-from ppnmt_cli.languages.anchors import place_in_translation
-from ppnmt_cli.languages.clauses import clause_words, plain_spelling
-from ppnmt_cli.languages.words import ClauseWord, capitalised
+from ppnmt_cli.languages.tokens import plain_spelling, tokenize
+from ppnmt_cli.languages.words import Token, capitalised
+from ppnmt_cli.models.alignment import WordAlignment
 
 Rewording = dict[int, Wording]
 """New wordings, by the place of the word that each replaces."""
@@ -33,7 +33,7 @@ class Refusal(NamedTuple):
 
 @dataclass
 class Matches:
-    words: list[ClauseWord]
+    words: list[Token]
     hits: list[Hit] = field(default_factory=list)
     choices: list[list[Rewording]] = field(default_factory=list)
     """For each match of a pair, the ways to revise it. No two choices edit the same word."""
@@ -46,9 +46,10 @@ class Matches:
 
 @lru_cache(maxsize=2048)
 def match_bag(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = True) -> Matches:
-    matcher = Matcher(clause_words(text, lang), lang, bag.ignore_case, source, bag.source_lang)
+    matcher = Matcher(tokenize(text, lang), lang, bag.ignore_case, source, bag.source_lang)
     matches = Matches(list(matcher.words), spared=_held(bag, source, matcher))
     matcher.changed = matches.claimed
+    alignment = WordAlignment(source, text, lang=lang)
     answered: set[int] = set()
     for condition, group in groupby(bag.rules, key=lambda rule: rule.condition):
         rules = [rule for rule in group if (use_pairs or not rule.options) and matcher.may_match(rule)]
@@ -56,7 +57,7 @@ def match_bag(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = Tru
             continue
         if condition and condition.reach is not None:
             for start in sorted(set(starts(condition, source)) - answered):
-                if _apply_nearest(rules, condition, place_in_translation(start, source, text, lang), matcher, matches):
+                if _apply_nearest(rules, condition, alignment.place(start), matcher, matches):
                     answered.add(start)
             continue
         for rule in rules:
@@ -69,7 +70,7 @@ def match_bag(bag: Bag, source: str, text: str, lang: str, use_pairs: bool = Tru
     return matches
 
 
-def forms_in_bag(bag: Bag, source: str, words: Sequence[ClauseWord], place: int, lang: str) -> list[str]:
+def forms_in_bag(bag: Bag, source: str, words: Sequence[Token], place: int, lang: str) -> list[str]:
     """The single words that any of the bag's patterns would make of this one, wherever it stood."""
     matcher, forms = Matcher(words, lang, bag.ignore_case, source, bag.source_lang), []
     for needed, replacement, condition in bag.replacements:

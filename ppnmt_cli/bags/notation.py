@@ -9,8 +9,8 @@ from ppnmt_cli.bags.sets import WordSet
 from ppnmt_cli.bags.word_classes import WORD_CLASSES
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.languages.clauses import clause_words, plain_spelling
 from ppnmt_cli.languages.persons import FORMS
+from ppnmt_cli.languages.tokens import plain_spelling, tokenize
 
 _SET = regex.compile(r"\{(~?)([\w-]+)\}([*?]?)")
 _CHECKED_ENDING = regex.compile(r"(?P<ending>\*\w*)(?:!|\s*\((?:\s*\*(?P<witness>\w*))+\s*\))")
@@ -107,7 +107,7 @@ def has_pattern_signs(text: str) -> bool:
 def phrase(text: str) -> tuple[Element, ...]:
     parts = []
     for chunk in plain_spelling(text).split():
-        parts += [chunk] if "*" in chunk or _ELIDED.fullmatch(chunk) else [word.text for word in clause_words(chunk)]
+        parts += [chunk] if "*" in chunk or _ELIDED.fullmatch(chunk) else [word.text for word in tokenize(chunk)]
     return tuple(Element(WordSet([part])) for part in parts)
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ppnmt_cli.bags.conditions import Condition, Line
 from ppnmt_cli.bags.sets import WordSet
-from ppnmt_cli.bags.word_classes import BY_SUBJECT, CHANGED, COPIED, is_copied, is_of_class
+from ppnmt_cli.bags.word_classes import BY_SUBJECT, CHANGED, COPIED, is_copied, is_of_class, verb_subjects
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.words import Token
 
 LONGEST_RUN = 25
 _MOST_STEPS = 100_000
@@ -73,9 +73,7 @@ _counterpart = lru_cache(maxsize=2**17)(WordSet.counterpart)
 class Matcher:
     """Matches patterns against one sentence."""
 
-    def __init__(
-        self, words: Sequence[ClauseWord], lang: str, ignore_case: bool, source: str, source_lang: str
-    ) -> None:
+    def __init__(self, words: Sequence[Token], lang: str, ignore_case: bool, source: str, source_lang: str) -> None:
         self._source, self._source_lang = source, source_lang
         self.words, self.lang, self.ignore_case = words, lang, ignore_case
         self._counterparts: dict[tuple[WordSet, int], str | None] = {}
@@ -147,8 +145,7 @@ class Matcher:
         if element.word_class == COPIED:
             return is_copied(self.words[place].text, counterpart, self._source, self.lang)
         if element.word_class in BY_SUBJECT:
-            predicates = language(self._source_lang).predicates(self._source)
-            subjects = language(self.lang).verb_subjects(tuple(self.words), self._source, predicates)
+            subjects = verb_subjects(tuple(self.words), self._source, self._source_lang, self.lang)
             return subjects.get(place) in BY_SUBJECT[element.word_class]
         return not element.word_class or is_of_class(self.words, place, element.word_class, self.lang)
 

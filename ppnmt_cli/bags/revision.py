@@ -5,13 +5,13 @@ from itertools import islice, product
 
 from ppnmt_cli.bags.matching import Rewording
 from ppnmt_cli.edits import Edit, Wording
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.words import Token
 
 _MOST_WORDINGS = 48
 
 
 def edits_of(
-    draft: str, words: Sequence[ClauseWord], choices: Sequence[list[Rewording]], keep_cost: float | None = None
+    draft: str, words: Sequence[Token], choices: Sequence[list[Rewording]], keep_cost: float | None = None
 ) -> list[Edit]:
     """Each reaches from space to space. With a `keep_cost`, the draft's own wording is on offer at that price."""
     groups: list[tuple[int, int, list[list[Rewording]]]] = []
@@ -26,7 +26,7 @@ def edits_of(
     ]
 
 
-def _extent(words: Sequence[ClauseWord], choice: list[Rewording]) -> tuple[int, int]:
+def _extent(words: Sequence[Token], choice: list[Rewording]) -> tuple[int, int]:
     places = [place for edits in choice for place in edits]
     first, last = min(places), max(places)
     elides = any(edits[last].text.endswith("'") for edits in choice if last in edits)
@@ -44,7 +44,7 @@ def _extent(words: Sequence[ClauseWord], choice: list[Rewording]) -> tuple[int, 
 
 
 def _wordings(
-    draft: str, words: Sequence[ClauseWord], places: range, choices: list[list[Rewording]], keep_cost: float | None
+    draft: str, words: Sequence[Token], places: range, choices: list[list[Rewording]], keep_cost: float | None
 ) -> Iterator[Wording]:
     keep: list[tuple[Rewording, float]] = [] if keep_cost is None else [({}, keep_cost)]
     priced = [[(edits, 0.0) for edits in choice] + keep for choice in choices]
@@ -55,7 +55,7 @@ def _wordings(
         yield Wording(text, sum(cost for _, cost in combination), judged_as if judged_as != text else "")
 
 
-def _spell(draft: str, words: Sequence[ClauseWord], places: range, edits: dict[int, str]) -> str:
+def _spell(draft: str, words: Sequence[Token], places: range, edits: dict[int, str]) -> str:
     """The words with their own spacing, but for elision: none after an apostrophe, and one where it has gone."""
     text = ""
     for place in places:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import regex
 
-from ppnmt_cli.languages.anchors import place_in_translation
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.negators import Negator, may_say_no, negators
+from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.segments import Check, Finding
 
 _REACH = 90
@@ -42,11 +42,8 @@ def unanswered(source: str, target: str, source_lang: str, target_lang: str) -> 
     after = [other for other in after if not _is_in_a_name(other, target, source)]
     if len(before) == len(after) and all(each.is_plain for each in (*before, *after)):
         return Unanswered([], [])
-    couples = [
-        (abs(place_in_translation(one.start, source, target, target_lang) - other.start), one, other)
-        for one in before
-        for other in after
-    ]
+    alignment = WordAlignment(source, target, lang=target_lang)
+    couples = [(abs(alignment.place(one.start) - other.start), one, other) for one in before for other in after]
     for plain_ones in (2, 0, 1):
         for distance, one, other in sorted(couples):
             is_near = plain_ones == 2 or distance <= _REACH

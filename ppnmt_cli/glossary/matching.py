@@ -12,8 +12,8 @@ from ppnmt_cli.languages.inflection import base_forms, plural_guesses
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.placings import Fit, Usage
-from ppnmt_cli.languages.tokens import Token, tokenize
-from ppnmt_cli.languages.words import HYPHENS, WordClass, fold
+from ppnmt_cli.languages.tokens import word_parts
+from ppnmt_cli.languages.words import HYPHENS, Word, WordClass, fold
 
 _CLOSENESS = {"exact": 0, "case": 1, "lemma": 2, "fuzzy": 3}
 
@@ -25,14 +25,14 @@ class Tokenised:
     target_lang: str
 
     @cached_property
-    def tokens(self) -> list[Token]:
-        return tokenize(self.text, self.source_lang)
+    def tokens(self) -> list[Word]:
+        return word_parts(self.text, self.source_lang)
 
     @cached_property
     def forms(self) -> list[tuple[str, ...]]:
         return [(token.key, *base_forms(token.text, self.source_lang)) for token in self.tokens]
 
-    def usage(self, tokens: Sequence[Token]) -> Usage:
+    def usage(self, tokens: Sequence[Word]) -> Usage:
         return language(self.source_lang).usage_at(self.text, tokens[0].start, tokens[-1].end)
 
     def is_hyphenated(self, start: int, end: int) -> bool:
@@ -95,7 +95,7 @@ def _has_own_sense(sentence: Tokenised, match: TermMatch) -> bool:
 
 
 def _in_word_class(
-    sentence: Tokenised, tokens: Sequence[Token], graded: Sequence[tuple[How, Entry]], lexicon: Lexicon, lenient: bool
+    sentence: Tokenised, tokens: Sequence[Word], graded: Sequence[tuple[How, Entry]], lexicon: Lexicon, lenient: bool
 ) -> TermMatch | None:
     """The match with the translations that are for the word as the sentence uses it. Without any, it is withheld."""
     usage, lang = sentence.usage(tokens), sentence.target_lang
@@ -139,7 +139,7 @@ def _in_word_class(
     return replace(match, word_class=word_class, is_plural=is_plural, gender=gender, may_be=may_be)
 
 
-def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> bool | None:
+def _number(sentence: Tokenised, tokens: Sequence[Word], match: TermMatch) -> bool | None:
     """An entry whose two sides differ in number, such as "information" and "Informationen", is taken at its word."""
     lang = sentence.source_lang
     if language(lang).has_grammar:
@@ -155,9 +155,9 @@ def _number(sentence: Tokenised, tokens: Sequence[Token], match: TermMatch) -> b
     return is_plural if len(language(sentence.target_lang).numbers_of(match.targets[0])) > 1 else None
 
 
-def _in_singular(entry: Entry, last: Token, sentence: Tokenised) -> Entry | None:
+def _in_singular(entry: Entry, last: Word, sentence: Tokenised) -> Entry | None:
     """The entry "fittings, Armaturen" as "fitting, Armatur". None unless both its sides are plurals."""
-    headword = tokenize(entry.source, sentence.source_lang)[-1]
+    headword = word_parts(entry.source, sentence.source_lang)[-1]
     lang = sentence.target_lang
     if _is_kept(entry) or last.key not in base_forms(headword.text, sentence.source_lang):
         return None
@@ -232,10 +232,10 @@ def _follows_initial(sentence: Tokenised, index: int) -> bool:
     return len(before.text) == 1 and before.text.isalpha() and sentence.text[token.start - 1] in HYPHENS
 
 
-def _how(sentence: Tokenised, tokens: Sequence[Token], key: str, entry: Entry, lenient: bool) -> How | None:
+def _how(sentence: Tokenised, tokens: Sequence[Word], key: str, entry: Entry, lenient: bool) -> How | None:
     if sentence.text[tokens[0].start : tokens[-1].end] == entry.source:
         return "exact"
-    words = [word.text for word in tokenize(entry.source, sentence.source_lang)]
+    words = [word.text for word in word_parts(entry.source, sentence.source_lang)]
     pairs = list(zip(words, tokens, strict=True))
     inflected = [token.key for word, token in pairs if fold(word) != token.key]
     if not lenient:

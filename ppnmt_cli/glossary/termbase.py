@@ -23,8 +23,7 @@ from ppnmt_cli.glossary.verify import find_forbidden
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.tokens import Token
-from ppnmt_cli.languages.words import fold, is_letters
+from ppnmt_cli.languages.words import Word, fold, is_letters
 from ppnmt_cli.settings import LexiconRef
 
 RARE_BELOW = 2e-6
@@ -102,12 +101,12 @@ class Glossary:
             banned += lexicon.forbidden_everywhere
         return (match for match in map(_combine, by_span.values()) if match.targets or match.forbidden)
 
-    def _is_looked_up(self, sentence: Tokenised, token: Token) -> bool:
+    def _is_looked_up(self, sentence: Tokenised, token: Word) -> bool:
         return (
             is_letters(token.key) and self._is_rare(token.text) and not sentence.is_hyphenated(token.start, token.end)
         )
 
-    def _fuzzy_matches(self, sentence: Tokenised, rare: list[Token], chosen: list[TermMatch]) -> Iterator[TermMatch]:
+    def _fuzzy_matches(self, sentence: Tokenised, rare: list[Word], chosen: list[TermMatch]) -> Iterator[TermMatch]:
         taken = {index for match in chosen for index in range(match.start, match.end)}
         for token in rare:
             if token.start in taken or _is_name(sentence, token) or not (nearest := self._nearest(token.key)):
@@ -139,12 +138,12 @@ def _combine(matches: Iterable[TermMatch]) -> TermMatch:
     return winner
 
 
-def _advice_fits(sentence: Tokenised, match: TermMatch, rare: list[Token]) -> bool:
+def _advice_fits(sentence: Tokenised, match: TermMatch, rare: list[Word]) -> bool:
     inside = (token for token in rare if match.start <= token.start < match.end)
     return any(match.how == "exact" or not _is_name(sentence, token) for token in inside)
 
 
-def _is_name(sentence: Tokenised, token: Token) -> bool:
+def _is_name(sentence: Tokenised, token: Word) -> bool:
     """A capital inside a sentence marks a name, unless every noun has one."""
     capitalised = token.text[0].isupper() and token is not sentence.tokens[0] and not sentence.text.isupper()
     return capitalised and not language(sentence.source_lang).capitalises_nouns

@@ -12,8 +12,8 @@ from ppnmt_cli.languages.compounds import compound_part, holds_term
 from ppnmt_cli.languages.conjugation import verb_table
 from ppnmt_cli.languages.inflection import is_form_of
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.tokens import Token, tokenize
-from ppnmt_cli.languages.words import IN_TERM, skeleton
+from ppnmt_cli.languages.tokens import word_parts
+from ppnmt_cli.languages.words import IN_TERM, Word, skeleton
 from ppnmt_cli.segments import Range, overlap
 
 LONGEST_ENDING = 3
@@ -142,8 +142,8 @@ def _verbatim(term: str, output: str, lang: str, strict: bool = False) -> Iterat
 
 
 @lru_cache(maxsize=256)
-def _words(text: str, lang: str) -> list[Token]:
-    return [token for token in tokenize(text, lang) if token.text in "+#&%" or any(map(str.isalnum, token.text))]
+def _words(text: str, lang: str) -> list[Word]:
+    return [token for token in word_parts(text, lang) if token.text in "+#&%" or any(map(str.isalnum, token.text))]
 
 
 def _inflected(term: str, output: str, lang: str, strict: bool = False) -> Iterator[Range]:
@@ -162,7 +162,7 @@ def _inflected(term: str, output: str, lang: str, strict: bool = False) -> Itera
         yield from _listed_forms(term, words, output, lang)
 
 
-def _listed_forms(term: str, words: list[Token], output: str, lang: str) -> Iterator[Range]:
+def _listed_forms(term: str, words: list[Word], output: str, lang: str) -> Iterator[Range]:
     """What the grammar knows and the lemmatiser may not: "Modi", "angemeldet", and "Melden Sie sich an"."""
     for form in language(lang).forms_of(term)[1:]:
         if form.lower() in output.lower():

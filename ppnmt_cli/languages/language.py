@@ -16,7 +16,7 @@ from ppnmt_cli.languages.lemmas import is_known, lemma
 from ppnmt_cli.languages.mentions import Person, Thing
 from ppnmt_cli.languages.placings import Placing, Usage
 from ppnmt_cli.languages.predicates import AddressRole, Predicate, Subject
-from ppnmt_cli.languages.words import ClauseWord, Word, WordClass
+from ppnmt_cli.languages.words import Token, Word, WordClass
 
 _SLOT = re.compile(r"\(\?&(\w+)\)")
 
@@ -296,10 +296,11 @@ class Language:
     def predicates(self, source: str) -> tuple[Predicate, ...]:
         return ()
 
-    def verb_subjects(
-        self, words: tuple[ClauseWord, ...], source: str, predicates: tuple[Predicate, ...]
-    ) -> Mapping[int, Subject]:
-        """Whom a translation's verbs are about, by their places, in a language that leaves subjects unwritten."""
+    def verb_subjects(self, words: Sequence[Token], placed: Iterable[tuple[float, Predicate]]) -> dict[int, Subject]:
+        """Whom a translation's verbs are about, by their places, in a language that leaves subjects unwritten.
+
+        `placed` are the source's predicates, each with its rough offset in the translation.
+        """
         return {}
 
     def joined_order(self, word: str, old: str, new: str) -> str | None:
@@ -314,7 +315,7 @@ class Language:
         """Whether the two words before one show it to be a verb, in a language with no tagger."""
         return False
 
-    def pronouns_without_verb(self, words: Sequence[ClauseWord]) -> list[ClauseWord]:
+    def pronouns_without_verb(self, words: Sequence[Token]) -> list[Token]:
         """The informal subject pronouns that no verb agrees with."""
         return []
 

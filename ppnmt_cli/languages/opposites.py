@@ -2,7 +2,9 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import pairwise
 
+from ppnmt_cli.languages.clauses import clause_breaks
 from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.data_files import read_data
 from ppnmt_cli.languages.language import language
@@ -10,7 +12,6 @@ from ppnmt_cli.languages.words import WordFilter, letter_runs
 
 Pole = tuple[str, bool]
 """The key of a pair in `CODE/opposites.toml`, and whether it is the second of the two."""
-_CLAUSE_BREAK = re.compile(r"[,;.!?]")
 
 
 def has_opposites(lang: str) -> bool:
@@ -24,8 +25,9 @@ def poles(text: str, lang: str) -> dict[Pole, str]:
     words = filter(_with_poles(text, lang).__contains__, letter_runs(text))
     found = {pole: word for word in (*words, *phrases) for pole in _poles_of(word, lang)}
     # The verb of "lehnten das Angebot ab" is "ablehnten".
-    for clause in _CLAUSE_BREAK.split(text) if language(lang).forms_compounds else ():
-        *verbs, last = letter_runs(clause) or [""]
+    edges = [0, *sorted(clause_breaks(text, lang)), len(text)] if language(lang).forms_compounds else []
+    for start, end in pairwise(edges):
+        *verbs, last = letter_runs(text[start:end]) or [""]
         if last in language(lang).particles:
             joined = ((word, pole) for word in verbs for pole in _poles_of(last + word, lang))
             found |= {pole: f"{word} … {last}" for word, pole in joined}

@@ -6,8 +6,8 @@ from importlib.resources import files
 from typing import Any
 
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.tokens import split_words
-from ppnmt_cli.languages.words import Word
+from ppnmt_cli.languages.tokens import split_words, text_of
+from ppnmt_cli.languages.words import Token, Word, WordClass
 
 _LONGEST_WORD, _LONGEST_SENTENCE = 40, 300
 """The tagger's time grows fast with a word's length, and its scores underflow on endless sentences."""
@@ -28,6 +28,13 @@ def tag(text: str, lang: str) -> tuple[Word, ...]:
     tags = [each for part in parts for each in _tagger(own.tagger).tag_sent(part, taglevel=0)]
     tags = own.mended_tags([word.text for word in words], tags)
     return tuple(Word(word.text, word.start, word.end, each) for word, each in zip(words, tags, strict=True))
+
+
+@lru_cache(maxsize=256)
+def classes_of(tokens: tuple[Token, ...], lang: str) -> list[WordClass | None]:
+    """Each token takes the class of the word in which it starts."""
+    classes = {at: each.word_class for each in tag(text_of(tokens), lang) for at in range(each.start, each.end)}
+    return [classes.get(token.start) for token in tokens]
 
 
 @lru_cache(maxsize=16384)

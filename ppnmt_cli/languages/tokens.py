@@ -1,48 +1,88 @@
-"""Cutting a sentence into words, and the keys under which terms are filed."""
+"""The one tokenisation. A text is cut into tokens, and those that are written as one make a word.
 
-from typing import NamedTuple
+Bags and edits go by tokens, the tagger by words, and glossaries by the parts of words.
+"""
+
+from collections.abc import Sequence
 
 import regex
 
+from ppnmt_cli.languages.clauses import clause_marks
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import HYPHENS, IN_TERM, Word, fold, is_alphanumeric
-from ppnmt_cli.segments import MARKER
+from ppnmt_cli.languages.words import HYPHENS, IN_TERM, IN_WORD, WORD_OR_SIGN, Token, Word, is_alphanumeric
+from ppnmt_cli.segments import MARKER, Range
 
-_BETWEEN = rf"[.{regex.escape(HYPHENS)}_]|(?<=\d),(?=\d)"
-_WORD = (
-    rf"(?V1i)(?&clitic)|{IN_TERM}+(?:(?:{_BETWEEN}){IN_TERM}+)*(?:-(?=[ ,]))?"  # "Ein- und Ausgabe"
-    r"|[^\s\u200b]"
-)
-_PART = regex.compile(rf"[^{HYPHENS}_]+|.")
+# Users' bags are written in this cut, so it must not change.
+_ELISION_OR_INCLUSIVE = rf"{IN_WORD}++(?:['’](?={IN_WORD})|(?<=\p{{L}})[:*]\p{{Ll}}{{1,5}}\b)"
+_TOKEN = regex.compile(rf"(?V1){_ELISION_OR_INCLUSIVE}|{WORD_OR_SIGN.pattern}")
+# Devanagari keyboards slip in joiners and doubled marks that no reader sees.
+_UNSEEN = regex.compile(r"(?<=\p{Devanagari})[\u200c\u200d]|(?<=(\p{Mn}))(?<=\p{Devanagari})\1")
+_OPENS_SENTENCE = frozenset('.!?:…"„“«‚¿¡–—')
+_LIST_MARK = regex.compile(r"\W*\w{1,4}\)\s*")
 
-
-class Token(NamedTuple):
-    text: str
-    start: int
-    end: int
-    key: str
-
-
-def split_words(text: str, lang: str) -> list[Word]:
-    """Words and signs. "Plug-in", "3.5" and "example.com" are one word each, and so is a clitic such as "n't"."""
-    return [Word(found[0], *found.span(), "") for found in language(lang).pattern(_WORD).finditer(text)]
+_LINK = rf"(?:[.'’{regex.escape(HYPHENS)}]|(?<=\d),(?=\d))"
+_WITHIN_WORD = regex.compile(rf"(?V1)(?<={IN_TERM})(?={_LINK}?{IN_TERM}|-[ ,])|(?<={IN_TERM}{_LINK})(?={IN_TERM})")
+_AT_APOSTROPHES = r"(?i)(?&clitic)|[^'’]+|."
+_PART = regex.compile(rf"[^{HYPHENS}_:*]+|.")
 
 
-def tokenize(text: str, lang: str) -> list[Token]:
-    """The parts of those words. Hyphens inside a word and tags that touch one are left out, so terms match across."""
-    tokens = []
-    for word in language(lang).pattern(_WORD).finditer(text):
-        for part in (word,) if word[0].isalnum() else _PART.finditer(text, *word.span()):
-            if len(part[0]) > 1 or not _is_joint(text, part.start()):
-                tokens.append(Token(part[0], *part.span(), fold(part[0])))
+def plain_spelling(text: str) -> str:
+    return text if text.isascii() else _UNSEEN.sub("", text.replace("’", "'"))
+
+
+def tokenize(text: str, lang: str = "und") -> list[Token]:
+    """A hyphen is a token, "l'" keeps its apostrophe, and "Kund:in" is one. `lang` only says where clauses end."""
+    tokens: list[Token] = []
+    breaks, inner = clause_marks(text, lang)
+    for found in _TOKEN.finditer(text):
+        start, end = found.span()
+        opens = (
+            not tokens
+            or (tokens[-1].text in _OPENS_SENTENCE and not tokens[-1].is_inner_mark)
+            or (tokens[-1].text == ")" and bool(_LIST_MARK.fullmatch(text, endpos=start)))
+            or (tokens[-1].opens_sentence and not tokens[-1].text[0].isalnum())
+        )
+        tokens.append(Token(plain_spelling(found[0]), start, end, opens, start in breaks, start in inner))
     return tokens
 
 
+def split_words(text: str, lang: str) -> list[Word]:
+    """ "Plug-in", "3.5" and the "Ein-" of "Ein- und Ausgabe" are one word each, and so is a clitic such as "n't"."""
+    spans: list[Range] = []
+    for token in _TOKEN.finditer(text):
+        start, end = token.span()
+        if spans and spans[-1][1] == start and _WITHIN_WORD.match(text, start):
+            start = spans.pop()[0]
+        if token[0] != "\u200b":
+            spans.append((start, end))
+    pattern = language(lang).pattern(_AT_APOSTROPHES)
+    return [Word(found[0], *found.span()) for span in spans for found in pattern.finditer(text, *span)]
+
+
+def word_parts(text: str, lang: str) -> list[Word]:
+    """Hyphens inside a word and tags that touch one are left out, so that terms match across them."""
+    parts = []
+    for word in split_words(text, lang):
+        for part in _PART.finditer(text, word.start, word.end):
+            if len(part[0]) > 1 or not _is_joint(text, part.start()):
+                parts.append(Word(part[0], *part.span()))
+    return parts
+
+
 def key_of(term: str, lang: str) -> str:
+    """What a term is filed under."""
     words = term.split()
     if term.isascii() and all(map(str.isalnum, words)):
         return " ".join(words).lower()
-    return " ".join(token.key for token in tokenize(term, lang))
+    return " ".join(part.key for part in word_parts(term, lang))
+
+
+def text_of(words: Sequence[Token | Word]) -> str:
+    """With each at its own offset."""
+    text = ""
+    for word in words:
+        text = text.ljust(word.start) + word.text
+    return text
 
 
 def _is_joint(text: str, index: int) -> bool:

@@ -40,11 +40,17 @@ _CLASSES: dict[WordClass, tuple[str, ...]] = {
 
 
 class Word(NamedTuple):
+    """Tokens that are written as one, or a part of those."""
+
     text: str
     start: int
     end: int
-    tag: str
+    tag: str = ""
     """Empty in a language that has no tagger."""
+
+    @property
+    def key(self) -> str:
+        return fold(self.text)
 
     @property
     def word_class(self) -> WordClass | None:
@@ -55,8 +61,8 @@ class Word(NamedTuple):
         return self.tag.startswith(("NE", "NP"))
 
 
-class ClauseWord(NamedTuple):
-    """A word or a sign, with its part in the sentence's punctuation."""
+class Token(NamedTuple):
+    """A run of letters or a sign, with its part in the sentence's punctuation."""
 
     text: str
     start: int

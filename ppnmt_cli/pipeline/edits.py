@@ -15,10 +15,10 @@ import regex
 from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.checks.wording import check_repetition
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
-from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import frequency, is_foreign, is_function_word
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import WORD, ClauseWord
+from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.languages.words import WORD, Token
 from ppnmt_cli.models.model import Scores
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
@@ -96,8 +96,8 @@ def judge_steered(
 ) -> Task[Verdict]:
     """`judge` for words that a steered search chose. Unlike a client's own, only the `wanted` ones are above doubt."""
     langs = writer.brief.source_lang, writer.brief.target_lang
-    before, after = (clause_words(each.text, langs[1]) for each in (old, new))
-    given = {word.text.casefold() for word in clause_words(writer.sentence.text)}
+    before, after = (tokenize(each.text, langs[1]) for each in (old, new))
+    given = {word.text.casefold() for word in tokenize(writer.sentence.text)}
     if not is_of_like_length(new, old) or any(check_repetition(old.text, new.text)):
         return Verdict("drop or double words")
     if len(language(langs[1]).pronouns_without_verb(after)) > len(language(langs[1]).pronouns_without_verb(before)):
@@ -220,7 +220,7 @@ def _within(scores: Scores, text: str, start: int, end: int) -> float:
 
 def changes(old: str, new: str) -> list[Change]:
     """The stretches that differ, in whole words."""
-    before, after = clause_words(old), clause_words(new)
+    before, after = tokenize(old), tokenize(new)
     matcher = SequenceMatcher(None, [word.text for word in before], [word.text for word in after], autojunk=False)
     stretches: list[tuple[int, int, int, int]] = []
     for kind, first, last, start, end in matcher.get_opcodes():
@@ -241,7 +241,7 @@ def changed_words(old: Draft, new: Draft) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for pair in pairs for text in pair for word in text.split()))
 
 
-def _span(words: Sequence[ClauseWord], first: int, end: int, length: int) -> Range:
+def _span(words: Sequence[Token], first: int, end: int, length: int) -> Range:
     start = words[first].start if first < len(words) else length
     return start, words[end - 1].end if end > first else start
 

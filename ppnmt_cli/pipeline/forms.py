@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
-from ppnmt_cli.languages.clauses import clause_at, clause_words
+from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.languages.frequencies import is_function_word
+from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
@@ -143,7 +144,7 @@ def _leads_up_to(starts: Sequence[int], word: KeptWord, text: str, lang: str) ->
 
 def _kept_words(old: str, new: str) -> Iterator[KeptWord]:
     made = changes(old, new)
-    before = (word for word in clause_words(old) if not any(word.start in range(*each.old) for each in made))
-    after = (word for word in clause_words(new) if not any(word.start in range(*each.new) for each in made))
+    before = (word for word in tokenize(old) if not any(word.start in range(*each.old) for each in made))
+    after = (word for word in tokenize(new) if not any(word.start in range(*each.new) for each in made))
     for was, now in zip(before, after, strict=True):
         yield KeptWord(old[was.start : was.end], (was.start, was.end), (now.start, now.end))

@@ -23,10 +23,8 @@ class Scorer:
         return scores
 
     def align(self, source: str, target: str) -> Task[WordAlignment]:
-        if not self.model.can_align:
-            return WordAlignment.by_spelling(source, target)
-        (alignment,) = yield [Align(source, target, self.brief)]
-        return WordAlignment(source, target, alignment)
+        pieces = (yield [Align(source, target, self.brief)])[0] if self.model.can_align else None
+        return WordAlignment(source, target, pieces, self.brief.target_lang)
 
     def can_read(self, source: str, target: str) -> bool:
         return self.model.can_score and self.model.can_align and self.model.fits(source, target)

@@ -10,10 +10,10 @@ from itertools import pairwise
 import regex
 
 from ppnmt_cli.edits import Edit, Wording
-from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import WORD, ClauseWord, capitalised, skeleton
+from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.languages.words import WORD, Token, capitalised, skeleton
 from ppnmt_cli.models.model import Contrast
 from ppnmt_cli.styles.forms import are_forms, is_in_use, is_one_word, look_alike, plain_letters, share_a_lemma
 from ppnmt_cli.styles.inflections import Inflections
@@ -57,7 +57,7 @@ class _Table:
         changed = {(old, _key(new, self._lang)) for old, made in self.made.items() for new in made if is_one_word(new)}
         return Inflections(sorted((old, new) for old, new in changed if old != new), self._lang)
 
-    def wordings(self, word: ClauseWord) -> list[Wording]:
+    def wordings(self, word: Token) -> list[Wording]:
         made = self.made.get(_key(word.text, self._lang), Counter())
         wordings = [
             Wording(_cased(new, word), _BY_COUNT * math.log(max(made.values()) / count) + _DROPPED * (not new))
@@ -78,7 +78,7 @@ class _Table:
 class Exchanges:
     def __init__(self, examples: Sequence[Contrast], source_lang: str, lang: str) -> None:
         contrasts = [each for each in examples if each.wanted != each.unwanted]
-        inner = {word.text for each in contrasts for word in clause_words(each.wanted) if not word.opens_sentence}
+        inner = {word.text for each in contrasts for word in tokenize(each.wanted) if not word.opens_sentence}
         changes = {each: dict(_changes(each, inner, lang)) for each in contrasts}
         pairs = {each: [(word.text, new) for word, new in own.items()] for each, own in changes.items()}
         self._lang, self._cue = lang, cue_of(contrasts, source_lang)
@@ -122,7 +122,7 @@ class Exchanges:
         """Whether only an ending made the new form, where the examples' verbs are in the language's tables."""
         return not self.shows(old) and self._all.inflections.is_guess(old, new)
 
-    def has_no_leader(self, text: str, word: ClauseWord) -> bool:
+    def has_no_leader(self, text: str, word: Token) -> bool:
         """Whether a word could only follow another, which its clause lacks: the verb of "die es brauchen"."""
         if not self._leaders.are_missing(text, word):
             return False
@@ -137,7 +137,7 @@ class Exchanges:
         """Whether the examples change this very word."""
         return _key(word, self._lang) in self._all.made
 
-    def wordings(self, word: ClauseWord, source: str) -> list[Wording]:
+    def wordings(self, word: Token, source: str) -> list[Wording]:
         """What a word may become, the likeliest first: what the examples make of it, and of words like it."""
         wordings = self._all.wordings(word)
         own = self._orders.wordings(word) if wordings and self._is_order(source) else []
@@ -158,7 +158,7 @@ class Exchanges:
 
         A perturbation also favours the verbs of its examples, and would turn "Sie verstehen" into "du weißt".
         """
-        words = [word.text for word in clause_words(new) if word.text[0].isalpha()]
+        words = [word.text for word in tokenize(new) if word.text[0].isalpha()]
         own = [word for word in words if are_forms(old, word, self._lang)]
         if not own and not (self.replaces(old) and words):
             return False
@@ -178,7 +178,7 @@ class Exchanges:
         return all(map(self.replaces, lost)) and all(_key(word, self._lang) in self._brought for word in added)
 
 
-def _changes(example: Contrast, inner: Container[str], lang: str) -> Iterator[tuple[ClauseWord, str]]:
+def _changes(example: Contrast, inner: Container[str], lang: str) -> Iterator[tuple[Token, str]]:
     """Its changed words with their new wordings. `inner` are the words that wanted sentences have after their first."""
     for word, new in counterparts(example.unwanted, example.wanted, lang).items():
         if word.opens_sentence and (new not in inner or _lowered(new) in inner):
@@ -192,17 +192,17 @@ def _key(text: str, lang: str) -> str:
     return plain_letters(text.removesuffix(".") or text, lang)
 
 
-def _cased(new: str, word: ClauseWord) -> str:
+def _cased(new: str, word: Token) -> str:
     """Another form of the word keeps its case. Another word has its own, unless it opens the sentence."""
     if new and look_alike(word.text, new) and new.lower() != word.text.lower():
         return capitalised(new) if word.text[0].isupper() else _lowered(new)
     return capitalised(new) if word.opens_sentence and word.text[0].isupper() else new
 
 
-def whole_words(text: str) -> list[ClauseWord]:
+def whole_words(text: str) -> list[Token]:
     """Words and signs. An abbreviation within the sentence has its full stop."""
-    words: list[ClauseWord] = []
-    for word in clause_words(text):
+    words: list[Token] = []
+    for word in tokenize(text):
         if words and words[-1].end == word.start and _GOES_ON.match(text, word.start):
             words[-1] = words[-1]._replace(text=words[-1].text + ".", end=word.end)
         else:
@@ -211,14 +211,14 @@ def whole_words(text: str) -> list[ClauseWord]:
     return words
 
 
-def counterparts(old: str, new: str, lang: str) -> dict[ClauseWord, str]:
+def counterparts(old: str, new: str, lang: str) -> dict[Token, str]:
     """The words of `old` that `new` changes, each with what stands in its place, where that is clear.
 
     A word that is added goes with the one after it.
     """
     before, after = whole_words(old), whole_words(new)
     texts = [word.text for word in before], [word.text for word in after]
-    found: dict[ClauseWord, str] = {}
+    found: dict[Token, str] = {}
     for kind, first, last, start, end in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
         if kind == "insert" and first < len(before):
             last, end = last + 1, end + 1
@@ -227,7 +227,7 @@ def counterparts(old: str, new: str, lang: str) -> dict[ClauseWord, str]:
     return found
 
 
-def _paired(old: Sequence[ClauseWord], new: Sequence[str], lang: str) -> Iterator[tuple[ClauseWord, str]]:
+def _paired(old: Sequence[Token], new: Sequence[str], lang: str) -> Iterator[tuple[Token, str]]:
     """In their order if they are equally many, and otherwise by their forms first."""
     if len(old) == len(new):
         yield from zip(old, new, strict=True)
@@ -252,7 +252,7 @@ def _paired(old: Sequence[ClauseWord], new: Sequence[str], lang: str) -> Iterato
 
 
 def _moves_a_word(example: Contrast) -> bool:
-    old, new = ([word.text.lower() for word in clause_words(text)] for text in (example.unwanted, example.wanted))
+    old, new = ([word.text.lower() for word in tokenize(text)] for text in (example.unwanted, example.wanted))
     in_place = sum(block.size for block in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks())
     return (Counter(old) & Counter(new)).total() > in_place
 

@@ -4,16 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from ppnmt_cli.languages.clauses import clause_at
-from ppnmt_cli.languages.words import WORD, ClauseWord
+from ppnmt_cli.languages.words import WORD, Token
 
 _LEAST_FOLLOWERS = 10
 _NEARLY_ALL = 0.9
 
 
 class Leaders:
-    def __init__(
-        self, changed: Mapping[str, Collection[ClauseWord]], replaces: Callable[[str], bool], lang: str
-    ) -> None:
+    def __init__(self, changed: Mapping[str, Collection[Token]], replaces: Callable[[str], bool], lang: str) -> None:
         """`changed` has each unwanted translation with its changed words. `replaces` tells a word that gives way."""
         self._lang = lang
         followers = [(text, word) for text, own in changed.items() for word in own if not replaces(word.text)]
@@ -24,9 +22,9 @@ class Leaders:
         self.unled = {word.text.lower() for text, word in changes if self.are_missing(text, word)}
         """The words that the examples change with no leader too."""
 
-    def are_missing(self, text: str, word: ClauseWord) -> bool:
+    def are_missing(self, text: str, word: Token) -> bool:
         """Whether the style has leaders, and the word's clause has none of them."""
         return bool(self._words) and self._words.isdisjoint(self._clause(text, word))
 
-    def _clause(self, text: str, word: ClauseWord) -> Iterable[str]:
+    def _clause(self, text: str, word: Token) -> Iterable[str]:
         return set(WORD.findall(text.lower(), *clause_at(text, word.start, word.end, self._lang)))

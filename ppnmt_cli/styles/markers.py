@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.words import Token
 from ppnmt_cli.styles.forms import plain_letters
 
 _ENDING = 3
@@ -13,7 +13,7 @@ _ALWAYS, _OFTEN_ENOUGH = 0.9, 4
 
 
 class Markers:
-    def __init__(self, used: Iterable[ClauseWord], changed: Iterable[ClauseWord], lang: str) -> None:
+    def __init__(self, used: Iterable[Token], changed: Iterable[Token], lang: str) -> None:
         """Both have words of the unwanted translations. One that opens a sentence does not show "Ihr" from "ihr"."""
         self._lang, used, changed = lang, list(used), list(changed)
         uses, changes = (Counter(self._spelling(w) for w in own if not w.opens_sentence) for own in (used, changed))
@@ -29,17 +29,17 @@ class Markers:
         shared = (ending for ending, count in words.items() if ending and count >= _OFTEN_ENOUGH)
         self._endings = {ending for ending in shared if changed_endings[ending] >= _ALWAYS * endings[ending]}
 
-    def has(self, word: ClauseWord) -> bool:
+    def has(self, word: Token) -> bool:
         return self._spelling(word) in self._words
 
-    def needs_capital(self, word: ClauseWord) -> bool:
+    def needs_capital(self, word: Token) -> bool:
         """Whether the examples change its letters where they have a capital: "Ihrem" is not "ihrem"."""
         return self._spelling(word)[0] in self._capitalised
 
-    def has_ending_of(self, word: ClauseWord) -> bool:
+    def has_ending_of(self, word: Token) -> bool:
         return self._ending(word.text) in self._endings
 
-    def _spelling(self, word: ClauseWord) -> tuple[str, bool]:
+    def _spelling(self, word: Token) -> tuple[str, bool]:
         """With whether it has a capital of its own."""
         return plain_letters(word.text.rstrip("."), self._lang), word.text[0].isupper() and not word.opens_sentence
 

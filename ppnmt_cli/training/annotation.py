@@ -9,7 +9,7 @@ from ppnmt_cli.glossary.inject import append_terms
 from ppnmt_cli.glossary.lexicon import Lexicon
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.termbase import Glossary
-from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.languages.tokens import word_parts
 from ppnmt_cli.languages.words import fold
 from ppnmt_cli.training.examples import Pair
 
@@ -22,7 +22,7 @@ class Annotator:
 
     def __init__(self, glossary: Glossary, sources: Iterable[str], rare_below: int) -> None:
         lang = glossary.source_lang
-        counts = Counter(token.key for source in sources for token in tokenize(source, lang))
+        counts = Counter(token.key for source in sources for token in word_parts(source, lang))
         # A binding lexicon would match common words too.
         advisory = [replace(lexicon, binding=False) for lexicon in glossary.lexicons]
         self._glossary = Glossary(

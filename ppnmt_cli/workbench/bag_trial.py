@@ -11,9 +11,9 @@ from ppnmt_cli.bags.explaining import Step, explain
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.bags.word_counts import guess_language
 from ppnmt_cli.errors import UserError
-from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.codes import DEFAULT_SOURCE
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.models.model import Listener, Model, Request, Written
 from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.profiles import load_profile
@@ -71,7 +71,7 @@ def _language_of(bag: Bag, path: Path, source: str) -> str:
 def is_translation(sentence: str, profile: Profile) -> bool:
     """Whether most of its words are commoner in the target language than in the source's."""
     source, target = word_frequencies(profile.source), word_frequencies(profile.target)
-    words = [word.text.casefold() for word in clause_words(sentence) if word.text[0].isalpha()]
+    words = [word.text.casefold() for word in tokenize(sentence) if word.text[0].isalpha()]
     return sum(target.get(word, 0) > source.get(word, 0) for word in words) > sum(
         target.get(word, 0) < source.get(word, 0) for word in words
     )

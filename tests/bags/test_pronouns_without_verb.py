@@ -1,7 +1,7 @@
 import pytest
 
-from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.tokens import tokenize
 
 
 @pytest.mark.parametrize(
@@ -26,4 +26,4 @@ from ppnmt_cli.languages.language import language
     ],
 )
 def test_an_informal_pronoun_needs_its_verb(lang, text, count):
-    assert len(language(lang).pronouns_without_verb(clause_words(text, lang))) == count
+    assert len(language(lang).pronouns_without_verb(tokenize(text, lang))) == count

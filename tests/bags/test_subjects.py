@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ppnmt_cli.languages.clauses import clause_words
+from ppnmt_cli.bags.word_classes import verb_subjects
 from ppnmt_cli.languages.en.orders import order_starts
 from ppnmt_cli.languages.en.subjects import address_starts, predicates
-from ppnmt_cli.languages.romance.subjects import subjects_of
+from ppnmt_cli.languages.tokens import tokenize
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def sentences_of(words):
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(sentences_of("you your he do is want to ever For help not and ? ,"), sentences_of("es se quiere que no y ? ,"))
 def test_any_words_are_matched_with_no_subject_used_twice(source, draft):
-    subjects = subjects_of(tuple(clause_words(draft)), source, predicates(source), "es")
+    subjects = verb_subjects(tuple(tokenize(draft)), source, "en", "es")
     assert sum(subject != "unsaid" for subject in subjects.values()) <= len(predicates(source))
 
 

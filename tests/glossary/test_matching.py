@@ -10,7 +10,7 @@ from sacremoses import MosesTokenizer
 from ppnmt_cli.glossary import lexicon
 from ppnmt_cli.glossary.termbase import Glossary
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.languages.tokens import word_parts
 from ppnmt_cli.paths import cache_dir
 from ppnmt_cli.protect.sentences import join_at_terms
 from ppnmt_cli.settings import LexiconRef
@@ -169,7 +169,7 @@ def test_a_glossary_from_a_pipe():
 
 @given(st.from_regex(r"[a-cX0-2]{1,3}([.,][a-cs0-2]{1,3}){1,2}", fullmatch=True))
 def test_words_are_split_as_moses_splits_them(word):
-    assert [token.text for token in tokenize(word, "en")] == MOSES.tokenize(word, escape=False)
+    assert [token.text for token in word_parts(word, "en")] == MOSES.tokenize(word, escape=False)
 
 
 @given(st.lists(st.sampled_from(["hard", "drive", "Drives", " ", " ", "-", "'s", "İ", "ß", "\U00100000"]), max_size=12))

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from ppnmt_cli.languages.clauses import clause_breaks, text_of
+from ppnmt_cli.languages.clauses import clause_breaks
 from ppnmt_cli.languages.data_files import word_list
 from ppnmt_cli.languages.tagging import lemma_as
+from ppnmt_cli.languages.tokens import text_of
 from ppnmt_cli.languages.words import Word
 
 _JOINERS = word_list("de", "joiners")

@@ -12,7 +12,7 @@ from ppnmt_cli.languages.de.forms import genders, numbers_of
 from ppnmt_cli.languages.mentions import Thing
 from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.placings import DOUBTFUL, cased_like, opens_sentence
-from ppnmt_cli.languages.words import ClauseWord, Word
+from ppnmt_cli.languages.words import Token, Word
 
 _ENDINGS = ("st", "ßt", "zt", "xt")
 _NO_VERBS = regex.compile("ist|selbst|erst|sonst|fast|fest|jetzt|zuerst|zuletzt|zunächst|meist|möglichst")
@@ -36,11 +36,11 @@ def referring(text: str, word: Word, noun: str, pronoun: Thing) -> list[Edit] | 
     return [] if written in forms else [Edit.of(word.start, word.start + len(written), wordings)]
 
 
-def pronouns_without_verb(words: Sequence[ClauseWord]) -> list[ClauseWord]:
+def pronouns_without_verb(words: Sequence[Token]) -> list[Token]:
     return [word for at, word in enumerate(words) if word.text.lower() == "du" and _lacks_verb(words, at)]
 
 
-def _lacks_verb(words: Sequence[ClauseWord], at: int) -> bool:
+def _lacks_verb(words: Sequence[Token], at: int) -> bool:
     before, after = words[max(at - 3, 0) : at], words[at + 1 :]
     if not after or after[0].breaks_clause:
         # "Und du?" needs no verb, but "versuchen du," has the wrong one.
@@ -56,10 +56,10 @@ def _lacks_verb(words: Sequence[ClauseWord], at: int) -> bool:
     return not any(_looks_second_person(word) for word in (*earlier, *own))
 
 
-def _ends_sentence(word: ClauseWord) -> bool:
+def _ends_sentence(word: Token) -> bool:
     return word.breaks_clause and word.text in ".!?"
 
 
-def _looks_second_person(word: ClauseWord) -> bool:
+def _looks_second_person(word: Token) -> bool:
     text = word.spellings(ignore_case=False)[0]
     return text.islower() and text.endswith(_ENDINGS) and not _NO_VERBS.fullmatch(text)

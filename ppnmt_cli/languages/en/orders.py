@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ppnmt_cli.languages.clauses import classes_of, clause_words
 from ppnmt_cli.languages.data_files import word_list
-from ppnmt_cli.languages.tagging import possible_tags
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.tagging import classes_of, possible_tags
+from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.languages.words import Token
 
 _FILLERS = word_list("en", "fillers")
 _SHOWS_NO_ORDER = word_list("en", "shows_no_order")
@@ -20,7 +20,7 @@ _BASE_FORMS = frozenset({"VVB", "VVI", "VBI", "VHB"})
 
 @lru_cache(maxsize=512)
 def order_starts(source: str) -> tuple[int, ...]:
-    words = clause_words(source)
+    words = tokenize(source)
     heads, is_head = [], True
     for place, word in enumerate(words):
         if is_head and word.text.isalpha() and word.text.lower() in _FILLERS:
@@ -40,7 +40,7 @@ def order_starts(source: str) -> tuple[int, ...]:
     return tuple(words[place].start for place in sorted({*orders, *joined, *late}))
 
 
-def _after_opening_phrase(words: Sequence[ClauseWord], head: int) -> int | None:
+def _after_opening_phrase(words: Sequence[Token], head: int) -> int | None:
     """The order in "For help contact the team", where no comma sets it off."""
     if next(iter(possible_tags(words[head].text.lower(), "en")), "") != "PRP":
         return None
@@ -60,7 +60,7 @@ def _after_opening_phrase(words: Sequence[ClauseWord], head: int) -> int | None:
     return None
 
 
-def _is_order(words: Sequence[ClauseWord], place: int) -> bool:
+def _is_order(words: Sequence[Token], place: int) -> bool:
     verb, after = (words[at].text.lower() if at < len(words) else "" for at in (place, place + 1))
     rest = [word.text.lower() for word in words[place + 1 : place + 3]]
     if verb == "please" or ((verb, after) in (("don'", "t"), ("do", "not")) and rest[-1] not in _SHOWS_NO_ORDER):
@@ -88,7 +88,7 @@ def _is_order(words: Sequence[ClauseWord], place: int) -> bool:
     return classes[place] == "verb" or is_only_candidate or _is_joined_to_order(words, place)
 
 
-def _is_joined_to_order(words: Sequence[ClauseWord], place: int) -> bool:
+def _is_joined_to_order(words: Sequence[Token], place: int) -> bool:
     """In "Press Start and wait", nothing but "Press" can be the first of the two verbs."""
     classes = classes_of(tuple(words), "en")
     for at in range(place + 1, len(words) - 1):

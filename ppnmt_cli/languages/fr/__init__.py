@@ -9,7 +9,7 @@ from ppnmt_cli.languages.persons import in_other_form, readings
 from ppnmt_cli.languages.romance import Romance
 from ppnmt_cli.languages.romance.determiners import determiners_of, opens_with_vowel
 from ppnmt_cli.languages.romance.words import precedes_its_noun
-from ppnmt_cli.languages.words import ClauseWord, capitalised
+from ppnmt_cli.languages.words import Token, capitalised
 
 _ORDER = re.compile(
     r"(?i)(?P<lead>^|\b(?:et|ou) )(?P<ne>ne |n['’])?(?P<own>vous )?(?P<verb>\w+(?:ez|ites))"
@@ -39,7 +39,7 @@ class French(Romance):
         is_noun = len(before) == 2 and determiners_of(before[0], "fr") and "noun" in self.word_classes(before[1])
         return before[-1] in word_list("fr", "before") or bool(is_noun and not precedes_its_noun(before[-1]))
 
-    def pronouns_without_verb(self, words: Sequence[ClauseWord]) -> list[ClauseWord]:
+    def pronouns_without_verb(self, words: Sequence[Token]) -> list[Token]:
         """Every form for "tu" ends in s or x, but so do "êtes" and "sommes"."""
         found, clitics = [], word_list("fr", "clitics")
         for at, word in enumerate(words):

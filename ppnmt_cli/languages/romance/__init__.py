@@ -1,5 +1,6 @@
 """The grammar that French, Spanish and Italian share."""
 
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ppnmt_cli.edits import Edit
@@ -15,7 +16,7 @@ from ppnmt_cli.languages.romance.agreement import RomanceTerm
 from ppnmt_cli.languages.romance.determiners import determiners_of
 from ppnmt_cli.languages.romance.words import adjective_forms, precedes_its_noun
 from ppnmt_cli.languages.tagging import tag, words_within
-from ppnmt_cli.languages.words import ClauseWord, Word, WordClass
+from ppnmt_cli.languages.words import Token, Word, WordClass
 
 
 class Romance(Language):
@@ -66,10 +67,8 @@ class Romance(Language):
         """As in "les employés" and "l'essentiel"."""
         return bool(determiners_of(before, self.code)) and not precedes_its_noun(adjective)
 
-    def verb_subjects(
-        self, words: tuple[ClauseWord, ...], source: str, predicates: tuple[Predicate, ...]
-    ) -> dict[int, Subject]:
-        return subjects.subjects_of(words, source, predicates, self.code)
+    def verb_subjects(self, words: Sequence[Token], placed: Iterable[tuple[float, Predicate]]) -> dict[int, Subject]:
+        return subjects.subjects_of(words, placed, self.code)
 
     def is_content(self, word: Word) -> bool:
         is_elided = word.text.endswith(("'", "’"))

@@ -4,13 +4,9 @@ Both texts tell their clauses in much the same order, so the translation's verbs
 order. Every verb takes part: "tengo" uses up an "I", and so keeps it from the "tiene" beside it.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ppnmt_cli.languages.anchors import place_in_translation
-from ppnmt_cli.languages.clauses import text_of
-from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.data_files import read_data, word_list
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.language import language
@@ -18,7 +14,7 @@ from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.persons import ORDERS, readings
 from ppnmt_cli.languages.predicates import Predicate, Subject
 from ppnmt_cli.languages.romance.clitics import splits
-from ppnmt_cli.languages.words import ClauseWord, skeleton
+from ppnmt_cli.languages.words import Token, skeleton
 
 _FORMS: dict[Subject, set[str]] = {
     "I": {"1sg"},
@@ -53,19 +49,15 @@ class _Verb(NamedTuple):
     """ "Se entra por aquí" translates a "you" that is anyone."""
 
 
-@lru_cache(maxsize=256)
-def subjects_of(
-    words: tuple[ClauseWord, ...], source: str, predicates: tuple[Predicate, ...], lang: str
-) -> dict[int, Subject]:
+def subjects_of(words: Sequence[Token], placed: Iterable[tuple[float, Predicate]], lang: str) -> dict[int, Subject]:
     """By the verb's place. One whose subject neither text shows is "unsaid"."""
-    lang, text = base_language(lang), text_of(words)
     if not word_list(lang, "before_verb"):
         return {}
     verbs = [verb for place in range(len(words)) if (verb := _verb_at(words, place, lang))]
     # best[n] is the best matching of the predicates so far with the first n verbs.
     best: list[tuple[float, dict[int, Subject]]] = [(0.0, {})] * (len(verbs) + 1)
-    for predicate in predicates:
-        at, row = place_in_translation(predicate.start, source, text, lang), best[:1]
+    for at, predicate in placed:
+        row = best[:1]
         for count, verb in enumerate(verbs):
             options = [row[-1], best[count + 1]]
             if (worth := _worth(predicate, at, verb, words, lang)) > 0:
@@ -77,7 +69,7 @@ def subjects_of(
     return unsaid | {place: subject for place, subject in best[-1][1].items() if subject != "unsaid"}
 
 
-def _has_no_subject(verb: _Verb, words: Sequence[ClauseWord], lang: str) -> bool:
+def _has_no_subject(verb: _Verb, words: Sequence[Token], lang: str) -> bool:
     """It opens its clause. A copula's subject is mostly "it", and that of a verb like "gusta" comes after it."""
     at = verb.place
     if verb.is_impersonal or any(infinitive in word_list(lang, "bare_copulas") for infinitive, _ in verb.readings):
@@ -92,7 +84,7 @@ def _readings(word: str, lang: str) -> set[tuple[str, str]]:
     return readings(word, lang) | orders
 
 
-def _verb_at(words: Sequence[ClauseWord], place: int, lang: str) -> _Verb | None:
+def _verb_at(words: Sequence[Token], place: int, lang: str) -> _Verb | None:
     is_infinitive = language(lang).is_infinitive
     word = words[place].spellings(False)[0]
     before = words[place - 1].text.lower() if place else ""
@@ -109,7 +101,7 @@ def _verb_at(words: Sequence[ClauseWord], place: int, lang: str) -> _Verb | None
     return _Verb(place, found, _SURE_VERB if is_sure else _DOUBTFUL_VERB, is_led_in, is_impersonal)
 
 
-def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[ClauseWord], lang: str) -> float:
+def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[Token], lang: str) -> float:
     start = words[verb.place].start
     if abs(start - at) > _SURE_VERB + _LIKE_MEANING:
         return 0.0

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Prefix
 
 from ppnmt_cli.decoding.guide import Job, Tokens
-from ppnmt_cli.languages.clauses import clause_words
+from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.models.jobs import JobMaker, Tokenizer
 from ppnmt_cli.models.model import Brief, Contrast, Score
 from ppnmt_cli.segments import Range
@@ -53,7 +53,7 @@ def tokenised(contrast: Contrast, jobs: JobMaker, brief: Brief) -> Example:
 
 def words(tokenizer: Tokenizer, text: str) -> list[Word]:
     """The tokens of `text` by word. One that is only a space belongs to the word after it."""
-    spans = [(word.start, word.end) for word in clause_words(text)]
+    spans = [(word.start, word.end) for word in tokenize(text)]
     ends, found = [end for _, end in spans[:-1]], dict[int, list[int]]()
     for token, (start, _) in zip(tokenizer.encode_target(text), tokenizer.target_ranges(text), strict=True):
         found.setdefault(bisect_right(ends, start), []).append(token)

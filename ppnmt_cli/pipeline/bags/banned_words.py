@@ -8,9 +8,9 @@ from functools import partial
 from ppnmt_cli.bags.matching import Rewording
 from ppnmt_cli.bags.revision import edits_of
 from ppnmt_cli.edits import Wording
-from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.lemmas import lemma
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.languages.words import Token
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
 from ppnmt_cli.pipeline.bags.swap_classes import is_grammar_word
@@ -33,7 +33,7 @@ class BannedWords:
         for each, hit in sorted(self._bags.unwanted(self._source, draft.text), key=lambda pair: -pair[1].start):
             if each.has_pairs or (each, hit) not in self._bags.unwanted(self._source, draft.text):
                 continue
-            words = clause_words(draft.text)
+            words = tokenize(draft.text)
             places = [at for at, word in enumerate(words) if hit.start <= word.start < hit.end]
             if options := _like_words(words, places, wanted):
                 text = yield from choose_by_search(
@@ -92,7 +92,7 @@ class BannedWords:
         is_contrast = any(each.has_pairs for each, _ in self._bags.unwanted(self._source, old.text))
 
         def lemmas(text: str) -> set[str]:
-            return {lemma(word.text.lower(), self._bags.lang) for word in clause_words(text)}
+            return {lemma(word.text.lower(), self._bags.lang) for word in tokenize(text)}
 
         def is_needed(change: Change) -> bool:
             was, now = old.text[slice(*change.old)], new.text[slice(*change.new)]
@@ -112,7 +112,7 @@ class BannedWords:
         if self._unanswered(old, new) <= 0:
             return False
         is_contrast = any(each.has_pairs for each, _ in self._bags.unwanted(self._source, old.text))
-        return is_contrast or len(clause_words(new.text)) < len(clause_words(old.text))
+        return is_contrast or len(tokenize(new.text)) < len(tokenize(old.text))
 
     def _unanswered(self, old: Draft, new: Draft) -> int:
         """How many unwanted words went with no wanted one in their place."""
@@ -126,9 +126,7 @@ class BannedWords:
     def _disguises(self, old: Draft, new: Draft) -> bool:
         """The cheapest way round a ban is the same word in another case or with another ending."""
         banned = {old.text[hit.start : hit.end] for _, hit in self._bags.unwanted(self._source, old.text)}
-        added = Counter(word.text for word in clause_words(new.text)) - Counter(
-            word.text for word in clause_words(old.text)
-        )
+        added = Counter(word.text for word in tokenize(new.text)) - Counter(word.text for word in tokenize(old.text))
         return any(_is_alike(word.lower(), each.lower()) for word in added for each in banned)
 
 
@@ -137,7 +135,7 @@ def _is_alike(word: str, banned: str) -> bool:
     return word == banned or (len(shorter) > 3 and shorter in longer and len(longer) - len(shorter) < 3)
 
 
-def _like_words(words: Sequence[ClauseWord], places: Sequence[int], wanted: Sequence[str]) -> list[Rewording]:
+def _like_words(words: Sequence[Token], places: Sequence[int], wanted: Sequence[str]) -> list[Rewording]:
     """The `wanted` words that are capitalised as the words at `places` are, each in their stead."""
     is_capital = words[places[0]].text[0].isupper()
     rest = dict.fromkeys(places[1:], Wording(""))

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ppnmt_cli.bags.matching import Matches, forms_in_bag
 from ppnmt_cli.bags.syntax import Bag
+from ppnmt_cli.bags.word_classes import verb_subjects
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.placings import Placing
@@ -49,8 +50,7 @@ def mend_leftovers(terms: Terms, bag: Bag, matches: Matches, old: Draft, new: Dr
 def _verbs_of_unknown_subject(writer: Writer, bag: Bag, matches: Matches) -> list[str]:
     """Those that the bag would have changed, had it known them for the reader's."""
     source, words, lang = writer.sentence.text, matches.words, writer.brief.target_lang
-    predicates = language(writer.brief.source_lang).predicates(source)
-    subjects = language(lang).verb_subjects(tuple(words), source, predicates)
+    subjects = verb_subjects(tuple(words), source, writer.brief.source_lang, lang)
     places = {at for at, subject in subjects.items() if subject == "unsaid"} - {*matches.spared, *matches.claimed}
     return [words[at].text for at in sorted(places) if forms_in_bag(bag, source, words, at, lang)]
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from ppnmt_cli.bags.matching import Rewording
 from ppnmt_cli.bags.patterns import Rule
 from ppnmt_cli.bags.revision import edits_of
-from ppnmt_cli.languages.clauses import clause_at, clause_words
+from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.languages.persons import in_other_form
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.languages.words import Token
 from ppnmt_cli.pipeline.bags.inflection import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.edits import Change, changes, choose_by_search, judge
 from ppnmt_cli.pipeline.terms.enforcement import Terms
@@ -38,7 +39,7 @@ class Rewritten(NamedTuple):
 
 def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float | None, lang: str) -> Task[Rewritten]:
     """A clause's changes stand or fall together, since a verb and its pronoun may come from different lines."""
-    words = clause_words(draft.text, lang)
+    words = tokenize(draft.text, lang)
     left = [offer for offer in offers if not _loses_plural(offer, draft.text, lang)]
     for _ in range(_ROUNDS):
         new = yield from _apply(terms, draft, left, keep_cost)
@@ -63,7 +64,7 @@ def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: floa
 
 def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float | None) -> Task[Draft]:
     """The glossary outranks the bags: if the revision costs a term, the offers that touch terms are left out."""
-    words, taken = clause_words(draft.text), terms.places(draft.text)
+    words, taken = tokenize(draft.text), terms.places(draft.text)
     in_terms = {at for at, word in enumerate(words) if any(start <= word.start < end for start, end in taken)}
     for chosen in (offers, [offer for offer in offers if not offer.places & in_terms]):
         if not chosen:
@@ -81,14 +82,14 @@ def _apply(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: float
 
 def _is_misread_order(change: Change, old: str, new: str, lang: str) -> bool:
     """An informal order may be spelled like a commoner word, which the model reads on from. It is judged as it was."""
-    was, now = clause_words(old[slice(*change.old)]), clause_words(new[slice(*change.new)])
+    was, now = tokenize(old[slice(*change.old)]), tokenize(new[slice(*change.new)])
     before = old[clause_at(old, *change.old, lang)[0] : change.old[0]]
     if change.harm <= THRESHOLDS.breaks or not (was and now) or any(map(str.isalnum, before)):
         return False
     return in_other_form(was[0].text.lower(), "polite-order", "order", lang) == now[0].text.lower()
 
 
-def _is_left_undone(offer: Offer, words: Sequence[ClauseWord], made: Sequence[Change]) -> bool:
+def _is_left_undone(offer: Offer, words: Sequence[Token], made: Sequence[Change]) -> bool:
     """Grammar had no form of the new word for the place."""
     word = words[min(offer.places)]
     is_changed = any(change.old[0] <= word.end and word.start <= change.old[1] for change in made)
@@ -98,7 +99,7 @@ def _is_left_undone(offer: Offer, words: Sequence[ClauseWord], made: Sequence[Ch
 def _loses_plural(offer: Offer, text: str, lang: str) -> bool:
     if not (offer.rule and offer.rule.listed_word):
         return False
-    word = clause_words(text)[min(offer.places)]
+    word = tokenize(text)[min(offer.places)]
     wordings = (each.text for edits in offer.options for each in edits.values())
     swap = Swap((word.start, word.end), word.text, offer.rule.listed_word)
     return all(loses_plural(text, swap, new, lang) for new in wordings)
@@ -106,7 +107,7 @@ def _loses_plural(offer: Offer, text: str, lang: str) -> bool:
 
 def _swaps(offer: Offer, old: str, new: str) -> Iterator[Swap]:
     """Where the option that was picked stands in `new`."""
-    words = clause_words(old)
+    words = tokenize(old)
     start, end = words[min(offer.places)].start, words[max(offer.places)].end
     earlier = [each for each in changes(old, new) if each.old[0] <= start]
     if not earlier or earlier[-1].old[1] <= start:  # The option was not taken.

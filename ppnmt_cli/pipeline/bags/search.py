@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags
 from ppnmt_cli.bags.matching import match_bag
-from ppnmt_cli.languages.clauses import clause_at, clause_words
+from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.inflection import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.edits import Verdict, changes, judge_steered
@@ -46,7 +47,7 @@ class SteeredSearch:
             reading = match_bag(each.bag, self.source, old.text, self.bags.lang, use_pairs=False)
             opposed = {entry.text for entry in each.bag.entries if entry.weight * each.force < 0}
             kept = Counter(reading.words[at].text for at in reading.spared if reading.words[at].text in opposed)
-            if kept - Counter(word.text for word in clause_words(new.text)):
+            if kept - Counter(word.text for word in tokenize(new.text)):
                 return False
         return True
 

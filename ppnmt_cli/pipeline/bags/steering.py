@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ppnmt_cli.bags.bag import Bags, WeightedBag
 from ppnmt_cli.bags.matching import Matches, match_bag
-from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.banned_words import BannedWords
 from ppnmt_cli.pipeline.bags.leftovers import mend_leftovers
@@ -56,7 +56,7 @@ class BagSteering:
     def _verbless(self, final: Draft) -> Iterator[Finding]:
         """A bag may find a pronoun and miss its verb."""
         brought_in = {word for cause in self._causes for word in cause.words}
-        for word in language(self._bags.lang).pronouns_without_verb(clause_words(final.text, self._bags.lang)):
+        for word in language(self._bags.lang).pronouns_without_verb(tokenize(final.text, self._bags.lang)):
             if word.text in brought_in:
                 words = " ".join(final.text[word.start :].split()[:4])
                 yield Finding(Check.AGREEMENT, f"no verb agrees with “{word.text}” in “{words} …”")
@@ -89,7 +89,7 @@ class BagSteering:
         """Record what changed. Among several bags, each answers for its own words."""
         if old.text == new.text:
             return
-        before, after = (Counter(word.text for word in clause_words(each.text)) for each in (old, new))
+        before, after = (Counter(word.text for word in tokenize(each.text)) for each in (old, new))
         changed = [*(before - after), *(after - before)]
         for each in bags:
             own = {

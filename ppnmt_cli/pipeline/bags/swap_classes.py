@@ -2,10 +2,10 @@
 
 from ppnmt_cli.bags.completion import INFLECTING
 from ppnmt_cli.bags.word_classes import is_of_class
-from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.placings import Placing
+from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.languages.words import WordClass
 
 
@@ -13,7 +13,7 @@ def class_of_swap(text: str, placing: Placing, listed: str, lang: str) -> WordCl
     """`listed` is the old word as the bag gives it. None if the new one is written as it is."""
     if not _may_inflect(text, placing, listed, lang):
         return None
-    grammar, words = language(lang), clause_words(text, lang)
+    grammar, words = language(lang), tokenize(text, lang)
     last = next(at for at, word in enumerate(words) if word.end >= placing.end)
     old, new = grammar.word_classes(listed), grammar.word_classes(placing.term)
     if words[last].opens_sentence and listed.islower():

@@ -15,9 +15,7 @@ from ppnmt_cli.bags.bag import Bags, WeightedBag
 from ppnmt_cli.bags.matching import match_bag
 from ppnmt_cli.bags.syntax import Bag, read_bag
 from ppnmt_cli.checks.review import Reviewer
-from ppnmt_cli.languages.anchors import place_in_translation
 from ppnmt_cli.languages.codes import base_language
-from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.mentions import Person, gender_of_name
 from ppnmt_cli.languages.words import WORD, fold
@@ -156,17 +154,10 @@ class People:
         return self._grammar.pattern(_PRONOUN).sub("", self._source), text
 
     def _people_at(self, terms: Terms, draft: Draft, spans: Sequence[Range]) -> Task[list[Person]]:
-        sentence, lang = terms.writer.sentence, self._profile.target
-        source = sentence.text
-        words = [word.span() for word in WORD.finditer(source)]
-        if terms.writer.model.can_align:
-            alignment = yield from terms.writer.align(source, draft.text)
-            found = [max(words, key=lambda word: alignment.share(span, word)) for span in spans]
-        else:
-            content = [word for word in words if not is_function_word(source[slice(*word)], self._profile.source)]
-            places = {word: place_in_translation(word[0], source, draft.text, lang) for word in content or words}
-            found = [min(places, key=lambda word: abs(places[word] - span[0])) for span in spans]
-        return [self._grammar.person_at(self._source, len(sentence.unmasked(source[:start]))) for start, _ in found]
+        sentence = terms.writer.sentence
+        alignment = yield from terms.writer.align(sentence.text, draft.text)
+        before = (sentence.text[: alignment.origin(span, self._profile.source)[0]] for span in spans)
+        return [self._grammar.person_at(self._source, len(sentence.unmasked(text))) for text in before]
 
     def _known(self, person: Person) -> _Known:
         if person.gender:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.words import Token
 from ppnmt_cli.models.model import Brief, Classify, Style
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
@@ -30,7 +30,7 @@ class LearnedStyle:
     sure: float = THRESHOLDS.sure
     """Nats by which one form of a word must lead another, if the choice is to get no finding."""
 
-    def flagged(self, source: str, odds: Mapping[ClauseWord, float]) -> list[str]:
+    def flagged(self, source: str, odds: Mapping[Token, float]) -> list[str]:
         """The words of a translation that deserve a finding."""
         markers, least = self.exchanges.markers, self.acts_from - THRESHOLDS.suspicion
         marked = [word for word in odds if markers.has(word) or (odds[word] > least and markers.has_ending_of(word))]
@@ -42,7 +42,7 @@ class LearnedStyle:
         is_stray = self.exchanges.lacks_cue(source) and not marked and not any(map(self.exchanges.replaces, words))
         return [] if is_stray else list(dict.fromkeys(words))
 
-    def mistakes(self, source: str, objected: Sequence[ClauseWord]) -> bool:
+    def mistakes(self, source: str, objected: Sequence[Token]) -> bool:
         """Whether the source shows that these words only look unwanted, as a first "Sie" for "they" does."""
         exchanges = self.exchanges
         alike = [word for word in objected if exchanges.markers.needs_capital(word) and exchanges.replaces(word.text)]
@@ -52,7 +52,7 @@ class LearnedStyle:
         return self.scope.is_about_a_thing(source, [word.text for word in objected])
 
 
-def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[dict[ClauseWord, float]]:
+def objections(scorer: Scorer, style: Style, source: str, target: str) -> Task[dict[Token, float]]:
     """For each word, the log-odds that it is on the unwanted side. Empty for a text that is too long to be read."""
     if not scorer.model.fits(source, target):
         return {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.languages.clauses import clause_at
-from ppnmt_cli.languages.words import ClauseWord
+from ppnmt_cli.languages.words import Token
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle, objections
 from ppnmt_cli.pipeline.styles.rewording import Rewording
@@ -21,7 +21,7 @@ class Offers:
     style: LearnedStyle
     draft: Draft
     lang: str
-    excesses: Mapping[ClauseWord, float]
+    excesses: Mapping[Token, float]
     """For each word, by how much the odds against it pass those from which the style acts."""
     barred: frozenset[str]
     """Words that must not be brought in."""
@@ -48,28 +48,28 @@ class Offers:
         return cls(style, draft, scorer.brief.target_lang, excesses, barred)
 
     @property
-    def objected(self) -> list[ClauseWord]:
+    def objected(self) -> list[Token]:
         return [word for word, excess in self.excesses.items() if excess > 0]
 
     @property
-    def suspects(self) -> list[ClauseWord]:
+    def suspects(self) -> list[Token]:
         return [word for word, excess in self.excesses.items() if excess > -THRESHOLDS.suspicion]
 
-    def forms(self, word: ClauseWord) -> list[Wording]:
+    def forms(self, word: Token) -> list[Wording]:
         return [
             Wording(in_letters_of(self.draft.text, text, self.lang), THRESHOLDS.by_examples * cost)
             for text, cost, _ in self.style.exchanges.wordings(word, self.draft.source)
             if text not in self.barred
         ]
 
-    def rewording(self, unshown: Mapping[ClauseWord, str]) -> Rewording:
+    def rewording(self, unshown: Mapping[Token, str]) -> Rewording:
         """`unshown` has a wording for some of the words that have no forms."""
         forms = {word: [Wording(unshown[word])] if word in unshown else self.forms(word) for word in self.suspects}
         offered = {word: [*own, self._staying(word)] for word, own in forms.items() if own}
         leading = frozenset(word for word in offered if self.style.exchanges.replaces(word.text))
         return Rewording(self.draft, list(self.excesses), offered, leading, self.lang, self.style.sure)
 
-    def _staying(self, word: ClauseWord) -> Wording:
+    def _staying(self, word: Token) -> Wording:
         """The word as it is, at the price of the objection. One objection vouches for another in its clause."""
         start, end = clause_at(self.draft.text, word.start, word.end, self.lang)
         objected, excess = [other for other in self.objected if start <= other.start < end], self.excesses[word]
@@ -80,5 +80,5 @@ class Offers:
         return Wording(word.text, nats * self.style.style.weight)
 
 
-def _is_marked(style: LearnedStyle, word: ClauseWord) -> bool:
+def _is_marked(style: LearnedStyle, word: Token) -> bool:
     return style.exchanges.markers.has(word) or style.exchanges.markers.has_ending_of(word)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ppnmt_cli.edits import Wording
 from ppnmt_cli.languages.clauses import clause_at
-from ppnmt_cli.languages.words import WORD, ClauseWord
+from ppnmt_cli.languages.words import WORD, Token
 from ppnmt_cli.models.model import Revised
 from ppnmt_cli.pipeline.edits import changed_words, damage, judge, lost_words, weigh
 from ppnmt_cli.pipeline.forms import KeptWord, mend_kept_words
@@ -63,7 +63,7 @@ class Reviser:
         guessed = (form for word, form in made if self.style.exchanges.guesses(word.text, form))
         return new, [*doubts, *(each for each in unshown.values() if each in text), *guessed, *left_behind]
 
-    def _written_for(self, offers: Offers, words: Sequence[ClauseWord]) -> Task[dict[ClauseWord, str]]:
+    def _written_for(self, offers: Offers, words: Sequence[Token]) -> Task[dict[Token, str]]:
         """What the perturbed model writes for words of which the examples show no other form."""
         new = yield from self._written_again(offers)
         written = {word.start: text for word, text in counterparts(offers.draft.text, new.text, offers.lang).items()}

@@ -7,11 +7,11 @@ from itertools import pairwise, zip_longest
 from statistics import mean
 
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
-from ppnmt_cli.languages.clauses import clause_words
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.persons import readings
 from ppnmt_cli.languages.placings import Placing
-from ppnmt_cli.languages.words import WORD, ClauseWord, capitalised
+from ppnmt_cli.languages.tokens import tokenize
+from ppnmt_cli.languages.words import WORD, Token, capitalised
 from ppnmt_cli.pipeline.forms import ranked
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.thresholds import THRESHOLDS
@@ -26,11 +26,11 @@ _COMBINATIONS, _SCORED = 16, 5
 @dataclass(frozen=True)
 class Rewording:
     draft: Draft
-    words: Sequence[ClauseWord]
+    words: Sequence[Token]
     """All of the draft's."""
-    offers: Mapping[ClauseWord, Sequence[Wording]]
+    offers: Mapping[Token, Sequence[Wording]]
     """Some of them, each with all its wordings, its own among them."""
-    leading: frozenset[ClauseWord]
+    leading: frozenset[Token]
     """Those that give way to another word, as "Sie" does, and that others change their form for."""
     lang: str
     sure: float = THRESHOLDS.sure
@@ -60,7 +60,7 @@ class Rewording:
                 doubts += _own_words(new, self.draft.text[edit.start : edit.end])
         return text, doubts
 
-    def _phrases(self) -> Iterator[Sequence[ClauseWord]]:
+    def _phrases(self) -> Iterator[Sequence[Token]]:
         """The stretches that are chosen as one: "Gehen Sie" becomes "Gehst du" or "Geh", and a far verb follows.
 
         Each takes in the word on either side, which may lose its vowel or gain a capital.
@@ -78,7 +78,7 @@ class Rewording:
             runs.append(slice(start, at + 2))
         return (self.words[run] for run in runs)
 
-    def _edit(self, phrase: Sequence[ClauseWord]) -> Edit:
+    def _edit(self, phrase: Sequence[Token]) -> Edit:
         combined: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
         for word in phrase:
             options = self.offers.get(word) or [Wording(word.text)]
@@ -88,13 +88,13 @@ class Rewording:
         wordings = (Wording(self._joined(phrase, made), cost) for cost, made in sound)
         return Edit.of(phrase[0].start, phrase[-1].end, wordings)
 
-    def _doubles_a_verb(self, phrase: Sequence[ClauseWord], made: Sequence[str]) -> bool:
+    def _doubles_a_verb(self, phrase: Sequence[Token], made: Sequence[str]) -> bool:
         """Of two verbs side by side, only one follows the subject: "gehen solltest", and not "gehst solltest"."""
         words = zip(phrase, made, strict=True)
         forms = (new.lower() if new != word.text and word not in self.leading else "" for word, new in words)
         return any(map(all, pairwise(bool(form and readings(form, self.lang)) for form in forms)))
 
-    def _joined(self, phrase: Sequence[ClauseWord], made: Sequence[str]) -> str:
+    def _joined(self, phrase: Sequence[Token], made: Sequence[str]) -> str:
         """The words' new wordings, with the draft's spacing and the language's elisions."""
         text, result = self.draft.text, ""
         kept = [(word, new) for word, new in zip(phrase, made, strict=True) if new]
@@ -142,7 +142,7 @@ def _own_words(text: str, other: str) -> list[str]:
 
 def _faults(text: str, start: int, end: int, lang: str) -> int:
     """Pronouns with no verb, and nouns that their phrase does not agree with, in a stretch and the word after it."""
-    grammar, words = language(lang), clause_words(text, lang)
+    grammar, words = language(lang), tokenize(text, lang)
     near = [word for word in words if start <= word.start <= end + 1 and is_one_word(word.text)]
     verbless = [word for word in grammar.pronouns_without_verb(words) if word in near]
     nouns = [word for word in near[1:] if word.text[0].isupper() or not grammar.capitalises_nouns]
