@@ -16,9 +16,7 @@ from ppnmt_cli.languages.codes import DEFAULT_SOURCE
 from ppnmt_cli.languages.words import capitalised
 from ppnmt_cli.segments import Check, Finding
 from ppnmt_cli.settings import BagRef
-
-# In nats, at a strength of 1.
-_KEEP = 10.0
+from ppnmt_cli.thresholds import BAGS
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +40,7 @@ class WeightedBag:
         force = abs(self.force)
         if not self.binding:
             return force * 2
-        return _KEEP * force / (1 - force) if force < 1 else None
+        return BAGS.keep * force / (1 - force) if force < 1 else None
 
 
 @lru_cache(maxsize=32)

@@ -8,13 +8,12 @@ from itertools import permutations
 from ppnmt_cli.bags.word_counts import count_words, general_frequency
 from ppnmt_cli.errors import UserError
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.thresholds import BAGS
 
 # A word is a text's own if it is this many times more frequent there. The thesis drops a word that the other text
 # has even once, but real files hold slips, and a single "Sie" among a thousand "du" would lose the key word.
 OWN_RATIO = 20
 # Shares of general text: above the first a word marks no subject, and the second stands in for unlisted words.
-FUNCTION_WORD = 3e-4
-UNLISTED = 3e-7
 MIN_SALIENCE = 5
 MIN_LETTERS = 3
 
@@ -29,9 +28,9 @@ def tfidf(texts: Sequence[str], against: Sequence[Sequence[str]], lang: str, top
     total = counts.total()
     scores = {}
     for word, number in own_words(counts, others).items():
-        share = max(general(word) if general else 0, UNLISTED)
+        share = max(general(word) if general else 0, BAGS.unlisted)
         salience = number / total / share
-        if len(word) >= MIN_LETTERS and not word.isupper() and share < FUNCTION_WORD and salience >= MIN_SALIENCE:
+        if len(word) >= MIN_LETTERS and not word.isupper() and share < BAGS.too_common and salience >= MIN_SALIENCE:
             scores[word] = number * math.log(salience) * -math.log(share)
     return dict.fromkeys(best(scores, top), 1.0)
 

@@ -13,6 +13,7 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.words import WORD, fold
 from ppnmt_cli.segments import Check, Finding, Pair
+from ppnmt_cli.thresholds import CHECKS
 
 _FLUENT_IN = ("en", "de", "fr", "es", "it", "pt", "nl", "ru")
 """The languages that models slip into, besides those that their script gives away."""
@@ -25,10 +26,6 @@ _ASIDE = regex.compile(r"[:：](?!\d)|[(（]|\p{STerm}\W*\s\W*\p{L}|[。！？]\
 """What sets a preamble or a remark apart from a sentence."""
 _RUNNING_WORD = regex.compile(r"(?<=^|\s)\p{Ll}{3,}(?=[.,;:?!]*(?:\s|$))")
 _QUOTATION = regex.compile(r"[\"“„«»‘`(\[].*?[\"”“«»’`)\]]")
-_EVERYDAY, _NO_LOAN = 1e-4, 10
-"""The share of running text that a word has if it is no jargon, and how many times rarer it is where it is no loan."""
-_PADDED, _SLACK = 1.4, 10
-"""A translation is seldom longer than so many times its source, and so many letters."""
 
 
 def check_chatter(
@@ -90,8 +87,8 @@ def _stray_words(source: str, target: str, source_lang: str, lang: str, wanted: 
     titles = set(pairwise(WORD.findall(source))) & set(pairwise(WORD.findall(target)))
     allowed = set(WORD.findall(fold(" ".join(wanted)))).union(*titles)
     for word in copied:
-        is_everyday = word not in allowed and frequency(word, source_lang) > _EVERYDAY
-        if is_everyday and is_foreign(word, source_lang, lang, _NO_LOAN) and word not in word_forms(lang):
+        is_everyday = word not in allowed and frequency(word, source_lang) > CHECKS.no_jargon
+        if is_everyday and is_foreign(word, source_lang, lang, CHECKS.no_loan) and word not in word_forms(lang):
             yield f"the model left “{word}” in {language_name(source_lang)}"
 
 
@@ -138,6 +135,6 @@ def _names_the_task(source: str, target: str, source_lang: str) -> Iterator[str]
 
 def _padded(source: str, target: str) -> Iterator[str]:
     has_aside = len(_ASIDE.findall(target)) > len(_ASIDE.findall(source))
-    is_long = weighted_length(target) > _PADDED * weighted_length(source) + _SLACK
+    is_long = weighted_length(target) > CHECKS.padded * weighted_length(source) + CHECKS.padded_slack
     if has_aside and (is_long or target.endswith((":", "："))):
         yield "the model may have added words of its own"

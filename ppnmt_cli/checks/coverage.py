@@ -9,25 +9,18 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from ppnmt_cli.checks.model_view import FAINT, Pieces, Reading, settled_depth, usual_gain
+from ppnmt_cli.checks.model_view import Pieces, Reading, settled_depth, usual_gain
 from ppnmt_cli.checks.wording import weighted_length
 from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD, is_unspaced, skeleton
 from ppnmt_cli.segments import Check, Finding, Range
+from ppnmt_cli.thresholds import CHECKS
 
 _SHOWN_CHARACTERS = 100
 _LEAST_WORDS = 3
 _LEAST_LETTERS = 15
-_SAME_WORDING, _SAME_SENTENCE = 0.85, 0.6
-"""The shares of one text's wording that another has too."""
-_OWN_PROBABILITY = 0.55
-"""The mean probability that a model gives to the tokens of its own translations, at the least."""
-_CLEARLY_SHORT, _SHORT, _LONG = -1.2, -0.4, 0.7
-"""Values of `excess_length`. About one human translation in ten is clearly short."""
 _TRIED_PHRASES = 3
-_NOT_MISSED = 2.0
-"""Nats by which a translation must be likelier without a phrase. Without one that it translates, it loses about 10."""
 
 
 class Run(NamedTuple):
@@ -48,15 +41,17 @@ def check_own(reading: Reading, taught: Sequence[str] = ()) -> Iterator[Finding]
     depth = settled_depth(reading.depths(), words=16)
     weights = [_substance(reading.source.text[start:end]) for start, end in reading.words]
     lacks = _below_usual(reading.notice)
-    unseen = best_run([(lack / depth - 0.27) * weight for lack, weight in zip(lacks, weights, strict=True)])
-    if unseen.total > 0.9:
+    excesses = (lack / depth - CHECKS.unseen for lack in lacks)
+    unseen = best_run([excess * weight for excess, weight in zip(excesses, weights, strict=True)])
+    if unseen.total > CHECKS.omitted:
         yield _omission(reading, unseen)
-    focus = _below_usual([math.hypot(*step) + FAINT for step in reading.attention])
-    adrift = best_run([lack / depth - 0.32 for lack in focus])
+    focus = _below_usual([math.hypot(*step) + CHECKS.faint for step in reading.attention])
+    adrift = best_run([lack / depth - CHECKS.adrift for lack in focus])
     # The model also looks away while it finishes a long word, but then it is sure of itself.
-    is_unsure = adrift.total > 2.3 and fmean(reading.log_probs[adrift.start : adrift.end]) < math.log(0.4)
+    log_probs = reading.log_probs[adrift.start : adrift.end]
+    is_unsure = adrift.total > CHECKS.added and fmean(log_probs) < math.log(CHECKS.unsure)
     words = [reading.target.text[start:end] for start, end in _words_of(reading.target, adrift)]
-    is_taught = recall(" ".join(words), " ".join(taught)) > _SAME_WORDING
+    is_taught = recall(" ".join(words), " ".join(taught)) > CHECKS.same_wording
     if is_unsure and len(words) > _LEAST_WORDS and not is_taught:
         yield _addition(reading, adrift)
 
@@ -73,7 +68,7 @@ def _below_usual(values: Sequence[float]) -> list[float]:
 
 def is_like_own(reading: Reading) -> bool:
     """Whether the model might have written it."""
-    return fmean(reading.log_probs) > math.log(_OWN_PROBABILITY)
+    return fmean(reading.log_probs) > math.log(CHECKS.own_probability)
 
 
 def excess_length(source: str, target: str, source_lang: str, target_lang: str) -> float:
@@ -84,15 +79,15 @@ def excess_length(source: str, target: str, source_lang: str, target_lang: str) 
 
 
 def is_odd(excess: float) -> bool:
-    return not _SHORT <= excess <= _LONG
+    return not CHECKS.short <= excess <= CHECKS.long
 
 
 def is_clearly_odd(excess: float) -> bool:
-    return abs(excess) > -_CLEARLY_SHORT
+    return abs(excess) > -CHECKS.clearly_short
 
 
 def is_clearly_short(excess: float) -> bool:
-    return excess < _CLEARLY_SHORT
+    return excess < CHECKS.clearly_short
 
 
 def least_noticed(given: Reading, excess: float, lang: str, target_lang: str) -> list[Range]:
@@ -119,7 +114,7 @@ def least_noticed(given: Reading, excess: float, lang: str, target_lang: str) ->
 def check_phrases(given: Reading, phrases: Sequence[Range], log_probs: Sequence[Sequence[float]]) -> Iterator[Finding]:
     """A phrase is lost if the translation is likelier without it in the source (Vamvas and Sennrich 2022)."""
     gain, phrase = max(zip(map(given.change, log_probs), phrases, strict=True), default=(0.0, (0, 0)))
-    if gain > _NOT_MISSED:
+    if gain > CHECKS.not_missed:
         yield Finding(Check.OMISSION, f"nothing in the translation answers to {_quoted(given.source.text, [phrase])}")
 
 
@@ -129,7 +124,7 @@ def check_additions(given: Reading, gains: Sequence[float], excess: float) -> It
     surprising = best_run([min(-log_prob / usual, 2.4) - 0.75 for log_prob in given.log_probs])
     unsupported = best_run([0.3 - _clip(gain / usual, -0.6, 1.2) for gain in gains])
     evidence = 1.2 * excess + 2.3 * math.sqrt(surprising.total) + 2.5 * math.sqrt(unsupported.total)
-    if evidence > 13.5 and unsupported.total > 4.5:
+    if evidence > CHECKS.evidence and unsupported.total > CHECKS.unsupported:
         # Where both signals agree is surest.
         start, end = max(surprising.start, unsupported.start), min(surprising.end, unsupported.end)
         yield _addition(given, Run(0, start, end) if end - start > _LEAST_WORDS else unsupported)
@@ -138,7 +133,7 @@ def check_additions(given: Reading, gains: Sequence[float], excess: float) -> It
 def check_against(target: str, own: str, excess: float) -> Iterator[Finding]:
     """For a model that can only write: the words that its `own` translation has more, or fewer."""
     shorter, longer = (target, own) if excess < 0 else (own, target)
-    if not own or recall(shorter, longer) < _SAME_SENTENCE:
+    if not own or recall(shorter, longer) < CHECKS.same_sentence:
         return
     words = [word.span() for word in WORD.finditer(longer)]
     run = best_run([(end - start) * (0.6 - recall(longer[start:end], shorter)) for start, end in words])

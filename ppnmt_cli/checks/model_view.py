@@ -11,13 +11,7 @@ from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.models.model import Alignment, touched
 from ppnmt_cli.segments import Range
-
-FAINT = 0.01
-"""Attention below this is noise."""
-_USUAL_DEPTH, _USUAL_GAIN = 2.2, 3.3
-"""What a sentence's own measures start from, until it has enough words."""
-_LOWEST_LOG_PROB = -25.0
-"""For a letter that the model cannot write."""
+from ppnmt_cli.thresholds import CHECKS
 
 
 class Pieces(NamedTuple):
@@ -49,13 +43,13 @@ class Reading:
     @cached_property
     def notice(self) -> list[float]:
         """How much each source word is attended to. One long look counts for more than many glances."""
-        return [math.hypot(*looks) + FAINT for looks in self.looks]
+        return [math.hypot(*looks) + CHECKS.faint for looks in self.looks]
 
     def depths(self) -> list[float]:
         """How far attention falls when a word is left out: the first half of a translation lacks its late words."""
         half = len(self.attention) // 2
         return [
-            math.log(whole / (math.hypot(*looks[:half]) + FAINT))
+            math.log(whole / (math.hypot(*looks[:half]) + CHECKS.faint))
             for looks, whole in zip(self.looks, self.notice, strict=True)
             if half and max(looks[:half], default=0) < max(looks, default=0)
         ]
@@ -63,7 +57,7 @@ class Reading:
     def gains(self, unsupported: Sequence[float]) -> list[float]:
         """What the source adds to each token's log-probability. `unsupported` are those with an empty source."""
         pairs = zip(self.log_probs, unsupported, strict=True)
-        return [max(own, _LOWEST_LOG_PROB) - max(other, _LOWEST_LOG_PROB) for own, other in pairs]
+        return [max(own, CHECKS.lowest_log_prob) - max(other, CHECKS.lowest_log_prob) for own, other in pairs]
 
     def within(self, start: int, end: int) -> float:
         """The log-probability of the target's tokens that touch a range."""
@@ -71,15 +65,16 @@ class Reading:
 
     def change(self, log_probs: Sequence[float]) -> float:
         """By how many nats another translation, or this one under another source, is likelier."""
-        new, old = (sum(max(each, _LOWEST_LOG_PROB) for each in side) for side in (log_probs, self.log_probs))
+        new, old = (sum(max(each, CHECKS.lowest_log_prob) for each in side) for side in (log_probs, self.log_probs))
         return new - old
 
 
 def usual_gain(gains: Sequence[float]) -> float:
     """Their mean, drawn towards the usual gain as if by 20 more tokens."""
-    return max(1.0, (sum(gains) + 20 * _USUAL_GAIN) / (len(gains) + 20))
+    return max(1.0, (sum(gains) + 20 * CHECKS.usual_gain) / (len(gains) + 20))
 
 
 def settled_depth(depths: Sequence[float], words: int) -> float:
     """Their median, drawn towards the usual depth as if by so many more words."""
-    return max(1.0, (median(depths or [0]) * len(depths) + _USUAL_DEPTH * words) / (len(depths) + words))
+    total = median(depths or [0]) * len(depths) + CHECKS.usual_depth * words
+    return max(1.0, total / (len(depths) + words))

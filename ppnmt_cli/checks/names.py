@@ -17,14 +17,9 @@ from ppnmt_cli.languages.locale_data import cldr, month_names, weekday_names
 from ppnmt_cli.languages.mentions import gender_of_name
 from ppnmt_cli.languages.words import letter_runs, skeleton
 from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.thresholds import CHECKS
 
 _SHORTEST = 4
-_ALIKE = 8.0
-"""How many times commoner a name may be in one language, if the other writes it the same."""
-_LISTED = 1e-6
-"""The share of running text from which a word is in the short lists."""
-_RESPELLED = 0.6
-"""The likeness of a name and another language's spelling of it."""
 _TRANSCRIBED = 9
 """From this many letters, a name that no list has may be from another script, and be transcribed anew."""
 _STEM = 3
@@ -95,7 +90,11 @@ def _short_names(text: str, other: str, lang: str, other_lang: str) -> list[str]
     """The first names of three letters, and the abbreviations that both languages use, which `other` lacks."""
     words = (word for word in _SHORT_OR_CAPITALS.findall(text) if word.lower() not in other.lower())
     shares = ((word, frequency(word, lang), frequency(word, other_lang)) for word in words if not text.isupper())
-    shared = (word for word, own, theirs in shares if 0 < own <= _ALIKE * theirs and theirs <= _ALIKE * own)
+    shared = (
+        word
+        for word, own, theirs in shares
+        if 0 < own <= CHECKS.name_alike * theirs and theirs <= CHECKS.name_alike * own
+    )
     return [word for word in shared if word.isupper() or gender_of_name(word)]
 
 
@@ -112,10 +111,10 @@ def _stays(word: str, lang: str, other_lang: str) -> bool:
     is_translated = word in language(lang).translated_names or word in month_names(lang) or word in weekday_names(lang)
     if len(word) < _SHORTEST or word[:-1].isupper() or is_translated:
         return False
-    if frequency(word, lang) > _ALIKE * max(frequency(word, other_lang), _LISTED):
+    if frequency(word, lang) > CHECKS.name_alike * max(frequency(word, other_lang), CHECKS.listed):
         return False  # Most words are settled without the long lists, which take a second to load.
     own, other = frequency(word, lang, "best"), frequency(word, other_lang, "best")
-    return own <= _ALIKE * other and (other > 0 or not language(lang).capitalises_nouns)
+    return own <= CHECKS.name_alike * other and (other > 0 or not language(lang).capitalises_nouns)
 
 
 def _is_name(words: tuple[str, ...], at: int, opens: bool, lang: str, other_lang: str) -> bool:
@@ -139,13 +138,13 @@ def _is_name(words: tuple[str, ...], at: int, opens: bool, lang: str, other_lang
 
 def _is_native(word: str, lang: str, other_lang: str) -> bool:
     """Whether a noun that is a rare name abroad is rather the language's own word."""
-    return frequency(word, lang, "best") > _ALIKE / 2 * frequency(word, other_lang, "best")
+    return frequency(word, lang, "best") > CHECKS.name_alike / 2 * frequency(word, other_lang, "best")
 
 
 def _is_proper(word: str, lang: str) -> bool:
     """Whether a word is first of all a name. A noun has a plural that is in use."""
     forms, plural = word_forms(lang), word + language(lang).endings[0]
-    is_noun = frequency(plural, lang, "best") * _ALIKE > frequency(word, lang, "best")
+    is_noun = frequency(plural, lang, "best") * CHECKS.name_alike > frequency(word, lang, "best")
     return word.lower() not in forms or (forms.get(word, "").istitle() and not is_noun)
 
 
@@ -157,13 +156,15 @@ def _is_answered(name: str, other: str, lang: str, other_lang: str) -> bool:
         return True  # A compound's first part, as the language spells it.
     if country := skeleton(_countries(lang, other_lang).get(name, "")):
         return any(word.startswith(country[:_STEM]) or country in word for word in words.values())
-    alike = (word for word in words if Indel.normalized_similarity(bare, words[word]) >= _RESPELLED)
+    alike = (word for word in words if Indel.normalized_similarity(bare, words[word]) >= CHECKS.respelled_name)
     return any(_is_spelling_of(word, name, other_lang, lang) for word in alike)
 
 
 def _is_spelling_of(word: str, name: str, lang: str, name_lang: str) -> bool:
     """Whether one language has a spelling that the other lacks: "Netanjahu" for "Netanyahu", not "Hanna" for "Anna"."""
-    here, there = (frequency(word, each, "best") - frequency(name, each, "best") / _ALIKE for each in (lang, name_lang))
+    here, there = (
+        frequency(word, each, "best") - frequency(name, each, "best") / CHECKS.name_alike for each in (lang, name_lang)
+    )
     is_unlisted = not frequency(name, lang, "best") and len(name) >= _TRANSCRIBED
     is_local = frequency(word, lang, "best") > 0 == frequency(word, name_lang, "best")
     return is_unlisted or is_local or here > 0 >= there or _is_cognate(word, name)

@@ -9,13 +9,13 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.negators import Negator, may_say_no, negators
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.thresholds import CHECKS
 
 _REACH = 90
 """How many characters from its expected place a word such as "unable" may still answer to a negator."""
 _MOST = 100
 _AROUND = 24
 _PREFIXED = r"(?&negative_prefix)(\w{5,})"
-_STEM_SHARE = 0.8
 
 
 class Unanswered(NamedTuple):
@@ -87,7 +87,7 @@ def _opposites(found: Sequence[Negator], other_text: str, lang: str) -> Iterator
     """The negating words that the other text has only without their prefix."""
     for negator in found:
         if parts := language(lang).pattern(_PREFIXED).fullmatch(negator.word.lower()):
-            stem = regex.escape(parts[1][: max(5, int(_STEM_SHARE * len(parts[1])))])
+            stem = regex.escape(parts[1][: max(5, int(CHECKS.stem * len(parts[1])))])
             words = regex.findall(rf"(?i)\b(\w*?)({stem}\w{{0,4}})\b", other_text)
             if words and not any(prefix for prefix, _ in words):
                 yield negator.word, words[0][1]

@@ -13,29 +13,16 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.model import touched
 from ppnmt_cli.segments import DoubtfulWord, Range, SentenceResult
+from ppnmt_cli.thresholds import RISK
 
-_LOST = 3.0
-"""Nats of surprise at which a word counts as wholly in doubt, so that one rare name does not outweigh the rest."""
-_USUALLY_ODD, _ODDEST = 8.0, 20.0
-"""Nats of surprise with no source: those of an ordinary word, and the most that count."""
-_ANY_WORD = 0.1
-"""The doubt of a word that the model would have written too. It shares the errors of a literal translation."""
-_RISKY_WORDS = 4.0
-"""So many words in doubt make a risk of 0.5."""
-_DOUBTFUL, _MOST_MARKED = 0.5, 3
-"""The doubt from which a word is marked, and how many are."""
-_BY_LENGTH, _USUAL_WORDS = 0.45, 20
-"""The most that length alone makes of a risk, and the length that makes half of that."""
 _LENGTH_SLACK = 10
 """Letters added to both lengths, since that of a label says little."""
-_ADAPTED = 0.4
-"""The risk that adapting adds if it rewrites the whole sentence."""
 
 
 def rated_by_length(result: SentenceResult) -> SentenceResult:
     """Without a model, all that is known is that a long sentence has more room for an error."""
     words = len(WORD.findall(result.source))
-    return replace(result, doubt=_BY_LENGTH * words / (words + _USUAL_WORDS))
+    return replace(result, doubt=RISK.by_length * words / (words + RISK.usual_words))
 
 
 def rated_by_scores(
@@ -55,10 +42,10 @@ def rated_by_scores(
     doubts = {}
     for word in _open_words(result, text, wanted):
         own = touched(pieces, word)
-        doubts[word] = min(-sum(log_probs[at] for at in own), _LOST) / _LOST
+        doubts[word] = min(-sum(log_probs[at] for at in own), RISK.lost) / RISK.lost
         if without_source:
-            oddness = min(-sum(without_source[at] for at in own), _ODDEST) / _USUALLY_ODD
-            doubts[word] = (doubts[word] + _ANY_WORD) * oddness
+            oddness = min(-sum(without_source[at] for at in own), RISK.oddest) / RISK.usually_odd
+            doubts[word] = (doubts[word] + RISK.any_word) * oddness
     return _rated(result, text, doubts, lang)
 
 
@@ -79,10 +66,12 @@ def _open_words(result: SentenceResult, text: str, wanted: Collection[str] = ())
 
 def _rated(result: SentenceResult, text: str, doubts: Mapping[Range, float], lang: str) -> SentenceResult:
     total = sum(doubts.values())
-    doubtful = (word for word in doubts if doubts[word] >= _DOUBTFUL and not is_function_word(text[slice(*word)], lang))
-    worst = sorted(sorted(doubtful, key=doubts.__getitem__)[-_MOST_MARKED:])
+    doubtful = (
+        word for word in doubts if doubts[word] >= RISK.doubtful and not is_function_word(text[slice(*word)], lang)
+    )
+    worst = sorted(sorted(doubtful, key=doubts.__getitem__)[-RISK.most_marked :])
     words = _placed((DoubtfulWord(text[slice(*word)], *word) for word in worst), text, result.target)
-    return replace(result, doubt=total / (total + _RISKY_WORDS), doubtful_words=words)
+    return replace(result, doubt=total / (total + RISK.risky_words), doubtful_words=words)
 
 
 def rated_by_parts(result: SentenceResult, parts: Sequence[SentenceResult]) -> SentenceResult:
@@ -117,7 +106,7 @@ def with_adapting(result: SentenceResult) -> SentenceResult:
         weight = 2 * (1 - cause.match.similarity) + 0.5 if cause.match else 0.5
         weights |= dict.fromkeys(WORD.findall(" ".join(cause.words).casefold()), weight)
     moved = min(sum(weights.get(word, 0.0) for word in words) / max(len(words), 1), 1.0)
-    return replace(result, doubt=1 - (1 - result.doubt) * (1 - _ADAPTED * moved))
+    return replace(result, doubt=1 - (1 - result.doubt) * (1 - RISK.adapted * moved))
 
 
 def shown_as(result: SentenceResult, source: str, target: str) -> SentenceResult:

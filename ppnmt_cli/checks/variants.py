@@ -19,22 +19,15 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import is_unspaced, skeleton
 from ppnmt_cli.segments import Translation
 from ppnmt_cli.settings import Profile
+from ppnmt_cli.thresholds import CHECKS
 
 _SENTENCES, _SENTENCE_WORDS = 3000, 50
 """The first so many of a job, and of a sentence, are compared."""
 _RECURRING = 3
-_EVERYDAY = 1.5e-4
-"""A word's share of running text, from which it has too many senses to be a term: "way", but not "engine"."""
-_ONE_TERM = 0.6
-"""The share of a word's uses in which another must stand before it for the two to be one term."""
 _STEM = 4
 """The fewest letters that an ending leaves of a word."""
-_ITS_OWN, _ENOUGH = 0.25, 6
-"""The share, or else the number, of a translation's uses that must be for this term. Fewer may be another word's."""
 _RIVALS = 1
 """The most other words that a translation which is seen only once may be mistaken for."""
-_RESPELLED = 0.7
-"""A translation that is this much like the source, or like a commoner one, needs no other evidence."""
 _WORD = regex.compile(r"(?<![\w%\\{<@-])\p{L}[\p{L}\p{M}]++(?:-\p{L}[\p{L}\p{M}]*+)*+(?![\w}>])")
 _SENTENCE_START = regex.compile(r"(?r)(?:^|[.!?:])\W*")
 
@@ -176,7 +169,7 @@ def _with_terms(texts: Sequence[str], lang: str) -> list[list[_Word]]:
         for text, words in zip(texts, sentences, strict=True)
     ]
     together = Counter(pair for own in neighbours for pair in own if pair)
-    terms = {pair for pair, count in together.items() if count >= max(_RECURRING, _ONE_TERM * counts[pair[1]])}
+    terms = {pair for pair, count in together.items() if count >= max(_RECURRING, CHECKS.one_term * counts[pair[1]])}
     joined = []
     for words, own in zip(sentences, neighbours, strict=True):
         joined.append(words[:1])
@@ -199,7 +192,7 @@ def _may_be_noun(words: str, lang: str) -> bool:
 
 def _is_term(phrase: str, uses: Sequence[_Use], lang: str, target_lang: str) -> bool:
     """A name, or a noun that is no everyday word. Capitals on either side show a noun, or else an article does."""
-    is_everyday = frequency(min((use.phrase for use in uses), key=len), lang) > _EVERYDAY
+    is_everyday = frequency(min((use.phrase for use in uses), key=len), lang) > CHECKS.no_term
     inner = [use for use in uses if " " in phrase or not use.opens_sentence]
     if inner and all(use.phrase.istitle() for use in inner) and not language(lang).capitalises_nouns:
         return True
@@ -236,10 +229,13 @@ def _counted(phrase: str, uses: Sequence[_Use], lang: str) -> tuple[tuple[str, i
 def _is_believed(uses: Sequence[_Use], known: Sequence[str]) -> bool:
     """Whether the words that these uses are linked to are really their translation."""
     first = uses[0]
-    if any(Indel.normalized_similarity(first.rendering.lower(), each.lower()) >= _RESPELLED for each in known):
+    if any(
+        Indel.normalized_similarity(first.rendering.lower(), each.lower()) >= CHECKS.respelled_term for each in known
+    ):
         return True
     is_repeated = len({use.source for use in uses}) > 1
-    return len(uses) >= min(_ITS_OWN * first.seen, _ENOUGH) and (is_repeated or first.rivals <= _RIVALS)
+    is_its_own = len(uses) >= min(CHECKS.its_own * first.seen, CHECKS.enough_uses)
+    return is_its_own and (is_repeated or first.rivals <= _RIVALS)
 
 
 def _is_form_of(one: str, other: str) -> bool:

@@ -12,6 +12,7 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.lemmas import is_known, word_forms
 from ppnmt_cli.languages.words import WORD, WordFilter, is_unspaced, letter_runs
 from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.thresholds import CHECKS
 
 _MARKUP = regex.compile(r"</?\w[^<>]*>|\{[^{}]*\}|`[^`]*`|(?<!\S)(?=\S*?(?:[@_\\]|://))[!-~]++|[%$&:][\w(]\w*")
 _MARKUP_SIGN = regex.compile(r"[<{`@_\\%$&:]")
@@ -21,9 +22,7 @@ _stuttered = WordFilter(_STUTTER.search)
 _SPEECH = regex.compile(r"(?<!\w)[\"“]([^\s\"“”][^\"“”]{0,200})[.!?][\"”]")
 """A quotation that ends as a sentence does. Titles and labels, which may well stay, do not."""
 _SHORTEST_CUT, _SHORTEST_HEADING = 8, 3
-_HEADING_SHARE = 0.8
 _SHOWN_CHARACTERS = 60
-_SHORTEST, _LONGEST, _SLACK = 0.6, 1.9, 12
 _LONGEST_LOOP = 8
 _COPIED_RUN = 4
 _FOREIGN, _SURELY_FOREIGN = 5, 25
@@ -34,9 +33,9 @@ def check_length(source: str, target: str) -> Iterator[Finding]:
     before, after = weighted_length(source), weighted_length(target)
     if any(map(str.isalnum, source)) and not any(map(str.isalnum, target)):
         yield Finding(Check.LENGTH, "the translation is empty")
-    elif after < (before - _SLACK) * _SHORTEST:
+    elif after < (before - CHECKS.slack) * CHECKS.shortest:
         yield Finding(Check.LENGTH, f"the translation has {after / before:.0%} of the source's length")
-    elif after > (before + _SLACK) * _LONGEST:
+    elif after > (before + CHECKS.slack) * CHECKS.longest:
         yield Finding(Check.LENGTH, f"the translation is {after / max(before, 1):.1f} times as long as the source")
 
 
@@ -54,7 +53,7 @@ def check_ending(source: str, target: str, source_lang: str, target_lang: str) -
         old, new = (
             sum(len(word) for word in own if word not in other) for own, other in ((before, after), (after, before))
         )
-        breaks_off = new < _HEADING_SHARE * old or (
+        breaks_off = new < CHECKS.heading * old or (
             ends_in_determiner and not is_function_word(before[-1], source_lang)
         )
     else:

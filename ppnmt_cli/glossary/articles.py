@@ -8,10 +8,10 @@ from rapidfuzz.distance import Indel
 
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.words import fold
+from ppnmt_cli.thresholds import TERMS
 
 MAX_CANDIDATES = 8
 _MAX_WORDS = 5
-_COGNATE = 0.7
 _NUMBER = re.compile(r"\s*\d+[.)]\s+")
 _REMARK = re.compile(r'\s*(?:"|(?:see(?: also)?|synonyms?|antonyms?|note):)', re.IGNORECASE)
 _BRACKETED = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)|\{[^{}]*\}|(?<!\S)/[^/]+/(?![^\s,;])")
@@ -65,7 +65,7 @@ def best_first(headword: str, senses: Sequence[Sequence[tuple[str, bool]]], lang
             score = commonness - 0.7 * place - (0 if usual else 2)
             scores[text] = max(score, scores[text]) + 0.5 if text in scores else score
     for text in scores:
-        scores[text] += 4 * Indel.normalized_similarity(headword.lower(), text.lower(), score_cutoff=_COGNATE)
+        scores[text] += 4 * Indel.normalized_similarity(headword.lower(), text.lower(), score_cutoff=TERMS.cognate)
     return tuple(sorted(scores, key=lambda text: -scores[text])[:MAX_CANDIDATES])
 
 

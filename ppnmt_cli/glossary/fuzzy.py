@@ -10,9 +10,8 @@ from rapidfuzz.distance import Levenshtein
 
 from ppnmt_cli.files.cache import CacheEntry
 from ppnmt_cli.languages.language import language
+from ppnmt_cli.thresholds import TERMS
 
-MIN_JACCARD = 0.6
-MIN_SIMILARITY = 0.8
 INDEXED_FROM = 2000
 """With fewer headwords, comparing a word with them all is quicker than an index."""
 _LENGTHS = range(5, 60)
@@ -39,11 +38,11 @@ class FuzzyIndex:
         wanted = trigrams(word)
         near = [self._words[index] for index in self._buckets.query(wanted)] if self._buckets else self._words
         ranked = process.extract(
-            word, near, scorer=Levenshtein.normalized_similarity, score_cutoff=MIN_SIMILARITY, limit=None
+            word, near, scorer=Levenshtein.normalized_similarity, score_cutoff=TERMS.misspelled, limit=None
         )
         for headword, similarity, _ in ranked:
             found = trigrams(headword)
-            is_close = len(wanted & found) >= MIN_JACCARD * len(wanted | found)
+            is_close = len(wanted & found) >= TERMS.shared_grams * len(wanted | found)
             if is_close and self._affixes(word) == self._affixes(headword):
                 return headword, similarity
         return None
@@ -86,7 +85,7 @@ def _build(words: Sequence[str]) -> bytes:
     from datasketch import MinHash, MinHashLSH
 
     # A false candidate is cheap, since each is checked exactly; a missed one is lost.
-    lsh = MinHashLSH(threshold=MIN_JACCARD, num_perm=_PERMUTATIONS, weights=(0.1, 0.9))
+    lsh = MinHashLSH(threshold=TERMS.shared_grams, num_perm=_PERMUTATIONS, weights=(0.1, 0.9))
     rows: dict[str, int] = {}
     members = [[rows.setdefault(gram, len(rows)) for gram in trigrams(word)] for word in words]
     minhashes = MinHash.generator(([gram.encode()] for gram in rows), num_perm=_PERMUTATIONS)

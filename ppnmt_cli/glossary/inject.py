@@ -7,9 +7,9 @@ from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.languages.frequencies import frequency
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.segments import MARKER, Range
+from ppnmt_cli.thresholds import TERMS
 
 _TITLED = re.compile(r"\b[A-Z][a-z]+\b")
-_COMMON = 2e-6
 OPEN_TAG, CLOSE_TAG = "<def>", "</def>"
 # A vocabulary without "<" gives the tags back without it, or with a sign for the unknown piece in its place.
 _BRACKET = r"(?:<unk>|&lt;|[<⁇])"
@@ -61,7 +61,7 @@ def without_title_case(source: str, sentence: str, matches: Sequence[TermMatch],
     def lowered(word: re.Match[str]) -> str:
         is_ending = word[0].endswith(endings) and any(source[end : word.start()] == "-" for _, end in terms)
         is_term = any(start <= word.start() < end for start, end in terms)
-        is_common = frequency(word[0], lang) > _COMMON
+        is_common = frequency(word[0], lang) > TERMS.rare
         return word[0].lower() if is_common and word.start() and not is_term and (is_whole or is_ending) else word[0]
 
     return _TITLED.sub(lowered, source)

@@ -25,9 +25,7 @@ from ppnmt_cli.languages.inflection import base_forms
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import Word, fold, is_letters
 from ppnmt_cli.settings import LexiconRef
-
-RARE_BELOW = 2e-6
-"""A share of running text: two words in a million."""
+from ppnmt_cli.thresholds import TERMS
 
 
 class Glossary:
@@ -153,6 +151,6 @@ def _is_name(sentence: Tokenised, token: Word) -> bool:
 def is_rare_word(word: str, lang: str) -> bool:
     """An unusual form of a common word is not rare."""
     known = word_frequencies(lang)
-    if len(word) < 4 or known.get(fold(word), 0) >= RARE_BELOW:
+    if len(word) < 4 or known.get(fold(word), 0) >= TERMS.rare:
         return False
-    return all(known.get(form, 0) < RARE_BELOW for form in base_forms(word, lang))
+    return all(known.get(form, 0) < TERMS.rare for form in base_forms(word, lang))

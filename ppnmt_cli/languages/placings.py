@@ -6,11 +6,9 @@ from typing import Literal, NamedTuple
 
 from ppnmt_cli.edits import Edit, Wording
 from ppnmt_cli.languages.words import WordClass, capitalised
+from ppnmt_cli.thresholds import FORMS
 
-# In nats: how strongly the sentence's shape speaks for one wording, before a model is asked.
-DOUBTFUL = 2.0
-LIKELY = 4.0
-PLAIN = 8.0
+DOUBTFUL, LIKELY, PLAIN = FORMS.penalties
 
 Fit = Literal["yes", "doubtful", "no"]
 

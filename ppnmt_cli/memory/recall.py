@@ -21,21 +21,17 @@ from ppnmt_cli.memory.rivals import Place, ranked
 from ppnmt_cli.memory.stored_units import SMALL_MEMORY, Entry, entries_of, normal
 from ppnmt_cli.protect.sentences import sentence_pieces
 from ppnmt_cli.segments import FIRST_MARKER, MARKER, MemoryMatch, Segment, SentenceResult, Translation
+from ppnmt_cli.thresholds import MEMORY
 
 if TYPE_CHECKING:
     from ppnmt_cli.memory.index import UnitIndex
     from ppnmt_cli.memory.vocabulary import PastTerm, Vocabulary
 
-MIN_SIMILARITY = 0.75
 _CANDIDATES = 40
 _UNITS = 8
 _BUDGET, _OVERHEAD = 4, 20
 """The model must read each unit, so together they may be this many times as long as the new sentence. A sentence
 costs it that many letters more, however short it is."""
-_AT_HOME = 0.55
-"""The share of a sentence's words, by rarity, that its units hold if it is on the memory's subject."""
-_EVERYDAY = 3e-4
-"""The share of all text from which a word says nothing about a subject."""
 _SAMPLE = 3000
 _CONCORDANCE_UNITS = 20_000
 _LINE_END = re.compile(r"[\r\n]+[ \t]*")
@@ -115,7 +111,7 @@ class Memory:
         texts = dict.fromkeys(plain_text(segment.parts(text)) for text in (segment.text, *sentences))
         rated = ((match_rate(each.source, text), each, text) for text in texts for each in self._candidates(text))
         rate, entry, text = max(rated, key=lambda each: each[0], default=(0.0, None, ""))
-        if not entry or rate < MIN_SIMILARITY:
+        if not entry or rate < MEMORY.fuzzy_match:
             return None
         return match_of(self.standing(entry.source, segment.context)[0], text)
 
@@ -137,7 +133,7 @@ class Memory:
             letters_left -= len(best.source)
             rest = [entry for entry in rest if entry is not best and len(entry.source) <= letters_left]
         standing = [self.standing(entry.source, context)[0] for entry in chosen]
-        if len(self) <= SMALL_MEMORY or self._share_held(text, standing) >= _AT_HOME:
+        if len(self) <= SMALL_MEMORY or self._share_held(text, standing) >= MEMORY.at_home:
             return standing
         # On another subject, a memory's way with single words does more harm than good.
         terms = self._word_pairs(text)
@@ -182,7 +178,9 @@ class Memory:
         """Neighbouring words of which neither is an everyday one."""
         shares = word_frequencies(self._source_lang)
         pairs = pairwise(words_of(text))
-        return {pair for pair in pairs if all(word.isalpha() and shares.get(word, 0) < _EVERYDAY for word in pair)}
+        return {
+            pair for pair in pairs if all(word.isalpha() and shares.get(word, 0) < MEMORY.says_nothing for word in pair)
+        }
 
     def _worth(self, phrase: tuple[str, ...]) -> float:
         largest = max(self._indexes, key=lambda index: index.counts.units)

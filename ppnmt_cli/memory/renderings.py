@@ -12,13 +12,10 @@ from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.words import HYPHENS, WORD, fold, is_letters, skeleton
 from ppnmt_cli.memory.word_links import Link, link_words
 from ppnmt_cli.segments import Range
+from ppnmt_cli.thresholds import MEMORY
 
-CONSTANT = 0.8
-"""The share of a phrase's units that must have one rendering. Real memories hold free and misaligned units too."""
 HABIT = 3
 """Units that make a rendering a habit. With fewer, it may be chance or a wrong link."""
-_LINKED = 0.25
-"""The share in which the two must also be linked, and not merely stand in one unit."""
 _PHRASE_WORDS, _RENDERING_WORDS = 3, 4
 _UNIT_WORDS = 50
 _WITNESSES = 40
@@ -145,13 +142,13 @@ def _agreed(voters: Sequence[_Sighting], sightings: Sequence[_Sighting], letters
     # The longest first, since a rendering of two words is constant in each of them too.
     for roots, count in sorted(votes.most_common(3), key=lambda vote: -len(vote[0])):
         alike = [each for each in sightings if _roots(each.target) == roots]
-        if count >= _LINKED * len(voters) and _is_constant(alike[0].target, voters, letters):
+        if count >= MEMORY.linked * len(voters) and _is_constant(alike[0].target, voters, letters):
             return alike
     return ()
 
 
 def _is_constant(words: Sequence[_Word], sightings: Sequence[_Sighting], letters: _Letters) -> bool:
-    return sum(_holds(letters(each.pair), words) for each in sightings) >= CONSTANT * len(sightings)
+    return sum(_holds(letters(each.pair), words) for each in sightings) >= MEMORY.constant * len(sightings)
 
 
 def _content_words(text: str, lang: str) -> list[_Word]:

@@ -11,9 +11,8 @@ from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.languages.words import WORD, WORD_OR_SIGN, Token, fold, skeleton
 from ppnmt_cli.models.model import Alignment, touched
 from ppnmt_cli.segments import Range
+from ppnmt_cli.thresholds import ALIGNMENT
 
-_NOISE = 0.02
-"""Added to a stretch's attention, so that one which looks at no word owes little to any."""
 _SHARED_LETTERS = 4
 _LIKE_SIGNS = {"।": ".", "!": ".", "…": ".", ";": ","}
 _WORTH = {".": 16.0, "?": 24.0, ",": 7.0}
@@ -58,7 +57,7 @@ class WordAlignment:
         """How much a stretch of the translation owes to some spans of the source, from 0 to 1."""
         rows = self._rows(stretch)
         columns = {at for span in spans for at in touched(self._pieces.source_pieces, span)}
-        return sum(row[at] for row in rows for at in columns) / (sum(map(sum, rows)) + _NOISE)
+        return sum(row[at] for row in rows for at in columns) / (sum(map(sum, rows)) + ALIGNMENT.noise)
 
     def looks(self, span: Range) -> list[float]:
         """What each piece of the translation owes to a span of the source."""

@@ -15,10 +15,10 @@ from ppnmt_cli.languages.placings import Placing
 from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.pipeline.edits import judge, pick
 from ppnmt_cli.pipeline.forms import dependence, misfits, ranked
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Check, Finding
+from ppnmt_cli.thresholds import EDITS, FORMS, TERMS
 
 
 def swap(
@@ -51,7 +51,7 @@ def swap(
     for dependent in *asked, *known:
         if any(map(dependent.overlaps, edits)):
             continue
-        low, high = THRESHOLDS.unsure_of_frame if dependent in asked else (-THRESHOLDS.sure, THRESHOLDS.sure)
+        low, high = FORMS.unsure_of_frame if dependent in asked else (-FORMS.sure, FORMS.sure)
         form, evidence = yield from dependence(writer, draft, source, edits, dependent, high)
         word, is_sure = dependent.wordings[-1].text, writer.model.can_score and not low < evidence < high
         if evidence > (high if dependent in asked else 0.0):
@@ -78,13 +78,11 @@ def _likeliest(writer: Writer, source: str, text: str, own: Sequence[Edit]) -> T
     first, *rest = own
     if len(first.wordings) == 1:
         return first, False
-    merits = yield from ranked(
-        writer, source, text, first._replace(wordings=first.wordings[: THRESHOLDS.wordings]), rest
-    )
+    merits = yield from ranked(writer, source, text, first._replace(wordings=first.wordings[: EDITS.wordings]), rest)
     best, *others = merits
     # A wording of another length only spells a contraction out.
     rivals = (each for each in others if each.count(" ") == best.count(" "))
-    is_close = any(merits[best] - merits[rival] < THRESHOLDS.tie for rival in rivals)
+    is_close = any(merits[best] - merits[rival] < FORMS.tie for rival in rivals)
     return Edit.fixed(first.start, first.end, best), is_close
 
 
@@ -92,7 +90,7 @@ def has_plural(noun: str, lang: str) -> bool:
     """Whether its plural is in use, as that of "Personal" is not."""
     grammar = language(lang)
     singular, plural = (frequency(grammar.in_number(noun, each) or "", lang, "best") for each in (False, True))
-    return True in grammar.numbers_of(noun) or plural >= THRESHOLDS.plural_in_use * singular
+    return True in grammar.numbers_of(noun) or plural >= TERMS.plural_in_use * singular
 
 
 def _beyond_reach(writer: Writer, placing: Placing) -> list[str]:

@@ -20,11 +20,11 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.languages.words import WORD, Token
 from ppnmt_cli.models.model import Scores
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Finding, Range, SentenceResult
+from ppnmt_cli.thresholds import EDITS, MEMORY
 
 _MOST_COMBINATIONS = 16
 _WORD_OR_SYMBOL = regex.compile(rf"{WORD.pattern}|[\p{{S}}§%&]")
@@ -69,7 +69,7 @@ class Verdict(NamedTuple):
     @property
     def is_doubtful(self) -> bool:
         """Accepted, and worth a finding."""
-        return self.is_accepted and self.harm > THRESHOLDS.doubts
+        return self.is_accepted and self.harm > EDITS.doubts
 
 
 def judge(writer: Writer, old: Draft, new: Draft, worth: float = math.inf, *, anew: bool = False) -> Task[Verdict]:
@@ -86,7 +86,7 @@ def judge(writer: Writer, old: Draft, new: Draft, worth: float = math.inf, *, an
     verdict = Verdict("", (yield from weigh(writer, old, new)))
     if anew and (lost := (yield from lost_words(writer, old, new))):
         return verdict._replace(refusal=f"lose “{lost[0]}”")
-    if not anew and verdict.harm > THRESHOLDS.breaks:
+    if not anew and verdict.harm > EDITS.breaks:
         return verdict._replace(refusal="break the sentence")
     return verdict._replace(refusal="read much worse") if verdict.cost > worth else verdict
 
@@ -145,13 +145,13 @@ def damage(writer: Writer, old: Draft, new: Draft, anew: bool) -> str:
         return f"fail the {fresh[0].check} check"
     foreign = {word for word in WORD.findall(new.source) if word.islower() and is_foreign(word, *langs)}
     before, after = (sum(word in foreign for word in WORD.findall(each.text)) for each in (old, new))
-    return "leave words untranslated" if after - before >= THRESHOLDS.copied else ""
+    return "leave words untranslated" if after - before >= EDITS.copied else ""
 
 
 def is_of_like_length(new: Draft, old: Draft) -> bool:
     """Another wording of a sentence that is much shorter or longer has dropped or doubled something."""
-    length, slack = len(old.text), THRESHOLDS.slack
-    return THRESHOLDS.shorter * (length - slack) <= len(new.text) <= THRESHOLDS.longer * (length + slack)
+    length, slack = len(old.text), EDITS.slack
+    return EDITS.shorter * (length - slack) <= len(new.text) <= EDITS.longer * (length + slack)
 
 
 def lost_words(writer: Writer, old: Draft, new: Draft) -> Task[list[str]]:
@@ -165,8 +165,8 @@ def lost_words(writer: Writer, old: Draft, new: Draft) -> Task[list[str]]:
     return [
         word
         for word, coverage in had
-        if coverage >= THRESHOLDS.translated
-        and kept.get(word, math.inf) < THRESHOLDS.lost * coverage
+        if coverage >= EDITS.translated
+        and kept.get(word, math.inf) < EDITS.lost * coverage
         and not is_function_word(word, writer.brief.source_lang)
     ]
 
@@ -180,10 +180,8 @@ def swallowed(writer: Writer, old: Draft, new: Draft, spans: Iterable[Range]) ->
             moved[nearest] = start, end
     if not moved:
         return []
-    gone = [
-        moved[span] for span in (yield from untranslated_by(writer, new, dict.fromkeys(moved, THRESHOLDS.needs_word)))
-    ]
-    idle = (yield from untranslated_by(writer, old, dict.fromkeys(gone, THRESHOLDS.needs_new_word))) if gone else []
+    gone = [moved[span] for span in (yield from untranslated_by(writer, new, dict.fromkeys(moved, MEMORY.needs_word)))]
+    idle = (yield from untranslated_by(writer, old, dict.fromkeys(gone, MEMORY.needs_new_word))) if gone else []
     return [span for span in gone if span not in idle]
 
 
@@ -266,7 +264,7 @@ def pick(writer: Writer, source: str, text: str, edits: Iterable[Edit]) -> Task[
     if all(len(slot.wordings) == 1 for slot in slots):
         return [_trimmed(text, slot) for slot in slots]
     # Scoring is far quicker than searching. Pass n holds wording n of every slot, which hardly sway each other.
-    passes = range(min(max(len(slot.wordings) for slot in slots), THRESHOLDS.wordings))
+    passes = range(min(max(len(slot.wordings) for slot in slots), EDITS.wordings))
     scores = yield from together(_scores(writer, source, text, slots, turn) for turn in passes)
     picks = [max(passes, key=lambda turn: scores[turn][index]) for index in range(len(slots))]
     return [_trimmed(text, _only(slot, index)) for slot, index in zip(slots, picks, strict=True)]
@@ -302,7 +300,7 @@ def _scores(writer: Writer, source: str, text: str, slots: Sequence[Edit], turn:
 
 
 def _look_ahead(text: str, end: int) -> int:
-    return end + len(" ".join(text[end:].split(" ")[: THRESHOLDS.look_ahead + 1]))
+    return end + len(" ".join(text[end:].split(" ")[: EDITS.look_ahead + 1]))
 
 
 def _only(slot: Edit, index: int) -> Edit:

@@ -10,11 +10,11 @@ from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.scorer import Scorer
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Range
+from ppnmt_cli.thresholds import EDITS, FORMS
 
 
 class KeptWord(NamedTuple):
@@ -47,13 +47,18 @@ def ranked(
 
 def _beyond_reach(rest: str, lang: str) -> str:
     """The clauses after a word that no longer bear on its form. A verb some way behind may still decide its case."""
-    at = len(" ".join(rest.split(" ")[: THRESHOLDS.form_reach + 1]))
+    at = len(" ".join(rest.split(" ")[: EDITS.form_reach + 1]))
     unread = rest[clause_at(rest, at, at, lang)[1] :]
     return unread if " " in unread else ""
 
 
 def dependence(
-    scorer: Scorer, old: Draft, source: str, made: Sequence[Edit], dependent: Edit, enough: float = THRESHOLDS.sure
+    scorer: Scorer,
+    old: Draft,
+    source: str,
+    made: Sequence[Edit],
+    dependent: Edit,
+    enough: float = FORMS.sure,
 ) -> Task[tuple[str, float]]:
     """A word's best other form once the edits are `made`, and the nats that speak for it. Below 0 the word stays.
 
@@ -69,7 +74,7 @@ def dependence(
         return form, evidence
     both = dependent._replace(wordings=(Wording(form), Wording(kept.text)))
     before = yield from ranked(scorer, old.source, old.text, both)
-    return form, evidence + THRESHOLDS.own_leaning * max(before[kept.text] - before[form], 0.0)
+    return form, evidence + FORMS.own_leaning * max(before[kept.text] - before[form], 0.0)
 
 
 def misfits(scorer: Scorer, old: Draft, new: Draft) -> Task[bool]:
@@ -79,7 +84,7 @@ def misfits(scorer: Scorer, old: Draft, new: Draft) -> Task[bool]:
     """
     first = min((change.old for change in changes(old.text, new.text)), default=(len(old.text), 0))
     later = [word for word in _kept_words(old.text, new.text) if word.text.isalpha() and word.old >= first]
-    readings = (old.source, later, THRESHOLDS.suspect), ("", later[: THRESHOLDS.look_ahead], THRESHOLDS.misfit)
+    readings = ((old.source, later, FORMS.suspect), ("", later[: EDITS.look_ahead], FORMS.misfit))
     for source, words, enough in readings:
         if words := [word for word in words if is_function_word(word.text, scorer.brief.target_lang)]:
             before, after = yield from together(scorer.score(source, each.text) for each in (old, new))
@@ -112,7 +117,7 @@ def mend_kept_words(
         is_taken = evidence > 0 and (yield from may_take(word, new, mended))
         if is_taken:
             new, shown = mended, form
-        if evidence > -THRESHOLDS.sure and not (is_taken and evidence >= THRESHOLDS.sure):
+        if evidence > -FORMS.sure and not (is_taken and evidence >= FORMS.sure):
             doubts.append(shown)
     return new, doubts
 
@@ -125,11 +130,11 @@ def _next_suspect(
         return None
     before, after = yield from together(scorer.score(each.source, each.text) for each in (old, new))
     for word in (word for word in _kept_words(old.text, new.text) if word.old[0] > done):
-        has_fallen = before.within(*word.old) - after.within(*word.new) > THRESHOLDS.suspect
+        has_fallen = before.within(*word.old) - after.within(*word.new) > FORMS.suspect
         if not has_fallen and not _leads_up_to(starts, word, new.text, scorer.brief.target_lang):
             continue
         # No score falls before a change, so a word that stands there is only a guess, and needs more evidence.
-        extra = 0.0 if has_fallen else THRESHOLDS.unsuspected
+        extra = 0.0 if has_fallen else FORMS.unsuspected
         if forms := [form._replace(cost=form.cost + extra) for form in forms_of(word, new) if form.text != word.text]:
             return word, forms
     return None
@@ -139,7 +144,7 @@ def _leads_up_to(starts: Sequence[int], word: KeptWord, text: str, lang: str) ->
     """Whether a change begins within the next few words of its clause."""
     end = clause_at(text, *word.new, lang)[1]
     gaps = (text[word.new[1] : start] for start in starts if word.new[1] < start < end)
-    return any(gap.count(" ") <= THRESHOLDS.look_ahead for gap in gaps)
+    return any(gap.count(" ") <= EDITS.look_ahead for gap in gaps)
 
 
 def _kept_words(old: str, new: str) -> Iterator[KeptWord]:

@@ -18,22 +18,13 @@ from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Pair
+from ppnmt_cli.thresholds import CONTEXT
 
 _REMEMBERED_ANSWERS = 2000
 _ROOT = 4
 """The letters at its start that a word shares with its cognates."""
-_NEVER_SO_ODD = 2.5
-"""An `excess_length` that hardly any translation has."""
-_LOOKED_AT = 0.3
-"""The share of their attention that aligning heads give only to the sentence which is being translated."""
-_SAME_SENTENCE = 0.25
-"""Of their wording, two translations of one sentence share this much at least."""
-_BY_CHANCE, _AT_MOST = 0.15, 0.75
-"""How much more of their wording two translations may share than their sources do, and how much in all."""
 _PHRASE = 3
 """A text of so few words may be translated altogether differently in its context."""
-_TAKEN_IN = 0.3
-"""The share of a neighbour's translation that an answer has gained by translating that too."""
 
 
 class LeakDetector:
@@ -67,7 +58,7 @@ class LeakDetector:
             return True
         if not writer.can_read(source, text):
             return False
-        return fmean((yield from writer.align(source, text)).looks((0, len(source)))) > _LOOKED_AT
+        return fmean((yield from writer.align(source, text)).looks((0, len(source)))) > CONTEXT.looked_at
 
 
 def _shown(brief: Brief) -> list[Pair]:
@@ -75,8 +66,8 @@ def _shown(brief: Brief) -> list[Pair]:
 
 
 def _repeats(before: Pair, source: str, text: str) -> bool:
-    allowed = min(recall(before.source, source) + _BY_CHANCE, _AT_MOST)
-    return recall(before.target, text) > max(allowed, _SAME_SENTENCE)
+    allowed = min(recall(before.source, source) + CONTEXT.by_chance, CONTEXT.most_shared)
+    return recall(before.target, text) > max(allowed, CONTEXT.same_sentence)
 
 
 def _borrows(source: str, text: str, brief: Brief) -> bool:
@@ -94,7 +85,7 @@ def _fits_only_its_source(source: str, text: str, brief: Brief) -> bool:
     """By its length, or by a name, a number or a cognate. A term that the prompt names may turn up in any answer."""
     excesses = (excess_length(pair.source, text, brief.source_lang, brief.target_lang) for pair in _shown(brief))
     own = set(_roots(source)).difference(_roots_of_context(brief), *(_roots(term.target) for term in brief.terms))
-    return all(abs(excess) > _NEVER_SO_ODD for excess in excesses) or not own.isdisjoint(_roots(text))
+    return all(abs(excess) > CONTEXT.never_so_odd for excess in excesses) or not own.isdisjoint(_roots(text))
 
 
 def _is_more_like_context(writer: Writer, text: str) -> Task[bool]:
@@ -102,11 +93,11 @@ def _is_more_like_context(writer: Writer, text: str) -> Task[bool]:
     if (own := (yield from _alone(writer, source))) == text:
         return False
     others = yield from together(_alone(writer, pair.source) for pair in _shown(writer.brief))
-    least = _SAME_SENTENCE if len(WORD.findall(source)) > _PHRASE else 0.0
+    least = CONTEXT.same_sentence if len(WORD.findall(source)) > _PHRASE else 0.0
     likeness, growth = _likeness(own, text), weighted_length(text) - weighted_length(own)
     return likeness < least or any(
         _likeness(other, text) > likeness
-        or (2 * growth > weighted_length(other) and recall(other, text) - recall(other, own) > _TAKEN_IN)
+        or (2 * growth > weighted_length(other) and recall(other, text) - recall(other, own) > CONTEXT.taken_in)
         for other in others
     )
 

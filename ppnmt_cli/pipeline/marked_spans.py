@@ -14,13 +14,12 @@ from ppnmt_cli.languages.words import is_in_word
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
+from ppnmt_cli.thresholds import ALIGNMENT
 
 _MARK = re.compile(r"</?g\d+>")
 _KEEP_MARKS = "Keep each pair of tags around the translation of the words that it encloses."
 _ALIKE = 80
 """The percentage of letters that two inflections of a phrase share at least."""
-_LONGEST, _SLACK = 2.5, 10
-"""A phrase of more than so many times its source's letters, and so many more, is not that source's translation."""
 
 
 def ask_for_places(writer: Writer, text: str, spans: Sequence[Range]) -> Task[dict[Range, Range]]:
@@ -34,7 +33,7 @@ def ask_for_places(writer: Writer, text: str, spans: Sequence[Range]) -> Task[di
         for number, span in enumerate(sought, 1):
             found = re.search(rf"<g{number}>(.+?)</g{number}>", marked.text)
             phrase = _MARK.sub("", found[1]).strip() if found else ""
-            if found and 0 < len(phrase) <= _LONGEST * (span[1] - span[0]) + _SLACK:
+            if found and 0 < len(phrase) <= ALIGNMENT.longest_phrase * (span[1] - span[0]) + ALIGNMENT.phrase_slack:
                 near = len(_MARK.sub("", marked.text[: found.start()]))
                 if place := _locate(phrase, text, near):
                     places[span] = place

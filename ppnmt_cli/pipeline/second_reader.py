@@ -31,13 +31,10 @@ from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Finding, SentenceResult
 from ppnmt_cli.settings import Decoding
+from ppnmt_cli.thresholds import CHECKS
 
 _LABEL = 20
 """With fewer letters than this on both sides, a label leaves no room for a lost or added clause."""
-_SPARE_NEGATOR = {"lost": -1.0, "added": 0.6}
-"""An unanswered negator is a fault if taking it out changes the pair's likelihood by more than so many gains."""
-_EXCHANGED = 2.0
-"""Nats by which a translation must be likelier with two numbers exchanged. A right one loses 5 or more."""
 _PLAIN_MARKS = str.maketrans({AS_WORD: "X", "\xa0": " ", "\u202f": " ", "’": "'"} | dict.fromkeys("„“”«»", '"'))
 
 
@@ -134,7 +131,7 @@ class SecondReader(Scorer):
             return []
         given, *others = yield from together(self.score(source, text) for text in (target, *dict(trials)))
         gains = (other.total - given.total for other in others)
-        return [finding for (_, finding), gain in zip(trials, gains, strict=True) if gain > _EXCHANGED]
+        return [finding for (_, finding), gain in zip(trials, gains, strict=True) if gain > CHECKS.exchanged]
 
     def _are_paraphrases(self, source: str, target: str) -> Task[bool]:
         """In "rare" as "nicht oft", the pair fits no better without its "nicht". With a true fault it does."""
@@ -147,11 +144,11 @@ class SecondReader(Scorer):
             return False  # The model cannot judge a fault that it makes too.
         given = yield from self.read(source, target)
         gain = usual_gain((yield from self._gains(given)))
-        trials = [(_SPARE_NEGATOR["lost"], affirmed(source, word, self._langs[0]), target) for word in lost]
+        trials = [(CHECKS.lost_negator, affirmed(source, word, self._langs[0]), target) for word in lost]
         for word in added:
             # A paraphrase has other surprising words, so a negator that is the only surprise gets no slack.
             is_alone = given.within(word.start, word.start + len(word.word)) < sum(given.log_probs) / 2
-            trials.append((0 if is_alone else _SPARE_NEGATOR["added"], source, affirmed(target, word, self._langs[1])))
+            trials.append((0 if is_alone else CHECKS.added_negator, source, affirmed(target, word, self._langs[1])))
         scores = yield from together(self.score(one, other) for _, one, other in trials)
         return all(
             given.change(scored.log_probs) < slack * gain for (slack, _, _), scored in zip(trials, scores, strict=True)

@@ -4,10 +4,10 @@ from ppnmt_cli.languages.frequencies import is_function_word
 from ppnmt_cli.languages.words import WORD_OR_SIGN, is_alphanumeric
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.marked_spans import ask_for_places
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range
+from ppnmt_cli.thresholds import ALIGNMENT
 
 
 def project_tags(writer: Writer, text: str) -> Task[list[Range | None]]:
@@ -59,7 +59,7 @@ class _Projection:
                 share if _has_letters(text) else min(share, _level(peak))
                 for share, text in zip(shares, texts, strict=True)
             ]
-        if max(shares) < THRESHOLDS.has_place:
+        if max(shares) < ALIGNMENT.has_place:
             return None
         level = _level(max(shares))
         best, total, first = (0.0, 0, 0), 0.0, 0
@@ -70,9 +70,9 @@ class _Projection:
         _, first, last = best
         # An article looks ahead to its noun, so a run longer than its source loses articles and its fainter ends.
         while last - first >= len(WORD_OR_SIGN.findall(self._source, *span)) and first < last:
-            if shares[first] < THRESHOLDS.clear_end * max(shares) or (span[0] and self._is_function_word(first)):
+            if shares[first] < ALIGNMENT.clear_end * max(shares) or (span[0] and self._is_function_word(first)):
                 first += 1
-            elif shares[last] < THRESHOLDS.clear_end * max(shares):
+            elif shares[last] < ALIGNMENT.clear_end * max(shares):
                 last -= 1
             else:
                 break

@@ -9,8 +9,8 @@ import regex
 
 from ppnmt_cli.languages.words import is_unspaced
 from ppnmt_cli.report.changes import changes, sentence_edits
-from ppnmt_cli.report.severity import RISKY
 from ppnmt_cli.segments import Check, SentenceResult
+from ppnmt_cli.thresholds import RISK
 
 Role = Literal["", "tag", "term", "doubt", "flag"]
 Kind = Literal["same", "old", "new", "guess"]
@@ -40,7 +40,7 @@ def source_pieces(sentence: SentenceResult) -> Iterator[Piece]:
 def target_pieces(sentence: SentenceResult) -> Iterator[Piece]:
     """The diff against the unadapted translation."""
     roles = _tag_roles(sentence.target)
-    for _, start, end in sentence.doubtful_words if sentence.doubt >= RISKY else ():
+    for _, start, end in sentence.doubtful_words if sentence.doubt >= RISK.risky else ():
         roles[start:end] = ["doubt"] * (end - start)
     _mark(roles, sentence.target, (use.found for use in sentence.terms if use.found), "term", in_words=True)
     _mark(roles, sentence.target, _subjects(sentence, sentence.target), "flag")

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 
 from ppnmt_cli.segments import Check, Finding, SentenceResult
-
-RISKY = 0.5
-"""The risk from which a sentence without a finding is listed, and has its doubtful words marked."""
+from ppnmt_cli.thresholds import RISK
 
 
 def rank(finding: Finding) -> int:
@@ -24,4 +22,4 @@ def sentence_rank(findings: Iterable[Finding]) -> tuple[int, int]:
 
 
 def is_risky(sentence: SentenceResult) -> bool:
-    return not sentence.findings and sentence.risk >= RISKY
+    return not sentence.findings and sentence.risk >= RISK.risky

@@ -20,21 +20,10 @@ from ppnmt_cli.styles.inflections import Inflections
 from ppnmt_cli.styles.leaders import Leaders
 from ppnmt_cli.styles.markers import Markers
 from ppnmt_cli.styles.scope import cue_of
+from ppnmt_cli.thresholds import STYLES
 
-_BY_COUNT = 0.5
-"""What the examples' preference among a word's wordings counts for. The perturbation has learned much of it too."""
-_DROPPED = 2.0
-"""Nats, since a shorter text is likelier for that alone."""
-_BY_ANALOGY = 0.5
-"""Nats by which a form starts behind, if the examples have this very word and make something else of it."""
-_OTHER_SOURCES = 3.0
-"""Nats by which it does, if only examples with another kind of source show it."""
 _MANY = 30
 """Among so many examples of a word, a wording that only one of them has is a slip, or a rewording."""
-_BORROWED = 1.0
-"""Nats by which a wording starts behind that the examples show only for a word with the same part to play."""
-_MOVING = 0.25
-"""The share of examples that must move a word, before the style is taken to."""
 _GOES_ON = regex.compile(r"\.(?:[,;:?!]| \p{Ll})")
 _SPARE_SPACE = regex.compile(r" (?=[-,.])|(?<=[-']) ")
 
@@ -60,18 +49,25 @@ class _Table:
     def wordings(self, word: Token) -> list[Wording]:
         made = self.made.get(_key(word.text, self._lang), Counter())
         wordings = [
-            Wording(_cased(new, word), _BY_COUNT * math.log(max(made.values()) / count) + _DROPPED * (not new))
+            Wording(
+                _cased(new, word),
+                STYLES.by_count * math.log(max(made.values()) / count) + STYLES.dropped * (not new),
+            )
             for new, count in made.items()
         ]
         is_replaced = bool(made) and not any(look_alike(word.text, new) for new in made if new)
         if is_replaced and made.total() < _MANY:
             # Few examples of "dvs." show "ta", and those of "dumneavoastră" show "tău" as well.
             kin = (other for other in self.made.values() if (other.keys() & made.keys()) - {""})
-            wordings += [Wording(_cased(new, word), _BORROWED + _DROPPED * (not new)) for other in kin for new in other]
+            wordings += [
+                Wording(_cased(new, word), STYLES.borrowed + STYLES.dropped * (not new))
+                for other in kin
+                for new in other
+            ]
         # Articles and pronouns are so common that the examples show all their ways.
         if not (is_replaced or (made and is_function_word(word.text, self._lang))):
             inflected = self.inflections.of(word.text)
-            wordings += [each._replace(cost=each.cost + _BY_ANALOGY * bool(made)) for each in inflected]
+            wordings += [each._replace(cost=each.cost + STYLES.by_analogy * bool(made)) for each in inflected]
         return wordings
 
 
@@ -93,7 +89,7 @@ class Exchanges:
         used = (word for each in examples for word in whole_words(each.unwanted))
         self.markers = Markers(used, (word for each in contrasts for word in changes[each]), lang)
         self._leaders = Leaders({each.unwanted: own for each, own in changes.items()}, cache(self.replaces), lang)
-        self.moves_words = sum(map(_moves_a_word, contrasts)) > _MOVING * len(contrasts)
+        self.moves_words = sum(map(_moves_a_word, contrasts)) > STYLES.moving * len(contrasts)
         """Whether it changes the order of words, so that it cannot be applied word by word."""
 
     def _table_of(self, is_of_kind: Callable[[str], bool]) -> _Table:
@@ -143,7 +139,7 @@ class Exchanges:
         own = self._orders.wordings(word) if wordings and self._is_order(source) else []
         if own := own or (self._uncued.wordings(word) if self.lacks_cue(source) else []):
             least = min(each.cost for each in own)
-            wordings = [each._replace(cost=each.cost + _OTHER_SOURCES) for each in wordings]
+            wordings = [each._replace(cost=each.cost + STYLES.other_sources) for each in wordings]
             wordings += [each._replace(cost=each.cost - least) for each in own]
         return list(Edit.of(word.start, word.end, wordings).wordings)
 

@@ -11,10 +11,9 @@ from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.frequencies import word_frequencies
 from ppnmt_cli.languages.lemmas import is_known, lemma
 from ppnmt_cli.languages.words import capitalised, skeleton
+from ppnmt_cli.thresholds import STYLES
 
 LAST_LETTERS = 2
-_ALIKE = 0.5
-"""The share of their letters that two forms of one word have in common."""
 _GENDER_SIGNS = str.maketrans("", "", ":*_")
 """As in "Kund:innen"."""
 
@@ -34,7 +33,7 @@ def share_a_lemma(one: str, other: str, lang: str) -> bool:
 
 def look_alike(one: str, other: str) -> bool:
     first, second = (unicodedata.normalize("NFD", word.casefold()) for word in (one, other))
-    return first[0] == second[0] and Indel.normalized_similarity(first, second) >= _ALIKE
+    return first[0] == second[0] and Indel.normalized_similarity(first, second) >= STYLES.alike
 
 
 def forms_ending_in(word: str, last_letters: str, lang: str) -> list[str]:
@@ -42,7 +41,7 @@ def forms_ending_in(word: str, last_letters: str, lang: str) -> list[str]:
     candidates = _by_edges(lang).get((skeleton(word)[:1], last_letters), ())
     stem = skeleton(word)
     # The dictionary is slow, and even an irregular form keeps some of its word's letters.
-    near = (form for form in candidates if Indel.normalized_similarity(stem, skeleton(form)) >= _ALIKE - 0.1)
+    near = (form for form in candidates if Indel.normalized_similarity(stem, skeleton(form)) >= STYLES.alike - 0.1)
     return [form for form in near if form != listed(word, lang) and lemma(form, lang).lower() in _lemmas(word, lang)]
 
 

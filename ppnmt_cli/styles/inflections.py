@@ -20,11 +20,8 @@ from ppnmt_cli.styles.forms import (
     share_a_lemma,
     spelled_like,
 )
+from ppnmt_cli.thresholds import STYLES
 
-_SAME_LETTER_BEFORE = 5.0
-"""What an example of an ending counts for, if it follows the same letter: "sitz-t", but "spiel-st"."""
-_IRREGULAR = 0.5
-"""What an example counts for that only ends as a form does, if that form is very like its word."""
 _SHORTEST_PART = 5
 """Letters, of a compound."""
 _LONG = 8
@@ -76,12 +73,12 @@ class Inflections:
         ]
         for cut, ending, letters in rules:
             if self._is_form(old, form := old[:cut] + ending, cut):
-                found[form] += letters.total() + (_SAME_LETTER_BEFORE - 1) * letters[old[cut - 1]]
+                found[form] += letters.total() + (STYLES.same_letter_before - 1) * letters[old[cut - 1]]
         # A word that ends as the examples' do may also change its stem.
         is_of_kind = any(cut < len(old) for cut, _, _ in rules)
         for last, count in self._last_letters.items() if is_of_kind else ():
             for form in forms_ending_in(word, last, self._lang) if count >= self._least else ():
-                found[form] += _IRREGULAR * count * Indel.normalized_similarity(old, form) ** 2
+                found[form] += STYLES.irregular * count * Indel.normalized_similarity(old, form) ** 2
         return found
 
     def _is_form(self, old: str, new: str, stem: int) -> bool:

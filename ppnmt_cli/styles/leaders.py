@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 from ppnmt_cli.languages.clauses import clause_at
 from ppnmt_cli.languages.words import WORD, Token
+from ppnmt_cli.thresholds import STYLES
 
 _LEAST_FOLLOWERS = 10
-_NEARLY_ALL = 0.9
 
 
 class Leaders:
@@ -17,7 +17,7 @@ class Leaders:
         followers = [(text, word) for text, own in changed.items() for word in own if not replaces(word.text)]
         beside = Counter(other for text, word in followers for other in self._clause(text, word) if replaces(other))
         is_shown = len(followers) >= _LEAST_FOLLOWERS
-        self._words = {word for word, count in beside.items() if is_shown and count >= _NEARLY_ALL * len(followers)}
+        self._words = {word for word, count in beside.items() if is_shown and count >= STYLES.leads * len(followers)}
         changes = ((text, word) for text, own in changed.items() for word in own)
         self.unled = {word.text.lower() for text, word in changes if self.are_missing(text, word)}
         """The words that the examples change with no leader too."""

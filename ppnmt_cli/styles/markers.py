@@ -5,11 +5,10 @@ from collections.abc import Iterable
 
 from ppnmt_cli.languages.words import Token
 from ppnmt_cli.styles.forms import plain_letters
+from ppnmt_cli.thresholds import STYLES
 
 _ENDING = 3
 """Letters."""
-_ALWAYS, _OFTEN_ENOUGH = 0.9, 4
-"""The share of its uses in which a word or an ending must change, and how many changes or words must show that."""
 
 
 class Markers:
@@ -17,7 +16,9 @@ class Markers:
         """Both have words of the unwanted translations. One that opens a sentence does not show "Ihr" from "ihr"."""
         self._lang, used, changed = lang, list(used), list(changed)
         uses, changes = (Counter(self._spelling(w) for w in own if not w.opens_sentence) for own in (used, changed))
-        self._words = {word for word, count in changes.items() if count >= max(_ALWAYS * uses[word], _OFTEN_ENOUGH)}
+        self._words = {
+            word for word, count in changes.items() if count >= max(STYLES.always * uses[word], STYLES.often_enough)
+        }
         self._capitalised = {
             letters
             for letters, has_capital in changes
@@ -26,8 +27,8 @@ class Markers:
         endings, changed_endings = (Counter(self._ending(word.text) for word in own) for own in (used, changed))
         # An ending must be that of several words: "votre" says nothing about "notre".
         words = Counter(map(self._ending, {word.text.lower() for word in changed}))
-        shared = (ending for ending, count in words.items() if ending and count >= _OFTEN_ENOUGH)
-        self._endings = {ending for ending in shared if changed_endings[ending] >= _ALWAYS * endings[ending]}
+        shared = (ending for ending, count in words.items() if ending and count >= STYLES.often_enough)
+        self._endings = {ending for ending in shared if changed_endings[ending] >= STYLES.always * endings[ending]}
 
     def has(self, word: Token) -> bool:
         return self._spelling(word) in self._words

@@ -11,12 +11,11 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.mentions import gender_of_name
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.models.model import Contrast
+from ppnmt_cli.thresholds import STYLES
 
 _MENTIONS = {"m": r"(?i)\b(?:(?&he)|(?&man))\b", "f": r"(?i)\b(?:(?&she)|(?&woman))\b"}
 _OTHERS = r"(?i)\b(?:(?&she)|(?&they)|(?&thing_pronoun))\b"
 _FIRST_NAME = regex.compile(r"\b\p{Lu}\p{Ll}+(?= \p{Lu})")
-_OF_GENDER = 0.25
-"""The share of its changed words that must be nouns which change their gender, if a style is one of gender."""
 
 
 def cue_of(examples: Sequence[Contrast], lang: str) -> str:
@@ -66,4 +65,4 @@ class Scope:
             pair for pair in self._changed if all(word[0].isupper() for word in pair) or not grammar.capitalises_nouns
         ]
         turns = Counter((grammar.genders(old), grammar.genders(new)) for old, new in nouns)
-        return next((old for old, new in ("mf", "fm") if turns[old, new] > _OF_GENDER * len(self._changed)), "")
+        return next((old for old, new in ("mf", "fm") if turns[old, new] > STYLES.of_gender * len(self._changed)), "")

@@ -8,9 +8,9 @@ from ppnmt_cli.checks.amounts.places import in_source_order
 from ppnmt_cli.checks.risk import rated_by_parts, rated_by_scores, with_adapting
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.profiles import load_profile
-from ppnmt_cli.report.severity import RISKY
 from ppnmt_cli.segments import Cause, Check, Finding, MemoryMatch, SentenceResult, TermUse
 from ppnmt_cli.settings import Profile
+from ppnmt_cli.thresholds import RISK
 from ppnmt_cli.workbench import Options, Workbench
 from tests.scripted_model import ScriptedModel
 
@@ -79,7 +79,7 @@ def test_the_words_that_a_profile_asks_for_are_not_doubtful(table, t5_small):
     assert "Kannst du" in draft.target
     for result in draft, checked:
         assert {each.word for each in result.doubtful_words}.isdisjoint({"Kannst", "du", "deine"})
-        assert result.risk < RISKY
+        assert result.risk < RISK.risky
 
 
 def test_a_date_in_the_other_order_is_not_put_to_the_model():

@@ -10,9 +10,8 @@ from ppnmt_cli.checks.amounts.amount import Amount
 from ppnmt_cli.checks.amounts.digits import HAS_SPACED_THOUSANDS
 from ppnmt_cli.checks.amounts.reader import amounts
 from ppnmt_cli.languages.units import MEASURES
+from ppnmt_cli.thresholds import CHECKS
 
-_ROUNDING = 0.1
-"""How far a converted measure may be off: "6 feet" are "1,80 m"."""
 _INEXACT = regex.compile("week|month|year|mile|yard|foot|inch|acre|gallon|pint|spoon|pound|ounce|knot|horse|calorie")
 _TEMPERATURES = {"celsius", "fahrenheit", "kelvin"}
 
@@ -99,7 +98,7 @@ def is_converted(one: Amount, other: Amount) -> bool:
     """Whether both are the same measure in different units."""
     for old in one.units or one.shared:
         for new in (other.units or other.shared) - {old}:
-            slack = _ROUNDING if _INEXACT.search(f"{old} {new}") else 1e-9
+            slack = CHECKS.rounding if _INEXACT.search(f"{old} {new}") else 1e-9
             for value in signed_values(one):
                 if (exact := _convert(value, old, new)) is not None:
                     room = 1.5 if old in _TEMPERATURES else abs(exact) * slack

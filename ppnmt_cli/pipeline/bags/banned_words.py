@@ -15,9 +15,9 @@ from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
 from ppnmt_cli.pipeline.bags.swap_classes import is_grammar_word
 from ppnmt_cli.pipeline.edits import Change, changes, choose_by_search, with_only
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.thresholds import BAGS
 
 _RERANKED = 4
 
@@ -69,13 +69,13 @@ class BannedWords:
         hits = self._bags.hits(self._bags.binding, self._source, text)
         has_wanted = any(hit.weight > 0 and change.new[0] <= hit.start < change.new[1] for _, hit in hits)
         price = change.price + max(change.harm, 0.0)
-        return price < (THRESHOLDS.wanted_price if has_wanted else THRESHOLDS.other_price) * max(force, 1.0)
+        return price < (BAGS.wanted_price if has_wanted else BAGS.other_price) * max(force, 1.0)
 
     def _guide(self, force: float, shift: bool) -> Steering:
         weights = self._bags.weights(
             self._bags.binding,
             self._source,
-            lambda _, weight: weight * (THRESHOLDS.aversion if weight < 0 else THRESHOLDS.binding),
+            lambda _, weight: weight * (BAGS.aversion if weight < 0 else BAGS.binding),
         )
         return Steering(weights, force, shift)
 

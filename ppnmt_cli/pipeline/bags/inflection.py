@@ -16,11 +16,11 @@ from ppnmt_cli.languages.words import WordClass
 from ppnmt_cli.pipeline.agreement import has_plural, swap
 from ppnmt_cli.pipeline.bags.swap_classes import class_of_swap
 from ppnmt_cli.pipeline.edits import weigh
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Check, Finding, Range
+from ppnmt_cli.thresholds import BAGS, TERMS
 
 
 class Swap(NamedTuple):
@@ -49,10 +49,10 @@ def fitted(writer: Writer, draft: Draft, swaps: Sequence[Swap]) -> Task[Draft]:
 
 def _with_doubt_of_sense(writer: Writer, old: Draft, new: Draft, placing: Placing) -> Task[Draft]:
     """A pair knows no senses. A word that the model knows well and finds far-fetched may be meant for another."""
-    if frequency(placing.term, writer.brief.target_lang) < THRESHOLDS.well_known:
+    if frequency(placing.term, writer.brief.target_lang) < BAGS.well_known:
         return new
     weighed = yield from weigh(writer, old, new)
-    if not any(each.price > THRESHOLDS.far_fetched for each in weighed):
+    if not any(each.price > BAGS.far_fetched for each in weighed):
         return new
     finding = Finding(Check.REGISTER, f"check whether “{placing.term}” has the sense of “{placing.old}” here")
     return replace(new, findings=(*new.findings, finding))
@@ -85,7 +85,7 @@ def _fitted(writer: Writer, draft: Draft, placing: Placing, listed: str, word_cl
         placing = replace(placing, plural=is_plural)
     if word_class and grammar.agreeing(text, placing, word_class):
         is_familiar = frequency(placing.term, grammar.code) >= frequency(listed, grammar.code)
-        worth = THRESHOLDS.familiar if is_familiar else math.inf
+        worth = TERMS.familiar if is_familiar else math.inf
         new = yield from swap(writer, draft, placing, word_class, worth=worth)
         # A verb that the model is unsure of mostly needs another sentence.
         is_unsure = new and word_class == "verb" and writer.model.can_score and new.findings != draft.findings

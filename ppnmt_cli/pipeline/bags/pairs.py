@@ -14,10 +14,10 @@ from ppnmt_cli.languages.words import Token
 from ppnmt_cli.pipeline.bags.inflection import Swap, fitted, loses_plural
 from ppnmt_cli.pipeline.edits import Change, changes, choose_by_search, judge
 from ppnmt_cli.pipeline.terms.enforcement import Terms
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.replacements import replaced
 from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.thresholds import EDITS
 
 _ROUNDS = 3
 
@@ -54,7 +54,7 @@ def rewrite(terms: Terms, draft: Draft, offers: Sequence[Offer], keep_cost: floa
                 if keep_cost is None and _is_left_undone(offer, words, changes(draft.text, new.text))
             ]
             return Rewritten(new, [offer for offer in offers if offer not in left] + idle)
-        broken = [clause_at(draft.text, *each.old, lang) for each in verdict.changes if each.harm > THRESHOLDS.breaks]
+        broken = [clause_at(draft.text, *each.old, lang) for each in verdict.changes if each.harm > EDITS.breaks]
         if not broken:
             break
         in_broken = {at for at, word in enumerate(words) if any(start <= word.start < end for start, end in broken)}
@@ -84,7 +84,7 @@ def _is_misread_order(change: Change, old: str, new: str, lang: str) -> bool:
     """An informal order may be spelled like a commoner word, which the model reads on from. It is judged as it was."""
     was, now = tokenize(old[slice(*change.old)]), tokenize(new[slice(*change.new)])
     before = old[clause_at(old, *change.old, lang)[0] : change.old[0]]
-    if change.harm <= THRESHOLDS.breaks or not (was and now) or any(map(str.isalnum, before)):
+    if change.harm <= EDITS.breaks or not (was and now) or any(map(str.isalnum, before)):
         return False
     return in_other_form(was[0].text.lower(), "polite-order", "order", lang) == now[0].text.lower()
 

@@ -6,9 +6,9 @@ from ppnmt_cli.bags.bag import Bags, WeightedBag
 from ppnmt_cli.models.model import Steering
 from ppnmt_cli.pipeline.bags.search import SteeredSearch
 from ppnmt_cli.pipeline.edits import changes, with_only
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.thresholds import BAGS
 
 
 def preferred(search: SteeredSearch, draft: Draft) -> Task[Draft]:
@@ -42,4 +42,4 @@ def _worth(bags: Bags, source: str, text: str) -> float:
 
 def _preference(each: WeightedBag, weight: float) -> float:
     """A binding bag's unwanted words are left to the stricter search that follows."""
-    return max(weight, 0.0) * THRESHOLDS.binding if each.binding else weight * THRESHOLDS.listed
+    return max(weight, 0.0) * BAGS.binding if each.binding else weight * BAGS.listed

@@ -10,9 +10,9 @@ from ppnmt_cli.languages.persons import ORDERS, readings
 from ppnmt_cli.languages.words import WORD
 from ppnmt_cli.pipeline.edits import Change, changes, judge, with_only
 from ppnmt_cli.pipeline.terms.enforcement import Terms
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
+from ppnmt_cli.thresholds import CONTEXT
 
 _LONGEST = 8
 """Words. A longer string is a sentence, with or without its full stop."""
@@ -76,7 +76,7 @@ def _names_action(writer: Writer) -> bool:
     """Whether a button is to have a verb although the model wrote none."""
     source, grammar = writer.sentence.text.rstrip(".…: ").lower(), language(writer.brief.source_lang)
     is_button = _is_said(writer, "about_action")
-    if grammar.verb_share(source) >= THRESHOLDS.mostly_verb:
+    if grammar.verb_share(source) >= CONTEXT.mostly_verb:
         return is_button or writer.sentence.segment.is_software
     return is_button and not grammar.pattern("(?&noun_label)").fullmatch(source)
 

@@ -16,11 +16,11 @@ from ppnmt_cli.languages.words import Word
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import judge, pick
 from ppnmt_cli.pipeline.forms import KeptWord, mend_kept_words
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.protect.sentences import split_sentences
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Pair
+from ppnmt_cli.thresholds import ALIGNMENT, FORMS
 
 
 class _Reading(NamedTuple):
@@ -94,7 +94,7 @@ class Pronouns:
         gain = (yield from self._gain(before, draft, new)) if verdict.is_accepted else -math.inf
         is_alone = all(each and each.edits == best.edits for each in readings)
         # Where no other noun could be meant, the model must be sure to overrule that.
-        is_taken = not verdict.is_doubtful and gain >= (-THRESHOLDS.sure if is_alone else 0)
+        is_taken = not verdict.is_doubtful and gain >= (-FORMS.sure if is_alone else 0)
         if doubts or not (is_taken and is_alone and gain >= 0):
             draft, new = (replace(each, findings=(*each.findings, finding)) for each in (draft, new))
         return (new, Cause("context", f"“{word}” is “{best.noun}”", ())) if is_taken else (draft, None)
@@ -124,7 +124,7 @@ class Pronouns:
             and (edits := self._into.referring(own.target, word, translation, pronoun)) is not None
         ]
         share, edits = max(options, key=lambda option: option[0], default=(0.0, []))
-        return _Reading(translation, noun.prominence, edits) if share >= THRESHOLDS.refers else None
+        return _Reading(translation, noun.prominence, edits) if share >= ALIGNMENT.refers else None
 
     def _translation(self, earlier: WordAlignment, noun: Thing) -> str:
         """The word that has a noun's gender in the sentence before. Empty if there is none."""
@@ -134,7 +134,7 @@ class Pronouns:
             for word in words
             if (word.word_class == "noun" if word.tag else "noun" in self._into.word_classes(word.text))
         }
-        if not (found := [word for word in shares if shares[word] >= THRESHOLDS.refers]):
+        if not (found := [word for word in shares if shares[word] >= ALIGNMENT.refers]):
             return ""
         best = max(found, key=shares.__getitem__)
         # "Mot de passe" has the gender of "mot".

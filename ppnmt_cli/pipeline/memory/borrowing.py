@@ -26,10 +26,10 @@ from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import Change, changes
 from ppnmt_cli.pipeline.memory.examples import PastUnit
 from ppnmt_cli.pipeline.memory.splicing import Splicer, with_doubts
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Range
+from ppnmt_cli.thresholds import ALIGNMENT, EDITS, MEMORY
 
 _SHORTEST_PART = 4
 """Letters of a word that counts as a part of a compound."""
@@ -77,7 +77,7 @@ class Borrowing:
         own = [word.text for word in self._come if word.text in draft.text and not _among(word.text, lent)]
         return with_doubts(draft, own[:1]) if not draft.findings else draft
 
-    def _is_close(self, unit: PastUnit, least: float = THRESHOLDS.close) -> bool:
+    def _is_close(self, unit: PastUnit, least: float = MEMORY.close) -> bool:
         return word_likeness(unit.source, self.plain.source) >= least
 
     @cached_property
@@ -113,7 +113,7 @@ class Borrowing:
         """A word for "switch on" is none for "switch off", though a model may find it as likely."""
         source, lang = self.plain.source, self.writer.brief.source_lang
         for word, span in product(self._come, after.source_words):
-            if after.share(word.span, span) > THRESHOLDS.translates:
+            if after.share(word.span, span) > ALIGNMENT.translates:
                 theirs = {
                     particle_of(unit.source, each.span(), lang)
                     for unit in self.units
@@ -153,9 +153,9 @@ class Borrowing:
             # Of the unit's words that were not taken, is one this word's rendering rather than a missing word's?
             ties = [(self._closest([word], each), self._closest(self._only_in(lender), each)) for each in self._untaken]
             firmest = max((self._closest([word], each) for each in come), default=0.0)
-            if any(own > max(other, THRESHOLDS.firmer * firmest, THRESHOLDS.bond) for own, other in ties):
+            if any(own > max(other, MEMORY.firmer * firmest, MEMORY.bond) for own, other in ties):
                 return False
-            if self._is_close(lender, THRESHOLDS.near) and all(own < other for own, other in ties):
+            if self._is_close(lender, MEMORY.near) and all(own < other for own, other in ties):
                 return True
         return any(self._renders(word, each) for each in come)
 
@@ -169,12 +169,12 @@ class Borrowing:
         source, spans = self.plain.source, self._senseful_spans(before)
         free = [word for word, _ in self._uncovered(before, spans, self._gone)]
         worded = [word.span() for word in WORD.finditer(self.plain.text)]  # A "§" leaves room for a word.
-        skipped = [span for span in spans if before.coverage(span, worded) < THRESHOLDS.translated]
-        framed = words_of(self._lender.target) if self._is_close(self._lender, THRESHOLDS.near) else []
+        skipped = [span for span in spans if before.coverage(span, worded) < EDITS.translated]
+        framed = words_of(self._lender.target) if self._is_close(self._lender, MEMORY.near) else []
         for word in self._come:
             if is_function_word(word.text, self.writer.brief.target_lang) or fold(word.text) in framed:
                 continue
-            seen = [source[slice(*span)] for span in skipped if after.share(word.span, span) > THRESHOLDS.translates]
+            seen = [source[slice(*span)] for span in skipped if after.share(word.span, span) > ALIGNMENT.translates]
             is_part = any(len(word.text) >= _SHORTEST_PART and stem(word.text) in fold(old.text) for old in self._gone)
             if not is_part and not any(self._renders(each, word.text) for each in (*free, *seen)):
                 yield word.change
@@ -189,7 +189,7 @@ class Borrowing:
                 continue
             unit, ours = lenders[0], self._closest(own, word.text)
             theirs = self._closest(self._only_in(unit), word.text, _WITNESSES)
-            if theirs > max(THRESHOLDS.firmer * ours, THRESHOLDS.firm) or self._is_its_negator(word, unit):
+            if theirs > max(MEMORY.firmer * ours, MEMORY.firm) or self._is_its_negator(word, unit):
                 found.append(word.change)
             elif self._is_close(unit) and self._only_in(unit) and self._closest(self._only_in(unit), word.text) >= ours:
                 suspects.append((word, unit))
@@ -208,9 +208,7 @@ class Borrowing:
         is_diffuse = any(is_function_word(word, lang) for word in own)
         found = [each for each in changes(self.plain.text, self.steered.text) if each.is_swap]
         if not is_diffuse:
-            found = [
-                each for each in found if any(before.coverage(at, [each.old]) > THRESHOLDS.translated for at in spans)
-            ]
+            found = [each for each in found if any(before.coverage(at, [each.old]) > EDITS.translated for at in spans)]
         if not found or not self._is_close(lender):
             return []
         texts = self.plain.text, self.steered.text
@@ -221,7 +219,7 @@ class Borrowing:
         def is_levelled(change: Change) -> bool:
             was = old.within(*change.old) - old_there.within(*change.old)
             now = new.within(*change.new) - new_there.within(*change.new)
-            return now < THRESHOLDS.needs_word < was and was - now > THRESHOLDS.leaks
+            return now < MEMORY.needs_word < was and was - now > MEMORY.leaks
 
         return list(filter(is_levelled, found))
 
@@ -239,7 +237,7 @@ class Borrowing:
             return _among(word.text, (yield from self._own_words(unit)))
         sources = unit.source, self.steered.source
         then, now = yield from together(self.writer.score(source, self.steered.text) for source in sources)
-        return then.within(*word.span) - now.within(*word.span) > THRESHOLDS.leaks
+        return then.within(*word.span) - now.within(*word.span) > MEMORY.leaks
 
     def _overwritten(self) -> Task[list[Change]]:
         """A close unit was copied where the sentence has words of its own. This needs no alignment."""
@@ -266,8 +264,8 @@ class Borrowing:
         rivals = _senseful(sources, self.writer.brief.source_lang)
         for part in word, *self._parts(word):
             share, cosine, _ = self.bonds.between(source_word, part)
-            firmest = max(self._closest(rivals, part, _WITNESSES), THRESHOLDS.bond)
-            is_tied = share >= THRESHOLDS.bond and THRESHOLDS.outdone * cosine >= firmest
+            firmest = max(self._closest(rivals, part, _WITNESSES), MEMORY.bond)
+            is_tied = share >= MEMORY.bond and MEMORY.outdone * cosine >= firmest
             if is_tied or is_same_word(source_word, part):
                 return True
         return False
@@ -294,7 +292,7 @@ class Borrowing:
         """The source words whose translation has mostly gone, each with the word that owed it most."""
         for span in spans if gone else ():
             owed = before.coverage(span, [word.span for word in gone])
-            if owed >= max(THRESHOLDS.glance, THRESHOLDS.mostly * before.coverage(span)):
+            if owed >= max(MEMORY.glance, MEMORY.mostly * before.coverage(span)):
                 yield before.source[slice(*span)], max(gone, key=lambda word: before.coverage(span, [word.span]))
 
     def _senseful_spans(self, alignment: WordAlignment) -> list[Range]:
@@ -339,4 +337,4 @@ def _among(word: str, others: Iterable[str]) -> bool:
 
 def _is_grammar(word: str, lang: str) -> bool:
     """Whether a word carries no sense of its own, as the function words "after", "very" and "not" do."""
-    return frequency(word, lang) > THRESHOLDS.grammar and not negators(word, lang)
+    return frequency(word, lang) > MEMORY.grammar and not negators(word, lang)

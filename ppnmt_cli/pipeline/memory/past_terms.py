@@ -14,7 +14,7 @@ from ppnmt_cli.languages.frequencies import frequency, is_function_word
 from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.words import WORD, fold, is_same_word, skeleton
 from ppnmt_cli.memory.headwords import headwords, may_be_term, particle_of
-from ppnmt_cli.memory.renderings import CONSTANT, HABIT
+from ppnmt_cli.memory.renderings import HABIT
 from ppnmt_cli.memory.stored_units import Entry as Unit
 from ppnmt_cli.memory.vocabulary import PastTerm
 from ppnmt_cli.models.alignment import WordAlignment
@@ -23,10 +23,10 @@ from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.memory.splicing import Splicer
 from ppnmt_cli.pipeline.prompting import briefed
 from ppnmt_cli.pipeline.terms.enforcement import Terms
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Pair, Range, overlap
+from ppnmt_cli.thresholds import ALIGNMENT, EDITS, MEMORY
 
 _ENDING = 2
 _DOUBLED = re.compile(r"(?i)(\w{4,})s?\W?\1")
@@ -125,7 +125,7 @@ def _is_inside(span: Range, other: Range) -> bool:
 
 def _overrules(word: PastTerm, phrase: PastTerm) -> bool:
     """Whether a word was given a new rendering after the last unit that has the longer phrase."""
-    is_new = word.rendering.is_correction and 0 < word.rendering.kept < CONSTANT * word.rendering.units
+    is_new = word.rendering.is_correction and 0 < word.rendering.kept < MEMORY.constant * word.rendering.units
     return is_new and word.entry.unit.changed > phrase.entry.unit.changed
 
 
@@ -150,7 +150,7 @@ def _confirmed(writer: Writer, term: PastTerm) -> Task[Range | None]:
     """
     source, target, rendering = term.entry.source, term.entry.target, term.rendering
     phrase = source[slice(*rendering.source)]
-    is_everyday = frequency(phrase, writer.brief.source_lang) > THRESHOLDS.everyday
+    is_everyday = frequency(phrase, writer.brief.source_lang) > MEMORY.everyday
     if not writer.can_read(source, target):
         is_label = WORD.findall(source) == WORD.findall(phrase)
         return rendering.target if rendering.linked > 1 or is_label else None
@@ -158,11 +158,7 @@ def _confirmed(writer: Writer, term: PastTerm) -> Task[Range | None]:
     if rendering.linked < HABIT:
         alignment = yield from writer.align(source, target)
         span = _aligned(alignment, rendering.source, writer.brief)
-        if (
-            not span
-            and rendering.target
-            and alignment.share(rendering.target, rendering.source) > THRESHOLDS.translates
-        ):
+        if not span and rendering.target and alignment.share(rendering.target, rendering.source) > ALIGNMENT.translates:
             span = rendering.target
         elif rendering.linked > 1 and span:
             span = rendering.target if rendering.target and overlap(span, rendering.target) else None
@@ -170,7 +166,7 @@ def _confirmed(writer: Writer, term: PastTerm) -> Task[Range | None]:
         return None
     if span and (is_everyday or rendering.linked < HABIT):
         surprise = -(yield from writer.score(source, target)).within(*span)
-        return span if surprise > THRESHOLDS.unforced else None
+        return span if surprise > MEMORY.unforced else None
     return span
 
 
@@ -182,14 +178,14 @@ def _takes_in_next_word(writer: Writer, term: PastTerm, span: Range) -> Task[boo
         return False
     alignment = yield from writer.align(source, term.entry.target)
     own, whole = alignment.coverage(word.span(), [span]), alignment.coverage(word.span())
-    return own >= max(THRESHOLDS.translated, THRESHOLDS.mostly * whole)
+    return own >= max(EDITS.translated, MEMORY.mostly * whole)
 
 
 def _aligned(alignment: WordAlignment, phrase: Range, brief: Brief) -> Range | None:
     """The content words that owe most of their attention to a phrase, if no other content word stands among them."""
     text = alignment.target
     content = [word.span() for word in WORD.finditer(text) if not is_function_word(word[0], brief.target_lang)]
-    own = [at for at, word in enumerate(content) if alignment.share(word, phrase) > THRESHOLDS.joins]
+    own = [at for at, word in enumerate(content) if alignment.share(word, phrase) > ALIGNMENT.joins]
     # A rare word draws the attention of its neighbour too, which is still the best that another source word has.
     for other in WORD.finditer(alignment.source):
         if len(own) > 1 and not overlap(other.span(), phrase) and not is_function_word(other[0], brief.source_lang):

@@ -19,11 +19,11 @@ from ppnmt_cli.pipeline.memory.borrowing import Borrowing
 from ppnmt_cli.pipeline.memory.examples import PastUnit, example, past_unit
 from ppnmt_cli.pipeline.memory.past_terms import with_past_terms
 from ppnmt_cli.pipeline.prompting import Prompter
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Setup, Writer
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Segment
+from ppnmt_cli.thresholds import MEMORY
 
 _REMEMBERED_UNITS, _REMEMBERED_SEARCHES = 2000, 4000
 _CLOSE_READ, _HOLDERS_READ = 3, 2
@@ -70,7 +70,7 @@ class Retrieved:
 
     @property
     def close_units(self) -> list[PastUnit]:
-        return [unit for unit in self.units if word_likeness(unit.source, self.sentence.text) >= THRESHOLDS.close]
+        return [unit for unit in self.units if word_likeness(unit.source, self.sentence.text) >= MEMORY.close]
 
     @property
     def known_words(self) -> tuple[str, ...]:

@@ -16,10 +16,10 @@ from ppnmt_cli.languages.words import WORD, WORD_OR_SIGN, is_same_word
 from ppnmt_cli.memory.likeness import stems_of, words_of
 from ppnmt_cli.models.alignment import WordAlignment
 from ppnmt_cli.pipeline.edits import Change, Verdict, changes, damage, judge, weigh, with_only
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Finding, Range
+from ppnmt_cli.thresholds import ALIGNMENT, EDITS, FORMS, MEMORY
 
 _Group = list[Change]
 """Changes that stand or fall together."""
@@ -60,7 +60,7 @@ class Splicer:
                 if not damage(self.writer, self.old, draft, anew=True):
                     return self._doubted(draft, (yield from weigh(self.writer, self.old, draft)))
             elif kept and self.writer.model.can_score:  # Only scores can tell whether a part reads well alone.
-                worth = Verdict("", [*chain(*kept)]).cost + THRESHOLDS.apart
+                worth = Verdict("", [*chain(*kept)]).cost + MEMORY.apart
                 verdict = yield from judge(self.writer, self.old, draft, worth, anew=True)
                 if verdict.is_accepted:
                     return self._doubted(draft, verdict.changes)
@@ -70,7 +70,7 @@ class Splicer:
         """The new draft with the old words again in place of the `unsound`, or with a finding where those are many."""
         old, new = self.old.text, self.new.text
         found, barred = changes(old, new), set(unsound)
-        short = [each for each in found if max(map(len, self._words([each]))) <= THRESHOLDS.phrase]
+        short = [each for each in found if max(map(len, self._words([each]))) <= MEMORY.phrase]
         doubts = [
             Finding(Check.ADDITION, f"“{words}” may come from the memory, and not from the source")
             if (words := new[slice(*change.new)])
@@ -94,8 +94,8 @@ class Splicer:
 
     def _doubted(self, draft: Draft, taken: Sequence[Change]) -> Draft:
         """With a finding where the model did not expect the old words to go on, or where much is the search's own."""
-        doubted = [change for change in taken if change.harm > THRESHOLDS.doubts]
-        if not doubted and len(_pairs(draft.text) - _pairs(self.old.text) - self._lent_pairs) >= THRESHOLDS.unseen:
+        doubted = [change for change in taken if change.harm > EDITS.doubts]
+        if not doubted and len(_pairs(draft.text) - _pairs(self.old.text) - self._lent_pairs) >= MEMORY.unseen:
             doubted = [max(taken, key=lambda change: change.price + change.harm)]
         text, spans = draft.text, (change.new for change in doubted)
         places = (text[start:end] or "".join(text[start:].split()[:1] or text.split()[-1:]) for start, end in spans)
@@ -117,8 +117,8 @@ class Splicer:
                 return True
             ours, theirs = yield from together(self.writer.score(self.new.source, text) for text in (whole, without))
             # Beside a new word, the form that was written with it has the benefit of the doubt.
-            follows = any(self._are_within(THRESHOLDS.phrase, group, other) for other in taken)
-            return ours.total - theirs.total > (-THRESHOLDS.tie if follows else THRESHOLDS.tie)
+            follows = any(self._are_within(MEMORY.phrase, group, other) for other in taken)
+            return ours.total - theirs.total > (-FORMS.tie if follows else FORMS.tie)
 
         verdicts = yield from together(map(fits, grammar))
         return [group for group, does_fit in zip(grammar, verdicts, strict=True) if does_fit]
@@ -137,7 +137,7 @@ class Splicer:
             """The stems of a stretch's words, and the source words that its content words translate."""
             words = list(WORD.finditer(alignment.target, *stretch))
             content = [word.span() for word in words if not is_function_word(word[0], lang)]
-            owed = {span for word in content for span in spans if alignment.share(word, span) > THRESHOLDS.translates}
+            owed = {span for word in content for span in spans if alignment.share(word, span) > ALIGNMENT.translates}
             return {*owed, *(stem for word in words for stem in stems_of(word[0]))}
 
         found = yield from weigh(writer, old, new)
@@ -199,8 +199,8 @@ class Splicer:
         sizes = [len(self._content(side)) for side in sides]
         # A small word at the end of only one side is an auxiliary or a particle, which belongs to the frame.
         ends_alike = len({len(self._content(side[-1:])) for side in sides}) == 1
-        is_alone = len(group) == 1 and group[0].harm <= THRESHOLDS.seam
-        return is_alone and ends_alike and max(sizes) <= THRESHOLDS.phrase and (all(sizes) or not any(sizes))
+        is_alone = len(group) == 1 and group[0].harm <= MEMORY.seam
+        return is_alone and ends_alike and max(sizes) <= MEMORY.phrase and (all(sizes) or not any(sizes))
 
     def _words(self, group: _Group) -> tuple[list[str], list[str]]:
         went = [word for change in group for word in _WORD_OR_SYMBOL.findall(self.old.text, *change.old)]

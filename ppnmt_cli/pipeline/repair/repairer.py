@@ -17,6 +17,7 @@ from ppnmt_cli.protect.prepare import Prepared
 from ppnmt_cli.protect.restore import Sentence
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Finding, Segment, SentenceResult
+from ppnmt_cli.thresholds import CHECKS
 
 _VALUES = {Check.NUMBER, Check.UNIT}
 _CUT_OR_PADDED = {Check.OMISSION, Check.ADDITION, Check.LENGTH, Check.REPETITION}
@@ -30,7 +31,6 @@ _SHORT_TOKENS = 40
 _HYPOTHESES, _TRIED = 4, 2
 _LONG_TOKENS = 80
 """Models cut so many longer sentences short that a try at the whole is mostly wasted."""
-_LARGER_PART = 0.7
 _REGAINED = 6
 """Characters that a translation must grow by, if it is to have mended an omission rather than hidden it."""
 
@@ -144,7 +144,7 @@ class Repairer:
         return (yield from together(self.run(sentence, first=draft) for draft in sound[:_TRIED]))
 
     def _in_halves(self, sentence: Sentence, outcome: Outcome) -> Task[list[Outcome]]:
-        return (yield from self._in_parts(sentence, longest=int(_LARGER_PART * self._size(sentence))))
+        return (yield from self._in_parts(sentence, longest=int(CHECKS.larger_part * self._size(sentence))))
 
     def _cautiously(self, sentence: Sentence, outcome: Outcome) -> Task[list[Outcome]]:
         """In short clauses, with numbers and signs masked."""

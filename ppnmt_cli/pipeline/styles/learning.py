@@ -13,7 +13,6 @@ from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.second_reader import readable
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle, objections
 from ppnmt_cli.pipeline.styles.offers import Offers
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.runtime.progress import LearningProgress
@@ -23,6 +22,7 @@ from ppnmt_cli.styles.examples import check_examples, sample, split
 from ppnmt_cli.styles.exchanges import Exchanges, counterparts
 from ppnmt_cli.styles.forms import plain_letters
 from ppnmt_cli.styles.scope import Scope
+from ppnmt_cli.thresholds import FORMS, STYLES
 
 
 class Measured(NamedTuple):
@@ -67,8 +67,8 @@ class StyleLearner:
         langs = self.brief.source_lang, self.brief.target_lang
         style, exchanges = self._style(measured.examples), Exchanges(measured.examples, *langs)
         # By Laplace's rule of succession, since two right changes prove little.
-        is_reliable = measured.wrong + 1 <= THRESHOLDS.reliable * (measured.right + measured.wrong + 2)
-        sure = THRESHOLDS.sure if is_reliable else THRESHOLDS.wary
+        is_reliable = measured.wrong + 1 <= STYLES.reliable * (measured.right + measured.wrong + 2)
+        sure = FORMS.sure if is_reliable else STYLES.wary
         scope = Scope(exchanges.changed, *langs)
         return LearnedStyle(name, style, measured.acts_from, measured.flags_from, exchanges, scope, sure)
 
@@ -116,12 +116,12 @@ def _thresholds(odds: Sequence[Sequence[float]]) -> tuple[float, float]:
     """To act on nine in ten of the unwanted translations, and to flag one in ten of the wanted ones at most."""
     wanted, unwanted = map(sorted, zip(*odds, strict=True))
     tenth = len(odds) // 10
-    acts_from = max(min(unwanted[tenth] - 0.5, THRESHOLDS.objection), THRESHOLDS.least_objection)
-    return acts_from, max(wanted[-1 - tenth], THRESHOLDS.sure_objection)
+    acts_from = max(min(unwanted[tenth] - 0.5, STYLES.objection), STYLES.least_objection)
+    return acts_from, max(wanted[-1 - tenth], STYLES.sure_objection)
 
 
 def _is_poor(measured: Measured) -> bool:
-    return measured.right < THRESHOLDS.well_learned * measured.held_back
+    return measured.right < STYLES.well_learned * measured.held_back
 
 
 def _report(name: str, measured: Measured) -> str:

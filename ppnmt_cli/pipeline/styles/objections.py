@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from ppnmt_cli.languages.words import Token
 from ppnmt_cli.models.model import Brief, Classify, Style
 from ppnmt_cli.pipeline.scorer import Scorer
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import Check, Finding
 from ppnmt_cli.styles.exchanges import Exchanges, whole_words
 from ppnmt_cli.styles.scope import Scope
+from ppnmt_cli.thresholds import FORMS, STYLES
 
 _NAMED_WORDS = 4
 
@@ -27,12 +27,12 @@ class LearnedStyle:
     """Those from which a word gets a finding. Few wanted translations reach them."""
     exchanges: Exchanges
     scope: Scope
-    sure: float = THRESHOLDS.sure
+    sure: float = FORMS.sure
     """Nats by which one form of a word must lead another, if the choice is to get no finding."""
 
     def flagged(self, source: str, odds: Mapping[Token, float]) -> list[str]:
         """The words of a translation that deserve a finding."""
-        markers, least = self.exchanges.markers, self.acts_from - THRESHOLDS.suspicion
+        markers, least = self.exchanges.markers, self.acts_from - STYLES.suspicion
         marked = [word for word in odds if markers.has(word) or (odds[word] > least and markers.has_ending_of(word))]
         found = [word for word in odds if odds[word] >= self.flags_from or word in marked]
         if not found or self.mistakes(source, found):

@@ -10,10 +10,10 @@ from ppnmt_cli.languages.words import Token
 from ppnmt_cli.pipeline.scorer import Scorer
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle, objections
 from ppnmt_cli.pipeline.styles.rewording import Rewording
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.styles.forms import in_letters_of
+from ppnmt_cli.thresholds import STYLES
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,10 @@ class Offers:
         for word, odds in found.items():
             excess = odds - style.acts_from
             if _is_marked(style, word):
-                excess = max(excess, THRESHOLDS.clear_objection)
-            may_follow = excess > -THRESHOLDS.suspicion and not style.exchanges.markers.has_ending_of(word)
+                excess = max(excess, STYLES.clear_objection)
+            may_follow = excess > -STYLES.suspicion and not style.exchanges.markers.has_ending_of(word)
             if may_follow and style.exchanges.has_no_leader(draft.text, word):
-                excess = -THRESHOLDS.suspicion  # It may still follow a change from afar.
+                excess = -STYLES.suspicion  # It may still follow a change from afar.
             # Where the source opens without a capital, that of a first "Sie" is its own. That of a "Vous" is not.
             inner = word._replace(opens_sentence=False)
             key = inner if not word.start and draft.source[:1].islower() and _is_marked(style, inner) else word
@@ -53,11 +53,11 @@ class Offers:
 
     @property
     def suspects(self) -> list[Token]:
-        return [word for word, excess in self.excesses.items() if excess > -THRESHOLDS.suspicion]
+        return [word for word, excess in self.excesses.items() if excess > -STYLES.suspicion]
 
     def forms(self, word: Token) -> list[Wording]:
         return [
-            Wording(in_letters_of(self.draft.text, text, self.lang), THRESHOLDS.by_examples * cost)
+            Wording(in_letters_of(self.draft.text, text, self.lang), STYLES.by_examples * cost)
             for text, cost, _ in self.style.exchanges.wordings(word, self.draft.source)
             if text not in self.barred
         ]
@@ -75,8 +75,8 @@ class Offers:
         objected, excess = [other for other in self.objected if start <= other.start < end], self.excesses[word]
         is_vouched_for = len(objected) > 1 or _is_marked(self.style, word)
         is_sure = excess > 0 and (is_vouched_for or self.style.exchanges.replaces(word.text))
-        habit = THRESHOLDS.habit * min(excess / THRESHOLDS.clear_objection, 1.0) if is_sure else 0.0
-        nats = THRESHOLDS.by_examples * excess + habit
+        habit = STYLES.habit * min(excess / STYLES.clear_objection, 1.0) if is_sure else 0.0
+        nats = STYLES.by_examples * excess + habit
         return Wording(word.text, nats * self.style.style.weight)
 
 

@@ -12,11 +12,11 @@ from ppnmt_cli.pipeline.edits import changed_words, damage, judge, lost_words, w
 from ppnmt_cli.pipeline.forms import KeptWord, mend_kept_words
 from ppnmt_cli.pipeline.styles.objections import LearnedStyle
 from ppnmt_cli.pipeline.styles.offers import Offers
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding
 from ppnmt_cli.styles.exchanges import counterparts
+from ppnmt_cli.thresholds import EDITS, STYLES
 
 _NAMED_WORDS = 4
 
@@ -44,7 +44,7 @@ class Reviser:
             return old
         # The plain model dislikes what follows a word of the style even where it is right, so harm refuses nothing.
         for change in (yield from weigh(self.plain, old, new)):
-            if change.harm > THRESHOLDS.doubts:
+            if change.harm > EDITS.doubts:
                 doubts += WORD.findall(new.text, *change.new)[-1:] or WORD.findall(new.text, change.new[0])[:1]
         named = ", ".join(f"“{word}”" for word in list(dict.fromkeys(doubts))[:_NAMED_WORDS])
         findings = [Finding(Check.AGREEMENT, f"check the grammar around {named}")] if doubts else []
@@ -75,7 +75,7 @@ class Reviser:
 
     def _followed(self, offers: Offers, new: Draft) -> Task[_Revision]:
         """A word that was nearly suspect, or that some examples change, may have depended on one that is gone."""
-        least, most = -2 * THRESHOLDS.suspicion, -THRESHOLDS.suspicion
+        least, most = -2 * STYLES.suspicion, -STYLES.suspicion
         unsuspected = ((word, excess) for word, excess in offers.excesses.items() if -math.inf < excess <= most)
         shows = self.style.exchanges.shows
         words = {word.start: word for word, excess in unsuspected if excess > least or shows(word.text)}
@@ -105,6 +105,6 @@ class Reviser:
         loose = tuple((word.start, word.end) for word in suspects if self.style.exchanges.replaces(word.text))
         inflected = tuple((word.start, word.end) for word in suspects if (word.start, word.end) not in loose)
         start = max(clause_at(draft.text, suspects[0].start, suspects[0].end, offers.lang)[0], self.settled)
-        revised = Revised(draft.text, loose, inflected, THRESHOLDS.departure)
+        revised = Revised(draft.text, loose, inflected, STYLES.departure)
         written = yield from self.perturbed.write(draft.source, opening=draft.text[:start], revised=revised)
         return written[0] if written else draft

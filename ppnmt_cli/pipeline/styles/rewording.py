@@ -14,10 +14,10 @@ from ppnmt_cli.languages.tokens import tokenize
 from ppnmt_cli.languages.words import WORD, Token, capitalised
 from ppnmt_cli.pipeline.forms import ranked
 from ppnmt_cli.pipeline.scorer import Scorer
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.styles.forms import is_one_word
+from ppnmt_cli.thresholds import EDITS, FORMS, STYLES
 
 _COMBINATIONS, _SCORED = 16, 5
 """How many of a phrase's wordings are built, and how many of them the model is asked about."""
@@ -33,7 +33,7 @@ class Rewording:
     leading: frozenset[Token]
     """Those that give way to another word, as "Sie" does, and that others change their form for."""
     lang: str
-    sure: float = THRESHOLDS.sure
+    sure: float = FORMS.sure
     """Nats by which a wording must lead, if it is to get no finding."""
 
     def chosen(self, perturbed: Scorer, plain: Scorer) -> Task[tuple[str, list[str]]]:
@@ -117,21 +117,21 @@ class Rewording:
         def with_faults(wording: Wording) -> Wording:
             worded = apply_cheapest(text, [edit._replace(wordings=(wording,)), *others])
             faults = _faults(worded, start, start + len(wording.text), self.lang)
-            return wording._replace(cost=wording.cost + THRESHOLDS.ungrammatical * faults)
+            return wording._replace(cost=wording.cost + STYLES.ungrammatical * faults)
 
         def likeliest(wordings: Sequence[Wording], reach: float) -> list[Wording]:
             least = min(each.cost for each in wordings)
             return sorted((each for each in wordings if each.cost <= least + reach), key=lambda each: each.cost)
 
-        wordings = likeliest(edit.wordings, THRESHOLDS.within_reach + THRESHOLDS.ungrammatical)
+        wordings = likeliest(edit.wordings, STYLES.within_reach + STYLES.ungrammatical)
         if len(wordings) > 1:
-            wordings = likeliest(list(map(with_faults, wordings)), THRESHOLDS.within_reach)
+            wordings = likeliest(list(map(with_faults, wordings)), STYLES.within_reach)
         return edit._replace(wordings=tuple(wordings[:_SCORED]))
 
     def _ranked(self, scorer: Scorer, edits: Sequence[Edit], at: int) -> Task[dict[str, float]]:
         """By the next few words. Scoring the rest would cost more than it tells."""
         edit, text = edits[at], apply_cheapest(self.draft.text, edits[at + 1 :])
-        cut = text[: edit.end] + " ".join(text[edit.end :].split(" ")[: THRESHOLDS.look_ahead + 1])
+        cut = text[: edit.end] + " ".join(text[edit.end :].split(" ")[: EDITS.look_ahead + 1])
         return ranked(scorer, self.draft.source, cut, edit, edits[:at], is_cut=cut != text)
 
 

@@ -7,9 +7,9 @@ from ppnmt_cli.glossary.inject import replace_terms
 from ppnmt_cli.glossary.matches import TermMatch
 from ppnmt_cli.glossary.verify import find_terms
 from ppnmt_cli.pipeline.edits import judge
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
+from ppnmt_cli.thresholds import TERMS
 
 _TRIED = 2
 
@@ -26,7 +26,7 @@ def take_advice(writer: Writer, draft: Draft, advice: Sequence[TermMatch]) -> Ta
         tries = [each[0] for each in (yield from together(map(writer.write, sources)))]
         tries = [each for each in tries if find_terms([match], each.text, lang)[0]]
         is_copied = match.source.islower() and match.how != "fuzzy" and match.source in draft.text.split()
-        worth = THRESHOLDS.advice_for_copy if is_copied else THRESHOLDS.advice
+        worth = TERMS.advice_for_copy if is_copied else TERMS.advice
         # Under a source that holds the word, any word would be cheap.
         old, *news = (replace(each, source=writer.sentence.text) for each in (draft, *tries))
         verdicts = yield from together(judge(writer, old, new, worth, anew=True) for new in news)

@@ -18,10 +18,10 @@ from ppnmt_cli.pipeline.terms.advice import take_advice
 from ppnmt_cli.pipeline.terms.fitting import can_replace, decline_copy, replace_part, replace_word
 from ppnmt_cli.pipeline.terms.places import Place, locate
 from ppnmt_cli.pipeline.terms.senses import is_among_copies, is_in_name, is_stray_verb, may_mean_otherwise, reconsidered
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Cause, Check, Finding, Range
+from ppnmt_cli.thresholds import TERMS
 
 _BAN_ROUNDS = 3
 _NOT_APPLIED = "“{term}” is not used for “{source}”"
@@ -171,7 +171,7 @@ class Terms:
 
     def _worth_requiring(self, source: str, missed: Sequence[TermMatch]) -> list[Required]:
         """Forced into a sentence that does without it, as "dürfen" does without "erlauben", a verb ousts another."""
-        if len(self._binding) > THRESHOLDS.most_forced or any(match.word_class == "verb" for match in missed):
+        if len(self._binding) > TERMS.most_forced or any(match.word_class == "verb" for match in missed):
             return self.writer.mask_requirements(source)
         return self.requirements(source)
 

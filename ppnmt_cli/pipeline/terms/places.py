@@ -14,10 +14,10 @@ from ppnmt_cli.languages.language import language
 from ppnmt_cli.languages.tagging import tag
 from ppnmt_cli.languages.words import WORD, Word, WordClass
 from ppnmt_cli.models.alignment import WordAlignment
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task
 from ppnmt_cli.segments import Range, overlap
+from ppnmt_cli.thresholds import ALIGNMENT
 
 _WITHIN_PHRASE = re.compile(r"(?:['’]s?)?[ -]?(?:\w+[ '’-]){0,2}")
 
@@ -84,10 +84,10 @@ class _Finder:
         }
 
         def merit(at: int) -> float:
-            return places[at].share * (1.0 if places[at].word_class == word_class else THRESHOLDS.other_class)
+            return places[at].share * (1.0 if places[at].word_class == word_class else ALIGNMENT.other_class)
 
         best = max(places, key=merit, default=None)
-        if best is None or places[best].share < THRESHOLDS.translates:
+        if best is None or places[best].share < ALIGNMENT.translates:
             return None
         room = len(self._source[slice(*span)].replace("-", " ").split())
         may_be_phrase = word_class == "noun" and not self._language.forms_compounds
@@ -104,7 +104,7 @@ class _Finder:
     def rivals(self, place: Place, span: Range) -> tuple[Range, ...]:
         own = place.start + len(place.before), place.end - len(place.after)
         others = (word for word in self._source_words if not overlap(word, span))
-        shared = (word for word in others if self._alignment.share(own, word) > THRESHOLDS.shared)
+        shared = (word for word in others if self._alignment.share(own, word) > ALIGNMENT.shared)
         return tuple(word for word in shared if not self._is_answered(word, (place.start, place.end)))
 
     def _widened(self, at: int, step: int, places: dict[int, Place], room: int) -> int:
@@ -115,7 +115,7 @@ class _Finder:
                 break
             place = places.get(index)
             is_whole = place and place.is_clear and place.word_class != "verb" and not (place.before or place.after)
-            if place and is_whole and place.share > THRESHOLDS.joins:
+            if place and is_whole and place.share > ALIGNMENT.joins:
                 edge = index
             elif self._is_content(self._words[index]):
                 break
@@ -124,7 +124,7 @@ class _Finder:
     def _in_word(self, word: Word, span: Range, taken: Sequence[Range]) -> Place | None:
         """The word, less the parts of a compound that attend to other words."""
         share, whole = self._alignment.share, (word.start, word.end)
-        if share(whole, span) < THRESHOLDS.translates / 5:
+        if share(whole, span) < ALIGNMENT.translates / 5:
             return None
         is_compound = word.word_class == "noun" or "-" in word.text
         edges = [0, *(self._language.compound_cuts(word.text) if is_compound else ()), len(word.text)]
@@ -135,14 +135,14 @@ class _Finder:
         for first, last in combinations(edges, 2):
             own = word.start + first, word.start + last
             outside = [part for part in ((word.start, own[0]), (own[1], word.end)) if part[0] < part[1]]
-            is_more = (share(part, span) >= THRESHOLDS.keen * self._rival(part, partners) for part in outside)
+            is_more = (share(part, span) >= ALIGNMENT.keen * self._rival(part, partners) for part in outside)
             left_out = [share(part, span) for part in parts if not overlap(part, own)]
             # A term of several words mostly became as many parts.
-            least = THRESHOLDS.translates if len(parts) - len(left_out) < length else THRESHOLDS.joins
+            least = ALIGNMENT.translates if len(parts) - len(left_out) < length else ALIGNMENT.joins
             is_cut = length > 1 and max(left_out, default=0.0) > least
             if not any(overlap(own, each) for each in taken) and not any(is_more) and not is_cut:
                 is_several = bool(edges[2:]) and not outside
-                is_clear = not is_several or self._rival(own, others) < THRESHOLDS.rival
+                is_clear = not is_several or self._rival(own, others) < ALIGNMENT.rival
                 before, after = word.text[:first], word.text[last:]
                 places.append(Place(word.start, word.end, word.word_class, share(own, span), before, after, is_clear))
         return max(places, key=lambda place: place.share, default=None)
@@ -165,7 +165,7 @@ class _Finder:
     def _is_answered(self, source_word: Range, own: Range) -> bool:
         """Whether a word beside those in `own` translates it."""
         others = (word for word in self._words if not overlap((word.start, word.end), own) and self._is_content(word))
-        return any(self._alignment.share((word.start, word.end), source_word) > THRESHOLDS.joins for word in others)
+        return any(self._alignment.share((word.start, word.end), source_word) > ALIGNMENT.joins for word in others)
 
     def _rival(self, stretch: Range, others: Sequence[Range]) -> float:
         """The largest share of any of these words of the source."""

@@ -14,10 +14,10 @@ from ppnmt_cli.languages.lemmas import lemma, word_forms
 from ppnmt_cli.languages.words import WORD, fold
 from ppnmt_cli.pipeline.edits import changes
 from ppnmt_cli.pipeline.terms.places import Place, locate
-from ppnmt_cli.pipeline.thresholds import THRESHOLDS
 from ppnmt_cli.pipeline.writer import Draft, Writer
 from ppnmt_cli.runtime.tasks import Task, together
 from ppnmt_cli.segments import overlap
+from ppnmt_cli.thresholds import FORMS, TERMS
 
 _NAME = regex.compile(r"\p{Lu}\w*(?: \p{Lu}\w*)+")
 
@@ -67,7 +67,7 @@ def is_in_name(writer: Writer, draft: Draft, match: TermMatch) -> bool:
     lang = writer.brief.source_lang
     # A dictionary has a proper name with its capital, or not at all.
     is_proper = (word_forms(lang).get(word.lower(), word)[0].isupper() for word in words if word not in match.source)
-    return len(words) <= THRESHOLDS.longest_name and any(is_proper)
+    return len(words) <= TERMS.longest_name and any(is_proper)
 
 
 def is_among_copies(writer: Writer, text: str, match: TermMatch, place: Place, matches: Sequence[TermMatch]) -> bool:
@@ -103,7 +103,7 @@ def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch,
     if place.before or place.after or not place.is_clear:
         return _breaks_up_a_word(own, old, new, lang)
     is_verb = match.word_class == "verb"
-    is_sure = (yield from writer.score(old.source, old.text)).within(place.start, place.end) > -THRESHOLDS.sure
+    is_sure = (yield from writer.score(old.source, old.text)).within(place.start, place.end) > -FORMS.sure
     if fold(own) == fold(match.source):
         return match.may_be == "adjective"  # A copy cannot clear the tagger's doubt.
     if not (writer.model.can_score and (is_sure or is_verb)):
@@ -113,7 +113,7 @@ def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch,
     before, after = yield from together(writer.score(old.source, text) for text in (old.text, read))
     price = sum(before.within(*change.old) - after.within(*change.new) for change in made)
     price = before.total - after.total if is_verb else price
-    limit = THRESHOLDS.other_verb if is_verb else THRESHOLDS.other_sense
+    limit = TERMS.other_verb if is_verb else TERMS.other_sense
     if price < limit / 2:
         return False
     words = lemma(own, lang), match.targets[0]
@@ -124,5 +124,5 @@ def may_mean_otherwise(writer: Writer, old: Draft, new: Draft, match: TermMatch,
 def _breaks_up_a_word(compound: str, old: Draft, new: Draft, lang: str) -> bool:
     """Whether an everyday compound has become an unheard-of one: "Busgerätetreiber". Scores do not show that."""
     made = set(WORD.findall(new.text)) - set(WORD.findall(old.text))
-    is_everyday = frequency(compound, lang, "best") > THRESHOLDS.everyday_compound
+    is_everyday = frequency(compound, lang, "best") > TERMS.everyday_compound
     return is_everyday and not all(frequency(word, lang, "best") for word in made)

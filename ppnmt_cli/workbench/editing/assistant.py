@@ -21,14 +21,13 @@ from ppnmt_cli.pipeline.flow import Pipeline
 from ppnmt_cli.runtime.engine import Engine
 from ppnmt_cli.segments import Segment, Translation
 from ppnmt_cli.settings import LexiconRef, Profile
+from ppnmt_cli.thresholds import ALIGNMENT
 from ppnmt_cli.workbench.bench import Workbench
 
 if TYPE_CHECKING:
     from ppnmt_cli.pipeline.proofreading import Proofreader
 
 _WORDINGS = 4
-_CLEARLY_ALIGNED = 0.5
-"""A source word belongs to some words of the target if they owe it this share of what they owe the first."""
 
 
 class Interrupted(Exception):
@@ -186,7 +185,7 @@ class Assistant:
         alignment = self.engine.complete(scorer.align(source, target))
         stretch = target.index(words), target.index(words) + len(words)
         shares = {span: alignment.share(stretch, span) for span in alignment.source_words}
-        clear = [span for span, share in shares.items() if share > _CLEARLY_ALIGNED * max(shares.values())]
+        clear = [span for span, share in shares.items() if share > ALIGNMENT.clear * max(shares.values())]
         return source[clear[0][0] : clear[-1][1]] if clear else ""
 
     def _matches(self, segment: Segment) -> list[str]:
