@@ -60,27 +60,20 @@ class NounSwap:
         if self.term.head.endswith("e") and all(noun.is_adjectival for noun in nouns):
             # "Beschäftigte" is as much a man as a woman, so the sentence's own gender stays.
             first = "m" if any(slot.gender == "m" for slot in self.was) else "f"
-        known = {noun: LIKELY * (noun.gender not in (first, "")) for noun in nouns}
-        is_suspect = placing.is_loan and all(noun.accusative != noun.lemma for noun in known)
-        return known | {noun: 0.0 for noun in guesses if not known or (is_suspect and noun not in known)}
+        return {noun: LIKELY * (noun.gender not in (first, "")) for noun in nouns} or dict.fromkeys(guesses, 0.0)
 
     def _as_it_stands(self) -> tuple[Noun, ...]:
         """For a noun that no table knows, the model gives the gender. As a loan word, its plural is in -s."""
-        head, written = self.term.head, self.text[self.placing.start : self.placing.end].split(" ")[-1]
-        takes_s = head.istitle() and head[-1].isalpha() and not head.endswith(("s", "er", "en", "x", "z"))
-        plural = written if written.startswith(head) and written != head else head + "s" * takes_s
-        genitive = written if written == head + "s" else head
+        head = self.term.head
+        takes_s = head.istitle() and not head.endswith(("s", "er", "en", "x", "z"))
         shown = [gender for gender in "mnf" if any(slot.gender == gender for slot in self.was)]
-        genders = self.placing.gender or dict.fromkeys([*shown, *"mnf"] if self.placing.old or not shown else shown)
-        return tuple(Noun(head, gender, head if gender == "f" else genitive, head, plural) for gender in genders)
+        genders = self.placing.gender or dict.fromkeys([*shown, *"mnf"])
+        return tuple(Noun(head, gender, head, head, head + "s" * takes_s) for gender in genders)
 
     def _is_plural(self) -> bool:
         possible = {False for noun in self.nouns if noun.gender}
         possible |= {True for noun in self.nouns if noun.plural or noun.is_adjectival}
         wanted = {self.placing.plural} if self.placing.plural is not None else self.term.numbers() or {False}
-        needs_plural = self.phrase.is_counted or self.phrase.determiner.form(Slot("nom", "f")) is None
-        if needs_plural and True in possible and (self.placing.plural is not None or not self.placing.old):
-            return True
         numbers = wanted & possible or possible
         return min(numbers & {slot.gender == "p" for slot in self.was} or numbers)
 
@@ -97,8 +90,7 @@ class NounSwap:
         phrase, placing, wordings = self.phrase, self.placing, []
         for (noun, rarity), (case, cost) in product(self.nouns.items(), self._cases().items()):
             slot = Slot(case, "p" if self.is_plural else noun.gender)
-            is_guess = noun not in self.term.nouns and not (placing.old or placing.gender or self.is_plural)
-            if slot not in SLOTS or (is_guess and slot not in self.was):
+            if slot not in SLOTS:
                 continue
             determiner = phrase.determiner
             determiner = determiner.in_other_number() if determiner.form(slot) is None else determiner
@@ -149,8 +141,6 @@ class NounSwap:
         word = self.phrase.words[at]
         written = stem or word.text.lower()
         rows = [dict(zip("mfnp", row.split(), strict=False)) for row in read_data("de", "pronoun_forms")[kind]]
-        if kind == "partitives" and any(row[now] == written for row in rows if now in row):
-            prior = 0.0  # It may be right as it is, in another case.
         forms = [row[now] for row in rows if now in row and any(row.get(gender) == written for gender in was)]
         if forms and written not in forms:
             forms = [cased_like(word.text, form) for form in forms]
@@ -164,8 +154,7 @@ def _case_cost(phrase: Phrase, case: str, shown: Collection[str]) -> float:
         return 0.0
     if not phrase.first and not any(word.word_class == "verb" for word in phrase.words):
         return 2 * PLAIN * (case != "nom")  # A label.
-    is_linked, has_subject = has_copula(phrase.words, clause), subject_pronoun(phrase.words, clause) is not None
-    if (case == "acc" and is_linked) or (case == "nom" and has_subject and not is_linked):
+    if case == "nom" and subject_pronoun(phrase.words, clause) is not None and not has_copula(phrase.words, clause):
         return PLAIN
     if phrase.follows_noun and "gen" in shown and phrase.determiner.stem:
         return DOUBTFUL * (case != "gen")

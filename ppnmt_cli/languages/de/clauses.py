@@ -32,7 +32,7 @@ def clause_around(words: Sequence[Word], index: int) -> range:
 def _breaks(words: Sequence[Word], at: int) -> bool:
     """The tags show that the comma of "ein offener, freier Standard" ends no clause."""
     word, inside = words[at], 0 < at < len(words) - 1
-    if word.text[0].isalnum() or (inside and words[at - 1].end == word.start == words[at + 1].start - 1):
+    if word.text[0].isalnum():
         return False
     is_between_adjectives = inside and words[at - 1].tag == words[at + 1].tag == "ADJ(A)"
     return word.start in clause_breaks(text_of(words), "de") and not (word.text == "," and is_between_adjectives)
@@ -67,9 +67,6 @@ def finite_verb(words: Sequence[Word], clause: range) -> int | None:
 def subject_pronoun(words: Sequence[Word], clause: range) -> int | None:
     """ "Sie" is the subject only beside a verb that can go with it."""
     has_plural_verb = any(words[at].word_class == "verb" and words[at].text.endswith(("n", "sind")) for at in clause)
-    verb = finite_verb(words, clause)
-    if verb is not None and not words[verb].text.endswith(("n", "sind")):
-        has_plural_verb = False
     for at in clause:
         if words[at].text.lower() in _SUBJECTS or (words[at].text == "Sie" and has_plural_verb):
             return at
@@ -89,8 +86,7 @@ def is_relative_pronoun(words: Sequence[Word], index: int) -> bool:
     opens = index == clause.start or (index == clause.start + 1 and words[index - 1].tag == "APPR")
     if not opens or not clause.start or words[clause.start - 1].text != ",":
         return False
-    last = words[clause[-1]]
-    if last.word_class != "verb" or last.tag.endswith("(IZU)") or words[clause[-1] - 1].text == "zu":
+    if words[clause[-1]].tag.endswith("(IZU)") or words[clause[-1] - 1].text == "zu":
         return False
     return words[index].tag.startswith("PREL") or finite_verb(words, clause) == clause[-1]
 

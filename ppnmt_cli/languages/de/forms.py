@@ -105,9 +105,7 @@ def _is_modifier(word: str) -> bool:
     likeliest = _likeliest_tag(word)
     if word_class_of_tag(likeliest) in ("adjective", "adverb") or likeliest.endswith("(PP)"):
         return True
-    is_declined = word.endswith("n") and _declined_share(word) > _OFTEN_DECLINED
-    is_listed = word_forms("de").get(declined_adjective(word, "em")) == word
-    return is_declined or is_listed or word.endswith(_ADJECTIVE_SUFFIXES)
+    return word_forms("de").get(declined_adjective(word, "em")) == word or word.endswith(_ADJECTIVE_SUFFIXES)
 
 
 def _is_conjugated(word: str) -> bool:

@@ -14,8 +14,7 @@ from ppnmt_cli.languages.de.clauses import (
     is_relative_pronoun,
     subject_pronoun,
 )
-from ppnmt_cli.languages.de.determiners import CONTRACTIONS, adjective_parts, determiner_of
-from ppnmt_cli.languages.lemmas import word_forms
+from ppnmt_cli.languages.de.determiners import adjective_parts
 from ppnmt_cli.languages.placings import DOUBTFUL, Placing, cased_like, opens_sentence
 from ppnmt_cli.languages.tagging import lemma_as, possible_tags, tag, words_within
 from ppnmt_cli.languages.words import Word, capitalised
@@ -64,9 +63,7 @@ def verb_choices(text: str, placing: Placing) -> list[Edit]:
     at = inside[-1]
     word, clause = words[at], clause_around(words, at)
     start = words[inside[0]].start
-    is_first = opens_sentence(text, start)
-    is_order = text.startswith(" Sie ", word.end) or (at == clause.start and is_finite(word))
-    if word.text[0].isupper() and not is_first and not is_order:
+    if word.text[0].isupper() and not opens_sentence(text, start):
         return (
             [Edit.fixed(start, word.end, capitalised(verb))] if _is_verbal_noun(words, at) and " " not in verb else []
         )
@@ -127,14 +124,9 @@ def _with_loose_particle(words: Sequence[Word], start: int, form: str) -> int:
 
 def _is_verbal_noun(words: Sequence[Word], at: int) -> bool:
     """ "beim Anlegen", or a button's label."""
-    before = words[at - 1].text.lower()
     is_infinitive = bool(verb_table(words[at].text.lower(), "de")) and words[at].text.endswith("n")
     is_plural = words[at].tag == "NN" and lemma_as(words[at].text, "NN", "de") != words[at].text
-    return (
-        is_infinitive
-        and not is_plural
-        and (before in CONTRACTIONS or before not in ("die", "der") or not determiner_of(before))
-    )
+    return is_infinitive and not is_plural
 
 
 def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None, str]:
@@ -142,10 +134,9 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
     word = words[at]
     if word.tag == "ADJ(A)" and (parts := adjective_parts(word.text.lower())):
         stem, ending = parts
-        is_participle = stem.endswith(("t", "en"))
-        return Cell("present_participle") if stem.endswith("nd") else Cell(
-            "past_participle"
-        ) if is_participle else None, ending
+        if stem.endswith("nd"):
+            return Cell("present_participle"), ending
+        return Cell("past_participle") if stem.endswith(("t", "en")) else None, ending
     if word.tag.endswith("(IZU)"):
         return Cell("zu_infinitive"), ""
     infinitive = infinitive_of(word.text, "de", word.tag if word.word_class == "verb" else "VV(FIN)")
@@ -171,8 +162,6 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
         and (at > clause.start or len(clause) == 1)
     ):
         return Cell("infinitive"), ""
-    if word.text.istitle() and word.text in word_forms("de") and word.text.lower() not in word_forms("de"):
-        return None, ""  # The tagger takes the "Rückgabe" that opens a sentence for an order.
     if word.tag.endswith("(IMP)") and pronoun is None and not word.text.endswith(("n", "t")):
         return Cell("imperative"), ""
     persons = [_PERSONS.get(words[pronoun].text.lower(), 5)] if pronoun is not None else []
@@ -184,9 +173,7 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
 
 def _is_last(words: Sequence[Word], at: int, clause: range) -> bool:
     """In a subordinate clause the verb comes last, and keeps its particle."""
-    if at != clause[-1] or len(clause) == 1:
-        return False
-    return _is_subordinate(words, clause) or len(clause) > 4 or (clause.start > 0 and len(clause) > 2)
+    return at == clause[-1] and (_is_subordinate(words, clause) or (clause.start > 0 and len(clause) > 2))
 
 
 def _is_subordinate(words: Sequence[Word], clause: range) -> bool:

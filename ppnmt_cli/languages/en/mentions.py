@@ -106,18 +106,7 @@ def _subject(words: Sequence[Word], at: int) -> Person:
     earlier = [each for each in subjects if each < at]
     if not subjects:
         return Person()
-    subject = earlier[-1] if earlier else subjects[0]
-    # The role in "Berg's first job was as a reporter" and "it was her last game as manager" is the owner's.
-    before = max((each for each in range(at) if words[each].text == "as"), default=0)
-    if before and not _is_name(words, subject) and not (_gender(words[subject]) or _is(words[subject], "person")):
-        owners = (_owner(words, noun) for noun in (before - 1, subject) if _is(words[noun], "career"))
-        subject = next((owner for owner in owners if owner is not None), subject)
-    return _person(words, subject, may_be_predicate=False)
-
-
-def _owner(words: Sequence[Word], noun: int) -> int | None:
-    at = _phrase_start(words, noun) - 1
-    return {"POS": at - 1, "DPS": at}.get(words[at].tag) if at >= 0 else None
+    return _person(words, earlier[-1] if earlier else subjects[0], may_be_predicate=False)
 
 
 def _is_predicate(words: Sequence[Word], at: int) -> bool:
@@ -132,19 +121,10 @@ def _is_predicate(words: Sequence[Word], at: int) -> bool:
     if before and (words[before].tag == "CJC" or words[before].text == ","):
         earlier = before - 1 - (words[before - 1].text == ",")
         is_listed = words[earlier].word_class in ("noun", "adjective") and at not in _subjects(words)
-        return is_listed and (_is_predicate(words, earlier) or _is_behind_role(words, earlier))
+        return is_listed and _is_predicate(words, earlier)
     if before and words[before].text == "made" and words[before - 1].tag.startswith("VB"):
         return True
     return _is(words[before], "before_role") and not (before and words[before - 1].text.lower() in ("such", "there"))
-
-
-def _is_behind_role(words: Sequence[Word], at: int) -> bool:
-    """The "Council" of "was head of the Council and a poet", but not the "farmer" of "was the child of a farmer"."""
-    before = _before_phrase(words, at)
-    if before < 1 or words[before].tag not in _PREPOSITIONS or words[before - 1].word_class != "noun":
-        return False
-    is_body = words[at].text[0].isupper() and _is(words[before + 1], "definite")
-    return (is_body or words[before].text in ("in", "at")) and _is_predicate(words, before - 1)
 
 
 def _person(words: Sequence[Word], at: int, may_be_predicate: bool = True) -> Person:
@@ -160,11 +140,8 @@ def _person(words: Sequence[Word], at: int, may_be_predicate: bool = True) -> Pe
         return named if " " in named.name or is_subject else named._replace(is_known=False)
     if word.tag in ("PNP", "DPS", "NN2") or _gender(word):
         return Person(gender=_gender(word))
-    after = at + 1 + (at + 2 < len(words) and words[at + 1].text == ",")
-    is_set_off = after > at + 1 and after + 1 < len(words) and words[after + 1].word_class != "verb" and start > 0
-    is_set_off |= start == 1 and words[0].tag == "AT0" and not _is(words[0], "definite")  # "A poet, Berg wrote"
-    if after < len(words) and _is_name(words, after) and (after == at + 1 or is_set_off):
-        return _named(words, after)._replace(role=role)
+    if at + 1 < len(words) and _is_name(words, at + 1):
+        return _named(words, at + 1)._replace(role=role)
     before = _before_phrase(words, at)
     if before > 0 and words[before].text == "," and _is_name(words, before - 1) and at not in _subjects(words):
         return _named(words, before - 1)._replace(role=role)
@@ -176,8 +153,6 @@ def _person(words: Sequence[Word], at: int, may_be_predicate: bool = True) -> Pe
 def person_at(text: str, offset: int) -> Person:
     words = tag(text, "en")
     at = next(iter(words_within(words, offset, offset + 1)), 0)
-    if words[at].tag == "PNQ" and at:
-        return _person(words, at - 1 - (at > 1 and words[at - 1].text == ","))
     head = at
     while head + 1 < len(words) and words[head].tag.startswith(("AT0", "AJ")):
         head += 1

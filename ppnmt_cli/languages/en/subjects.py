@@ -44,8 +44,6 @@ def predicates(source: str) -> tuple[Predicate, ...]:
                 found.append(Predicate(words[start].start, subject, verbs))
         elif word.text.lower() in _YOU and _after(words, at).tag in ("TO0", "VVI", "VVB"):
             found.append(Predicate(word.start, "asked", _verbs_from(words, at)))
-        elif word.text.lower() == "ever" and _before(words, at).tag == "PUN" and _is_asked(words, at):
-            found.append(Predicate(word.start, "you", _verbs_from(words, at) | {"have"}))
         elif word.tag in _FINITE and (subject := _subject_of_verb(words, at, found)):
             found.append(Predicate(word.start, subject, _verbs_from(words, at)))
     return tuple(found)
@@ -56,14 +54,13 @@ def _verbs_from(words: Sequence[Word], start: int) -> frozenset[str]:
     verbs, has_pronoun = set[str](), False
     for word in words[start:]:
         text = word.text.lower()
-        if not has_pronoun and text in (*_PRONOUNS, *_YOU, "your") and len(verbs) < 2:
+        if not has_pronoun and text in (*_PRONOUNS, *_YOU):
             has_pronoun = True
-            verbs |= {"be"} if text in ("im", "youre", "your") else set()
-        elif word.tag.startswith("V") or text in _SPOKEN_VERBS or (verbs <= {"do"} and _may_be_verb(text)):
+        elif word.tag.startswith("V") or text in _SPOKEN_VERBS:
             verbs.add(_AUXILIARY_VERBS.get(word.tag[:2]) or lemma(text, "en"))
             if word.tag.startswith("VV") and text not in ("going", "gonna", "got", "please"):
                 break
-        elif word.tag not in (*_ADVERBS, "TO0") and text != "please":
+        elif word.tag not in (*_ADVERBS, "TO0"):
             break
     # The "do" of a question is not translated, nor is the "be" of "be going".
     return frozenset(verbs - {"do", "be" if "go" in verbs else ""} or verbs)
@@ -133,8 +130,7 @@ def _pronoun(words: Sequence[Word], at: int) -> Subject | None:
     text = words[at].text.lower()
     if text in _YOU:
         return "you" if _is_subject(words, at) else None
-    is_misspelt = text == "your" and _after(words, at).tag in ("AT0", "VVG", "PRP") and not _is_governed(words, at)
-    return "you" if is_misspelt else _PRONOUNS.get(text)
+    return _PRONOUNS.get(text)
 
 
 def _is_governed(words: Sequence[Word], at: int) -> bool:
@@ -152,8 +148,6 @@ def _is_subject(words: Sequence[Word], at: int) -> bool:
     previous = words[at - 1] if at else _EDGE
     if previous.text.lower() in _TAKES_OBJECT and not after.tag.startswith(_AUXILIARIES):
         return False
-    if at > 1 and words[at - 2].text == "who" and previous.tag.startswith("VV"):  # "Those who know you will come."
-        return False
     if previous.tag in _PREPOSITIONS and previous.text.lower() not in _ALSO_CONJUNCTIONS:
         return False
     if after.tag in _FINITE or after.text.lower() in _SPOKEN_VERBS:
@@ -166,7 +160,6 @@ def _is_subject(words: Sequence[Word], at: int) -> bool:
 def _subject_of_verb(words: Sequence[Word], at: int, earlier: Sequence[Predicate]) -> Subject | None:
     """None if a pronoun or an order stands for this verb already."""
     verb, before, after = words[at], _before(words, at), _after(words, at)
-    is_inverted = verb.tag.startswith(_AUXILIARIES) and not before.tag.startswith(("N", "PNP", "DT0", "EX"))
     follows_subject = before is not _EDGE and _pronoun(words, words.index(before))
     if before.tag.startswith("VV") and verb.tag in ("VM0", "VBZ", "VHZ"):  # "Who do you think will win?"
         return "third"
@@ -178,8 +171,6 @@ def _subject_of_verb(words: Sequence[Word], at: int, earlier: Sequence[Predicate
         return "third"
     if before.tag == "CJC" and earlier:
         return earlier[-1].subject
-    if is_inverted and after.tag.startswith((*_NOMINALS, "AT0", "DPS")):
-        return "third"
     return "you" if verb.tag == "VVB" and _is_asked(words, at) else "unsaid"
 
 

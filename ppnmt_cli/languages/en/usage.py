@@ -55,8 +55,6 @@ def _english_usage(words: Sequence[Word], at: int) -> Usage:
     after = words[at + 1] if at + 1 < len(words) else Word("", 0, 0, "")
     is_modifier = after.word_class == "noun" or after.tag.startswith("AJ")
     is_label = word.text[0].isupper() and (at > 0 or len(words) < 4)
-    if is_label and at > 1 and _is_name_part(before) and after.word_class == "noun":
-        return Usage("noun", True, is_modifier=True)  # "the Model Transfer connection"
     if _is_state(words, at):
         return Usage("verb", is_state=True)
     if word.word_class == "verb":
@@ -84,10 +82,6 @@ def _is_state(words: Sequence[Word], at: int) -> bool:
     earlier = (word for word in reversed(words[:at]) if word.tag not in ("AJ0", "AV0", "CJC", "VVN", "XX0"))
     follows_copula = any(word.text in ("is", "are") for word in islice(earlier, 1))
     return is_participle and follows_copula and (ends_clause or words[at].tag == "AJ0")
-
-
-def _is_name_part(word: Word) -> bool:
-    return word.text[0].isupper() and word.word_class in ("noun", "adjective")
 
 
 def _follows_determiner(words: Sequence[Word], at: int) -> bool:

@@ -14,7 +14,7 @@ from ppnmt_cli.languages.lemmas import lemma
 from ppnmt_cli.languages.persons import ORDERS, readings
 from ppnmt_cli.languages.predicates import Predicate, Subject
 from ppnmt_cli.languages.romance.clitics import splits
-from ppnmt_cli.languages.words import Token, skeleton
+from ppnmt_cli.languages.words import Token
 
 _FORMS: dict[Subject, set[str]] = {
     "I": {"1sg"},
@@ -25,8 +25,6 @@ _FORMS: dict[Subject, set[str]] = {
     "third": {"3sg", "3pl"},
     "unsaid": {"1sg", "2sg", "3sg"},
 }
-_EXPERIENCERS: dict[Subject, tuple[str, ...]] = {"I": ("me", "mi"), "we": ("nos", "ci"), "you": ("te", "ti", "le")}
-"""In "me gusta", the source's subject has become an object."""
 
 # What a match is worth. It loses 1 for each letter between the verb and the place that the source points to.
 _SURE_VERB = 36.0
@@ -35,7 +33,6 @@ _LIKE_MEANING = 25.0
 _LONE_COPULA = 15.0
 _OTHER_SENTENCE = 25.0
 
-_SHARED_LETTERS = 4
 _OFTEN_REFLEXIVE = 0.03
 
 
@@ -43,8 +40,6 @@ class _Verb(NamedTuple):
     place: int
     readings: set[tuple[str, str]]
     worth: float
-    is_led_in: bool
-    """Whether it opens a clause, or follows a word that verbs follow."""
     is_impersonal: bool
     """ "Se entra por aquí" translates a "you" that is anyone."""
 
@@ -85,7 +80,6 @@ def _readings(word: str, lang: str) -> set[tuple[str, str]]:
 
 
 def _verb_at(words: Sequence[Token], place: int, lang: str) -> _Verb | None:
-    is_infinitive = language(lang).is_infinitive
     word = words[place].spellings(False)[0]
     before = words[place - 1].text.lower() if place else ""
     if not word.islower() or word in word_list(lang, "look_alikes") or before in word_list(lang, "before_noun"):
@@ -94,25 +88,17 @@ def _verb_at(words: Sequence[Token], place: int, lang: str) -> _Verb | None:
         return None
     opens_clause = not place or words[place - 1].breaks_clause or words[place].opens_sentence
     is_led_in = opens_clause or before in word_list(lang, "before_verb")
-    # A noun after an infinitive, as in "prendersi cura", may be listed under a verb.
-    is_sure = is_led_in or (is_infinitive(lemma(word, lang)) and not is_infinitive(before))
+    is_sure = is_led_in or language(lang).is_infinitive(lemma(word, lang))
     follows_reflexive = before in word_list(lang, "reflexive")
     is_impersonal = follows_reflexive and not any(may_be_reflexive(verb, lang) for verb, _ in found)
-    return _Verb(place, found, _SURE_VERB if is_sure else _DOUBTFUL_VERB, is_led_in, is_impersonal)
+    return _Verb(place, found, _SURE_VERB if is_sure else _DOUBTFUL_VERB, is_impersonal)
 
 
 def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[Token], lang: str) -> float:
     start = words[verb.place].start
     if abs(start - at) > _SURE_VERB + _LIKE_MEANING:
         return 0.0
-    before = words[verb.place - 1].text.lower() if verb.place else ""
     forms = _FORMS[predicate.subject]
-    if before in _EXPERIENCERS.get(predicate.subject, ()):
-        forms = forms | _FORMS["third"]
-    if predicate.subject == "order" and before in ("no", "que"):
-        forms = forms | _FORMS["you"]
-    if predicate.subject == "asked" and not any(word.text in ("que", "che") for word in words[: verb.place][-3:]):
-        return 0.0
     if not (infinitives := {infinitive for infinitive, form in verb.readings if form in forms}):
         return 0.0
     worth = verb.worth - abs(start - at)
@@ -120,8 +106,6 @@ def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[Token],
         worth -= _OTHER_SENTENCE
     if any(_translates(infinitive, english, lang) for infinitive in infinitives for english in predicate.verbs):
         return worth + _LIKE_MEANING
-    if predicate.subject == "order" and not verb.is_led_in:
-        return 0.0
     return worth - _LONE_COPULA if infinitives & word_list(lang, "bare_copulas") else worth
 
 
@@ -134,6 +118,5 @@ def may_be_reflexive(infinitive: str, lang: str) -> bool:
 
 
 def _translates(infinitive: str, english: str, lang: str) -> bool:
-    looks_alike = len(english) >= _SHARED_LETTERS and skeleton(infinitive).startswith(english[:_SHARED_LETTERS])
     listed = read_data(lang, "grammar")["translations"].items()
-    return looks_alike or any(english in given.split() and infinitive in own.split() for given, own in listed)
+    return any(english in given.split() and infinitive in own.split() for given, own in listed)
