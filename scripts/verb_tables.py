@@ -15,8 +15,9 @@ from pathlib import Path
 import ablaut
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from ppnmt_cli.languages.conjugation import OTHER_FORMS, TENSES, Paradigm
+from ppnmt_cli.languages.conjugation import OTHER_FORMS, Paradigm
 from ppnmt_cli.languages.frequencies import word_frequencies
+from ppnmt_cli.languages.language import language
 
 DATA = Path(__file__).parents[1] / "ppnmt_cli/languages/verbs"
 COMMON_WORDS = 100_000
@@ -38,7 +39,7 @@ def conjugated(word: str, lang: str) -> Paradigm:
         verb = ablaut.conjugate(word, lang=lang)
     except ValueError:
         return {}
-    rows = {tense: getattr(verb, tense, None) or "" for tense in (*TENSES[lang], *OTHER_FORMS)}
+    rows = {tense: getattr(verb, tense, None) or "" for tense in (*language(lang).tenses, *OTHER_FORMS)}
     rows = {tense: [row] if isinstance(row, str) else row for tense, row in rows.items()}
     return {tense: ["" if form in (None, "—") else form for form in row] for tense, row in rows.items()}
 
@@ -83,7 +84,7 @@ def german_rows(words: set[str]) -> tuple[dict[str, Row], dict[str, Row]]:
 
 
 def without(particle: str, tense: str, form: str) -> str:
-    return form.partition(" ")[0] if tense in (*TENSES["de"], "imperative") else form.removeprefix(particle)
+    return form.partition(" ")[0] if tense in (*language("de").tenses, "imperative") else form.removeprefix(particle)
 
 
 def shortest_keys(rows: dict[str, Row], usual: Row, key: str = "") -> Iterator[tuple[str, Row]]:
@@ -117,5 +118,5 @@ def build(lang: str, words: set[str]) -> None:
 
 
 if __name__ == "__main__":
-    for code in TENSES:
+    for code in "de", "fr", "es", "it":
         build(code, words_of(code))

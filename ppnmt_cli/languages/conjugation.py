@@ -1,29 +1,19 @@
 """Conjugating by analogy, from the tables that scripts/verb_tables.py writes.
 
 A verb goes like the longest listed ending of its infinitive, so a new verb has forms too. `^` stands for the start of
-the word, and `~` for the stem. A German verb's longest listed beginning gives its particle, and says whether its
-participle drops the "ge".
+the word, and `~` for the stem.
 """
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from ppnmt_cli.languages.codes import base_language
 from ppnmt_cli.languages.data_files import word_table
 from ppnmt_cli.languages.frequencies import frequency
-from ppnmt_cli.languages.lemmas import is_known, lemma
-from ppnmt_cli.languages.tagging import lemma_as
+from ppnmt_cli.languages.language import language
+from ppnmt_cli.languages.lemmas import lemma
 
-_SUBJUNCTIVES = ("subjunctive_present", "subjunctive_imperfect")
-TENSES = {
-    "de": ("present", "preterite", "konjunktiv2", "konjunktiv1"),
-    "fr": ("present", "imperfect", "future", "conditional", "subjunctive_present", "past_historic"),
-    "es": ("present", "imperfect", "preterite", "future", "conditional", *_SUBJUNCTIVES),
-    "it": ("present", "imperfect", "future", "conditional", *_SUBJUNCTIVES, "past_historic"),
-}
 OTHER_FORMS = ("infinitive", "past_participle", "present_participle", "gerund", "zu_infinitive", "imperative")
 
 Paradigm = dict[str, list[str]]
@@ -39,42 +29,22 @@ class Cell(NamedTuple):
 @lru_cache(maxsize=4096)
 def verb_table(infinitive: str, lang: str) -> dict[Cell, str]:
     """The one-word tenses, commonest first. Empty for another language, or a word that is no infinitive."""
-    if (lang := base_language(lang)) not in TENSES:
-        return {}
-    rows = (_german(infinitive) if lang == "de" else _by_ending(infinitive.lower(), lang)).items()
+    rows = language(lang).conjugated(infinitive).items()
     return {Cell(tense, person): form for tense, forms in rows for person, form in enumerate(forms) if form}
 
 
-def _by_ending(verb: str, lang: str, drops_ge: bool = False) -> Paradigm:
+def by_ending(verb: str, lang: str, drops_prefix: bool = False) -> Paradigm:
+    """`drops_prefix` is for a verb whose participle lacks the language's usual prefix."""
     endings, word = word_table("verbs", lang), f"^{verb}"
     rows = next((endings[word[at:]] for at in range(len(word)) if word[at:] in endings), None)
     if not rows or len(rows[0]) < 2 or " " in verb:
         return {}
     old, *columns = rows[0]
-    patterns = dict(zip((*TENSES[lang], *OTHER_FORMS), columns, strict=True))
-    if drops_ge:
-        patterns["past_participle"] = patterns["past_participle"].removeprefix("ge")
+    patterns = dict(zip((*language(lang).tenses, *OTHER_FORMS), columns, strict=True))
+    if drops_prefix:
+        patterns["past_participle"] = patterns["past_participle"].removeprefix(language(lang).participle_prefix)
     stem = verb.removesuffix(old)
     return {tense: [form.replace("~", stem) for form in forms.split("/")] for tense, forms in patterns.items()}
-
-
-def _german(infinitive: str) -> Paradigm:
-    """Also "zur Verfügung stellen"."""
-    words, gap, verb = infinitive.rpartition(" ")
-    beginnings, word = word_table("verbs", "de-beginnings"), f"{verb.lower()}$"
-    keys = (word[:end] for end in range(len(word), 0, -1))
-    particle, ge = next((beginnings[key][0] for key in keys if key in beginnings), ("", "ge"))
-    if not (forms := _by_ending(verb.lower().removeprefix(particle), "de", drops_ge=ge != "ge")):
-        return {}
-    if particle:
-        forms["zu_infinitive"] = [f"zu{forms['infinitive'][0]}"]
-    lead = words + gap + particle
-    for tense, row in forms.items():
-        if tense in TENSES["de"] or tense == "imperative":
-            forms[tense] = [form and f"{form} {lead}".strip() for form in row]
-        else:
-            forms[tense] = [form and lead + form for form in row]
-    return forms
 
 
 def infinitive_of(form: str, lang: str, tag: str = "VV(FIN)") -> str:
@@ -82,22 +52,7 @@ def infinitive_of(form: str, lang: str, tag: str = "VV(FIN)") -> str:
     known = lemma(form.lower(), lang)
     if frequency(form, lang) > frequency(known, lang) and verb_table(form.lower(), lang):
         return form.lower()  # "ausschalten" is hardly the past of "ausschalen".
-    if cells_of(form, known, lang):
-        return known
-    if base_language(lang) == "fr" and (regular := _regular_french_infinitive(form.lower())):
-        return regular
-    if base_language(lang) != "de":
-        return lemma(known, lang)  # A feminine participle's lemma is the masculine one.
-    return lemma_as(form.lower(), tag, "de")
-
-
-def _regular_french_infinitive(form: str) -> str | None:
-    """The dictionary takes "garde" for a noun, and "approuvé" for an adjective."""
-    of_finite = form.removesuffix("nt").removesuffix("s") + "r"
-    if is_known(of_finite, "fr") and cells_of(form, of_finite, "fr"):
-        return of_finite
-    of_participle = re.sub("ée?s?$", "er", form)
-    return of_participle if of_participle != form and is_known(of_participle, "fr") else None
+    return known if cells_of(form, known, lang) else language(lang).guessed_infinitive(form.lower(), tag)
 
 
 def cells_of(form: str, infinitive: str, lang: str) -> list[Cell]:

@@ -83,8 +83,12 @@ class Language:
     """One for each of a verb's six persons, in a language whose verbs always have one."""
     polite_pronouns: tuple[str, ...] = ()
     """Those that are written with a capital wherever they stand."""
+    tenses: tuple[str, ...] = ()
+    """Those of one word, commonest first, if `conjugation` has tables for the language. They name its columns."""
+    literary_tenses: frozenset[str] = frozenset()
+    """Their forms yield to any other verb's: "führen" is seldom from "fahren", or "vis" from "voir"."""
     polite_order: tuple[Any, ...] = ()
-    """The tense and the index of the form that gives a polite order, if `conjugation` has tables for the language."""
+    """The tense and the index of the form that gives a polite order."""
     conjunctions: tuple[str, ...] = ()
     particle_joiners: tuple[str, ...] = ()
     """What else may stand between two particles that share a verb: "off and then on"."""
@@ -229,6 +233,14 @@ class Language:
     def is_collective(self, noun: str) -> bool:
         """Whether its singular stands for many people, as "Kundschaft" does for "customers"."""
         return noun.lower() in self.collectives
+
+    def conjugated(self, infinitive: str) -> dict[str, list[str]]:
+        """Each tense's forms. Empty if the word is no infinitive."""
+        return {}
+
+    def guessed_infinitive(self, form: str, tag: str) -> str:
+        """For a verb's form whose lemma is not its infinitive. A feminine participle's is the masculine one."""
+        return lemma(lemma(form, self.code), self.code)
 
     def participle_of(self, verb: str) -> str | None:
         return None

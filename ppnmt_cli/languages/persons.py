@@ -22,8 +22,6 @@ _RAREST = 2e-7
 _IRREGULAR = 150
 """The commonest verbs, whose forms may look like anything: "fue" is from "ser"."""
 _ANY_ROOT = "*"
-_LITERARY_TENSES = ("konjunktiv1", "konjunktiv2", "past_historic")
-"""Their forms yield to any other verb's: "führen" is seldom from "fahren", or "vis" from "voir"."""
 _ALTERNATIONS = str.maketrans("qzj", "ccg")
 
 Row = dict[str, str]
@@ -54,7 +52,7 @@ def verbs_like(word: str, lang: str) -> list[str]:
 @lru_cache(maxsize=16384)
 def _rows_with(word: str, lang: str) -> list[Row]:
     rows = (row for verb in verbs_like(word, lang) for row in _rows_by_form(verb, lang).get(word, ()))
-    return sorted(rows, key=lambda row: row["tense"] in _LITERARY_TENSES)
+    return sorted(rows, key=lambda row: row["tense"] in language(lang).literary_tenses)
 
 
 @cache

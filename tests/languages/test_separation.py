@@ -18,11 +18,17 @@ WORDS_OF_A_FORMAT = {
     "formats/bitext.py": {"und"},  # the code for an undetermined language
     "glossary/articles.py": {"selten"},  # FreeDict's labels
     "glossary/term_tables.py": {"nicht"},  # a note in a cell, whatever the glossary's languages
+    "languages/codes.py": {"nb", "pt"},  # codes with two readings
+    "languages/inflection.py": {"aux"},  # one of the plural endings that are tried in any language
+    "languages/locale_data.py": {"Locale"},  # Babel's class
+    "languages/tokens.py": {"und"},
+    "languages/units.py": {"kilometer", "ton"},  # CLDR's names
 }
 
 
 def modules():
     paths = [path for folder in NEUTRAL for path in (PACKAGE / folder).rglob("*.py")]
+    paths += (PACKAGE / "languages").glob("*.py")
     return {path.relative_to(PACKAGE).as_posix(): path.read_text(encoding="utf-8") for path in paths}
 
 

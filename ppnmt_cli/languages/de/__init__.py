@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 
 from ppnmt_cli.edits import Edit
-from ppnmt_cli.languages.conjugation import Cell, verb_table
+from ppnmt_cli.languages.conjugation import Cell, Paradigm, by_ending, verb_table
+from ppnmt_cli.languages.data_files import word_table
 from ppnmt_cli.languages.de import agreement, clauses, compounds, forms, government, labels, verbs
 from ppnmt_cli.languages.de.nouns import listed, nouns_of
 from ppnmt_cli.languages.de.pronouns import pronouns_without_verb, referring
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.placings import Placing, Usage
-from ppnmt_cli.languages.tagging import tag
+from ppnmt_cli.languages.tagging import lemma_as, tag
 from ppnmt_cli.languages.words import Word, WordClass, capitalised
 
 _LAST_BACK_VOWEL = re.compile(r"(au|[aou])(?=[^aeiouäöü]*(?:e[lnr])?$)")
@@ -56,6 +57,27 @@ class German(Language):
             return []
         particles = [part for part in sorted(self.particles) if verb.startswith(part) and len(verb) > len(part) + 4]
         return [(particle, verb.removeprefix(particle)) for particle in particles]
+
+    def conjugated(self, infinitive: str) -> Paradigm:
+        """Also "zur Verfügung stellen". The longest listed beginning gives the particle, and any "ge"."""
+        words, gap, verb = infinitive.rpartition(" ")
+        beginnings, word = word_table("verbs", "de-beginnings"), f"{verb.lower()}$"
+        keys = (word[:end] for end in range(len(word), 0, -1))
+        particle, ge = next((beginnings[key][0] for key in keys if key in beginnings), ("", "ge"))
+        if not (rows := by_ending(verb.lower().removeprefix(particle), "de", drops_prefix=ge != "ge")):
+            return {}
+        if particle:
+            rows["zu_infinitive"] = [f"zu{rows['infinitive'][0]}"]
+        lead = words + gap + particle
+        for tense, row in rows.items():
+            if tense in (*self.tenses, "imperative"):
+                rows[tense] = [form and f"{form} {lead}".strip() for form in row]
+            else:
+                rows[tense] = [form and lead + form for form in row]
+        return rows
+
+    def guessed_infinitive(self, form: str, tag: str) -> str:
+        return lemma_as(form, tag, "de")
 
     def participle_of(self, verb: str) -> str | None:
         return verb_table(verb.removeprefix("sich ").lower(), self.code).get(Cell("past_participle"))

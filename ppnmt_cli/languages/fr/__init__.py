@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ppnmt_cli.languages.conjugation import cells_of
 from ppnmt_cli.languages.data_files import word_list, word_table
 from ppnmt_cli.languages.lemmas import is_known
 from ppnmt_cli.languages.persons import in_other_form, readings
@@ -20,6 +21,16 @@ _ORDER = re.compile(
 class French(Romance):
     def may_be_noun(self, term: str) -> bool:
         return term.split(" ")[0] in word_table("fr", "nouns")
+
+    def guessed_infinitive(self, form: str, tag: str) -> str:
+        """The dictionary takes "garde" for a noun, and "approuvé" for an adjective."""
+        of_finite = form.removesuffix("nt").removesuffix("s") + "r"
+        if is_known(of_finite, "fr") and cells_of(form, of_finite, "fr"):
+            return of_finite
+        of_participle = re.sub("ée?s?$", "er", form)
+        if of_participle != form and is_known(of_participle, "fr"):
+            return of_participle
+        return super().guessed_infinitive(form, tag)
 
     def as_label(self, order: str) -> str | None:
         label = _ORDER.sub(_infinitive, re.sub(r"^Veuillez (vous )?(?=(\w+))", _without_please, order))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ppnmt_cli.edits import Edit
-from ppnmt_cli.languages.conjugation import Cell, verb_table
+from ppnmt_cli.languages.conjugation import Cell, Paradigm, by_ending, verb_table
 from ppnmt_cli.languages.data_files import word_list
 from ppnmt_cli.languages.language import Language
 from ppnmt_cli.languages.lemmas import lemma
@@ -48,6 +48,9 @@ class Romance(Language):
     def in_number(self, noun: str, plural: bool) -> str | None:
         term = RomanceTerm.of(noun, self.code)
         return term.form((term.genders()[0], plural))
+
+    def conjugated(self, infinitive: str) -> Paradigm:
+        return by_ending(infinitive.lower(), self.code)
 
     def participle_of(self, verb: str) -> str | None:
         return verb_table(verb_swaps.REFLEXIVE.sub("", verb.lower()), self.code).get(Cell("past_participle"))
