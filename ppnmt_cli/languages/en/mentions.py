@@ -140,8 +140,10 @@ def _person(words: Sequence[Word], at: int, may_be_predicate: bool = True) -> Pe
         return named if " " in named.name or is_subject else named._replace(is_known=False)
     if word.tag in ("PNP", "DPS", "NN2") or _gender(word):
         return Person(gender=_gender(word))
-    if at + 1 < len(words) and _is_name(words, at + 1):
-        return _named(words, at + 1)._replace(role=role)
+    after = at + 1 + (at + 2 < len(words) and words[at + 1].text == ",")
+    is_set_off = start == 1 and words[0].tag == "AT0" and not _is(words[0], "definite")  # "A poet, Berg wrote"
+    if after < len(words) and _is_name(words, after) and (after == at + 1 or is_set_off):
+        return _named(words, after)._replace(role=role)
     before = _before_phrase(words, at)
     if before > 0 and words[before].text == "," and _is_name(words, before - 1) and at not in _subjects(words):
         return _named(words, before - 1)._replace(role=role)

@@ -40,6 +40,8 @@ class _Verb(NamedTuple):
     place: int
     readings: set[tuple[str, str]]
     worth: float
+    is_led_in: bool
+    """Whether it opens a clause, or follows a word that verbs follow."""
     is_impersonal: bool
     """ "Se entra por aquí" translates a "you" that is anyone."""
 
@@ -91,7 +93,7 @@ def _verb_at(words: Sequence[Token], place: int, lang: str) -> _Verb | None:
     is_sure = is_led_in or language(lang).is_infinitive(lemma(word, lang))
     follows_reflexive = before in word_list(lang, "reflexive")
     is_impersonal = follows_reflexive and not any(may_be_reflexive(verb, lang) for verb, _ in found)
-    return _Verb(place, found, _SURE_VERB if is_sure else _DOUBTFUL_VERB, is_impersonal)
+    return _Verb(place, found, _SURE_VERB if is_sure else _DOUBTFUL_VERB, is_led_in, is_impersonal)
 
 
 def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[Token], lang: str) -> float:
@@ -106,6 +108,8 @@ def _worth(predicate: Predicate, at: float, verb: _Verb, words: Sequence[Token],
         worth -= _OTHER_SENTENCE
     if any(_translates(infinitive, english, lang) for infinitive in infinitives for english in predicate.verbs):
         return worth + _LIKE_MEANING
+    if predicate.subject == "order" and not verb.is_led_in:
+        return 0.0
     return worth - _LONE_COPULA if infinitives & word_list(lang, "bare_copulas") else worth
 
 
