@@ -1,0 +1,1 @@
+"""What each special case of the hand-written grammar wins."""
