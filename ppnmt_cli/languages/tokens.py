@@ -1,6 +1,6 @@
-"""The one tokenisation. A text is cut into tokens, and those that are written as one make a word.
+"""The one tokenisation: runs of letters and signs, joined as far as each reader needs.
 
-Bags and edits go by tokens, the tagger by words, and glossaries by the parts of words.
+Bags and edits go by tokens, the tagger by whole words, and glossaries by the parts of words.
 """
 
 from collections.abc import Sequence
@@ -9,21 +9,22 @@ import regex
 
 from ppnmt_cli.languages.clauses import clause_marks
 from ppnmt_cli.languages.language import language
-from ppnmt_cli.languages.words import HYPHENS, IN_TERM, IN_WORD, WORD_OR_SIGN, Token, Word, is_alphanumeric
+from ppnmt_cli.languages.words import EMOJI_MARKS, HYPHENS, IN_TERM, IN_WORD, WORD_OR_SIGN, Token, Word, is_alphanumeric
 from ppnmt_cli.segments import MARKER, Range
 
-# Users' bags are written in this cut, so it must not change.
-_ELISION_OR_INCLUSIVE = rf"{IN_WORD}++(?:['’](?={IN_WORD})|(?<=\p{{L}})[:*]\p{{Ll}}{{1,5}}\b)"
-_TOKEN = regex.compile(rf"(?V1){_ELISION_OR_INCLUSIVE}|{WORD_OR_SIGN.pattern}")
+# Users' bags are written in this cut, so it must not change: an emoji's skin tone is a token of its own.
+_TOKEN = regex.compile(rf"(?V1){IN_WORD}+(?:['’](?={IN_WORD})|(?<=\p{{L}})[:*]\p{{Ll}}{{1,5}}\b)?|\S")
 # Devanagari keyboards slip in joiners and doubled marks that no reader sees.
 _UNSEEN = regex.compile(r"(?<=\p{Devanagari})[\u200c\u200d]|(?<=(\p{Mn}))(?<=\p{Devanagari})\1")
 _OPENS_SENTENCE = frozenset('.!?:…"„“«‚¿¡–—')
 _LIST_MARK = regex.compile(r"\W*\w{1,4}\)\s*")
 
 _LINK = rf"(?:[.'’{regex.escape(HYPHENS)}]|(?<=\d),(?=\d))"
-_WITHIN_WORD = regex.compile(rf"(?V1)(?<={IN_TERM})(?={_LINK}?{IN_TERM}|-[ ,])|(?<={IN_TERM}{_LINK})(?={IN_TERM})")
-_AT_APOSTROPHES = r"(?i)(?&clitic)|[^'’]+|."
-_PART = regex.compile(rf"[^{HYPHENS}_:*]+|.")
+_LETTER = rf"[{IN_TERM}--[{EMOJI_MARKS}]]"
+_WITHIN_WORD = regex.compile(rf"(?V1)(?<={_LETTER})(?={_LINK}?{_LETTER}|-[ ,])|(?<={_LETTER}{_LINK})(?={_LETTER})")
+_PIECE = rf"[^{HYPHENS}_'’]+"
+_WORD_OR_CLITIC = rf"(?i)(?&clitic)|{_PIECE}(?:[{HYPHENS}_]{_PIECE})*-?|."
+_PART = regex.compile(rf"[^{HYPHENS}_]+|.")
 
 
 def plain_spelling(text: str) -> str:
@@ -49,13 +50,13 @@ def tokenize(text: str, lang: str = "und") -> list[Token]:
 def split_words(text: str, lang: str) -> list[Word]:
     """ "Plug-in", "3.5" and the "Ein-" of "Ein- und Ausgabe" are one word each, and so is a clitic such as "n't"."""
     spans: list[Range] = []
-    for token in _TOKEN.finditer(text):
-        start, end = token.span()
+    for run in WORD_OR_SIGN.finditer(text):
+        start, end = run.span()
         if spans and spans[-1][1] == start and _WITHIN_WORD.match(text, start):
             start = spans.pop()[0]
-        if token[0] != "\u200b":
+        if run[0] != "\u200b":
             spans.append((start, end))
-    pattern = language(lang).pattern(_AT_APOSTROPHES)
+    pattern = language(lang).pattern(_WORD_OR_CLITIC)
     return [Word(found[0], *found.span()) for span in spans for found in pattern.finditer(text, *span)]
 
 

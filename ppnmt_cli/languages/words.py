@@ -21,11 +21,11 @@ WORD_OR_SIGN = regex.compile(rf"(?V1){IN_WORD}+|(?=\S)\X")
 LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
 """A run of letters, which a digit ends: the "May" of "5May"."""
 HYPHENS = "-\u2010\u2011"
+EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _SHORTEST_STEM, _ENDING = 4, 2
 _REMEMBERED_WORDS = 200_000
-_EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"
 _SAME = str.maketrans({"’": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None})
 
 WordClass = Literal["noun", "verb", "adjective", "adverb"]
@@ -128,7 +128,7 @@ def is_unspaced(char: str) -> bool:
 
 def is_alphanumeric(char: str) -> bool:
     """A letter, mark or number. `str.isalnum` leaves out marks, such as Hindi's vowel signs."""
-    return bool(char) and unicodedata.category(char)[0] in "LMN" and char not in _EMOJI_MARKS
+    return bool(char) and unicodedata.category(char)[0] in "LMN" and char not in EMOJI_MARKS
 
 
 def is_letters(word: str) -> bool:

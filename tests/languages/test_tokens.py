@@ -17,7 +17,11 @@ def texts_of(words):
         ("Plug-in 3.5!", "en", "Plug - in 3 . 5 !", "Plug-in 3.5 !", "Plug in 3.5 !"),
         ("l'eau", "fr", "l' eau", "l' eau", "l' eau"),
         ("Ein- und Ausgabe", "de", "Ein - und Ausgabe", "Ein- und Ausgabe", "Ein - und Ausgabe"),
-        ("Kund:innen", "de", "Kund:innen", "Kund:innen", "Kund : innen"),
+        ("Kund:innen", "de", "Kund:innen", "Kund : innen", "Kund : innen"),
+        ("Tip:don't", "en", "Tip:don ' t", "Tip : do n't", "Tip : do n't"),
+        ("_l'eau_", "fr", "_l' eau_", "_ l' eau _", "_ l' eau _"),
+        ("👍🏽", "en", "👍 🏽", "👍🏽", "👍🏽"),
+        ("⚠\ufe0fserver", "en", "⚠ \ufe0fserver", "⚠\ufe0f server", "⚠\ufe0f server"),
         ("yes--no", "en", "yes - - no", "yes - - no", "yes - - no"),
     ],
 )
