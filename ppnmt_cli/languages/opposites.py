@@ -24,9 +24,11 @@ def poles(text: str, lang: str) -> dict[Pole, str]:
     phrases = [phrase for phrase in _phrases(lang) if phrase in lowered and re.search(rf"\b{phrase}\b", lowered)]
     words = filter(_with_poles(text, lang).__contains__, letter_runs(text))
     found = {pole: word for word in (*words, *phrases) for pole in _poles_of(word, lang)}
-    # The verb of "lehnten das Angebot ab" is "ablehnten".
-    edges = [0, *sorted(clause_breaks(text, lang)), len(text)] if language(lang).forms_compounds else []
-    for start, end in pairwise(edges):
+    if not language(lang).forms_compounds:
+        return found
+    # The verb of "lehnten das Angebot ab" is "ablehnten". An aside in brackets or dashes may stand between the two.
+    breaks = sorted(at for at in clause_breaks(text, lang) if text[at] in ",;.!?")
+    for start, end in pairwise([0, *breaks, len(text)]):
         *verbs, last = letter_runs(text[start:end]) or [""]
         if last in language(lang).particles:
             joined = ((word, pole) for word in verbs for pole in _poles_of(last + word, lang))

@@ -27,6 +27,7 @@ FAULTS = [
     ("opposite", "de", "Take it before meals.", "Nehmen Sie es nach dem Essen."),
     ("opposite", "de", "Wait for at least an hour.", "Warten Sie höchstens eine Stunde."),
     ("opposite", "de", "We accepted the offer.", "Wir lehnten das Angebot ab."),
+    ("opposite", "de", "We accepted the offer (in May).", "Wir lehnten das Angebot (im Mai) ab."),
     ("opposite", "de", "Switch on the pump.", "Schalten Sie die Pumpe aus."),
     ("opposite", "de", "Turn it to the left.", "Drehen Sie es nach rechts."),
     ("name", "de", "We met people from Apple today.", "Wir trafen heute Leute von Microsoft."),
