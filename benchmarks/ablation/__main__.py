@@ -29,7 +29,7 @@ from benchmarks.ablation.running import Output, Runner  # noqa: E402
 
 ONE_IN = 500
 MOST_TRIED = 250
-"""Rows in which a case fires. One that changes none of so many is idle."""
+"""A sample of the rows in which a case fires. Its wins are scaled up to them all."""
 SECONDS = 60
 """A loop may not end without its condition."""
 LOSING = ("idle", "rare")
@@ -71,6 +71,7 @@ class Ablation:
     def measure(self, switch: Switch) -> tuple[str, dict[Row, Output]]:
         """The verdict, and the outputs that differ without the case."""
         tried = random.Random(0).sample(self.firing[switch], min(len(self.firing[switch]), MOST_TRIED))
+        scale = len(self.firing[switch]) / max(len(tried), 1)
         won, changed, done = Counter[str](), {}, 0
         switches.switch_off(switch, *self.gone)
         while done < len(tried):
@@ -82,7 +83,7 @@ class Ablation:
                 if without != self.outputs[row]:
                     won[row.family] += wins(row, self.outputs[row], without)
                     changed[row] = without
-            if any(count * ONE_IN >= self.sizes[family] for family, count in won.items()):
+            if any(count * scale * ONE_IN >= self.sizes[family] for family, count in won.items()):
                 return "earns its place", changed
         return "rare" if changed else "idle" if tried else "never fires", changed
 
@@ -100,7 +101,8 @@ def one_by_one(ablation: Ablation, cases: Sequence[Switch]) -> Iterator[dict]:
 
 def together(ablation: Ablation, cases: Sequence[Switch], held_back: Sequence[Row]) -> Iterator[dict]:
     """Of two cases that do the same, the second earns its place once the first has gone."""
-    for case in cases:
+    # A sample would leave the other rows' outputs as they were before the case went.
+    for case in (each for each in cases if len(ablation.firing[each]) <= MOST_TRIED):
         verdict, changed = ablation.measure(case)
         if verdict in LOSING:
             ablation.gone.append(case)

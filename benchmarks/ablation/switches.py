@@ -16,6 +16,8 @@ GRAMMAR = tuple(
     )
 )
 DICTIONARY_LOOKUPS = {"lemma", "lemma_as", "possible_tags", "verb_table", "_rows_with", "skeleton", "_is_plain"}
+TABLE_BUILDERS = {"conjugated", "_frames", "_irregular_plurals", "_determiners", "_french_masculines", "_bag"}
+"""Their results are kept from one switch to the next, so a switch in them would seem idle."""
 
 
 class Switch(NamedTuple):
@@ -43,11 +45,13 @@ def install() -> None:
 
     @cache
     def switch_of(rule) -> Switch:
-        return Switch(rule.line.place, rule.line.text, False)
+        switch = Switch(rule.line.place, rule.line.text, False)
+        if "bags" in rule.line.file.parts:
+            switches.add(switch)
+        return switch
 
     def noting(offer, matches) -> None:
         if offer.places and "bags" in offer.rule.line.file.parts:
-            switches.add(switch_of(offer.rule))
             fired.add(switch_of(offer.rule))
         take(offer, matches)
 
@@ -59,7 +63,7 @@ def install() -> None:
         return tagger(model)
 
     matching._take, tagging._tagger = noting, remembering
-    patterns.Matcher.may_match = lambda self, rule: may_match(self, rule) and switch_of(rule) not in _off
+    patterns.Matcher.may_match = lambda self, rule: switch_of(rule) not in _off and may_match(self, rule)
 
 
 def switch_off(*chosen: Switch) -> None:
@@ -112,6 +116,9 @@ class _Switching(ast.NodeTransformer):
         switches.update(Switch(place, text, value) for value in values)
         index = ast.Constant(len(_conditions) - 1)
         return ast.Call(ast.Name("_condition", ast.Load()), [index, self.visit(node)], [])
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        return node if node.name in TABLE_BUILDERS else self.generic_visit(node)
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
         node.values = [self._switched(each, isinstance(node.op, ast.And)) for each in node.values]
