@@ -163,7 +163,7 @@ class Styles:
     by_examples: float = 1.5
     """What a style's classifier and its examples' counts count for, beside the model's score."""
     wary: float = 6.0
-    """What takes the place of `sure` for a style that often chose a wrong form in the examples that were held back."""
+    """What takes the place of `Forms.sure` for a style that often chose a wrong form in its held-back examples."""
     habit: float = 3.0
     """Nats by which a model prefers its own word for no better reason, even when it is perturbed."""
     ungrammatical: float = 6.0

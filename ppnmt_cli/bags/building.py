@@ -13,7 +13,6 @@ from ppnmt_cli.thresholds import BAGS
 # A word is a text's own if it is this many times more frequent there. The thesis drops a word that the other text
 # has even once, but real files hold slips, and a single "Sie" among a thousand "du" would lose the key word.
 OWN_RATIO = 20
-# Shares of general text: above the first a word marks no subject, and the second stands in for unlisted words.
 MIN_SALIENCE = 5
 MIN_LETTERS = 3
 

@@ -50,6 +50,11 @@ CONTRASTS = {
         ),
     ],
     "fr": [
+        (
+            "I think the singer is happy.",
+            "Je pense que le chanteur est heureux.",
+            "Je pense que la chanteuse est heureuse.",
+        ),
         ("I am a teacher.", "Je suis enseignant.", "Je suis enseignante."),
         ("I am tired and happy.", "Je suis fatigué et heureux.", "Je suis fatiguée et heureuse."),
         ("I am a bit worried.", "Je suis un peu inquiet.", "Je suis un peu inquiète."),
@@ -81,6 +86,12 @@ CONTRASTS = {
 }
 
 PARTLY_STATED = [
+    (
+        "feminine-fr",
+        "The teacher said she was tired.",
+        "L'enseignant a dit qu'il était fatigué.",
+        "L'enseignante a dit qu'elle était fatiguée.",
+    ),
     (
         "feminine-de",
         "I am a teacher and my brother is a baker.",

@@ -269,6 +269,19 @@ def test_a_profile_sets_its_bag_against_the_other(lang, own, other):
         ("informal-es", "It must show your pass.", "Debe mostrar su pase.", "Debe mostrar tu pase."),
         ("informal-it", "What is your name?", "Come si chiama?", "Come ti chiami?"),
         ("formal-es", "You need salt, tomato.", "Falta sal, tomate.", "Falta sal, tomate."),
+        ("formal-fr", "Update your data", "Mise à jour de tes données", "Mise à jour de vos données"),
+        ("informal-it", "Do you need time?", "Ci vuole tempo?", "Ci vuole tempo?"),
+        ("informal-es", "While it loads, nothing happens.", "Al cargar, no pasa nada.", "Al cargar, no pasa nada."),
+        ("informal-es", "Those who know you will come.", "Quien lo conoce vendrá.", "Quien lo conoce vendrá."),
+        ("informal-es", "I mean, be careful.", "O sea, tenga cuidado.", "O sea, ten cuidado."),
+        ("informal-it", "Are you in pain?", "Fa male?", "Fa male?"),
+        ("informal-de", "You need time, for yourself.", "Zeit, nur für sich selbst.", "Zeit, nur für dich selbst."),
+        (
+            "informal-de",
+            "If you are tired and cannot sleep, read.",
+            "Wenn Sie müde sind und nicht schlafen können, lesen Sie.",
+            "Wenn du müde bist und nicht schlafen kannst, lies.",
+        ),
     ],
 )
 def test_the_source_tells_what_the_draft_leaves_open(bundled_bag, revisions, bag, source, draft, first):

@@ -69,6 +69,10 @@ def fitted(marked, term, lang="de", word_class="noun", plural=None, is_injected=
         ),
         ("Ein Paket, das [Geld] enthält, fehlt.", "Ware", "Ein Paket, das Ware enthält, fehlt."),
         ("Prüfen Sie die [Klappe].", "CO₂-Sensor", "Prüfen Sie den CO₂-Sensor."),
+        ("Um der [Firma] zu helfen, zahlte er.", "Betrieb", "Um dem Betrieb zu helfen, zahlte er."),
+        ("Die [Firma] wird Sie anrufen.", "Betrieb", "Der Betrieb wird Sie anrufen."),
+        ("Der [Beleg] fehlt.", "Faktura", "Die Faktura fehlt."),
+        ("Die [Liste] fehlt.", "neue Benutzer", "Die neuen Benutzer fehlen."),
     ],
 )
 def test_a_german_noun_brings_its_phrase_into_line(marked, term, right):
@@ -81,6 +85,8 @@ def test_a_german_noun_brings_its_phrase_into_line(marked, term, right):
         ("Die Pflichten der [empfangende Partei] gelten.", "empfangende Partei", None, "der empfangenden Partei"),
         ("Er arbeitet mit den [Auftrag].", "Auftrag", True, "mit den Aufträgen."),
         ("Hast du dein [Apparat] geladen?", "Apparat", None, "deinen Apparat"),
+        ("Wir haben 3 [Auftrag] erhalten.", "Auftrag", None, "3 Aufträge"),
+        ("Der Name des [Kubelets] fehlt.", "Kubelet", None, "des Kubelets"),
         (
             "Der Schutz der [Vertrauliche Informationen] gilt.",
             "Vertrauliche Informationen",
@@ -126,6 +132,8 @@ def test_a_term_that_the_model_copied_is_declined(marked, term, plural, right):
         ("[Loggen] Sie sich mit dem Passwort ein.", "sich anmelden", "Melden Sie sich mit dem Passwort an."),
         ("Dann [startest] du mit dem Passwort.", "sich anmelden", "Dann meldest du dich mit dem Passwort an."),
         ("Wir müssen heute [starten].", "sich anmelden", "Wir müssen uns heute anmelden."),
+        ("Schritt 1 [Starten] Sie das Programm.", "aufrufen", "Schritt 1 Rufen Sie das Programm auf."),
+        ("Je öfter man es neu [startet], desto besser.", "aufrufen", "Je öfter man es neu aufruft, desto besser."),
         ("Er [liefert] die Daten.", "zur Verfügung stellen", "Er stellt die Daten zur Verfügung."),
     ],
 )

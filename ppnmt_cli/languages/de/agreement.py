@@ -64,16 +64,21 @@ class NounSwap:
 
     def _as_it_stands(self) -> tuple[Noun, ...]:
         """For a noun that no table knows, the model gives the gender. As a loan word, its plural is in -s."""
-        head = self.term.head
-        takes_s = head.istitle() and not head.endswith(("s", "er", "en", "x", "z"))
+        head, written = self.term.head, self.text[self.placing.start : self.placing.end].split(" ")[-1]
+        takes_s = head.istitle() and head[-1].isalpha() and not head.endswith(("s", "er", "en", "x", "z"))
+        plural = written if written.startswith(head) and written != head else head + "s" * takes_s
+        genitive = written if written == head + "s" else head
         shown = [gender for gender in "mnf" if any(slot.gender == gender for slot in self.was)]
         genders = self.placing.gender or dict.fromkeys([*shown, *"mnf"])
-        return tuple(Noun(head, gender, head, head, head + "s" * takes_s) for gender in genders)
+        return tuple(Noun(head, gender, head if gender == "f" else genitive, head, plural) for gender in genders)
 
     def _is_plural(self) -> bool:
         possible = {False for noun in self.nouns if noun.gender}
         possible |= {True for noun in self.nouns if noun.plural or noun.is_adjectival}
         wanted = {self.placing.plural} if self.placing.plural is not None else self.term.numbers() or {False}
+        needs_plural = self.phrase.is_counted or self.phrase.determiner.form(Slot("nom", "f")) is None
+        if needs_plural and True in possible and (self.placing.plural is not None or not self.placing.old):
+            return True
         numbers = wanted & possible or possible
         return min(numbers & {slot.gender == "p" for slot in self.was} or numbers)
 

@@ -67,6 +67,9 @@ def finite_verb(words: Sequence[Word], clause: range) -> int | None:
 def subject_pronoun(words: Sequence[Word], clause: range) -> int | None:
     """ "Sie" is the subject only beside a verb that can go with it."""
     has_plural_verb = any(words[at].word_class == "verb" and words[at].text.endswith(("n", "sind")) for at in clause)
+    verb = finite_verb(words, clause)
+    if verb is not None and not words[verb].text.endswith(("n", "sind")):
+        has_plural_verb = False
     for at in clause:
         if words[at].text.lower() in _SUBJECTS or (words[at].text == "Sie" and has_plural_verb):
             return at

@@ -133,12 +133,24 @@ def nouns_of(word: str) -> tuple[Noun, ...]:
             stem, ending, _ = word.rpartition(suffix)
             if ending and (like := noun.respelled(model.removesuffix(suffix), stem)).slots_of(word):
                 return (like,)
-    return ()
+    return _from_latin(word)
 
 
 def _is_feminine_form(word: str) -> bool:
     """ "KundIn" is one, and "PlugIn" is not."""
     return word.endswith("erIn") or word.casefold() + "nen" in word_frequencies("de", "best")
+
+
+def _from_latin(word: str) -> tuple[Noun, ...]:
+    """ "Faktura" and "Fakturen", if running text has both."""
+    for ending, gender in ("a", "f"), ("um", "n"):
+        stem = word.removesuffix("en" if word.endswith("en") else ending)
+        singular, plural = stem + ending, stem + "en"
+        if word not in (singular, plural) or len(stem) <= 5 or singular.endswith("ma"):
+            continue
+        if all(form.casefold() in word_frequencies("de", "best") for form in (singular, plural)):
+            return (Noun(singular, gender, singular + "s" * (gender == "n"), singular, plural),)
+    return ()
 
 
 def _is_infinitive(word: str) -> bool:

@@ -57,6 +57,8 @@ class NounTerm:
         """Whether it is written as a singular (False) or a plural (True). "Benutzer" is both."""
         slots = {slot for noun in self.nouns for slot in noun.slots_of(self.head)}
         plain = {slot for slot in slots if slot.case == "nom"} or slots
+        if self.before and (parts := adjective_parts(self.before[-1])):
+            plain = {slot for slot in plain if Determiner("").adjective_ending(slot) == parts[1]} or plain
         return {slot.gender == "p" for slot in plain}
 
     def forms(self, noun: Noun, slot: Slot, ending: str) -> list[str]:
@@ -100,6 +102,7 @@ class Phrase:
     determiner_at: int | None = None
     adjectives: list[int] = field(default_factory=list)
     preposition: str = ""
+    is_counted: bool = False
 
     def __post_init__(self) -> None:
         self.first = self.noun
@@ -116,9 +119,10 @@ class Phrase:
         if determiner := self._determiner(at):
             self.determiner, self.determiner_at, self.first = determiner, at, at
             at -= 1
-        if at >= 0 and self.words[at].text.lower() in PREPOSITIONS and not self.words[at].tag.startswith("KOU"):
-            self.preposition = self.words[at].text.lower()
-            self.first = at if self.determiner.stem == "d" else self.first
+        if at >= 0 and self.words[at].text.lower() in PREPOSITIONS and self.words[at].tag != "KOUI":
+            is_conjunction = self.words[at].tag == "KOUS" or self._opens_infinitive(at)
+            self.preposition = "" if is_conjunction else self.words[at].text.lower()
+            self.first = at if self.preposition and self.determiner.stem == "d" else self.first
 
     @property
     def start(self) -> int:
@@ -189,10 +193,12 @@ class Phrase:
             if self._is_adjective(at):
                 self.adjectives.append(at)
                 self.first = at
+            elif word.text.lower() in _COUNTS or (word.text.removesuffix("er").isdecimal() and word.text != "1"):
+                self.is_counted = word.text.lower() in _COUNTS or len(word.text) < 4
             elif word.text in ("und", "oder", ",", "/"):
                 if not (before.text.endswith("-") or (is_inside and at and self._is_adjective(at - 1))):
                     break
-            elif not (_never_declines(word) or (is_inside and _is_adverb(word))):
+            elif not (word.text in _QUOTES or word.text.endswith("-") or (is_inside and _is_adverb(word))):
                 break
             at -= 1
         return at
@@ -248,16 +254,18 @@ class Phrase:
                 return index - 1
         return None
 
+    def _opens_infinitive(self, at: int) -> bool:
+        """ "um" and "ohne" govern no case in "um den Kunden zu helfen"."""
+        clause = clause_around(self.words, at)
+        last = self.words[clause[-1]]
+        ends_in_infinitive = last.tag.endswith("(IZU)") or self.words[clause[-1] - 1].text == "zu"
+        return at == clause.start and self.words[at].text.lower() in ("um", "ohne", "statt") and ends_in_infinitive
+
 
 def contracted(preposition: str, noun_phrase: str) -> str:
     article, _, rest = noun_phrase.partition(" ")
     short = _CONTRACTED.get(f"{preposition} {article}")
     return f"{short} {rest}" if short in _ALWAYS_CONTRACTED else f"{preposition} {noun_phrase}".lstrip()
-
-
-def _never_declines(word: Word) -> bool:
-    is_number = word.text.lower() in _COUNTS or word.text.removesuffix("er").isdecimal()
-    return is_number or word.text in _QUOTES or word.text.endswith("-")
 
 
 def _is_adverb(word: Word) -> bool:

@@ -15,6 +15,7 @@ from ppnmt_cli.languages.de.clauses import (
     subject_pronoun,
 )
 from ppnmt_cli.languages.de.determiners import adjective_parts
+from ppnmt_cli.languages.lemmas import word_forms
 from ppnmt_cli.languages.placings import DOUBTFUL, Placing, cased_like, opens_sentence
 from ppnmt_cli.languages.tagging import lemma_as, possible_tags, tag, words_within
 from ppnmt_cli.languages.words import Word, capitalised
@@ -63,7 +64,8 @@ def verb_choices(text: str, placing: Placing) -> list[Edit]:
     at = inside[-1]
     word, clause = words[at], clause_around(words, at)
     start = words[inside[0]].start
-    if word.text[0].isupper() and not opens_sentence(text, start):
+    is_order = text.startswith(" Sie ", word.end) or (at == clause.start and is_finite(word))
+    if word.text[0].isupper() and not opens_sentence(text, start) and not is_order:
         return (
             [Edit.fixed(start, word.end, capitalised(verb))] if _is_verbal_noun(words, at) and " " not in verb else []
         )
@@ -162,6 +164,8 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
         and (at > clause.start or len(clause) == 1)
     ):
         return Cell("infinitive"), ""
+    if word.text.istitle() and word.text in word_forms("de") and word.text.lower() not in word_forms("de"):
+        return None, ""  # The tagger takes the "Rückgabe" that opens a sentence for an order.
     if word.tag.endswith("(IMP)") and pronoun is None and not word.text.endswith(("n", "t")):
         return Cell("imperative"), ""
     persons = [_PERSONS.get(words[pronoun].text.lower(), 5)] if pronoun is not None else []
@@ -173,7 +177,9 @@ def _cell_of(words: Sequence[Word], at: int, clause: range) -> tuple[Cell | None
 
 def _is_last(words: Sequence[Word], at: int, clause: range) -> bool:
     """In a subordinate clause the verb comes last, and keeps its particle."""
-    return at == clause[-1] and (_is_subordinate(words, clause) or (clause.start > 0 and len(clause) > 2))
+    if at != clause[-1] or len(clause) == 1:
+        return False
+    return _is_subordinate(words, clause) or len(clause) > 4 or (clause.start > 0 and len(clause) > 2)
 
 
 def _is_subordinate(words: Sequence[Word], clause: range) -> bool:

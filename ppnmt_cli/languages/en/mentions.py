@@ -141,7 +141,8 @@ def _person(words: Sequence[Word], at: int, may_be_predicate: bool = True) -> Pe
     if word.tag in ("PNP", "DPS", "NN2") or _gender(word):
         return Person(gender=_gender(word))
     after = at + 1 + (at + 2 < len(words) and words[at + 1].text == ",")
-    is_set_off = start == 1 and words[0].tag == "AT0" and not _is(words[0], "definite")  # "A poet, Berg wrote"
+    is_set_off = after > at + 1 and after + 1 < len(words) and words[after + 1].word_class != "verb" and start > 0
+    is_set_off |= start == 1 and words[0].tag == "AT0" and not _is(words[0], "definite")  # "A poet, Berg wrote"
     if after < len(words) and _is_name(words, after) and (after == at + 1 or is_set_off):
         return _named(words, after)._replace(role=role)
     before = _before_phrase(words, at)

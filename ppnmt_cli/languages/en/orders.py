@@ -13,6 +13,8 @@ _SHOWS_NO_ORDER = word_list("en", "shows_no_order")
 _OPENS_OBJECT = word_list("en", "opens_object")
 _ORDERS_BEFORE_A_CLAUSE = word_list("en", "orders_before_a_clause")
 _GIVES_NO_ORDER = word_list("en", "gives_no_order")
+_CONNECTIVES = frozenset({"CJS", "PRP"})
+"""A word that is mostly a conjunction or a preposition, such as "while", is no verb at a clause's head."""
 _BASE_FORMS = frozenset({"VVB", "VVI", "VBI", "VHB"})
 
 
@@ -73,6 +75,8 @@ def _is_order(words: Sequence[Token], place: int) -> bool:
         or verb in _GIVES_NO_ORDER
         or _BASE_FORMS.isdisjoint(possible_tags(verb, "en"))
     ):
+        return False
+    if next(iter(possible_tags(verb, "en"))) in _CONNECTIVES:
         return False
     if verb in ("have", "let"):
         return after in ("a", "an", "fun", "me", "them", "it") or rest == ["us", "know"]

@@ -148,6 +148,8 @@ def _is_subject(words: Sequence[Word], at: int) -> bool:
     previous = words[at - 1] if at else _EDGE
     if previous.text.lower() in _TAKES_OBJECT and not after.tag.startswith(_AUXILIARIES):
         return False
+    if at > 1 and words[at - 2].text == "who" and previous.tag.startswith("VV"):  # "Those who know you will come."
+        return False
     if previous.tag in _PREPOSITIONS and previous.text.lower() not in _ALSO_CONJUNCTIONS:
         return False
     if after.tag in _FINITE or after.text.lower() in _SPOKEN_VERBS:

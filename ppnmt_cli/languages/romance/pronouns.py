@@ -110,10 +110,11 @@ def _agreeing(words: Sequence[Word], slot: Slot, lang: str) -> Iterator[Edit]:
     for at, word in enumerate(words):
         if word.text in between or word.text.endswith("ment"):
             continue
+        is_before_verb = any(each.text.endswith(("er", "ir")) for each in words[at + 1 : at + 2] if word.text == "fait")
         # The "bon" of "bon marché" belongs to its own noun.
         has_noun = precedes_its_noun(word.text) and any(_is_noun(each, lang) for each in words[at + 1 : at + 2])
         forms = adjective_forms(word.text, lang) if is_adjective(word.text, lang) else {}
-        if not forms or has_noun:
+        if not forms or is_before_verb or has_noun:
             return
         if forms[slot] != word.text:
             yield Edit.fixed(word.start, word.end, forms[slot])

@@ -114,7 +114,7 @@ class _Finder:
             if not 0 <= index < len(self._words) or not self._words[index].text[0].isalpha():
                 break
             place = places.get(index)
-            is_whole = place and place.word_class != "verb" and not (place.before or place.after)
+            is_whole = place and place.is_clear and place.word_class != "verb" and not (place.before or place.after)
             if place and is_whole and place.share > ALIGNMENT.joins:
                 edge = index
             elif self._is_content(self._words[index]):
