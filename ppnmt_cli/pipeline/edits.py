@@ -10,8 +10,6 @@ from difflib import SequenceMatcher
 from itertools import accumulate, islice, product, takewhile
 from typing import NamedTuple
 
-import regex
-
 from ppnmt_cli.checks.review import check_sentence
 from ppnmt_cli.checks.wording import check_repetition
 from ppnmt_cli.edits import Edit, Wording, apply_cheapest
@@ -27,7 +25,6 @@ from ppnmt_cli.segments import Check, Finding, Range, SentenceResult
 from ppnmt_cli.thresholds import EDITS, MEMORY
 
 _MOST_COMBINATIONS = 16
-_WORD_OR_SYMBOL = regex.compile(rf"{WORD.pattern}|[\p{{S}}§%&]")
 _BY_OWN_WORDS = {Check.LENGTH, Check.OPPOSITE, Check.MODALITY}
 """The findings that a client's own wording may bring. They are reported, and refuse no edit."""
 
